@@ -1,0 +1,115 @@
+"""The constants file: one `name = value` a line."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from delvewright.core import constants
+from delvewright.core.constants import Constant, Value
+from delvewright.core.files import read_bytes
+from delvewright.core.problems import InputError, Problem, errors_among, refusal
+from delvewright.core.text import decode, split_lines
+
+COMMENT = re.compile(r"#|;|//")
+_NUMBER = re.compile(r"[-+]?(\d{1,30}(\.\d*)?|\.\d+)(e[-+]?\d{1,3})?", re.IGNORECASE)
+_TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """The values of the good lines, and a problem for each other line."""
+
+    values: dict[str, Value]
+    problems: tuple[Problem, ...]
+
+
+def _without_comment(line: str) -> str:
+    return COMMENT.split(line, maxsplit=1)[0].strip()
+
+
+def constant_on(line: str) -> Constant | None:
+    """The constant that a line is about, even if its value is bad."""
+    return constants.find(_without_comment(line).partition("=")[0])
+
+
+def parse_setting(setting: str) -> tuple[str, Value]:
+    """Reads `name = value`. Raises InputError, with no place."""
+    name, equals, text = (part.strip() for part in setting.partition("="))
+    if not equals or not name:
+        raise refusal(f"expected name = value, found {setting[:40]!r}")
+    constant = constants.named(name)
+    if not text:
+        raise refusal(f"{constant.name} needs a value: {constant.span}")
+    if isinstance(constant.default, tuple):
+        words = text.strip("[](){}").replace(",", " ").split()
+        return constant.name, constant.checked([_literal(word, constant) for word in words])
+    if re.fullmatch(r"\d+,\d+", text):
+        raise refusal(f"{constant.name} has a comma in {text!r}: write decimals with a point")
+    return constant.name, constant.checked(_literal(text, constant))
+
+
+def _literal(word: str, constant: Constant) -> object:
+    """A number or a truth. Anything else stays text, for the table to refuse by name."""
+    number = word.removesuffix(constant.unit).strip()
+    if _NUMBER.fullmatch(number):
+        return int(number) if number.lstrip("+-").isdecimal() else float(number)
+    return _TRUTHS.get(word.lower(), word[:40])
+
+
+def nudged(line: str, notches: int) -> str:
+    """The line with its value a notch up or down, within range. A bad line stays as it is."""
+    try:
+        name, value = parse_setting(setting := _without_comment(line))
+    except InputError:
+        return line
+    constant = constants.named(name)
+
+    def moved(number: float, notch: float) -> float:
+        return round(max(constant.low, min(constant.high, number + notches * notch)), 6)
+
+    notch = 5 if constant.unit == "%" else 0.05 if constant.high <= 2 else 1
+    new: Value = notches > 0
+    if isinstance(value, tuple):
+        new = tuple(int(moved(each, notch)) for each in value)
+    elif not isinstance(value, bool):
+        new = moved(value, notch)
+    written = setting.partition("=")[2].strip()
+    before, equals, after = line.partition("=")
+    return before + equals + after.replace(written, constants.spelled(new), 1)
+
+
+def parse(lines: Sequence[str], path: Path | None = None) -> Reading:
+    values: dict[str, Value] = {}
+    set_on: dict[str, int] = {}
+    problems = []
+    for number, line in enumerate(lines, 1):
+        if not (setting := _without_comment(line)):
+            continue
+        try:
+            name, value = parse_setting(setting)
+        except InputError as error:
+            problems.append(Problem(str(error), path, number, rule="bad-constant"))
+            continue
+        if name in set_on:
+            message = f"{name} is set again on line {number}, which wins"
+            problems.append(Problem(message, path, set_on[name], None, "repeated", "warning"))
+        values[name], set_on[name] = value, number
+    return Reading(values, tuple(problems))
+
+
+def load(path: Path) -> Reading:
+    """Reads a file that has to be right: raises InputError with every bad line."""
+    text, _ = decode(read_bytes(path), path)
+    reading = parse(split_lines(text), path)
+    if errors := errors_among(reading.problems):
+        raise InputError(*errors)
+    return reading
+
+
+def looks_like_constants(lines: Sequence[str]) -> bool:
+    """Whether a line sets a known constant, or every line at least has the form of a setting."""
+    settings = [setting for line in lines if (setting := _without_comment(line))]
+    if any("=" in setting and constant_on(setting) for setting in settings):
+        return True
+    return bool(settings) and all(re.fullmatch(r"\w+\s*=[\s\d.,]*", each) for each in settings)

@@ -1,0 +1,65 @@
+"""Reading and atomic writing, with failures as messages."""
+
+import contextlib
+import os
+import secrets
+import stat
+from pathlib import Path
+
+from delvewright.core.problems import refusal
+
+MAX_FILE_BYTES = 32 * 2**20
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except FileNotFoundError:
+        raise refusal("no such file", path) from None
+    except IsADirectoryError:
+        raise refusal("is a folder, where a file is needed", path) from None
+    except (OSError, ValueError) as error:
+        raise refusal(f"cannot be read: {_cause(error)}", path) from None
+    if len(data) > MAX_FILE_BYTES:
+        raise refusal(f"is over the limit of {MAX_FILE_BYTES // 2**20} MB for one file", path)
+    return data
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """Leaves the old file or the new one, never a part. Keeps permissions and symlinks."""
+    try:
+        _replace(Path(os.path.realpath(path)), data)
+    except (OSError, ValueError) as error:
+        raise refusal(f"cannot be saved: {_cause(error)}", path) from None
+
+
+def _replace(target: Path, data: bytes) -> None:
+    old = target.stat() if target.exists() else None
+    if old and not stat.S_ISREG(old.st_mode):
+        raise OSError("it is not an ordinary file")
+    # A rename needs no leave to write the file itself, so ask for that here.
+    if old and not (old.st_mode & 0o222 and os.access(target, os.W_OK)):
+        raise OSError("it is read-only")
+    draft = target.with_name(f".{target.name[:40]}.{secrets.token_hex(4)}.tmp")
+    try:
+        with draft.open("xb") as file:
+            if old:
+                _copy_ownership(old, draft)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _copy_ownership(old: os.stat_result, draft: Path) -> None:
+    if hasattr(os, "chown"):
+        with contextlib.suppress(OSError):  # Only root may give a file away.
+            os.chown(draft, old.st_uid, old.st_gid)
+    draft.chmod(stat.S_IMODE(old.st_mode))
+
+
+def _cause(error: Exception) -> str:
+    return str(getattr(error, "strerror", None) or error).lower()

@@ -1,0 +1,98 @@
+"""Metres on a grid: where bodies fit, and which straight lines are clear.
+
+Against walls a body is the square box round its circle, which makes every test exact and cheap.
+"""
+
+import math
+from collections.abc import Sequence
+
+from delvewright.core.geometry import Square
+from delvewright.core.grid import Mask
+
+Point = tuple[float, float]
+
+SQUARE_METRES = 3.0
+RADIUS_OF_SIZE = {1: 0.75, 2: 2.0}
+HAIR = 1e-6
+"""The width of a line of sight: enough that none slips between two walls' corners."""
+
+
+def centre(square: Square, size: int = 1) -> Point:
+    """The middle of a square, or of the block of that size whose top left it is."""
+    return (square[0] + size / 2) * SQUARE_METRES, (square[1] + size / 2) * SQUARE_METRES
+
+
+def square_at(x: float, y: float, size: int = 1) -> Square:
+    """The square, or the top left of the block, whose middle is nearest."""
+    shift = (size - 1) / 2
+    return math.floor(x / SQUARE_METRES - shift), math.floor(y / SQUARE_METRES - shift)
+
+
+def blocks_over(square: Square, size: int) -> list[Square]:
+    """The top left of each block of that size that covers the square."""
+    column, row = square
+    return [(column - across, row - down) for down in range(size) for across in range(size)]
+
+
+def bearing(across: float, down: float) -> float:
+    """Degrees: 0 east, 90 south."""
+    return math.degrees(math.atan2(down, across)) % 360
+
+
+def fits(mask: Mask, x: float, y: float, radius: float) -> bool:
+    left, right = int((x - radius) // SQUARE_METRES), int((x + radius) // SQUARE_METRES)
+    top, bottom = int((y - radius) // SQUARE_METRES), int((y + radius) // SQUARE_METRES)
+    if left < 0 or top < 0 or right >= mask.width or bottom >= mask.height:
+        return False
+    for row in range(top + 1, bottom + 2):
+        start = row * mask.stride + 1
+        if mask.open.find(0, start + left, start + right + 1) >= 0:
+            return False
+    return True
+
+
+def is_clear(mask: Mask, start: Point, end: Point, radius: float = HAIR) -> bool:
+    """Whether a body can slide from one point to the other. By default, a line of sight."""
+    (x0, y0), (x1, y1) = (start, end) if start[1] <= end[1] else (end, start)
+    top, bottom = int((y0 - radius) // SQUARE_METRES), int((y1 + radius) // SQUARE_METRES)
+    if top < 0 or bottom >= mask.height:
+        return False
+    level = y1 - y0 < HAIR
+    slope = 0.0 if level else (x1 - x0) / (y1 - y0)
+    for row in range(top, bottom + 1):
+        # The stretch of the line along which the body touches this row.
+        enters, leaves = x0, x1
+        if not level:
+            enters += slope * (max(y0, row * SQUARE_METRES - radius) - y0)
+            leaves += slope * (min(y1, (row + 1) * SQUARE_METRES + radius) - y1)
+        if enters > leaves:
+            enters, leaves = leaves, enters
+        left = int((enters - radius) // SQUARE_METRES)
+        right = int((leaves + radius) // SQUARE_METRES)
+        first = (row + 1) * mask.stride + 1
+        if left < 0 or right >= mask.width:
+            return False
+        if mask.open.find(0, first + left, first + right + 1) >= 0:
+            return False
+    return True
+
+
+_PULL_PATIENCE = 12
+"""Points to try beyond a blocked one: a line may clear again past a column."""
+
+
+def pulled_straight(mask: Mask, points: Sequence[Point], radius: float) -> list[Point]:
+    """The same walk with each point left out that a clear line can pass by."""
+    pulled = [points[0]]
+    here = 0
+    while here < len(points) - 1:
+        farthest = tried = here + 1
+        while tried < min(len(points) - 1, farthest + _PULL_PATIENCE):
+            tried += 1
+            if is_clear(mask, points[here], points[tried], radius):
+                farthest = tried
+        while len(pulled) > 1 and is_clear(mask, pulled[-2], points[farthest], radius):
+            pulled.pop()
+        pulled.append(points[farthest])
+        here = farthest
+    return pulled

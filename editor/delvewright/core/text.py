@@ -1,0 +1,91 @@
+"""Bytes to lines and back with nothing lost, and users' text made safe to show."""
+
+import codecs
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from delvewright.core.problems import refusal
+
+_MARKS = (
+    (codecs.BOM_UTF8, "utf-8"),
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+)
+_BINARY = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+_REAL_NON_ASCII = re.compile(r"[^\x00-\x7f\udc80-\udcff]")
+_UNDECODED = re.compile(r"[\udc80-\udcff]")
+_SNIFFED_CHARACTERS = 8192
+_FEW_CONTROLS = 4
+"""Real vault files hold a stray NUL or two."""
+
+STAND_IN = "\ufffd"
+
+
+@dataclass(frozen=True, slots=True)
+class Encoding:
+    codec: str = "utf-8"
+    mark: bytes = b""
+
+    @property
+    def _errors(self) -> str:
+        return "surrogateescape" if self.codec in ("utf-8", "cp1252") else "surrogatepass"
+
+    def encode(self, text: str) -> bytes:
+        return self.mark + text.encode(self.codec, self._errors)
+
+    def decode(self, data: bytes) -> str:
+        return data[len(self.mark) :].decode(self.codec, self._errors)
+
+
+def decode(data: bytes, path: Path | None = None) -> tuple[str, Encoding]:
+    """Text, and the encoding that gives the same bytes back. Refuses binary data."""
+    marked = (Encoding(codec, mark) for mark, codec in _MARKS if data.startswith(mark))
+    encoding = next(marked, Encoding())
+    try:
+        text = encoding.decode(data)
+    except UnicodeDecodeError as error:
+        cause = f"begins as {encoding.codec} text, but is damaged at byte {error.start}"
+        raise refusal(cause, path) from None
+    if not encoding.mark and _UNDECODED.search(text) and not _REAL_NON_ASCII.search(text):
+        encoding = Encoding("cp1252")
+        text = encoding.decode(data)
+    head = text[:_SNIFFED_CHARACTERS]
+    controls = len(_BINARY.findall(head))
+    if controls > min(len(head) // 8, _FEW_CONTROLS + len(head) // 100):
+        raise refusal("is binary, not text (if it is UTF-16, save it with a byte order mark)", path)
+    return text, encoding
+
+
+def split_lines(text: str) -> list[str]:
+    """Lines with their own endings. `str.splitlines` would also split at a form feed."""
+    ending = "\r" if "\n" not in text else "\n"
+    *whole, last = text.split(ending)
+    return [line + ending for line in whole] + ([last] if last else [])
+
+
+def chomp(line: str) -> str:
+    return line.removesuffix("\n").removesuffix("\r")
+
+
+def line_ending(lines: Iterable[str]) -> str:
+    """The ending that a new line among these should have."""
+    return next((line[len(chomp(line)) :] for line in lines), "") or "\n"
+
+
+def printable(text: str) -> str:
+    """Text with no control code, so that it cannot steer a terminal."""
+    if text.isprintable():
+        return text
+    return "".join(
+        char if char.isprintable() else " " if unicodedata.category(char) == "Zs" else STAND_IN
+        for char in text.replace("\t", " ")
+    )
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
