@@ -1,0 +1,1 @@
+"""Vault files of other games: read, edited and written back without loss."""

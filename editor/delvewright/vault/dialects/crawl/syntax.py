@@ -1,0 +1,81 @@
+"""Tells the lines of a `.des` file apart: directives, map rows, Lua and comments."""
+
+import re
+from collections.abc import Generator, Iterator, Sequence
+from typing import NamedTuple
+
+from delvewright.core.problems import Problem
+
+_DIRECTIVE = re.compile(r"([A-Z]+|default-depth):(.*)", re.DOTALL)
+_LUA_BLOCK = re.compile(r"(?:(?:lua|prelude|veto|validate|epilogue)\s*)?\{\{")
+_NEXT_MAP = re.compile(r"NAME:\s*\S")
+_NEVER_CONTINUED = ("NAME", "WEIGHT", "CHANCE", "ORDER")
+
+
+class Directive(NamedTuple):
+    word: str
+    value: str
+    """With its continuation lines joined."""
+    line: int
+
+
+class Row(NamedTuple):
+    line: int
+
+
+Token = Directive | Row | Problem
+
+
+def scan(lines: Sequence[str]) -> Iterator[Token]:
+    """Tokens' lines count from 0; problems', as everywhere, from 1."""
+    number = 0
+    while number < len(lines):
+        text = lines[number].strip()
+        if text == "MAP":
+            number = yield from _map_block(lines, number)
+        elif _LUA_BLOCK.match(text):
+            number = yield from _lua_block(lines, number)
+        elif match := _DIRECTIVE.match(text):
+            word, value, first = match[1], match[2], number
+            while value.endswith("\\") and word not in _NEVER_CONTINUED and number + 1 < len(lines):
+                number += 1
+                value = value[:-1] + (" " if word == "TAGS" else "") + lines[number].strip()
+            yield Directive(word, value.strip(), first)
+        number += 1
+
+
+def _map_block(lines: Sequence[str], opening: int) -> Generator[Token, None, int]:
+    """Returns the block's last line."""
+    end = opening + 1
+    while end < len(lines) and lines[end].strip() != "ENDMAP" and not _NEXT_MAP.match(lines[end]):
+        end += 1
+    if end < len(lines) and lines[end].strip() == "ENDMAP":
+        # A blank line is no row: a paste from the web puts one between every two.
+        for number in range(opening + 1, end):
+            if lines[number].strip(" \t"):
+                yield Row(number)
+            else:
+                yield Problem("Crawl refuses a blank row in a map", line=number + 1)
+        return end
+    yield Problem("this MAP has no ENDMAP", line=opening + 1)
+    for number in range(opening + 1, end):
+        if not lines[number].strip():
+            break
+        yield Row(number)
+    return end - 1
+
+
+def _lua_block(lines: Sequence[str], opening: int) -> Generator[Token, None, int]:
+    """Returns the block's last line. An unclosed block must not swallow the maps after it."""
+    next_map = None
+    for number in range(opening, len(lines)):
+        if lines[number].rstrip().endswith("}}"):
+            return number
+        if next_map is None and _NEXT_MAP.match(lines[number]):
+            next_map = number
+        # NAME: could be Lua, but not with a map or another block after it.
+        if next_map and (lines[number].rstrip() == "MAP" or _LUA_BLOCK.match(lines[number])):
+            break
+    yield Problem("this {{ has no closing }}", line=opening + 1)
+    ends = (n for n in range(opening, next_map or len(lines)) if lines[n].rstrip() == "MAP")
+    return next(ends, next_map or len(lines)) - 1

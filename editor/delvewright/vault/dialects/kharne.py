@@ -1,0 +1,109 @@
+"""Kharne's plain grid: one vault, rows only, perhaps with prose above or below."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from delvewright.core import terrain
+from delvewright.core.problems import Problem
+from delvewright.vault.dialect import Kind, Meaning, Record, RowSpan
+
+_KINDS = {
+    terrain.WALL: Kind.HARD_WALL,
+    terrain.DIGGABLE: Kind.WALL,
+    terrain.DOOR: Kind.DOOR,
+    terrain.FLOOR: Kind.FLOOR,
+    terrain.TREASURE: Kind.ITEM,
+    terrain.TRAP: Kind.TRAP,
+    terrain.TREASURE_OR_TRAP: Kind.RANDOM,
+} | dict.fromkeys(terrain.DIGITS, Kind.MONSTER)
+GLYPHS = frozenset(_KINDS)
+
+
+def _is_row(text: str) -> bool:
+    return bool(text) and GLYPHS.issuperset(text)
+
+
+def _is_damaged_row(text: str) -> bool:
+    """Mostly glyphs, so a row with a slip in it and not prose."""
+    return 2 * sum(char in GLYPHS for char in text) > len(text)
+
+
+def _row_lines(lines: Sequence[str]) -> list[int]:
+    """The lines of the grid, or none if the text is not one grid."""
+    filled = [(number, line.strip()) for number, line in enumerate(lines) if line.strip()]
+    texts = [text for _, text in filled]
+    clean = [place for place, text in enumerate(texts) if _is_row(text)]
+    if not clean:
+        return []
+    first, last = clean[0], clean[-1]
+    if not all(map(_is_damaged_row, texts[first : last + 1])):
+        return []
+    widths = {len(texts[place]) for place in clean}
+
+    def belongs(place: int) -> bool:
+        inside = 0 <= place < len(texts)
+        return inside and len(texts[place]) in widths and _is_damaged_row(texts[place])
+
+    while belongs(first - 1):
+        first -= 1
+    while belongs(last + 1):
+        last += 1
+    return [number for number, _ in filled[first : last + 1]]
+
+
+class Kharne:
+    name = "kharne"
+
+    def recognises(self, lines: Sequence[str]) -> bool:
+        rows = [lines[number].strip() for number in _row_lines(lines)]
+        drawn = set("".join(rows))
+        if not drawn - set(terrain.DIGITS):
+            return False
+        alone = len(rows) == sum(bool(line.strip()) for line in lines)
+        # Among prose, a lone ##### or two is a rule under a heading.
+        return alone or (len(rows) > 1 and len(drawn) > 1)
+
+    def record_starts(self, lines: Sequence[str]) -> list[int]:
+        return _row_lines(lines)[:1]
+
+    def read_preamble(self, lines: Sequence[str]) -> list[Problem]:
+        return []
+
+    def read_record(self, lines: Sequence[str]) -> Record:
+        spans = [
+            RowSpan(number, len(line) - len(line.lstrip()), len(line.rstrip()))
+            for number in _row_lines(lines)
+            for line in [lines[number]]
+        ]
+        widths = Counter(end - start for _, start, end in spans)
+        if len(widths) > 1:
+            # Rows of a round vault: their indents are part of the drawing.
+            indent = min(span.start for span in spans)
+            spans = [span._replace(start=indent) for span in spans]
+        return Record(None, tuple(spans), tuple(_problems(lines, spans)))
+
+    def legend(self, lines: Sequence[str]) -> dict[str, Meaning]:
+        return {glyph: Meaning(kind, terrain.NAMES[glyph]) for glyph, kind in _KINDS.items()}
+
+    def objection_to(self, glyph: str) -> str | None:
+        if glyph in GLYPHS:
+            return None
+        return f"a Kharne grid has no glyph {glyph!r}: it uses # % + . , ^ * and digits"
+
+
+def _problems(lines: Sequence[str], spans: Sequence[RowSpan]) -> list[Problem]:
+    problems = []
+    widths = Counter(end - start for _, start, end in spans)
+    for number, start, end in spans:
+        usual = widths.most_common(1)[0][0]
+        if end - start != usual:
+            message = f"this row is {end - start} wide, and most are {usual}"
+            problems.append(Problem(message, None, number + 1, end, "size-mismatch"))
+        for column, glyph in enumerate(lines[number][start:end], start + 1):
+            if glyph not in GLYPHS and glyph != " ":
+                message = f"{glyph!r} is not a Kharne glyph, and is taken for floor"
+                problems.append(
+                    Problem(message, None, number + 1, column, "undefined-glyph", "warning")
+                )
+                break
+    return problems

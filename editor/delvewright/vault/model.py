@@ -1,0 +1,179 @@
+"""Vaults and the books that hold them.
+
+The text is the truth. A vault is its own lines of the file plus spans into them, and an edit
+replaces part of a span, so comments, line ends and all that is not understood survive.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from delvewright.core.files import write_atomically
+from delvewright.core.geometry import Square
+from delvewright.core.problems import InputError, Problem, refusal
+from delvewright.core.text import Encoding, chomp
+from delvewright.vault.dialect import Dialect, Kind, Meaning, Record
+
+_UNDEFINED = Meaning(Kind.UNKNOWN, "not defined here")
+
+
+@dataclass(frozen=True)
+class Source:
+    """What the vaults of one file share."""
+
+    path: Path | None
+    reader: Dialect = field(compare=False)
+    encoding: Encoding
+
+
+@dataclass(frozen=True, repr=False)
+class Vault:
+    """One vault. Immutable: an edit gives a new one, for `Book.replace`."""
+
+    source: Source
+    index: int
+    """Its place in the book. Names repeat in most games, so this is its identity."""
+    first_line: int
+    lines: tuple[str, ...]
+
+    def __repr__(self) -> str:
+        return f"<Vault {self.name!r} {self.width}x{self.height}>"
+
+    @cached_property
+    def _record(self) -> Record:
+        return self.source.reader.read_record([chomp(line) for line in self.lines])
+
+    @property
+    def name(self) -> str:
+        if self._record.name is not None:
+            return self._record.name
+        return self.source.path.stem if self.source.path else "vault"
+
+    @property
+    def dialect(self) -> str:
+        return self.source.reader.name
+
+    @property
+    def line(self) -> int:
+        """The line of the file that names it, or else that holds its first row."""
+        return self.first_line
+
+    @cached_property
+    def rows(self) -> tuple[str, ...]:
+        """The map, with short rows padded with spaces."""
+        drawn = [self.lines[line][start:end] for line, start, end in self._record.spans]
+        return tuple(row.ljust(self.width) for row in drawn)
+
+    @cached_property
+    def width(self) -> int:
+        return max((end - start for _, start, end in self._record.spans), default=0)
+
+    @property
+    def height(self) -> int:
+        return len(self._record.spans)
+
+    @property
+    def problems(self) -> tuple[Problem, ...]:
+        return tuple(
+            dataclasses.replace(
+                problem, path=self.source.path, line=self.first_line + (problem.line or 1) - 1
+            )
+            for problem in self._record.problems
+        )
+
+    @cached_property
+    def legend(self) -> dict[str, Meaning]:
+        """The meaning of every glyph that it uses or that its dialect defines."""
+        known = self.source.reader.legend([chomp(line) for line in self.lines])
+        return known | dict.fromkeys(sorted(set("".join(self.rows)) - known.keys()), _UNDEFINED)
+
+    def with_glyph(self, column: int, row: int, glyph: str) -> Vault:
+        """The same vault but for one square. Raises InputError if its file cannot hold that."""
+        return self.with_glyphs({(column, row): glyph})
+
+    def with_glyphs(self, glyphs: Mapping[Square, str]) -> Vault:
+        lines = list(self.lines)
+        spans = list(self._record.spans)
+        for (column, row), glyph in glyphs.items():
+            if not (0 <= column < self.width and 0 <= row < self.height):
+                raise self._refusal(f"{column},{row} is off the {self.width}x{self.height} map")
+            if glyph == self.rows[row][column]:
+                continue
+            self._check_glyph(glyph)
+            number, start, end = spans[row]
+            lines[number] = _spliced(lines[number], start + column, end, glyph)
+            spans[row] = spans[row]._replace(end=max(end, start + column + 1))
+        painted = dataclasses.replace(self, lines=tuple(lines))
+        if [span[:2] for span in painted._record.spans] != [span[:2] for span in spans]:
+            raise self._refusal("the file would no longer read that line as a row of the map")
+        return painted
+
+    def _check_glyph(self, glyph: str) -> None:
+        if len(glyph) != 1 or not glyph.isprintable():
+            raise self._refusal(f"a glyph is one printable character, not {glyph!r}")
+        if objection := self.source.reader.objection_to(glyph):
+            raise self._refusal(objection)
+        try:
+            self.source.encoding.encode(glyph)
+        except UnicodeEncodeError:
+            codec = self.source.encoding.codec
+            raise self._refusal(f"the file's encoding, {codec}, cannot hold {glyph!r}") from None
+
+    def _refusal(self, cause: str) -> InputError:
+        return refusal(cause, self.source.path, self.line)
+
+
+def _spliced(line: str, place: int, row_end: int, glyph: str) -> str:
+    """Past the end of a short row, uses up the line's trailing spaces before adding any."""
+    if place < row_end:
+        return line[:place] + glyph + line[place + 1 :]
+    tail = line[row_end:]
+    spaces = len(tail) - len(tail.lstrip(" "))
+    return line[:row_end].ljust(place) + glyph + tail[min(spaces, place + 1 - row_end) :]
+
+
+@dataclass(frozen=True, repr=False)
+class Book:
+    """One vault file. Immutable."""
+
+    source: Source
+    preamble: tuple[str, ...]
+    vaults: tuple[Vault, ...]
+
+    def __repr__(self) -> str:
+        return f"<Book {self.path}: {len(self.vaults)} {self.dialect} vaults>"
+
+    @property
+    def path(self) -> Path | None:
+        return self.source.path
+
+    @property
+    def dialect(self) -> str:
+        return self.source.reader.name
+
+    @property
+    def problems(self) -> tuple[Problem, ...]:
+        """What could not be read as written. One broken vault never hides the others."""
+        before = self.source.reader.read_preamble([chomp(line) for line in self.preamble])
+        placed = (dataclasses.replace(problem, path=self.path) for problem in before)
+        return (*placed, *(problem for vault in self.vaults for problem in vault.problems))
+
+    def replace(self, vault: Vault) -> Book:
+        """The same book, with an edited vault where it came from."""
+        if vault.source != self.source or vault.index >= len(self.vaults):
+            raise refusal(f"{vault.name} is not from this book", self.path)
+        vaults = (*self.vaults[: vault.index], vault, *self.vaults[vault.index + 1 :])
+        return dataclasses.replace(self, vaults=vaults)
+
+    def to_bytes(self) -> bytes:
+        parts: Sequence[Sequence[str]] = [self.preamble, *(vault.lines for vault in self.vaults)]
+        return self.source.encoding.encode("".join(map("".join, parts)))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Atomic: a failure leaves the old file whole, and raises InputError."""
+        write_atomically(Path(path), self.to_bytes())
