@@ -1,0 +1,1 @@
+"""Floors: generated or drawn, stocked with packs, and described by sheets."""

@@ -1,0 +1,112 @@
+"""The kinds of monster."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from delvewright.core import shipped
+from delvewright.core.files import read_bytes
+from delvewright.core.problems import Problem, refusal
+from delvewright.core.text import decode
+from delvewright.dungeon.tables import Table, parse_toml
+
+FACTIONS = ("Meat", "Line")
+MAX_STAT = 10**9
+MAX_PACE = 60.0
+"""A metre a step: any faster and a body could pass through a wall's corner."""
+
+
+@dataclass(frozen=True, slots=True)
+class Species:
+    name: str
+    level: int = 1
+    health: tuple[int, int] = (10, 10)
+    speed: tuple[int, int] = (10, 10)
+    strength: tuple[int, int] = (4, 4)
+    verbs: tuple[str, ...] = ()
+    pace: float = 3.0
+    notice: float = 20.0
+    size: int = 1
+    mind: str = "chase"
+    range: float = 0.0
+    damage: str = "physical"
+    resist: tuple[tuple[str, float], ...] = ()
+    soak: int = 0
+    poisonous: bool = False
+    advantage: int | None = None
+    faction: str | None = None
+    """Whose packs it is stocked in. With none, anybody's."""
+
+    @property
+    def might(self) -> float:
+        """A rough worth in a fight, for telling the strongest pack."""
+        return sum(self.health) * (sum(self.strength) + 2)
+
+
+class Bestiary:
+    """Species by name, in any letter case. A later one replaces an earlier of its name."""
+
+    def __init__(self, species: Iterable[Species]) -> None:
+        self._by_name = {each.name.casefold(): each for each in species}
+
+    def __iter__(self) -> Iterator[Species]:
+        return iter(self._by_name.values())
+
+    def __contains__(self, name: str) -> bool:
+        return name.casefold() in self._by_name
+
+    def __getitem__(self, name: str) -> Species:
+        return self._by_name[name.casefold()]
+
+    def biggest(self, names: Iterable[str]) -> int:
+        return max(self[name].size for name in names)
+
+
+_PLAIN = Species("")
+
+
+def read_species(table: Table) -> Species:
+    table.expect(
+        *("level", "health", "speed", "strength", "attackVerbs", "pace", "notice", "size", "mind"),
+        *("range", "damage", "resist", "soak", "poisonous", "attackerAdvantage", "faction"),
+        required=["name"],
+    )
+    if not (name := table.text("name", "").strip()):
+        raise table.wrong("name", "a name")
+    resist = table.table("resist")
+    return Species(
+        name=name,
+        level=table.whole("level", _PLAIN.level, 0, 1000),
+        health=table.span("health", _PLAIN.health[0], 1, MAX_STAT),
+        speed=table.span("speed", _PLAIN.speed[0], 0, MAX_STAT),
+        strength=table.span("strength", _PLAIN.strength[0], 0, MAX_STAT),
+        verbs=table.texts("attackVerbs"),
+        pace=table.number("pace", _PLAIN.pace, 0, MAX_PACE),
+        notice=table.number("notice", _PLAIN.notice, 0, 10_000),
+        size=table.whole("size", _PLAIN.size, 1, 2),
+        mind=table.choice("mind", _PLAIN.mind, ("chase", "flyer", "simple")),
+        range=table.number("range", _PLAIN.range, 0, 10_000),
+        damage=table.text("damage", _PLAIN.damage).lower(),
+        resist=tuple((kind.lower(), resist.number(kind, 0, -10, 10)) for kind in resist.values),
+        soak=table.whole("soak", _PLAIN.soak, 0, MAX_STAT),
+        poisonous=table.flag("poisonous", _PLAIN.poisonous),
+        advantage=table.whole("attackerAdvantage", None, -MAX_STAT, MAX_STAT),
+        faction=table.text("faction", None),
+    )
+
+
+def load_bestiary(path: Path) -> tuple[Bestiary, list[Problem]]:
+    """With its warnings."""
+    table = parse_toml(decode(read_bytes(path), path)[0], path)
+    table.expect("format", "monster")
+    if not (monsters := table.tables("monster")):
+        raise refusal("has no [[monster]] table", path)
+    return Bestiary(map(read_species, monsters)), table.warnings
+
+
+@cache
+def built_in_bestiary() -> Bestiary:
+    return load_bestiary(shipped.BESTIARY)[0]

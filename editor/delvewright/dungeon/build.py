@@ -1,0 +1,121 @@
+"""From a sheet and its constants to finished floors."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from delvewright.core import terrain
+from delvewright.core.constants import DEFAULTS, Constants, Stage, changed, only
+from delvewright.core.geometry import Square
+from delvewright.core.problems import refusal
+from delvewright.dungeon.drawn import read_drawn
+from delvewright.dungeon.floor import DEFAULT_SIZE, MAX_LEVEL, PATROL, Floor
+from delvewright.dungeon.generator import lay_out
+from delvewright.dungeon.routes import footing
+from delvewright.dungeon.sheet import DEFAULT_SEED, FloorPlan, PackPlan, Sheet
+from delvewright.dungeon.stocking import spawned_packs, stock
+from delvewright.dungeon.tables import Place
+from delvewright.vault.model import Vault
+
+# An edit of a stocking or behaviour constant finds the walls here.
+_lay_out_once = lru_cache(maxsize=MAX_LEVEL)(lay_out)
+
+
+@dataclass(frozen=True)
+class Dungeon:
+    sheet: Sheet
+    constants: Constants
+    floors: tuple[Floor, ...]
+
+
+def build_dungeon(sheet: Sheet, constants: Constants, vaults: Sequence[Vault] = ()) -> Dungeon:
+    """Raises InputError if the sheet asks for what its floors cannot hold."""
+    floors: list[Floor] = []
+    for number in range(1, len(sheet.floors) + 1):
+        first_pack = 1 + sum(len(floor.packs) for floor in floors)
+        floors.append(build_floor(sheet, number, constants, vaults, first_pack))
+    return Dungeon(sheet, constants, tuple(floors))
+
+
+def build_floor(
+    sheet: Sheet, number: int, constants: Constants, vaults: Sequence[Vault], first_pack: int = 1
+) -> Floor:
+    plan = sheet.floors[number - 1]
+    depth = plan.depth or number
+    if plan.rows is None:
+        walls = only(constants, Stage.WALLS)
+        floor = _marked(_lay_out_once(sheet.seed, number, plan.size, walls, tuple(vaults)), plan)
+        floor = stock(floor, depth, constants, sheet.bestiary)
+    else:
+        floor = _marked(read_drawn(sheet.seed, number, plan.rows), plan)
+        floor = replace(floor, packs=tuple(spawned_packs(floor, depth, sheet.bestiary, None)))
+    factions = list(floor.factions)
+    for written in plan.packs:
+        _check_pack(floor, sheet, written)
+        if (faction := written.pack.faction) and faction not in factions:
+            if len(factions) == 2:
+                names = f"{factions[0]}, {factions[1]} and {faction}"
+                raise written.place.refusal(f"a floor holds two factions at most, not {names}")
+            factions.append(faction)
+    packs = []
+    for id_, pack in enumerate([*(each.pack for each in plan.packs), *floor.packs], first_pack):
+        room = floor.room_at(pack.at)
+        packs.append(replace(pack, id=id_, room=room.id if room else None))
+    idle_routes = (
+        str(each.place.problem("its route is unused, since its role is not patrol"))
+        for each in plan.packs
+        if each.pack.route and each.pack.role != PATROL
+    )
+    warnings = (*floor.warnings, *idle_routes)
+    return replace(floor, packs=tuple(packs), factions=tuple(factions), warnings=warnings)
+
+
+def generate(
+    seed: int = DEFAULT_SEED,
+    size: tuple[int, int] = DEFAULT_SIZE,
+    constants: Mapping[str, object] | None = None,
+    *,
+    floor: int = 1,
+    vaults: Sequence[Vault] = (),
+) -> Floor:
+    """One generated, stocked floor. Constants that are left out have their defaults.
+
+    Raises InputError for an unknown constant, or a value or size out of range.
+    """
+    if not 1 <= floor <= MAX_LEVEL:
+        raise refusal(f"floor must be 1 to {MAX_LEVEL}, not {floor}")
+    sheet = Sheet(seed=seed, floors=(FloorPlan(size=(size[0], size[1])),) * floor)
+    return build_floor(sheet, floor, changed(DEFAULTS, constants or {}), vaults)
+
+
+def check_square(floor: Floor, square: Square, allowed: str, what: str, place: Place) -> None:
+    column, row = square
+    if not (0 <= column < floor.width and 0 <= row < floor.height):
+        size = f"{floor.width}x{floor.height}"
+        raise place.refusal(f"{what} {column},{row} is off the {size} map (squares count from 0)")
+    if (glyph := floor.glyph_at(square)) not in allowed:
+        raise place.refusal(f"{what} {column},{row} is not open floor but {terrain.NAMES[glyph]}")
+
+
+def _check_pack(floor: Floor, sheet: Sheet, written: PackPlan) -> None:
+    pack, species = written.pack, [sheet.bestiary[name] for name in written.pack.members]
+    all_fly = all(each.mind == "flyer" for each in species)
+    check_square(floor, pack.at, terrain.CLEAR if all_fly else terrain.OPEN, "at", written.place)
+    if not all_fly and species[0].size > 1 and not footing(floor, pack.at, species[0].size):
+        cause = (
+            f"{species[0].name} needs an open 2x2 block, and {pack.at[0]},{pack.at[1]} is in none"
+        )
+        raise written.place.refusal(cause)
+
+
+def _marked(floor: Floor, plan: FloorPlan) -> Floor:
+    rooms = {room.id: room for room in floor.rooms}
+    for mark in plan.marks:
+        if not (found := floor.room_at(mark.at)):
+            raise mark.place.refusal(
+                f"{mark.at[0]},{mark.at[1]} is not an open square of a room"
+                " (a closed-off area with at least 3x3 open squares)"
+            )
+        kinds = dict.fromkeys((*rooms[found.id].kinds, mark.kind))
+        rooms[found.id] = replace(found, kinds=tuple(kinds))
+    return replace(floor, rooms=tuple(rooms.values()))

@@ -1,0 +1,168 @@
+"""A finished floor: its squares, rooms and packs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from delvewright.core import terrain
+from delvewright.core.geometry import Heading, Square
+from delvewright.core.grid import Mask
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+GUARD, PATROL, LAIR = ROLES = ("guard", "patrol", "lair")
+MAX_LEVEL = 20
+DEFAULT_SIZE = (80, 50)
+MIN_SIZE = (20, 15)
+MAX_SIZE = (1000, 1000)
+
+
+class Mouth(NamedTuple):
+    """A gap in a room's wall."""
+
+    glyph: str
+    squares: tuple[Square, ...]
+    outward: Heading
+
+    @property
+    def middle(self) -> Square:
+        return self.squares[len(self.squares) // 2]
+
+    @property
+    def is_way_in(self) -> bool:
+        return self.glyph != terrain.LEDGE
+
+
+@dataclass(frozen=True)
+class Room:
+    id: int
+    middle: Square
+    kinds: tuple[str, ...]
+    """One of through, side, vault and drawn; then any of start, goal, boss, lair and locked."""
+    squares: frozenset[Square] = field(repr=False)
+    mouths: tuple[Mouth, ...] = field(default=(), repr=False)
+    depth: int | None = None
+    """The walk from the up stairs, in squares. None if there is no such walk."""
+    faction: str | None = None
+    identity: int = field(default=0, repr=False)
+    """What its dice are keyed by. Unlike `id`, it stays when other rooms come and go."""
+
+    @property
+    def exits(self) -> int:
+        """Its arches, which are the ways out that a patrol can use."""
+        return sum(mouth.glyph == terrain.ARCH for mouth in self.mouths)
+
+
+@dataclass(frozen=True)
+class Pack:
+    members: tuple[str, ...]
+    at: Square
+    facing: float = 0.0
+    role: str | None = None
+    faction: str | None = None
+    route: tuple[Square, ...] = ()
+    room: int | None = None
+    id: int = 0
+
+
+class Spawn(NamedTuple):
+    """A digit on a map: a monster so many levels out of depth."""
+
+    at: Square
+    levels: int
+
+
+class StampedVault(NamedTuple):
+    name: str
+    at: Square
+    width: int
+    height: int
+
+
+class Aborted(NamedTuple):
+    """Births that maxCrawlers refused."""
+
+    crawlers: int = 0
+    jumpers: int = 0
+
+
+@dataclass(frozen=True, repr=False)
+class Floor:
+    """One floor of a dungeon. Immutable."""
+
+    seed: int
+    number: int
+    rows: tuple[str, ...]
+    rooms: tuple[Room, ...]
+    packs: tuple[Pack, ...] = ()
+    factions: tuple[str, ...] = ()
+    vaults: tuple[StampedVault, ...] = ()
+    spawns: tuple[Spawn, ...] = ()
+    key_of_door: Mapping[Square, Square] = field(default_factory=dict)
+    """Where each locked door's key lies. Any key opens a door that is not listed."""
+    aborted: Aborted = field(default_factory=Aborted)
+    warnings: tuple[str, ...] = ()
+
+    def __repr__(self) -> str:
+        return f"<Floor {self.number}, seed {self.seed}, {self.width}x{self.height}>"
+
+    @property
+    def width(self) -> int:
+        return len(self.rows[0])
+
+    @property
+    def height(self) -> int:
+        return len(self.rows)
+
+    @property
+    def walkable(self) -> NDArray[np.bool_]:
+        """[row, column]: where the party can go, doors included."""
+        return self.passable.to_array()
+
+    @property
+    def transparent(self) -> NDArray[np.bool_]:
+        """[row, column]: what sight passes through, with the doors shut."""
+        return Mask(self.rows, terrain.CLEAR).to_array()
+
+    @cached_property
+    def passable(self) -> Mask:
+        return Mask(self.rows, terrain.PASSABLE)
+
+    @cached_property
+    def _doorless(self) -> dict[int, Mask]:
+        squares = Mask(self.rows, terrain.OPEN)
+        return {1: squares, 2: squares.blocks(2)}
+
+    def doorless(self, size: int = 1) -> Mask:
+        """Where a body of that size can stand with the doors shut, by its top left square."""
+        return self._doorless[size]
+
+    @cached_property
+    def _room_of_square(self) -> dict[Square, Room]:
+        return {square: room for room in self.rooms for square in room.squares}
+
+    def room_at(self, square: Square) -> Room | None:
+        return self._room_of_square.get(square)
+
+    def room_of_kind(self, kind: str) -> Room | None:
+        return next((room for room in self.rooms if kind in room.kinds), None)
+
+    def glyph_at(self, square: Square) -> str:
+        column, row = square
+        inside = 0 <= column < self.width and 0 <= row < self.height
+        return self.rows[row][column] if inside else terrain.OUTSIDE
+
+    def find(self, glyph: str) -> Square | None:
+        """The first square with that glyph."""
+        return next(self.find_all(glyph), None)
+
+    def find_all(self, glyph: str) -> Iterator[Square]:
+        for row, text in enumerate(self.rows):
+            column = -1
+            while (column := text.find(glyph, column + 1)) >= 0:
+                yield column, row

@@ -1,0 +1,45 @@
+"""Turns narrow dead ends into rock. Without it a floor is a thin-walled maze."""
+
+import re
+from collections import deque
+
+from delvewright.core import terrain
+from delvewright.core.constants import Constants
+from delvewright.dungeon.generator.site import HALL, PLAIN_WALL, Site
+
+_HALL_BESIDE_WALL = re.compile(rb"(?<=#)\.|\.(?=#)")
+
+
+def backfill(site: Site, constants: Constants) -> None:
+    uses, width = site.uses, site.width
+    beside_wall = (match.start() for match in _HALL_BESIDE_WALL.finditer(uses))
+    corners = deque(at for at in beside_wall if PLAIN_WALL in (uses[at - width], uses[at + width]))
+    while corners:
+        at = corners.popleft()
+        if uses[at] != HALL:
+            continue
+        run = _dead_end(uses, at, 1, width, constants) or _dead_end(uses, at, width, 1, constants)
+        for filled in run:
+            site.put((filled % width, filled // width), terrain.WALL, PLAIN_WALL)
+            corners += (filled - width, filled + 1, filled + width, filled - 1)
+
+
+def _dead_end(uses: bytearray, at: int, along: int, across: int, constants: Constants) -> range:
+    """The run of hall squares through `at`, if it can be filled. Steps are in flat indices."""
+    longest = constants.backfillWidth
+    first = last = at
+    while uses[first - along] == HALL and last - first < longest * along:
+        first -= along
+    while uses[last + along] == HALL and last - first < longest * along:
+        last += along
+    run = range(first, last + along, along)
+    if len(run) > longest or not uses[first - along] == uses[last + along] == PLAIN_WALL:
+        return range(0)
+    for back in (across, -across):
+        if all(uses[square + back] == PLAIN_WALL for square in run) and all(
+            uses[square - back * depth] == HALL
+            for depth in range(1, constants.minCorrWidth + 1)
+            for square in run
+        ):
+            return run
+    return range(0)

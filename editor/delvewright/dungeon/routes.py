@@ -1,0 +1,79 @@
+"""A patrol's route: a walk over squares with no door, pulled straight (rules R1 to R5)."""
+
+import math
+from bisect import bisect_right
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+
+from delvewright.core.geometry import Square
+from delvewright.core.space import RADIUS_OF_SIZE, Point, blocks_over, centre, pulled_straight
+from delvewright.dungeon.floor import Floor, Pack
+
+
+class Route:
+    """Straight legs, in metres. A place on it is a distance from its start."""
+
+    def __init__(self, points: Sequence[Point]) -> None:
+        self.points = tuple(points)
+        self._marks = [0.0, *accumulate(math.dist(*leg) for leg in pairwise(points))]
+        self.length = self._marks[-1]
+
+    def point_at(self, distance: float) -> Point:
+        leg = bisect_right(self._marks, distance) - 1
+        if leg >= len(self.points) - 1:
+            return self.points[-1]
+        (x0, y0), (x1, y1) = self.points[leg : leg + 2]
+        share = (distance - self._marks[leg]) / (self._marks[leg + 1] - self._marks[leg])
+        return x0 + (x1 - x0) * share, y0 + (y1 - y0) * share
+
+    def nearest(self, point: Point) -> float:
+        """The place on the route that is nearest to a point, mid-leg or not."""
+        places = [0.0]
+        for ((x0, y0), (x1, y1)), (start, end) in zip(
+            pairwise(self.points), pairwise(self._marks), strict=True
+        ):
+            if end > start:
+                along = ((point[0] - x0) * (x1 - x0) + (point[1] - y0) * (y1 - y0)) / (end - start)
+                places.append(min(max(start + along, start), end))
+        return min(places, key=lambda place: math.dist(self.point_at(place), point))
+
+
+def footing(floor: Floor, square: Square, size: int) -> Square | None:
+    """The block in which a body of that size stands when it is put on a square."""
+    return next(filter(floor.doorless(size).is_open, blocks_over(square, size)), None)
+
+
+def nearest_other_room(floor: Floor, at: Square, size: int) -> Square | None:
+    """The middle of the nearest other room that can be walked to with no door."""
+    start = footing(floor, at, size)
+    if start is None:
+        return None
+    own, nearest, entrance = floor.room_at(at), None, None
+    for block in floor.doorless(size).spread(start):
+        room = floor.room_at(block)
+        if nearest is None and room and room is not own and "vault" not in room.kinds:
+            nearest, entrance = room, block
+        if nearest and block in blocks_over(nearest.middle, size):
+            return nearest.middle
+    return entrance
+
+
+def plan_route(floor: Floor, pack: Pack, size: int, limit: int) -> tuple[Route | None, str | None]:
+    """The route, or None if the pack has nowhere to go, and a warning if there is cause."""
+    start = footing(floor, pack.at, size)
+    stops = pack.route or tuple(filter(None, [nearest_other_room(floor, pack.at, size)]))
+    if start is None or not stops:
+        return None, "can reach no other room without a door, so it stands"
+    points, steps_left, warning = [centre(start, size)], limit, None
+    for stop in stops:
+        walk = floor.doorless(size).path(start, blocks_over(stop, size).__contains__)
+        if walk is None:
+            warning = f"cannot reach {stop[0]},{stop[1]} of its route without a door"
+            break
+        start = walk[-1]
+        centres = [centre(block, size) for block in walk[: steps_left + 1]]
+        steps_left -= len(centres) - 1
+        points += pulled_straight(floor.doorless(), centres, RADIUS_OF_SIZE[size])[1:]
+    if len(points) == 1:
+        return None, f"{warning or 'has nowhere to go'}, so it stands"
+    return Route(points), warning and f"{warning}, so it walks the part before"

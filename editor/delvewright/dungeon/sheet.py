@@ -1,0 +1,76 @@
+"""A sheet: the description of a dungeon, before anything is rolled."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from delvewright.core.geometry import Square
+from delvewright.core.problems import Problem
+from delvewright.dungeon.bestiary import Bestiary, Species, built_in_bestiary
+from delvewright.dungeon.floor import DEFAULT_SIZE, Pack
+from delvewright.dungeon.tables import Place
+
+DEFAULT_SEED = 1
+
+
+@dataclass(frozen=True)
+class Order:
+    t: float
+    verb: str
+    """go, put, hit, raise, heal or stairs."""
+    square: Square | None = None
+    word: str = ""
+    """A monster's id, or up or down."""
+    place: Place = field(default_factory=Place)
+
+
+@dataclass(frozen=True)
+class PartyPlan:
+    species: Species
+    floor: int = 1
+    at: Square | None = None
+    fights: bool = True
+    orders: tuple[Order, ...] | Literal["delve"] = ()
+    place: Place = field(default_factory=Place)
+
+
+@dataclass(frozen=True)
+class PackPlan:
+    pack: Pack
+    place: Place
+
+
+@dataclass(frozen=True)
+class RoomMark:
+    at: Square
+    kind: str
+    place: Place
+
+
+@dataclass(frozen=True)
+class FloorPlan:
+    rows: tuple[str, ...] | None = None
+    """None if the floor is generated."""
+    size: tuple[int, int] = DEFAULT_SIZE
+    depth: int | None = None
+    """Its number in the dungeon, if None."""
+    marks: tuple[RoomMark, ...] = ()
+    packs: tuple[PackPlan, ...] = ()
+    place: Place = field(default_factory=Place)
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """The default is one generated floor with no party."""
+
+    path: Path | None = None
+    name: str = ""
+    about: str = ""
+    seed: int = DEFAULT_SEED
+    constants: Path | None = None
+    vaults: tuple[Path, ...] = ()
+    bestiary: Bestiary = field(default_factory=built_in_bestiary)
+    friends: frozenset[frozenset[str]] = frozenset()
+    party: PartyPlan | None = None
+    floors: tuple[FloorPlan, ...] = (FloorPlan(),)
+    warnings: tuple[Problem, ...] = ()

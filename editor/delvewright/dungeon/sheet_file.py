@@ -1,0 +1,224 @@
+"""Reads a sheet from TOML. What needs the finished floor to check is left to `build`."""
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import combinations
+from pathlib import Path
+
+from delvewright.core import terrain
+from delvewright.core.files import read_bytes
+from delvewright.core.geometry import COMPASS
+from delvewright.core.problems import InputError, did_you_mean, refusal
+from delvewright.core.text import decode
+from delvewright.dungeon.bestiary import (
+    FACTIONS,
+    MAX_PACE,
+    MAX_STAT,
+    Bestiary,
+    Species,
+    built_in_bestiary,
+    load_bestiary,
+    read_species,
+)
+from delvewright.dungeon.floor import DEFAULT_SIZE, MAX_LEVEL, MAX_SIZE, ROLES, Pack
+from delvewright.dungeon.generator import check_size
+from delvewright.dungeon.sheet import (
+    DEFAULT_SEED,
+    FloorPlan,
+    Order,
+    PackPlan,
+    PartyPlan,
+    RoomMark,
+    Sheet,
+)
+from delvewright.dungeon.tables import Table, parse_toml
+
+FORMAT = 1
+_VERBS = ("go", "put", "hit", "raise", "heal", "stairs")
+_SIGN_OF_SHEET = re.compile(r"""\s*(["']?format["']?\s*=|\[\[?\s*(floor|party)\b)""")
+
+
+def looks_like_sheet(lines: Sequence[str]) -> bool:
+    return any(map(_SIGN_OF_SHEET.match, lines))
+
+
+def load_sheet(path: Path) -> Sheet:
+    text, _ = decode(read_bytes(path), path)
+    if not looks_like_sheet(text.splitlines()) and path.suffix.lower() != ".toml":
+        raise refusal(f"is not a sheet: a sheet is TOML that begins format = {FORMAT}", path)
+    return parse_sheet(text, path)
+
+
+def parse_sheet(text: str, path: Path | None = None) -> Sheet:
+    return _SheetReader(parse_toml(text, path), path).read()
+
+
+class _SheetReader:
+    def __init__(self, top: Table, path: Path | None) -> None:
+        self.top, self.path = top, path
+        self.bestiary = built_in_bestiary()
+        self.spellings = {name.casefold(): name for name in FACTIONS}
+
+    def read(self) -> Sheet:
+        top = self.top
+        if "vault" in top:
+            raise top.place().refusal("holds [[vault]] tables, which this version cannot read")
+        if "format" not in top:
+            raise top.place().refusal(f"is not a sheet: a sheet begins format = {FORMAT}")
+        if top.whole("format", 0, 1, 10**6) > FORMAT:
+            raise top.wrong("format", f"{FORMAT} for this version of delvewright")
+        top.expect(
+            *("format", "name", "about", "seed", "constants", "vaults", "bestiary", "friends"),
+            *("monster", "party", "floor"),
+        )
+        if "bestiary" in top:
+            self.bestiary, warnings = load_bestiary(self.file("bestiary", top.text("bestiary", "")))
+            top.warnings.extend(warnings)
+        self.bestiary = Bestiary([*self.bestiary, *map(read_species, top.tables("monster"))])
+        floors = tuple(map(self.floor, top.tables("floor"))) or (FloorPlan(),)
+        if len(floors) > MAX_LEVEL:
+            raise top.place("floor").refusal(f"a dungeon has at most {MAX_LEVEL} floors")
+        constants = top.text("constants", None)
+        return Sheet(
+            path=self.path,
+            name=top.text("name", self.path.stem if self.path else ""),
+            about=top.text("about", ""),
+            seed=top.whole("seed", DEFAULT_SEED, -(2**63), 2**64 - 1),
+            constants=None if constants is None else self.file("constants", constants),
+            vaults=tuple(self.file("vaults", name) for name in top.texts("vaults")),
+            bestiary=self.bestiary,
+            friends=self.friends(),
+            party=_party(top.table("party"), len(floors)) if "party" in top else None,
+            floors=floors,
+            warnings=tuple(top.warnings),
+        )
+
+    def file(self, key: str, name: str) -> Path:
+        path = (self.path.parent if self.path else Path()) / name.replace("\\", "/")
+        if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises on an impossible name)
+            raise self.top.place(key).refusal(f"{key} names {path}, and there is no such file")
+        return path
+
+    def faction(self, name: str) -> str:
+        return self.spellings.setdefault(name.strip().casefold(), name.strip())
+
+    def friends(self) -> frozenset[frozenset[str]]:
+        groups = self.top.values.get("friends", [])
+        if not isinstance(groups, list) or not all(
+            isinstance(group, list) and all(isinstance(name, str) for name in group)
+            for group in groups
+        ):
+            raise self.top.wrong("friends", 'a list of pairs, such as [["Meat", "Line"]]')
+        pairs = (pair for group in groups for pair in combinations(map(self.faction, group), 2))
+        return frozenset(map(frozenset, pairs))
+
+    def floor(self, table: Table) -> FloorPlan:
+        table.expect("map", "size", "depth", "room", "pack")
+        size = table.pair("size", "[width, height]") if "size" in table else DEFAULT_SIZE
+        try:
+            if "map" not in table:
+                check_size(*size)
+        except InputError as error:
+            raise table.place("size").refusal(str(error)) from None
+        return FloorPlan(
+            rows=_map(table) if "map" in table else None,
+            size=size,
+            depth=table.whole("depth", None, 1, MAX_LEVEL),
+            marks=tuple(map(_room_mark, table.tables("room"))),
+            packs=tuple(map(self.pack, table.tables("pack"))),
+            place=table.place(),
+        )
+
+    def pack(self, table: Table) -> PackPlan:
+        table.expect("facing", "role", "faction", "route", required=("members", "at"))
+        if not (members := [name.strip() for name in table.texts("members")]):
+            raise table.wrong("members", "at least one monster's name")
+        for name in members:
+            if name not in self.bestiary:
+                nearest = did_you_mean(name, (species.name for species in self.bestiary))
+                raise table.place("members").refusal(f"no monster is called {name!r}{nearest}")
+        if isinstance(table.values.get("facing"), int | float):
+            facing = table.number("facing", 0, -360, 360) % 360
+        else:
+            facing = 45.0 * COMPASS.index(table.choice("facing", "east", COMPASS))
+        role = table.choice("role", "none", (*ROLES, "none"))
+        pack = Pack(
+            members=tuple(self.bestiary[name].name for name in members),
+            at=table.pair("at"),
+            facing=facing,
+            role=None if role == "none" else role,
+            faction=self.faction(table.text("faction", "")) or None,
+            route=table.squares("route"),
+        )
+        return PackPlan(pack, table.place("at"))
+
+
+def _map(table: Table) -> tuple[str, ...]:
+    place = table.place("map")
+    drawn = "\n".join(table.texts("map")).split("\n")
+    numbered = [(n, row.rstrip()) for n, row in enumerate(drawn, 1) if row.strip()]
+    rows = [row for _, row in numbered]
+    if not rows:
+        raise place.refusal("the map is empty")
+    width = max(map(len, rows))
+    if width > MAX_SIZE[0] or len(rows) > MAX_SIZE[1]:
+        raise place.refusal("the map is over the limit of {}x{} squares".format(*MAX_SIZE))
+    for row, (offset, text) in enumerate(numbered):
+        if strays := set(text) - terrain.NAMES.keys():
+            column = min(map(text.index, strays))
+            line = place.line and place.line + offset
+            raise replace(place, line=line).refusal(
+                f"{text[column]!r} at square {column},{row} is not a floor glyph;"
+                f" those are {' '.join(terrain.DRAWN_GLYPHS)} and the digits"
+            )
+    return tuple(row.ljust(width) for row in rows)
+
+
+def _room_mark(table: Table) -> RoomMark:
+    table.expect(required=("at", "kind"))
+    kind = table.choice("kind", "", ("lair", "boss", "goal"))
+    return RoomMark(table.pair("at"), kind, table.place("at"))
+
+
+def _party(table: Table, floors: int) -> PartyPlan:
+    table.expect(
+        *("floor", "at", "health", "speed", "strength", "attackVerbs", "pace", "fights", "orders")
+    )
+    species = Species(
+        "Party",
+        health=table.span("health", 100, 1, MAX_STAT),
+        speed=table.span("speed", 10, 0, MAX_STAT),
+        strength=table.span("strength", 8, 0, MAX_STAT),
+        verbs=table.texts("attackVerbs", ("slashes", "stabs", "whacks")),
+        pace=table.number("pace", 4.0, 0, MAX_PACE),
+    )
+    plan = PartyPlan(
+        species,
+        floor=table.whole("floor", 1, 1, floors),
+        at=table.pair("at") if "at" in table else None,
+        fights=table.flag("fights", True),
+        place=table.place("at"),
+    )
+    if isinstance(table.values.get("orders"), str):
+        table.choice("orders", "", ("delve",))
+        return replace(plan, orders="delve")
+    orders = sorted(map(_order, table.tables("orders")), key=lambda order: order.t)
+    return replace(plan, orders=tuple(order for order in orders if order.verb))
+
+
+def _order(table: Table) -> Order:
+    verbs = [verb for verb in _VERBS if verb in table]
+    if len(verbs) != 1:
+        raise table.place().refusal(f"an order needs exactly one of {', '.join(_VERBS)}")
+    table.expect("t", *_VERBS)
+    order = Order(table.number("t", 0, 0, 10**9), verbs[0], place=table.place())
+    match order.verb:
+        case "go" | "put":
+            return replace(order, square=table.pair(order.verb))
+        case "hit" | "raise":
+            return replace(order, word=table.text(order.verb, ""))
+        case "stairs":
+            return replace(order, word=table.choice("stairs", "", ("up", "down")))
+    return order if table.flag("heal", True) else replace(order, verb="")

@@ -1,0 +1,182 @@
+"""Stocks a generated floor: factions, then packs, then roles (rules S1 to S5).
+
+Each room rolls its own dice, and roles are rolled last, so tuning one thing moves little else.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from delvewright.core import terrain
+from delvewright.core.constants import Constants
+from delvewright.core.dice import Dice
+from delvewright.core.geometry import Square, ahead
+from delvewright.core.space import bearing
+from delvewright.dungeon.bestiary import FACTIONS, Bestiary, Species
+from delvewright.dungeon.floor import (
+    DEFAULT_SIZE,
+    GUARD,
+    LAIR,
+    MAX_LEVEL,
+    PATROL,
+    Floor,
+    Pack,
+    Room,
+)
+from delvewright.dungeon.links import Halls
+from delvewright.dungeon.routes import footing, nearest_other_room
+
+_PACK_SIZES = ((2, 3), (3, 4), (4, 2))
+"""Members, with weights."""
+_KINDS_TO_PICK_FROM = 3
+
+
+def factions_of(seed: int, constants: Constants) -> tuple[str, ...]:
+    """Keyed by the dungeon's seed alone, so that all its floors agree."""
+    dice = Dice(seed, "factions")
+    return FACTIONS if dice.chance(constants.twoFactionRate) else (dice.pick(FACTIONS),)
+
+
+def stock(floor: Floor, depth: int, constants: Constants, bestiary: Bestiary) -> Floor:
+    floor = _with_territories(floor, factions_of(floor.seed, constants))
+    return replace(floor, packs=tuple(_Stocker(floor, depth, constants, bestiary).packs()))
+
+
+def spawned_packs(floor: Floor, depth: int, bestiary: Bestiary, role: str | None) -> Iterator[Pack]:
+    """A pack of one for each digit that the floor's map or vaults had."""
+    for number, (at, levels) in enumerate(floor.spawns):
+        room = floor.room_at(at)
+        faction = room.faction if room else None
+        fitting = [each for each in bestiary if footing(floor, at, each.size)]
+        if candidates := _near_level(fitting, faction, depth + levels):
+            species = Dice(floor.seed, floor.number, "spawn", number).pick(candidates)
+            mouths = [mouth.middle for mouth in room.mouths] if room else []
+            door = min(mouths, key=lambda m: abs(m[0] - at[0]) + abs(m[1] - at[1]), default=at)
+            facing = bearing(door[0] - at[0], door[1] - at[1])
+            yield Pack((species.name,), at, facing, role, faction)
+
+
+def _near_level(species: Sequence[Species], faction: str | None, level: int) -> list[Species]:
+    """Those of the faction that suit a level best. Too weak suits better than too strong."""
+    level = min(level, MAX_LEVEL)
+    own = [each for each in species if faction is None or each.faction in (None, faction)]
+    walkers = [each for each in own or species if each.mind == "chase"] or own or species
+    ranked = sorted(walkers, key=lambda each: max(2 * (each.level - level), level - each.level))
+    return ranked[:_KINDS_TO_PICK_FROM]
+
+
+def _with_territories(floor: Floor, factions: tuple[str, ...]) -> Floor:
+    owners = dict.fromkeys((room.id for room in floor.rooms), factions[0])
+    reached = [room for room in floor.rooms if room.depth is not None]
+    if len(factions) > 1 and reached:
+        deepest = max(reached, key=lambda room: room.depth or 0)
+        from_deepest = _walks(floor, deepest, reached)
+        from_farthest = _walks(floor, max(reached, key=lambda r: from_deepest[r.id]), reached)
+        deep, far = Dice(floor.seed, floor.number, "territory").shuffled(factions)
+        owners |= {
+            id_: deep if walk <= from_farthest[id_] else far for id_, walk in from_deepest.items()
+        }
+    rooms = tuple(replace(room, faction=owners[room.id]) for room in floor.rooms)
+    return replace(floor, rooms=rooms, factions=factions)
+
+
+def _walks(floor: Floor, origin: Room, rooms: Sequence[Room]) -> dict[int, int]:
+    """By room id: the walk from the origin to its middle, or to a vault's nearest mouth."""
+
+    def anchors(room: Room) -> list[Square]:
+        return [mouth.middle for mouth in room.mouths] if "vault" in room.kinds else [room.middle]
+
+    walk = floor.passable.distances(anchors(origin))
+    return {room.id: min(walk[floor.passable.index(at)] for at in anchors(room)) for room in rooms}
+
+
+class _Stocker:
+    def __init__(self, floor: Floor, depth: int, constants: Constants, bestiary: Bestiary) -> None:
+        self.floor, self.depth, self.constants, self.bestiary = floor, depth, constants, bestiary
+        self.halls = Halls(floor)
+        self.rooms = [room for room in floor.rooms if not {"start", "vault"} & set(room.kinds)]
+        self.den = next(
+            (room for kind in (LAIR, "boss", "goal") for room in self.rooms if kind in room.kinds),
+            None,
+        )
+
+    def packs(self) -> Iterator[Pack]:
+        counts = self._counts()
+        for room in self.rooms:
+            rosters = [self._roster(room, place) for place in range(counts.get(room.id, 0))]
+            sleeper = None
+            if room is self.den:
+                sleeper = max(range(len(rosters)), key=lambda place: self._might(rosters[place]))
+            taken: list[Square] = []
+            for place, members in enumerate(rosters):
+                at, facing = self._post(room, place, members, taken, asleep=place == sleeper)
+                taken.append(at)
+                pack = Pack(members, at, facing, LAIR, room.faction)
+                yield pack if place == sleeper else self._with_role(pack, room, place)
+        yield from spawned_packs(self.floor, self.depth, self.bestiary, GUARD)
+
+    def _counts(self) -> dict[int, int]:
+        """How many packs each room gets, by id."""
+        floor, second_rate = self.floor, self.constants.secondPackRate
+        share = floor.width * floor.height / (DEFAULT_SIZE[0] * DEFAULT_SIZE[1])
+        whole, part = divmod(self.constants.packsPerFloor * share, 1)
+        wanted = int(whole) + Dice(floor.seed, floor.number, "packs").chance(part)
+        order = sorted(
+            self.rooms, key=lambda r: (r is not self.den, Dice(r.identity, "turn").bits())
+        )
+        first: list[int] = []
+        spare: list[int] = []
+        for room in order:
+            first.append(room.id)
+            shared = Dice(room.identity, "second pack").chance(second_rate)
+            (first if shared else spare).append(room.id)
+        counts: dict[int, int] = {}
+        # Only when every room has a pack do the rooms that rolled no second one get it after all.
+        for id_ in islice(first + (spare if second_rate else []), max(wanted, bool(self.den))):
+            counts[id_] = counts.get(id_, 0) + 1
+        return counts
+
+    def _roster(self, room: Room, place: int) -> tuple[str, ...]:
+        dice = Dice(room.identity, "members", place)
+        level = self.depth + (2 if room is self.den else 0)
+        candidates = _near_level(list(self.bestiary), room.faction, level)
+        members = [dice.pick(candidates) for _ in range(dice.weighted(_PACK_SIZES))]
+        return tuple(each.name for each in sorted(members, key=lambda each: -each.might))
+
+    def _might(self, members: Sequence[str]) -> float:
+        return sum(self.bestiary[name].might for name in members)
+
+    def _post(
+        self, room: Room, place: int, members: Sequence[str], taken: Sequence[Square], asleep: bool
+    ) -> tuple[Square, float]:
+        """Every waking pack stands by a way in, so that its role can change without moving it."""
+        ways_in = Dice(room.identity, "posts").shuffled(m for m in room.mouths if m.is_way_in)
+        mouth = ways_in[place % len(ways_in)]
+        wanted = room.middle if asleep else ahead(mouth.middle, mouth.outward, -1)
+        size = self.bestiary.biggest(members)
+        free = [
+            square
+            for square in room.squares
+            if self.floor.glyph_at(square) == terrain.FLOOR and square not in taken
+        ]
+        at = min(
+            free or room.squares,
+            key=lambda square: (
+                footing(self.floor, square, size) is None,
+                abs(square[0] - wanted[0]) + abs(square[1] - wanted[1]),
+                square,
+            ),
+        )
+        return at, bearing(mouth.middle[0] - at[0], mouth.middle[1] - at[1])
+
+    def _with_role(self, pack: Pack, room: Room, place: int) -> Pack:
+        constants = self.constants
+        must_guard = {"goal", "locked"} & set(room.kinds) or self.halls.has_choke_near(
+            room, constants.chokeRange, constants.minCorrWidth
+        )
+        wanders = room.exits >= 2 and Dice(room.identity, "role").chance(constants.patrolRate)
+        if not must_guard and (place == 1 or wanders):
+            size = self.bestiary.biggest(pack.members)
+            if destination := nearest_other_room(self.floor, pack.at, size):
+                return replace(pack, role=PATROL, route=(destination,))
+        return replace(pack, role=GUARD)

@@ -1,0 +1,199 @@
+"""Typed reading of a TOML file, with every fault given its line and its cause."""
+
+from __future__ import annotations
+
+import re
+import tomllib
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeVar
+
+from delvewright.core.geometry import Square
+from delvewright.core.problems import InputError, Problem, did_you_mean, refusal
+from delvewright.core.text import chomp, split_lines
+
+T = TypeVar("T")
+Keys = tuple[str | int, ...]
+
+_HEADER = re.compile(r"\s*(\[\[?)\s*([\w.\- ]+?)\s*\]\]?\s*(#.*)?")
+_KEY = re.compile(r"\s*[\"']?([\w-]+)[\"']?\s*=")
+_PLACE_IN_ERROR = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)")
+_CURLY_QUOTES = "\u2018\u2019\u201c\u201d"
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where something was written, kept for a fault that shows only later."""
+
+    path: Path | None = None
+    line: int | None = None
+    label: str = ""
+
+    def problem(self, cause: str) -> Problem:
+        return Problem(f"{self.label}: {cause}" if self.label else cause, self.path, self.line)
+
+    def refusal(self, cause: str) -> InputError:
+        return InputError(self.problem(cause))
+
+    def warning(self, cause: str) -> Problem:
+        return replace(self.problem(cause), severity="warning")
+
+
+@dataclass
+class _File:
+    path: Path | None
+    lines: Sequence[str]
+    warnings: list[Problem] = field(default_factory=list)
+
+    @cached_property
+    def line_of(self) -> dict[Keys, int]:
+        """tomllib keeps no places, so headers and keys are looked up again."""
+        found: dict[Keys, int] = {}
+        counts: Counter[Keys] = Counter()
+        table: Keys = ()
+        quote = None
+        for number, line in enumerate(self.lines, 1):
+            if quote is None and (header := _HEADER.fullmatch(line)):
+                table = ()
+                names = header[2].split(".")
+                for depth, name in enumerate(names, 1):
+                    table += (name.strip(),)
+                    counts[table] += depth == len(names) and header[1] == "[["
+                    table += (counts[table] - 1,) if counts[table] else ()
+                found.setdefault(table, number)
+            elif quote is None and (key := _KEY.match(line)):
+                found.setdefault((*table, key[1]), number)
+            for mark in re.findall("'''|\"\"\"", line):
+                quote = mark if quote is None else None if quote == mark else quote
+        return found
+
+
+def parse_toml(text: str, path: Path | None) -> Table:
+    lines = [chomp(line) for line in split_lines(text)]
+    try:
+        return Table(tomllib.loads("\n".join(lines) + "\n"), (), _File(path, lines))
+    except RecursionError:
+        raise refusal("is nested too deeply to be read as TOML", path) from None
+    except ValueError as error:
+        place = _PLACE_IN_ERROR.search(str(error))
+        line, column = map(int, place.groups()) if place and place[1] else (len(lines), None)
+        cause = _PLACE_IN_ERROR.sub("", str(error))
+        if any(quote in "".join(lines[line - 1 : line]) for quote in _CURLY_QUOTES):
+            cause += " (this line has curly quotes, and TOML needs straight ones)"
+        raise InputError(Problem(f"not valid TOML: {cause}", path, line, column)) from None
+
+
+class Table:
+    """Each getter returns its default when the key is absent, and refuses a wrong value."""
+
+    def __init__(self, values: dict[str, Any], keys: Keys, file: _File) -> None:
+        self.values, self._keys, self._file = values, keys, file
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.values
+
+    @property
+    def warnings(self) -> list[Problem]:
+        """Those of the whole file."""
+        return self._file.warnings
+
+    def place(self, key: str = "") -> Place:
+        keys, known = (*self._keys, key), self._file.line_of
+        prefixes = (keys[:length] for length in range(len(keys), 0, -1))
+        line = next((known[prefix] for prefix in prefixes if prefix in known), None)
+        label = "".join(f" {k + 1}" if isinstance(k, int) else f", {k}" for k in self._keys)
+        return Place(self._file.path, line, label.removeprefix(", "))
+
+    def wrong(self, key: str, wanted: str) -> InputError:
+        return self.place(key).refusal(f"{key} must be {wanted}, not {self.values[key]!r:.60}")
+
+    def expect(self, *known: str, required: Collection[str] = ()) -> None:
+        """Warns of other keys, which a later version may know, and refuses a missing one."""
+        for key in required:
+            if key not in self:
+                slip = did_you_mean(key, self.values.keys() - {*known, *required})
+                found = slip.replace("; did you mean ", " (is it misspelt as ").replace("?", "?)")
+                raise self.place().refusal(f"{key} is missing{found}")
+        for key in self.values:
+            if key not in known and key not in required:
+                cause = f"the unknown key {key!r} is ignored{did_you_mean(key, known)}"
+                self.warnings.append(self.place(key).warning(cause))
+
+    def _typed(self, key: str, default: T, kind: type, wanted: str) -> Any:
+        if key in self and type(self.values[key]) is not kind:
+            raise self.wrong(key, wanted)
+        return self.values.get(key, default)
+
+    def text(self, key: str, default: T) -> str | T:
+        value: str | T = self._typed(key, default, str, "text in quotes")
+        return value
+
+    def flag(self, key: str, default: bool) -> bool:
+        return bool(self._typed(key, default, bool, "true or false"))
+
+    def number(self, key: str, default: float, low: float, high: float) -> float:
+        value = self.values.get(key, default)
+        if type(value) not in (int, float) or not low <= value <= high:
+            raise self.wrong(key, f"a number from {low:g} to {high:g}")
+        return float(value)
+
+    def whole(self, key: str, default: T, low: int, high: int) -> int | T:
+        if key not in self:
+            return default
+        value = self.values[key]
+        if type(value) is not int or not low <= value <= high:
+            raise self.wrong(key, f"a whole number from {low} to {high}")
+        return value
+
+    def span(self, key: str, default: int, low: int, high: int) -> tuple[int, int]:
+        """A range, or one number for both its ends."""
+        value = self.values.get(key, default)
+        ends = value if isinstance(value, list) else [value, value]
+        if not _is_pair(ends) or not low <= ends[0] <= ends[1] <= high:
+            raise self.wrong(key, f"a whole number from {low} to {high}, or [least, most]")
+        return ends[0], ends[1]
+
+    def choice(self, key: str, default: T, choices: Sequence[str]) -> str | T:
+        if key not in self:
+            return default
+        word = self.text(key, "").strip().lower()
+        if word not in choices:
+            raise self.wrong(key, "one of " + ", ".join(choices))
+        return word
+
+    def texts(self, key: str, default: tuple[str, ...] = ()) -> tuple[str, ...]:
+        value = self.values.get(key, default)
+        items = value if isinstance(value, list | tuple) else [value]
+        if not all(isinstance(item, str) for item in items):
+            raise self.wrong(key, "a list of texts in quotes")
+        return tuple(items)
+
+    def pair(self, key: str, wanted: str = "a square, [column, row]") -> Square:
+        if not _is_pair(self.values[key]):
+            raise self.wrong(key, wanted)
+        return self.values[key][0], self.values[key][1]
+
+    def squares(self, key: str) -> tuple[Square, ...]:
+        value = self.values.get(key, [])
+        if not isinstance(value, list) or not all(map(_is_pair, value)):
+            raise self.wrong(key, "a list of squares, [[column, row], ...]")
+        return tuple((column, row) for column, row in value)
+
+    def table(self, key: str) -> Table:
+        return Table(
+            self._typed(key, {}, dict, f"a table, [{key}]"), (*self._keys, key), self._file
+        )
+
+    def tables(self, key: str) -> list[Table]:
+        items = self.values.get(key, [])
+        if not isinstance(items, list) or not all(isinstance(item, dict) for item in items):
+            header = ".".join(name for name in (*self._keys, key) if isinstance(name, str))
+            raise self.wrong(key, f"a list of tables, each headed [[{header}]] or in braces")
+        return [Table(item, (*self._keys, key, n), self._file) for n, item in enumerate(items)]
+
+
+def _is_pair(value: object) -> bool:
+    return isinstance(value, list) and [type(item) for item in value] == [int, int]
