@@ -1,0 +1,50 @@
+"""The world as plain data, in the fields that scripts rely on."""
+
+from delvewright.sim.clock import seconds
+from delvewright.sim.creature import Creature, Monster
+from delvewright.sim.events import Event
+from delvewright.sim.world import World
+
+Record = dict[str, object]
+_DECIMALS = 4
+
+
+def routes(world: World) -> list[Record]:
+    return [
+        {"pack": march.pack, "points": march.route.points}
+        for level in world.levels
+        for march in level.marches
+    ]
+
+
+def event(event: Event) -> Record:
+    fields = ("kind", "actor", "target", "text", "floor")
+    told = {field: getattr(event, field) for field in fields}
+    return {"t": round(seconds(event.step), _DECIMALS), **told, **event.details}
+
+
+def frame(world: World) -> Record:
+    return {
+        "t": round(seconds(world.clock), _DECIMALS),
+        "party": world.party and _body(world.party) | {"xp": world.party.xp},
+        "monsters": [_monster(world, monster) for monster in world.monsters],
+    }
+
+
+def _body(creature: Creature) -> Record:
+    x, y = (round(metres, _DECIMALS) for metres in creature.at)
+    return {"x": x, "y": y, "floor": creature.level.floor.number, "health": creature.health}
+
+
+def _monster(world: World, monster: Monster) -> Record:
+    return {
+        "id": monster.id,
+        "name": monster.name,
+        "faction": monster.faction,
+        "role": monster.role.name,
+        "state": monster.state,
+        "target": monster.target and monster.target.id,
+        **_body(monster),
+        "facing": round(monster.facing, _DECIMALS) % 360,
+        "why": {"text": world.explain(monster), "constants": monster.why.constants},
+    }

@@ -1,0 +1,76 @@
+"""What every role answers, and the walk back that they share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, ClassVar
+
+from delvewright.core.space import Point
+from delvewright.sim.creature import Creature, Monster, State
+from delvewright.sim.reasons import Why
+from delvewright.sim.walking import Trail, follow
+
+if TYPE_CHECKING:
+    from delvewright.sim.world import World
+
+
+class Role:
+    """By itself, no role: the monster is left wholly to its mind."""
+
+    name: ClassVar[str | None] = None
+    haunt: ClassVar[str] = "place"
+
+    def __init__(self, monster: Monster) -> None:
+        self.monster = monster
+        self.heeds_party = self.heeds_rivals = True
+
+    def sleeps(self, world: World) -> bool:
+        return False
+
+    def objection_to(self, world: World, step: Point, feuding: bool) -> Why | None:
+        """Why the monster must not chase as far as that point, if it must not."""
+        return None
+
+    def called_off(self, feuding: bool) -> None:
+        """The monster has obeyed an objection."""
+
+    def leave(self) -> None:
+        """The monster spends this step on a hunt or a feud."""
+
+    def feel_hit(self, world: World, attacker: Creature) -> None:
+        """The monster is hit, and lives."""
+
+    def carry_on(self, world: World) -> None:
+        """The monster has nothing to chase."""
+        world.enter(self.monster, State.IDLE, self.monster.ended)
+
+
+class Homing(Role):
+    """A role with somewhere to go back to."""
+
+    def __init__(self, monster: Monster) -> None:
+        super().__init__(monster)
+        self.home, self.home_facing = monster.at, monster.facing
+        self.away = False
+        self._way: list[Point] | None = None
+
+    def leave(self) -> None:
+        self.away, self._way = True, None
+        if self.monster.trail is None:
+            self.monster.trail = Trail(self.monster.at, self.monster.species.size)
+
+    def walk_back(self, world: World, goal_from: Callable[[Point], Point]) -> bool:
+        """Plans a step of the way back. False if it is there already."""
+        monster = self.monster
+        if self._way is None and monster.trail:
+            there = goal_from(monster.at) == monster.at
+            self._way = [] if there else monster.trail.way_back(monster, goal_from)
+        if not self._way:
+            self.away, self._way, monster.trail = False, None, None
+            return False
+        follow(monster, self._way, monster.stride)
+        world.enter(monster, State.RETURNING, monster.ended)
+        return True
+
+    def walk_home(self, world: World) -> bool:
+        return self.away and self.walk_back(world, lambda _: self.home)
