@@ -1,0 +1,74 @@
+"""The command line: each command parses, calls and prints."""
+
+import os
+import sys
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from delvewright.cli.generate import generate
+from delvewright.cli.list_vaults import list_vaults
+from delvewright.cli.open_app import open_app
+from delvewright.cli.output import complain, prepare_streams
+from delvewright.cli.simulate import simulate
+from delvewright.core.problems import InputError, did_you_mean
+
+_BAD_INPUT, _OWN_FAULT, _BROKEN_PIPE = 2, 70, 141
+_COMMANDS = {"open": open_app, "list": list_vaults, "generate": generate, "simulate": simulate}
+
+app = typer.Typer(
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+    subcommand_metavar="[PATH]... | COMMAND [ARGS]...",
+)
+for _name, _command in _COMMANDS.items():
+    app.command(_name)(_command)  # type: ignore[type-var]
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"delvewright {version('delvewright')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _program(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """A terminal workbench for roguelike dungeons.
+
+    With no command it opens the app on the vault files, folders, constants file or sheet that
+    you name, and with no path either, on the tour.
+    """
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    implied = not words or words[0] not in (*_COMMANDS, "-h", "--help", "--version")
+    prepare_streams()
+    try:
+        try:
+            app(["open", *words] if implied else words, prog_name="delvewright")
+        finally:
+            sys.stdout.flush()
+    except InputError as error:
+        for problem in error.problems:
+            slip = implied and words and str(problem) == f"{words[0]}: no such file"
+            complain(f"{problem}{did_you_mean(words[0], _COMMANDS) if slip else ''}")
+        sys.exit(_BAD_INPUT)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(_BROKEN_PIPE)
+    except Exception as error:
+        if os.environ.get("DELVEWRIGHT_DEBUG"):
+            raise
+        complain(f"delvewright failed: {type(error).__name__}: {error}")
+        complain("Set DELVEWRIGHT_DEBUG=1 and run it again to see where.")
+        sys.exit(_OWN_FAULT)

@@ -1,0 +1,30 @@
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument
+
+from delvewright.cli.output import complain
+from delvewright.core.problems import refusal
+from delvewright.sim.timeline import Timeline
+from delvewright.workspace.desk import Desk
+from delvewright.workspace.rescue import rescue
+
+
+def open_app(paths: Annotated[list[Path] | None, Argument(metavar="[PATH]...")] = None) -> None:
+    """Open the app. The word "open" may be left out."""
+    desk = Desk(paths or [])
+    timeline = Timeline(desk.recipe.stage())
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise refusal("the app needs a terminal; list, generate and simulate work without one")
+    from delvewright.ui.app import Workbench  # The other commands start faster without Textual.
+
+    app = Workbench(desk, timeline)
+    try:
+        app.run()
+    finally:
+        if not app.quit_by_user:
+            for line in rescue(desk.unsaved):
+                complain(line)
+    if app.fault:
+        raise app.fault

@@ -1,0 +1,1 @@
+"""The screen. Only this package and the command line know Textual or Rich."""

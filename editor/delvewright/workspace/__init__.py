@@ -1,0 +1,1 @@
+"""Open documents, undo, saving and regeneration: the app without its screen."""

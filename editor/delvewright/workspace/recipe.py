@@ -1,0 +1,57 @@
+"""All that decides a dungeon, gathered from files and flags."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from delvewright.core import constants_file
+from delvewright.core.constants import DEFAULTS, Constants, changed
+from delvewright.core.problems import InputError, Problem, refusal
+from delvewright.dungeon.build import build_dungeon
+from delvewright.dungeon.sheet import Sheet
+from delvewright.dungeon.sheet_file import load_sheet
+from delvewright.sim.world import World
+from delvewright.vault.model import Vault
+from delvewright.vault.reading import Library, open_library
+
+
+@dataclass(frozen=True)
+class Recipe:
+    sheet: Sheet
+    constants: Constants
+    vaults: tuple[Vault, ...] = ()
+
+    def stage(self, dice_seed: int | None = None) -> World:
+        """Raises InputError."""
+        return World(build_dungeon(self.sheet, self.constants, self.vaults), dice_seed)
+
+
+def problems_of(library: Library) -> list[Problem]:
+    return [*library.problems, *(problem for book in library.books for problem in book.problems)]
+
+
+def load_recipe(
+    sheet_path: Path | None,
+    seed: int | None = None,
+    constants_path: Path | None = None,
+    settings: Sequence[str] = (),
+    vault_paths: Iterable[Path] = (),
+) -> tuple[Recipe, list[Problem]]:
+    """With its warnings. A setting wins over the constants file, and that over the sheet's."""
+    sheet = load_sheet(sheet_path) if sheet_path else Sheet()
+    warnings, values = list(sheet.warnings), {}
+    if path := constants_path or sheet.constants:
+        reading = constants_file.load(path)
+        values.update(reading.values)
+        warnings += reading.problems
+    for setting in settings:
+        try:
+            values.update([constants_file.parse_setting(setting)])
+        except InputError as error:
+            raise refusal(str(error), f"--set {setting}") from None
+    vaults: list[Vault] = []
+    for library in map(open_library, (*sheet.vaults, *vault_paths)):
+        vaults += library.vaults
+        warnings += problems_of(library)
+    sheet = sheet if seed is None else replace(sheet, seed=seed)
+    return Recipe(sheet, changed(DEFAULTS, values), tuple(vaults)), warnings
