@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from delvewright.sim.reasons import Cause
+
 
 class EventKind(StrEnum):
     STATE = "state"
@@ -26,3 +28,5 @@ class Event:
     target: str | None
     text: str
     details: Mapping[str, object] = field(default_factory=dict)
+    cause: Cause | None = None
+    """Of a change of state."""

@@ -39,7 +39,7 @@ class Cause(Enum):
     RESTS = "rests at the end of its route for {patrolRest} s"
     NO_ROUTE = "stands: its patrol has nowhere to go"
 
-    SLEEPS = "sleeps until the party enters its room, or a blow falls within {lairWakeRange}"
+    SLEEPS = "sleeps until the party enters, or a blow falls within {lairWakeRange}"
     SLEEPS_AGAIN = "fell asleep again after {lairSleepAfter} s of quiet"
     WOKEN_BY_PARTY = "woke: the party set foot in its room"
     WOKEN_BY_BLOW = "woke: {0} attacked {1:.1f} m away, within {lairWakeRange}"

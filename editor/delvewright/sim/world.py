@@ -9,7 +9,7 @@ from delvewright.sim.feud import Rivals
 from delvewright.sim.level import Level
 from delvewright.sim.muster import Muster, check_orders, place_party, unplayed_traits
 from delvewright.sim.party import Party
-from delvewright.sim.reasons import Why
+from delvewright.sim.reasons import Cause, Why
 
 
 class World:
@@ -79,12 +79,14 @@ class World:
             reason = self.explain(monster)
             told = {"text": reason, "constants": why.constants}
             text = f"{monster.label} {reason}."
-            self.report(EventKind.STATE, monster, monster.target, text, state=state, why=told)
+            self.report(
+                EventKind.STATE, monster, monster.target, text, why.cause, state=state, why=told
+            )
 
     def explain(self, monster: Monster) -> str:
         text = monster.why.text(self.constants)
         if monster.state is State.RETURNING:
-            text += f", and goes back to its {monster.role.haunt}"
+            text += f"; back to its {monster.role.haunt}"
         return text
 
     def report(
@@ -93,7 +95,10 @@ class World:
         actor: Creature,
         target: Creature | None,
         text: str,
+        cause: Cause | None = None,
         **details: object,
     ) -> None:
         floor, target_id = actor.level.floor.number, target.id if target else None
-        self.events.append(Event(self.clock, kind, floor, actor.id, target_id, text, details))
+        self.events.append(
+            Event(self.clock, kind, floor, actor.id, target_id, text, details, cause)
+        )

@@ -31,6 +31,11 @@ class Regenerator:
                 # A daemon, so that quitting never waits for a huge floor.
                 threading.Thread(target=self._work, name="regenerator", daemon=True).start()
 
+    def cancel(self) -> None:
+        with self._lock:
+            self.revision += 1
+            self._waiting = None
+
     def _work(self) -> None:
         while True:
             with self._lock:

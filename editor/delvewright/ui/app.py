@@ -1,0 +1,277 @@
+"""The workbench: three panes over one desk."""
+
+import gc
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import ClassVar
+
+from textual import events, on
+from textual.app import App, ComposeResult, SystemCommand
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+from textual.dom import DOMNode
+from textual.message import Message
+from textual.screen import Screen
+from textual.widgets import Footer
+
+from delvewright.core import shipped
+from delvewright.core.problems import InputError
+from delvewright.core.text import printable
+from delvewright.sim.timeline import Timeline
+from delvewright.ui import colours
+from delvewright.ui.constants.pane import ConstantsPane
+from delvewright.ui.dialogs import Help, Prompt
+from delvewright.ui.floor.captions import MAP_KEY
+from delvewright.ui.floor.pane import FloorPane
+from delvewright.ui.keys import own_bindings
+from delvewright.ui.parts import Caption, Chip, Pane
+from delvewright.ui.saving import Saver
+from delvewright.ui.vault.pane import VaultPane
+from delvewright.workspace.desk import Desk
+from delvewright.workspace.difference import describe_change
+from delvewright.workspace.document import Document
+from delvewright.workspace.regenerator import Outcome, Regenerator
+from delvewright.workspace.sniffing import FileKind
+
+_ROOM_FOR_THREE = (140, 36)
+_PANE_OF_KIND = {FileKind.VAULTS: "vault", FileKind.CONSTANTS: "constants", FileKind.SHEET: "floor"}
+
+
+def _anywhere(key: str, action: str, tooltip: str) -> Binding:
+    return Binding(key, action, tooltip=tooltip, show=False, priority=True)
+
+
+class Workbench(App[None]):
+    TITLE = "delvewright"
+    CSS_PATH = "app.tcss"
+    AUTO_FOCUS = None
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("f1", "help", tooltip="Help: every key, and the map's signs", show=False),
+        _anywhere("f2", "go('vault')", "Go to the vault pane"),
+        _anywhere("f3", "go('constants')", "Go to the constants pane"),
+        _anywhere("f4", "go('floor')", "Go to the floor pane"),
+        _anywhere("f5", "fill", "Fill the screen with this pane, or stop"),
+        Binding(
+            "ctrl+o",
+            "open",
+            tooltip="Open a vault file, folder, constants file or sheet",
+            show=False,
+        ),
+        Binding("ctrl+s", "save", "Save", tooltip="Save this pane's files"),
+        Binding("ctrl+q", "quit", "Quit", tooltip="Quit"),
+    ]
+
+    @dataclass
+    class Regenerated(Message):
+        outcome: Outcome
+
+    def __init__(self, desk: Desk, timeline: Timeline) -> None:
+        super().__init__()
+        self.desk = desk
+        self.vault_pane = VaultPane(desk)
+        self.constants_pane = ConstantsPane(desk.constants)
+        self.floor_pane = FloorPane(timeline)
+        self.panes = {
+            pane.id: pane for pane in (self.vault_pane, self.constants_pane, self.floor_pane)
+        }
+        self.pane: Pane = self.floor_pane
+        self.quit_by_user = False
+        self.fault: Exception | None = None
+        self._heading = Caption("heading")
+        self._requested = desk.recipe
+        self._regenerator = Regenerator(lambda made: self.post_message(self.Regenerated(made)))
+        self._saver = Saver(self, self._show_state)
+        self.register_theme(colours.THEME)
+        self.theme = colours.THEME.name
+
+    def compose(self) -> ComposeResult:
+        with Horizontal(id="top", classes="bar"):
+            for key, name in enumerate(self.panes, 2):
+                yield Chip(f"F{key} {str(name).title()}", f"app.go({name!r})", id=f"to-{name}")
+            yield self._heading
+            yield Chip("F5 Fill", "app.fill", id="to-fill")
+            yield Chip("F1 Help", "app.help", id="to-help")
+        with Horizontal(id="panes"):
+            with Vertical(id="editors"):
+                yield self.vault_pane
+                yield self.constants_pane
+            yield self.floor_pane
+        yield Footer()
+
+    def on_mount(self) -> None:
+        self._fit(*self.size)
+        self._start(self.floor_pane.playback.timeline)
+        self.watch(self, "sub_title", self._heading.say)
+        if not self.is_headless:
+            self.call_after_refresh(gc.freeze)
+
+    def _start(self, timeline: Timeline) -> None:
+        warnings = [*map(str, self.desk.warnings), *timeline.world.warnings]
+        self.floor_pane.load(timeline, warnings, another_sheet=True)
+        self.action_go(_PANE_OF_KIND[self.desk.first_kind])
+        if self.desk.warnings:
+            more = "\nFor all warnings: ctrl+p, warnings." if len(self.desk.warnings) > 1 else ""
+            self.notify(printable(warnings[0]) + more, severity="warning", timeout=10, markup=False)
+
+    def on_resize(self, event: events.Resize) -> None:
+        self._fit(*event.size)
+
+    def _fit(self, width: int, height: int) -> None:
+        self.set_class(width < _ROOM_FOR_THREE[0] or height < _ROOM_FOR_THREE[1], "-tabs")
+
+    def on_descendant_focus(self) -> None:
+        pane = next((pane for pane in self.panes.values() if pane.has_focus_within), self.pane)
+        if pane is not self.pane:
+            self._activate(pane)
+
+    def _activate(self, pane: Pane) -> None:
+        self.pane, self.sub_title = pane, pane.heading
+        self.update_classes({f"-on-{name}": name == pane.id for name in self.panes})
+        self.floor_pane.set_overview(pane is self.constants_pane)
+
+    def _show_state(self) -> None:
+        self.vault_pane.show_state()
+        self.constants_pane.show_state()
+        self.sub_title = self.pane.heading
+
+    @on(VaultPane.Changed)
+    @on(ConstantsPane.Changed)
+    def regenerate(self) -> None:
+        if (recipe := self.desk.recipe) != self._requested:
+            self._requested = recipe
+            self._regenerator.request(recipe)
+            self.constants_pane.tell("Building the floor…", colours.MUTED)
+
+    @on(FloorPane.Reseeded)
+    def _reseed(self, event: FloorPane.Reseeded) -> None:
+        self.desk.sheet = replace(self.desk.sheet, seed=self.desk.sheet.seed + event.by)
+        self.regenerate()
+
+    @on(Regenerated)
+    def _show_new_floor(self, event: Regenerated) -> None:
+        revision, result = event.outcome
+        if revision != self._regenerator.revision:
+            return
+        if isinstance(result, Exception):
+            self.constants_pane.tell("✗ Last good floor kept", colours.DANGER)
+            self._complain(result)
+            return
+        number = self.floor_pane.floor_number
+        change = describe_change(self.floor_pane.world.dungeon, result.world.dungeon, number)
+        self.constants_pane.tell(change)
+        self.floor_pane.load(result, [*map(str, self.desk.warnings), *result.world.warnings])
+
+    def _complain(self, error: Exception) -> None:
+        text = str(error) if isinstance(error, InputError) else f"delvewright failed: {error!r}"
+        self.clear_notifications()
+        lines = "\n".join(map(printable, text.split("\n")[:5]))
+        self.notify(lines, severity="error", timeout=10, markup=False)
+
+    def _fatal_error(self) -> None:
+        """In place of Textual's traceback: the command line reports it, and rescues the work."""
+        self.fault = self._exception
+        self._close_messages_no_wait()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action not in ("go", "fill") or len(self.screen_stack) == 1
+
+    def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
+        for node in dict.fromkeys((self.pane, self, *self.panes.values())):
+            for binding in own_bindings(type(node)):
+                keys = self._key_name(binding)
+                where = keys if node is self else f"{keys} in the {node.id} pane"
+                yield SystemCommand(binding.tooltip, where, partial(self._run, binding, node))
+        yield SystemCommand(
+            "Save as", "Save this pane's file under another name", self.action_save_as
+        )
+        for sheet in sorted(shipped.DUNGEONS.glob("*.toml")):
+            if sheet != shipped.BESTIARY:
+                title = f"Example: {sheet.stem.replace('_', ' ')}"
+                yield SystemCommand(title, "Open this shipped sheet", partial(self._open, sheet))
+
+    async def _run(self, binding: Binding, node: DOMNode) -> None:
+        if isinstance(node, Pane) and node is not self.pane:
+            self.action_go(node.id)
+        await self.run_action(binding.action, node)
+
+    def _key_name(self, binding: Binding) -> str:
+        first = binding.key.split(",")[0]
+        return first if first.startswith("ctrl+") else self.get_key_display(binding.with_key(first))
+
+    def action_go(self, name: str | None) -> None:
+        self._activate(self.panes[name])
+        self.screen_stack[0].set_focus(self.pane.main)
+
+    def action_fill(self) -> None:
+        self.toggle_class("-filled")
+
+    def action_help(self) -> None:
+        def keys_of(node: Pane | Workbench) -> list[tuple[str, str]]:
+            return [(self._key_name(each), each.tooltip) for each in own_bindings(type(node))]
+
+        sections = {"Anywhere": [*keys_of(self), ("ctrl+p", "Every action, by name")]}
+        for pane in dict.fromkeys((self.pane, *self.panes.values())):
+            sections[f"The {pane.id} pane"] = [*pane.GESTURES, *keys_of(pane)]
+            if pane is self.floor_pane:
+                sections["On the map"] = list(MAP_KEY)
+        self.push_screen(Help(sections))
+
+    def action_warnings(self) -> None:
+        warnings = [("!", warning) for warning in self.floor_pane.warnings]
+        self.push_screen(Help({"Warnings": warnings or [("", "None.")]}))
+
+    def _unsaved(self) -> list[Document]:
+        self.constants_pane.catch_up()
+        return self.desk.unsaved
+
+    def _document_in_view(self) -> Document:
+        in_vault = self.pane is self.vault_pane
+        return self.vault_pane.canvas.entry.document if in_vault else self.desk.constants
+
+    def action_save(self) -> None:
+        unsaved = self._unsaved()
+        tuning = self.pane is self.constants_pane
+        own = [document for document in unsaved if (document is self.desk.constants) == tuning]
+        if documents := unsaved if self.pane is self.floor_pane else own or unsaved:
+            self._saver.save(documents)
+        else:
+            self.notify("No changes to save.", timeout=2)
+
+    def action_save_as(self) -> None:
+        self.constants_pane.catch_up()
+        self._saver.save_as(self._document_in_view())
+
+    def action_open(self) -> None:
+        def chosen(typed: str | None) -> None:
+            if typed:
+                self._open(Path(os.path.expanduser(typed)))  # noqa: PTH111 (Path's can raise)
+
+        question = "Open a vault file, a folder of them, a constants file or a sheet:"
+        self.push_screen(Prompt(question, "Open"), chosen)
+
+    def _open(self, path: Path) -> None:
+        def replace_desk() -> None:
+            try:
+                desk = Desk([path])
+                timeline = Timeline(desk.recipe.stage())
+            except InputError as error:
+                self._complain(error)
+                return
+            self.desk, self._requested = desk, desk.recipe
+            self._regenerator.cancel()
+            self.vault_pane.load(desk)
+            self.constants_pane.load(desk.constants)
+            self._start(timeline)
+
+        self._saver.settle(self._unsaved(), replace_desk)
+
+    async def action_quit(self) -> None:
+        def leave() -> None:
+            self.quit_by_user = True
+            self.exit()
+
+        if len(self.screen_stack) == 1:
+            self._saver.settle(self._unsaved(), leave)

@@ -1,0 +1,96 @@
+"""Questions, and the help."""
+
+from collections.abc import Mapping, Sequence
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.screen import ModalScreen
+from textual.widgets import Button, Input, Static
+
+from delvewright.ui import colours
+from delvewright.ui.parts import plain
+
+
+class Question(ModalScreen[str | None]):
+    """Gives the answer chosen, by click, enter or first letter; or None."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape", "dismiss"),
+        Binding("left", "app.focus_previous"),
+        Binding("right", "app.focus_next"),
+    ]
+    AUTO_FOCUS = "Button"
+
+    def __init__(self, question: str, *answers: str) -> None:
+        super().__init__()
+        self._question, self._answers = question, (*answers, "Cancel")
+        for answer in self._answers:
+            self._bindings.bind(answer[0].lower(), f"answer({answer!r})")
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog"):
+            yield Static(plain(self._question))
+            with Horizontal(classes="answers"):
+                for answer in self._answers:
+                    label = plain((answer[0], "underline"), answer[1:])
+                    yield Button(label, name=answer, compact=True)
+
+    def on_button_pressed(self, event: Button.Pressed) -> None:
+        self.action_answer(event.button.name)
+
+    def action_answer(self, answer: str | None) -> None:
+        self.dismiss(None if answer == "Cancel" else answer)
+
+
+class Prompt(ModalScreen[str | None]):
+    """Gives the line typed, or None."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss")]
+    AUTO_FOCUS = "Input"
+
+    def __init__(self, question: str, verb: str, suggestion: str = "") -> None:
+        super().__init__()
+        self._question, self._verb, self._suggestion = question, verb, suggestion
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog"):
+            yield Static(plain(self._question))
+            yield Input(self._suggestion, compact=True)
+            with Horizontal(classes="answers"):
+                yield Button(self._verb, id="accept", compact=True)
+                yield Button("Cancel", compact=True)
+
+    def on_input_submitted(self) -> None:
+        self.dismiss(self.query_one(Input).value.strip() or None)
+
+    def on_button_pressed(self, event: Button.Pressed) -> None:
+        if event.button.id == "accept":
+            self.on_input_submitted()
+        else:
+            self.dismiss(None)
+
+
+class Help(ModalScreen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,f1,q", "dismiss")]
+    AUTO_FOCUS = "VerticalScroll"
+
+    def __init__(self, sections: Mapping[str, Sequence[tuple[str, str]]]) -> None:
+        super().__init__()
+        self._sections = sections
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog", id="help"):
+            with VerticalScroll():
+                for title, entries in self._sections.items():
+                    yield Static(plain(title), classes="section")
+                    lines = (
+                        ((f"{key:>13}  ", colours.TORCH), f"{text}\n") for key, text in entries
+                    )
+                    yield Static(plain(*(piece for line in lines for piece in line)))
+            with Horizontal(classes="answers"):
+                yield Button("Close (esc)", compact=True)
+
+    def on_button_pressed(self) -> None:
+        self.dismiss(None)

@@ -1,0 +1,56 @@
+"""The grid that the vault and the floor are both drawn on."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from operator import itemgetter
+
+from rich.segment import Segment
+from rich.style import Style
+from textual import events
+from textual.geometry import Offset, Size
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+from delvewright.ui import colours
+
+Cell = tuple[str, Style]
+"""One column of the screen."""
+
+
+class Grid(ScrollView, can_focus=True, inherit_bindings=False):
+    """Draws only the cells in view. A picture smaller than the view is centred in it."""
+
+    ALLOW_SELECT = False
+
+    def cells(self, row: int, start: int, end: int) -> Sequence[Cell]:
+        raise NotImplementedError
+
+    def set_extent(self, columns: int, rows: int) -> None:
+        self.virtual_size = Size(columns, rows)
+        self.refresh()
+
+    @property
+    def origin(self) -> Offset:
+        """The cell of the picture at the top left of the view; negative where it is centred."""
+        view, extent = self.scrollable_content_region.size, self.virtual_size
+        margin = Offset(
+            max(0, view.width - extent.width) // 2, max(0, view.height - extent.height) // 2
+        )
+        return self.scroll_offset - margin
+
+    def cell_under(self, event: events.MouseEvent) -> Offset:
+        return event.screen_offset - self.content_region.offset + self.origin
+
+    def refresh_row(self, row: int) -> None:
+        self.refresh_line(row - self.origin.y + self.scroll_offset.y)
+
+    def render_line(self, y: int) -> Strip:
+        (left, top), width = self.origin, self.size.width
+        ground = colours.ink(colours.TEXT, colours.NIGHT)
+        if not 0 <= top + y < self.virtual_size.height:
+            return Strip.blank(width, ground)
+        cells = self.cells(top + y, max(0, left), min(self.virtual_size.width, left + width))
+        segments = [Segment(" " * -left, ground)] if left < 0 else []
+        for style, run in groupby(cells, itemgetter(1)):
+            segments.append(Segment("".join(map(itemgetter(0), run)), style))
+        return Strip(segments, max(0, -left) + len(cells)).crop_extend(0, width, ground)

@@ -1,0 +1,34 @@
+"""Key bindings as data: the footer, the help and the palette all read the same ones."""
+
+from functools import cache
+
+from textual import events
+from textual.binding import Binding
+from textual.dom import DOMNode
+from textual.widget import Widget
+
+
+def own_bindings(kind: type[DOMNode]) -> list[Binding]:
+    """Those that a class declares for itself and explains."""
+    declared = vars(kind).get("BINDINGS", ())
+    return [binding for binding in declared if isinstance(binding, Binding) and binding.tooltip]
+
+
+@cache
+def _actions(kind: type) -> dict[str, str]:
+    declared = (vars(base).get("BINDINGS", ()) for base in reversed(kind.__mro__))
+    return {each.key: each.action for some in declared for each in Binding.make_bindings(some)}
+
+
+async def act_at_once(widget: Widget, event: events.Key) -> None:
+    """Runs a key's binding now.
+
+    Textual runs bindings later than it delivers typed characters, so over a slow link, where
+    keys arrive in bursts, a glyph would overtake the arrow or the undo that came before it.
+    """
+    for node in widget.ancestors_with_self:
+        if action := _actions(type(node)).get(event.key):
+            event.stop()
+            event.prevent_default()
+            await widget.app.run_action(action, node)
+            return

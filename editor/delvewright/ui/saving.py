@@ -1,0 +1,93 @@
+"""Saving and leaving, with the questions that keep anything from being lost."""
+
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from textual.app import App
+
+from delvewright.core.problems import InputError
+from delvewright.core.text import printable
+from delvewright.ui.dialogs import Prompt, Question
+from delvewright.workspace.document import Document
+
+_MOST_NAMES = 5
+
+
+class Saver:
+    """Each method calls `then` only if all went well and the user did not back out."""
+
+    def __init__(self, app: App[None], on_saved: Callable[[], None]) -> None:
+        self._app, self._on_saved = app, on_saved
+
+    def save(self, documents: Sequence[Document], then: Callable[[], object] = bool) -> None:
+        for done, document in enumerate(documents, 1):
+
+            def rest(done: int = done) -> None:
+                self.save(documents[done:], then)
+
+            if document.needs_new_path:
+                self.save_as(document, rest)
+                return
+            if document.changed_on_disk():
+                question = f"Another program has changed {document.path} since it was opened."
+                self._ask_to_overwrite(question, document, document.path, rest)
+                return
+            if not self._write(document, document.path):
+                return
+        then()
+
+    def save_as(self, document: Document, then: Callable[[], object] = bool) -> None:
+        def chosen(typed: str | None) -> None:
+            if typed is None:
+                return
+            path = Path(os.path.expanduser(typed))  # noqa: PTH111 (Path's raises on ~nobody)
+            if os.path.isdir(path):  # noqa: PTH112 (Path's raises on a name that is too long)
+                path /= document.path.name
+            if os.path.lexists(path):
+                self._ask_to_overwrite(f"{path} exists already.", document, path, then)
+            elif self._write(document, path):
+                then()
+
+        name = document.path.name
+        question, suggestion = f"Save {name} as:", str(document.path)
+        if document.needs_new_path:
+            question, suggestion = f"{name} is a shipped example. Save your copy as:", name
+        self._app.push_screen(Prompt(question, "Save", suggestion), chosen)
+
+    def settle(self, unsaved: Sequence[Document], then: Callable[[], object]) -> None:
+        """Before these documents are closed."""
+        if not unsaved:
+            then()
+            return
+
+        def answered(answer: str | None) -> None:
+            if answer:
+                self.save(unsaved if answer == "Save" else (), then)
+
+        names = ", ".join(document.path.name for document in unsaved[:_MOST_NAMES])
+        more = f" and {len(unsaved) - _MOST_NAMES} more" if len(unsaved) > _MOST_NAMES else ""
+        question = Question(f"There are unsaved changes in {names}{more}.", "Save", "Discard")
+        self._app.push_screen(question, answered)
+
+    def _ask_to_overwrite(
+        self, question: str, document: Document, path: Path, then: Callable[[], object]
+    ) -> None:
+        def answered(answer: str | None) -> None:
+            if answer == "Save elsewhere":
+                self.save_as(document, then)
+            elif answer and self._write(document, path):
+                then()
+
+        self._app.push_screen(Question(question, "Save elsewhere", "Overwrite"), answered)
+
+    def _write(self, document: Document, path: Path) -> bool:
+        try:
+            document.save(path)
+        except InputError as error:
+            advice = f"{printable(str(error))}. To save it elsewhere: ctrl+p, Save as."
+            self._app.notify(advice, severity="error", timeout=12, markup=False)
+            return False
+        self._app.notify(printable(f"Saved {path}"), timeout=2.5, markup=False)
+        self._on_saved()
+        return True
