@@ -26,8 +26,18 @@ def read_bytes(path: Path) -> bytes:
     return data
 
 
-def write_atomically(path: Path, data: bytes) -> None:
+def is_read_only(path: Path) -> bool:
+    try:
+        return not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK))
+    except (OSError, ValueError):
+        return False
+
+
+def write_atomically(path: Path, data: bytes, *, even_if_read_only: bool = False) -> None:
     """Leaves the old file or the new one, never a part. Keeps permissions and symlinks."""
+    # A rename needs no leave to write the file itself, so ask for that here.
+    if is_read_only(path) and not even_if_read_only:
+        raise refusal("cannot be saved: it is read-only", path)
     try:
         _replace(Path(os.path.realpath(path)), data)
     except (OSError, ValueError) as error:
@@ -38,9 +48,6 @@ def _replace(target: Path, data: bytes) -> None:
     old = target.stat() if target.exists() else None
     if old and not stat.S_ISREG(old.st_mode):
         raise OSError("it is not an ordinary file")
-    # A rename needs no leave to write the file itself, so ask for that here.
-    if old and not (old.st_mode & 0o222 and os.access(target, os.W_OK)):
-        raise OSError("it is read-only")
     draft = target.with_name(f".{target.name[:40]}.{secrets.token_hex(4)}.tmp")
     try:
         with draft.open("xb") as file:

@@ -7,6 +7,7 @@ from functools import lru_cache
 from delvewright.core import terrain
 from delvewright.core.constants import DEFAULTS, Constants, Stage, changed, only
 from delvewright.core.geometry import Square
+from delvewright.core.grid import Mask
 from delvewright.core.problems import refusal
 from delvewright.dungeon.drawn import read_drawn
 from delvewright.dungeon.floor import DEFAULT_SIZE, MAX_LEVEL, PATROL, Floor
@@ -46,6 +47,7 @@ def build_floor(
         walls = only(constants, Stage.WALLS)
         floor = _marked(_lay_out_once(sheet.seed, number, plan.size, walls, tuple(vaults)), plan)
         floor = stock(floor, depth, constants, sheet.bestiary)
+        floor, plan = _with_packs_out_of_walls(floor, plan, sheet)
     else:
         floor = _marked(read_drawn(sheet.seed, number, plan.rows), plan)
         floor = replace(floor, packs=tuple(spawned_packs(floor, depth, sheet.bestiary, None)))
@@ -95,6 +97,30 @@ def check_square(floor: Floor, square: Square, allowed: str, what: str, place: P
         raise place.refusal(f"{what} {column},{row} is off the {size} map (squares count from 0)")
     if (glyph := floor.glyph_at(square)) not in allowed:
         raise place.refusal(f"{what} {column},{row} is not open floor but {terrain.NAMES[glyph]}")
+
+
+def _with_packs_out_of_walls(
+    floor: Floor, plan: FloorPlan, sheet: Sheet
+) -> tuple[Floor, FloorPlan]:
+    """Tuning moves a generated floor's walls, and a written pack must not put a stop to that."""
+    warnings = list(floor.warnings)
+
+    def settled(square: Square, written: PackPlan) -> Square:
+        size = sheet.bestiary.biggest(written.pack.members)
+        if floor.glyph_at(square) == terrain.OUTSIDE:
+            return square
+        everywhere = Mask(floor.rows, "".join(terrain.NAMES)).spread(square)
+        nearest = next((at for at in everywhere if footing(floor, at, size)), square)
+        if nearest != square:
+            cause = "{},{} is not open on this generated floor: {},{} is used"
+            warnings.append(str(written.place.problem(cause.format(*square, *nearest))))
+        return nearest
+
+    packs = []
+    for written in plan.packs:
+        at, *route = (settled(square, written) for square in (written.pack.at, *written.pack.route))
+        packs.append(replace(written, pack=replace(written.pack, at=at, route=tuple(route))))
+    return replace(floor, warnings=tuple(warnings)), replace(plan, packs=tuple(packs))
 
 
 def _check_pack(floor: Floor, sheet: Sheet, written: PackPlan) -> None:

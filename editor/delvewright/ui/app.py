@@ -104,7 +104,6 @@ class Workbench(App[None]):
     def on_mount(self) -> None:
         self._fit(*self.size)
         self._start(self.floor_pane.playback.timeline)
-        self.watch(self, "sub_title", self._heading.say)
         if not self.is_headless:
             self.call_after_refresh(gc.freeze)
 
@@ -128,14 +127,18 @@ class Workbench(App[None]):
             self._activate(pane)
 
     def _activate(self, pane: Pane) -> None:
-        self.pane, self.sub_title = pane, pane.heading
+        self.pane = pane
+        self._show_heading()
         self.update_classes({f"-on-{name}": name == pane.id for name in self.panes})
         self.floor_pane.set_overview(pane is self.constants_pane)
 
     def _show_state(self) -> None:
         self.vault_pane.show_state()
         self.constants_pane.show_state()
-        self.sub_title = self.pane.heading
+
+    @on(Pane.Retitled)
+    def _show_heading(self) -> None:
+        self._heading.say(self.pane.heading)
 
     @on(VaultPane.Changed)
     @on(ConstantsPane.Changed)

@@ -3,12 +3,15 @@
 from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
+from rich.table import Table
+from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.screen import ModalScreen
 from textual.widgets import Button, Input, Static
 
+from delvewright.core.text import printable
 from delvewright.ui import colours
 from delvewright.ui.parts import plain
 
@@ -85,12 +88,18 @@ class Help(ModalScreen[None]):
             with VerticalScroll():
                 for title, entries in self._sections.items():
                     yield Static(plain(title), classes="section")
-                    lines = (
-                        ((f"{key:>13}  ", colours.TORCH), f"{text}\n") for key, text in entries
-                    )
-                    yield Static(plain(*(piece for line in lines for piece in line)))
+                    yield Static(_columns(entries), classes="entries")
             with Horizontal(classes="answers"):
                 yield Button("Close (esc)", compact=True)
 
     def on_button_pressed(self) -> None:
         self.dismiss(None)
+
+
+def _columns(entries: Sequence[tuple[str, str]]) -> Table:
+    table = Table.grid(padding=(0, 2))
+    table.add_column(justify="right", width=12, style=colours.TORCH)
+    table.add_column(overflow="fold")
+    for key, text in entries:
+        table.add_row(Text(key), Text(printable(text)))
+    return table

@@ -1,7 +1,5 @@
 """Key bindings as data: the footer, the help and the palette all read the same ones."""
 
-from functools import cache
-
 from textual import events
 from textual.binding import Binding
 from textual.dom import DOMNode
@@ -14,12 +12,6 @@ def own_bindings(kind: type[DOMNode]) -> list[Binding]:
     return [binding for binding in declared if isinstance(binding, Binding) and binding.tooltip]
 
 
-@cache
-def _actions(kind: type) -> dict[str, str]:
-    declared = (vars(base).get("BINDINGS", ()) for base in reversed(kind.__mro__))
-    return {each.key: each.action for some in declared for each in Binding.make_bindings(some)}
-
-
 async def act_at_once(widget: Widget, event: events.Key) -> None:
     """Runs a key's binding now.
 
@@ -27,8 +19,9 @@ async def act_at_once(widget: Widget, event: events.Key) -> None:
     keys arrive in bursts, a glyph would overtake the arrow or the undo that came before it.
     """
     for node in widget.ancestors_with_self:
-        if action := _actions(type(node)).get(event.key):
-            event.stop()
-            event.prevent_default()
-            await widget.app.run_action(action, node)
-            return
+        # Not `active_bindings`: a later key of the burst may have moved the focus already.
+        for binding in node._bindings.key_to_bindings.get(event.key, ()):
+            if await widget.app.run_action(binding.action, node):
+                event.stop()
+                event.prevent_default()
+                return

@@ -6,6 +6,7 @@ from typing import ClassVar
 from textual import events
 from textual.containers import Vertical
 from textual.content import Content
+from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Static
 
@@ -57,13 +58,18 @@ class Pane(Vertical):
     """For the help: what it does that is no key binding."""
     heading = ""
 
+    class Retitled(Message):
+        pass
+
     @property
     def main(self) -> Widget:
         """What gets the keys when the pane is chosen."""
         raise NotImplementedError
 
-    def set_heading(self, heading: str) -> None:
+    def set_heading(self, name: str, detail: str = "", unsaved: bool = False) -> None:
+        # The mark comes first, since a small screen cuts the end off.
+        heading = f"{'*' * unsaved}{name}{f' · {detail}' if detail else ''}{' (unsaved)' * unsaved}"
         if heading != self.heading:
             self.heading = heading
             self.border_title = plain(heading)
-            self.app.sub_title = heading if self.has_focus_within else self.app.sub_title
+            self.post_message(self.Retitled())

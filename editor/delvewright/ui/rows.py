@@ -91,4 +91,7 @@ class Rows(ScrollView, Generic[T], can_focus=True, inherit_bindings=False):
             )
             pieces = [(text, ground) for text, _ in pieces]
         segments = [Segment(printable(text), ground + style) for text, style in pieces]
-        return Strip(segments).crop_extend(0, width, ground)
+        strip = Strip(segments)
+        if strip.cell_length > width > 0:
+            strip = Strip([*strip.crop(0, width - 1), Segment("…", ground)])
+        return strip.crop_extend(0, width, ground)

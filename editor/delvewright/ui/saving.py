@@ -6,6 +6,7 @@ from pathlib import Path
 
 from textual.app import App
 
+from delvewright.core.files import is_read_only
 from delvewright.core.problems import InputError
 from delvewright.core.text import printable
 from delvewright.ui.dialogs import Prompt, Question
@@ -29,8 +30,7 @@ class Saver:
             if document.needs_new_path:
                 self.save_as(document, rest)
                 return
-            if document.changed_on_disk():
-                question = f"Another program has changed {document.path} since it was opened."
+            if question := _hazard(document):
                 self._ask_to_overwrite(question, document, document.path, rest)
                 return
             if not self._write(document, document.path):
@@ -76,14 +76,14 @@ class Saver:
         def answered(answer: str | None) -> None:
             if answer == "Save elsewhere":
                 self.save_as(document, then)
-            elif answer and self._write(document, path):
+            elif answer and self._write(document, path, insist=True):
                 then()
 
         self._app.push_screen(Question(question, "Save elsewhere", "Overwrite"), answered)
 
-    def _write(self, document: Document, path: Path) -> bool:
+    def _write(self, document: Document, path: Path, insist: bool = False) -> bool:
         try:
-            document.save(path)
+            document.save(path, even_if_read_only=insist)
         except InputError as error:
             advice = f"{printable(str(error))}. To save it elsewhere: ctrl+p, Save as."
             self._app.notify(advice, severity="error", timeout=12, markup=False)
@@ -91,3 +91,9 @@ class Saver:
         self._app.notify(printable(f"Saved {path}"), timeout=2.5, markup=False)
         self._on_saved()
         return True
+
+
+def _hazard(document: Document) -> str | None:
+    if document.changed_on_disk():
+        return f"Another program has changed {document.path} since it was opened."
+    return f"{document.path} is read-only." if is_read_only(document.path) else None

@@ -36,8 +36,8 @@ class Document(ABC):
         except InputError:
             return False
 
-    def save(self, path: Path | None = None) -> None:
+    def save(self, path: Path | None = None, *, even_if_read_only: bool = False) -> None:
         """Raises InputError, and then the file and the document are as they were."""
-        write_atomically(path or self.path, self.to_bytes())
+        write_atomically(path or self.path, self.to_bytes(), even_if_read_only=even_if_read_only)
         self.path, self.needs_new_path = path or self.path, False
         self._mark_saved()

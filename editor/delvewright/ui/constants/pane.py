@@ -79,7 +79,7 @@ class ConstantsPane(Pane):
     @on(TextArea.SelectionChanged)
     def show_state(self) -> None:
         document, row = self.document, self.editor.cursor_location[0]
-        self.set_heading(f"{document.path.name}{' (unsaved)' if document.is_dirty else ''}")
+        self.set_heading(document.path.name, unsaved=document.is_dirty)
         told: list[str | tuple[str, str]] = []
         problem = self.editor.problem_on.get(row)
         if problem:

@@ -26,8 +26,9 @@ MAP_KEY = (
 )
 
 
-def key_line(level: Level) -> Pieces:
-    pieces: Pieces = []
+def key_line(level: Level, width: int) -> Pieces:
+    """The living of each faction, and as many signs as fit."""
+    pieces: list[tuple[str, str]] = []
     for faction in level.floor.factions:
         colour = faction_colour(level.floor.factions, faction)
         name = faction.lower() if colour == colours.FACTIONS[1] else faction.upper()
@@ -35,8 +36,10 @@ def key_line(level: Level) -> Pieces:
         pieces.append((f"{name} {living}  ", f"bold {colour}"))
     signs = {"G": "guard", "P": "patrol", "L": "lair", "→": "facing", "z": "asleep", "@": "party"}
     for sign, meaning in (signs | {"x": "dead", "•": "route", "□": "post"}).items():
+        if sum(len(text) for text, _ in pieces) + len(meaning) + 2 > width:
+            break
         pieces += ((sign, "bold"), (f" {meaning}  ", colours.MUTED))
-    return pieces
+    return list(pieces)
 
 
 def about_creature(world: World, creature: Creature, headline: str | None) -> Pieces:

@@ -12,6 +12,8 @@ from delvewright.sim.world import World
 _HOLD = steps(3)
 _RARE_HOLD = steps(2)
 _RARE_AGAIN = steps(12)
+_SUSPENSE = 24.0
+"""Metres. With the party this near, a lair is shown asleep, so that its waking can be seen."""
 _RARE = {
     Cause.LEASH: "leash",
     Cause.LEASH_IN_FEUD: "leash",
@@ -50,10 +52,18 @@ class Director:
             if event.step <= max(self._since, world.clock - _HOLD):
                 break
             topic = _RARE.get(event.cause) if event.cause else None
-            if topic and world.clock - self._shown.get(topic, -_RARE_AGAIN) >= _RARE_AGAIN:
+            if topic and self._is_due(world, topic):
                 self._cut(world, topic, event.actor, event.text)
                 return True
+        if world.clock and (party := world.party) and party.way and self._is_due(world, "sleep"):
+            for sleeper in (lair.monster for lair in party.level.lairs):
+                if sleeper.state is State.ASLEEP and sleeper.distance_to(party) < _SUSPENSE:
+                    self._cut(world, "sleep", sleeper.id)
+                    return True
         return False
+
+    def _is_due(self, world: World, topic: str) -> bool:
+        return world.clock - self._shown.get(topic, -_RARE_AGAIN) >= _RARE_AGAIN
 
     def _cut_to_longest_unseen(self, world: World) -> None:
         level = world.party.level if world.party else None

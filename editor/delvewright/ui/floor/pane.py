@@ -34,13 +34,13 @@ def _quiet(key: str, action: str, tooltip: str = "") -> Binding:
 
 class FloorPane(Pane):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("space", "play", "Play", tooltip="Play or pause"),
+        Binding("space", "play", "Play/pause", tooltip="Play or pause"),
         Binding("full_stop", "jump(1)", "Step", tooltip="One step on: a sixtieth of a second"),
         _quiet("comma", "jump(-1)", "One step back"),
         _quiet("greater_than_sign", f"jump({_SECOND})", "One second on"),
         _quiet("less_than_sign", f"jump(-{_SECOND})", "One second back"),
-        Binding("r", "restart", "Restart", tooltip="Back to the start"),
-        Binding("plus,equals_sign", "speed(1)", "Faster", tooltip="Faster", key_display="+"),
+        _quiet("r", "restart", "Back to the start"),
+        Binding("plus,equals_sign", "speed(1)", "Speed", tooltip="Faster", key_display="+"),
         _quiet("minus", "speed(-1)", "Slower"),
         Binding("z", "zoom", "Zoom", tooltip="Zoom: squares, half blocks, quarter blocks"),
         Binding("n", "choose(1)", "Next", tooltip="Watch the next creature"),
@@ -159,7 +159,7 @@ class FloorPane(Pane):
         if view.follows:
             middle = level.floor.width // 2, level.floor.height // 2
             view.keep_in_view(subject.square if subject and not self._overview else middle)
-        self._key.say(*captions.key_line(level))
+        self._key.say(*captions.key_line(level, self._key.size.width))
         if subject and (chosen or world.clock):
             headline = None if chosen else self._director.headline
             self._why.say(*captions.about_creature(world, subject, headline))
@@ -174,7 +174,7 @@ class FloorPane(Pane):
     def _show_controls(self) -> None:
         world, sheet, floors = self.world, self.world.dungeon.sheet, len(self.world.levels)
         floor = world.levels[self.floor_number - 1].floor
-        self.set_heading(f"{sheet.name or 'Floor'} · {floor.width}x{floor.height}")
+        self.set_heading(sheet.name or "Floor", f"{floor.width}x{floor.height}")
         self._play.say("Pause" if self.playback.playing else "▶ Play")
         self._clock.say(clock.stamp(world.clock, 1 if self.playback.playing else 2))
         self._speed.say(f"{self.playback.speed:g}x")

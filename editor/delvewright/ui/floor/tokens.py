@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import product, takewhile
 
 from delvewright.core.geometry import Square, line
-from delvewright.core.space import SQUARE_METRES, centre, square_at
+from delvewright.core.space import SQUARE_METRES, centre, is_clear, square_at
 from delvewright.sim.creature import Creature, Monster, State
 from delvewright.sim.events import EventKind
 from delvewright.sim.level import Level
@@ -88,7 +88,11 @@ class Marks:
             for across, down in product(range(-reach, reach + 1), repeat=2):
                 square = post[0] + across, post[1] + down
                 inside = math.dist(centre(square), guard.home) <= leash
-                if inside and square not in self._grounds and self._level.open.is_open(square):
+                if (
+                    inside
+                    and square not in self._grounds
+                    and is_clear(self._level.open, guard.home, centre(square))
+                ):
                     text, colour, ground = self._terrain.look(square)
                     self._grounds[square] = blend(ground, colour_of(monster), 0.16)
                     self._put(square, text, colour)

@@ -93,8 +93,7 @@ class VaultPane(Pane):
         entry = self.canvas.entry
         vault, document = entry.vault, entry.document
         size = f" {vault.width}x{vault.height}" if vault.width else ""
-        unsaved = " (unsaved)" if document.is_dirty else ""
-        self.set_heading(f"{vault.name}{size} · {document.path.name}{unsaved}")
+        self.set_heading(f"{vault.name}{size}", document.path.name, document.is_dirty)
         used = set("".join(vault.rows))
         self.legend.show(sorted(vault.legend, key=lambda glyph: glyph not in used))
         self.shelf.refresh()
