@@ -1,0 +1,136 @@
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+import delvewright as dw
+from delvewright.cli import main
+from delvewright.core import shipped
+from tests import samples
+
+GATE = shipped.DUNGEONS / "toll_gate.toml"
+
+
+@pytest.fixture
+def cli(capsys):
+    def cli(*arguments):
+        with pytest.raises(SystemExit) as exit_:
+            main(list(map(str, arguments)))
+        return exit_.value.code, *capsys.readouterr()
+
+    return cli
+
+
+@pytest.fixture
+def as_json(cli):
+    def as_json(*arguments):
+        status, out, err = cli(*arguments, "--json")
+        assert status == 0, err
+        return json.loads(out)
+
+    return as_json
+
+
+def test_list_gives_each_vaults_place_and_size(as_json, cli, write):
+    path = write("vault.txt", samples.ANGBAND)
+    vault = {"name": "Small hoard", "dialect": "angband4", "line": 2, "width": 5, "height": 3}
+    assert as_json("list", path) == {"vaults": [{"path": str(path), **vault}]}
+    assert cli("list", path)[1].split() == ["Small", "hoard", "5x3", "angband4", f"{path}:2"]
+
+
+def test_list_warns_of_a_broken_vault_and_prints_no_control_code(cli, write):
+    status, out, err = cli("list", write("a.des", "NAME: a\x1b[2Jb\nMAP\nxx\n"))
+    assert (status, "\x1b" in out, "a.des:2: " in err) == (0, False, True)
+
+
+def test_generate_prints_the_floor_that_the_library_makes(as_json, cli):
+    flags = "generate", "--seed", 4, "--size", "50x30", "--floor", 2, "--set", "joinDist=2"
+    floor, described = dw.generate(4, (50, 30), {"joinDist": 2}, floor=2), as_json(*flags)
+    assert cli(*flags)[1].splitlines() == described["rows"] == list(floor.rows)
+    assert (
+        " ".join(described)
+        == "seed floor width height rows factions rooms packs vaults aborted warnings"
+    )
+    assert " ".join(described["rooms"][0]) == "id middle kinds exits depth faction"
+    assert " ".join(described["packs"][0]) == "id at room members role faction route"
+
+
+def test_a_setting_wins_over_the_constants_file(as_json, write):
+    path = write("a.constants", "minCorrWidth = 4\njumperLife = 0")
+    rows = as_json("generate", "--set", "minCorrWidth=1", "--constants", path)["rows"]
+    assert tuple(rows) == dw.generate(constants={"minCorrWidth": 1, "jumperLife": 0}).rows
+
+
+def test_generate_stamps_a_vault(as_json, write):
+    (vault,) = as_json("generate", "--vault", write("nook.txt", samples.KHARNE))["vaults"]
+    assert (vault["name"], vault["width"], vault["height"], len(vault["at"])) == ("nook", 5, 3, 2)
+
+
+def test_simulate_gives_frames_routes_and_events(as_json):
+    result = as_json("simulate", GATE, "--seconds", 35, "--every", 15)
+    assert (result["steps"], [frame["t"] for frame in result["frames"]]) == (2100, [0, 15, 30])
+    assert [route["pack"] for route in result["routes"]] == [2]
+    assert {"state", "hit", "evade", "death"} <= {event["kind"] for event in result["events"]}
+    assert set(result["frames"][0]["party"]) == {"x", "y", "floor", "health", "xp"}
+    fields = "id name faction role state target x y floor health facing why"
+    assert " ".join(result["frames"][0]["monsters"][0]) == fields
+    returns = (event for event in result["events"] if event.get("state") == "returning")
+    assert next(returns)["why"]["constants"] == ["guardLeash"]
+
+
+def test_the_dice_seed_changes_the_rolls_and_not_the_floor(as_json):
+    frames = [
+        as_json("simulate", shipped.TOUR, "--seconds", 0, "--dice-seed", n)["frames"]
+        for n in (1, 2)
+    ]
+    first, second = (frame["monsters"] for (frame,) in frames)
+    assert [(m["name"], m["x"]) for m in first] == [(m["name"], m["x"]) for m in second]
+    assert [m["health"] for m in first] != [m["health"] for m in second]
+
+
+def test_the_log_is_the_same_in_every_process():
+    def log(hash_seed):
+        command = [sys.executable, "-m", "delvewright", "simulate", shipped.TOUR, "--seconds", "15"]
+        return subprocess.check_output(command, env=os.environ | {"PYTHONHASHSEED": hash_seed})
+
+    assert b"evades attack!" in log("1") == log("2")
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["list"],
+        ["generate"],
+        ["simulate"],
+        ["generate", "--vault"],
+        ["generate", "--constants"],
+        [],
+    ],
+)
+@pytest.mark.parametrize(
+    "content", [None, bytes(range(256)) * 9, b"just some words\n", b"format = [\n"]
+)
+def test_a_missing_binary_or_broken_file_gets_a_message(cli, write, tmp_path, command, content):
+    path = tmp_path / "odd.txt" if content is None else write("odd.txt", content)
+    status, out, err = cli(*command, path)
+    assert (status, out, err.startswith(f"{path}:")) == (2, "", True)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["generate", "--size", "big"], "--size big: expected a width and a height"),
+        (["generate", "--size", "5x5"], "20x15 to 1000x1000"),
+        (["generate", "--set", "joinDst=1"], "did you mean joinDist?"),
+        (["generate", GATE, "--floor", 2], "has 1 floor"),
+        (["simulate", GATE, "--seconds", "nan"], "--seconds: must be"),
+        (["simulate", GATE, "--every", 0], "--every: must be above 0"),
+        (["generat"], "did you mean generate?"),
+        ([], "needs a terminal"),
+    ],
+)
+def test_bad_usage_is_explained(cli, arguments, message):
+    status, _, err = cli(*arguments)
+    assert (status, message in err) == (2, True)

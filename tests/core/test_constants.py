@@ -1,0 +1,83 @@
+import pytest
+
+from delvewright.core import shipped
+from delvewright.core.constants import DEFAULTS, TABLE, changed
+from delvewright.core.constants_file import load, nudged, parse
+
+CLASSIC = [
+    "maxCrawlers",
+    "minCorrWidth",
+    "smallestRoomWidth",
+    "chDirOnStraight",
+    "jumperLife",
+    "joinDist",
+]
+
+
+def test_case_spacing_and_comments_do_not_matter():
+    lines = [
+        "",
+        "# a",
+        " JOINDIST=9 ; b",
+        "// c",
+        "min Corr Width = 3 // d",
+        "maxAge = [5, 4]",
+        "leashInFeud = Yes",
+    ]
+    reading = parse(lines)
+    assert reading.values == {
+        "joinDist": 9,
+        "minCorrWidth": 3,
+        "maxAge": (5, 4),
+        "leashInFeud": True,
+    }
+    assert not reading.problems
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("joinDst = 3", "did you mean joinDist?"),
+        ("minCorrWidth = 9", "must be 1 to 6 squares, not 9"),
+        ("minCorrWidth = 2.5", "whole number"),
+        ("minCorrWidth =", "needs a value"),
+        ("guardLeash = nan", "must be a number"),
+        ("guardLeash = 1e999", "must be 0 to 1000"),
+        ("patrolPace = 0,5", "with a point"),
+        ("joinDist 3", "expected name = value"),
+    ],
+)
+def test_a_bad_line_gets_its_own_message_and_hides_no_other(line, cause):
+    reading = parse(["jumperLife = 1", line, "roomProb = 2"])
+    assert reading.values == {"jumperLife": 1, "roomProb": 2}
+    assert [(problem.line, cause in problem.message) for problem in reading.problems] == [(2, True)]
+
+
+def test_a_name_set_twice_warns_and_the_last_wins():
+    reading = parse(["joinDist = 1", "joinDist = 2"])
+    assert (reading.values, reading.problems[0].severity) == ({"joinDist": 2}, "warning")
+
+
+@pytest.mark.parametrize(
+    ("line", "notches", "result"),
+    [
+        ("joinDist = 13  # 13 is best", 1, "joinDist = 14  # 13 is best"),
+        ("minCorrWidth=1", -1, "minCorrWidth=1"),
+        ("patrolPace = 0.45", 1, "patrolPace = 0.5"),
+        ("jumperProb = 30, 0", -1, "jumperProb = 25, 0"),
+        ("leashInFeud = false", 1, "leashInFeud = true"),
+        ("# joinDist = 3", 1, "# joinDist = 3"),
+    ],
+)
+def test_a_nudge_changes_only_the_value(line, notches, result):
+    assert nudged(line, notches) == result
+
+
+@pytest.mark.parametrize("path", sorted(shipped.DUNGEONS.glob("*.constants")), ids=lambda p: p.name)
+def test_shipped_files_begin_with_the_classic_six(path):
+    assert list(load(path).values)[:6] == CLASSIC
+
+
+def test_the_default_file_holds_every_default():
+    values = load(shipped.DEFAULT_CONSTANTS).values
+    assert (list(values), changed(DEFAULTS, values)) == (list(TABLE), DEFAULTS)

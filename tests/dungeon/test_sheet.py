@@ -1,0 +1,84 @@
+import pytest
+
+from delvewright import InputError
+from delvewright.workspace.recipe import load_recipe
+
+DRAWN = """\
+format = 1
+[[floor]]
+map = '''
+###########
+#...#.....#
+#.<.:.....#
+#...#.....#
+#.#########
+#.#
+'''
+[[floor.pack]]
+members = ["Serpent"]
+at = [7, 2]
+"""
+
+
+def staged(write, text):
+    return load_recipe(write("a.toml", text))[0].stage()
+
+
+def test_only_the_format_is_required(write):
+    floor = staged(write, "format = 1").dungeon.floors[0]
+    assert (floor.width, floor.height, len(floor.packs)) == (80, 50, 6)
+
+
+def test_a_drawn_floor_finds_its_rooms(write):
+    floor = staged(write, DRAWN + '[[floor.room]]\nat = [5, 1]\nkind = "boss"').dungeon.floors[0]
+    assert [(room.kinds, room.exits) for room in floor.rooms] == [
+        (("drawn", "start"), 1),
+        (("drawn", "boss"), 1),
+    ]
+    assert floor.packs[0].room == 2
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("format = 1", "format = 2", r"a\.toml:1: format must be 1"),
+        ("format = 1", "format = 1\nseed = ", r"a\.toml:2:8: not valid TOML"),
+        ("format = 1", 'format = 1\nconstants = "gone"', r"a\.toml:2: constants names .*gone"),
+        ('"Serpent"', '"Serpnt"', r"a\.toml:12: floor 1, pack 1: .*did you mean Serpent"),
+        ("[7, 2]", "[4, 1]", r"a\.toml:13: .*4,1 is not open floor but hard wall"),
+        ("[7, 2]", "[70, 1]", r"a\.toml:13: .*off the 11x6 map"),
+        ("[7, 2]", '[7, 2]\nrole = "gaurd"', r"a\.toml:14: .*one of guard, patrol, lair"),
+        ("#.<.:", "#.<?:", r"a\.toml:6: floor 1: '\?' at square 3,2"),
+    ],
+)
+def test_a_fault_is_named_with_its_place_and_cause(write, old, new, message):
+    with pytest.raises(InputError, match=message):
+        staged(write, DRAWN.replace(old, new))
+
+
+def test_an_unknown_key_warns(write):
+    _, warnings = load_recipe(write("a.toml", DRAWN + 'facng = "west"'))
+    assert [(w.line, "did you mean facing" in w.message) for w in warnings] == [(14, True)]
+
+
+def test_files_are_found_beside_the_sheet_and_a_monster_replaces_its_namesake(write):
+    write("sub/own.constants", "guardLeash = 3")
+    write("sub/beasts.toml", '[[monster]]\nname = "Serpent"\nhealth = 5\n[[monster]]\nname = "Rat"')
+    head = 'format = 1\nconstants = "own.constants"\nbestiary = "beasts.toml"\n'
+    text = DRAWN.replace("format = 1\n", head + '[[monster]]\nname = "Serpent"\nhealth = 77\n')
+    world = load_recipe(write("sub/a.toml", text))[0].stage()
+    assert (world.constants.guardLeash, world.monsters[0].health) == (3, 77)
+    assert [species.name for species in world.dungeon.sheet.bestiary] == ["Serpent", "Rat"]
+
+
+def test_a_pack_written_into_a_generated_wall_steps_out_with_a_warning(write):
+    world = staged(
+        write, 'format = 1\n[[floor]]\n[[floor.pack]]\nmembers = ["Serpent"]\nat = [0, 0]'
+    )
+    assert world.levels[0].open.is_open(world.monsters[0].square)
+    assert "0,0 is not open on this generated floor" in world.warnings[0]
+
+
+def test_packs_are_numbered_through_all_floors(write):
+    world = staged(write, DRAWN + DRAWN.removeprefix("format = 1\n"))
+    assert [(m.id, m.level.floor.number) for m in world.monsters] == [("1.1", 1), ("2.1", 2)]

@@ -1,0 +1,93 @@
+"""Drawn maps for tests of behaviour."""
+
+import json
+import math
+from textwrap import dedent
+
+from delvewright.core.constants import DEFAULTS, changed
+from delvewright.dungeon.sheet_file import parse_sheet
+from delvewright.sim.clock import seconds, steps
+from delvewright.workspace.recipe import Recipe
+
+DUMMY = {"health": 1000, "speed": 10, "strength": 1, "pace": 3.0}
+SPECIES = {
+    "Dummy": {},
+    "Slow": {"pace": 2.0},
+    "Post": {"pace": 0},
+    "Frail": {"health": 1, "speed": 0, "pace": 0, "level": 7},
+    "Big": {"size": 2},
+    "Archer": {"range": 12.0},
+    "Bat": {"mind": "flyer"},
+}
+
+
+def hall(width, height=1):
+    """Open from 1,1 to width,height."""
+    return "\n".join(["#" * (width + 2), *[f"#{'.' * width}#"] * height, "#" * (width + 2)])
+
+
+def pack(at, role=None, faction=None, members=("Dummy",), **more):
+    given = {"at": at, "role": role, "faction": faction, "members": members, **more}
+    return {key: value for key, value in given.items() if value is not None}
+
+
+def party(at, *orders, **more):
+    """Each order is (t, verb, object)."""
+    told = [{"t": t, verb: what} for t, verb, what in orders]
+    return {"at": at, "health": 10_000, "fights": False, "orders": told, **more}
+
+
+def toml(value):
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key} = {toml(each)}" for key, each in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join(map(toml, value)) + "]"
+    return json.dumps(value)
+
+
+def scene(drawn, *packs, party=None, species=None, friends=(), below=(), dice=1, **constants):
+    kinds = SPECIES | (species or {})
+    sheet = {
+        "format": 1,
+        "friends": friends,
+        "monster": [{"name": name} | DUMMY | traits for name, traits in kinds.items()],
+        "floor": [{"map": dedent(drawn), "pack": packs}, *({"map": each} for each in below)],
+    } | ({"party": party} if party else {})
+    text = "\n".join(f"{key} = {toml(value)}" for key, value in sheet.items())
+    return Recipe(parse_sheet(text), changed(DEFAULTS, constants)).stage(dice)
+
+
+def run(world, until):
+    world.run_to(steps(until))
+    return world
+
+
+def watch(world, until, look):
+    """What `look` gives after each step."""
+    seen = []
+    while world.clock < steps(until):
+        world.step()
+        seen.append(look())
+    return seen
+
+
+def changes(world, id_="1.1"):
+    """Each change of state, as (seconds, state)."""
+    own = (event for event in world.events if event.kind == "state" and event.actor == id_)
+    return [(seconds(event.step), event.details["state"]) for event in own]
+
+
+def states(world, id_="1.1"):
+    return [state for _, state in changes(world, id_)]
+
+
+def first(world, state, id_="1.1"):
+    return next(t for t, entered in changes(world, id_) if entered == state)
+
+
+def attacks(world, id_="1.1"):
+    return [e for e in world.events if e.kind in ("hit", "evade") and e.actor == id_]
+
+
+def distance(creature, point):
+    return math.dist(creature.at, point)

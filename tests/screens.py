@@ -1,0 +1,81 @@
+"""Reads what the app shows, under Pilot or in a real pseudo-terminal."""
+
+import os
+import time
+
+import pexpect
+import pyte
+
+PATIENCE = 30
+"""Seconds before a wait gives up. No test measures speed."""
+
+KEYS = {
+    "f2": "\x1bOQ",
+    "f3": "\x1bOR",
+    "f4": "\x1bOS",
+    "down": "\x1b[B",
+    "right": "\x1b[C",
+    "end": "\x1b[F",
+    "backspace": "\x7f",
+    "ctrl+q": "\x11",
+    "ctrl+s": "\x13",
+    "ctrl+z": "\x1a",
+}
+
+
+def shown(app):
+    return "\n".join(strip.text for strip in app.screen._compositor.render_strips())
+
+
+def where(app, text):
+    """The screen cell at which a text begins."""
+    lines = shown(app).split("\n")
+    return next((line.index(text), row) for row, line in enumerate(lines) if text in line)
+
+
+async def until(pilot, text):
+    deadline = time.monotonic() + PATIENCE
+    while text not in shown(pilot.app):
+        assert time.monotonic() < deadline, f"{text!r} never showed on:\n{shown(pilot.app)}"
+        await pilot.pause(0.02)
+
+
+class Terminal:
+    def __init__(self, command, size=(80, 24), cwd=None):
+        self.screen = pyte.Screen(*size)
+        self._stream = pyte.ByteStream(self.screen)
+        env = os.environ | {"TERM": "xterm-256color", "LANG": "C.UTF-8"}
+        env = {name: value for name, value in env.items() if name not in ("COLUMNS", "LINES")}
+        program, *arguments = map(str, command)
+        self.child = pexpect.spawn(program, arguments, dimensions=size[::-1], env=env, cwd=cwd)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.child.close(force=True)
+
+    @property
+    def text(self):
+        return "\n".join(self.screen.display)
+
+    def press(self, *keys):
+        """All in one burst, as over a slow link."""
+        self.child.send("".join(KEYS.get(key, key) for key in keys))
+
+    def wait_for(self, text):
+        deadline = time.monotonic() + PATIENCE
+        while text not in self.text:
+            assert time.monotonic() < deadline, f"{text!r} never showed on:\n{self.text}"
+            try:
+                self._stream.feed(self.child.read_nonblocking(1 << 16, timeout=0.1))
+            except pexpect.TIMEOUT:
+                continue
+            except pexpect.EOF:
+                raise AssertionError(f"it ended before {text!r} showed:\n{self.text}") from None
+
+    def exit_status(self):
+        self.child.expect(pexpect.EOF, timeout=PATIENCE)
+        self._stream.feed(self.child.before)
+        self.child.close()
+        return self.child.exitstatus

@@ -1,0 +1,44 @@
+"""The examples do what they say."""
+
+from collections import defaultdict
+
+import pytest
+
+import delvewright as dw
+from delvewright.core import shipped
+from delvewright.sim.clock import seconds
+from delvewright.sim.reasons import Cause
+from delvewright.workspace.recipe import load_recipe
+from tests.scenes import run
+
+
+def test_every_shipped_vault_reads_cleanly():
+    library = dw.open_library(shipped.VAULTS)
+    assert {book.dialect for book in library.books} == {"crawl", "angband4", "kharne"}
+    assert len(library.books) == len(list(shipped.VAULTS.iterdir()))
+    assert not [problem for book in library.books for problem in book.problems]
+
+
+@pytest.mark.parametrize(
+    ("sheet", "width"), [("tour", 1), ("tour", 2), ("tour", 3), ("toll_gate", 2)]
+)
+def test_a_scene_shows_a_leash_a_file_a_waking_and_a_feud(sheet, width):
+    recipe, warnings = load_recipe(
+        shipped.DUNGEONS / f"{sheet}.toml", settings=[f"minCorrWidth={width}"]
+    )
+    world = run(recipe.stage(), 30)
+    causes = defaultdict(list)
+    for event in world.events:
+        between_monsters = event.kind == "hit" and "party" not in (event.actor, event.target)
+        causes["blow" if between_monsters else event.cause].append(seconds(event.step))
+    assert causes[Cause.LEASH]
+    assert causes[Cause.WOKEN_BY_PARTY] or causes[Cause.WOKEN_BY_BLOW]
+    assert causes["blow"][0] < (10 if sheet == "tour" else 25)
+    assert max(len(march.members) for march in world.levels[0].marches) >= 3
+    assert warnings == world.warnings == []
+
+
+def test_the_tour_is_generated_and_holds_a_shipped_vault():
+    recipe, _ = load_recipe(shipped.TOUR)
+    assert recipe.sheet.floors[0].rows is None
+    assert [vault.name for vault in recipe.stage().dungeon.floors[0].vaults] == ["toll_house"]

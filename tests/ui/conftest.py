@@ -1,0 +1,20 @@
+from contextlib import asynccontextmanager
+
+import pytest
+
+from delvewright.sim.timeline import Timeline
+from delvewright.ui.app import Workbench
+from delvewright.workspace.desk import Desk
+
+
+@pytest.fixture
+def opened():
+    @asynccontextmanager
+    async def opened(*paths, size=(80, 24)):
+        desk = Desk(paths)
+        app = Workbench(desk, Timeline(desk.recipe.stage()))
+        async with app.run_test(size=size, notifications=True) as pilot:
+            await pilot.pause()
+            yield app, pilot
+
+    return opened

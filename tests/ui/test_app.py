@@ -1,0 +1,95 @@
+from delvewright.core import shipped
+from tests import samples
+from tests.screens import shown, until, where
+
+
+def visible(app):
+    return [name for name, pane in app.panes.items() if pane.region.area]
+
+
+async def test_three_panes_when_wide_and_tabs_when_narrow(opened):
+    async with opened(size=(200, 55)) as (app, pilot):
+        assert visible(app) == ["vault", "constants", "floor"]
+        await pilot.press("f2", "f5")
+        assert visible(app) == ["vault"]
+        await pilot.press("f5", "f4")
+        await pilot.resize_terminal(80, 24)
+        assert visible(app) == ["floor"]
+        await pilot.click("#to-constants")
+        assert visible(app) == ["constants", "floor"]
+
+
+async def test_quitting_asks_about_unsaved_work(opened, write):
+    async with opened(path := write("nook.txt", samples.KHARNE)) as (app, pilot):
+        await pilot.press("%", "ctrl+q", "escape")
+        assert not app.quit_by_user
+        await pilot.press("ctrl+q", "s")
+    assert (app.quit_by_user, path.read_text()[0]) == (True, "%")
+
+
+async def test_a_shipped_file_is_saved_as_a_copy(opened, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    before = (shipped.VAULTS / "toll_house.txt").read_text()
+    async with opened() as (app, pilot):
+        await pilot.press("f2", "%", "ctrl+s")
+        assert "shipped example" in shown(app)
+        await pilot.press("enter")
+        await pilot.press("right", "%", "ctrl+s")
+    assert (tmp_path / "toll_house.txt").read_text() == "%%" + before[2:]
+    assert (shipped.VAULTS / "toll_house.txt").read_text() == before
+
+
+async def test_another_programs_change_is_not_overwritten_unasked(opened, write):
+    async with opened(path := write("nook.txt", samples.KHARNE)) as (app, pilot):
+        path.write_text("theirs")
+        await pilot.press("%", "ctrl+s")
+        assert ("Another program" in shown(app), path.read_text()) == (True, "theirs")
+        await pilot.click(offset=where(app, "Overwrite"))
+    assert path.read_text()[0] == "%"
+
+
+async def test_a_read_only_file_is_overwritten_only_when_told(opened, write):
+    (path := write("nook.txt", samples.KHARNE)).chmod(0o444)
+    async with opened(path) as (app, pilot):
+        await pilot.press("%", "ctrl+s")
+        assert ("read-only" in shown(app), path.read_text()[0]) == (True, "#")
+        await pilot.press("o")
+    assert path.read_text()[0] == "%"
+
+
+async def test_a_failed_save_says_why_and_does_not_quit(opened, write):
+    async with opened(path := write("gone/nook.txt", samples.KHARNE)) as (app, pilot):
+        path.unlink()
+        path.parent.rmdir()
+        await pilot.press("%", "ctrl+q", "s")
+        await until(pilot, "saved:")
+        assert (app.quit_by_user, len(app.desk.unsaved)) == (False, 1)
+
+
+async def test_opening_from_inside_keeps_the_desk_if_the_file_is_bad(opened, write, monkeypatch):
+    monkeypatch.chdir(write("a.des", samples.CRAWL).parent)
+    async with opened() as (app, pilot):
+        await pilot.press("ctrl+o", *"b.des", "enter")
+        await until(pilot, "b.des: no such file")
+        await pilot.press("ctrl+o", *"a.des", "enter")
+        await until(pilot, "x1?Ax")
+        assert app.focused is app.vault_pane.canvas
+
+
+async def test_every_command_of_the_palette_runs(opened):
+    async with opened() as (app, pilot):
+        commands = [each for each in app.get_system_commands(app.screen) if each.title != "Quit"]
+        for command in commands:
+            app.call_later(command.callback)
+            await pilot.pause()
+            if len(app.screen_stack) > 1:
+                await pilot.press("escape")
+        assert len(commands) > 30
+        assert app.floor_pane.world.dungeon.sheet.path.parent == shipped.DUNGEONS
+
+
+async def test_the_help_explains_keys_and_signs(opened):
+    async with opened(size=(200, 55)) as (app, pilot):
+        await pilot.press("f1")
+        assert "Play or pause" in shown(app)
+        assert "A guard, a patrol, a lair" in shown(app)

@@ -1,0 +1,49 @@
+import pytest
+
+import delvewright as dw
+from tests.screens import shown, until
+
+
+@pytest.fixture
+def path(write):
+    return write("own.constants", "minCorrWidth = 2\r\nguardLeash = 12\r\n")
+
+
+def rows(app):
+    return app.floor_pane.world.dungeon.floors[0].rows
+
+
+async def test_an_edit_regenerates_the_floor_with_no_save(opened, path):
+    async with opened(path) as (app, pilot):
+        assert "No hall is narrower" in shown(app)
+        await pilot.press("end", "backspace", "4")
+        await until(pilot, "squares changed")
+        assert rows(app) == dw.generate(constants={"minCorrWidth": 4}).rows
+        assert path.read_bytes().startswith(b"minCorrWidth = 2")
+        await pilot.press("ctrl+s")
+    assert path.read_bytes() == b"minCorrWidth = 4\r\nguardLeash = 12\r\n"
+
+
+async def test_a_bad_line_is_marked_and_the_floor_stays(opened, path):
+    async with opened(path, size=(200, 55)) as (app, pilot):
+        world = app.floor_pane.world
+        await pilot.press("end", "2", "down")
+        assert "minCorrWidth = 22  ✗ minCorrWidth must be 1 to 6" in shown(app)
+        assert app.floor_pane.world is world
+        await pilot.press("ctrl+z")
+        assert "✗" not in shown(app)
+
+
+async def test_a_behaviour_constant_reaches_the_world_by_mouse(opened, path):
+    async with opened(path) as (app, pilot):
+        before = rows(app)
+        await pilot.click(app.constants_pane.editor, offset=(8, 1))
+        await pilot.click("#more")
+        await until(pilot, "Same floor")
+        assert (app.floor_pane.world.constants.guardLeash, rows(app)) == (13, before)
+
+
+async def test_a_file_that_opens_with_a_bad_line_shows_it(opened, write):
+    async with opened(write("a.constants", "joinDist = 3\n[red]x = 1\n")) as (app, _):
+        assert "✗ line 2" in shown(app)
+        assert app.floor_pane.world.constants.joinDist == 3

@@ -1,0 +1,57 @@
+"""The whole program in a pseudo-terminal, where keys arrive as bytes and in bursts."""
+
+import sys
+
+import pytest
+
+from tests import samples
+from tests.screens import Terminal
+
+APP = [sys.executable, "-m", "delvewright"]
+
+
+@pytest.mark.parametrize("size", [(80, 24), (200, 55)])
+def test_edit_a_real_vault_tune_and_watch(corpus, write, size):
+    before = (corpus / "crawl/variable/mini_monsters.des").read_bytes()
+    path = write("mini.des", before)
+    with Terminal([*APP, path], size) as terminal:
+        terminal.wait_for("Legend")
+        terminal.press("right", "down", "w", "ctrl+s")
+        terminal.wait_for("Saved")
+        assert sum(a != b for a, b in zip(before, path.read_bytes(), strict=True)) == 1
+        terminal.press("f3", "down", "end", "backspace", "3")
+        terminal.wait_for("squares changed")
+        terminal.press("f4", "+ ")
+        for text in ("walks its route", "feuds with", "gave up 12.0 m", "woke: "):
+            terminal.wait_for(text)
+        terminal.press("ctrl+q")
+        terminal.wait_for("unsaved changes in tour.constants")
+        terminal.press("d")
+        assert terminal.exit_status() == 0
+
+
+def test_a_burst_of_keys_keeps_its_order(write):
+    path = write("nook.txt", samples.KHARNE)
+    with Terminal([*APP, path]) as terminal:
+        terminal.wait_for("Legend")
+        terminal.press("%", "right", "^", "ctrl+z", "right", "+", "down", "9", "ctrl+s", "ctrl+q")
+        assert terminal.exit_status() == 0
+    assert path.read_text() == "%#+##\n+.9,#\n#####\n"
+
+
+def test_a_crash_shows_no_traceback_and_keeps_the_work(write, tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    path = write("nook.txt", samples.KHARNE)
+    program = """
+from delvewright.cli import main
+from delvewright.ui.app import Workbench
+Workbench.action_save = lambda self: 1 / 0
+main()
+"""
+    with Terminal([sys.executable, "-c", program, path], (200, 55)) as terminal:
+        terminal.wait_for("Legend")
+        terminal.press("%", "ctrl+s")
+        assert terminal.exit_status() == 70
+    assert "ZeroDivisionError" in terminal.text
+    assert "Traceback" not in terminal.text
+    assert [copy.read_text()[0] for copy in tmp_path.glob("*/nook.txt")] == ["%"]
