@@ -41,6 +41,7 @@ def test_a_drawn_floor_finds_its_rooms(write):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
+        ("format = 1", "format =\xa01", r"a\.toml:1:9: .*invisible character"),
         ("format = 1", "format = 2", r"a\.toml:1: format must be 1"),
         ("format = 1", "format = 1\nseed = ", r"a\.toml:2:8: not valid TOML"),
         ("format = 1", 'format = 1\nconstants = "gone"', r"a\.toml:2: constants names .*gone"),
@@ -82,3 +83,11 @@ def test_a_pack_written_into_a_generated_wall_steps_out_with_a_warning(write):
 def test_packs_are_numbered_through_all_floors(write):
     world = staged(write, DRAWN + DRAWN.removeprefix("format = 1\n"))
     assert [(m.id, m.level.floor.number) for m in world.monsters] == [("1.1", 1), ("2.1", 2)]
+
+
+def test_names_and_factions_are_read_as_people_type_them(write):
+    monsters = [("Cave\xa0 Troll", "meat"), ("Imp", "Moss")]
+    tables = "".join(f'[[monster]]\nname = "{a}"\nfaction = "{b}"\n' for a, b in monsters)
+    recipe, warnings = load_recipe(write("a.toml", f"format = 1\n{tables}"))
+    assert recipe.sheet.bestiary["cave troll"].faction == "Meat"
+    assert [(warning.line, "'Moss'" in warning.message) for warning in warnings] == [(7, True)]

@@ -114,3 +114,9 @@ def test_any_jumble_is_refused_or_kept_whole(lines, glyph):
         assert [v.rows for v in read_book(edited.to_bytes()).vaults] == [
             v.rows for v in edited.vaults
         ]
+
+
+def test_angband_spaces_count_only_up_to_the_declared_width():
+    data = samples.ANGBAND.replace("%.$&%", "%.$& ").replace("\n", "  \n").encode()
+    book = read_book(data)
+    assert (book.vaults[0].rows, book.to_bytes()) == (("%%%%%", "%.$& ", "%%%%%"), data)

@@ -25,6 +25,8 @@ def list_vaults(
         else:
             vaults += library.vaults
             warn(problems_of(library))
+            if not library.vaults:
+                warn([Problem("holds no vault", path)])
     if refusals:
         raise InputError(*refusals)
     if as_json:

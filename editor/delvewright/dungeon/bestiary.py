@@ -46,20 +46,24 @@ class Species:
         return sum(self.health) * (sum(self.strength) + 2)
 
 
+def _folded(name: str) -> str:
+    return " ".join(name.split()).casefold()
+
+
 class Bestiary:
     """Species by name, in any letter case. A later one replaces an earlier of its name."""
 
     def __init__(self, species: Iterable[Species]) -> None:
-        self._by_name = {each.name.casefold(): each for each in species}
+        self._by_name = {_folded(each.name): each for each in species}
 
     def __iter__(self) -> Iterator[Species]:
         return iter(self._by_name.values())
 
     def __contains__(self, name: str) -> bool:
-        return name.casefold() in self._by_name
+        return _folded(name) in self._by_name
 
     def __getitem__(self, name: str) -> Species:
-        return self._by_name[name.casefold()]
+        return self._by_name[_folded(name)]
 
     def biggest(self, names: Iterable[str]) -> int:
         return max(self[name].size for name in names)
@@ -74,7 +78,7 @@ def read_species(table: Table) -> Species:
         *("range", "damage", "resist", "soak", "poisonous", "attackerAdvantage", "faction"),
         required=["name"],
     )
-    if not (name := table.text("name", "").strip()):
+    if not (name := " ".join(table.text("name", "").split())):
         raise table.wrong("name", "a name")
     resist = table.table("resist")
     return Species(
@@ -94,8 +98,18 @@ def read_species(table: Table) -> Species:
         soak=table.whole("soak", _PLAIN.soak, 0, MAX_STAT),
         poisonous=table.flag("poisonous", _PLAIN.poisonous),
         advantage=table.whole("attackerAdvantage", None, -MAX_STAT, MAX_STAT),
-        faction=table.text("faction", None),
+        faction=_faction(table),
     )
+
+
+def _faction(table: Table) -> str | None:
+    if not (written := table.text("faction", "").strip()):
+        return None
+    known = next((name for name in FACTIONS if _folded(name) == _folded(written)), None)
+    if known is None:
+        cause = f"generated floors hold only {' and '.join(FACTIONS)}, not faction {written!r}"
+        table.warnings.append(table.place("faction").warning(cause))
+    return known or written
 
 
 def load_bestiary(path: Path) -> tuple[Bestiary, list[Problem]]:

@@ -21,7 +21,11 @@ Keys = tuple[str | int, ...]
 _HEADER = re.compile(r"\s*(\[\[?)\s*([\w.\- ]+?)\s*\]\]?\s*(#.*)?")
 _KEY = re.compile(r"\s*[\"']?([\w-]+)[\"']?\s*=")
 _PLACE_IN_ERROR = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)")
-_CURLY_QUOTES = "\u2018\u2019\u201c\u201d"
+_HINTS = (
+    ("[\u2018\u2019\u201c\u201d]", "this line has curly quotes, and TOML needs straight ones"),
+    ("[\xa0\u202f\u200b]", "this line has an invisible character that is no plain space"),
+    ("^```", "remove the Markdown fence"),
+)
 
 
 @dataclass(frozen=True)
@@ -81,8 +85,8 @@ def parse_toml(text: str, path: Path | None) -> Table:
         place = _PLACE_IN_ERROR.search(str(error))
         line, column = map(int, place.groups()) if place and place[1] else (len(lines), None)
         cause = _PLACE_IN_ERROR.sub("", str(error))
-        if any(quote in "".join(lines[line - 1 : line]) for quote in _CURLY_QUOTES):
-            cause += " (this line has curly quotes, and TOML needs straight ones)"
+        written = "".join(lines[line - 1 : line])
+        cause += next((f" ({hint})" for signs, hint in _HINTS if re.search(signs, written)), "")
         raise InputError(Problem(f"not valid TOML: {cause}", path, line, column)) from None
 
 

@@ -79,6 +79,11 @@ def _fields(lines: Sequence[str]) -> Iterator[_Field]:
             yield _Field(key, value, number)
 
 
+def _drawn_length(row: str, columns: int | None) -> int:
+    """A space is a square, unless it trails beyond the declared width."""
+    return len(row) if columns is None else max(len(row.rstrip(" \t")), min(len(row), columns))
+
+
 class Angband4:
     name = "angband4"
 
@@ -98,10 +103,13 @@ class Angband4:
 
     def read_record(self, lines: Sequence[str]) -> Record:
         fields = list(_fields(lines))
+        declared = (value.strip() for key, value, _ in fields if key == "columns")
+        columns = next((int(text[:9]) for text in declared if text.isdecimal()), None)
         spans = tuple(
-            RowSpan(line, len(lines[line]) - len(value), len(lines[line]))
+            RowSpan(line, start, start + _drawn_length(value, columns))
             for key, value, line in fields
             if key == "D"
+            for start in [len(lines[line]) - len(value)]
         )
         problems = () if spans else (Problem("this vault has no D: rows", line=1),)
         return Record(fields[0].value.strip(), spans, problems)
