@@ -10,6 +10,7 @@ INTRODUCTION = """\
 A constants file has one `name = value` a line, so DungeonMaker's classic six-line file opens as
 it is. A name that is left out has its default. `#`, `;` and `//` start comments. Letter case,
 spacing and blank lines do not matter. A bad line gets its own message and hides no other line.
+The app works on without it, and the commands refuse the file.
 
 ```text
 minCorrWidth = 3

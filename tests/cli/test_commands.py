@@ -127,6 +127,7 @@ def test_a_missing_binary_or_broken_file_gets_a_message(cli, write, tmp_path, co
         (["generate", GATE, "--floor", 2], "has 1 floor"),
         (["simulate", GATE, "--seconds", "nan"], "--seconds: must be"),
         (["simulate", GATE, "--every", 0], "--every: must be above 0"),
+        (["list", GATE], "is a sheet, where a vault file is needed"),
         (["generat"], "did you mean generate?"),
         ([], "needs a terminal"),
     ],

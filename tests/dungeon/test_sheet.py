@@ -91,3 +91,8 @@ def test_names_and_factions_are_read_as_people_type_them(write):
     recipe, warnings = load_recipe(write("a.toml", f"format = 1\n{tables}"))
     assert recipe.sheet.bestiary["cave troll"].faction == "Meat"
     assert [(warning.line, "'Moss'" in warning.message) for warning in warnings] == [(7, True)]
+
+
+def test_a_slip_in_friends_warns(write):
+    _, warnings = load_recipe(write("a.toml", 'format = 1\nfriends = [["meat", "Lin"]]'))
+    assert ["did you mean Line?" in warning.message for warning in warnings] == [True]

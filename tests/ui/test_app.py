@@ -93,3 +93,10 @@ async def test_the_help_explains_keys_and_signs(opened):
         await pilot.press("f1")
         assert "Play or pause" in shown(app)
         assert "A guard, a patrol, a lair" in shown(app)
+
+
+async def test_a_sheet_edited_elsewhere_is_read_again(opened, write):
+    async with opened(path := write("a.toml", "format = 1\nname = 'Old'")) as (_, pilot):
+        path.write_text("format = 1\nname = 'Renamed'")
+        await pilot.press("ctrl+r")
+        await until(pilot, "Renamed")

@@ -47,3 +47,10 @@ async def test_a_file_that_opens_with_a_bad_line_shows_it(opened, write):
     async with opened(write("a.constants", "joinDist = 3\n[red]x = 1\n")) as (app, _):
         assert "✗ line 2" in shown(app)
         assert app.floor_pane.world.constants.joinDist == 3
+
+
+async def test_good_lines_go_on_working_beside_a_bad_one(opened, write):
+    async with opened(write("a.constants", "minCorrWidth = 3\njoinDsit = 1\n")) as (app, pilot):
+        await pilot.press("ctrl+up")
+        await until(pilot, "changed")
+        assert "✗ line 2" in shown(app)

@@ -49,6 +49,7 @@ async def test_the_filter_finds_a_vault_whose_text_is_never_markup(opened, path)
         assert "plain_cell" not in shown(app)
         await pilot.press("ctrl+f", *"zzz")
         assert "no vault matches" in shown(app)
+        assert "x1?Ax" in shown(app)
 
 
 async def test_a_vault_with_no_map_takes_no_paint(opened, path):

@@ -120,3 +120,19 @@ def test_angband_spaces_count_only_up_to_the_declared_width():
     data = samples.ANGBAND.replace("%.$&%", "%.$& ").replace("\n", "  \n").encode()
     book = read_book(data)
     assert (book.vaults[0].rows, book.to_bytes()) == (("%%%%%", "%.$& ", "%%%%%"), data)
+
+
+@pytest.mark.parametrize(
+    ("directives", "meaning"),
+    [
+        ("SUBST: B : +.", (Kind.RANDOM, "SUBST +.")),
+        ("SUBST: B = c:20 v", (Kind.HARD_WALL, "SUBST c:20 v")),
+        ("SUBST: B = B.", (Kind.FEATURE, "temple altar; SUBST B.")),
+        ("SHUFFLE: AB\nSUBVAULT: B : cell", (Kind.RANDOM, "SUBVAULT cell; SHUFFLE AB")),
+        ("KFEAT: B = x", (Kind.WALL, "rock wall")),
+        ("KITEM: B = %\nKMONS: B = rat", (Kind.MONSTER, "rat; KITEM %")),
+    ],
+)
+def test_the_legend_drops_a_default_that_the_vault_overrides(directives, meaning):
+    book = read_book(f"NAME: a\n{directives}\nMAP\nB\nENDMAP\n".encode())
+    assert book.vaults[0].legend["B"] == meaning

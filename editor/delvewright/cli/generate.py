@@ -16,7 +16,7 @@ from delvewright.workspace.recipe import load_recipe
 
 
 def generate(
-    sheet: Annotated[Path | None, Argument(metavar="[SHEET]")] = None,
+    sheet: Annotated[Path | None, Argument(metavar="SHEET")] = None,
     size: Annotated[str | None, Option(metavar="WxH", help="In squares; 80x50 otherwise.")] = None,
     floor: Annotated[int, Option(metavar="N", min=1, max=MAX_LEVEL, help="Which floor.")] = 1,
     vault: Annotated[

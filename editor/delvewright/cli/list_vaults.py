@@ -7,19 +7,18 @@ from delvewright.cli.options import AsJson
 from delvewright.cli.output import say, say_json, warn
 from delvewright.core.problems import InputError, Problem
 from delvewright.vault.model import Vault
-from delvewright.vault.reading import open_library
-from delvewright.workspace.recipe import problems_of
+from delvewright.workspace.recipe import open_vault_path, problems_of
 
 
 def list_vaults(
-    paths: Annotated[list[Path], Argument(metavar="PATH...")], as_json: AsJson = False
+    paths: Annotated[list[Path], Argument(metavar="PATH")], as_json: AsJson = False
 ) -> None:
     """List the vaults in files and folders."""
     vaults: list[Vault] = []
     refusals: list[Problem] = []
     for path in paths:
         try:
-            library = open_library(path)
+            library = open_vault_path(path)
         except InputError as error:
             refusals += error.problems
         else:

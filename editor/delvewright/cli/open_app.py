@@ -11,7 +11,7 @@ from delvewright.workspace.desk import Desk
 from delvewright.workspace.rescue import rescue
 
 
-def open_app(paths: Annotated[list[Path] | None, Argument(metavar="[PATH]...")] = None) -> None:
+def open_app(paths: Annotated[list[Path] | None, Argument(metavar="PATH")] = None) -> None:
     """Open the app. The word "open" may be left out."""
     desk = Desk(paths or [])
     timeline = Timeline(desk.recipe.stage())

@@ -111,6 +111,11 @@ class _SheetReader:
             for group in groups
         ):
             raise self.top.wrong("friends", 'a list of pairs, such as [["Meat", "Line"]]')
+        known = list(self.spellings.values())
+        for name in (name for group in groups for name in group):
+            if self.faction(name) not in known:
+                cause = f"no pack is of the faction {name!r}{did_you_mean(name, known)}"
+                self.top.warnings.append(self.top.place("friends").warning(cause))
         pairs = (pair for group in groups for pair in combinations(map(self.faction, group), 2))
         return frozenset(map(frozenset, pairs))
 

@@ -112,7 +112,11 @@ class Table:
         return Place(self._file.path, line, label.removeprefix(", "))
 
     def wrong(self, key: str, wanted: str) -> InputError:
-        return self.place(key).refusal(f"{key} must be {wanted}, not {self.values[key]!r:.60}")
+        value = self.values[key]
+        found = "a single table" if isinstance(value, dict) else f"{value!r:.60}"
+        if isinstance(value, list) and any(isinstance(item, dict) for item in value):
+            found = "a list of tables"
+        return self.place(key).refusal(f"{key} must be {wanted}, not {found}")
 
     def expect(self, *known: str, required: Collection[str] = ()) -> None:
         """Warns of other keys, which a later version may know, and refuses a missing one."""

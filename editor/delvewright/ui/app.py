@@ -60,6 +60,7 @@ class Workbench(App[None]):
             tooltip="Open a vault file, folder, constants file or sheet",
             show=False,
         ),
+        Binding("ctrl+r", "reread", tooltip="Read the open files again", show=False),
         Binding("ctrl+s", "save", "Save", tooltip="Save this pane's files"),
         Binding("ctrl+q", "quit", "Quit", tooltip="Quit"),
     ]
@@ -255,10 +256,13 @@ class Workbench(App[None]):
         question = "Open a vault file, a folder of them, a constants file or a sheet:"
         self.push_screen(Prompt(question, "Open"), chosen)
 
-    def _open(self, path: Path) -> None:
+    def action_reread(self) -> None:
+        self._open(*self.desk.paths)
+
+    def _open(self, *paths: Path) -> None:
         def replace_desk() -> None:
             try:
-                desk = Desk([path])
+                desk = Desk(paths)
                 timeline = Timeline(desk.recipe.stage())
             except InputError as error:
                 self._complain(error)

@@ -69,7 +69,9 @@ def open_library(path: str | os.PathLike[str]) -> Library:
         except InputError as error:
             problems += (replace(problem, severity="warning") for problem in error.problems)
     if not books:
-        raise InputError(*problems, Problem("holds no vault file (*.des or *.txt)", folder))
+        raise InputError(
+            *problems, Problem(f"holds no vault file ({', '.join(_SUFFIXES)})", folder)
+        )
     return Library(tuple(books), tuple(problems))
 
 

@@ -11,10 +11,9 @@ from delvewright.dungeon.sheet import Sheet
 from delvewright.dungeon.sheet_file import load_sheet
 from delvewright.vault.dialects import KHARNE
 from delvewright.vault.model import Vault
-from delvewright.vault.reading import open_library
 from delvewright.workspace.constants_document import ConstantsDocument
 from delvewright.workspace.document import Document
-from delvewright.workspace.recipe import Recipe
+from delvewright.workspace.recipe import Recipe, open_vault_path
 from delvewright.workspace.sniffing import FileKind, kind_of
 from delvewright.workspace.vault_document import VaultDocument
 
@@ -34,6 +33,7 @@ class Desk:
     """Whatever the paths leave out comes from the tour. Raises InputError."""
 
     def __init__(self, paths: Sequence[Path] = ()) -> None:
+        self.paths = tuple(paths)
         kinds = {path: kind_of(path) for path in paths}
         vaults, constants, sheets = (
             [path for path, found in kinds.items() if found is kind] for kind in FileKind
@@ -65,7 +65,7 @@ class Desk:
 
     def _open_vaults(self, paths: Iterable[Path], named_by_user: bool) -> list[Entry]:
         entries: list[Entry] = []
-        for library in map(open_library, paths):
+        for library in map(open_vault_path, paths):
             self.warnings += library.problems
             for book in library.books:
                 # One file is one document, by however many paths it is reached.

@@ -15,5 +15,5 @@ def describe_change(before: Dungeon, after: Dungeon, number: int) -> str:
     if old.packs != new.packs:
         return "Same walls, other packs"
     if only(before.constants, Stage.BEHAVIOUR) != only(after.constants, Stage.BEHAVIOUR):
-        return "Same floor; play starts again"
+        return "Same floor, new rules"
     return "No change on this floor"

@@ -13,6 +13,7 @@ from delvewright.dungeon.sheet_file import load_sheet
 from delvewright.sim.world import World
 from delvewright.vault.model import Vault
 from delvewright.vault.reading import Library, open_library
+from delvewright.workspace.sniffing import FileKind, kind_of
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,14 @@ class Recipe:
     def stage(self, dice_seed: int | None = None) -> World:
         """Raises InputError."""
         return World(build_dungeon(self.sheet, self.constants, self.vaults), dice_seed)
+
+
+def open_vault_path(path: Path) -> Library:
+    """Refuses the other kinds of file, since a sheet's map would pass for a Kharne grid."""
+    if (kind := kind_of(path)) is not FileKind.VAULTS:
+        what = "a sheet" if kind is FileKind.SHEET else "a constants file"
+        raise refusal(f"is {what}, where a vault file is needed", path)
+    return open_library(path)
 
 
 def problems_of(library: Library) -> list[Problem]:
@@ -50,7 +59,7 @@ def load_recipe(
         except InputError as error:
             raise refusal(str(error), f"--set {setting}") from None
     vaults: list[Vault] = []
-    for library in map(open_library, (*sheet.vaults, *vault_paths)):
+    for library in map(open_vault_path, (*sheet.vaults, *vault_paths)):
         vaults += library.vaults
         warnings += problems_of(library)
     sheet = sheet if seed is None else replace(sheet, seed=seed)

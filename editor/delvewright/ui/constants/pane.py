@@ -17,6 +17,8 @@ from delvewright.ui.constants.editor import ConstantsEditor
 from delvewright.ui.parts import Caption, Chip, Pane
 from delvewright.workspace.constants_document import ConstantsDocument
 
+_UNTOUCHED = ("The floor follows each edit", colours.MUTED)
+
 
 class ConstantsPane(Pane):
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -37,7 +39,7 @@ class ConstantsPane(Pane):
         self.document = document
         self.editor = ConstantsEditor()
         self._help, self._status = Caption("line-help"), Caption("constants-status")
-        self._outcome: tuple[str, str] = ("The floor follows every edit.", colours.MUTED)
+        self._outcome = _UNTOUCHED
 
     @property
     def main(self) -> ConstantsEditor:
@@ -55,7 +57,7 @@ class ConstantsPane(Pane):
         self.load(self.document)
 
     def load(self, document: ConstantsDocument) -> None:
-        self.document = document
+        self.document, self._outcome = document, _UNTOUCHED
         self.editor.load_text(document.text)
         lines = document.text.split("\n")
         row = next((row for row, line in enumerate(lines) if constant_on(line)), 0)
@@ -69,7 +71,7 @@ class ConstantsPane(Pane):
         if self.editor.text != self.document.text:
             self.document.edit(self.editor.text)
             self.editor.mark(self.document.problems)
-            self.show_state()
+            self.tell("The floor stays", colours.MUTED)  # Unless the app finds one to build.
             self.post_message(self.Changed())
 
     def tell(self, outcome: str, colour: str = colours.GOOD) -> None:
@@ -91,10 +93,8 @@ class ConstantsPane(Pane):
             hint = "One name = value a line. A constant that is left out has its default."
             told.append((hint, colours.MUTED))
         self._help.say(*told)
-        if errors := errors_among(document.problems):
-            self._status.say((f"✗ line {errors[0].line}: last good floor kept", colours.DANGER))
-        else:
-            self._status.say(self._outcome)
+        bad = [(f"✗ line {each.line} ", colours.DANGER) for each in errors_among(document.problems)]
+        self._status.say(*bad[:1], self._outcome)
 
     def action_nudge(self, notches: int) -> None:
         row = self.editor.cursor_location[0]

@@ -33,7 +33,7 @@ def key_line(level: Level, width: int) -> Pieces:
         colour = faction_colour(level.floor.factions, faction)
         name = faction.lower() if colour == colours.FACTIONS[1] else faction.upper()
         living = sum(monster.faction == faction for monster in level.living)
-        pieces.append((f"{name} {living}  ", f"bold {colour}"))
+        pieces.append((f"{living} {name}  ", f"bold {colour}"))
     signs = {"G": "guard", "P": "patrol", "L": "lair", "→": "facing", "z": "asleep", "@": "party"}
     for sign, meaning in (signs | {"x": "dead", "•": "route", "□": "post"}).items():
         if sum(len(text) for text, _ in pieces) + len(meaning) + 2 > width:

@@ -54,7 +54,7 @@ class Log(Rows[Event], can_focus=False):
             colour = colours.MUTED
         elif event.kind is EventKind.BLOCKED:
             colour = colours.DANGER
-        damage = f" -{event.details['damage']}" if event.kind is EventKind.HIT else ""
+        damage = f" ({event.details['damage']})" if event.kind is EventKind.HIT else ""
         return (
             (f"{clock.stamp(event.step)} ", ink(colours.MUTED)),
             (event.text, ink(colour, bold=event.kind is EventKind.DEATH)),

@@ -49,6 +49,7 @@ class VaultPane(Pane):
         super().__init__(id="vault")
         self.desk = desk
         self.canvas = Canvas(_first_drawn(desk.entries), self._canvas_changed)
+        self._before_search: Entry | None = None
         self.filter = Input(placeholder="find a vault", compact=True, id="filter")
         self.shelf = Rows(self._draw_entry, "no vault matches", id="shelf")
         self.legend = Rows(self._draw_glyph, "", id="legend")
@@ -77,7 +78,7 @@ class VaultPane(Pane):
         self.load(self.desk)
 
     def load(self, desk: Desk) -> None:
-        self.desk = desk
+        self.desk, self._before_search = desk, None
         self.filter.value = ""
         self.shelf.show(desk.entries)
         self._count.say(f"{len(desk.entries):,}", layout=True)
@@ -117,6 +118,7 @@ class VaultPane(Pane):
             self._brush.say("Type a glyph, or pick a brush in the legend")
         problem = next(iter(vault.problems), None)
         lines: list[str | tuple[str, str]] = []
+        glyph = canvas.brush
         if vault.width:
             column, row = canvas.cursor
             glyph = vault.rows[row][column]
@@ -129,6 +131,11 @@ class VaultPane(Pane):
             lines = [(f"✗ {canvas.refusal}", colours.DANGER)]
         elif problem:
             lines.append((f"\n✗ line {problem.line}: {problem.message}", colours.DANGER))
+        elif canvas.brush and canvas.brush in vault.legend and canvas.brush != glyph:
+            lines += (
+                ("\nbrush  ", colours.MUTED),
+                f"{canvas.brush} {vault.legend[canvas.brush].text}",
+            )
         self._status.say(*lines)
 
     def _draw_entry(self, entry: Entry, width: int) -> Sequence[Piece]:
@@ -156,16 +163,20 @@ class VaultPane(Pane):
         words = event.value.casefold().split()
 
         def matches(entry: Entry) -> bool:
-            text = f"{entry.vault.name} {entry.document.path.name}".casefold()
+            path = entry.document.path
+            file = path.as_posix() if "/" in event.value else path.name
+            text = f"{entry.vault.name} {file}".casefold()
             return all(word in text for word in words)
 
         found = list(filter(matches, self.desk.entries))
         found.sort(key=lambda entry: not all(word in entry.vault.name.casefold() for word in words))
         self._count.say(f"{len(found):,}", layout=True)
         self.shelf.show(found)
-        if found and words:
-            self.open(found[0])
+        if words:  # With no match, not whatever the letters so far happened to match.
+            self._before_search = self._before_search or self.canvas.entry
+            self.open(found[0] if found else self._before_search)
         else:
+            self._before_search = None
             self.open(self.canvas.entry, self.canvas.cursor)
 
     @on(Input.Submitted)

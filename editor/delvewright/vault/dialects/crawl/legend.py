@@ -11,6 +11,8 @@ _SLOTS = {"MONS": ("1234567", Kind.MONSTER), "ITEM": ("defghijk", Kind.ITEM)}
 _DEFINITIONS = {"KMONS": Kind.MONSTER, "KITEM": Kind.ITEM, "KFEAT": Kind.FEATURE}
 _KEYED = re.compile(r"\s*(\S.*?)[=:](.*)", re.DOTALL)
 
+_WEIGHT = re.compile(r"(?<=\S):\d+")
+
 _DEFAULTS = glyph_table(
     (".", Kind.FLOOR, "floor"),
     ("x", Kind.WALL, "rock wall"),
@@ -23,7 +25,7 @@ _DEFAULTS = glyph_table(
     ("o", Kind.GLASS, "clear permanent wall"),
     ("+", Kind.DOOR, "closed door"),
     ("=", Kind.DOOR, "runed door"),
-    ("@", Kind.ENTRANCE, "floor, and an exit if on the edge"),
+    ("@", Kind.ENTRANCE, "exit, if on the edge"),
     (" ", Kind.OUTSIDE, "outside"),
     ("t", Kind.PLANT, "tree"),
     ("w", Kind.WATER, "deep water"),
@@ -73,11 +75,37 @@ def legend_of(directives: Iterable[Directive]) -> dict[str, Meaning]:
                 changes[glyph].append(text)
     for glyph, texts in defined.items():
         words = [word for word in _DEFINITIONS if word in texts]
-        legend[glyph] = Meaning(_DEFINITIONS[words[0]], "; ".join(texts[word] for word in words))
+        kind, text = _defined_as(words[0], texts[words[0]])
+        legend[glyph] = Meaning(kind, "; ".join([text, *(f"{w} {texts[w]}" for w in words[1:])]))
+    settled = dict(legend)
     for glyph, notes in changes.items():
-        kind, text = legend.get(glyph, (Kind.RANDOM, ""))
+        kind, text = settled.get(glyph, (Kind.RANDOM, ""))
+        heirs = _heirs(notes[0]) if settled.get(glyph) == _DEFAULTS.get(glyph) else set()
+        if subvaults := [note for note in notes if note.startswith("SUBVAULT")]:
+            kind, text, notes = Kind.RANDOM, "", list(dict.fromkeys(subvaults + notes))
+        elif heirs and glyph not in heirs:  # Only a placeholder: its usual meaning would mislead.
+            kinds = {settled[heir].kind if heir in settled else Kind.RANDOM for heir in heirs}
+            is_wall = kinds <= {Kind.WALL, Kind.HARD_WALL}
+            kind, text = (
+                kinds.pop() if len(kinds) == 1 else Kind.WALL if is_wall else Kind.RANDOM,
+                "",
+            )
         legend[glyph] = Meaning(kind, "; ".join(filter(None, (text, *notes))))
     return legend
+
+
+def _defined_as(word: str, text: str) -> Meaning:
+    """A feature or an item may be given as a default glyph."""
+    if word != "KMONS" and text in _DEFAULTS:
+        return _DEFAULTS[text]
+    return Meaning(_DEFINITIONS[word], text)
+
+
+def _heirs(note: str) -> set[str]:
+    """The glyphs that a SUBST can leave in a square."""
+    if not note.startswith("SUBST "):
+        return set()
+    return set(_WEIGHT.sub("", note.removeprefix("SUBST ")).replace(" ", ""))
 
 
 def _keyed(entries: Iterable[str]) -> Iterator[tuple[str, str]]:
