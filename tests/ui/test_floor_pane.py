@@ -63,3 +63,11 @@ def test_left_alone_the_camera_visits_every_kind_of_doing_in_the_tour():
         if why := getattr(director.subject(world), "why", None):
             seen.add(why.cause)
     assert {Cause.WALKS_OUT, Cause.SEES_RIVAL, Cause.LEASH, Cause.SLEEPS} <= seen
+
+
+async def test_panning_frees_the_camera_until_follow_is_clicked(opened):
+    async with opened() as (app, pilot):
+        await pilot.press(*["down"] * 5)
+        assert "@→" not in shown(app)
+        await pilot.click(offset=where(app, "Follow"))
+        await until(pilot, "@→")

@@ -146,7 +146,7 @@ class FloorPane(Pane):
     def _creature(self, id_: str | None) -> Creature | None:
         return self.world.party if id_ == "party" else self.world.by_id.get(id_ or "")
 
-    @on(FloorView.Resized)
+    @on(FloorView.Moved)
     def show_state(self) -> None:
         world, view, chosen = self.world, self.view, self._creature(self.chosen)
         subject = chosen or self._director.subject(world)
@@ -235,7 +235,6 @@ class FloorPane(Pane):
 
     def action_pan(self, columns: int, rows: int) -> None:
         self.view.pan(columns, rows)
-        self.show_state()
 
     def action_change_floor(self, by: int) -> None:
         if (floors := len(self.world.levels)) > 1:

@@ -23,8 +23,8 @@ class FloorView(Grid):
     class Clicked(Message):
         creature: str | None
 
-    class Resized(Message):
-        pass
+    class Moved(Message):
+        """It was resized or panned."""
 
     def __init__(self, world: World) -> None:
         super().__init__()
@@ -89,10 +89,11 @@ class FloorView(Grid):
         self.scroll_to(left + columns, top + rows, animate=False, immediate=True, force=True)
         left, top = self.origin
         self._middle = self.zoom.square_of(left + self.size.width // 2, top + self.size.height // 2)
+        self.post_message(self.Moved())
 
     def on_resize(self) -> None:
         self._aim()
-        self.post_message(self.Resized())
+        self.post_message(self.Moved())
 
     def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
         event.prevent_default()
