@@ -8,13 +8,21 @@ import delvewright as dw
 from delvewright.core import shipped
 from delvewright.sim.clock import seconds
 from delvewright.sim.reasons import Cause
+from delvewright.workspace.checking import Settings, check_files, jobs_for
 from delvewright.workspace.recipe import load_recipe
 from tests.scenes import run
 
 
 def test_every_shipped_vault_reads_cleanly():
     library = dw.open_library(shipped.VAULTS)
-    assert {book.dialect for book in library.books} == {"crawl", "angband4", "kharne"}
+    assert {book.dialect for book in library.books} == {
+        "crawl",
+        "angband4",
+        "kharne",
+        "nxd",
+        "frog",
+        "common",
+    }
     assert len(library.books) == len(list(shipped.VAULTS.iterdir()))
     assert not [problem for book in library.books for problem in book.problems]
 
@@ -42,3 +50,10 @@ def test_the_tour_is_generated_and_holds_a_shipped_vault():
     recipe, _ = load_recipe(shipped.TOUR)
     assert recipe.sheet.floors[0].rows is None
     assert [vault.name for vault in recipe.stage().dungeon.floors[0].vaults] == ["toll_house"]
+
+
+def test_at_least_twenty_vaults_ship_and_nothing_shipped_gets_a_finding():
+    jobs = [*jobs_for(shipped.VAULTS), *jobs_for(shipped.DUNGEONS)]
+    reports = check_files(jobs, Settings(), 1, lambda _: None)
+    assert sum(report.vaults for report in reports) >= 20
+    assert [each for report in reports for each in (*report.findings, *report.refusals)] == []

@@ -9,12 +9,14 @@ if TYPE_CHECKING:
     from delvewright.dungeon.floor import Floor
     from delvewright.vault.model import Book, Vault
     from delvewright.vault.reading import Library, open_library, open_vaults
+    from delvewright.vault.roll import Roll
 
 __all__ = [
     "Book",
     "Floor",
     "InputError",
     "Library",
+    "Roll",
     "Vault",
     "generate",
     "open_library",
@@ -26,6 +28,7 @@ _HOMES = {
     "Floor": "dungeon.floor",
     "InputError": "core.problems",
     "Library": "vault.reading",
+    "Roll": "vault.roll",
     "Vault": "vault.model",
     "generate": "dungeon.build",
     "open_library": "vault.reading",

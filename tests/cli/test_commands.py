@@ -1,4 +1,3 @@
-import json
 import os
 import subprocess
 import sys
@@ -6,37 +5,16 @@ import sys
 import pytest
 
 import delvewright as dw
-from delvewright.cli import main
 from delvewright.core import shipped
 from tests import samples
 
 GATE = shipped.DUNGEONS / "toll_gate.toml"
 
 
-@pytest.fixture
-def cli(capsys):
-    def cli(*arguments):
-        with pytest.raises(SystemExit) as exit_:
-            main(list(map(str, arguments)))
-        return exit_.value.code, *capsys.readouterr()
-
-    return cli
-
-
-@pytest.fixture
-def as_json(cli):
-    def as_json(*arguments):
-        status, out, err = cli(*arguments, "--json")
-        assert status == 0, err
-        return json.loads(out)
-
-    return as_json
-
-
 def test_list_gives_each_vaults_place_and_size(as_json, cli, write):
     path = write("vault.txt", samples.ANGBAND)
     vault = {"name": "Small hoard", "dialect": "angband4", "line": 2, "width": 5, "height": 3}
-    assert as_json("list", path) == {"vaults": [{"path": str(path), **vault}]}
+    assert as_json("list", path) == {"vaults": [{"path": str(path), "variant": "angband", **vault}]}
     assert cli("list", path)[1].split() == ["Small", "hoard", "5x3", "angband4", f"{path}:2"]
 
 
@@ -102,6 +80,7 @@ def test_the_log_is_the_same_in_every_process():
     "command",
     [
         ["list"],
+        ["show"],
         ["generate"],
         ["simulate"],
         ["generate", "--vault"],

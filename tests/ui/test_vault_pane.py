@@ -80,3 +80,11 @@ async def test_the_floor_follows_an_edit_of_its_vault(opened):
         floor = app.floor_pane.world.dungeon.floors[0]
         left, top = floor.vaults[0].at
         assert floor.glyph_at((left + 1, top)) == "+"
+
+
+async def test_blanking_the_last_column_narrows_the_map_under_the_cursor(opened, write):
+    async with opened(write("a.des", "NAME: a\nMAP\nxxx\nxx\nENDMAP\n")) as (app, pilot):
+        await pilot.press("end", "space")
+        assert (rows(app), app.vault_pane.canvas.cursor) == (("xx", "xx"), (1, 0))
+        await pilot.press("ctrl+z")
+        assert rows(app) == ("xxx", "xx ")

@@ -5,6 +5,21 @@ import json
 import pytest
 
 import delvewright as dw
+from delvewright.vault.lint import check_book
+from delvewright.workspace.checking import Settings, check_files, jobs_for
+from tests.conversions import assert_survives_common
+
+GAMES = {
+    "crawl": {"modern"},
+    "crawl-0.4.5": {"0.4"},
+    "angband": {"angband"},
+    "faangband": {"faangband"},
+    "angband-3.0.6": {"angband-3.0.6"},
+    "angband-3.5.1": {"angband-3.5.1", "templates"},
+    **{game: {game} for game in ("hengband", "oangband", "unangband", "sil-q")},
+    "frogcomposband": {None},
+    "kharne": {None},
+}
 
 
 def expected_files(corpus, game):
@@ -14,7 +29,7 @@ def expected_files(corpus, game):
     return files
 
 
-@pytest.mark.parametrize("game", ["crawl", "crawl-0.4.5", "angband", "faangband"])
+@pytest.mark.parametrize("game", GAMES)
 def test_every_file_is_read_right_and_saved_unchanged(corpus, game, tmp_path):
     for expected in expected_files(corpus, game):
         book = dw.open_vaults(corpus / expected["path"])
@@ -22,7 +37,8 @@ def test_every_file_is_read_right_and_saved_unchanged(corpus, game, tmp_path):
         assert [[getattr(vault, field) for field in fields] for vault in book.vaults] == [
             [vault[field] for field in fields] for vault in expected["vaults"]
         ]
-        assert book.problems == ()
+        assert (book.problems, book.dialect) == ((), expected["dialect"])
+        assert book.variant in GAMES[game] or not any(vault.width for vault in book.vaults)
         book.save(tmp_path / "copy")
         assert (tmp_path / "copy").read_bytes() == (corpus / expected["path"]).read_bytes()
 
@@ -39,3 +55,48 @@ def test_painting_a_square_of_any_vault_changes_one_byte(corpus, game):
             edited = edited.replace(vault.with_glyph(column, row, glyph))
         pairs = zip(book.to_bytes(), edited.to_bytes(), strict=True)
         assert sum(a != b for a, b in pairs) == len(drawn)
+
+
+@pytest.mark.parametrize("game", sorted(GAMES.keys() - {"kharne"}))
+def test_vaults_come_back_whole_from_the_common_format(corpus, game):
+    for expected in expected_files(corpus, game)[::9]:
+        assert_survives_common(dw.open_vaults(corpus / expected["path"]))
+
+
+def test_each_real_bug_is_reported_before_its_fix_and_not_after(corpus):
+    folder = corpus.parent / "cases"
+    cases = json.loads((folder / "cases.json").read_text())
+    cases = cases["cases"] if isinstance(cases, dict) else cases
+
+    def reported(case, when):
+        return case["rule"] in {
+            each.rule for each in check_book(dw.open_vaults(folder / case[when]))
+        }
+
+    assert cases
+    assert [
+        c["slug"] for c in cases if (reported(c, "before"), reported(c, "after")) != (True, False)
+    ] == []
+
+
+def test_few_shipped_crawl_vaults_get_a_finding(corpus):
+    reports = check_files(jobs_for(corpus / "crawl"), Settings(), 2, lambda _: None)
+    flagged = {(each.path, each.vault) for report in reports for each in report.findings}
+    assert 0 < len(flagged) <= 0.04 * sum(report.vaults for report in reports)
+
+
+@pytest.mark.parametrize(
+    ("file", "rule", "vaults"),
+    [
+        ("angband/room_template.txt", "size-mismatch", 8),
+        ("angband/room_template.txt", "leak", 4),
+        ("angband/vault.txt", "leak", 8),
+        ("angband/vault.txt", "hole", 1),
+        ("angband/vault.txt", "closet", 0),
+        ("unangband/vault.txt", "stray-character", 4),
+        ("sil-q/vault.txt", "syntax", 1),
+    ],
+)
+def test_the_known_defects_of_the_angband_family_are_found(corpus, file, rule, vaults):
+    findings = check_book(dw.open_vaults(corpus / file))
+    assert len({each.vault for each in findings if each.rule == rule}) == vaults

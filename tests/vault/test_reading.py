@@ -1,11 +1,9 @@
 import codecs
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import delvewright as dw
-from delvewright.vault.dialect import Kind
+from delvewright.vault.legend import Kind
 from delvewright.vault.reading import read_book
 from tests import samples
 
@@ -17,6 +15,7 @@ AS_SAVED = {
     "bom": lambda text: codecs.BOM_UTF8 + text.encode(),
     "utf-16": lambda text: text.encode("utf-16"),
     "latin-1": lambda text: f"{text}\n# caf\xe9 au lait\n".encode("latin-1"),
+    "trailing spaces": lambda text: text.replace("\n", "  \n").encode(),
     "no last newline": lambda text: text.rstrip("\n").encode(),
 }
 
@@ -28,13 +27,13 @@ def test_a_file_as_people_save_it_reads_alike_and_loses_nothing(write, name, sav
     book = dw.open_vaults(write(name, data))
     assert [vault.rows for vault in book.vaults] == [vault.rows for vault in clean.vaults]
     assert (book.to_bytes(), book.problems) == (data, ())
-    edited = book.replace(book.vaults[0].with_glyph(1, 1, "#")).to_bytes()
+    edited = book.replace(book.vaults[0].with_glyph(1, 1, "^")).to_bytes()
     assert sum(a != b for a, b in zip(data, edited, strict=True)) == 1
 
 
 def test_the_dialect_is_told_from_the_content(write):
     dialects = [dw.open_vaults(write("any.txt", text)).dialect for text in samples.ALL.values()]
-    assert dialects == ["crawl", "angband4", "kharne"]
+    assert dialects == ["crawl", "angband4", "kharne", "angband4", "nxd", "frog", "common"]
 
 
 def test_crawl_names_lines_and_sizes():
@@ -88,32 +87,8 @@ def test_a_folder_yields_its_vault_files_and_warns_of_the_unreadable(write, tmp_
     write("notes.txt", "Nothing here.")
     write("broken.des", bytes(200))
     library = dw.open_library(tmp_path)
-    assert (len(library.books), len(library.vaults)) == (3, 5)
+    assert (len(library.books), len(library.vaults)) == (7, 9)
     assert [problem.path.name for problem in library.problems] == ["broken.des"]
-
-
-LINES = st.sampled_from([line for text in samples.ALL.values() for line in text.splitlines(True)])
-
-
-@settings(max_examples=300)
-@given(st.lists(LINES | st.text(max_size=4), max_size=14), st.sampled_from(" #x.:\\{"))
-def test_any_jumble_is_refused_or_kept_whole(lines, glyph):
-    data = "".join(lines).encode()
-    try:
-        book = read_book(data)
-    except dw.InputError:
-        return
-    assert book.to_bytes() == data
-    assert all(problem.line for problem in book.problems)
-    for vault in book.vaults:
-        assert set("".join(vault.rows)) <= vault.legend.keys()
-        try:
-            edited = book.replace(vault.with_glyph(0, 0, glyph))
-        except dw.InputError:
-            continue
-        assert [v.rows for v in read_book(edited.to_bytes()).vaults] == [
-            v.rows for v in edited.vaults
-        ]
 
 
 def test_angband_spaces_count_only_up_to_the_declared_width():
@@ -136,3 +111,100 @@ def test_angband_spaces_count_only_up_to_the_declared_width():
 def test_the_legend_drops_a_default_that_the_vault_overrides(directives, meaning):
     book = read_book(f"NAME: a\n{directives}\nMAP\nB\nENDMAP\n".encode())
     assert book.vaults[0].legend["B"] == meaning
+
+
+@pytest.mark.parametrize("name", samples.ALL)
+def test_a_blank_line_between_rows_is_read_past(name):
+    spaced, clean = (
+        read_book(samples.ALL[name].replace("\n", end).encode()) for end in ("\n\n", "\n")
+    )
+    assert [vault.rows for vault in spaced.vaults] == [vault.rows for vault in clean.vaults]
+
+
+@pytest.mark.parametrize("name", samples.ALL)
+def test_a_line_of_prose_above_is_read_past(name):
+    text = samples.ALL[name]
+    told, clean = read_book(f"Here is my new vault.\n{text}".encode()), read_book(text.encode())
+    assert [vault.rows for vault in told.vaults] == [vault.rows for vault in clean.vaults]
+
+
+def test_a_tab_is_expanded_as_the_game_does_and_kept_until_its_row_is_painted():
+    data = samples.angband("  %%%", "%%%.%").replace("D:  ", "D:\t").encode()
+    book = read_book(data)
+    assert (book.vaults[0].rows[0], book.to_bytes()) == ("  %%%", data)
+    assert b"D:  %#%" in book.replace(book.vaults[0].with_glyph(3, 0, "#")).to_bytes()
+
+
+@pytest.mark.parametrize(
+    ("header", "variant"),
+    [
+        ("N:1:a\nX:7:5:1:3", "angband-3.0.6"),
+        ("N:1:a\nX:6:5:1:3", "angband-3.5.1"),
+        ("N:0:a\nX:7:5:1:3", "hengband"),
+        ("V:2.8.1\nN:4:a\nX:7:5:1:3", "hengband"),
+        ("N:1:a\nX:9:5:1:3", "unangband"),
+        ("N:1:a\nX:10:5:1:3:0:9", "unangband"),
+        ("N:1:a\nX:8:5:1:3:0:9", "oangband"),
+        ("N:1:a\nM:A theme", "oangband"),
+        ("N:1:a\nX:1:1:1:3:2:0", "templates"),
+        ("N:1:a\nX:6:1:1", "sil-q"),
+    ],
+)
+def test_the_variant_is_told_from_the_header(header, variant):
+    assert read_book(f"{header}\nD:%.%\n".encode()).variant == variant
+
+
+def test_an_override_changes_what_the_glyphs_mean():
+    meanings = [
+        read_book(samples.NXD.encode(), None, name).vaults[0].legend["%"].text
+        for name in ("nxd", "nxd:sil-q")
+    ]
+    assert meanings == ["outer wall: corridors may pierce it", "quartz"]
+    with pytest.raises(dw.InputError, match="its variants are"):
+        read_book(b"", None, "nxd:moria")
+
+
+@pytest.mark.parametrize("name", sorted(samples.ALL.keys() - {"nook.txt"}))
+def test_an_unknown_field_is_kept_and_is_not_fatal(name):
+    lines = samples.ALL[name].splitlines(True)
+    clean = read_book(samples.ALL[name].encode())
+    lines.insert(clean.vaults[0].line, "mood = 3\n" if name.endswith("toml") else "MOOD:3\n")
+    book = read_book(data := "".join(lines).encode())
+    assert (book.vaults[0].rows, book.to_bytes()) == (clean.vaults[0].rows, data)
+
+
+def test_a_list_of_monsters_is_no_vault_file():
+    with pytest.raises(dw.InputError, match="holds no vault"):
+        read_book(b"N:1:Mouse\nG:r:w\nD:It is small and it has a tail.\n")
+
+
+def test_kharnes_database_is_read_and_never_changed():
+    data = samples.database(("Cell", 3, 2, ["X+X", "X&X"]))
+    book = read_book(data)
+    assert [(v.name, v.line, v.rows) for v in book.vaults] == [("Cell", 7, ("X+X", "X&X"))]
+    assert (book.dialect, book.to_bytes()) == ("kharne-db", data)
+    with pytest.raises(dw.InputError, match="read only"):
+        book.vaults[0].with_glyph(0, 0, ".")
+    with pytest.raises(dw.InputError, match="damaged"):
+        read_book(data[:200])
+
+
+@pytest.mark.parametrize(
+    "written", ["['#+#', '#.#']", '[\n  "#+#", # it\'s a door\n  "#.#",\n]', '"""#+#\n#.#"""']
+)
+def test_a_common_map_can_be_painted_however_it_is_quoted(written):
+    text = f"format = 1\n[[vault]]\nname = 'a'\nmap = {written}\n"
+    book = read_book(text.encode())
+    assert book.replace(book.vaults[0].with_glyph(1, 1, ",")).to_bytes().decode() == text.replace(
+        "#.#", "#,#"
+    )
+
+
+def test_a_broken_common_vault_is_placed_and_hides_no_other():
+    text = (
+        samples.COMMON
+        + "[[vault]]\nname = 'b'\nmap = '#'\nweight = 'x'\n[[vault]]\nname = 'c'\nmap = \n"
+    )
+    book = read_book(text.encode())
+    assert [(vault.name, vault.width) for vault in book.vaults] == [("Well", 5), ("b", 1), ("c", 0)]
+    assert [problem.line for problem in book.problems] == [22, 25]

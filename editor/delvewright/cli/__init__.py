@@ -7,15 +7,26 @@ from typing import Annotated
 
 import typer
 
+from delvewright.cli.check import check
+from delvewright.cli.convert import convert
 from delvewright.cli.generate import generate
 from delvewright.cli.list_vaults import list_vaults
 from delvewright.cli.open_app import open_app
 from delvewright.cli.output import complain, prepare_streams
+from delvewright.cli.show import show
 from delvewright.cli.simulate import simulate
 from delvewright.core.problems import InputError, did_you_mean
 
 _BAD_INPUT, _OWN_FAULT, _BROKEN_PIPE = 2, 70, 141
-_COMMANDS = {"open": open_app, "list": list_vaults, "generate": generate, "simulate": simulate}
+_COMMANDS = {
+    "open": open_app,
+    "list": list_vaults,
+    "show": show,
+    "check": check,
+    "convert": convert,
+    "generate": generate,
+    "simulate": simulate,
+}
 
 app = typer.Typer(
     add_completion=False,
@@ -52,6 +63,7 @@ def _program(
 def main(arguments: Sequence[str] | None = None) -> None:
     words = list(sys.argv[1:] if arguments is None else arguments)
     implied = not words or words[0] not in (*_COMMANDS, "-h", "--help", "--version")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy then loads in half the time.
     prepare_streams()
     try:
         try:

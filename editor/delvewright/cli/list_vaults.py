@@ -3,7 +3,7 @@ from typing import Annotated
 
 from typer import Argument
 
-from delvewright.cli.options import AsJson
+from delvewright.cli.options import AsJson, DialectName
 from delvewright.cli.output import say, say_json, warn
 from delvewright.core.problems import InputError, Problem
 from delvewright.vault.model import Vault
@@ -11,14 +11,16 @@ from delvewright.workspace.recipe import open_vault_path, problems_of
 
 
 def list_vaults(
-    paths: Annotated[list[Path], Argument(metavar="PATH")], as_json: AsJson = False
+    paths: Annotated[list[Path], Argument(metavar="PATH")],
+    dialect: DialectName = None,
+    as_json: AsJson = False,
 ) -> None:
     """List the vaults in files and folders."""
     vaults: list[Vault] = []
     refusals: list[Problem] = []
     for path in paths:
         try:
-            library = open_vault_path(path)
+            library = open_vault_path(path, dialect)
         except InputError as error:
             refusals += error.problems
         else:
@@ -39,5 +41,5 @@ def list_vaults(
 
 
 def _describe(vault: Vault) -> dict[str, object]:
-    fields = ("name", "dialect", "line", "width", "height")
+    fields = ("name", "dialect", "variant", "line", "width", "height")
     return {"path": str(vault.source.path)} | {field: getattr(vault, field) for field in fields}

@@ -10,8 +10,8 @@ from pathlib import Path
 from delvewright.core import shipped
 from delvewright.core.files import read_bytes
 from delvewright.core.problems import Problem, refusal
+from delvewright.core.tables import Table, parse_toml
 from delvewright.core.text import decode
-from delvewright.dungeon.tables import Table, parse_toml
 
 FACTIONS = ("Meat", "Line")
 MAX_STAT = 10**9

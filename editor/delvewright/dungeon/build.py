@@ -9,13 +9,13 @@ from delvewright.core.constants import DEFAULTS, Constants, Stage, changed, only
 from delvewright.core.geometry import Square
 from delvewright.core.grid import Mask
 from delvewright.core.problems import refusal
+from delvewright.core.tables import Place
 from delvewright.dungeon.drawn import read_drawn
 from delvewright.dungeon.floor import DEFAULT_SIZE, MAX_LEVEL, PATROL, Floor
 from delvewright.dungeon.generator import lay_out
 from delvewright.dungeon.routes import footing
 from delvewright.dungeon.sheet import DEFAULT_SEED, FloorPlan, PackPlan, Sheet
 from delvewright.dungeon.stocking import spawned_packs, stock
-from delvewright.dungeon.tables import Place
 from delvewright.vault.model import Vault
 
 # An edit of a stocking or behaviour constant finds the walls here.

@@ -6,9 +6,9 @@ from typing import Literal
 
 from delvewright.core.geometry import Square
 from delvewright.core.problems import Problem
+from delvewright.core.tables import Place
 from delvewright.dungeon.bestiary import Bestiary, Species, built_in_bestiary
 from delvewright.dungeon.floor import DEFAULT_SIZE, Pack
-from delvewright.dungeon.tables import Place
 
 DEFAULT_SEED = 1
 

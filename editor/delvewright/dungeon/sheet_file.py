@@ -11,6 +11,7 @@ from delvewright.core import terrain
 from delvewright.core.files import read_bytes
 from delvewright.core.geometry import COMPASS
 from delvewright.core.problems import InputError, did_you_mean, refusal
+from delvewright.core.tables import Table, parse_toml
 from delvewright.core.text import decode
 from delvewright.dungeon.bestiary import (
     FACTIONS,
@@ -33,7 +34,6 @@ from delvewright.dungeon.sheet import (
     RoomMark,
     Sheet,
 )
-from delvewright.dungeon.tables import Table, parse_toml
 
 FORMAT = 1
 _VERBS = ("go", "put", "hit", "raise", "heal", "stairs")
@@ -55,6 +55,11 @@ def parse_sheet(text: str, path: Path | None = None) -> Sheet:
     return _SheetReader(parse_toml(text, path), path).read()
 
 
+def read_packs(table: Table) -> tuple[PackPlan, ...]:
+    """The `pack` tables of a vault, which are written as a floor's are."""
+    return tuple(map(_SheetReader(table, None).pack, table.tables("pack")))
+
+
 class _SheetReader:
     def __init__(self, top: Table, path: Path | None) -> None:
         self.top, self.path = top, path
@@ -64,7 +69,7 @@ class _SheetReader:
     def read(self) -> Sheet:
         top = self.top
         if "vault" in top:
-            raise top.place().refusal("holds [[vault]] tables, which this version cannot read")
+            raise top.place().refusal("holds [[vault]] tables, so it is a vault file and no sheet")
         if "format" not in top:
             raise top.place().refusal(f"is not a sheet: a sheet begins format = {FORMAT}")
         if top.whole("format", 0, 1, 10**6) > FORMAT:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from delvewright.core import terrain
 from delvewright.core.geometry import Square
 from delvewright.core.grid import Mask
-from delvewright.dungeon.floor import Floor
+from delvewright.dungeon.floor import Floor, Pack
 from delvewright.sim.creature import Creature, Monster, State
 
 if TYPE_CHECKING:
@@ -21,6 +21,7 @@ class Level:
     def __init__(self, floor: Floor, at_war: bool) -> None:
         self.floor, self.at_war = floor, at_war
         self.warnings = list(floor.warnings)
+        self.pack_of_warning: dict[str, Pack] = {}
         self.open = Mask(floor.rows, terrain.OPEN)
         self.clear = Mask(floor.rows, terrain.CLEAR)
         self.opened_doors: set[Square] = set()

@@ -129,7 +129,8 @@ class Muster:
     def _warn(self, pack: Pack, cause: str) -> None:
         place = f"{pack.at[0]},{pack.at[1]} on floor {self._level.floor.number}"
         name = f"pack {pack.id} ({pack.members[0]}, {pack.role} at {place})"
-        self._level.warnings.append(f"{name} {cause}")
+        self._level.warnings.append(warning := f"{name} {cause}")
+        self._level.pack_of_warning[warning] = pack
 
 
 def _covered(block: Square, size: int) -> list[Square]:

@@ -257,12 +257,12 @@ class Workbench(App[None]):
         self.push_screen(Prompt(question, "Open"), chosen)
 
     def action_reread(self) -> None:
-        self._open(*self.desk.paths)
+        self._open(*self.desk.paths, dialect=self.desk.dialect)
 
-    def _open(self, *paths: Path) -> None:
+    def _open(self, *paths: Path, dialect: str | None = None) -> None:
         def replace_desk() -> None:
             try:
-                desk = Desk(paths)
+                desk = Desk(paths, dialect)
                 timeline = Timeline(desk.recipe.stage())
             except InputError as error:
                 self._complain(error)

@@ -1,43 +1,13 @@
 """What a dialect, one game's vault format, has to provide."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import Enum, auto
-from typing import NamedTuple, Protocol
+from typing import ClassVar, NamedTuple
 
 from delvewright.core.problems import Problem
-
-
-class Kind(Enum):
-    """What a glyph is, in terms that every game shares."""
-
-    OUTSIDE = auto()
-    FLOOR = auto()
-    WALL = auto()
-    HARD_WALL = auto()
-    GLASS = auto()
-    DOOR = auto()
-    ENTRANCE = auto()
-    STAIRS = auto()
-    WATER = auto()
-    LAVA = auto()
-    PLANT = auto()
-    FEATURE = auto()
-    TRAP = auto()
-    ITEM = auto()
-    MONSTER = auto()
-    RANDOM = auto()
-    UNKNOWN = auto()
-
-
-class Meaning(NamedTuple):
-    kind: Kind
-    text: str
-
-
-def glyph_table(*rows: tuple[str, Kind, str]) -> dict[str, Meaning]:
-    """Each row gives one meaning to all of its glyphs."""
-    return {glyph: Meaning(kind, text) for glyphs, kind, text in rows for glyph in glyphs}
+from delvewright.vault.legend import Meaning, meaning_of
+from delvewright.vault.script import Script
 
 
 class RowSpan(NamedTuple):
@@ -57,27 +27,80 @@ class Record:
     spans: tuple[RowSpan, ...]
     problems: tuple[Problem, ...] = ()
     """Their lines count from the record's first."""
+    rows: tuple[str, ...] | None = None
+    """The map, if it is not written out square for square. It cannot be painted then."""
 
 
-class Dialect(Protocol):
+@dataclass(frozen=True, slots=True)
+class Facts:
+    """A vault's metadata, as far as games share it."""
+
+    author: str | None = None
+    tags: tuple[str, ...] = ()
+    shallowest: int | None = None
+    deepest: int | None = None
+    weight: int = 10
+    turns: bool = True
+    mirrors_across: bool = True
+    mirrors_down: bool = True
+
+
+class Dialect(ABC):
     """Every `lines` is without line endings."""
 
-    name: str
+    name: ClassVar[str]
+    variants: ClassVar[Sequence[str]] = ()
+    """The games or releases that differ within it. The first is the usual one."""
+    tab_stop: int | None = None
+    """The game expands tabs to multiples of this."""
 
-    def recognises(self, lines: Sequence[str]) -> bool:
+    def __init__(self, variant: str | None = None) -> None:
+        self.variant = variant or next(iter(self.variants), None)
+
+    @property
+    def full_name(self) -> str:
+        return f"{self.name}:{self.variant}" if self.variant else self.name
+
+    @classmethod
+    @abstractmethod
+    def recognises(cls, lines: Sequence[str]) -> bool:
         """Whether a whole file is in this dialect."""
 
+    @classmethod
+    def for_file(cls, lines: Sequence[str], variant: str | None) -> "Dialect":
+        """The reader of a whole file. Raises InputError, with no path, if there can be none."""
+        return cls(variant or cls.guess_variant(lines))
+
+    @classmethod
+    def guess_variant(cls, lines: Sequence[str]) -> str | None:
+        return None
+
+    @abstractmethod
     def record_starts(self, lines: Sequence[str]) -> list[int]:
         """The line on which each vault of a file begins. It runs to the next."""
 
     def read_preamble(self, lines: Sequence[str]) -> list[Problem]:
         """What is wrong with the lines before the first vault."""
+        return []
 
+    @abstractmethod
     def read_record(self, lines: Sequence[str]) -> Record:
         """One vault."""
 
+    @abstractmethod
+    def script(self, lines: Sequence[str]) -> Script:
+        """What the glyphs of one vault mean, and what is rolled."""
+
+    def facts(self, lines: Sequence[str]) -> Facts:
+        return Facts()
+
+    def own_fields(self, lines: Sequence[str]) -> list[str]:
+        """What a vault's header says that neither its facts nor its script do."""
+        return []
+
     def legend(self, lines: Sequence[str]) -> dict[str, Meaning]:
-        """The meaning of each glyph in one vault."""
+        return {glyph: meaning_of(each) for glyph, each in self.script(lines).glyphs.items()}
 
     def objection_to(self, glyph: str) -> str | None:
         """Why this format cannot hold a glyph, if it cannot."""
+        return None

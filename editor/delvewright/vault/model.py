@@ -12,14 +12,22 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from delvewright.core.files import write_atomically
 from delvewright.core.geometry import Square
 from delvewright.core.problems import InputError, Problem, refusal
 from delvewright.core.text import Encoding, chomp
-from delvewright.vault.dialect import Dialect, Kind, Meaning, Record
+from delvewright.vault.dialect import Dialect, Facts, Record, RowSpan
+from delvewright.vault.legend import Kind, Meaning
+from delvewright.vault.roll import Roll
+from delvewright.vault.script import Script
+from delvewright.vault.tiles import UNDEFINED
 
-_UNDEFINED = Meaning(Kind.UNKNOWN, "not defined here")
+if TYPE_CHECKING:
+    from delvewright.vault.reading import Library
+
+_UNDEFINED = Meaning(Kind.UNKNOWN, UNDEFINED.text)
 
 
 @dataclass(frozen=True)
@@ -29,6 +37,10 @@ class Source:
     path: Path | None
     reader: Dialect = field(compare=False)
     encoding: Encoding
+    image: bytes | None = field(default=None, repr=False)
+    """The whole file, if it is not text."""
+    text: str = field(default="", compare=False, repr=False)
+    """The whole file as it was opened, for what one vault needs to know of the others."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -45,8 +57,49 @@ class Vault:
         return f"<Vault {self.name!r} {self.width}x{self.height}>"
 
     @cached_property
+    def text(self) -> tuple[str, ...]:
+        """Its lines as the game reads them: with no endings, and with tabs expanded."""
+        return tuple(chomp(self._expanded(line)) for line in self.lines)
+
+    def _expanded(self, line: str) -> str:
+        stop = self.source.reader.tab_stop
+        return line.expandtabs(stop) if stop else line
+
+    @cached_property
     def _record(self) -> Record:
-        return self.source.reader.read_record([chomp(line) for line in self.lines])
+        return self.source.reader.read_record(self.text)
+
+    @property
+    def spans(self) -> tuple[RowSpan, ...]:
+        return self._record.spans
+
+    @cached_property
+    def script(self) -> Script:
+        return self.source.reader.script(self.text)
+
+    @cached_property
+    def facts(self) -> Facts:
+        return self.source.reader.facts(self.text)
+
+    def line_in_file(self, line: int) -> int:
+        """Of one of its own lines, from 0. In a database all are the vault's ID."""
+        return self.first_line if self.source.image else self.first_line + line
+
+    def roll(
+        self,
+        seed: int = 1,
+        library: Library | Book | None = None,
+        branch: str | None = None,
+        depth: int = 1,
+    ) -> Roll:
+        """Applies its randomness as its game does. One seed is one roll.
+
+        Subvaults come from `library`. `depth` sets the monsters' levels. Only Lua asks for the
+        `branch`, and Lua is skipped.
+        """
+        from delvewright.vault.rolling import roll_vault  # NumPy is slow to load.
+
+        return roll_vault(self, seed, library.vaults if library else None, depth)
 
     @property
     def name(self) -> str:
@@ -59,6 +112,10 @@ class Vault:
         return self.source.reader.name
 
     @property
+    def variant(self) -> str | None:
+        return self.source.reader.variant
+
+    @property
     def line(self) -> int:
         """The line of the file that names it, or else that holds its first row."""
         return self.first_line
@@ -66,12 +123,17 @@ class Vault:
     @cached_property
     def rows(self) -> tuple[str, ...]:
         """The map, with short rows padded with spaces."""
-        drawn = [self.lines[line][start:end] for line, start, end in self._record.spans]
-        return tuple(row.ljust(self.width) for row in drawn)
+        return tuple(row.ljust(self.width) for row in self.drawn)
+
+    @cached_property
+    def drawn(self) -> tuple[str, ...]:
+        """The rows as they are written."""
+        spelt = (self.text[line][start:end] for line, start, end in self.spans)
+        return self._record.rows or tuple(spelt)
 
     @cached_property
     def width(self) -> int:
-        return max((end - start for _, start, end in self._record.spans), default=0)
+        return max(map(len, self.drawn), default=0)
 
     @property
     def height(self) -> int:
@@ -81,7 +143,7 @@ class Vault:
     def problems(self) -> tuple[Problem, ...]:
         return tuple(
             dataclasses.replace(
-                problem, path=self.source.path, line=self.first_line + (problem.line or 1) - 1
+                problem, path=self.source.path, line=self.line_in_file((problem.line or 1) - 1)
             )
             for problem in self._record.problems
         )
@@ -89,7 +151,7 @@ class Vault:
     @cached_property
     def legend(self) -> dict[str, Meaning]:
         """The meaning of every glyph that it uses or that its dialect defines."""
-        known = self.source.reader.legend([chomp(line) for line in self.lines])
+        known = self.source.reader.legend(self.text)
         return known | dict.fromkeys(sorted(set("".join(self.rows)) - known.keys()), _UNDEFINED)
 
     def with_glyph(self, column: int, row: int, glyph: str) -> Vault:
@@ -105,11 +167,14 @@ class Vault:
             if glyph == self.rows[row][column]:
                 continue
             self._check_glyph(glyph)
+            if self._record.rows:
+                raise self._refusal("its rows are written with escapes: put them in single quotes")
             number, start, end = spans[row]
-            lines[number] = _spliced(lines[number], start + column, end, glyph)
+            lines[number] = _spliced(self._expanded(lines[number]), start + column, end, glyph)
             spans[row] = spans[row]._replace(end=max(end, start + column + 1))
         painted = dataclasses.replace(self, lines=tuple(lines))
-        if [span[:2] for span in painted._record.spans] != [span[:2] for span in spans]:
+        moved = [span[:2] for span in painted.spans] != [span[:2] for span in spans]
+        if moved or painted._record.rows != self._record.rows:
             raise self._refusal("the file would no longer read that line as a row of the map")
         return painted
 
@@ -157,11 +222,19 @@ class Book:
         return self.source.reader.name
 
     @property
+    def variant(self) -> str | None:
+        return self.source.reader.variant
+
+    @property
     def problems(self) -> tuple[Problem, ...]:
         """What could not be read as written. One broken vault never hides the others."""
+        own = (problem for vault in self.vaults for problem in vault.problems)
+        return (*self.preamble_problems, *own)
+
+    @property
+    def preamble_problems(self) -> tuple[Problem, ...]:
         before = self.source.reader.read_preamble([chomp(line) for line in self.preamble])
-        placed = (dataclasses.replace(problem, path=self.path) for problem in before)
-        return (*placed, *(problem for vault in self.vaults for problem in vault.problems))
+        return tuple(dataclasses.replace(problem, path=self.path) for problem in before)
 
     def replace(self, vault: Vault) -> Book:
         """The same book, with an edited vault where it came from."""
@@ -171,6 +244,8 @@ class Book:
         return dataclasses.replace(self, vaults=vaults)
 
     def to_bytes(self) -> bytes:
+        if self.source.image is not None:
+            return self.source.image
         parts: Sequence[Sequence[str]] = [self.preamble, *(vault.lines for vault in self.vaults)]
         return self.source.encoding.encode("".join(map("".join, parts)))
 

@@ -1,15 +1,17 @@
 """From files and folders to books."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
 
 from delvewright.core.files import read_bytes
-from delvewright.core.problems import InputError, Problem, refusal
-from delvewright.core.text import chomp, decode, split_lines
-from delvewright.vault.dialects import detect
+from delvewright.core.problems import InputError, Problem
+from delvewright.core.text import Encoding, chomp, decode, split_lines
+from delvewright.vault.dialect import Dialect
+from delvewright.vault.dialects import detect, kharne_db, named
 from delvewright.vault.model import Book, Source, Vault
 
 
@@ -21,7 +23,7 @@ class Library:
     problems: tuple[Problem, ...] = ()
     """Why some of the folder's vault files could not be opened."""
 
-    @property
+    @cached_property
     def vaults(self) -> tuple[Vault, ...]:
         return tuple(vault for book in self.books for vault in book.vaults)
 
@@ -30,18 +32,35 @@ class UnknownFormat(InputError):
     """Text with no sign of any vault format."""
 
 
-def read_book(data: bytes, path: Path | None = None) -> Book:
-    if data.startswith(b"SQLite format 3\0"):
-        raise refusal("is an SQLite database, which this version cannot read", path)
+def read_book(data: bytes, path: Path | None = None, dialect: str | None = None) -> Book:
+    kind, variant = named(dialect) if dialect else (None, None)
+    try:
+        if data.startswith(kharne_db.MAGIC):
+            return _read_database(data, path)
+        return _read_text(data, path, kind, variant)
+    except InputError as error:
+        raise type(error)(*(replace(each, path=path) for each in error.problems)) from None
+
+
+def _read_database(data: bytes, path: Path | None) -> Book:
+    if (records := kharne_db.records(data)) is None:
+        raise UnknownFormat(Problem("is an SQLite database with no table VAULT"))
+    source = Source(path, kharne_db.KharneDatabase(), Encoding(), data)
+    vaults = (Vault(source, n, id_, tuple(lines)) for n, (id_, lines) in enumerate(records))
+    return Book(source, (), tuple(vaults))
+
+
+def _read_text(
+    data: bytes, path: Path | None, kind: type[Dialect] | None, variant: str | None
+) -> Book:
     text, encoding = decode(data, path)
     lines = split_lines(text)
     bare = [chomp(line) for line in lines]
-    reader = detect(bare, path)
-    if reader is None:
-        cause = "holds no Crawl map (NAME:), Angband record (name: and D:) or Kharne grid"
-        raise UnknownFormat(Problem(cause if text.strip() else "is empty", path))
-    source = Source(path, reader, encoding)
-    bounds = [*reader.record_starts(bare), len(lines)]
+    if (kind := kind or detect(bare, path)) is None:
+        cause = "holds no vault of Crawl, the Angband family, Kharne or the common format"
+        raise UnknownFormat(Problem(cause if text.strip() else "is empty"))
+    source = Source(path, kind.for_file(bare, variant), encoding, text=text)
+    bounds = [*source.reader.record_starts(bare), len(lines)]
     vaults = tuple(
         Vault(source, index, start + 1, tuple(lines[start:end]))
         for index, (start, end) in enumerate(pairwise(bounds))
@@ -49,40 +68,41 @@ def read_book(data: bytes, path: Path | None = None) -> Book:
     return Book(source, tuple(lines[: bounds[0]]), vaults)
 
 
-def open_vaults(path: str | os.PathLike[str]) -> Book:
-    """Opens one vault file, whose dialect is told from its content. Raises InputError."""
-    return read_book(read_bytes(Path(path)), Path(path))
+def open_vaults(path: str | os.PathLike[str], dialect: str | None = None) -> Book:
+    """Opens one vault file. Raises InputError.
+
+    Its dialect is told from its content, unless one is given, such as "nxd" or "nxd:sil-q".
+    """
+    return read_book(read_bytes(Path(path)), Path(path), dialect)
 
 
-def open_library(path: str | os.PathLike[str]) -> Library:
+def open_library(path: str | os.PathLike[str], dialect: str | None = None) -> Library:
     """Opens every vault file in a folder and below it, or the one file named."""
     folder = Path(path)
     if not os.path.isdir(folder):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
-        return Library((open_vaults(folder),))
+        return Library((open_vaults(folder, dialect),))
     books: list[Book] = []
     problems: list[Problem] = []
-    for file in _vault_files(folder):
+    for file in files_below(folder, SUFFIXES):
         try:
-            books.append(open_vaults(file))
+            books.append(open_vaults(file, dialect))
         except UnknownFormat:
             continue
         except InputError as error:
             problems += (replace(problem, severity="warning") for problem in error.problems)
     if not books:
-        raise InputError(
-            *problems, Problem(f"holds no vault file ({', '.join(_SUFFIXES)})", folder)
-        )
+        raise InputError(*problems, Problem(f"holds no vault file ({', '.join(SUFFIXES)})", folder))
     return Library(tuple(books), tuple(problems))
 
 
-_SUFFIXES: Sequence[str] = (".des", ".txt", ".vault", ".kharne", ".grid")
+SUFFIXES = (".des", ".txt", ".vault.toml", ".vault", ".kharne", ".grid", ".db3")
 """A game's checkout holds thousands of other files, and source code can quote a map."""
 
 
-def _vault_files(folder: Path) -> Iterator[Path]:
+def files_below(folder: Path, suffixes: tuple[str, ...]) -> Iterator[Path]:
     for parent, folders, names in os.walk(folder):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         for name in sorted(names):
             file = Path(parent, name)
-            if file.suffix.lower() in _SUFFIXES and not name.startswith(".") and file.is_file():
+            if name.lower().endswith(suffixes) and not name.startswith(".") and file.is_file():
                 yield file

@@ -9,7 +9,7 @@ from delvewright.core import shipped
 from delvewright.core.problems import Problem, refusal
 from delvewright.dungeon.sheet import Sheet
 from delvewright.dungeon.sheet_file import load_sheet
-from delvewright.vault.dialects import KHARNE
+from delvewright.vault.dialects.kharne import Kharne
 from delvewright.vault.model import Vault
 from delvewright.workspace.constants_document import ConstantsDocument
 from delvewright.workspace.document import Document
@@ -32,8 +32,8 @@ class Entry(NamedTuple):
 class Desk:
     """Whatever the paths leave out comes from the tour. Raises InputError."""
 
-    def __init__(self, paths: Sequence[Path] = ()) -> None:
-        self.paths = tuple(paths)
+    def __init__(self, paths: Sequence[Path] = (), dialect: str | None = None) -> None:
+        self.paths, self.dialect = tuple(paths), dialect
         kinds = {path: kind_of(path) for path in paths}
         vaults, constants, sheets = (
             [path for path, found in kinds.items() if found is kind] for kind in FileKind
@@ -44,7 +44,7 @@ class Desk:
         self.first_kind = kinds[paths[0]] if paths else FileKind.SHEET
         self.warnings: list[Problem] = []
         self._vault_documents: dict[str, VaultDocument] = {}
-        named = self._open_vaults(vaults, named_by_user=True)
+        named = self._open_vaults(vaults, named_by_user=True, dialect=dialect)
         if vaults and not named:
             raise refusal("holds no vault", vaults[0])
         if constants and not sheets:
@@ -57,15 +57,17 @@ class Desk:
             own or shipped.DEFAULT_CONSTANTS, named_by_user=bool(own and (constants or sheets))
         )
         self.stamped = self._open_vaults(self.sheet.vaults, named_by_user=bool(sheets))
-        if named and not sheets and named[0].vault.dialect == KHARNE.name:
+        if named and not sheets and named[0].vault.dialect == Kharne.name:
             self.stamped = named[:1]
         examples = [] if named else self._open_vaults([shipped.VAULTS], named_by_user=False)
         also = self.stamped if sheets or not named else []
         self.entries = list(dict.fromkeys([*named, *also, *examples]))
 
-    def _open_vaults(self, paths: Iterable[Path], named_by_user: bool) -> list[Entry]:
+    def _open_vaults(
+        self, paths: Iterable[Path], named_by_user: bool, dialect: str | None = None
+    ) -> list[Entry]:
         entries: list[Entry] = []
-        for library in map(open_vault_path, paths):
+        for library in (open_vault_path(path, dialect) for path in paths):
             self.warnings += library.problems
             for book in library.books:
                 # One file is one document, by however many paths it is reached.

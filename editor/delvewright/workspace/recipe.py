@@ -27,12 +27,12 @@ class Recipe:
         return World(build_dungeon(self.sheet, self.constants, self.vaults), dice_seed)
 
 
-def open_vault_path(path: Path) -> Library:
+def open_vault_path(path: Path, dialect: str | None = None) -> Library:
     """Refuses the other kinds of file, since a sheet's map would pass for a Kharne grid."""
-    if (kind := kind_of(path)) is not FileKind.VAULTS:
+    if not dialect and (kind := kind_of(path)) is not FileKind.VAULTS:
         what = "a sheet" if kind is FileKind.SHEET else "a constants file"
         raise refusal(f"is {what}, where a vault file is needed", path)
-    return open_library(path)
+    return open_library(path, dialect)
 
 
 def problems_of(library: Library) -> list[Problem]:

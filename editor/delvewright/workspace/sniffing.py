@@ -9,7 +9,8 @@ from delvewright.core.files import read_bytes
 from delvewright.core.problems import InputError
 from delvewright.core.text import chomp, decode, split_lines
 from delvewright.dungeon.sheet_file import looks_like_sheet
-from delvewright.vault.dialects import ANGBAND4, CRAWL
+from delvewright.vault.dialects import HEADED
+from delvewright.vault.dialects.common import Common
 
 
 class FileKind(Enum):
@@ -31,11 +32,11 @@ def kind_of(path: Path) -> FileKind:
     except InputError:
         return FileKind.VAULTS
     # Lua in a Crawl file can have a line that begins `format =`.
-    if any(line.startswith("NAME:") for line in lines):
+    if Common.recognises(lines) or any(line.startswith("NAME:") for line in lines):
         return FileKind.VAULTS
     if looks_like_sheet(lines):
         return FileKind.SHEET
-    if CRAWL.recognises(lines) or ANGBAND4.recognises(lines):
+    if any(dialect.recognises(lines) for dialect in HEADED):
         return FileKind.VAULTS
     if looks_like_constants(lines):
         return FileKind.CONSTANTS

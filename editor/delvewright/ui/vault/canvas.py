@@ -97,6 +97,8 @@ class Canvas(Grid):
             changed, self.refusal = False, error.problems[0].message
         else:
             self.brush, self.refusal = glyph if inside else self.brush, ""
+        if changed and self.entry.vault.width != self.virtual_size.width:
+            self.open(self.entry, self.cursor)  # A blank at the end of the longest row narrows it.
         for row in {row for _, row in inside}:
             self.refresh_row(row)
         self._on_change(changed)

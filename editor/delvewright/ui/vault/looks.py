@@ -8,7 +8,7 @@ from delvewright.core.text import STAND_IN
 from delvewright.ui import colours
 from delvewright.ui.colours import ink
 from delvewright.ui.grid import Cell
-from delvewright.vault.dialect import Kind
+from delvewright.vault.legend import Kind
 
 _LIT = "#38342f"
 _STYLES = {

@@ -18,7 +18,7 @@ from delvewright.ui.parts import Caption, Chip, Pane
 from delvewright.ui.rows import Piece, Rows
 from delvewright.ui.vault.canvas import Canvas
 from delvewright.ui.vault.looks import look_of
-from delvewright.vault.dialects import KHARNE
+from delvewright.vault.dialects.kharne import Kharne
 from delvewright.workspace.desk import Desk, Entry
 from delvewright.workspace.vault_document import Edit
 
@@ -233,7 +233,7 @@ class VaultPane(Pane):
 
     def action_stamp(self) -> None:
         entry = self.canvas.entry
-        if entry.vault.dialect != KHARNE.name:
+        if entry.vault.dialect != Kharne.name:
             self.notify("Only a Kharne grid can be stamped into a floor.", severity="warning")
         elif all(plan.rows for plan in self.desk.sheet.floors):
             self.notify("This sheet's floors are drawn, so they take no vault.", severity="warning")

@@ -5,22 +5,29 @@ from collections.abc import Sequence
 
 from delvewright.core import terrain
 from delvewright.core.problems import Problem
-from delvewright.vault.dialect import Kind, Meaning, Record, RowSpan
+from delvewright.vault.dialect import Dialect, Record, RowSpan
+from delvewright.vault.script import Script
+from delvewright.vault.tiles import TRAP, Part, T, define, item, monster, odds
 
-_KINDS = {
-    terrain.WALL: Kind.HARD_WALL,
-    terrain.DIGGABLE: Kind.WALL,
-    terrain.DOOR: Kind.DOOR,
-    terrain.FLOOR: Kind.FLOOR,
-    terrain.TREASURE: Kind.ITEM,
-    terrain.TRAP: Kind.TRAP,
-    terrain.TREASURE_OR_TRAP: Kind.RANDOM,
-} | dict.fromkeys(terrain.DIGITS, Kind.MONSTER)
-GLYPHS = frozenset(_KINDS)
+_EITHER = odds(
+    (item()._replace(glyph=terrain.TREASURE), 50), (TRAP._replace(glyph=terrain.TRAP), 50)
+)
+_PARTS: dict[str, Part] = {
+    terrain.WALL: T.HARD_WALL,
+    terrain.DIGGABLE: T.WALL,
+    terrain.DOOR: T.DOOR,
+    terrain.FLOOR: T.FLOOR,
+    terrain.TREASURE: item(),
+    terrain.TRAP: TRAP,
+    terrain.TREASURE_OR_TRAP: _EITHER,
+    **{digit: monster(int(digit)) for digit in terrain.DIGITS},
+}
+GLYPHS = {glyph: define(terrain.NAMES[glyph], part) for glyph, part in _PARTS.items()}
+DEEPEST = 20
 
 
 def _is_row(text: str) -> bool:
-    return bool(text) and GLYPHS.issuperset(text)
+    return bool(text) and GLYPHS.keys() >= set(text)
 
 
 def _is_damaged_row(text: str) -> bool:
@@ -51,10 +58,11 @@ def _row_lines(lines: Sequence[str]) -> list[int]:
     return [number for number, _ in filled[first : last + 1]]
 
 
-class Kharne:
+class Kharne(Dialect):
     name = "kharne"
 
-    def recognises(self, lines: Sequence[str]) -> bool:
+    @classmethod
+    def recognises(cls, lines: Sequence[str]) -> bool:
         rows = [lines[number].strip() for number in _row_lines(lines)]
         drawn = set("".join(rows))
         if not drawn - set(terrain.DIGITS):
@@ -65,9 +73,6 @@ class Kharne:
 
     def record_starts(self, lines: Sequence[str]) -> list[int]:
         return _row_lines(lines)[:1]
-
-    def read_preamble(self, lines: Sequence[str]) -> list[Problem]:
-        return []
 
     def read_record(self, lines: Sequence[str]) -> Record:
         spans = [
@@ -82,8 +87,8 @@ class Kharne:
             spans = [span._replace(start=indent) for span in spans]
         return Record(None, tuple(spans), tuple(_problems(lines, spans)))
 
-    def legend(self, lines: Sequence[str]) -> dict[str, Meaning]:
-        return {glyph: Meaning(kind, terrain.NAMES[glyph]) for glyph, kind in _KINDS.items()}
+    def script(self, lines: Sequence[str]) -> Script:
+        return Script(GLYPHS, deepest=DEEPEST)
 
     def objection_to(self, glyph: str) -> str | None:
         if glyph in GLYPHS:
@@ -97,11 +102,11 @@ def _problems(lines: Sequence[str], spans: Sequence[RowSpan]) -> list[Problem]:
     for number, start, end in spans:
         usual = widths.most_common(1)[0][0]
         if end - start != usual:
-            message = f"this row is {end - start} wide, and most are {usual}"
+            message = f"this row is {end - start} wide, and most are {usual}: make them all equal"
             problems.append(Problem(message, None, number + 1, end, "size-mismatch"))
         for column, glyph in enumerate(lines[number][start:end], start + 1):
-            if glyph not in GLYPHS and glyph != " ":
-                message = f"{glyph!r} is not a Kharne glyph, and is taken for floor"
+            if glyph not in GLYPHS and glyph.isprintable():
+                message = f"{glyph!r} is not a Kharne glyph, and is taken for floor: replace it"
                 problems.append(
                     Problem(message, None, number + 1, column, "undefined-glyph", "warning")
                 )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Generator, Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from delvewright.core.problems import Problem
@@ -9,6 +10,28 @@ from delvewright.core.problems import Problem
 _DIRECTIVE = re.compile(r"([A-Z]+|default-depth):(.*)", re.DOTALL)
 _LUA_BLOCK = re.compile(r"(?:(?:lua|prelude|veto|validate|epilogue)\s*)?\{\{")
 _NEXT_MAP = re.compile(r"NAME:\s*\S")
+RECENT_WORDS = frozenset(
+    {"WEIGHT", "CLEAR", "SUBVAULT", "KPROP", "TILE", "FTILE", "RTILE", "FHEIGHT", "DESC", "ORDER"}
+    | {"LFLOORCOL", "LROCKCOL", "LFLOORTILE", "LROCKTILE"}
+)
+OLD_WORDS = frozenset({"FLAGS", "LFLAGS", "BFLAGS", "FLOORCOL", "ROCKCOL"})
+WORDS = frozenset(
+    {
+        "NAME",
+        "TAGS",
+        "ORIENT",
+        "DEPTH",
+        "PLACE",
+        "CHANCE",
+        "WELCOME",
+        "default-depth",
+        "MONS",
+        "ITEM",
+    }
+    | {"SUBST", "NSUBST", "SHUFFLE", "KFEAT", "KMONS", "KITEM", "KMASK", "COLOUR", "MARKER"}
+    | RECENT_WORDS
+    | OLD_WORDS
+)
 _NEVER_CONTINUED = ("NAME", "WEIGHT", "CHANCE", "ORDER")
 
 
@@ -23,7 +46,29 @@ class Row(NamedTuple):
     line: int
 
 
-Token = Directive | Row | Problem
+class Lua(NamedTuple):
+    text: str
+    line: int
+    is_block: bool
+
+
+class Stray(NamedTuple):
+    """A line that is nothing that the game knows."""
+
+    line: int
+
+
+Token = Directive | Row | Lua | Stray | Problem
+
+
+def own_tokens(lines: Sequence[str]) -> list[Token]:
+    """Those of one map, which a `default-depth:` ends."""
+    return list(
+        takewhile(
+            lambda token: token[0] != "default-depth" if isinstance(token, Directive) else True,
+            scan(lines),
+        )
+    )
 
 
 def scan(lines: Sequence[str]) -> Iterator[Token]:
@@ -34,13 +79,19 @@ def scan(lines: Sequence[str]) -> Iterator[Token]:
         if text == "MAP":
             number = yield from _map_block(lines, number)
         elif _LUA_BLOCK.match(text):
-            number = yield from _lua_block(lines, number)
+            first, number = number, (yield from _lua_block(lines, number))
+            yield Lua("\n".join(lines[first : number + 1]), first, is_block=True)
+        elif text.startswith(":"):
+            if (code := text[1:].strip()) and not code.startswith("--"):
+                yield Lua(code, number, is_block=False)
         elif match := _DIRECTIVE.match(text):
             word, value, first = match[1], match[2], number
             while value.endswith("\\") and word not in _NEVER_CONTINUED and number + 1 < len(lines):
                 number += 1
                 value = value[:-1] + (" " if word == "TAGS" else "") + lines[number].strip()
             yield Directive(word, value.strip(), first)
+        elif text and not text.startswith("#"):
+            yield Stray(number)
         number += 1
 
 
@@ -55,9 +106,9 @@ def _map_block(lines: Sequence[str], opening: int) -> Generator[Token, None, int
             if lines[number].strip(" \t"):
                 yield Row(number)
             else:
-                yield Problem("Crawl refuses a blank row in a map", line=number + 1)
+                yield Problem("Crawl refuses a blank row in a map; delete it", line=number + 1)
         return end
-    yield Problem("this MAP has no ENDMAP", line=opening + 1)
+    yield Problem("this MAP has no ENDMAP; add one after its last row", line=opening + 1)
     for number in range(opening + 1, end):
         if not lines[number].strip():
             break
@@ -76,6 +127,6 @@ def _lua_block(lines: Sequence[str], opening: int) -> Generator[Token, None, int
         # NAME: could be Lua, but not with a map or another block after it.
         if next_map and (lines[number].rstrip() == "MAP" or _LUA_BLOCK.match(lines[number])):
             break
-    yield Problem("this {{ has no closing }}", line=opening + 1)
+    yield Problem("this {{ has no closing }}; end a line with one", line=opening + 1)
     ends = (n for n in range(opening, next_map or len(lines)) if lines[n].rstrip() == "MAP")
     return next(ends, next_map or len(lines)) - 1

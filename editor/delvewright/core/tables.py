@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import tomllib
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -19,7 +19,9 @@ T = TypeVar("T")
 Keys = tuple[str | int, ...]
 
 _HEADER = re.compile(r"\s*(\[\[?)\s*([\w.\- ]+?)\s*\]\]?\s*(#.*)?")
-_KEY = re.compile(r"\s*[\"']?([\w-]+)[\"']?\s*=")
+_KEY = re.compile(r"""\s*(?:([\w-]+)|"([^"]*)"|'([^']*)')\s*=""")
+_OPENING = re.compile(r"""'{3}|"{3}|'[^']*'|"(?:[^"\\]|\\.)*"|#.*""")
+_CLOSING = {"'''": re.compile("'{3,5}"), '"""': re.compile(r'\\.|"{3,5}')}
 _PLACE_IN_ERROR = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)")
 _HINTS = (
     ("[\u2018\u2019\u201c\u201d]", "this line has curly quotes, and TOML needs straight ones"),
@@ -58,9 +60,8 @@ class _File:
         found: dict[Keys, int] = {}
         counts: Counter[Keys] = Counter()
         table: Keys = ()
-        quote = None
-        for number, line in enumerate(self.lines, 1):
-            if quote is None and (header := _HEADER.fullmatch(line)):
+        for number, line in outside_strings(self.lines):
+            if header := _HEADER.fullmatch(line):
                 table = ()
                 names = header[2].split(".")
                 for depth, name in enumerate(names, 1):
@@ -68,11 +69,22 @@ class _File:
                     counts[table] += depth == len(names) and header[1] == "[["
                     table += (counts[table] - 1,) if counts[table] else ()
                 found.setdefault(table, number)
-            elif quote is None and (key := _KEY.match(line)):
-                found.setdefault((*table, key[1]), number)
-            for mark in re.findall("'''|\"\"\"", line):
-                quote = mark if quote is None else None if quote == mark else quote
+            elif key := _KEY.match(line):
+                found.setdefault((*table, key[key.lastindex or 0]), number)
         return found
+
+
+def outside_strings(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
+    """Each line, with its number from 1, that does not begin inside a multi-line string."""
+    quote = None
+    for number, line in enumerate(lines, 1):
+        if quote is None:
+            yield number, line
+        place = 0
+        while found := (_CLOSING[quote] if quote else _OPENING).search(line, place):
+            place = found.end()
+            if found[0] in _CLOSING or (quote and found[0].startswith(quote)):
+                quote = None if quote else found[0]
 
 
 def parse_toml(text: str, path: Path | None) -> Table:
@@ -93,8 +105,10 @@ def parse_toml(text: str, path: Path | None) -> Table:
 class Table:
     """Each getter returns its default when the key is absent, and refuses a wrong value."""
 
-    def __init__(self, values: dict[str, Any], keys: Keys, file: _File) -> None:
+    def __init__(self, values: dict[str, Any], keys: Keys, file: _File, unnamed: int = 0) -> None:
         self.values, self._keys, self._file = values, keys, file
+        self._unnamed = unnamed
+        """How many of its keys a message leaves out."""
 
     def __contains__(self, key: str) -> bool:
         return key in self.values
@@ -108,8 +122,18 @@ class Table:
         keys, known = (*self._keys, key), self._file.line_of
         prefixes = (keys[:length] for length in range(len(keys), 0, -1))
         line = next((known[prefix] for prefix in prefixes if prefix in known), None)
-        label = "".join(f" {k + 1}" if isinstance(k, int) else f", {k}" for k in self._keys)
+        label = "".join(
+            f" {k + 1}" if isinstance(k, int) else f", {k}" for k in self._keys[self._unnamed :]
+        )
         return Place(self._file.path, line, label.removeprefix(", "))
+
+    def unlabelled(self) -> Table:
+        """The same table, for messages that name only what lies inside it."""
+        return Table(self.values, self._keys, self._file, len(self._keys))
+
+    def inline(self, key: str, values: dict[str, Any], *index: int) -> Table:
+        """A table that was written under that key."""
+        return Table(values, (*self._keys, key, *index), self._file, self._unnamed)
 
     def wrong(self, key: str, wanted: str) -> InputError:
         value = self.values[key]
@@ -191,16 +215,14 @@ class Table:
         return tuple((column, row) for column, row in value)
 
     def table(self, key: str) -> Table:
-        return Table(
-            self._typed(key, {}, dict, f"a table, [{key}]"), (*self._keys, key), self._file
-        )
+        return self.inline(key, self._typed(key, {}, dict, f"a table, [{key}]"))
 
     def tables(self, key: str) -> list[Table]:
         items = self.values.get(key, [])
         if not isinstance(items, list) or not all(isinstance(item, dict) for item in items):
             header = ".".join(name for name in (*self._keys, key) if isinstance(name, str))
             raise self.wrong(key, f"a list of tables, each headed [[{header}]] or in braces")
-        return [Table(item, (*self._keys, key, n), self._file) for n, item in enumerate(items)]
+        return [self.inline(key, item, n) for n, item in enumerate(items)]
 
 
 def _is_pair(value: object) -> bool:

@@ -1,0 +1,7 @@
+- id: delvewright-check
+  name: delvewright check
+  description: Lint roguelike vault files.
+  entry: delvewright check
+  language: python
+  files: (\.des|\.vault\.toml|(^|/)(vault|room_template|themed)\.txt)$
+  require_serial: true

@@ -1,0 +1,17 @@
+"""Finds vaults by name."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from delvewright.core.problems import did_you_mean, refusal
+from delvewright.vault.model import Vault
+
+
+def vaults_called(name: str, vaults: Sequence[Vault], path: Path) -> list[Vault]:
+    """Names repeat in most games. Letter case counts only if it tells vaults apart."""
+    found = [vault for vault in vaults if vault.name == name.strip()]
+    found = found or [vault for vault in vaults if vault.name.casefold() == name.strip().casefold()]
+    if not found:
+        guess = did_you_mean(name, (vault.name for vault in vaults)) or "; list shows their names"
+        raise refusal(f"holds no vault called {name!r}{guess}", path)
+    return found

@@ -1,0 +1,74 @@
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from delvewright.cli.choosing import vaults_called
+from delvewright.cli.options import AsJson, DialectName
+from delvewright.cli.output import complain, say, say_json, warn
+from delvewright.core.problems import InputError, errors_among, refusal
+from delvewright.core.text import counted
+from delvewright.vault.dialects.common.reading import describe
+from delvewright.vault.dialects.common.writing import tile_table
+from delvewright.vault.roll import Roll
+from delvewright.vault.tiles import T
+from delvewright.workspace.recipe import open_vault_path
+
+
+def show(
+    file: Annotated[Path, Argument(metavar="FILE")],
+    name: Annotated[str | None, Argument(metavar="NAME")] = None,
+    seed: Annotated[int, Option(metavar="N", help="Which roll.")] = 1,
+    line: Annotated[
+        int | None, Option(metavar="N", help="Of vaults that share a name, the one on this line.")
+    ] = None,
+    dialect: DialectName = None,
+    as_json: AsJson = False,
+) -> None:
+    """Print one roll of a vault. FILE may be a folder, and supplies any subvaults."""
+    library = open_vault_path(file, dialect)
+    found = list(library.vaults) if name is None else vaults_called(name, library.vaults, file)
+    if line is not None and not (found := [vault for vault in found if vault.line == line]):
+        raise refusal(f"no such vault begins on line {line}; list shows their lines", file)
+    if not found or (name is None and len(found) > 1):
+        raise refusal(f"holds {counted(len(found), 'vault')}: name one", file)
+    vault = found[0]
+    if len(found) > 1:
+        lines = ", ".join(str(each.line) for each in found)
+        warn([f"{len(found)} vaults have that name, on lines {lines}: --line picks another"])
+    if not vault.width and (errors := errors_among(vault.problems)):
+        raise InputError(*errors)
+    warn(vault.problems)
+    roll = vault.roll(seed, library)
+    if as_json:
+        contents = [
+            {"at": at, **tile_table(tile)}
+            for at, tile in roll.squares()
+            if tile.monster or tile.items or tile.trap or tile.terrain in (T.FEATURE, T.PORTAL)
+        ]
+        fields = ("name", "seed", "exact", "skipped", "rows")
+        say_json({field: getattr(roll, field) for field in fields} | {"contents": contents})
+        return
+    for row in roll.rows:
+        say(row.rstrip())
+    sys.stdout.flush()
+    for line_of_key in _key(roll):
+        complain(line_of_key)
+    for text in roll.skipped:
+        complain(f"skipped {text}")
+    verdict = "exact" if roll.exact else "not exact"
+    complain(f"{vault.name}, seed {seed}: {verdict}{'' if vault.width else '; it draws no map'}")
+
+
+def _key(roll: Roll) -> Iterator[str]:
+    """What each glyph came out as, since the rows alone do not show a monster's roll."""
+    outcomes: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for (column, row), tile in roll.squares():
+        outcomes[roll.rows[row][column]][describe(tile)] += 1
+    for glyph, counts in sorted(outcomes.items()):
+        if glyph not in " .":
+            told = (f"{text} ({count})" for text, count in counts.most_common())
+            yield f"{glyph}  {', '.join(told)}"

@@ -1,0 +1,123 @@
+"""Finds the glyph of one game that comes nearest to a meaning of another."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from delvewright.vault.tiles import ANY, Definition, Glyphs, T, Terrain, Tile, define
+
+_SOLID = (T.WALL, T.HARD_WALL)
+_DOOR = (T.DOOR, T.SECRET_DOOR, T.FLOOR)
+_STAND_INS: dict[Terrain, tuple[Terrain, ...]] = {
+    T.OUTSIDE: _SOLID[::-1],
+    T.STAIRS_UP: (T.HATCH_UP, T.FLOOR),
+    T.STAIRS_DOWN: (T.HATCH_DOWN, T.FLOOR),
+    T.HATCH_UP: (T.STAIRS_UP, T.FLOOR),
+    T.HATCH_DOWN: (T.STAIRS_DOWN, T.FLOOR),
+    **dict.fromkeys((T.DOOR, T.CLEAR_DOOR, T.SECRET_DOOR, T.LOCKED_DOOR), _DOOR),
+    **dict.fromkeys((T.DEEP_WATER, T.LEDGE), (T.DEEP_WATER, T.CHASM, *_SOLID)),
+    T.LAVA: (T.CHASM, *_SOLID),
+    T.CHASM: (T.DEEP_WATER, *_SOLID),
+    **dict.fromkeys((T.WALL, T.OUTER_WALL, T.VEIN, T.RUBBLE, T.TREE, T.GLASS), _SOLID),
+    T.HARD_WALL: _SOLID,
+    T.HARD_GLASS: (T.GLASS, *_SOLID[::-1]),
+    **dict.fromkeys((T.STATUE, T.COLUMN), (T.STATUE, *_SOLID[::-1])),
+}
+"""In order of preference, and as passable as what they stand for. All else becomes floor."""
+_DOUBLED_DEPTH = 10
+"""What twice the depth adds, in the middle of a dungeon."""
+
+
+class Gist(NamedTuple):
+    """A definition in a few numbers. The first three are chances."""
+
+    monster: float
+    item: float
+    trap: float
+    monster_levels: float
+    item_levels: float
+    terrain: Terrain
+    names: frozenset[str]
+
+
+@lru_cache(maxsize=4096)
+def gist_of(definition: Definition) -> Gist:
+    def chance(field: str) -> float:
+        missed = 1.0
+        for layer in definition.layers:
+            without = sum(weight for tile, weight in layer.choices if not getattr(tile, field))
+            missed *= without / sum(weight for _, weight in layer.choices)
+        return round(1 - missed, 4)
+
+    def mean(levels: list[int]) -> float:
+        return sum(levels) / len(levels) if levels else 0
+
+    tiles = definition.tiles
+    monsters = [
+        t.monster_levels + _DOUBLED_DEPTH * (t.monster_depths - 1) for t in tiles if t.monster
+    ]
+    names = {
+        name for t in tiles for name in (t.feature, t.monster, *t.items) if name and name != ANY
+    }
+    return Gist(
+        chance("monster"),
+        chance("items"),
+        chance("trap"),
+        mean(monsters),
+        mean([tile.item_levels for tile in tiles if tile.items]),
+        definition.terrains[0],
+        frozenset(names),
+    )
+
+
+def _distance(wanted: Gist, offered: Gist) -> float:
+    ranks = (wanted.terrain, *_STAND_INS.get(wanted.terrain, (T.FLOOR,)))
+    if offered.terrain not in ranks:
+        return float("inf")
+    cost = 1000.0 * ranks.index(offered.terrain)
+    for want, have, worth in zip(wanted[:3], offered[:3], (120, 100, 80), strict=True):
+        cost += worth * (bool(want) != bool(have)) + worth / 4 * abs(want - have)
+    for both, want, have in zip(
+        map(min, wanted[:2], offered[:2]), wanted[3:5], offered[3:5], strict=True
+    ):
+        cost += min(20, abs(want - have) / 2) if both else 0
+    # A stranger's name is worse than none: an altar must not become a fountain.
+    is_foreign = bool(offered.names - wanted.names)
+    cost += is_foreign * (1500 if offered.terrain in (T.FEATURE, T.PORTAL) else 15)
+    return cost + 5 * bool(wanted.names - offered.names)
+
+
+class Palette:
+    """The glyphs that a converted map may be drawn with."""
+
+    def __init__(self, glyphs: Glyphs) -> None:
+        self.glyphs = {
+            glyph: definition
+            for glyph, definition in glyphs.items()
+            if all(layer.group is None for layer in definition.layers)
+        }
+        self._nearest: dict[Gist, str] = {}
+
+    def nearest(self, definition: Definition) -> tuple[str, bool]:
+        """The glyph, and whether it means the same."""
+        wanted = gist_of(definition)
+        if wanted not in self._nearest:
+            self._nearest[wanted] = min(
+                self.glyphs, key=lambda g: _distance(wanted, gist_of(self.glyphs[g]))
+            )
+        glyph = self._nearest[wanted]
+        return glyph, gist_of(self.glyphs[glyph]) == wanted
+
+    def has_odds_like(self, definition: Definition) -> bool:
+        """Whether the nearest glyph has the same things always, sometimes and never."""
+        nearest = gist_of(self.glyphs[self.nearest(definition)[0]])
+        wanted, offered = (
+            [(p > 0) + (p == 1) for p in gist[:3]] for gist in (gist_of(definition), nearest)
+        )
+        return 1 not in wanted or wanted == offered
+
+    def glyph_of(self, terrain: Terrain) -> str:
+        return self.nearest(sure(Tile(terrain)))[0]
+
+
+def sure(tile: Tile, text: str = "") -> Definition:
+    return define(text, tile._replace(glyph=None))

@@ -1,0 +1,1 @@
+"""Angband and its variants: a header of fields, then a line for each row."""

@@ -1,0 +1,156 @@
+"""Frogcomposband: `N:`, `T:`, `W:`, `L:` and `M:` lines."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+
+from delvewright.vault.dialect import Facts
+from delvewright.vault.dialects.angband import glyphs
+from delvewright.vault.dialects.angband.fields import (
+    AngbandDialect,
+    Declared,
+    fields,
+    value,
+    whole,
+)
+from delvewright.vault.script import Script, Shuffle
+from delvewright.vault.tiles import (
+    ANY,
+    TRAP,
+    Definition,
+    Glyphs,
+    Part,
+    T,
+    Tile,
+    define,
+    item,
+    monster,
+    odds,
+)
+
+SUBTYPES = {
+    "VAULT": ("LESSER", "GREATER"),
+    "ROOM": ("NORMAL",),
+    **dict.fromkeys(
+        ("WILD", "AMBUSH"), ("WATER", "SWAMP", "GRASS", "TREES", "LAVA", "MOUNTAIN", "SNOW")
+    ),
+}
+PART = re.compile(r"\s*([A-Z_0-9]+)\s*(?:\((.*)\))?\s*")
+_BETWEEN_PARTS = re.compile(r":(?![^(]*\))")
+_SCRAMBLE = re.compile(r"\s*SCRAMBLE\((.*)\)\s*")
+_TERRAIN_OF_NAME = (
+    ("GLASS_FLOOR|ICE_FLOOR|SNOW_FLOOR|DIRT|GRASS", T.FLOOR),
+    ("PERMANENT_GLASS.*", T.HARD_GLASS),
+    ("PERMANENT.*|MOUNTAIN.*|GLACIER_STEEP", T.HARD_WALL),
+    ("GLASS_WALL", T.GLASS),
+    ("GRANITE.*|GLACIER", T.WALL),
+    (".*(MAGMA|QUARTZ).*", T.VEIN),
+    ("RUBBLE", T.RUBBLE),
+    (".*TREE", T.TREE),
+    ("SECRET.*DOOR", T.SECRET_DOOR),
+    ("(LOCKED|JAMMED).*DOOR.*", T.LOCKED_DOOR),
+    ("CLOSED.*", T.DOOR),
+    ("DEEP_WATER", T.DEEP_WATER),
+    ("SHALLOW_WATER", T.SHALLOW_WATER),
+    (".*LAVA", T.LAVA),
+    ("DARK_PIT", T.CHASM),
+    ("UP_STAIR", T.STAIRS_UP),
+    ("DOWN_STAIR", T.STAIRS_DOWN),
+    ("ENTRANCE", T.PORTAL),
+)
+
+
+_BUILT_IN = {glyph: glyphs.CLASSIC[glyph] for glyph in ".#% X+@"} | glyphs.HENGBAND_BUILT_IN
+_SHIPPED_GLOBALS = (
+    {"*": define("item +1, and trap 25%", item(1), odds((TRAP, 25)))}
+    | {glyph: glyphs.CLASSIC[glyph] for glyph in "^&,"}
+    | {str(n): define(f"monster +{by}", monster(by)) for n, by in enumerate((3, 5, 9, 11), 1)}
+    | {
+        str(n): define(
+            f"monster +{by}, item +{more}", monster(by), item(more, "ego item" if n > 7 else ANY)
+        )
+        for n, (by, more) in enumerate(((0, 1), (5, 5), (9, 7), (10, 5), (15, 20)), 5)
+    }
+)
+"""The other files are often opened without `v_info.txt`, which defines these."""
+
+
+def parts_of(definition: str) -> list[str]:
+    return [part for part in _BETWEEN_PARTS.split(definition) if part.strip()]
+
+
+def _meaning(name: str, arguments: str) -> Part | None:
+    which = arguments.partition(",")[0].strip()
+    levels = int(found[1]) if (found := re.search(r"DEPTH\+(\d{1,3})", arguments)) else 0
+    chance = re.search(r"(\d{1,3})%" if name != "TRAP" else r",\s*(\d{1,3})", arguments)
+    which = ANY if which in ("", "*") else which
+    things = {
+        "MON": monster(levels, which),
+        "OBJ": item(levels, which),
+        "ART": item(0, "artifact"),
+        "TRAP": TRAP,
+    }
+    if name in things:
+        return odds((things[name], min(100, int(chance[1])))) if chance else things[name]
+    if name in ("EGO", "FLOOR"):
+        return None
+    terrain = next(
+        (each for names, each in _TERRAIN_OF_NAME if re.fullmatch(names, name)), T.FEATURE
+    )
+    return Tile(terrain, name.lower().replace("_", " "))
+
+
+def _definitions(lines: Sequence[str]) -> Iterator[tuple[str, Definition]]:
+    for key, text, _ in fields(lines):
+        if key == "L" and text[1:2] == ":":
+            parts = filter(None, map(PART.fullmatch, parts_of(text[2:])))
+            meanings = (_meaning(part[1], part[2] or "") for part in parts)
+            yield text[0], define(text[2:].strip(), *filter(None, meanings))
+
+
+def type_of(lines: Sequence[str]) -> tuple[str, str, tuple[str, ...]]:
+    kind, subtype, flags = (*value(lines, "T").split(":", 2), "", "")[:3]
+    return kind.strip(), subtype.strip(), tuple(flags.replace("|", " ").split())
+
+
+class Frog(AngbandDialect):
+    name = "frog"
+    row_key = "M"
+    tab_stop = 8
+    shared: Glyphs = _BUILT_IN | _SHIPPED_GLOBALS
+
+    @classmethod
+    def recognises(cls, lines: Sequence[str]) -> bool:
+        keys = {field.key for field in fields(lines)}
+        return {"N", "T", "M"} <= keys and not {"D", "X"} & keys
+
+    @classmethod
+    def for_file(cls, lines: Sequence[str], variant: str | None) -> "Frog":
+        reader = cls()
+        preamble = list(takewhile(lambda line: not line.lstrip().startswith("N:"), lines))
+        reader.shared = cls.shared | dict(_definitions(preamble))
+        return reader
+
+    def declared(self, lines: Sequence[str]) -> Declared:
+        return Declared(is_room=type_of(lines)[0] not in ("WILD", "AMBUSH"))
+
+    def script(self, lines: Sequence[str]) -> Script:
+        kind, _, flags = type_of(lines)
+        table, own = dict(self.shared), dict(_definitions(lines))
+        if kind == "AMBUSH":
+            table["@"] = define("the player's start")
+        elif kind == "WILD":
+            table["+"] = define("locked door", T.LOCKED_DOOR)
+        if "FORMATION" in flags:
+            slot = define("one of the formation", *own.get("0", define("", monster())).layers)
+            table |= dict.fromkeys("0123456789", slot)
+        scrambles = (_SCRAMBLE.fullmatch(text) for key, text, _ in fields(lines) if key == "!")
+        named = (re.findall(r"(\S)\s*(?:,|$)", found[1]) for found in scrambles if found)
+        return Script(table | own, tuple(Shuffle(tuple(glyphs)) for glyphs in named if glyphs))
+
+    def facts(self, lines: Sequence[str]) -> Facts:
+        shallowest, deepest, rarity = map(whole, (*value(lines, "W").split(":"), "", "")[:3])
+        flags = type_of(lines)[2]
+        turns = "NO_ROTATE" not in flags
+        weight = 0 if rarity == 0 else max(1, 10 // (rarity or 1))
+        return Facts(None, flags, shallowest or None, deepest, weight, turns, turns, turns)

@@ -1,0 +1,295 @@
+"""The glyph tables of the Angband family. The same glyph means other things in other games."""
+
+import string
+from functools import cache
+
+from delvewright.vault.tiles import (
+    BARE,
+    TRAP,
+    Glyphs,
+    Layer,
+    T,
+    Tile,
+    define,
+    glyph_table,
+    item,
+    monster,
+    odds,
+)
+
+
+def _named(terrain: T, name: str) -> tuple[str, Tile]:
+    return name, Tile(terrain, name)
+
+
+_PLAIN = glyph_table(
+    (".", "floor"),
+    ("#", "granite", T.WALL),
+    ("%", "outer wall: corridors may pierce it", T.OUTER_WALL),
+    (" ", "outside", T.OUTSIDE),
+    ("+", "secret door", T.SECRET_DOOR),
+    ("^", "trap", TRAP),
+)
+_STAIRS = glyph_table(("<", "stairs up", T.STAIRS_UP), (">", "stairs down", T.STAIRS_DOWN))
+_ITEM_CLASSES = glyph_table(
+    ("$", "gold", item(0, "gold")),
+    *(
+        (glyph, f"{kind} +3", item(3, kind))
+        for glyph, kind in zip(
+            ']|="!?_-,',
+            (
+                "armour",
+                "weapon",
+                "ring",
+                "amulet",
+                "potion",
+                "scroll",
+                "staff",
+                "wand or rod",
+                "food",
+            ),
+            strict=True,
+        )
+    ),
+)
+
+
+def _monsters(**levels: int) -> Glyphs:
+    """`_2=5` defines the glyph 2."""
+    return {name[1:]: define(f"monster +{n}", monster(n)) for name, n in levels.items()}
+
+
+def _items(**levels: int) -> Glyphs:
+    return {name[1:]: define(f"item +{n}", item(n)) for name, n in levels.items()}
+
+
+def _guarded(glyph: str, monster_levels: int, quality: str, item_levels: int) -> Glyphs:
+    text = f"monster +{monster_levels}, {quality} item +{item_levels}"
+    return {glyph: define(text, monster(monster_levels), item(item_levels, f"{quality} item"))}
+
+
+def _perhaps_both(glyph: str, monster_levels: int, item_levels: int) -> Glyphs:
+    text = f"monster +{monster_levels} and item +{item_levels}, 50% each"
+    return {glyph: define(text, odds((monster(monster_levels), 50)), odds((item(item_levels), 50)))}
+
+
+def _letters(levels: int) -> Glyphs:
+    letters = (letter for letter in string.ascii_letters if letter not in "xX")
+    return {
+        letter: define("monster of this letter", monster(levels, f"symbol {letter}"))
+        for letter in letters
+    }
+
+
+CLASSIC = (
+    _PLAIN
+    | glyph_table(
+        ("X", "permanent wall", T.HARD_WALL),
+        ("*", "item 75%, or trap", odds((item(), 75), (TRAP, 25))),
+        ("&", "monster +5", monster(5)),
+        ("@", "monster +11", monster(11)),
+    )
+    | _guarded("9", 9, "good", 7)
+    | _guarded("8", 40, "great", 20)
+    | _perhaps_both(",", 3, 7)
+)
+
+HENGBAND_BUILT_IN = glyph_table(
+    ("$", "glass wall", T.GLASS),
+    ("Y", "permanent glass", T.HARD_GLASS),
+    ("-", *_named(T.SECRET_DOOR, "secret glass door")),
+    ("'", *_named(T.DOOR, "curtain")),
+    ("A", "great item +12", item(12, "great item")),
+    ("p", *_named(T.FEATURE, "start of the Pattern")),
+    ("abcd", *_named(T.FEATURE, "the Pattern")),
+    ("P", *_named(T.FEATURE, "end of the Pattern")),
+    ("B", *_named(T.FEATURE, "exit of the Pattern")),
+)
+HENGBAND = (
+    CLASSIC
+    | HENGBAND_BUILT_IN
+    | glyph_table(
+        (":", "tree", T.TREE),
+        ("[", "item", item()),
+        ("S", *_named(T.FEATURE, "black market")),
+        ("~", "shallow water", T.SHALLOW_WATER),
+        ("=", "deep water", T.DEEP_WATER),
+        ("w", "deep lava", T.LAVA),
+        ("v", *_named(T.LAVA, "shallow lava")),
+        *(
+            (glyph, *_named(T.FEATURE, f"{'deep' if glyph.isupper() else 'shallow'} {hazard}"))
+            for pair, hazard in {"fF": "acid", "gG": "poison", "hH": "cold", "iI": "sparks"}.items()
+            for glyph in pair
+        ),
+    )
+)
+
+
+@cache
+def modern(letter_levels: int, wilderness: bool) -> Glyphs:
+    """Angband 4.2's vaults; with `wilderness`, FAangband's."""
+    scenery = glyph_table(
+        ("/", "water, which Angband makes floor"), (";", "tree, which Angband makes floor")
+    )
+    if wilderness:
+        scenery = glyph_table(
+            ("/", "water", T.SHALLOW_WATER),
+            (";", "tree", T.TREE),
+            ("(", *_named(T.FEATURE, "sand dune")),
+            ("\\", *_named(T.PORTAL, "path off the level")),
+        )
+    return (
+        _PLAIN
+        | glyph_table(
+            ("@", "permanent wall", T.HARD_WALL),
+            ("*", "vein with treasure", T.VEIN),
+            (":", "rubble, passable 50%", odds((Tile(T.RUBBLE), 50), (Tile(T.LOOSE_RUBBLE), 50))),
+            ("`", "lava", T.LAVA),
+            ("^", "trap, 25%", odds((TRAP, 25))),
+            ("&", "item 75%, or trap 6%", odds((item(), 75), (TRAP, 6.25))),
+            (
+                "1",
+                "monster 50%, item 25%, or trap 6%",
+                odds((monster(), 50), (item(), 25), (TRAP, 6.25)),
+            ),
+            ("~", "chest +5", item(5, "chest")),
+        )
+        | _STAIRS
+        | scenery
+        | _monsters(_2=5, _6=11, _0=20)
+        | _items(_3=3, _5=7, _7=15)
+        | _perhaps_both("4", 3, 7)
+        | _guarded("9", 9, "good", 7)
+        | _guarded("8", 40, "great", 20)
+        | _ITEM_CLASSES
+        | _letters(letter_levels)
+    )
+
+
+_ITEM_OR_TRAP = define("item or trap", odds((item(), 50), (TRAP, 50)))
+
+
+@cache
+def oangband(letter_levels: int, themed: bool = False) -> Glyphs:
+    return (
+        _PLAIN
+        | glyph_table(
+            ("X%" if themed else "X", "permanent wall", T.HARD_WALL),
+            ("*", "vein with treasure", T.VEIN),
+            (":", "rubble", T.RUBBLE),
+            ("@", "lava", T.LAVA),
+            ("x", "water", T.SHALLOW_WATER),
+            (";", "tree", T.TREE),
+            ("1", "monster 50%, item or trap", odds((monster(), 50), (item(), 25), (TRAP, 25))),
+            ("~", "chest +5", item(5, "chest")),
+        )
+        | {"&": _ITEM_OR_TRAP}
+        | _STAIRS
+        | _monsters(_2=3, _6=7, _8=20)
+        | _items(_3=3, _5=7, _7=15)
+        | _perhaps_both("4", 4, 4)
+        | _guarded("9", 15, "good", 5)
+        | _guarded("0", 30, "great", 15)
+        | _ITEM_CLASSES
+        | _letters(letter_levels)
+    )
+
+
+UNANGBAND = (
+    {glyph: definition for glyph, definition in oangband(0).items() if glyph != "~"}
+    | {"'": _ITEM_OR_TRAP, "&": define("chest", item(0, "chest"))}
+    | _items(_5=6)
+    | _monsters(_6=6, _8=12)
+    | _guarded("9", 10, "good", 5)
+    | _guarded("0", 15, "great", 10)
+)
+
+_ONE_TO_FOUR = range(1, 5)
+SIL = (
+    glyph_table(
+        (".", "floor"),
+        ("#", "granite", T.WALL),
+        ("$", "outer wall: corridors may pierce it", T.OUTER_WALL),
+        (" ", "outside", T.OUTSIDE),
+        ("%", "quartz", T.VEIN),
+        (":", "rubble", T.RUBBLE),
+        ("+", "closed door", T.DOOR),
+        ("s", "secret door", T.SECRET_DOOR),
+        ("^", "trap, 50%", odds((TRAP, 50))),
+        ("7", "chasm", T.CHASM),
+        ("0", *_named(T.FEATURE, "forge")),
+        (",", *_named(T.FEATURE, "sunlit floor")),
+        (";", *_named(T.FEATURE, "warding glyph")),
+        ("*", "item +1d4", odds(*((item(n), 25) for n in _ONE_TO_FOUR))),
+        ("&", "good item +1d4", odds(*((item(n, "good item"), 25) for n in _ONE_TO_FOUR))),
+        ("~", "chest +4", item(4, "chest")),
+        ("S", "skeleton, 50%", odds((item(0, "skeleton"), 50))),
+        (
+            "?",
+            "monster, item or both",
+            Layer(((monster(1), 1), (item(1), 1), (monster(1).under(item(1)), 1))),
+        ),
+        *(
+            (glyph, kind, monster(0, kind))
+            for glyph, kind in zip(
+                "abcdrvM",
+                ("archer", "flier", "wolf", "dragon", "rauko", "vampire", "spider"),
+                strict=True,
+            )
+        ),
+        *(
+            (glyph, "a particular monster", monster(0, f"symbol {glyph}"))
+            for glyph in "@oOfFzZyYTWHACDGRUV"
+        ),
+    )
+    | _STAIRS
+    | _monsters(_1=1, _2=2, _3=3, _4=4)
+)
+
+_DOOR_ROLL, _WALLS_ROLL = 1, 2
+_GRANITE, _FLOOR = Tile(T.WALL, glyph="#"), BARE._replace(glyph=".")
+_HIDDEN = Tile(T.SECRET_DOOR, glyph="+")
+
+
+@cache
+def template(doors: int, item_class: str, old: bool) -> Glyphs:
+    """A room template rolls twice: which door, and whether the optional walls stand."""
+
+    def optional(on: Tile, off: Tile) -> Layer:
+        return Layer(((on, 1), (off, 1)), _WALLS_ROLL)
+
+    def door(number: int) -> Layer:
+        odds = (
+            (_GRANITE, min(doors, number - 1)),
+            (_HIDDEN, int(number <= doors)),
+            (_GRANITE, doors - number),
+        )
+        return Layer(
+            tuple(choice for choice in odds if choice[1] > 0) or ((_GRANITE, 1),), _DOOR_ROLL
+        )
+
+    when_on, when_off, prize, lair, special = "=-~!*" if old else "()89["
+    fixed = {glyph: _PLAIN[glyph] for glyph in ".#% +"}
+    if not old:
+        fixed |= glyph_table(("+", "closed door", T.DOOR), ("^", "trap, 25%", odds((TRAP, 25))))
+    return fixed | glyph_table(
+        *(
+            (str(n), f"secret door if door {n} is rolled, else granite", door(n))
+            for n in range(1, 10 if old else 7)
+        ),
+        ("x", "optional wall", optional(_GRANITE, _FLOOR)),
+        (when_on, "secret door with the optional walls, else floor", optional(_HIDDEN, _FLOOR)),
+        (
+            when_off,
+            "granite with the optional walls, else secret door",
+            optional(_GRANITE, _HIDDEN),
+        ),
+        (
+            prize,
+            "guarded item 80%, or stairs",
+            odds((item(), 80), (Tile(T.STAIRS_DOWN), 20)),
+            monster(2),
+        ),
+        (lair, "monsters and items nearby", monster(), item()),
+        (special, f"item of class {item_class}", item(0, item_class)),
+    )

@@ -1,0 +1,155 @@
+"""The `N:`, `X:`, `D:` records of older Angband and its variants."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from delvewright.vault.dialect import Facts
+from delvewright.vault.dialects.angband import glyphs
+from delvewright.vault.dialects.angband.angband4 import LEVEL_SIZE, TEMPLATE_LIMIT
+from delvewright.vault.dialects.angband.fields import (
+    AngbandDialect,
+    Declared,
+    Size,
+    fields,
+    first,
+    flags,
+    value,
+    whole,
+)
+from delvewright.vault.script import Script
+
+_SERIAL = re.compile(r"\s*\d+\s*:")
+_SMALL, _LARGE = (33, 22), (66, 44)
+
+
+class Game(NamedTuple):
+    version: str | None
+    numbers: tuple[str, ...]
+    """What the fields of `X:` are."""
+    types: dict[int, Size | None]
+    """Each with its size limit."""
+    lesser: int
+    greater: int
+
+    @property
+    def vault_types(self) -> tuple[tuple[int, Size], ...]:
+        """The types to give a new vault, each with the size that the game expects of it."""
+        return (self.lesser, _SMALL), (self.greater, _LARGE)
+
+
+_SIZED = ("type", "rating", "rows", "columns")
+_WITH_DEPTHS = (*_SIZED, "min", "max")
+GAMES = {
+    "angband-3.5.1": Game(None, _SIZED, {6: _SMALL, 7: _LARGE, 8: None}, 6, 8),
+    "angband-3.0.6": Game("3.0.5", _SIZED, {7: _SMALL, 8: _LARGE}, 7, 8),
+    "templates": Game(None, (*_SIZED, "doors", "tval"), {1: TEMPLATE_LIMIT}, 1, 1),
+    "hengband": Game("2.8.1", _SIZED, dict.fromkeys((7, 8, 17)), 7, 8),
+    "oangband": Game("1.1.0", _WITH_DEPTHS, dict.fromkeys((7, 8, 9)), 8, 9),
+    "unangband": Game("0.7.0", _WITH_DEPTHS, dict.fromkeys((8, 9, 10)), 9, 10),
+    "sil-q": Game(
+        "1.5.0",
+        ("type", "min", "rarity"),
+        {6: _SMALL, 7: _SMALL, 8: _LARGE, 9: None, 10: None},
+        7,
+        8,
+    ),
+}
+_OANGBAND_LETTER_LEVELS = {8: 3, 9: 6}
+_SIL_SET_PIECES = (9, 10)
+
+
+class Nxd(AngbandDialect):
+    name = "nxd"
+    variants = tuple(GAMES)
+
+    def __init__(self, variant: str | None = None) -> None:
+        super().__init__(variant)
+        self.game = GAMES[str(self.variant)]
+        self.tab_stop = 4 if self.game.version is None else 8
+
+    @classmethod
+    def recognises(cls, lines: Sequence[str]) -> bool:
+        found = list(fields(lines))
+        if not any(key == "N" and _SERIAL.match(text) for key, text, _ in found):
+            return False
+        # Monsters and items have N: and D: too, where D: is prose.
+        rows = [text for key, text, _ in found if key == "D"]
+        prose = sum(bool(re.search(r"[a-z]{2} [a-z]{2,} [a-z]", text)) for text in rows)
+        return 2 * prose < len(rows)
+
+    @classmethod
+    def guess_variant(cls, lines: Sequence[str]) -> str:
+        found = list(fields(lines))
+        keys = {field.key for field in found}
+        headers = [text.strip().split(":") for key, text, _ in found if key == "X"]
+        types = {whole(header[0]) for header in headers}
+        versions = {game.version: name for name, game in GAMES.items()}
+        by_version = versions.get(value(lines, "V"))
+        if not headers:
+            return "oangband" if "M" in keys else by_version or cls.variants[0]
+        count = Counter(map(len, headers)).most_common(1)[0][0]
+        if by_version and len(GAMES[by_version].numbers) == count:
+            return by_version
+        if count == 3:
+            return "sil-q"
+        if count >= 6:
+            unangband = "L" in keys or 10 in types
+            return "templates" if types == {1} else "unangband" if unangband else "oangband"
+        if 17 in types or value(lines, "N").partition(":")[0].strip() == "0":
+            return "hengband"
+        if 6 in types:
+            return "angband-3.5.1"
+        return "unangband" if types & {9, 10} else "angband-3.0.6"
+
+    def name_in(self, text: str) -> str:
+        serial = _SERIAL.match(text)
+        return text[serial.end() if serial else 0 :].strip()
+
+    def numbers(self, lines: Sequence[str]) -> dict[str, int]:
+        written = zip(self.game.numbers, map(whole, value(lines, "X").split(":")), strict=False)
+        return {name: number for name, number in written if number is not None}
+
+    def is_themed(self, lines: Sequence[str]) -> bool:
+        return bool(first(lines, "M")) and not first(lines, "X")
+
+    def declared(self, lines: Sequence[str]) -> Declared:
+        if self.is_themed(lines):
+            return Declared(*LEVEL_SIZE, None, "themed level", is_room=False)
+        numbers = self.numbers(lines)
+        kind = numbers.get("type", 0)
+        is_room = not (self.variant == "sil-q" and kind in _SIL_SET_PIECES)
+        size = numbers.get("columns"), numbers.get("rows")
+        return Declared(*size, self.game.types.get(kind), f"vault of type {kind}", is_room)
+
+    def resized(self, header: Sequence[str], width: int, height: int) -> list[str]:
+        lines = list(header)
+        if (field := first(header, "X")) and "rows" in self.game.numbers:
+            numbers = field.value.split(":")
+            lines[field.line] = ":".join(["X", *numbers[:2], str(height), str(width), *numbers[4:]])
+        return lines
+
+    def script(self, lines: Sequence[str]) -> Script:
+        numbers = self.numbers(lines)
+        if self.variant == "templates":
+            item_class = f"tval {numbers['tval']}" if numbers.get("tval") else "any"
+            return Script(glyphs.template(numbers.get("doors", 0), item_class, old=True))
+        if self.variant == "oangband":
+            levels = _OANGBAND_LETTER_LEVELS.get(numbers.get("type", 0), 0)
+            return Script(glyphs.oangband(levels, self.is_themed(lines)))
+        tables = {"hengband": glyphs.HENGBAND, "unangband": glyphs.UNANGBAND, "sil-q": glyphs.SIL}
+        return Script(tables.get(str(self.variant), glyphs.CLASSIC))
+
+    def facts(self, lines: Sequence[str]) -> Facts:
+        numbers, tags = self.numbers(lines), flags(lines, "F") + flags(lines, "L")
+        mirrors = self.variant in ("hengband", "unangband", "sil-q")
+        return Facts(
+            tags=tags,
+            shallowest=numbers.get("min") or None,
+            deepest=numbers.get("max") or None,
+            weight=max(1, 10 // (numbers.get("rarity") or 1)),
+            turns=self.variant in ("hengband", "sil-q") and "NO_ROTATION" not in tags,
+            mirrors_across=mirrors,
+            mirrors_down=mirrors,
+        )

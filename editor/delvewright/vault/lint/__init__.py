@@ -1,0 +1,74 @@
+"""The linter. Rules of the text run once; rules of the map run over many rolls."""
+
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator
+
+from delvewright.core.problems import errors_among
+from delvewright.vault.dialects.angband.fields import AngbandDialect
+from delvewright.vault.dialects.common import Common
+from delvewright.vault.dialects.crawl import Crawl
+from delvewright.vault.lint import angband_text, crawl_text, damage, glyphs, outline, reach, sizes
+from delvewright.vault.lint.findings import Finding, Findings
+from delvewright.vault.lint.survey import Sighting, Survey, over_rolls
+from delvewright.vault.model import Book, Vault
+
+USUAL_ROLLS = 200
+"""Real faults show in as few as 6% of rolls. Those escape 200 four times in a million."""
+_IGNORE = re.compile(r"\s*#\s*delvewright:\s*ignore\s+(.*)")
+
+MapRule = Callable[[Survey], Iterable[Sighting]]
+
+
+def check_book(
+    book: Book, rolls: int = USUAL_ROLLS, disabled: Collection[str] = ()
+) -> list[Finding]:
+    found = [
+        *_check_preamble(book),
+        *(f for vault in book.vaults for f in check_vault(vault, rolls)),
+    ]
+    off = {*disabled, *_ignored(book.preamble)}
+    return [finding for finding in found if finding.rule not in off]
+
+
+def check_vault(vault: Vault, rolls: int = USUAL_ROLLS) -> list[Finding]:
+    out, reader = Findings(vault), vault.source.reader
+    out.found += (Finding.of(problem, vault.name) for problem in vault.problems)
+    damage.check(vault, out)
+    rules: list[MapRule] = [glyphs.undefined]
+    if isinstance(reader, Crawl):
+        crawl_text.check(vault, out)
+        sizes.check_crawl(vault, out)
+        rules += (reach.crawl_closets, reach.crawl_links, outline.crawl_exits, outline.crawl_holes)
+        rules.append(reach.transporters)
+    elif isinstance(reader, AngbandDialect):
+        angband_text.check(vault, reader, out)
+        sizes.check_angband(vault, reader, out)
+        rules += (reach.dug_through, outline.angband_outline)
+    elif vault.source.image:
+        sizes.check_database(vault, out)
+        rules.append(reach.dug_through)
+    else:
+        rules.append(reach.walked_four_ways)
+    # Without its legend, every glyph of a common vault would be a finding.
+    if vault.width and not (vault.dialect == Common.name and errors_among(vault.problems)):
+        over_rolls(vault, rolls, rules, out)
+    off = _ignored(vault.text)
+    kept = (finding for finding in out.found if finding.rule not in off)
+    return sorted(kept, key=lambda finding: (finding.line, finding.column))
+
+
+def _check_preamble(book: Book) -> Iterator[Finding]:
+    yield from (Finding.of(problem, None) for problem in book.preamble_problems)
+    reader, lines = book.source.reader, [line.rstrip("\r\n") for line in book.preamble]
+    if isinstance(reader, Crawl):
+        problems = crawl_text.unknown_lines(lines)
+    elif isinstance(reader, AngbandDialect):
+        problems = angband_text.before_any_vault(lines, reader)
+    else:
+        return
+    yield from (Finding.of(problem, None, book.path) for problem in problems)
+
+
+def _ignored(lines: Iterable[str]) -> set[str]:
+    comments = filter(None, map(_IGNORE.match, lines))
+    return {rule for comment in comments for rule in comment[1].replace(",", " ").split()}

@@ -1,0 +1,168 @@
+"""Many rolls of one map as bit planes, so that one flood serves them all.
+
+A plane is indexed [row, column, byte], with one bit for each roll.
+"""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from delvewright.core.geometry import Square
+from delvewright.vault.batch import Batch, Squares
+from delvewright.vault.lint.findings import Findings
+from delvewright.vault.model import Vault
+from delvewright.vault.script import Mark
+from delvewright.vault.tiles import T, Terrain
+
+Plane = NDArray[np.uint8]
+_SQUARES_IN_A_BATCH = 2_000_000
+_MOST_PLACES = 3
+"""Of one fault in one vault. Mending those may well mend the rest."""
+
+
+class Sighting(NamedTuple):
+    rule: str
+    where: Plane
+    what: str
+    """Goes before "at 3,4"."""
+    advice: str
+    once: bool = False
+    """Whether it is one fault wherever it shows, or one for each patch of squares."""
+
+
+def beside(plane: Plane, diagonals: bool, border: int = 0) -> Plane:
+    """The plane, and all next to it. `border` is what lies beyond the map."""
+    result = plane.copy()
+    result[1:] |= plane[:-1]
+    result[:-1] |= plane[1:]
+    source = result.copy() if diagonals else plane
+    result[:, 1:] |= source[:, :-1]
+    result[:, :-1] |= source[:, 1:]
+    if border:
+        result[0] = result[-1] = result[:, 0] = result[:, -1] = border
+    return result
+
+
+def flood(start: Plane, within: Plane, diagonals: bool = True) -> Plane:
+    reached = start & within
+    while True:
+        grown = beside(reached, diagonals) & within
+        if grown.tobytes() == reached.tobytes():
+            return reached
+        reached = grown
+
+
+def anywhere(plane: Plane) -> Plane:
+    """For each roll, whether any square is set. It broadcasts as a plane."""
+    return np.bitwise_or.reduce(plane, axis=(0, 1), keepdims=True)
+
+
+def _in_every_roll(squares: Squares) -> Plane:
+    return np.where(squares[..., None], 255, 0).astype(np.uint8)
+
+
+def first_square(plane: Plane) -> Plane:
+    flat = plane.reshape(-1, plane.shape[2])
+    first = flat.copy()
+    first[1:] &= ~np.bitwise_or.accumulate(flat)[:-1]
+    return first.reshape(plane.shape)
+
+
+class Survey:
+    def __init__(self, vault: Vault, seeds: Sequence[int]) -> None:
+        self.vault, self.script = vault, vault.script
+        self.batch = Batch(vault.rows, vault.script, seeds)
+        self.nowhere: Plane = np.zeros((vault.height, vault.width, (len(seeds) + 7) // 8), np.uint8)
+
+    def plane(self, squares: Squares) -> Plane:
+        packed = np.packbits(np.ascontiguousarray(squares.T), axis=1)
+        return packed.reshape(self.nowhere.shape)
+
+    def made_of(self, *terrains: Terrain) -> Plane:
+        return self.plane(self.batch.made_of(terrains))
+
+    def holding(self, glyphs: Iterable[str]) -> Plane:
+        present = set(glyphs) & set(self.batch.alphabet)
+        return self.plane(self.batch.holding(present)) if present else self.nowhere
+
+    def drawn(self, glyphs: Iterable[str]) -> Plane:
+        wanted = set(glyphs)
+        flags = np.array([[glyph in wanted for glyph in row] for row in self.vault.rows])
+        return self.nowhere | _in_every_roll(flags)
+
+    def marked(self, name: str) -> Plane:
+        return self.plane(self.batch.marks[name]) if name in self.batch.marks else self.nowhere
+
+    def masked(self, flag: str) -> Plane:
+        return self.holding(self.script.masks.get(flag, ""))
+
+    @cached_property
+    def blank(self) -> Plane:
+        return self.made_of(T.OUTSIDE)
+
+    @cached_property
+    def edge(self) -> Plane:
+        """Squares with a blank, or the end of the map, on one of their four sides."""
+        return beside(self.blank, diagonals=False, border=255) & ~self.blank
+
+    @cached_property
+    def outside(self) -> Plane:
+        """The blanks that are joined to the border."""
+        return flood(beside(self.nowhere, False, border=255), self.blank, diagonals=False)
+
+
+def is_random(vault: Vault) -> bool:
+    script = vault.script
+    used = (script.glyphs.get(glyph) for glyph in script.alphabet(vault.rows))
+    shifting = any(definition and len(definition.terrains) > 1 for definition in used)
+    return shifting or any(not isinstance(step, Mark) for step in script.steps)
+
+
+def over_rolls(
+    vault: Vault, rolls: int, rules: Sequence[Callable[[Survey], Iterable[Sighting]]], out: Findings
+) -> None:
+    """Seeds count from 1. A vault with no randomness is rolled once."""
+    rolls = rolls if is_random(vault) else 1
+    chunk = max(8, _SQUARES_IN_A_BATCH // (vault.width * vault.height) // 8 * 8)
+    seen: dict[Hashable, tuple[Sighting, dict[int, Plane]]] = {}
+    for start in range(0, rolls, chunk):
+        survey = Survey(vault, range(start + 1, min(rolls, start + chunk) + 1))
+        real = np.packbits(np.ones(len(survey.batch.seeds), np.bool_))
+        for sighting in (sighting for rule in rules for sighting in rule(survey)):
+            if (where := sighting.where & real).any():
+                seen.setdefault((sighting.rule, sighting.what), (sighting, {}))[1][start] = where
+    for sighting, parts in seen.values():
+        plane = np.zeros((vault.height, vault.width, (rolls + 7) // 8), np.uint8)
+        for start, where in parts.items():
+            plane[:, :, start // 8 : start // 8 + where.shape[2]] = where
+        _report(sighting, plane, rolls, out)
+
+
+def _report(sighting: Sighting, plane: Plane, rolls: int, out: Findings) -> None:
+    patches = list(_patches(plane, sighting.once))
+    for number, (square, shown) in enumerate(patches[:_MOST_PLACES], 1):
+        rate, seed = float(shown.sum() / rolls), int(shown.argmax()) + 1
+        odds = f" in {_percent(rate)} of rolls, for example seed {seed}" if rate < 1 else ""
+        more = len(patches) - number if number == _MOST_PLACES else 0
+        others = f" (and at {more} more place{'s' * (more > 1)})" if more else ""
+        message = f"{sighting.what} at {square[0]},{square[1]}{odds}{others}: {sighting.advice}"
+        out.add(sighting.rule, *out.place_of(square), message, rate=rate, seed=seed)
+
+
+def _patches(plane: Plane, as_one: bool) -> Iterator[tuple[Square, Plane]]:
+    """Each patch's first square in its first roll, and the rolls that show the patch."""
+    left = _in_every_roll(np.asarray(plane.any(axis=2)))
+    while left.any():
+        patch = left if as_one else flood(first_square(left), left)
+        shown = np.unpackbits(anywhere(plane & patch).ravel())
+        roll = int(shown.argmax())
+        row, column = np.argwhere((plane & patch)[:, :, roll // 8] & (128 >> roll % 8))[0]
+        yield (int(column), int(row)), shown
+        left = left & ~patch
+
+
+def _percent(rate: float) -> str:
+    return "under 1%" if rate < 0.01 else f"{min(rate, 0.99):.0%}"

@@ -1,0 +1,55 @@
+"""Crawl's tags are free-form, so only a near miss of one that the game acts on is a fault."""
+
+from functools import lru_cache
+
+_KNOWN = frozenset(
+    """
+    abyss abyss_exit abyss_rune allow_dup allow_tele_closets arrival bloody decor dummy entry extra
+    generate_awake highlight mini_float no_automap no_cloud_gen no_descent no_dump no_exits
+    no_hmirror no_item_gen no_jiyva no_monster_gen no_pool_fixup no_rotate no_rtele_into
+    no_tele_into no_tide no_trap_gen no_vmirror no_wall_fixup overwritable overwrite_floor_cell
+    opaque passable patrolling place_unique preserve_wall removed replace_portal ruin transparent
+    uniq unrand water_ok
+    """.split()  # noqa: SIM905 (a word list reads better as words)
+)
+_PREFIXES = (
+    "uniq_",
+    "luniq_",
+    "buniq_",
+    "chance_",
+    "layout_",
+    "nolayout_",
+    "no_species_",
+    "temple_overflow_",
+)
+_SHORTEST = 5
+"""Shorter words are too often one letter from another."""
+
+
+def _is_one_slip(written: str, meant: str) -> bool:
+    """One letter added, lost, changed, or swapped with the next."""
+    if abs(len(written) - len(meant)) > 1 or written == meant:
+        return False
+    at = next((n for n, (a, b) in enumerate(zip(written, meant, strict=False)) if a != b), None)
+    if at is None:
+        return True
+    left, right = written[at:], meant[at:]
+    swapped = left[1::-1] + left[2:]
+    return right in (left[1:], swapped) or right[1:] in (left, left[1:])
+
+
+@lru_cache(maxsize=4096)
+def intended_tag(tag: str) -> str | None:
+    if tag in _KNOWN or tag.startswith(_PREFIXES):
+        return None
+    for known in sorted(_KNOWN):
+        rest = tag.removeprefix(known).removeprefix(",")
+        if len(known) >= _SHORTEST and _is_one_slip(tag, known):
+            return known
+        if tag.startswith(known) and (rest in _KNOWN or rest.startswith(_PREFIXES)):
+            return f"{known} {rest}"
+    for prefix in _PREFIXES:
+        for length in (len(prefix), len(prefix) - 1, len(prefix) + 1):
+            if tag[length - 1 : length] == "_" and _is_one_slip(tag[:length], prefix):
+                return prefix + tag[length:]
+    return None

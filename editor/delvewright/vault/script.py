@@ -1,0 +1,105 @@
+"""A vault's randomness as data: steps that change glyphs, then what each glyph means."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from delvewright.vault.tiles import Glyphs
+
+Choices = tuple[tuple[str, int], ...]
+"""Glyphs, with weights."""
+
+
+class Replace(NamedTuple):
+    keys: str
+    choices: Choices
+    together: bool = False
+    """One roll for all the squares."""
+
+
+class Share(NamedTuple):
+    squares: int | None
+    """None takes the rest."""
+    choices: Choices
+    together: bool = False
+
+
+class Deal(NamedTuple):
+    """Shuffles the squares of the keys, and deals them to each share in turn."""
+
+    keys: str
+    shares: tuple[Share, ...]
+
+
+class Shuffle(NamedTuple):
+    """Permutes blocks of glyphs, all of one length."""
+
+    blocks: tuple[str, ...]
+
+
+class Subvault(NamedTuple):
+    keys: str
+    tags: Choices
+
+
+class Mark(NamedTuple):
+    """Notes the squares that hold the keys at this moment. It rolls no dice."""
+
+    keys: str
+    name: str
+
+
+Step = Replace | Deal | Shuffle | Subvault | Mark
+
+
+def glyphs_read_by(step: Step) -> str:
+    return "".join(step.blocks) if isinstance(step, Shuffle) else step.keys
+
+
+def glyphs_written_by(step: Step) -> str:
+    match step:
+        case Replace():
+            return "".join(glyph for glyph, _ in step.choices)
+        case Deal():
+            return "".join(glyph for share in step.shares for glyph, _ in share.choices)
+        case Shuffle():
+            return "".join(step.blocks)
+    return ""
+
+
+def translated(step: Step, names: Mapping[str, str]) -> Step:
+    """The same step over other glyphs."""
+
+    def text(glyphs: str) -> str:
+        return "".join(names[glyph] for glyph in glyphs)
+
+    def choices(old: Choices) -> Choices:
+        return tuple((names[glyph], weight) for glyph, weight in old)
+
+    match step:
+        case Replace():
+            return Replace(text(step.keys), choices(step.choices), step.together)
+        case Deal():
+            shares = (share._replace(choices=choices(share.choices)) for share in step.shares)
+            return Deal(text(step.keys), tuple(shares))
+        case Shuffle():
+            return Shuffle(tuple(map(text, step.blocks)))
+    return step._replace(keys=text(step.keys))
+
+
+@dataclass(frozen=True)
+class Script:
+    glyphs: Glyphs
+    """A glyph that is not here is floor."""
+    steps: tuple[Step, ...] = ()
+    skipped: tuple[str, ...] = ()
+    """What the game would do too, and a roll cannot."""
+    masks: Mapping[str, str] = field(default_factory=dict)
+    """Flags, each with the final glyphs that have it."""
+    deepest: int | None = None
+    """The level that no monster exceeds."""
+
+    def alphabet(self, rows: tuple[str, ...]) -> str:
+        """Every glyph that is drawn, or that a step names."""
+        named = "".join(glyphs_read_by(step) + glyphs_written_by(step) for step in self.steps)
+        return "".join(dict.fromkeys("".join(rows) + named))

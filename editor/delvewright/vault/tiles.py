@@ -1,0 +1,142 @@
+"""What a square can be, in terms that every game shares, and the odds of each."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class Terrain(StrEnum):
+    OUTSIDE = "outside"
+    FLOOR = "floor"
+    EXIT = "exit"
+    ARCH = "arch"
+    FEATURE = "feature"
+    SHALLOW_WATER = "shallow water"
+    LOOSE_RUBBLE = "loose rubble"
+    STAIRS_UP = "stairs up"
+    STAIRS_DOWN = "stairs down"
+    HATCH_UP = "hatch up"
+    HATCH_DOWN = "hatch down"
+    PORTAL = "portal"
+    DOOR = "door"
+    CLEAR_DOOR = "clear door"
+    SECRET_DOOR = "secret door"
+    LOCKED_DOOR = "locked door"
+    DEEP_WATER = "deep water"
+    LAVA = "lava"
+    CHASM = "chasm"
+    LEDGE = "ledge"
+    WALL = "wall"
+    OUTER_WALL = "outer wall"
+    VEIN = "vein"
+    RUBBLE = "rubble"
+    HARD_WALL = "hard wall"
+    GLASS = "glass"
+    HARD_GLASS = "hard glass"
+    TREE = "tree"
+    STATUE = "statue"
+    COLUMN = "column"
+
+
+T = Terrain
+STAIRS = frozenset({T.STAIRS_UP, T.STAIRS_DOWN})
+WAYS_OFF_THE_LEVEL = STAIRS | {T.HATCH_UP, T.HATCH_DOWN, T.PORTAL}
+DOORS = frozenset({T.DOOR, T.CLEAR_DOOR, T.SECRET_DOOR, T.LOCKED_DOOR})
+GROUND = WAYS_OFF_THE_LEVEL | {T.FLOOR, T.EXIT, T.ARCH, T.FEATURE, T.SHALLOW_WATER, T.LOOSE_RUBBLE}
+WALKABLE = GROUND | DOORS
+GAPS = frozenset({T.DEEP_WATER, T.LAVA, T.CHASM, T.LEDGE})
+"""What stops feet, but not wings."""
+TRANSPARENT = (GROUND - {T.LOOSE_RUBBLE}) | GAPS | {T.CLEAR_DOOR, T.GLASS, T.HARD_GLASS, T.STATUE}
+PERMANENT = frozenset({T.HARD_WALL, T.HARD_GLASS})
+
+ANY = "any"
+"""A monster or an item that the game picks."""
+
+
+class Tile(NamedTuple):
+    """One square after a roll."""
+
+    terrain: Terrain = T.FLOOR
+    feature: str | None = None
+    """The game's name for the terrain, where that says more."""
+    trap: bool = False
+    monster: str | None = None
+    monster_levels: int = 0
+    """How far out of depth."""
+    monster_depths: int = 1
+    """What the depth is multiplied by first."""
+    items: tuple[str, ...] = ()
+    item_levels: int = 0
+    glyph: str | None = None
+    """What the roll shows here, if not the glyph that was drawn."""
+
+    def under(self, layer: "Tile") -> "Tile":
+        """With whatever the layer adds."""
+        added = {
+            field: value
+            for field, value, plain in zip(Tile._fields, layer, BARE, strict=True)
+            if value != plain
+        }
+        return self._replace(**added)._replace(items=self.items + layer.items)  # type: ignore[arg-type]
+
+
+BARE = Tile()
+TRAP = Tile(trap=True)
+
+
+class Layer(NamedTuple):
+    """One roll among weighted choices."""
+
+    choices: tuple[tuple[Tile, int], ...]
+    group: int | None = None
+    """All the squares of the layers of one group share a roll. With none, each rolls its own."""
+
+
+class Definition(NamedTuple):
+    """What a glyph means: its layers are rolled, and laid over each other."""
+
+    text: str
+    layers: tuple[Layer, ...]
+
+    @property
+    def tiles(self) -> list[Tile]:
+        return [tile for layer in self.layers for tile, _ in layer.choices]
+
+    @property
+    def terrains(self) -> list[Terrain]:
+        """All that it can be, in the order written."""
+        layers = ([tile.terrain for tile, _ in layer.choices] for layer in self.layers)
+        deciding = [each for each in layers if set(each) != {T.FLOOR}]
+        return list(dict.fromkeys(deciding[-1])) if deciding else [T.FLOOR]
+
+
+UNDEFINED = Definition("not defined here", ())
+Glyphs = dict[str, Definition]
+
+
+def monster(levels: int = 0, name: str = ANY) -> Tile:
+    return Tile(monster=name, monster_levels=levels)
+
+
+def item(levels: int = 0, name: str = ANY) -> Tile:
+    return Tile(items=(name,), item_levels=levels)
+
+
+def odds(*choices: tuple[Tile, float]) -> Layer:
+    """Percentages. What is left over is bare floor."""
+    weights = [(tile, round(percent * 100)) for tile, percent in choices]
+    weights.append((BARE, 10_000 - sum(weight for _, weight in weights)))
+    return Layer(tuple(choice for choice in weights if choice[1] > 0))
+
+
+Part = Terrain | Tile | Layer
+
+
+def define(text: str, *parts: Part) -> Definition:
+    tiles = (Tile(part) if isinstance(part, Terrain) else part for part in parts)
+    return Definition(text, tuple(t if isinstance(t, Layer) else Layer(((t, 1),)) for t in tiles))
+
+
+def glyph_table(*rows: tuple[Iterable[str], str, *tuple[Part, ...]]) -> Glyphs:
+    """Each row is glyphs, a text and parts. The first glyph with a meaning is the usual one."""
+    return {glyph: define(text, *parts) for glyphs, text, *parts in rows for glyph in glyphs}

@@ -1,0 +1,145 @@
+"""Lints files of every kind, on every core."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor, as_completed
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from delvewright.core import constants_file
+from delvewright.core.files import read_bytes, write_atomically
+from delvewright.core.problems import InputError, Problem, refusal
+from delvewright.core.text import chomp, decode, split_lines
+from delvewright.dungeon.sheet_file import looks_like_sheet
+from delvewright.vault.dialects.common import Common
+from delvewright.vault.lint import USUAL_ROLLS, check_book
+from delvewright.vault.lint.findings import Finding
+from delvewright.vault.reading import SUFFIXES, UnknownFormat, files_below, open_vaults
+from delvewright.workspace.pack_checks import check_packs, check_sheet
+from delvewright.workspace.sniffing import FileKind, kind_of
+
+_WORTH_A_POOL = 150_000
+"""Bytes. Less is checked before the workers would have started."""
+_MOST_PASSES = 3
+
+
+@dataclass(frozen=True)
+class Settings:
+    rolls: int = USUAL_ROLLS
+    disabled: frozenset[str] = frozenset()
+    dialect: str | None = None
+    fix: bool = False
+
+
+class Job(NamedTuple):
+    path: Path
+    named: bool
+    """A file that was only found in a folder may be none of ours."""
+
+
+@dataclass(frozen=True)
+class Report:
+    findings: Sequence[Finding] = ()
+    refusals: Sequence[Problem] = ()
+    """Why the file could not be checked at all."""
+    mended: Sequence[Finding] = ()
+    vaults: int = 0
+    checked: bool = True
+
+
+def jobs_for(path: Path) -> list[Job]:
+    if not os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
+        return [Job(path, named=True)]
+    suffixes = (*SUFFIXES, ".toml", ".constants")
+    if jobs := [Job(file, named=False) for file in files_below(path, suffixes)]:
+        return jobs
+    raise refusal(f"holds nothing to check ({', '.join(suffixes)})", path)
+
+
+def check_files(
+    jobs: Sequence[Job], settings: Settings, workers: int, progress: Callable[[float], None]
+) -> list[Report]:
+    """The reports come in the order of the jobs, however many workers there are."""
+    sizes = {job: _size(job.path) for job in jobs}
+    total, done, reports = sum(sizes.values()), 0, {}
+    for job, report in _run(sizes, settings, workers if total > _WORTH_A_POOL else 1):
+        reports[job] = report
+        done += sizes[job]
+        progress(done / total)
+    return [reports[job] for job in sizes]
+
+
+def _size(path: Path) -> int:
+    try:
+        return max(1, path.stat().st_size)
+    except (OSError, ValueError):
+        return 1
+
+
+def _run(sizes: dict[Job, int], settings: Settings, workers: int) -> Iterator[tuple[Job, Report]]:
+    if min(workers, len(sizes)) < 2:
+        yield from ((job, check_file(job, settings)) for job in sizes)
+        return
+    pool = ProcessPoolExecutor(min(workers, len(sizes)))
+    try:
+        largest_first = sorted(sizes, key=sizes.__getitem__, reverse=True)
+        futures = {pool.submit(check_file, job, settings): job for job in largest_first}
+        yield from ((futures[future], future.result()) for future in as_completed(futures))
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def check_file(job: Job, settings: Settings) -> Report:
+    mended: list[Finding] = []
+    try:
+        report = _check(job, settings)
+        # One repair can uncover the need of another.
+        for _ in range(_MOST_PASSES if settings.fix else 0):
+            if not (repairs := [finding for finding in report.findings if finding.repair]):
+                break
+            _repair(job.path, repairs)
+            mended += repairs
+            report = _check(job, settings)
+    except UnknownFormat as error:
+        return Report(refusals=error.problems if job.named else (), checked=False)
+    except InputError as error:
+        return Report(refusals=error.problems, mended=mended, checked=False)
+    return replace(report, mended=mended)
+
+
+def _check(job: Job, settings: Settings) -> Report:
+    path, vaults = job.path, 0
+    kind = kind_of(path)
+    if kind is FileKind.VAULTS or (settings.dialect and job.named):
+        book = open_vaults(path, settings.dialect)
+        findings, vaults = check_book(book, settings.rolls), len(book.vaults)
+        if book.dialect == Common.name:
+            findings += (
+                each for vault in book.vaults for each in check_packs(vault, settings.rolls)
+            )
+            findings = sorted(dict.fromkeys(findings), key=lambda finding: finding.line)
+    else:
+        lines = split_lines(decode(read_bytes(path), path)[0])
+        if kind is FileKind.CONSTANTS:
+            findings = [
+                Finding.of(each, None) for each in constants_file.parse(lines, path).problems
+            ]
+        elif job.named or looks_like_sheet(lines):
+            findings = check_sheet(path)
+        else:
+            return Report(checked=False)
+    return Report([each for each in findings if each.rule not in settings.disabled], vaults=vaults)
+
+
+def _repair(path: Path, findings: Sequence[Finding]) -> None:
+    text, encoding = decode(read_bytes(path), path)
+    lines = split_lines(text)
+    for number, new in (repair for finding in findings for repair in finding.repair):
+        lines[number - 1] = new + lines[number - 1][len(chomp(lines[number - 1])) :]
+    try:
+        write_atomically(path, encoding.encode("".join(lines)))
+    except UnicodeEncodeError:
+        raise refusal(
+            f"cannot be mended: its encoding, {encoding.codec}, lacks a glyph", path
+        ) from None

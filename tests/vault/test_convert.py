@@ -1,0 +1,151 @@
+import tomllib
+
+import pytest
+from pytest import approx
+
+import delvewright as dw
+from delvewright.core import shipped
+from delvewright.vault.dialects.angband.nxd import GAMES
+from delvewright.vault.lint import check_book
+from delvewright.vault.reading import read_book
+from delvewright.vault.tiles import Terrain
+from tests import samples
+from tests.conversions import SCHEMA, VALIDATOR, assert_survives_common, converted
+from tests.samples import angband, crawl
+
+TARGETS = [
+    "crawl",
+    "crawl:0.4",
+    "angband4",
+    "frog",
+    "kharne",
+    "common",
+    *(f"nxd:{game}" for game in GAMES),
+]
+SOURCES = {
+    **samples.ALL,
+    "cells.des": crawl("SUBST: a = x.\nMONS: rat", " ccccc", "cc1aw{c", "cccc+cc"),
+}
+
+
+@pytest.mark.parametrize("target", TARGETS)
+@pytest.mark.parametrize("name", SOURCES)
+def test_any_dialect_converts_to_any_other_and_the_game_would_load_it(name, target):
+    source = read_book(SOURCES[name].encode())
+    book, _ = converted(source, target)
+    assert [each for each in check_book(book, 20) if each.severity == "error"] == []
+    assert read_book(book.to_bytes()).dialect == book.dialect
+    before, after = source.vaults[0].roll().walkable, book.vaults[0].roll().walkable
+    # Crawl gains an exit, and rolls for itself.
+    assert (before != after).sum() <= (2 if book.dialect == "crawl" else 0)
+
+
+@pytest.mark.parametrize(
+    ("text", "target", "row"),
+    [
+        (angband("%@`*&0,%"), "nxd:oangband", "%X@*&8,%"),
+        (angband("%@2689%"), "nxd:angband-3.0.6", "%X&@89%"),
+        ("N:1:a\nX:7:5:1:6\nD:%X*&@%\n", "angband4", "%@&26%"),
+        ("N:1:a\nX:6:1:1\nD:$%+s7$\n", "angband4", "%*++#%"),
+        (angband("%@+60$%"), "kharne", "%#+99,%"),
+        (crawl("", "xXW}T90%"), "kharne", "%#...50,"),
+        (crawl("", "xt.Wwlm"), "nxd:hengband", "%:.~=w$"),
+        ("#%+^,5\n", "crawl", "Xx+^%9"),
+        ("#%+^,*5\n", "common", "#%+^,*5"),
+    ],
+)
+def test_glyphs_go_by_meaning(text, target, row):
+    assert converted(text, target)[0].vaults[0].rows == (row,)
+
+
+def test_each_loss_is_listed_with_its_squares():
+    text = crawl("TAGS: wet\nCOLOUR: . = red\nSUBST: a = .x\n: setup(_G)", "ww.aa")
+    assert converted(text, "kharne")[1] == [
+        "the randomness of 2 squares is frozen at the roll of seed 1",
+        "not applied: Lua: setup(_G)",
+        "2 squares of deep water became diggable wall (%)",
+        "dropped from the header: COLOUR",
+        "not carried over: tags",
+    ]
+
+
+def test_what_both_dialects_can_say_is_no_loss():
+    assert converted("#%+\n^,.\n", "crawl")[1] == []
+
+
+def test_crawl_gets_an_exit_and_angband_an_outer_wall():
+    assert "".join(converted(samples.ANGBAND, "crawl")[0].vaults[0].rows).count("@") == 1
+    assert converted(samples.KHARNE, "angband4")[0].vaults[0].rows == (
+        "@%@@@",
+        "+.23@",
+        "@%@@@",
+    )
+
+
+def test_odds_reach_crawl_as_substitutions():
+    vault = converted(samples.COMMON, "crawl")[0].vaults[0]
+    rolls = [vault.roll(seed) for seed in range(400)]
+    assert {"".join(roll.rows).count("%") for roll in rolls} == {1}
+    assert sum(len(roll.monsters) for roll in rolls) / 400 == approx(0.75, abs=0.07)
+
+
+def test_depth_weight_and_turning_carry_over():
+    text = crawl("DEPTH: D:4-9\nWEIGHT: 5\nTAGS: no_rotate", "x.x")
+    facts = converted(text, "frog")[0].vaults[0].facts
+    assert (facts.shallowest, facts.deepest, facts.weight, facts.turns) == (4, 9, 5, False)
+
+
+@pytest.mark.parametrize("name", sorted(samples.ALL.keys() - {"well.vault.toml"}))
+def test_a_vault_comes_back_whole_from_the_common_format(name):
+    assert_survives_common(read_book(samples.ALL[name].encode()))
+
+
+def test_quotes_backslashes_and_control_codes_survive_the_common_format():
+    assert_survives_common(
+        read_book(crawl("# \x1b\x7f \"'\\", "'''\"\\", "[[vault]]", "\0.").encode())
+    )
+
+
+def test_a_map_edited_in_the_common_format_goes_back_under_its_own_header():
+    common = converted(samples.NXD, "common")[0].to_bytes().decode()
+    row = read_book(common.encode()).vaults[0].rows[2]
+    back, losses = converted(common.replace(f"{row}\n", f"{row}\n{row}\n"), "nxd")
+    assert (back.vaults[0].text[:2], back.vaults[0].height, losses) == (
+        ("N:1:Round hoard", "X:7:5:6:7"),
+        6,
+        [],
+    )
+
+
+def test_a_header_that_no_longer_fits_is_not_used_and_that_is_said():
+    common = converted(crawl("KMONS: a = rat", "a."), "common")[0].to_bytes().decode()
+    back, losses = converted(common.replace('monster = "rat"', 'terrain = "lava"'), "crawl")
+    assert (back.vaults[0].rows, "header is not used" in losses[0]) == (("l.",), True)
+
+
+def test_the_schema_is_sound_and_takes_what_ships():
+    VALIDATOR.check_schema(SCHEMA)
+    assert SCHEMA["$defs"]["tile"]["properties"]["terrain"]["enum"] == list(Terrain)
+    for text in (samples.COMMON, *(path.read_text() for path in shipped.VAULTS.glob("*.toml"))):
+        VALIDATOR.validate(tomllib.loads(text))
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ('name = "Well"\n', ""),
+        ("weight = 3", "weight = 0"),
+        ('"?" =', '"??" ='),
+        ("deal =", "dael ="),
+        ('monster = "Serpent"', 'terrain = "soup"'),
+    ],
+)
+def test_the_schema_and_the_reader_refuse_the_same(old, new):
+    text = samples.COMMON.replace(old, new)
+    assert not VALIDATOR.is_valid(tomllib.loads(text))
+    assert [problem.severity for problem in read_book(text.encode()).problems] == ["error"]
+
+
+def test_a_later_format_is_refused():
+    with pytest.raises(dw.InputError, match="is in format 2"):
+        read_book(samples.COMMON.replace("format = 1", "format = 2").encode())
