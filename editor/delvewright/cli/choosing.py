@@ -10,8 +10,12 @@ from delvewright.vault.model import Vault
 def vaults_called(name: str, vaults: Sequence[Vault], path: Path) -> list[Vault]:
     """Names repeat in most games. Letter case counts only if it tells vaults apart."""
     found = [vault for vault in vaults if vault.name == name.strip()]
-    found = found or [vault for vault in vaults if vault.name.casefold() == name.strip().casefold()]
+    found = found or [vault for vault in vaults if _words(vault.name) == _words(name)]
     if not found:
         guess = did_you_mean(name, (vault.name for vault in vaults)) or "; list shows their names"
         raise refusal(f"holds no vault called {name!r}{guess}", path)
     return found
+
+
+def _words(name: str) -> list[str]:
+    return name.casefold().split()

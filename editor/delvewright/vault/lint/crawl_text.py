@@ -65,7 +65,7 @@ def keys_of(vault: Vault, *words: str) -> str:
 
 def is_floor_alias(vault: Vault, glyph: str) -> bool:
     """Whether the author plainly means it as floor that other lines can tell apart."""
-    if glyph in keys_of(vault, *_ALIASING_WORDS, "SUBST", "NSUBST"):
+    if glyph in keys_of(vault, *_ALIASING_WORDS, *SUBSTITUTIONS):
         return True
     return glyph in _USUAL_ALIASES and any(
         glyph in each.value for each in directives(vault, *SUBSTITUTIONS)

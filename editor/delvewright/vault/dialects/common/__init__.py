@@ -67,6 +67,8 @@ class Common(Dialect):
             if "map" in vault:
                 record = _with_map(record, vault, lines)
             vault.expect(*KEYS, required=("name", "map"))
+            if not (record.name or "").strip() and "source" not in vault:
+                raise vault.wrong("name", "a name")
             read_facts(vault)
             read_script(vault)
         except InputError as error:
