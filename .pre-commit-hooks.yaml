@@ -4,4 +4,5 @@
   entry: delvewright check
   language: python
   files: (\.des|\.vault\.toml|(^|/)(vault|room_template|themed)\.txt)$
+  verbose: true
   require_serial: true

@@ -4,6 +4,7 @@ import asyncio
 import os
 import re
 import sys
+import tempfile
 from pathlib import Path
 
 import resvg_py
@@ -16,9 +17,27 @@ from delvewright.workspace.desk import Desk
 FOLDER = Path(__file__).resolve().parents[2] / "screenshots"
 FONTS = ("DejaVu Sans Mono", "Menlo", "Consolas", "Liberation Mono")
 WIDE, SMALL = (200, 55), (80, 24)
+DRAWING = [
+    "ctrl+l",
+    "w",
+    "ctrl+d",
+    "h",
+    "ctrl+d",
+    "R",
+    *["right", "down"] * 6,
+    "enter",
+    "down",
+    "right",
+    "x",
+]
 SHOTS = {
     "tour": (WIDE, [], ["f2", "pagedown", "pagedown", "pagedown", "f4", *">" * 12]),
     "vault": (SMALL, [shipped.VAULTS / "crawl_sample.des"], [*["right", "down"] * 3, "right", "l"]),
+    "editor": (
+        WIDE,
+        [shipped.VAULTS / "crawl_sample.des"],
+        ["ctrl+f", *"glass", "enter", "f5", *DRAWING],
+    ),
     "constants": (SMALL, [], ["f3", "down", "end", "backspace", "1", "down", "end", "x"]),
     "floor": (SMALL, [shipped.DUNGEONS / "toll_gate.toml"], [*">" * 6, "n", "n"]),
 }
@@ -43,7 +62,7 @@ async def capture(size, paths, keys):
     app = Workbench(desk, Timeline(desk.recipe.stage()))
     async with app.run_test(size=size) as pilot:
         await pilot.press(*keys)
-        await pilot.pause(0.5)
+        await pilot.pause(1)
         return app.export_screenshot()
 
 
@@ -64,7 +83,9 @@ def main():
     font = installed_font()
     FOLDER.mkdir(exist_ok=True)
     for name, shot in SHOTS.items():
-        svg = with_rows_touching(asyncio.run(capture(*shot)))
+        with tempfile.TemporaryDirectory() as state:  # Or each would recover the last one's edits.
+            os.environ["XDG_STATE_HOME"] = state
+            svg = with_rows_touching(asyncio.run(capture(*shot)))
         png = resvg_py.svg_to_bytes(svg_string=svg, monospace_family=font)
         (FOLDER / f"{name}.png").write_bytes(png)
         print(f"screenshots/{name}.png")

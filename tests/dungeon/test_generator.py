@@ -165,3 +165,12 @@ def test_the_arrays_are_indexed_by_row_then_column():
     floor = dw.generate(1, (40, 30))
     assert floor.walkable.tolist() == [[g in terrain.PASSABLE for g in row] for row in floor.rows]
     assert floor.transparent.tolist() == [[g in terrain.CLEAR for g in row] for row in floor.rows]
+
+
+@pytest.mark.parametrize(
+    "vault", dw.open_library(shipped.VAULTS).vaults, ids=lambda vault: vault.name
+)
+def test_a_vault_of_any_dialect_is_stamped_with_a_way_in(vault):
+    floor = dw.generate(2, vaults=[vault])
+    reached = set(floor.passable.spread(floor.find(terrain.UP_STAIRS)))
+    assert len(floor.room_of_kind("vault").squares & reached) > 8

@@ -1,11 +1,15 @@
 """The whole program in a pseudo-terminal, where keys arrive as bytes and in bursts."""
 
+import base64
+import signal
 import sys
+import time
 
 import pytest
 
+from delvewright.workspace.state import leftovers
 from tests import samples
-from tests.screens import Terminal
+from tests.screens import PATIENCE, Terminal
 
 APP = [sys.executable, "-m", "delvewright"]
 
@@ -39,8 +43,7 @@ def test_a_burst_of_keys_keeps_its_order(write):
     assert path.read_text() == "%#+##\n+.9,#\n#####\n"
 
 
-def test_a_crash_shows_no_traceback_and_keeps_the_work(write, tmp_path, monkeypatch):
-    monkeypatch.setenv("TMPDIR", str(tmp_path))
+def test_a_crash_shows_no_traceback_and_keeps_the_work(write):
     path = write("nook.txt", samples.KHARNE)
     program = """
 from delvewright.cli import main
@@ -54,4 +57,35 @@ main()
         assert terminal.exit_status() == 70
     assert "ZeroDivisionError" in terminal.text
     assert "Traceback" not in terminal.text
-    assert [copy.read_text()[0] for copy in tmp_path.glob("*/nook.txt")] == ["%"]
+    assert [each.data[:1] for each in leftovers()] == [b"%"]
+
+
+def test_a_terminals_paste_and_its_clipboard(write):
+    path = write("nook.txt", samples.KHARNE)
+    with Terminal([*APP, path]) as terminal:
+        terminal.wait_for("Legend")
+        terminal.press("\x1b[200~%%\r\r^^\r\x1b[201~", "ctrl+c")
+        terminal.child.expect_exact(b"\x1b]52;c;" + base64.b64encode(b"%%\n^^"))
+        terminal.press("ctrl+s", "ctrl+q")
+        assert terminal.exit_status() == 0
+    assert path.read_text() == "%%###\n^^3,#\n#####\n"
+
+
+def test_after_a_kill_the_next_start_recovers_the_work(write, state_folder):
+    path = write("nook.txt", samples.KHARNE)
+    with Terminal([*APP, path]) as terminal:
+        terminal.wait_for("Legend")
+        terminal.press("%")
+        deadline = time.monotonic() + PATIENCE
+        while not list(state_folder.glob("*/recovery/*/*.json")):
+            assert time.monotonic() < deadline
+            time.sleep(0.05)
+        terminal.child.kill(signal.SIGKILL)
+    with Terminal([*APP, path]) as terminal:
+        terminal.wait_for("Recover")
+        terminal.press("r")
+        terminal.wait_for("%####")
+        assert path.read_text() == samples.KHARNE
+        terminal.press("ctrl+s", "ctrl+q")
+        assert terminal.exit_status() == 0
+    assert (path.read_text()[0], list(leftovers())) == ("%", [])

@@ -11,7 +11,7 @@ def path(write):
 
 
 def rows(app):
-    return app.vault_pane.canvas.entry.vault.rows
+    return app.vault_pane.easel.vault.rows
 
 
 async def test_paint_undo_redo_and_save_by_key(opened, path):
@@ -29,7 +29,7 @@ async def test_paint_by_mouse_with_a_brush_from_the_legend(opened, path, size):
     async with opened(path, size=size) as (app, pilot):
         left, top = where(app, "xxxxx")
         await pilot.click(offset=(left + 1, top + 1))
-        assert (app.vault_pane.canvas.cursor, app.desk.unsaved) == ((1, 1), [])
+        assert (app.vault_pane.easel.cursor, app.desk.unsaved) == ((1, 1), [])
         await pilot.click(offset=where(app, "altar_zin"))
         await pilot.mouse_down(offset=(left, top))
         x = left + 4
@@ -85,6 +85,6 @@ async def test_the_floor_follows_an_edit_of_its_vault(opened):
 async def test_blanking_the_last_column_narrows_the_map_under_the_cursor(opened, write):
     async with opened(write("a.des", "NAME: a\nMAP\nxxx\nxx\nENDMAP\n")) as (app, pilot):
         await pilot.press("end", "space")
-        assert (rows(app), app.vault_pane.canvas.cursor) == (("xx", "xx"), (1, 0))
+        assert (rows(app), app.vault_pane.easel.cursor) == (("xx", "xx"), (1, 0))
         await pilot.press("ctrl+z")
         assert rows(app) == ("xxx", "xx ")

@@ -64,7 +64,7 @@ def test_each_loss_is_listed_with_its_squares():
         "the randomness of 2 squares is frozen at the roll of seed 1",
         "not applied: Lua: setup(_G)",
         "2 squares of deep water became diggable wall (%)",
-        "dropped from the header: COLOUR",
+        "dropped from the header, wholly or in part: COLOUR",
         "not carried over: tags",
     ]
 
@@ -149,3 +149,24 @@ def test_the_schema_and_the_reader_refuse_the_same(old, new):
 def test_a_later_format_is_refused():
     with pytest.raises(dw.InputError, match="is in format 2"):
         read_book(samples.COMMON.replace("format = 1", "format = 2").encode())
+
+
+def test_names_reach_crawl_from_the_common_format():
+    legend = "a = { monster = 'ogre', terrain = 'shallow water' }\n"
+    legend += "b = { terrain = 'feature', feature = 'altar_trog' }\n"
+    text = f"format = 1\n[[vault]]\nname = 'v'\nmap = 'ab'\n[vault.legend]\n{legend}"
+    first, second = converted(text, "crawl")[0].vaults[0].roll().tiles[0]
+    assert (first.monster, first.terrain, second.feature) == ("ogre", "shallow water", "altar_trog")
+
+
+def test_a_room_that_only_digging_reached_and_a_depth_too_great_are_losses():
+    text = angband("%%%%%%", "%.##.%", "%%%%%%", header="type:Lesser vault\nmin-depth:60")
+    book, losses = converted(text, "crawl")
+    assert book.vaults[0].facts.shallowest is None
+    assert ["least depth" in losses[-2], "sealed off" in losses[-1]] == [True, True]
+
+
+def test_a_new_name_goes_back_under_the_old_header():
+    common = converted(crawl("KMONS: a = rat", "a."), "common")[0].to_bytes().decode()
+    back, losses = converted(common.replace('name = "test"', 'name = "mine"'), "crawl")
+    assert (back.vaults[0].text[:2], losses) == (("NAME: mine", "KMONS: a = rat"), [])

@@ -28,6 +28,8 @@ def findings(text, **settings):
 BROKEN = [
     ("syntax", crawl("SUBTS: a = b", "."), (2, 1)),
     ("syntax", crawl("Subst: a = b", "."), (2, 1)),
+    ("syntax", crawl("WEIGHT: ten", "."), (2, 9)),
+    ("syntax", crawl("", ".") * 2, (6, 1)),
     ("syntax", crawl("ORIENT: flaot", "."), (2, 9)),
     ("syntax", crawl("KFEAT: a", "."), (2, 8)),
     ("syntax", crawl("{{", "."), (2, 1)),
@@ -152,7 +154,7 @@ def test_a_fault_is_found_at_its_place(rule, text, place):
         crawl("", "xxxx", "+.m@", "xxxx"),
         crawl("CLEAR: a", "...", ".@a", "..."),
         crawl(PAIR, "PPQ"),
-        crawl(GO.format("P"), "P.") + crawl(LAND.format("Q"), "Q."),
+        crawl(GO.format("P"), "P.") + crawl(LAND.format("Q"), "Q.").replace("test", "other"),
         crawl("TAGS: my_own_tag uniq_mine no_rotate", "."),
         crawl("", ".....", ".. ..", "....."),
         crawl("# delvewright: ignore closet, hole", *ISLAND),
@@ -190,3 +192,8 @@ def test_too_few_rows_is_only_a_warning_and_a_bad_flag_an_error():
 def test_a_legend_that_cannot_be_read_is_one_finding():
     text = common("+abc", more="[vault.legend]\na = '*'\nb = 'Z'\nc = '.'")
     assert [(each.rule, each.line) for each in findings(text)] == [("syntax", 7)]
+
+
+def test_a_leaking_corner_hides_no_gap():
+    leaks = findings(angband(" %%%%%", "%....%", "%.....", "%%%%%%"))
+    assert [each.square for each in leaks] == [(1, 1), (5, 2)]

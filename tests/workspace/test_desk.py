@@ -6,7 +6,7 @@ import pytest
 from delvewright import InputError
 from delvewright.core import shipped
 from delvewright.workspace.desk import Desk
-from delvewright.workspace.regenerator import Regenerator
+from delvewright.workspace.latest import LatestOnly
 from delvewright.workspace.sniffing import FileKind, kind_of
 from tests import samples
 
@@ -33,7 +33,7 @@ def test_the_tour_fills_in_what_is_not_named_and_is_never_saved_over(write):
 
 def test_a_kharne_grid_goes_into_the_floor_with_its_unsaved_edits(write):
     desk = Desk([write("nook.txt", samples.KHARNE)])
-    desk.entries[0].document.paint(0, [(1, 1)], "^")
+    desk.entries[0].document.change(desk.entries[0].vault.with_glyph(1, 1, "^"))
     assert [vault.rows[1] for vault in desk.recipe.vaults] == ["+^3,#"]
 
 
@@ -56,11 +56,11 @@ def test_only_the_newest_request_is_built_and_delivered():
             built.append(self)
             raise ValueError(self)
 
-    regenerator = Regenerator(outcomes.put)
-    regenerator.request(Slow("first"))
+    regenerator = LatestOnly(lambda *made: outcomes.put(made))
+    regenerator.request(Slow("first").stage)
     started.wait(10)
-    regenerator.request(Slow("second"))
-    regenerator.request(Slow("third"))
+    regenerator.request(Slow("second").stage)
+    regenerator.request(Slow("third").stage)
     release.set()
     revision, result = outcomes.get(timeout=10)
     assert (revision, str(result), built) == (3, "third", ["first", "third"])

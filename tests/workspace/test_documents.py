@@ -2,9 +2,13 @@ import pytest
 
 import delvewright as dw
 from delvewright.workspace.constants_document import ConstantsDocument
-from delvewright.workspace.rescue import rescue
 from delvewright.workspace.vault_document import VaultDocument
 from tests import samples
+
+
+def paint(document, place, squares, glyph, stroke=None):
+    vault = document.book.vaults[place]
+    document.change(vault.with_glyphs(dict.fromkeys(squares, glyph)), stroke=stroke)
 
 
 @pytest.fixture
@@ -14,9 +18,9 @@ def document(write):
 
 def test_a_stroke_undoes_as_one_and_undoing_all_is_clean(document):
     stroke = object()
-    document.paint(0, [(0, 0)], ".", stroke)
-    document.paint(0, [(1, 0), (4, 2)], ".", stroke)
-    document.paint(2, [(0, 0)], "w")
+    paint(document, 0, [(0, 0)], ".", stroke)
+    paint(document, 0, [(1, 0), (4, 2)], ".", stroke)
+    paint(document, 2, [(0, 0)], "w")
     painted = document.to_bytes()
     assert [bool(document.undo()) for _ in range(3)] == [True, True, False]
     assert (document.is_dirty, document.to_bytes()) == (False, samples.CRAWL.encode())
@@ -25,9 +29,9 @@ def test_a_stroke_undoes_as_one_and_undoing_all_is_clean(document):
 
 
 def test_a_new_edit_ends_redo_and_undo_reaches_past_a_save(document):
-    document.paint(0, [(0, 0)], ".")
+    paint(document, 0, [(0, 0)], ".")
     document.undo()
-    document.paint(0, [(1, 0)], ".")
+    paint(document, 0, [(1, 0)], ".")
     document.save()
     assert (document.redo(), document.is_dirty) == (None, False)
     document.undo()
@@ -38,14 +42,6 @@ def test_it_knows_when_another_program_wrote_the_file(document):
     assert not document.changed_on_disk()
     document.path.write_text("theirs")
     assert document.changed_on_disk()
-
-
-def test_a_rescue_copies_the_work_and_leaves_the_file(document, tmp_path, monkeypatch):
-    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
-    document.paint(0, [(0, 0)], ".")
-    (told,), (copy,) = list(rescue([document])), tmp_path.glob("*/a.des")
-    assert (copy.read_bytes(), document.path.read_text()) == (document.to_bytes(), samples.CRAWL)
-    assert str(copy) in told
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ def generate(
     size: Annotated[str | None, Option(metavar="WxH", help="In squares; 80x50 otherwise.")] = None,
     floor: Annotated[int, Option(metavar="N", min=1, max=MAX_LEVEL, help="Which floor.")] = 1,
     vault: Annotated[
-        list[Path] | None, Option(metavar="PATH", help="Kharne grids to stamp in. Repeatable.")
+        list[Path] | None, Option(metavar="PATH", help="Vaults to stamp in. Repeatable.")
     ] = None,
     seed: Seed = None,
     constants: ConstantsFile = None,

@@ -9,7 +9,6 @@ from delvewright.cli.output import complain
 from delvewright.core.problems import refusal
 from delvewright.sim.timeline import Timeline
 from delvewright.workspace.desk import Desk
-from delvewright.workspace.rescue import rescue
 
 
 def open_app(
@@ -24,11 +23,9 @@ def open_app(
     from delvewright.ui.app import Workbench  # The other commands start faster without Textual.
 
     app = Workbench(desk, timeline)
-    try:
-        app.run()
-    finally:
-        if not app.quit_by_user:
-            for line in rescue(desk.unsaved):
-                complain(line)
+    app.run()
+    if not app.quit_by_user:
+        for line in app.keeper.last_words():
+            complain(line)
     if app.fault:
         raise app.fault

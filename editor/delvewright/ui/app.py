@@ -23,18 +23,23 @@ from delvewright.core.text import printable
 from delvewright.sim.timeline import Timeline
 from delvewright.ui import colours
 from delvewright.ui.constants.pane import ConstantsPane
-from delvewright.ui.dialogs import Help, Prompt
+from delvewright.ui.dialogs import Help
 from delvewright.ui.floor.captions import MAP_KEY
 from delvewright.ui.floor.pane import FloorPane
+from delvewright.ui.keeper import SECONDS_BETWEEN_ROUNDS, Keeper
 from delvewright.ui.keys import own_bindings
+from delvewright.ui.menus import Item, OpenDialog
 from delvewright.ui.parts import Caption, Chip, Pane
 from delvewright.ui.saving import Saver
+from delvewright.ui.vault.commands import menus
 from delvewright.ui.vault.pane import VaultPane
 from delvewright.workspace.desk import Desk
 from delvewright.workspace.difference import describe_change
 from delvewright.workspace.document import Document
-from delvewright.workspace.regenerator import Outcome, Regenerator
-from delvewright.workspace.sniffing import FileKind
+from delvewright.workspace.latest import LatestOnly
+from delvewright.workspace.sniffing import FileKind, kind_of
+from delvewright.workspace.state import remember
+from delvewright.workspace.vault_document import Entry, VaultDocument
 
 _ROOM_FOR_THREE = (140, 36)
 _PANE_OF_KIND = {FileKind.VAULTS: "vault", FileKind.CONSTANTS: "constants", FileKind.SHEET: "floor"}
@@ -67,7 +72,8 @@ class Workbench(App[None]):
 
     @dataclass
     class Regenerated(Message):
-        outcome: Outcome
+        revision: int
+        result: Timeline | Exception
 
     def __init__(self, desk: Desk, timeline: Timeline) -> None:
         super().__init__()
@@ -83,7 +89,11 @@ class Workbench(App[None]):
         self.fault: Exception | None = None
         self._heading = Caption("heading")
         self._requested = desk.recipe
-        self._regenerator = Regenerator(lambda made: self.post_message(self.Regenerated(made)))
+        self._regenerator: LatestOnly[Timeline] = LatestOnly(
+            lambda *made: self.post_message(self.Regenerated(*made))
+        )
+        self._is_trying_vault = False
+        self.keeper = Keeper(self, lambda: self.desk, self._document_replaced)
         self._saver = Saver(self, self._show_state)
         self.register_theme(colours.THEME)
         self.theme = colours.THEME.name
@@ -105,6 +115,8 @@ class Workbench(App[None]):
     def on_mount(self) -> None:
         self._fit(*self.size)
         self._start(self.floor_pane.playback.timeline)
+        self.set_interval(SECONDS_BETWEEN_ROUNDS, self.keeper.make_round)
+        self.keeper.greet()
         if not self.is_headless:
             self.call_after_refresh(gc.freeze)
 
@@ -112,6 +124,7 @@ class Workbench(App[None]):
         warnings = [*map(str, self.desk.warnings), *timeline.world.warnings]
         self.floor_pane.load(timeline, warnings, another_sheet=True)
         self.action_go(_PANE_OF_KIND[self.desk.first_kind])
+        remember(self.desk.paths)
         if self.desk.warnings:
             more = "\nFor all warnings: ctrl+p, warnings." if len(self.desk.warnings) > 1 else ""
             self.notify(printable(warnings[0]) + more, severity="warning", timeout=10, markup=False)
@@ -120,7 +133,8 @@ class Workbench(App[None]):
         self._fit(*event.size)
 
     def _fit(self, width: int, height: int) -> None:
-        self.set_class(width < _ROOM_FOR_THREE[0] or height < _ROOM_FOR_THREE[1], "-tabs")
+        roomy = width >= _ROOM_FOR_THREE[0] and height >= _ROOM_FOR_THREE[1]
+        self.update_classes({"-roomy": roomy, "-tabs": not roomy})
 
     def on_descendant_focus(self) -> None:
         pane = next((pane for pane in self.panes.values() if pane.has_focus_within), self.pane)
@@ -134,8 +148,25 @@ class Workbench(App[None]):
         self.floor_pane.set_overview(pane is self.constants_pane)
 
     def _show_state(self) -> None:
-        self.vault_pane.show_state()
+        self.vault_pane.sidebar.show_legend()
+        self.vault_pane.sync()
         self.constants_pane.show_state()
+        remember(
+            [self._document_in_view().path] if not self._document_in_view().needs_new_path else []
+        )
+
+    def _document_replaced(self, document: Document) -> None:
+        """By a reload or a recovery."""
+        pane = self.vault_pane
+        if isinstance(document, VaultDocument):
+            pane.restructured()
+            if document.is_dirty:
+                changed = filter(document.has_changed, range(len(document.book.vaults)))
+                pane.open(Entry(document, next(changed, 0)))
+                self.action_go("vault")
+        else:
+            self.constants_pane.replace_text(self.desk.constants)
+        self.regenerate()
 
     @on(Pane.Retitled)
     def _show_heading(self) -> None:
@@ -146,7 +177,7 @@ class Workbench(App[None]):
     def regenerate(self) -> None:
         if (recipe := self.desk.recipe) != self._requested:
             self._requested = recipe
-            self._regenerator.request(recipe)
+            self._regenerator.request(lambda: Timeline(recipe.stage()))
             self.constants_pane.tell("Building the floor…", colours.MUTED)
 
     @on(FloorPane.Reseeded)
@@ -156,7 +187,7 @@ class Workbench(App[None]):
 
     @on(Regenerated)
     def _show_new_floor(self, event: Regenerated) -> None:
-        revision, result = event.outcome
+        revision, result = event.revision, event.result
         if revision != self._regenerator.revision:
             return
         if isinstance(result, Exception):
@@ -167,6 +198,21 @@ class Workbench(App[None]):
         change = describe_change(self.floor_pane.world.dungeon, result.world.dungeon, number)
         self.constants_pane.tell(change)
         self.floor_pane.load(result, [*map(str, self.desk.warnings), *result.world.warnings])
+        self._show_tried_vault()
+
+    @on(VaultPane.Tried)
+    def _try_vault(self) -> None:
+        self._is_trying_vault = True
+        if self.desk.recipe == self._requested:
+            self._show_tried_vault()
+        self.regenerate()
+
+    def _show_tried_vault(self) -> None:
+        if self._is_trying_vault:
+            self._is_trying_vault = False
+            if not self.floor_pane.region.area:
+                self.action_go("floor")
+            self.floor_pane.look_at_vault()
 
     def _complain(self, error: Exception) -> None:
         text = str(error) if isinstance(error, InputError) else f"delvewright failed: {error!r}"
@@ -188,6 +234,13 @@ class Workbench(App[None]):
                 keys = self._key_name(binding)
                 where = keys if node is self else f"{keys} in the {node.id} pane"
                 yield SystemCommand(binding.tooltip, where, partial(self._run, binding, node))
+        for menu, items in menus(self.vault_pane).items():
+            for item in (item for item in items if not item.hint.startswith(("ctrl+", "F"))):
+                where = f"{item.key} in the vault pane's {menu} menu"
+                yield SystemCommand(f"{menu}: {item.label}", where, partial(self._run_item, item))
+        yield SystemCommand(
+            "Recover unsaved work", "Of a run that was killed", self.keeper.offer_all
+        )
         yield SystemCommand(
             "Save as", "Save this pane's file under another name", self.action_save_as
         )
@@ -195,6 +248,10 @@ class Workbench(App[None]):
             if sheet != shipped.BESTIARY:
                 title = f"Example: {sheet.stem.replace('_', ' ')}"
                 yield SystemCommand(title, "Open this shipped sheet", partial(self._open, sheet))
+
+    def _run_item(self, item: Item) -> None:
+        self.action_go("vault")
+        self.vault_pane.attempt(item.run)
 
     async def _run(self, binding: Binding, node: DOMNode) -> None:
         if isinstance(node, Pane) and node is not self.pane:
@@ -229,11 +286,14 @@ class Workbench(App[None]):
 
     def _unsaved(self) -> list[Document]:
         self.constants_pane.catch_up()
+        self.vault_pane.record.catch_up()
+        if objection := self.vault_pane.record.objection:
+            self.notify(printable(f"In the vault, {objection}."), severity="warning", markup=False)
         return self.desk.unsaved
 
     def _document_in_view(self) -> Document:
         in_vault = self.pane is self.vault_pane
-        return self.vault_pane.canvas.entry.document if in_vault else self.desk.constants
+        return self.vault_pane.easel.entry.document if in_vault else self.desk.constants
 
     def action_save(self) -> None:
         unsaved = self._unsaved()
@@ -245,16 +305,29 @@ class Workbench(App[None]):
             self.notify("No changes to save.", timeout=2)
 
     def action_save_as(self) -> None:
-        self.constants_pane.catch_up()
+        self._unsaved()
         self._saver.save_as(self._document_in_view())
 
     def action_open(self) -> None:
         def chosen(typed: str | None) -> None:
-            if typed:
-                self._open(Path(os.path.expanduser(typed)))  # noqa: PTH111 (Path's can raise)
+            path = Path(os.path.expanduser(typed or ""))  # noqa: PTH111 (Path's can raise)
+            if typed and kind_of(path) is FileKind.VAULTS:
+                self._add_vaults(path)
+            elif typed:
+                self._open(path)
 
-        question = "Open a vault file, a folder of them, a constants file or a sheet:"
-        self.push_screen(Prompt(question, "Open"), chosen)
+        self.push_screen(OpenDialog(), chosen)
+
+    def _add_vaults(self, path: Path) -> None:
+        try:
+            entries = self.desk.add_vaults(path)
+        except InputError as error:
+            self._complain(error)
+            return
+        remember([path])
+        self.vault_pane.sidebar.clear_filter()
+        self.vault_pane.open(next((each for each in entries if each.vault.width), entries[0]))
+        self.action_go("vault")
 
     def action_reread(self) -> None:
         self._open(*self.desk.paths, dialect=self.desk.dialect)
@@ -278,6 +351,7 @@ class Workbench(App[None]):
     async def action_quit(self) -> None:
         def leave() -> None:
             self.quit_by_user = True
+            self.keeper.leave()
             self.exit()
 
         if len(self.screen_stack) == 1:

@@ -23,11 +23,14 @@ class Question(ModalScreen[str | None]):
         Binding("escape", "dismiss"),
         Binding("left", "app.focus_previous"),
         Binding("right", "app.focus_next"),
+        Binding("down,pagedown", "scroll_details(5)"),
+        Binding("up,pageup", "scroll_details(-5)"),
     ]
     AUTO_FOCUS = "Button"
 
-    def __init__(self, question: str, *answers: str) -> None:
+    def __init__(self, question: str, *answers: str, details: Sequence[str] = ()) -> None:
         super().__init__()
+        self._details = details
         self._question, self._answers = question, (*answers, "Cancel")
         for answer in self._answers:
             self._bindings.bind(answer[0].lower(), f"answer({answer!r})")
@@ -35,6 +38,9 @@ class Question(ModalScreen[str | None]):
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog"):
             yield Static(plain(self._question))
+            if self._details:
+                with VerticalScroll(id="details"):
+                    yield Static(plain("\n".join(f"• {line}" for line in self._details)))
             with Horizontal(classes="answers"):
                 for answer in self._answers:
                     label = plain((answer[0], "underline"), answer[1:])
@@ -42,6 +48,10 @@ class Question(ModalScreen[str | None]):
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
         self.action_answer(event.button.name)
+
+    def action_scroll_details(self, rows: int) -> None:
+        for details in self.query(VerticalScroll):
+            details.scroll_relative(y=rows, animate=False)
 
     def action_answer(self, answer: str | None) -> None:
         self.dismiss(None if answer == "Cancel" else answer)

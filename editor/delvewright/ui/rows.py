@@ -45,7 +45,7 @@ class Rows(ScrollView, Generic[T], can_focus=True, inherit_bindings=False):
     def __init__(self, draw: Callable[[T, int], Sequence[Piece]], empty: str, id: str) -> None:
         """`draw` is given an item and the width."""
         super().__init__(id=id)
-        self._draw, self._empty = draw, empty
+        self._draw, self.empty = draw, empty
         self.items: Sequence[T] = ()
         self.cursor: int | None = None
 
@@ -82,7 +82,7 @@ class Rows(ScrollView, Generic[T], can_focus=True, inherit_bindings=False):
     def render_line(self, y: int) -> Strip:
         index, width = y + self.scroll_offset.y, self.scrollable_content_region.width
         ground = self.rich_style
-        pieces: Sequence[Piece] = [(self._empty, colours.ink(colours.MUTED))] if index == 0 else []
+        pieces: Sequence[Piece] = [(self.empty, colours.ink(colours.MUTED))] if index == 0 else []
         if index < len(self.items):
             pieces = self._draw(self.items[index], width)
         if index == self.cursor:

@@ -8,6 +8,7 @@ from typing import ClassVar, NamedTuple
 from delvewright.core.problems import Problem
 from delvewright.vault.legend import Meaning, meaning_of
 from delvewright.vault.script import Script
+from delvewright.vault.tiles import ANY
 
 
 class RowSpan(NamedTuple):
@@ -93,6 +94,14 @@ class Dialect(ABC):
 
     def facts(self, lines: Sequence[str]) -> Facts:
         return Facts()
+
+    def keywords(self, lines: Sequence[str]) -> tuple[str, str]:
+        """Its tags, and the monsters that it names."""
+        glyphs, text = self.script(lines).glyphs, "\n".join(lines)
+        named = {tile.monster for each in glyphs.values() for tile in each.tiles if tile.monster}
+        members = [line for line in lines if line.lstrip().startswith("members")]
+        own = sorted(name for name in named if name in text and name != ANY)
+        return " ".join(self.facts(lines).tags), " ".join([*own, *members])
 
     def own_fields(self, lines: Sequence[str]) -> list[str]:
         """What a vault's header says that neither its facts nor its script do."""

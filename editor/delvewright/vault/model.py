@@ -81,6 +81,19 @@ class Vault:
     def facts(self) -> Facts:
         return self.source.reader.facts(self.text)
 
+    @cached_property
+    def keywords(self) -> tuple[str, str]:
+        """Its tags and its monsters, as text to search."""
+        tags, monsters = self.source.reader.keywords(self.text)
+        return tags.casefold(), monsters.casefold()
+
+    def moved_by(self, lines: int) -> Vault:
+        moved = dataclasses.replace(self, first_line=self.first_line + lines)
+        vars(moved).update(
+            vars(self) | {"first_line": moved.first_line}
+        )  # Keeps what is worked out.
+        return moved
+
     def line_in_file(self, line: int) -> int:
         """Of one of its own lines, from 0. In a database all are the vault's ID."""
         return self.first_line if self.source.image else self.first_line + line
@@ -166,7 +179,7 @@ class Vault:
                 raise self._refusal(f"{column},{row} is off the {self.width}x{self.height} map")
             if glyph == self.rows[row][column]:
                 continue
-            self._check_glyph(glyph)
+            self.check_glyph(glyph)
             if self._record.rows:
                 raise self._refusal("its rows are written with escapes: put them in single quotes")
             number, start, end = spans[row]
@@ -178,7 +191,7 @@ class Vault:
             raise self._refusal("the file would no longer read that line as a row of the map")
         return painted
 
-    def _check_glyph(self, glyph: str) -> None:
+    def check_glyph(self, glyph: str) -> None:
         if len(glyph) != 1 or not glyph.isprintable():
             raise self._refusal(f"a glyph is one printable character, not {glyph!r}")
         if objection := self.source.reader.objection_to(glyph):
@@ -240,7 +253,10 @@ class Book:
         """The same book, with an edited vault where it came from."""
         if vault.source != self.source or vault.index >= len(self.vaults):
             raise refusal(f"{vault.name} is not from this book", self.path)
-        vaults = (*self.vaults[: vault.index], vault, *self.vaults[vault.index + 1 :])
+        later = self.vaults[vault.index + 1 :]
+        if shift := len(vault.lines) - len(self.vaults[vault.index].lines):
+            later = tuple(each.moved_by(shift) for each in later)
+        vaults = (*self.vaults[: vault.index], vault, *later)
         return dataclasses.replace(self, vaults=vaults)
 
     def to_bytes(self) -> bytes:

@@ -1,7 +1,6 @@
 """Makes one roll: a batch of one, with its contents and its subvaults."""
 
 from collections.abc import Sequence
-from typing import TypeVar
 
 import numpy as np
 
@@ -11,8 +10,8 @@ from delvewright.vault.model import Vault
 from delvewright.vault.roll import Roll
 from delvewright.vault.script import Subvault
 from delvewright.vault.tiles import BARE, UNDEFINED, Definition, Terrain, Tile
+from delvewright.vault.turning import mirrored, turned
 
-V = TypeVar("V")
 Cell = tuple[str, Tile, Definition]
 _DEEPEST_NESTING = 6
 """The game does not notice a subvault that holds itself."""
@@ -100,11 +99,11 @@ class _Roller:
         chosen = dice.weighted(fitting)
         cells = self.cells(chosen, dice.bits(), nesting + 1)
         if chosen.facts.mirrors_across and dice.chance(0.5):
-            cells = [row[::-1] for row in cells]
+            cells = mirrored(cells, across=True)
         if chosen.facts.mirrors_down and dice.chance(0.5):
-            cells = cells[::-1]
+            cells = mirrored(cells, across=False)
         if dice.pick(_turns_that_fit(chosen, width, height)):
-            cells = _turned(cells, clockwise=dice.chance(0.5))
+            cells = turned(cells, clockwise=dice.chance(0.5))
         top += dice.between(0, height - len(cells))
         left += dice.between(0, width - len(cells[0]))
         return {
@@ -124,10 +123,5 @@ def _laid(definition: Definition, choices: Sequence[int]) -> Tile:
 
 def _turns_that_fit(vault: Vault, width: int, height: int) -> list[bool]:
     upright = vault.width <= width and vault.height <= height
-    turned = vault.facts.turns and vault.height <= width and vault.width <= height
-    return [False] * upright + [True] * turned
-
-
-def _turned(grid: list[list[V]], clockwise: bool) -> list[list[V]]:
-    columns = [list(column) for column in zip(*grid, strict=True)]
-    return [column[::-1] for column in columns] if clockwise else columns[::-1]
+    sideways = vault.facts.turns and vault.height <= width and vault.width <= height
+    return [False] * upright + [True] * sideways

@@ -3,30 +3,22 @@
 import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from delvewright.core import shipped
 from delvewright.core.problems import Problem, refusal
-from delvewright.dungeon.sheet import Sheet
+from delvewright.dungeon.floor import DEFAULT_SIZE, MAX_SIZE
+from delvewright.dungeon.sheet import FloorPlan, Sheet
 from delvewright.dungeon.sheet_file import load_sheet
 from delvewright.vault.dialects.kharne import Kharne
-from delvewright.vault.model import Vault
+from delvewright.vault.reading import open_vaults, read_book
 from delvewright.workspace.constants_document import ConstantsDocument
 from delvewright.workspace.document import Document
 from delvewright.workspace.recipe import Recipe, open_vault_path
 from delvewright.workspace.sniffing import FileKind, kind_of
-from delvewright.workspace.vault_document import VaultDocument
+from delvewright.workspace.state import Leftover, digest
+from delvewright.workspace.vault_document import Entry, VaultDocument
 
-
-class Entry(NamedTuple):
-    """A vault that stays the same one through its edits."""
-
-    document: VaultDocument
-    place: int
-
-    @property
-    def vault(self) -> Vault:
-        return self.document.book.vaults[self.place]
+_ROOM_ROUND_A_VAULT = 20
 
 
 class Desk:
@@ -43,7 +35,7 @@ class Desk:
                 raise refusal(f"is a second {what}, after {several[0]}: open one", several[1])
         self.first_kind = kinds[paths[0]] if paths else FileKind.SHEET
         self.warnings: list[Problem] = []
-        self._vault_documents: dict[str, VaultDocument] = {}
+        self._vault_documents: list[VaultDocument] = []
         named = self._open_vaults(vaults, named_by_user=True, dialect=dialect)
         if vaults and not named:
             raise refusal("holds no vault", vaults[0])
@@ -60,30 +52,92 @@ class Desk:
         if named and not sheets and named[0].vault.dialect == Kharne.name:
             self.stamped = named[:1]
         examples = [] if named else self._open_vaults([shipped.VAULTS], named_by_user=False)
-        also = self.stamped if sheets or not named else []
-        self.entries = list(dict.fromkeys([*named, *also, *examples]))
+        listed = [*named, *(self.stamped if sheets or not named else []), *examples]
+        self.shelved = list(dict.fromkeys(entry.document for entry in listed))
+        """The files whose vaults are listed."""
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [
+            Entry(each, place) for each in self.shelved for place in range(len(each.book.vaults))
+        ]
+
+    def add_vaults(self, path: Path) -> list[Entry]:
+        """Opens more, beside those that are open."""
+        if not (entries := self._open_vaults([path], named_by_user=True)):
+            raise refusal("holds no vault", path)
+        self.paths = tuple(dict.fromkeys((*self.paths, path)))
+        self.shelved = list(dict.fromkeys([*(entry.document for entry in entries), *self.shelved]))
+        return entries
+
+    def add_new(self, path: Path, data: bytes, dialect: str) -> VaultDocument:
+        """A file that is not on disk yet."""
+        if os.path.lexists(path) or self.document_at(path):
+            raise refusal("exists already: choose another name, or open it", path)
+        document = VaultDocument(read_book(data, path, dialect), is_new=True)
+        self._vault_documents.append(document)
+        self.shelved.insert(0, document)
+        return document
+
+    def document_at(self, path: Path) -> Document | None:
+        wanted = os.path.realpath(path)
+        return next(
+            (each for each in self.documents if os.path.realpath(each.path) == wanted), None
+        )
+
+    def recover(self, leftover: Leftover) -> Document:
+        """Opens its file if need be, and makes the lost work an edit that is not saved yet."""
+        path, named = leftover.path, not leftover.is_example
+        document = self.document_at(path)
+        if document is None and leftover.dialect is None:
+            document = self.constants = ConstantsDocument(path, named)
+        elif document is None and not os.path.lexists(path):
+            return self.add_new(path, leftover.data, leftover.dialect or "")
+        elif document is None:
+            document = VaultDocument(open_vaults(path, leftover.dialect), named)
+            self._vault_documents.append(document)
+        document.take(leftover.data)
+        document.is_contested = digest(document.saved_bytes()) != leftover.began_from
+        if isinstance(document, VaultDocument) and document not in self.shelved:
+            self.shelved.insert(0, document)
+        return document
+
+    def try_in_floor(self, entry: Entry) -> None:
+        """Stamps it in place of the sheet's vaults, on a generated floor with room for it."""
+        self.stamped = [entry]
+        plans = self.sheet.floors
+        wanted = entry.vault.width + _ROOM_ROUND_A_VAULT, entry.vault.height + _ROOM_ROUND_A_VAULT
+        if plans[0].rows or wanted[0] > plans[0].size[0] or wanted[1] > plans[0].size[1]:
+            width, height = (
+                min(most, max(*sizes))
+                for most, *sizes in zip(MAX_SIZE, wanted, DEFAULT_SIZE, strict=True)
+            )
+            floors = (FloorPlan(size=(width, height)),)
+            self.sheet = Sheet(name="A trial floor", seed=self.sheet.seed, floors=floors)
 
     def _open_vaults(
         self, paths: Iterable[Path], named_by_user: bool, dialect: str | None = None
     ) -> list[Entry]:
         entries: list[Entry] = []
+        known = {os.path.realpath(each.path): each for each in self._vault_documents}
         for library in (open_vault_path(path, dialect) for path in paths):
             self.warnings += library.problems
             for book in library.books:
                 # One file is one document, by however many paths it is reached.
-                document = self._vault_documents.setdefault(
-                    os.path.realpath(book.path or ""), VaultDocument(book, named_by_user)
-                )
-                entries += (Entry(document, place) for place in range(len(book.vaults)))
+                document = known.get(os.path.realpath(book.path or ""))
+                if document is None:
+                    self._vault_documents.append(document := VaultDocument(book, named_by_user))
+                    known[os.path.realpath(document.path)] = document
+                entries += (Entry(document, place) for place in range(len(document.book.vaults)))
         return entries
 
     @property
-    def vault_documents(self) -> list[VaultDocument]:
-        return list(self._vault_documents.values())
+    def documents(self) -> list[Document]:
+        return [*self._vault_documents, self.constants]
 
     @property
     def unsaved(self) -> list[Document]:
-        return [each for each in (*self.vault_documents, self.constants) if each.is_dirty]
+        return [each for each in self.documents if each.is_dirty]
 
     @property
     def recipe(self) -> Recipe:

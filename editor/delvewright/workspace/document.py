@@ -15,6 +15,10 @@ class Document(ABC):
             shipped.is_installed(path) if named_by_user else shipped.is_shipped(path)
         )
         """A shipped example is saved as a copy."""
+        self.is_contested = False
+        """Whether it holds recovered work that began from another version of the file."""
+        self.revision = 0
+        self._stamp: tuple[int, ...] | None = None
 
     @property
     @abstractmethod
@@ -24,7 +28,11 @@ class Document(ABC):
     def to_bytes(self) -> bytes: ...
 
     @abstractmethod
-    def _saved_bytes(self) -> bytes: ...
+    def saved_bytes(self) -> bytes: ...
+
+    @abstractmethod
+    def take(self, data: bytes) -> None:
+        """Becomes these bytes, as an edit. Raises InputError."""
 
     @abstractmethod
     def _mark_saved(self) -> None: ...
@@ -32,12 +40,26 @@ class Document(ABC):
     def changed_on_disk(self) -> bool:
         """Whether a save would wipe out what another program wrote."""
         try:
-            return read_bytes(self.path) != self._saved_bytes()
+            return read_bytes(self.path) != self.saved_bytes() or self.is_contested
         except InputError:
             return False
+
+    def has_just_changed_on_disk(self) -> bool:
+        """True once for each change. It reads the file only when its time or size has moved."""
+        try:
+            status = self.path.stat()
+        except (OSError, ValueError):
+            return False
+        stamp, self._stamp = self._stamp, (status.st_mtime_ns, status.st_size, status.st_ino)
+        return stamp != self._stamp and not self.is_contested and self.changed_on_disk()
+
+    def reload(self) -> None:
+        self.take(read_bytes(self.path))
+        self.is_contested = False
+        self._mark_saved()
 
     def save(self, path: Path | None = None, *, even_if_read_only: bool = False) -> None:
         """Raises InputError, and then the file and the document are as they were."""
         write_atomically(path or self.path, self.to_bytes(), even_if_read_only=even_if_read_only)
-        self.path, self.needs_new_path = path or self.path, False
+        self.path, self.needs_new_path, self.is_contested = path or self.path, False, False
         self._mark_saved()

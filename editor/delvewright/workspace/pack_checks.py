@@ -5,16 +5,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from delvewright.core import terrain
 from delvewright.core.constants import DEFAULTS
 from delvewright.core.problems import InputError, Problem, errors_among
+from delvewright.dungeon.generator.vault_rows import glyph_of
 from delvewright.dungeon.sheet import FloorPlan, Sheet
 from delvewright.dungeon.sheet_file import read_packs
 from delvewright.vault.dialects.common import vault_table
 from delvewright.vault.lint.findings import Finding
 from delvewright.vault.lint.survey import is_random
 from delvewright.vault.model import Vault
-from delvewright.vault.tiles import DOORS, GAPS, WALKABLE, T, Terrain
 from delvewright.workspace.recipe import Recipe, load_recipe
 
 _MOST_ROLLS = 40
@@ -46,7 +45,7 @@ def check_packs(vault: Vault, rolls: int) -> list[Finding]:
     shown_by: dict[Problem, list[int]] = {}
     for seed in seeds if packs else ():
         tiles = vault.roll(seed).tiles
-        rows = tuple("".join(_floor_glyph(tile.terrain) for tile in row) for row in tiles)
+        rows = tuple("".join(glyph_of(tile.terrain) for tile in row) for row in tiles)
         sheet = Sheet(floors=(FloorPlan(rows, packs=packs),))
         for problem in _set_out(Recipe(sheet, DEFAULTS), is_whole_floor=False):
             shown_by.setdefault(problem, []).append(seed)
@@ -58,16 +57,6 @@ def check_packs(vault: Vault, rolls: int) -> list[Finding]:
             replace(placed(problem), message=problem.message + odds, rate=rate, seed=shown[0])
         )
     return findings
-
-
-def _floor_glyph(ground: Terrain) -> str:
-    if ground in WALKABLE:
-        return terrain.DOOR if ground in DOORS else terrain.FLOOR
-    if ground in GAPS:
-        return terrain.LEDGE if ground is T.LEDGE else terrain.WATER
-    return {T.OUTSIDE: terrain.OUTSIDE, T.COLUMN: terrain.COLUMN, T.WALL: terrain.DIGGABLE}.get(
-        ground, terrain.WALL
-    )
 
 
 def _set_out(recipe: Recipe, is_whole_floor: bool = True) -> Iterator[Problem]:

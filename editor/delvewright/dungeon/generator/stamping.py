@@ -10,7 +10,7 @@ from delvewright.core.grid import UNREACHED, Mask
 from delvewright.dungeon.contents import rolled
 from delvewright.dungeon.floor import Mouth, Spawn, StampedVault
 from delvewright.dungeon.generator.site import Site
-from delvewright.vault.dialects.kharne import GLYPHS, Kharne
+from delvewright.dungeon.generator.vault_rows import floor_rows
 from delvewright.vault.model import Vault
 
 _TRIES = 50
@@ -35,18 +35,13 @@ def stamp_vaults(site: Site, vaults: Sequence[Vault], margin: int) -> list[Stamp
     stamps: list[Stamp] = []
     for number, vault in enumerate(vaults):
         identity = key(site.identity, "vault", number)
-        if vault.dialect != Kharne.name:
+        if not vault.width:
             continue
         if rect := _find_place(site, vault, margin, stamps, Dice(identity, "place")):
             stamps.append(_stamp(site, vault, rect, identity))
         else:
             size = f"{vault.width}x{vault.height}"
             site.warnings.append(f"vault {vault.name} ({size}) found no place: not stamped")
-    others = {vault.source.path: vault.dialect for vault in vaults if vault.dialect != Kharne.name}
-    site.warnings += (
-        f"{path}: not stamped: it is a {dialect} file, and only Kharne grids can be stamped"
-        for path, dialect in others.items()
-    )
     return stamps
 
 
@@ -69,9 +64,7 @@ def _stamp(site: Site, vault: Vault, rect: Rect, identity: int) -> Stamp:
     def placed(square: Square) -> Square:
         return rect.left + square[0], rect.top + square[1]
 
-    # A stray glyph is floor: it must not turn into the floor's own stairs, key or water.
-    plain = ["".join(g if g in GLYPHS else "." for g in r) for r in vault.rows]
-    rows, spawns = rolled(plain, identity)
+    rows, spawns = rolled(floor_rows(vault, identity), identity)
     outline = Rect(0, 0, rect.width, rect.height)
     passable = Mask(rows, terrain.PASSABLE)
     entrances = {square: way for square, way in outline.edge() if passable.is_open(square)}

@@ -65,6 +65,15 @@ class ConstantsPane(Pane):
         self.editor.mark(document.problems)
         self.show_state()
 
+    def replace_text(self, document: ConstantsDocument) -> None:
+        """With the document's, as an edit that can be undone."""
+        self.document, editor = document, self.editor
+        cursor = editor.cursor_location
+        editor.replace(document.text, (0, 0), editor.document.end)
+        editor.move_cursor(cursor)
+        editor.mark(document.problems)
+        self.show_state()
+
     @on(TextArea.Changed)
     def catch_up(self) -> None:
         """Brings the document up to the editor's text."""

@@ -129,6 +129,11 @@ class FloorPane(Pane):
         self.floor_number = min(self.floor_number, len(self.world.levels))
         self.show_state()
 
+    def look_at_vault(self) -> None:
+        for vault in self.world.levels[self.floor_number - 1].floor.vaults[:1]:
+            self.view.look_at((vault.at[0] + vault.width // 2, vault.at[1] + vault.height // 2))
+        self.show_state()
+
     def set_overview(self, overview: bool) -> None:
         """While the constants are being tuned, the whole floor matters more than its creatures."""
         self._overview = overview

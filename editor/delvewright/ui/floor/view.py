@@ -77,6 +77,10 @@ class FloorView(Grid):
             self._middle = square
             self._aim()
 
+    def look_at(self, square: Square) -> None:
+        self.follows, self._middle = False, square
+        self.call_after_refresh(self._aim)
+
     def _aim(self) -> None:
         if self._middle and self.size.area:
             column, row = self.zoom.cell_of(self._middle)

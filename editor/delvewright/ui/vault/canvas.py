@@ -1,152 +1,224 @@
-"""The vault's squares, with a cursor and a brush."""
+"""The vault's squares, with the cursor, the shape in hand and the marks of the linter."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import ClassVar
+from __future__ import annotations
 
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import TYPE_CHECKING, ClassVar
+
+from rich.style import Style
 from textual import events
 from textual.binding import Binding, BindingType
 from textual.geometry import Region
 
 from delvewright.core.geometry import Square, line
-from delvewright.core.problems import InputError
 from delvewright.ui import colours
+from delvewright.ui.colours import ink
 from delvewright.ui.grid import Cell, Grid
 from delvewright.ui.keys import act_at_once
-from delvewright.ui.vault.looks import look_of
-from delvewright.workspace.desk import Entry
+from delvewright.ui.vault.looks import look_of, widened
+from delvewright.vault.legend import Kind
+from delvewright.vault.packs import packs_of
+from delvewright.workspace.easel import SHAPES, Tool
+
+if TYPE_CHECKING:
+    from delvewright.ui.vault.pane import VaultPane
 
 _LEFT_BUTTON, _RIGHT_BUTTON = 1, 3
 _NO_MAP = "This vault draws no map."
+_FAR = 10**6
+_WAYS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
+_ENDS = {"home": (-_FAR, 0), "end": (_FAR, 0)}
+
+_SELECTED = ink(colours.NIGHT, "#b9b2a2")
+_PENDING = ink(colours.NIGHT, colours.TORCH, bold=True)
+_FAULT = ink(colours.PARTY, "#b3261c", bold=True, underline=True)
+_REACHED, _CUT_OFF = ink(None, "#1f5a2a"), ink(None, "#7a1f1a", underline=True)
+_TWIN = ink(None, "#6b5a2a", underline=True)
+_ROUTE = ink(None, "#2a4f6b", underline=True)
 
 
 class Canvas(Grid):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("left", "move(-1, 0)", show=False),
-        Binding("right", "move(1, 0)", show=False),
-        Binding("up", "move(0, -1)", show=False),
-        Binding("down", "move(0, 1)", show=False),
-        Binding("home", "move(-1000000, 0)", show=False),
-        Binding("end", "move(1000000, 0)", show=False),
-        Binding("enter", "paint", show=False),
+        *(Binding(key, f"move{way}", show=False) for key, way in (_WAYS | _ENDS).items()),
+        *(
+            Binding(f"shift+{key}", f"select{way}", show=False)
+            for key, way in (_WAYS | _ENDS).items()
+        ),
+        *(
+            Binding(f"ctrl+{key},alt+{key}", f"carry{way}", show=False)
+            for key, way in _WAYS.items()
+        ),
+        Binding("enter", "press", show=False),
+        Binding("delete,backspace", "erase", show=False),
     ]
 
-    def __init__(self, entry: Entry, on_change: Callable[[bool], None]) -> None:
-        """`on_change` is told whether squares changed, or only the cursor or the brush."""
+    def __init__(self, pane: VaultPane) -> None:
         super().__init__()
-        self.entry, self._on_change = entry, on_change
-        self.cursor: Square = (0, 0)
-        self.brush: str | None = None
-        self.refusal = ""
-        """Why the last glyph could not be painted."""
-        self._stroke: object = None
-        self._stroke_end: Square = (0, 0)
+        self._pane, self.easel = pane, pane.easel
+        self.cell_width = 1
+        self.shows_reach = False
+        self._marks: dict[Square, tuple[str | None, Style]] = {}
+        self._drag: str | None = None
+        self._last: Square = (0, 0)
 
-    def open(self, entry: Entry, cursor: Square = (0, 0)) -> None:
-        if entry.vault.dialect != self.entry.vault.dialect:
-            self.brush = None
-        self.entry, vault = entry, entry.vault
-        self.set_extent(*((vault.width, vault.height) if vault.width else (len(_NO_MAP), 1)))
-        self.move_to(cursor)
+    def redraw(self) -> None:
+        vault = self.easel.vault
+        self._marks = self._work_out_marks()
+        self.set_extent(
+            *((vault.width * self.cell_width, vault.height) if vault.width else (len(_NO_MAP), 1))
+        )
+        self.on_resize()
+
+    def _work_out_marks(self) -> dict[Square, tuple[str | None, Style]]:
+        easel, insight = self.easel, self._pane.insight
+        marks: dict[Square, tuple[str | None, Style]] = {}
+        if insight and self.shows_reach:
+            marks |= {
+                at: (None, _REACHED if reached else _CUT_OFF)
+                for at, reached in insight.reached.items()
+            }
+        for number, pack in enumerate(packs_of(easel.vault)):
+            for leg in pairwise((pack.at, *pack.route)):
+                if all(map(easel.bounds.holds, leg)):
+                    marks |= dict.fromkeys(line(*leg), (None, _ROUTE))
+            marks |= dict.fromkeys(pack.route, ("•", _ROUTE))
+            colour = {"Meat": colours.FACTIONS[0], "Line": colours.FACTIONS[1]}.get(
+                pack.faction or ""
+            )
+            style = ink(
+                colours.NIGHT,
+                colour or colours.NO_FACTION,
+                bold=True,
+                underline=number == easel.pack,
+            )
+            marks[pack.at] = (
+                (pack.role or "m")[:1].upper() if (pack.role or "m")[:1].isascii() else "M",
+                style,
+            )
+        if insight:
+            marks |= {each.square: (None, _FAULT) for each in insight.findings if each.square}
+        marks |= dict.fromkeys(easel.twins([easel.cursor]) - {easel.cursor}, (None, _TWIN))
+        return marks | dict.fromkeys(easel.pending, (easel.brush, _PENDING))
 
     def cells(self, row: int, start: int, end: int) -> Sequence[Cell]:
-        vault = self.entry.vault
+        easel, vault, wide = self.easel, self.easel.vault, self.cell_width
         if not vault.width:
-            return [
-                (char, colours.ink(colours.MUTED, colours.NIGHT)) for char in _NO_MAP[start:end]
-            ]
-        cells = [look_of(glyph, vault.legend[glyph].kind) for glyph in vault.rows[row][start:end]]
-        column, cursor_row = self.cursor
-        if row == cursor_row and start <= column < end:
-            colour = colours.PARTY if self.has_focus else colours.MUTED
-            style = colours.ink(colour, colours.NIGHT, bold=True, reverse=True)
-            cells[column - start] = cells[column - start][0], style
-        return cells
-
-    def _is_on_map(self, square: Square) -> bool:
-        vault = self.entry.vault
-        return 0 <= square[0] < vault.width and 0 <= square[1] < vault.height
-
-    def move_to(self, square: Square) -> None:
-        vault = self.entry.vault
-        self.refresh_row(self.cursor[1])
-        self.cursor = (
-            max(0, min(vault.width - 1, square[0])),
-            max(0, min(vault.height - 1, square[1])),
-        )
-        self.refusal = ""
-        self.refresh_row(self.cursor[1])
-        self.on_resize()
-        self._on_change(False)
+            return [(char, ink(colours.MUTED, colours.NIGHT)) for char in _NO_MAP[start:end]]
+        cells: list[Cell] = []
+        first = start // wide
+        for column, glyph in enumerate(
+            vault.rows[row][first : -(-end // wide)] if row < vault.height else "", first
+        ):
+            kind = vault.legend[glyph].kind
+            char, style = look_of(glyph, kind)
+            if mark := self._marks.get((column, row)):
+                char, style = look_of(mark[0] or glyph, Kind.UNKNOWN)[0], style + mark[1]
+            if easel.selection and easel.selection.holds((column, row)):
+                style = _SELECTED
+            if (column, row) == easel.cursor:
+                colour = colours.PARTY if self.has_focus else colours.MUTED
+                style = ink(colour, colours.NIGHT, bold=True, reverse=True)
+            cells += widened((char, style), kind, wide)
+        return cells[start - first * wide :][: end - start]
 
     def on_resize(self) -> None:
         if self.size.area:
-            self.scroll_to_region(
-                Region(*self.cursor, 1, 1), animate=False, immediate=True, force=True
-            )
+            column, row = self.easel.cursor
+            cursor = Region(column * self.cell_width, row, self.cell_width, 1)
+            self.scroll_to_region(cursor, animate=False, immediate=True, force=True)
 
-    def take_brush(self, glyph: str | None) -> None:
-        self.brush, self.refusal = glyph, ""
-        self._on_change(False)
-
-    def paint(self, squares: Iterable[Square], glyph: str) -> None:
-        document, place = self.entry
-        inside = list(filter(self._is_on_map, squares))
-        try:
-            changed = document.paint(place, inside, glyph, self._stroke)
-        except InputError as error:
-            changed, self.refusal = False, error.problems[0].message
-        else:
-            self.brush, self.refusal = glyph if inside else self.brush, ""
-        if changed and self.entry.vault.width != self.virtual_size.width:
-            self.open(self.entry, self.cursor)  # A blank at the end of the longest row narrows it.
-        for row in {row for _, row in inside}:
-            self.refresh_row(row)
-        self._on_change(changed)
+    def _step(self, across: int, down: int) -> Square:
+        return self.easel.cursor[0] + across, self.easel.cursor[1] + down
 
     def action_move(self, across: int, down: int) -> None:
-        self.move_to((self.cursor[0] + across, self.cursor[1] + down))
+        selecting = self.easel.tool is Tool.SELECT and self.easel.anchor is not None
+        self._pane.attempt(self.easel.move_to, self._step(across, down), selecting)
 
-    def action_paint(self) -> None:
-        if self.brush:
-            self.paint([self.cursor], self.brush)
+    def action_select(self, across: int, down: int) -> None:
+        self._pane.attempt(self.easel.move_to, self._step(across, down), True)
+
+    def action_carry(self, across: int, down: int) -> None:
+        self._pane.attempt(self.easel.move_selection, across, down)
+
+    def action_press(self) -> None:
+        placing = self.easel.tool in (Tool.PACK, Tool.ROUTE)
+        self._pane.attempt(self._pane.pack_actions.press if placing else self.easel.press)
+
+    def action_erase(self) -> None:
+        routing = self.easel.tool is Tool.ROUTE
+        self._pane.attempt(self._pane.pack_actions.drop_last_stop if routing else self.easel.erase)
 
     async def on_key(self, event: events.Key) -> None:
         if event.is_printable and event.character:
             event.stop()
-            self.paint([self.cursor], event.character)
+            self._pane.attempt(self.easel.apply, event.character)
         else:
             await act_at_once(self, event)
 
     def on_paste(self, event: events.Paste) -> None:
+        event.stop()
         if len(event.text) == 1:  # How some input methods type.
-            self.paint([self.cursor], event.text)
+            self._pane.attempt(self.easel.apply, event.text)
         else:
-            self.refusal = "pasting is not supported: type a glyph, or drag with a brush"
-            self._on_change(False)
+            self._pane.paste_text(event.text)
+
+    def _square_under(self, event: events.MouseEvent) -> Square:
+        column, row = self.cell_under(event)
+        return column // self.cell_width, row
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
-        column, row = self.cell_under(event)
-        if not self._is_on_map(square := (column, row)):
+        easel, square = self.easel, self._square_under(event)
+        if not easel.bounds.holds(square) or event.button not in (_LEFT_BUTTON, _RIGHT_BUTTON):
             return
-        self.move_to(square)
+        self._last = square
+        has_no_brush = easel.tool is Tool.PENCIL and not easel.brush
         if event.button == _RIGHT_BUTTON:
-            self.take_brush(self.entry.vault.rows[row][column])
-        elif event.button == _LEFT_BUTTON and self.brush:
-            self._stroke, self._stroke_end = object(), square
+            easel.move_to(square)
+            self._pane.action_pick()
+        elif easel.selection and easel.selection.holds(square) and easel.tool is not Tool.REPLACE:
+            self._drag = "carry"
+        elif easel.tool is Tool.SELECT or has_no_brush:
+            easel.anchor = easel.selection = None
+            self._drag = "select"
+            self._pane.attempt(easel.move_to, square)
+        else:
+            self._press_at(square)
+        if self._drag:
             self.capture_mouse()
-            self.paint([square], self.brush)
+
+    def _press_at(self, square: Square) -> None:
+        easel = self.easel
+        selection = easel.selection if easel.tool is Tool.REPLACE else None
+        easel.move_to(square)
+        easel.selection = selection
+        if easel.tool in (Tool.PENCIL, Tool.ERASER):
+            self._drag, easel.stroke = "paint", object()
+        elif easel.tool in SHAPES and easel.anchor is None:
+            self._drag = "shape"
+        self.action_press()
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
-        if self._stroke is None or not self.brush:
-            return
-        if not event.button:  # The button came up outside the terminal.
+        easel, start, square = self.easel, self._last, self._square_under(event)
+        if self._drag and not event.button:  # The button came up outside the terminal.
             self.on_mouse_up()
+        if not self._drag or square == start:
             return
-        column, row = self.cell_under(event)
-        start, self._stroke_end = self._stroke_end, (column, row)
-        self.move_to(self._stroke_end)
-        self.paint(line(start, self._stroke_end), self.brush)
+        self._last = square
+        if self._drag == "carry":
+            self._pane.attempt(easel.move_selection, square[0] - start[0], square[1] - start[1])
+        elif self._drag == "paint":
+            easel.move_to(square)
+            glyph = "." if easel.tool is Tool.ERASER else easel.brush
+            self._pane.attempt(easel.paint, filter(easel.bounds.holds, line(start, square)), glyph)
+        else:
+            self._pane.attempt(easel.move_to, square, self._drag == "select")
 
     def on_mouse_up(self) -> None:
-        self._stroke = None
+        """A shape ends here if it was dragged, and at the next click if it was not."""
+        drag, self._drag, self.easel.stroke = self._drag, None, None
         self.release_mouse()
+        if drag == "shape" and self.easel.anchor != self.easel.cursor:
+            self.action_press()
+        elif drag == "select":
+            self.easel.anchor = None

@@ -36,3 +36,11 @@ _STYLES = {
 def look_of(glyph: str, kind: Kind) -> Cell:
     """A glyph that is not one column wide has a stand-in on screen, and stays in the file."""
     return glyph if glyph.isprintable() and cell_len(glyph) == 1 else STAND_IN, _STYLES[kind]
+
+
+_DOUBLED = (Kind.WALL, Kind.HARD_WALL, Kind.GLASS, Kind.WATER, Kind.LAVA)
+
+
+def widened(cell: Cell, kind: Kind, width: int) -> list[Cell]:
+    """Two cells look square. What fills a square is drawn in both."""
+    return [cell] if width == 1 else [cell, (cell[0] if kind in _DOUBLED else " ", cell[1])]

@@ -1,43 +1,88 @@
-"""The list of vaults, the legend and the canvas, kept in step."""
+"""The vault editor: the easel, and everything on screen that follows it."""
 
-from collections.abc import Sequence
-from typing import ClassVar
+from __future__ import annotations
 
-from rich.cells import set_cell_size
-from textual import events, on
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+
+from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.message import Message
-from textual.widgets import Input
+from textual.screen import ModalScreen
+from textual.timer import Timer
 
-from delvewright.core.text import printable
+from delvewright.core.geometry import Square
+from delvewright.core.problems import InputError, refusal
 from delvewright.ui import colours
 from delvewright.ui.colours import ink
+from delvewright.ui.menus import Item, Menu
 from delvewright.ui.parts import Caption, Chip, Pane
 from delvewright.ui.rows import Piece, Rows
+from delvewright.ui.vault import commands, status
 from delvewright.ui.vault.canvas import Canvas
-from delvewright.ui.vault.looks import look_of
-from delvewright.vault.dialects.kharne import Kharne
-from delvewright.workspace.desk import Desk, Entry
-from delvewright.workspace.vault_document import Edit
+from delvewright.ui.vault.file_actions import FileActions
+from delvewright.ui.vault.pack_actions import PackActions
+from delvewright.ui.vault.preview import Gallery, RollPanel
+from delvewright.ui.vault.record_text import RecordText
+from delvewright.ui.vault.sidebar import FILTER_HELP, Sidebar
+from delvewright.vault import editing
+from delvewright.vault.model import Vault
+from delvewright.workspace import clipboard
+from delvewright.workspace.desk import Desk
+from delvewright.workspace.easel import Easel, Tool
+from delvewright.workspace.latest import LatestOnly
+from delvewright.workspace.vault_document import Entry, Moment
+
+if TYPE_CHECKING:
+    from delvewright.workspace.insight import Insight, Placed
+
+T = TypeVar("T")
+_PAUSE_BEFORE_CHECKING = 0.12
+"""Seconds. A check shares the interpreter with the keys, so it waits for a lull."""
+
+
+def _first(key: str, action: str, label: str, tooltip: str) -> Binding:
+    """These move the focus, so they must act before the next key is delivered."""
+    return Binding(key, action, label, show=bool(label), tooltip=tooltip, priority=True)
+
+
+def _quiet(key: str, action: str, tooltip: str) -> Binding:
+    return Binding(key, action, tooltip=tooltip, show=False)
 
 
 class VaultPane(Pane):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("ctrl+f", "find", "Find", tooltip="Find a vault by name or file", priority=True),
-        Binding("pagedown", "turn(1)", "Next", tooltip="Next vault"),
-        Binding("pageup", "turn(-1)", "Previous", tooltip="Previous vault", show=False),
+        _first("ctrl+f", "find", "Find", "Find a vault by name, tag, monster, size or findings"),
+        _first("ctrl+d", "menu('Draw')", "", "The Draw menu: tools and symmetry"),
+        _first("ctrl+e", "menu('Edit')", "", "The Edit menu: rotate, flip, resize, rows, columns"),
+        _first("ctrl+n", "menu('Vault')", "", "The Vault menu: new, duplicate, rename, convert"),
+        _first("ctrl+l", "menu('Look')", "", "The Look menu: rolls, overlays, wide squares"),
+        _first("f6", "panel('roll')", "Roll", "Show or hide a roll beside the map"),
+        _first("f7", "panel('text')", "Text", "Show or hide the header as text"),
+        Binding("f8", "next_finding", "Finding", tooltip="Go to the next finding, and its roll"),
+        _quiet("f9", "fix", "Fix a wrong size field or lost padding"),
+        _quiet("pagedown", "turn(1)", "Next vault"),
+        _quiet("pageup", "turn(-1)", "Previous vault"),
         Binding("ctrl+z", "undo", "Undo", tooltip="Undo in the vault's file"),
-        Binding("ctrl+y", "redo", "Redo", tooltip="Redo in the vault's file"),
-        Binding("ctrl+k", "pick", tooltip="Take the glyph under the cursor as brush", show=False),
-        Binding("escape", "put_down", tooltip="Put the brush down", show=False),
-        Binding("ctrl+t", "stamp", tooltip="Try this Kharne vault in the floor", show=False),
+        _quiet("ctrl+y", "redo", "Redo in the vault's file"),
+        _quiet("ctrl+a", "select_all", "Select the whole map"),
+        _quiet("ctrl+x", "cut", "Cut the selection"),
+        _quiet("ctrl+c", "copy", "Copy the selection or the map, to the terminal's clipboard too"),
+        _quiet("ctrl+v", "paste", "Paste what was copied here"),
+        _quiet("ctrl+k", "pick", "Take the glyph under the cursor as brush"),
+        _quiet("escape", "put_down", "Let go of the selection, the tool, then the brush"),
+        _quiet("ctrl+t", "stamp", "Try this vault in a floor"),
     ]
     GESTURES = (
-        ("arrows", "Move the cursor"),
-        ("any glyph", "Paint it; it becomes the brush, and enter paints it again"),
-        ("click, drag", "Paint with the brush; with none, move the cursor"),
+        ("any glyph", "Paint it with the tool; it becomes the brush"),
+        ("arrows", "Move the cursor; with shift, select; with ctrl or alt, move the selection"),
+        ("enter", "Use the tool: start or end a shape, paint the brush"),
+        ("delete", "Make floor"),
+        ("click, drag", "Use the tool; with no brush, select; on a selection, move it"),
         ("right click", "Take that square's glyph as brush; so does the legend"),
         ("tab", "Go to the list and the legend"),
     )
@@ -45,202 +90,361 @@ class VaultPane(Pane):
     class Changed(Message):
         """A vault, or the choice of those in the floor."""
 
+    class Tried(Message):
+        """A vault was put into the floor."""
+
+    @dataclass
+    class Checked(Message):
+        revision: int
+        result: Insight | Exception
+
     def __init__(self, desk: Desk) -> None:
         super().__init__(id="vault")
-        self.desk = desk
-        self.canvas = Canvas(_first_drawn(desk.entries), self._canvas_changed)
-        self._before_search: Entry | None = None
-        self.filter = Input(placeholder="find a vault", compact=True, id="filter")
-        self.shelf = Rows(self._draw_entry, "no vault matches", id="shelf")
-        self.legend = Rows(self._draw_glyph, "", id="legend")
-        self._count, self._status = Caption("count"), Caption("vault-status")
-        self._brush = Chip("", "put_down", "Put the brush down", id="brush")
+        self.desk, self.easel = desk, Easel(_first_drawn(desk.entries))
+        self.insight: Insight | None = None
+        self.seed, self.note, self.refusal = 1, "", ""
+        self.canvas, self.sidebar = Canvas(self), Sidebar(self)
+        self.roll, self.record = RollPanel(self), RecordText(self)
+        self.file_actions, self.pack_actions = FileActions(self), PackActions(self)
+        self.findings: Rows[Placed] = Rows(self._draw_finding, "", id="findings")
+        self.findings.can_focus = False
+        self._in_hand, self._status = Caption("in-hand"), Caption("vault-status")
+        self._clip: clipboard.Clip | None = None
+        self._shown: tuple[Entry, int, int] | None = None
+        self._checker: LatestOnly[Insight] = LatestOnly(
+            lambda *made: self.post_message(self.Checked(*made))
+        )
+        self._lull: Timer | None = None
 
     @property
     def main(self) -> Canvas:
         return self.canvas
 
     def compose(self) -> ComposeResult:
+        with Horizontal(classes="bar", id="menu-bar"):
+            for key, name in zip("denl", ("Draw", "Edit", "Vault", "Look"), strict=True):
+                yield Chip(f"^{key} {name}", f"menu({name!r})", id=f"menu-{name.lower()}")
+            yield self._in_hand
         with Horizontal():
-            with Vertical(id="sidebar"):
-                with Horizontal(classes="bar"):
-                    yield self.filter
-                    yield self._count
-                yield self.shelf
-                yield self.legend
-            with Vertical():
-                yield self.canvas
-                yield self._brush
+            yield self.sidebar
+            yield self.canvas
+            with Vertical(id="panels"):
+                yield self.roll
+                yield self.record
+        yield self.findings
         yield self._status
 
     def on_mount(self) -> None:
-        self.legend.border_title = "Legend"
         self.load(self.desk)
 
     def load(self, desk: Desk) -> None:
-        self.desk, self._before_search = desk, None
-        self.filter.value = ""
-        self.shelf.show(desk.entries)
-        self._count.say(f"{len(desk.entries):,}", layout=True)
+        self.desk = desk
+        self.sidebar.reset()
         self.open(_first_drawn(desk.entries))
 
-    def open(self, entry: Entry, cursor: tuple[int, int] = (0, 0)) -> None:
-        listed = self.shelf.items
-        self.shelf.show(listed, listed.index(entry) if entry in listed else None)
-        self.canvas.open(entry, cursor)
-        self.show_state()
+    def open(self, entry: Entry, cursor: Square = (0, 0)) -> None:
+        self.easel.open(entry, cursor)
+        self.note = self.refusal = ""
+        self.sidebar.point_at(entry)
+        self.sync()
 
-    def show_state(self) -> None:
-        entry = self.canvas.entry
-        vault, document = entry.vault, entry.document
-        size = f" {vault.width}x{vault.height}" if vault.width else ""
-        self.set_heading(f"{vault.name}{size}", document.path.name, document.is_dirty)
-        used = set("".join(vault.rows))
-        self.legend.show(sorted(vault.legend, key=lambda glyph: glyph not in used))
-        self.shelf.refresh()
-        self._show_status()
+    def focus_canvas(self) -> None:
+        self.app.screen_stack[0].set_focus(self.canvas)
 
-    def _canvas_changed(self, squares_changed: bool) -> None:
-        if squares_changed:
-            self.show_state()
-            self.post_message(self.Changed())
-        else:
-            self._show_status()
+    def attempt(self, work: Callable[..., object], *arguments: Any) -> None:
+        """Every edit goes through here: a refusal is shown, and the screen follows."""
+        self.note = self.refusal = ""
+        try:
+            work(*arguments)
+        except InputError as error:
+            problem = error.problems[0]
+            self.refusal = problem.message if problem.line or not problem.path else str(problem)
+        self.sync()
 
-    def _show_status(self) -> None:
-        canvas, vault = self.canvas, self.canvas.entry.vault
-        if canvas.brush:
-            shown = "space" if canvas.brush == " " else canvas.brush
-            self._brush.say(
-                "Brush ", (shown, f"bold {colours.TORCH}"), ": click paints, esc puts it down"
-            )
-        else:
-            self._brush.say("Type a glyph, or pick a brush in the legend")
-        problem = next(iter(vault.problems), None)
-        lines: list[str | tuple[str, str]] = []
-        glyph = canvas.brush
-        if vault.width:
-            column, row = canvas.cursor
-            glyph = vault.rows[row][column]
-            lines += (
-                (f"{column},{row}  ", colours.MUTED),
-                (f"{glyph} ", "bold"),
-                vault.legend[glyph].text,
-            )
-        if canvas.refusal:
-            lines = [(f"✗ {canvas.refusal}", colours.DANGER)]
-        elif problem:
-            lines.append((f"\n✗ line {problem.line}: {problem.message}", colours.DANGER))
-        elif canvas.brush and canvas.brush in vault.legend and canvas.brush != glyph:
-            lines += (
-                ("\nbrush  ", colours.MUTED),
-                f"{canvas.brush} {vault.legend[canvas.brush].text}",
-            )
-        self._status.say(*lines)
-
-    def _draw_entry(self, entry: Entry, width: int) -> Sequence[Piece]:
-        vault = entry.vault
-        size = f" {vault.width}x{vault.height}" if vault.width else " -"
-        mark = "*" if entry.document.has_changed(entry.place) else "!" if vault.problems else " "
-        name, room = printable(vault.name), max(2, width - len(size) - 1)
-        if len(name) > room:  # Names in one file often differ only at the end.
-            name = f"{name[: room // 3]}…{name[room // 3 + 1 - room :]}"
-        return (
-            (mark, ink(colours.TORCH)),
-            (set_cell_size(name, room), ink()),
-            (size, ink(colours.MUTED)),
+    def ask(self, dialog: ModalScreen[T | None], then: Callable[[T], object]) -> None:
+        self.app.push_screen(
+            dialog, lambda answer: None if answer is None else self.attempt(then, answer)
         )
 
-    def _draw_glyph(self, glyph: str, width: int) -> Sequence[Piece]:
-        vault = self.canvas.entry.vault
-        kind, text = vault.legend[glyph]
-        shown, style = look_of(glyph, kind)
-        used = any(glyph in row for row in vault.rows)
-        return (f" {shown} ", style), (f" {text}", ink(None if used else colours.MUTED))
+    def sync(self) -> None:
+        """Brings the screen up to the easel."""
+        easel = self.easel
+        document, vault = easel.entry.document, easel.vault
+        before, self._shown = (
+            self._shown,
+            (easel.entry, document.revision, len(document.book.vaults)),
+        )
+        if before != self._shown:
+            self._vault_changed(before)
+        size = f" {vault.width}x{vault.height}" if vault.width else ""
+        self.set_heading(f"{vault.name}{size}", document.path.name, document.is_dirty)
+        self.canvas.redraw()
+        self._show_status()
 
-    @on(Input.Changed)
-    def _filter(self, event: Input.Changed) -> None:
-        words = event.value.casefold().split()
+    def _vault_changed(self, before: tuple[Entry, int, int] | None) -> None:
+        another = before is None or before[0] != self.easel.entry
+        if another:
+            self.insight, self.roll.marked = None, None
+            self._show_insight()
+        self.sidebar.show_legend()
+        self.record.follow(another)
+        self.post_message(self.Changed())
+        if self._lull:
+            self._lull.stop()
+        self._checker.cancel()
+        self._lull = self.set_timer(_PAUSE_BEFORE_CHECKING, self._check)
 
-        def matches(entry: Entry) -> bool:
-            path = entry.document.path
-            file = path.as_posix() if "/" in event.value else path.name
-            text = f"{entry.vault.name} {file}".casefold()
-            return all(word in text for word in words)
+    def restructured(self) -> None:
+        """After files or their vaults have come or gone."""
+        document, place = self.easel.entry
+        self.easel.entry = Entry(document, min(place, len(document.book.vaults) - 1))
+        self.easel.settle()
+        self.sidebar.restock()
+        self.sync()
 
-        found = list(filter(matches, self.desk.entries))
-        found.sort(key=lambda entry: not all(word in entry.vault.name.casefold() for word in words))
-        self._count.say(f"{len(found):,}", layout=True)
-        self.shelf.show(found)
-        if words:  # With no match, not whatever the letters so far happened to match.
-            self._before_search = self._before_search or self.canvas.entry
-            self.open(found[0] if found else self._before_search)
+    def _show_status(self) -> None:
+        self._in_hand.say(*status.in_hand(self.easel))
+        objection = self.refusal or self.record.objection
+        self._status.set_class(bool(objection or self.note), "-wrapping")
+        if objection:
+            self._status.say((f"✗ {objection}", colours.DANGER))
+        elif self.note:
+            self._status.say(self.note)
         else:
-            self._before_search = None
-            self.open(self.canvas.entry, self.canvas.cursor)
+            hint = (
+                [(FILTER_HELP, colours.MUTED)]
+                if self.sidebar.filter.has_focus
+                else status.about_tool(self.easel)
+            )
+            self._status.say(*status.about_square(self.easel), "\n", *hint)
 
-    @on(Input.Submitted)
-    def _leave_filter(self) -> None:
-        self.screen.set_focus(self.canvas)
+    def on_descendant_focus(self) -> None:
+        self._show_status()
 
-    def on_key(self, event: events.Key) -> None:
-        if self.filter.has_focus and event.key in ("up", "down"):
-            event.stop()
-            self.action_turn(1 if event.key == "down" else -1)
+    def _library(self) -> list[Vault]:
+        return [vault for document in self.desk.shelved for vault in document.book.vaults]
+
+    def _check(self) -> None:
+        easel = self.easel
+        given = easel.entry.document.book, easel.vault, self.seed, self._library(), self.insight
+
+        def work() -> Insight:
+            from delvewright.workspace.insight import look_into  # NumPy loads here, off the keys.
+
+            return look_into(*given)
+
+        self._checker.request(work)
+
+    @on(Checked)
+    def _checked(self, event: Checked) -> None:
+        if event.revision != self._checker.revision:
+            return
+        if isinstance(event.result, Exception):
+            self.refusal = f"the check failed: {event.result!r}"
+        else:
+            self.insight = event.result
+            self.sidebar.note_findings(self.easel.entry, bool(self.insight.findings))
+        self._show_insight()
+        self.record.follow()
+        self.sync()
+
+    def _show_insight(self) -> None:
+        found = self.insight.findings if self.insight else ()
+        self.findings.empty = " ✓ no findings" if self.insight else ""
+        self.findings.show(found, self.findings.cursor if found is self.findings.items else None)
+        self.roll.redraw()
+
+    def _draw_finding(self, placed: Placed, width: int) -> Sequence[Piece]:
+        finding = placed.finding
+        sign, colour = (
+            ("✗", colours.DANGER) if finding.severity == "error" else ("!", colours.TORCH)
+        )
+        fix = "F9 fixes: " if finding.repair else ""
+        return (
+            (f" {sign} {finding.rule} ", ink(colour, bold=True)),
+            (fix, ink(colours.GOOD)),
+            (finding.message.removeprefix(f"{finding.rule} "), ink()),
+        )
+
+    def action_next_finding(self) -> None:
+        if found := self.findings.items:
+            cursor = self.findings.cursor
+            self._go_to_finding(0 if cursor is None else (cursor + 1) % len(found))
 
     @on(Rows.Picked)
     def _picked(self, event: Rows.Picked) -> None:
-        if event.rows is self.legend:
-            self.canvas.take_brush(self.legend.items[event.index])
-        elif (
-            event.index == self.shelf.cursor and self.shelf.items[event.index] != self.canvas.entry
-        ):
-            self.open(self.shelf.items[event.index])
-        if event.firmly:
-            self.screen.set_focus(self.canvas)
+        if event.rows is self.findings and event.index < len(self.findings.items):
+            self._go_to_finding(event.index)
+
+    def _go_to_finding(self, index: int) -> None:
+        finding, line, square = self.findings.items[index]
+        self.findings.show(self.findings.items, index)
+        self.note, self.refusal = finding.message.replace("check --fix", "F9"), ""
+        if square:
+            self.easel.move_to(square)
+            self.focus_canvas()
+        if square and finding.seed:
+            self.seed, self.roll.marked = finding.seed, square
+            self.show_panel("roll")
+            self._check()
+        elif not square:
+            self.show_panel("text")
+            self.record.move_cursor((line, finding.column - 1))
+            self.screen.set_focus(self.record)
+        self.sync()
+
+    def action_fix(self) -> None:
+        self.attempt(self._fix)
+
+    def _fix(self) -> None:
+        vault, insight = self.easel.vault, self.insight
+        if not insight or insight.vault.lines != vault.lines:
+            raise refusal("the last edit is still being checked")
+        repairs = [each.finding for each in insight.findings if each.finding.repair]
+        if not repairs:
+            raise refusal("no finding here has a mechanical fix")
+        texts = {
+            line - insight.vault.first_line: text for each in repairs for line, text in each.repair
+        }
+        self.easel.commit(editing.with_texts(vault, texts))
+        self.note = f"fixed {repairs[0].rule}; look at the result, and ctrl+z if it is wrong"
+
+    def show_menu(self, title: str, items: Sequence[Item]) -> None:
+        self.ask(Menu(title, items), lambda item: item.run())
+
+    def action_menu(self, name: str) -> None:
+        self.record.catch_up()
+        if name in ("Draw", "Edit"):
+            self.focus_canvas()
+        self.show_menu(name, commands.menus(self)[name])
+
+    def show_panel(self, name: str | None) -> None:
+        self.update_classes({"-roll": name == "roll", "-text": name == "text"})
+        if name is None:
+            self.focus_canvas()
+
+    def action_panel(self, name: str) -> None:
+        """Opens it and goes there; from there, closes it."""
+        panel = self.roll.grid if name == "roll" else self.record
+        self.show_panel(None if panel.has_focus else name)
+        if self.has_class(f"-{name}"):
+            self.app.screen_stack[0].set_focus(panel)
 
     def action_find(self) -> None:
-        self.screen.set_focus(self.filter)
+        self.show_panel(None)
+        self.screen.set_focus(self.sidebar.filter)
 
     def action_turn(self, by: int) -> None:
-        if listed := self.shelf.items:
-            place = 0 if self.shelf.cursor is None else self.shelf.cursor + by
-            self.open(listed[max(0, min(len(listed) - 1, place))])
+        self.sidebar.turn(by)
+
+    def show_roll(self, seed: int) -> None:
+        self.seed, self.roll.marked = max(1, seed), None
+        if not self.has_class("-roll"):
+            self.show_panel("roll")
+        self._check()
+
+    def action_reroll(self, by: int) -> None:
+        self.show_roll(self.seed + by)
+
+    def action_turn_rolls(self) -> None:
+        self.roll.turning = not self.roll.turning
+        self.show_roll(self.seed)
+
+    def action_gallery(self) -> None:
+        self.ask(
+            Gallery(self.easel.vault, self._library(), self.seed, self.roll.turning), self.show_roll
+        )
+
+    def toggle_reach(self) -> None:
+        self.canvas.shows_reach = not self.canvas.shows_reach
+        if self.canvas.shows_reach:
+            self.note = (
+                "Green can be walked to from an entrance in this roll; underlined red cannot."
+            )
+
+    def toggle_wide(self) -> None:
+        self.canvas.cell_width = 3 - self.canvas.cell_width
+        self.roll.redraw()
+
+    def take_tool(self, tool: Tool) -> None:
+        if tool in (Tool.PACK, Tool.ROUTE):
+            self.pack_actions.take_tool(tool)
+        self.easel.tool, self.easel.anchor = tool, None
+        if tool not in (Tool.REPLACE, Tool.SELECT):
+            self.easel.selection = None
+
+    def take_brush(self, glyph: str | None) -> None:
+        self.attempt(setattr, self.easel, "brush", glyph)
 
     def action_pick(self) -> None:
-        (column, row), vault = self.canvas.cursor, self.canvas.entry.vault
-        if vault.width:
-            self.canvas.take_brush(vault.rows[row][column])
+        self.take_brush(self.easel.glyph or None)
 
     def action_put_down(self) -> None:
         if self.canvas.has_focus:
-            self.canvas.take_brush(None)
-        self.screen.set_focus(self.canvas)
+            self.attempt(self.easel.let_go)
+        self.focus_canvas()
+
+    def action_select_all(self) -> None:
+        self.attempt(self.easel.select_all)
+
+    def action_copy(self) -> None:
+        self._clip = clip = self.easel.copy()
+        self.app.copy_to_clipboard(clip.text)
+        self.note, self.refusal = (
+            f"copied {max(map(len, clip.rows), default=0)}x{len(clip.rows)}",
+            "",
+        )
+        self.sync()
+
+    def action_cut(self) -> None:
+        self.easel.selection = self.easel.selection or self.easel.bounds
+        self.action_copy()
+        self.attempt(self.easel.erase)
+
+    def action_paste(self) -> None:
+        self.attempt(self._paste, self._clip, "")
+
+    def paste_text(self, text: str) -> None:
+        """From the terminal. Our own copy coming back keeps its dialect."""
+        clip, mended = clipboard.pasted(text)
+        is_ours = self._clip and self._clip.text.split() == text.split()
+        self.attempt(
+            partial(self._paste, self._clip, "") if is_ours else partial(self._paste, clip, mended)
+        )
+
+    def _paste(self, clip: clipboard.Clip | None, mended: str) -> None:
+        if clip is None:
+            raise refusal(
+                "nothing was copied here; for the terminal's clipboard, use its own paste key"
+            )
+        rows, converted = clip.for_vault(self.easel.vault)
+        self.easel.paste(rows)
+        self.note = f"pasted{converted}{mended}. Ctrl with arrows, or a drag, moves it."
 
     def action_undo(self) -> None:
-        self._went_through(self.canvas.entry.document.undo(), "undo")
+        self._went_to(self.easel.entry.document.undo(), "undo")
 
     def action_redo(self) -> None:
-        self._went_through(self.canvas.entry.document.redo(), "redo")
+        self._went_to(self.easel.entry.document.redo(), "redo")
 
-    def _went_through(self, edit: Edit | None, verb: str) -> None:
-        if edit is None:
-            self.canvas.refusal = f"nothing to {verb} in {self.canvas.entry.document.path.name}"
-            self._show_status()
+    def _went_to(self, moment: Moment | None, verb: str) -> None:
+        document = self.easel.entry.document
+        if moment is None:
+            self.note, self.refusal = "", f"nothing to {verb} in {document.path.name}"
+            self.sync()
             return
-        self.open(Entry(self.canvas.entry.document, edit.before.index), edit.square)
-        self.post_message(self.Changed())
+        place = min(moment.place, len(moment.book.vaults) - 1)
+        if self._shown and self._shown[2] != len(moment.book.vaults):
+            self.sidebar.restock()
+        self.open(Entry(document, place), moment.square or (0, 0))
 
     def action_stamp(self) -> None:
-        entry = self.canvas.entry
-        if entry.vault.dialect != Kharne.name:
-            self.notify("Only a Kharne grid can be stamped into a floor.", severity="warning")
-        elif all(plan.rows for plan in self.desk.sheet.floors):
-            self.notify("This sheet's floors are drawn, so they take no vault.", severity="warning")
-        else:
-            self.desk.stamped = [entry]
-            self.post_message(self.Changed())
-            self.notify(printable(f"The floor's vault is now {entry.vault.name}."), markup=False)
+        if not self.easel.vault.width:
+            self.refusal = "this vault draws no map"
+            self.sync()
+            return
+        self.desk.try_in_floor(self.easel.entry)
+        self.post_message(self.Tried())
 
 
 def _first_drawn(entries: Sequence[Entry]) -> Entry:

@@ -7,11 +7,17 @@ from itertools import product
 from math import gcd, prod
 
 from delvewright.core.text import counted
+from delvewright.vault.convert.crawl_names import keeps_names, keyed_lines
 from delvewright.vault.convert.matching import Palette, sure
 from delvewright.vault.convert.targets import CrawlTarget, Draft, Target
+from delvewright.vault.dialect import Dialect
+from delvewright.vault.dialects.angband.fields import AngbandDialect
 from delvewright.vault.dialects.common import Common, vault_table
 from delvewright.vault.dialects.common.reading import describe
+from delvewright.vault.dialects.kharne_db import KharneDatabase
+from delvewright.vault.lint import check_book
 from delvewright.vault.model import Book, Vault
+from delvewright.vault.reading import read_book
 from delvewright.vault.rolling import roll_cells
 from delvewright.vault.script import (
     Choices,
@@ -25,6 +31,7 @@ from delvewright.vault.script import (
 from delvewright.vault.tiles import BARE, UNDEFINED, Definition, Glyphs, Tile
 
 _MOST_OUTCOMES = 64
+_FEW_ROLLS = 8
 _PLACEHOLDERS = "DEFHJKLMNOPQRSZapqrsuyz!&-;?_`~'\""
 """What Crawl gives no meaning to, and a substitution can name."""
 
@@ -36,13 +43,26 @@ def redraw(book: Book, vault: Vault, target: Target, seed: int, lost: list[str])
         changes = _Changes(target.palette)
         draft = _frozen(book, vault, seed, changes, lost)
     lost += changes.losses()
+    if draft.keyed and vault.dialect == Common.name:
+        lost.append("names of monsters, items and features are as written: Crawl must know them")
     if vault.dialect == Common.name and (
         packs := len(vault_table(vault.text).values.get("pack", ()))
     ):
         lost.append(f"{counted(packs, 'pack')} dropped, with roles and routes")
     if rest := vault.source.reader.own_fields(vault.text):
-        lost.append(f"dropped from the header: {', '.join(rest)}")
-    return target.write(draft, lost)
+        lost.append(f"dropped from the header, wholly or in part: {', '.join(rest)}")
+    text = target.write(draft, lost)
+    if _digs(vault.source.reader) and not _digs(target.dialect):
+        written = read_book(text.encode("utf-8", "replace"), None, target.dialect.full_name)
+        if any(each.rule == "closet" for each in check_book(written, _FEW_ROLLS)):
+            lost.append(
+                "what was reached by digging or over lava is now sealed off: check shows where"
+            )
+    return text
+
+
+def _digs(dialect: Dialect) -> bool:
+    return isinstance(dialect, AngbandDialect | KharneDatabase)
 
 
 class _Changes:
@@ -140,8 +160,22 @@ def _with_odds(vault: Vault, changes: _Changes) -> Draft | None:
     names: dict[str, str] = {}
     final: list[Step] = []
     spare = (glyph for glyph in _PLACEHOLDERS if glyph not in changes.palette.glyphs)
+    keyed: list[str] = []
     for glyph, definition in glyphs.items():
-        choices = _crawl_choices(definition, squares[glyph], changes)
+        is_default = changes.palette.glyphs.get(glyph) == definition
+        if (
+            not is_default
+            and keeps_names(vault)
+            and (lines := keyed_lines(definition, changes.palette))
+        ):
+            if not (placeholder := next(spare, None)):
+                return None
+            names[glyph] = placeholder
+            keyed += (line.replace("{}", placeholder, 1) for line in lines)
+            continue
+        choices: Choices = (
+            ((glyph, 1),) if is_default else _crawl_choices(definition, squares[glyph], changes)
+        )
         if (
             len(choices) == 1
             and glyph not in keys
@@ -161,7 +195,7 @@ def _with_odds(vault: Vault, changes: _Changes) -> Draft | None:
         return None
     rows = [[names[glyph] for glyph in row] for row in vault.rows]
     return Draft(
-        vault.name, rows, vault.facts, [*(translated(step, names) for step in steps), *final]
+        vault.name, rows, vault.facts, [*(translated(step, names) for step in steps), *final], keyed
     )
 
 

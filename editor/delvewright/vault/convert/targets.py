@@ -40,6 +40,8 @@ class Draft:
     rows: list[list[str]]
     facts: Facts
     steps: Sequence[Step] = field(default_factory=tuple)
+    keyed: Sequence[str] = ()
+    """Crawl's lines that define glyphs."""
 
     @property
     def size(self) -> Size:
@@ -147,16 +149,16 @@ class CrawlTarget(Target):
             dict.fromkeys([*tags, *(tag for tag, allowed in fixed.items() if not allowed)])
         ):
             yield f"TAGS:    {' '.join(tags)}"
-        levels = (
-            f":{facts.shallowest or 1}-{facts.deepest or ''}"
-            if facts.shallowest or facts.deepest
-            else ""
-        )
+        # A depth beyond the Dungeon's last level would keep the map out of the game.
+        last = 27 if old else 15
+        least, most = (n if n and n <= last else None for n in (facts.shallowest, facts.deepest))
+        levels = f":{least or 1}-{most or ''}" if least or most else ""
         yield f"DEPTH:   D{levels}"
         yield f"ORIENT:  {'float' if _fits(draft.size, CRAWL_FLOATING) else 'encompass'}"
         if facts.weight != USUAL_WEIGHT:
             yield f"{'CHANCE' if old else 'WEIGHT'}:  {facts.weight}"
         yield from map(_directive, draft.steps)
+        yield from draft.keyed
         rows = ["".join(row).rstrip() for row in draft.rows]
         if not all(rows) or max(map(len, rows)) < draft.size[0]:
             lost.append("blank rows and trailing blank columns are dropped")

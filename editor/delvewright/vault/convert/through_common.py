@@ -17,6 +17,7 @@ from delvewright.vault.dialects.angband.fields import AngbandDialect
 from delvewright.vault.dialects.common import FORMAT, Common, vault_table, writing
 from delvewright.vault.dialects.common.glyphs import BUILT_IN
 from delvewright.vault.dialects.crawl import Crawl
+from delvewright.vault.editing import renamed
 from delvewright.vault.model import Book, Vault
 from delvewright.vault.reading import read_book
 from delvewright.vault.script import Mark, translated
@@ -162,7 +163,11 @@ def restored(book: Book, vault: Vault, dialect: Dialect, lost: list[str]) -> str
         native = {new: glyphs.text(new, new) for new in _alphabet(vault)}
         text = "".join(f"{line}\n" for line in _lines(vault, source, native, dialect))
         whole = (restored_head(book, dialect) or "") + text
-        candidates = read_book(whole.encode(), None, dialect.full_name).vaults
+        own = read_book(whole.encode(), None, dialect.full_name)
+        candidates = own.vaults
+        if len(candidates) == 1 and candidates[0].name != vault.name and dialect.name != "kharne":
+            candidates = (renamed(own, candidates[0], vault.name),)
+            text = text.replace(own.vaults[0].lines[0], candidates[0].lines[0], 1)
     except InputError:
         candidates = ()
     if len(candidates) == 1 and _says_the_same(vault, candidates[0], native):

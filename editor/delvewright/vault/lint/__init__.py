@@ -26,7 +26,7 @@ def check_book(
         *_check_preamble(book),
         *(f for vault in book.vaults for f in check_vault(vault, rolls)),
     ]
-    off = {*disabled, *_ignored(book.preamble)}
+    off = {*disabled, *ignored_rules(book.preamble)}
     return [finding for finding in found if finding.rule not in off]
 
 
@@ -52,7 +52,7 @@ def check_vault(vault: Vault, rolls: int = USUAL_ROLLS) -> list[Finding]:
     # Without its legend, every glyph of a common vault would be a finding.
     if vault.width and not (vault.dialect == Common.name and errors_among(vault.problems)):
         over_rolls(vault, rolls, rules, out)
-    off = _ignored(vault.text)
+    off = ignored_rules(vault.text)
     kept = (finding for finding in out.found if finding.rule not in off)
     return sorted(kept, key=lambda finding: (finding.line, finding.column))
 
@@ -61,6 +61,7 @@ def _check_preamble(book: Book) -> Iterator[Finding]:
     yield from (Finding.of(problem, None) for problem in book.preamble_problems)
     reader, lines = book.source.reader, [line.rstrip("\r\n") for line in book.preamble]
     if isinstance(reader, Crawl):
+        yield from _repeated_names(book)
         problems = crawl_text.unknown_lines(lines)
     elif isinstance(reader, AngbandDialect):
         problems = angband_text.before_any_vault(lines, reader)
@@ -69,6 +70,16 @@ def _check_preamble(book: Book) -> Iterator[Finding]:
     yield from (Finding.of(problem, None, book.path) for problem in problems)
 
 
-def _ignored(lines: Iterable[str]) -> set[str]:
+def _repeated_names(book: Book) -> Iterator[Finding]:
+    first: dict[str, int] = {}
+    for vault in book.vaults:
+        if (line := first.setdefault(vault.name, vault.line)) != vault.line:
+            message = (
+                f"the map on line {line} has this name too, and Crawl refuses that; rename one"
+            )
+            yield Finding(book.path, vault.name, vault.line, 1, "syntax", "error", message)
+
+
+def ignored_rules(lines: Iterable[str]) -> set[str]:
     comments = filter(None, map(_IGNORE.match, lines))
     return {rule for comment in comments for rule in comment[1].replace(",", " ").split()}

@@ -92,6 +92,8 @@ def _stray(line: str) -> str:
         return "this ENDMAP has no MAP; add one above the first row"
     if (header := _LOOKS_LIKE_HEADER.match(line)) and (guess := did_you_mean(header[1], WORDS)):
         return f"{header[0].strip()} is no header word{guess}"
+    if " " not in line.strip():
+        return "this looks like a row, and is not between MAP and ENDMAP; add MAP above it"
     return "this is no directive, Lua or map row; begin it with #, or end the line above with \\"
 
 
@@ -113,6 +115,11 @@ def check(vault: Vault, out: Findings) -> None:
                 directive,
                 directive.value,
                 f"{directive.value!r} is no orientation{guess}",
+            )
+    for directive in directives(vault, "WEIGHT", "CHANCE", "ORDER"):
+        if not re.match(r"-?\d", directive.value):
+            report(
+                "syntax", directive, directive.value, f"{directive.word} needs a number; write one"
             )
     for directive in directives(vault, *_KEYED_WORDS):
         try:

@@ -117,12 +117,12 @@ def _check_padding(vault: Vault, width: int, out: Findings) -> None:
     if by_centring and any((width - len(rows[row].strip())) % 2 for row in short):
         doubts.append("a row is short by an odd number")
     if glyphs[" "].terrains == [T.OUTSIDE] and _leaks(vault, mended):
-        doubts.append("floor would touch the outside")
+        doubts.append("floor then touches the outside")
     guess = "centring them" if by_centring else "padding them on the right"
     doubt = f", so look at the result: {' and '.join(doubts)}" if doubts else ""
     message = (
         f"{counted(len(short), 'row')} of {width} squares seem to have lost their spaces, as on a"
-        f" web page; {guess} is a guess{doubt}; {_OFFER}"
+        f" web page; check --fix tries {guess}, which is a guess{doubt}"
     )
     out.add("lost-padding", *out.place_of((0, short[0])), message, repair=_rewritten(vault, mended))
 

@@ -47,6 +47,7 @@ class Finding:
     seed: int | None = None
     repair: tuple[tuple[int, str], ...] = ()
     """New text for lines of the file, by number."""
+    square: Square | None = None
 
     def __str__(self) -> str:
         return f"{self.path}:{self.line}:{self.column}: {self.severity} {self.rule}: {self.message}"
@@ -77,13 +78,14 @@ class Findings:
         rate: float | None = None,
         seed: int | None = None,
         repair: Mapping[int, str] | None = None,
+        square: Square | None = None,
     ) -> None:
         """Lines are the vault's own; they and the column count from 0."""
         vault, severity = self._vault, severity or RULES[rule]
         place = vault.source.path, vault.name, vault.line_in_file(line), column + 1
         lines = () if vault.source.image or not repair else repair.items()
         mended = tuple((vault.line_in_file(number), text) for number, text in lines)
-        self.found.append(Finding(*place, rule, severity, message, rate, seed, mended))
+        self.found.append(Finding(*place, rule, severity, message, rate, seed, mended, square))
 
     def place_of(self, square: Square) -> tuple[int, int]:
         line, start, _ = self._vault.spans[square[1]]

@@ -61,9 +61,12 @@ def angband_outline(survey: Survey) -> Iterator[Sighting]:
         & set(survey.script.glyphs[glyph].terrains)
     ]
     opening = survey.holding(may_open)
-    leaks = opening & beside(survey.outside, diagonals=True, border=255)
+    gaps = opening & beside(survey.outside, diagonals=False, border=255)
+    yield Sighting("leak", gaps, "open square that touches the outside", "wall it in")
+    corners = opening & beside(survey.outside, diagonals=True) & ~beside(gaps, diagonals=True)
+    advice = "monsters move diagonally, so wall the corner"
     yield Sighting(
-        "leak", leaks, "open square that touches the outside", "wall it in, corners too", once=True
+        "leak", corners, "open square whose corner touches the outside", advice, once=True
     )
     holes = survey.blank & ~survey.outside & beside(opening, diagonals=False)
     advice = "the level's rock stays there, so draw floor or wall"

@@ -207,3 +207,16 @@ def walked_four_ways(survey: Survey) -> Iterator[Sighting]:
     yield Sighting("disconnected", cut_off, "stairs that cannot be walked to", advice)
     reached = flood(entrances | escapes, walk | entrances, diagonals=False)
     yield Sighting("closet", survey.made_of(*GROUND) & ~reached & has_way_in, "closet", advice)
+
+
+def reached_on_foot(survey: Survey) -> Plane:
+    """From the entrances; or from the stairs, if it has none."""
+    reader, stairs = survey.vault.source.reader, survey.made_of(*WAYS_OFF_THE_LEVEL)
+    walk, outer = _crawl_ground(survey), survey.made_of(T.OUTER_WALL)
+    if survey.vault.source.image:
+        outer = survey.edge | survey.made_of(T.WALL) & beside(survey.holding(" "), diagonals=False)
+    entrances = walk & (survey.edge | beside(outer, diagonals=False))
+    start = entrances | (stairs & ~anywhere(entrances))
+    if reader.name == "crawl" or isinstance(reader, AngbandDialect):
+        return _flood_by(start, walk, _links(survey))
+    return flood(start, walk, diagonals=False)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from delvewright.core.text import counted
 from delvewright.vault.dialects import kharne_db
@@ -56,9 +57,31 @@ def check_angband(vault: Vault, reader: AngbandDialect, out: Findings) -> None:
         _check_rows(rows, declared.width, f"the header says {declared.width}", out)
     header = first(vault.text, "rows") or first(vault.text, "X")
     _check_count(vault, declared.height, header.line if header else 0, out)
+    _offer_repair(vault, reader, out)
     if declared.limit:
         size = declared.width or vault.width, declared.height or vault.height
         _check_limit(vault, declared.limit, f"a {declared.kind}", size, out)
+
+
+def _offer_repair(vault: Vault, reader: AngbandDialect, out: Findings) -> None:
+    """Pads or trims the rows' blanks, and makes the header say what is drawn."""
+    if not out.found or any(finding.repair for finding in out.found):
+        return
+    rows, declared = written_rows(vault), reader.declared(vault.text)
+    usual = Counter(map(len, rows)).most_common(1)[0][0]
+    drawn = max(len(row.rstrip()) for row in rows)
+    width = declared.width if declared.width in (usual, drawn) else usual
+    # A row with a square too many, or one that ends in the open, needs its author.
+    ends = (row.rstrip()[-1:] for row in rows if len(row) < (width or 0))
+    if not width or drawn > width or "." in ends or (declared.width and not declared.is_room):
+        return
+    lines = reader.resized(vault.text, width, len(rows))
+    for (line, start, _), row in zip(vault.spans, rows, strict=True):
+        lines[line] = vault.text[line][:start] + row.rstrip().ljust(width)
+    repair = tuple(
+        (vault.line_in_file(n), text) for n, text in enumerate(lines) if text != vault.text[n]
+    )
+    out.found = [replace(each, repair=repair) if each.rule == _RULE else each for each in out.found]
 
 
 def check_database(vault: Vault, out: Findings) -> None:
@@ -72,6 +95,7 @@ def _check_rows(rows: Sequence[str], width: int, norm: str, out: Findings) -> No
         length = len(rows[wrong[0]])
         others = f" ({len(wrong)} rows differ)" if len(wrong) > 1 else ""
         advice = "pad it with spaces" if length < width else "shorten it; trailing spaces count"
+        advice = "correct the header" if len(wrong) == len(rows) > 1 else advice
         message = f"this row has {length} squares, and {norm}{others}; {advice}"
         out.add(_RULE, *out.place_of((min(length, width), wrong[0])), message)
 

@@ -149,7 +149,7 @@ def _report(sighting: Sighting, plane: Plane, rolls: int, out: Findings) -> None
         more = len(patches) - number if number == _MOST_PLACES else 0
         others = f" (and at {more} more place{'s' * (more > 1)})" if more else ""
         message = f"{sighting.what} at {square[0]},{square[1]}{odds}{others}: {sighting.advice}"
-        out.add(sighting.rule, *out.place_of(square), message, rate=rate, seed=seed)
+        out.add(sighting.rule, *out.place_of(square), message, rate=rate, seed=seed, square=square)
 
 
 def _patches(plane: Plane, as_one: bool) -> Iterator[tuple[Square, Plane]]:

@@ -23,6 +23,8 @@ from delvewright.vault.tiles import Glyphs
 
 _WORD = re.compile(r"\s*([A-Z]+):(.*)")
 _DUNGEON_RANGE = re.compile(r"(?:D:)?(\d{1,2})(?:(-)(\d{1,2})?\$?)?")
+_TAG_LINES = re.compile(r"(?:TAGS:|tags\()((?:.*\\\s*\n)*.*)")
+_MONSTER_LINES = re.compile(r"(?:MONS:|mons\()((?:.*\\\s*\n)*.*)")
 _MANY_MAPS = 10
 
 
@@ -79,9 +81,15 @@ class Crawl(Dialect):
     def script(self, lines: Sequence[str]) -> Script:
         return script_of(own_tokens(lines), self.defaults)
 
+    def keywords(self, lines: Sequence[str]) -> tuple[str, str]:
+        """By pattern, which is quick enough for a whole checkout and sees into Lua too."""
+        text = "\n".join(lines)
+        return " ".join(_TAG_LINES.findall(text)), " ".join(_MONSTER_LINES.findall(text))
+
     def own_fields(self, lines: Sequence[str]) -> list[str]:
         directives = (token for token in own_tokens(lines) if isinstance(token, Directive))
         carried = {"NAME", "TAGS", "FLAGS", "WEIGHT", "MONS", "ITEM", "KFEAT", "KMONS", "KITEM"}
+        carried |= {"CHANCE"} if self.variant == "0.4" else set()
         carried |= {"SUBST", "NSUBST", "SHUFFLE", "CLEAR", "SUBVAULT"}
         own = (
             word

@@ -44,7 +44,7 @@ def glyph_list(text: str) -> Choices:
     for token in text.split():
         if len(token) > 2 and token[1] == ":":
             if not _count(token[2:]):
-                advice = "write glyph:weight, and use NSUBST, with / between parts, for counts"
+                advice = "is a comma or a / missing before it? Counts need NSUBST"
                 raise Refused(f"the weight in {token!r} is not a positive number; {advice}", token)
             weights[token[0]] += _count(token[2:])
         else:

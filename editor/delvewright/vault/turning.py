@@ -1,0 +1,35 @@
+"""Quarter turns and mirrors of any grid."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+from delvewright.core.dice import Dice
+from delvewright.vault.dialect import Facts
+
+V = TypeVar("V")
+Grid = Sequence[Sequence[V]]
+
+
+def turned(grid: Grid[V], clockwise: bool = True) -> list[list[V]]:
+    columns = [list(column) for column in zip(*grid, strict=True)]
+    return [column[::-1] for column in columns] if clockwise else columns[::-1]
+
+
+def mirrored(grid: Grid[V], across: bool) -> list[list[V]]:
+    return [list(row)[::-1] for row in grid] if across else [list(row) for row in grid[::-1]]
+
+
+def as_the_game_may(grid: Grid[V], facts: Facts, seed: int) -> tuple[Grid[V], list[str]]:
+    """With what was done, in words."""
+    dice, done = Dice(seed, "orientation"), []
+    for allowed, across, words in (
+        (facts.mirrors_across, True, "left-right"),
+        (facts.mirrors_down, False, "top-bottom"),
+    ):
+        if dice.chance(0.5) and allowed:
+            grid = mirrored(grid, across)
+            done.append(words)
+    if dice.chance(0.5) and facts.turns:
+        grid = turned(grid, dice.chance(0.5))
+        done.append("turned")
+    return grid, done

@@ -1,0 +1,160 @@
+"""What the app keeps between runs: recent files, and unsaved work."""
+
+import base64
+import hashlib
+import json
+import os
+import secrets
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+from platformdirs import user_state_path
+
+from delvewright.core.files import write_atomically
+from delvewright.core.problems import InputError
+from delvewright.workspace.document import Document
+from delvewright.workspace.vault_document import VaultDocument
+
+FORMAT = 1
+_MOST_RECENT = 12
+
+
+def _folder(*parts: str) -> Path:
+    return user_state_path("delvewright", appauthor=False).joinpath(*parts)
+
+
+def recent_files() -> list[Path]:
+    try:
+        listed = json.loads(_folder("recent.json").read_bytes())["paths"]
+        return [Path(path) for path in listed if os.path.exists(path)]  # noqa: PTH110 (never raises)
+    except (OSError, ValueError, KeyError, TypeError):
+        return []
+
+
+def remember(paths: Iterable[Path]) -> None:
+    """A convenience, so a failure is no reason to trouble the user."""
+    with suppress(OSError, InputError):
+        listed = dict.fromkeys([*(path.resolve() for path in paths), *recent_files()])
+        _folder().mkdir(parents=True, exist_ok=True)
+        text = json.dumps({"format": FORMAT, "paths": list(map(str, listed))[:_MOST_RECENT]})
+        write_atomically(_folder("recent.json"), text.encode())
+
+
+def digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+@dataclass(frozen=True)
+class Leftover:
+    """Unsaved work of a run that ended without asking."""
+
+    file: Path
+    path: Path
+    dialect: str | None
+    """None for a constants file."""
+    data: bytes
+    began_from: str
+    """The digest of the file as it was when it was opened."""
+    is_example: bool
+
+    def discard(self) -> None:
+        with suppress(OSError):
+            self.file.unlink()
+
+
+def _try_lock(file: IO[bytes]) -> bool:
+    """The system lets go of a lock when its process dies, however it dies."""
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError:
+        return False
+    return True
+
+
+def leftovers() -> Iterator[Leftover]:
+    for run in sorted(_folder("recovery").glob("*/")):
+        with suppress(OSError), (run / "lock").open("ab") as lock:
+            if not _try_lock(lock):
+                continue
+            files = sorted(run.glob("*.json"))
+            yield from filter(None, map(_read, files))
+            if not files:
+                (run / "lock").unlink()
+                run.rmdir()
+
+
+def _read(file: Path) -> Leftover | None:
+    """One that is damaged, or of a later format, is left where it is."""
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        saved = json.loads(file.read_bytes())
+        if saved["format"] == FORMAT:
+            data = base64.b64decode(saved["data"])
+            return Leftover(
+                file,
+                Path(saved["path"]),
+                saved["dialect"],
+                data,
+                saved["beganFrom"],
+                saved["example"],
+            )
+    return None
+
+
+class Recovery:
+    """This run's copies of unsaved work."""
+
+    def __init__(self) -> None:
+        self.folder = _folder("recovery", secrets.token_hex(8))
+        self._lock: IO[bytes] | None = None
+        self._kept: dict[Document, tuple[Path, int]] = {}
+
+    def keep(self, unsaved: Iterable[Document]) -> None:
+        """Keeps these and no others. Raises InputError if it cannot."""
+        wanted = list(unsaved)
+        for document in [each for each in self._kept if each not in wanted]:
+            with suppress(OSError):
+                self._kept.pop(document)[0].unlink()
+        for document in wanted:
+            file, revision = self._kept.get(
+                document, (self.folder / f"{secrets.token_hex(4)}.json", -1)
+            )
+            if revision != document.revision:
+                self._open()
+                write_atomically(file, _described(document))
+                self._kept[document] = file, document.revision
+
+    def _open(self) -> None:
+        with suppress(OSError):  # The write that follows says what is wrong.
+            if self._lock is None:
+                self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+                self._lock = (self.folder / "lock").open("ab")
+                _try_lock(self._lock)
+
+    def close(self) -> None:
+        if self._lock:
+            self._lock.close()
+            self._lock = None
+
+
+def _described(document: Document) -> bytes:
+    dialect = document.book.source.reader.full_name if isinstance(document, VaultDocument) else None
+    saved = {
+        "format": FORMAT,
+        "path": str(document.path.absolute()),
+        "dialect": dialect,
+        "beganFrom": "" if document.is_contested else digest(document.saved_bytes()),
+        "example": document.needs_new_path,
+        "data": base64.b64encode(document.to_bytes()).decode(),
+    }
+    return json.dumps(saved).encode()
