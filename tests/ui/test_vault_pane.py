@@ -54,7 +54,7 @@ async def test_the_filter_finds_a_vault_whose_text_is_never_markup(opened, path)
 
 async def test_a_vault_with_no_map_takes_no_paint(opened, path):
     async with opened(path) as (app, pilot):
-        await pilot.press("pagedown", "x", "down", "ctrl+k")
+        await pilot.press("pagedown", "x", "down", "ctrl+k", "ctrl+x", "ctrl+up")
         assert ("draws no map" in shown(app), app.desk.unsaved) == (True, [])
 
 

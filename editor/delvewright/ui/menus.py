@@ -62,7 +62,7 @@ class Menu(ModalScreen[Item | None]):
             self._choose(item)
 
     def on_click(self, event: events.Click) -> None:
-        if event.screen_offset not in self._rows.region:
+        if not self._rows.region.contains(*event.screen_offset):
             self._choose(None)
 
     @on(Rows.Picked)

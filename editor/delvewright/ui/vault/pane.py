@@ -397,7 +397,8 @@ class VaultPane(Pane):
         self.sync()
 
     def action_cut(self) -> None:
-        self.easel.selection = self.easel.selection or self.easel.bounds
+        if not self.easel.selection:
+            self.easel.select_all()
         self.action_copy()
         self.attempt(self.easel.erase)
 

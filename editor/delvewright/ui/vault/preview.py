@@ -188,7 +188,7 @@ class Gallery(ModalScreen[int | None]):
 
     def on_click(self, event: events.Click) -> None:
         column, row = self._grid.cell_under(event)
-        if event.screen_offset in self._grid.region and self._grid.virtual_size.contains(
+        if self._grid.region.contains(*event.screen_offset) and self._grid.virtual_size.contains(
             column, row
         ):
             self.dismiss(
