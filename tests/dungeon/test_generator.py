@@ -17,6 +17,7 @@ from delvewright.dungeon.generator.rooms import build_rooms
 from delvewright.dungeon.generator.site import Site
 from delvewright.dungeon.links import Halls
 from delvewright.vault.reading import read_book
+from tests import samples
 
 
 def values_of(constant):
@@ -174,3 +175,9 @@ def test_a_vault_of_any_dialect_is_stamped_with_a_way_in(vault):
     floor = dw.generate(2, vaults=[vault])
     reached = set(floor.passable.spread(floor.find(terrain.UP_STAIRS)))
     assert len(floor.room_of_kind("vault").squares & reached) > 8
+
+
+def test_an_angband_vaults_dug_rooms_get_doors_and_its_sealed_ones_none():
+    text = samples.angband("%%%%%%%%", "%.#2#@@%", "%%%%%@2@", "%%%%%@@@")
+    floor = dw.generate(2, vaults=read_book(text.encode()).vaults)
+    assert (len(floor.spawns), ["(1 in all)" in text for text in floor.warnings]) == (1, [True])

@@ -41,8 +41,10 @@ async def test_a_shipped_file_is_saved_as_a_copy(opened, tmp_path, monkeypatch):
 
 async def test_another_programs_change_is_not_overwritten_unasked(opened, write):
     async with opened(path := write("nook.txt", samples.KHARNE)) as (app, pilot):
+        await pilot.press("%")
         path.write_text("theirs")
-        await pilot.press("%", "ctrl+s")
+        await until(pilot, "Keep mine")
+        await pilot.press("k", "ctrl+s")
         assert ("Another program" in shown(app), path.read_text()) == (True, "theirs")
         await pilot.click(offset=where(app, "Overwrite"))
     assert path.read_text()[0] == "%"
@@ -84,8 +86,16 @@ async def test_every_command_of_the_palette_runs(opened):
             await pilot.pause()
             if len(app.screen_stack) > 1:
                 await pilot.press("escape")
-        assert len(commands) > 30
-        assert app.floor_pane.world.dungeon.sheet.path.parent == shipped.DUNGEONS
+        assert (len(commands) > 90, app.fault) == (True, None)
+
+
+async def test_the_palette_opens_an_example(opened):
+    async with opened() as (_, pilot):
+        await pilot.press("ctrl+p", *"toll gate")
+        await until(pilot, "Example: toll gate")
+        await pilot.pause(0.5)  # The list may still be that of an earlier letter.
+        await pilot.press("enter")
+        await until(pilot, "The toll gate")
 
 
 async def test_the_help_explains_keys_and_signs(opened):

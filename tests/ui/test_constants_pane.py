@@ -54,3 +54,13 @@ async def test_good_lines_go_on_working_beside_a_bad_one(opened, write):
         await pilot.press("ctrl+up")
         await until(pilot, "changed")
         assert "✗ line 2" in shown(app)
+
+
+async def test_the_floor_follows_another_programs_edit(opened, path):
+    async with opened(path) as (app, pilot):
+        path.write_text("minCorrWidth = 4\n")
+        await until(pilot, "squares changed")
+        assert (rows(app), app.desk.unsaved) == (
+            dw.generate(constants={"minCorrWidth": 4}).rows,
+            [],
+        )

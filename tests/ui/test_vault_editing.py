@@ -151,7 +151,7 @@ async def test_a_new_common_vault_gets_a_patrol_and_is_tried_in_a_floor(
             "ctrl+d", "m", "enter", *"serp", "enter", "ctrl+d", "w", "right", "right", "enter"
         )
         await pilot.press("down", "enter", "backspace", "ctrl+s", "escape", "~", "ctrl+t")
-        await until(pilot, "Zoom")
+        await until(pilot, "Trying new")
         floor = app.floor_pane.world.dungeon.floors[0]
         left, top = floor.vaults[0].at
         assert (floor.glyph_at((left + 3, top + 2)), app.pane.id) == ("~", "floor")
@@ -194,3 +194,16 @@ async def test_the_open_dialog_lists_recent_files_and_enters_folders(
         await pilot.click(offset=where(app, "deep/v.txt"))
         await until(pilot, "%.$&%")
         assert len(app.desk.entries) == 2
+
+
+async def test_a_save_writes_the_file_in_view_and_never_onto_another_open_one(opened, write):
+    first, second = write("a.des", OPEN_FLOOR), write("b.des", OPEN_FLOOR)
+    async with opened(first, second) as (app, pilot):
+        await pilot.press("w", "pagedown", "l", "ctrl+s")
+        assert ("w......." in first.read_text(), "l......." in second.read_text()) == (False, True)
+        app.action_save_as()
+        await pilot.pause()
+        app.screen.query_one("Input").value = str(first)
+        await pilot.press("enter")
+        await until(pilot, "another")
+    assert first.read_text() == OPEN_FLOOR

@@ -133,3 +133,10 @@ def test_the_odds_of_one_square(header, row, expected):
     assert dict(odds_at(read_book(crawl(header, row).encode()).vaults[0], (0, 0))) == approx(
         expected
     )
+
+
+def test_a_deleted_vault_takes_its_own_comment_and_no_other():
+    first, second = crawl("", "."), crawl("", "x").replace("test", "b")
+    book = read_book(f"# The file.\n{first}\n# About b.\n{second}".encode())
+    assert editing.without(book, 1).to_bytes().decode() == f"# The file.\n{first}\n"
+    assert editing.without(book, 0).to_bytes().decode() == f"# The file.\n# About b.\n{second}"

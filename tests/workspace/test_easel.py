@@ -203,3 +203,16 @@ def test_any_run_of_edits_undone_restores_the_bytes(name, steps, ending, cut):
     for _ in range(undone):
         document.redo()
     assert document.to_bytes() == edited
+
+
+def test_a_crop_leaves_no_pack_off_the_map():
+    easel = easel_on(samples.COMMON)
+    easel.commit(packs.with_pack(easel.vault, {"members": ["Serpent"], "at": (3, 2)}))
+    easel.resize(2, 2)
+    assert packs.packs_of(easel.vault)[0].at == (1, 1)
+
+
+def test_a_copy_marks_only_itself_as_changed():
+    easel = easel_on(samples.NXD)
+    restructure(easel, *editing.duplicated(easel.entry.document.book, 0, "twin"))
+    assert [easel.entry.document.has_changed(place) for place in (0, 1)] == [False, True]

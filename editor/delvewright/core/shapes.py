@@ -16,7 +16,7 @@ def ellipse(box: Rect) -> set[Square]:
 
     def from_middle(place: int, start: int, length: int) -> float:
         steps = abs(2 * (place - start) + 1 - length)
-        return 0 if steps <= 1 else steps / (length - 0.3)
+        return 0 if steps <= 1 else steps / length
 
     return {
         (column, row)

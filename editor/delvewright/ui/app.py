@@ -66,7 +66,9 @@ class Workbench(App[None]):
             show=False,
         ),
         Binding("ctrl+r", "reread", tooltip="Read the open files again", show=False),
-        Binding("ctrl+s", "save", "Save", tooltip="Save this pane's files"),
+        Binding(
+            "ctrl+s", "save", "Save", tooltip="Save this file; if it has no changes, all that have"
+        ),
         Binding("ctrl+q", "quit", "Quit", tooltip="Quit"),
     ]
 
@@ -94,7 +96,7 @@ class Workbench(App[None]):
         )
         self._is_trying_vault = False
         self.keeper = Keeper(self, lambda: self.desk, self._document_replaced)
-        self._saver = Saver(self, self._show_state)
+        self._saver = Saver(self, lambda: self.desk, self._show_state)
         self.register_theme(colours.THEME)
         self.theme = colours.THEME.name
 
@@ -244,6 +246,9 @@ class Workbench(App[None]):
         yield SystemCommand(
             "Save as", "Save this pane's file under another name", self.action_save_as
         )
+        yield SystemCommand(
+            "Save all", "Every file with changes", lambda: self._saver.save(self._unsaved())
+        )
         for sheet in sorted(shipped.DUNGEONS.glob("*.toml")):
             if sheet != shipped.BESTIARY:
                 title = f"Example: {sheet.stem.replace('_', ' ')}"
@@ -297,9 +302,8 @@ class Workbench(App[None]):
 
     def action_save(self) -> None:
         unsaved = self._unsaved()
-        tuning = self.pane is self.constants_pane
-        own = [document for document in unsaved if (document is self.desk.constants) == tuning]
-        if documents := unsaved if self.pane is self.floor_pane else own or unsaved:
+        in_view = [] if self.pane is self.floor_pane else [self._document_in_view()]
+        if documents := [each for each in unsaved if each in in_view] or unsaved:
             self._saver.save(documents)
         else:
             self.notify("No changes to save.", timeout=2)

@@ -6,6 +6,11 @@ from textual.dom import DOMNode
 from textual.widget import Widget
 
 
+def quiet(key: str, action: str, tooltip: str = "") -> Binding:
+    """One that the footer leaves out."""
+    return Binding(key, action, tooltip=tooltip, show=False)
+
+
 def own_bindings(kind: type[DOMNode]) -> list[Binding]:
     """Those that a class declares for itself and explains."""
     declared = vars(kind).get("BINDINGS", ())

@@ -10,6 +10,7 @@ from delvewright.core.files import is_read_only
 from delvewright.core.problems import InputError
 from delvewright.core.text import printable
 from delvewright.ui.dialogs import Prompt, Question
+from delvewright.workspace.desk import Desk
 from delvewright.workspace.document import Document
 
 _MOST_NAMES = 5
@@ -18,8 +19,10 @@ _MOST_NAMES = 5
 class Saver:
     """Each method calls `then` only if all went well and the user did not back out."""
 
-    def __init__(self, app: App[None], on_saved: Callable[[], None]) -> None:
-        self._app, self._on_saved = app, on_saved
+    def __init__(
+        self, app: App[None], desk: Callable[[], Desk], on_saved: Callable[[], None]
+    ) -> None:
+        self._app, self._desk, self._on_saved = app, desk, on_saved
 
     def save(self, documents: Sequence[Document], then: Callable[[], object] = bool) -> None:
         for done, document in enumerate(documents, 1):
@@ -44,13 +47,16 @@ class Saver:
             path = Path(os.path.expanduser(typed))  # noqa: PTH111 (Path's raises on ~nobody)
             if os.path.isdir(path):  # noqa: PTH112 (Path's raises on a name that is too long)
                 path /= document.path.name
-            if os.path.lexists(path):
+            if self._desk().document_at(path) not in (None, document):
+                refused = printable(f"{path} is open here as another file: choose another name.")
+                self._app.notify(refused, severity="error", markup=False)
+            elif os.path.lexists(path):
                 self._ask_to_overwrite(f"{path} exists already.", document, path, then)
             elif self._write(document, path):
                 then()
 
         name = document.path.name
-        question, suggestion = f"Save {name} as:", str(document.path)
+        question, suggestion = f"Save {name}, in the same format, as:", str(document.path)
         if document.needs_new_path:
             question, suggestion = f"{name} is a shipped example. Save your copy as:", name
         self._app.push_screen(Prompt(question, "Save", suggestion), chosen)

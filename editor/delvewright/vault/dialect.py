@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
 from delvewright.core.problems import Problem
-from delvewright.vault.legend import Meaning, meaning_of
-from delvewright.vault.script import Script
+from delvewright.vault.legend import Kind, Meaning, meaning_of
+from delvewright.vault.script import Script, glyphs_read_by
 from delvewright.vault.tiles import ANY
 
 
@@ -108,7 +108,11 @@ class Dialect(ABC):
         return []
 
     def legend(self, lines: Sequence[str]) -> dict[str, Meaning]:
-        return {glyph: meaning_of(each) for glyph, each in self.script(lines).glyphs.items()}
+        script = self.script(lines)
+        legend = {glyph: meaning_of(each) for glyph, each in script.glyphs.items()}
+        for glyph in "".join(map(glyphs_read_by, script.steps)):
+            legend.setdefault(glyph, Meaning(Kind.RANDOM, "replaced by a step"))
+        return legend
 
     def objection_to(self, glyph: str) -> str | None:
         """Why this format cannot hold a glyph, if it cannot."""

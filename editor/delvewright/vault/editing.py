@@ -206,7 +206,13 @@ def without(book: Book, index: int) -> Book:
     vault = book.vaults[index]
     end = body_length(vault)
     end += end < len(vault.text) and not vault.text[end].strip()
-    return _reread(book, _around(book, index, 0)[0] + _around(book, index, end)[1])
+    before = _around(book, index, 0)[0]
+    start = len(before)
+    while start and before[start - 1].lstrip().startswith("#"):
+        start -= 1
+    # A comment that stands by itself just above is this vault's. The file's first is the file's.
+    own_comment = start and not before[start - 1].strip()
+    return _reread(book, before[: start if own_comment else None] + _around(book, index, end)[1])
 
 
 def with_record(book: Book, after: int, record: Sequence[str]) -> tuple[Book, int]:

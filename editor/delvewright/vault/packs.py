@@ -83,10 +83,16 @@ def with_pack_fields(vault: Vault, changes: Mapping[int, Mapping[str, object]]) 
 
 
 def with_packs_moved(vault: Vault, moved: Mapping[Square, Square]) -> Vault:
+    """One whose square is gone stays on the map, where it can still be reached and moved."""
+
+    def place_of(square: Square) -> Square:
+        column, row = moved.get(square, square)
+        return min(column, vault.width - 1), min(row, vault.height - 1)
+
     changes: dict[int, dict[str, object]] = {}
     for index, pack in enumerate(packs_of(vault)):
-        if (at := moved.get(pack.at, pack.at)) != pack.at:
+        if (at := place_of(pack.at)) != pack.at:
             changes.setdefault(index, {})["at"] = at
-        if (route := tuple(moved.get(stop, stop) for stop in pack.route)) != pack.route:
+        if (route := tuple(map(place_of, pack.route))) != pack.route:
             changes.setdefault(index, {})["route"] = route
     return with_pack_fields(vault, changes)

@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from operator import le
 from pathlib import Path
 
 from delvewright.core import shipped
 from delvewright.core.problems import Problem, refusal
-from delvewright.dungeon.floor import DEFAULT_SIZE, MAX_SIZE
+from delvewright.dungeon.floor import MAX_SIZE
 from delvewright.dungeon.sheet import FloorPlan, Sheet
 from delvewright.dungeon.sheet_file import load_sheet
 from delvewright.vault.dialects.kharne import Kharne
@@ -74,6 +75,8 @@ class Desk:
         """A file that is not on disk yet."""
         if os.path.lexists(path) or self.document_at(path):
             raise refusal("exists already: choose another name, or open it", path)
+        if not os.path.isdir(path.parent):  # noqa: PTH112 (Path's raises on a name that is too long)
+            raise refusal("is in a folder that does not exist", path)
         document = VaultDocument(read_book(data, path, dialect), is_new=True)
         self._vault_documents.append(document)
         self.shelved.insert(0, document)
@@ -104,16 +107,22 @@ class Desk:
 
     def try_in_floor(self, entry: Entry) -> None:
         """Stamps it in place of the sheet's vaults, on a generated floor with room for it."""
-        self.stamped = [entry]
-        plans = self.sheet.floors
-        wanted = entry.vault.width + _ROOM_ROUND_A_VAULT, entry.vault.height + _ROOM_ROUND_A_VAULT
-        if plans[0].rows or wanted[0] > plans[0].size[0] or wanted[1] > plans[0].size[1]:
-            width, height = (
-                min(most, max(*sizes))
-                for most, *sizes in zip(MAX_SIZE, wanted, DEFAULT_SIZE, strict=True)
-            )
-            floors = (FloorPlan(size=(width, height)),)
-            self.sheet = Sheet(name="A trial floor", seed=self.sheet.seed, floors=floors)
+        self.stamped, sheet, vault = [entry], self.sheet, entry.vault
+        first, wanted = (
+            sheet.floors[0],
+            (vault.width + _ROOM_ROUND_A_VAULT, vault.height + _ROOM_ROUND_A_VAULT),
+        )
+        is_the_users = sheet.path not in (None, shipped.TOUR)
+        if is_the_users and not first.rows and all(map(le, wanted, first.size)):
+            return
+        width, height = map(min, MAX_SIZE, map(max, wanted, first.size))
+        self.sheet = Sheet(
+            name=f"Trying {vault.name}",
+            about=f"{vault.name} is the violet part of the floor, which follows your edits.",
+            seed=sheet.seed,
+            party=load_sheet(shipped.TOUR).party,
+            floors=(FloorPlan(size=(width, height), depth=first.depth),),
+        )
 
     def _open_vaults(
         self, paths: Iterable[Path], named_by_user: bool, dialect: str | None = None

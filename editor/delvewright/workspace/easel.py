@@ -261,6 +261,8 @@ class Easel:
         return ["".join(rows[at[1]][at[0]] if at else FLOOR for at in row) for row in origins]
 
     def _rebuild(self, origins: Origins) -> None:
+        if not any(origins) and not self.vault.width:
+            raise refusal("this vault draws no map: resize it to give it one")
         moved = _destinations(origins)
         vault = packs.with_packs_moved(
             editing.with_rows(self.vault, self._glyphs_at(origins)), moved

@@ -5,9 +5,15 @@ from typing import NamedTuple
 
 from delvewright.core.geometry import Square
 from delvewright.core.problems import refusal
+from delvewright.vault.editing import body_length
 from delvewright.vault.model import Book, Vault
 from delvewright.vault.reading import read_book
 from delvewright.workspace.document import Document
+
+
+def _body(vault: Vault) -> tuple[str, ...]:
+    """Without the lines after it, which change when its neighbours come and go."""
+    return vault.text[: body_length(vault)]
 
 
 class Moment(NamedTuple):
@@ -36,10 +42,8 @@ class VaultDocument(Document):
         if self.book is self._saved:
             return False
         if self._saved_records is None:
-            self._saved_records = (
-                {vault.lines for vault in self._saved.vaults} if self._saved else set()
-            )
-        return self.book.vaults[index].lines not in self._saved_records
+            self._saved_records = set(map(_body, self._saved.vaults if self._saved else ()))
+        return _body(self.book.vaults[index]) not in self._saved_records
 
     def to_bytes(self) -> bytes:
         return self.book.to_bytes()

@@ -2,7 +2,7 @@
 
 from delvewright.core import terrain
 from delvewright.core.dice import Dice
-from delvewright.core.geometry import HEADINGS, ahead
+from delvewright.core.geometry import HEADINGS, Rect, Square, ahead
 from delvewright.vault.dialects.kharne import GLYPHS, Kharne
 from delvewright.vault.model import Vault
 from delvewright.vault.tiles import DOORS, GAPS, WALKABLE, T, Terrain, Tile
@@ -11,7 +11,6 @@ _SOLID = {
     **dict.fromkeys((T.WALL, T.OUTER_WALL, T.VEIN, T.RUBBLE), terrain.DIGGABLE),
     **dict.fromkeys((T.COLUMN, T.STATUE, T.TREE), terrain.COLUMN),
 }
-_DOORS_IN_OUTER_WALL = 3
 
 
 def glyph_of(ground: Terrain) -> str:
@@ -36,15 +35,30 @@ def floor_rows(vault: Vault, identity: int) -> list[str]:
         return ["".join(g if g in GLYPHS else terrain.FLOOR for g in row) for row in vault.rows]
     roll = vault.roll(identity)
     rows = [list(map(_with_contents, tiles)) for tiles in roll.tiles]
-    ground = {square: tile.terrain for square, tile in roll.squares()}
-    piercable = [
-        square
-        for square, kind in ground.items()
-        if kind is T.OUTER_WALL
-        for way in HEADINGS
-        if ground.get(ahead(square, way)) in WALKABLE
-        if ground.get(ahead(square, way, -1), T.OUTSIDE) is T.OUTSIDE
-    ]
-    for column, row in Dice(identity, "doors").shuffled(piercable)[:_DOORS_IN_OUTER_WALL]:
-        rows[row][column] = terrain.DOOR
+    if any(tile.terrain is T.OUTER_WALL for _, tile in roll.squares()):
+        _dig_doors(rows, Dice(identity, "doors"))
     return list(map("".join, rows))
+
+
+def _dig_doors(rows: list[list[str]], dice: Dice) -> None:
+    """Angband's corridors pierce the outer wall, and its players dig. Here doors stand for both."""
+    bounds = Rect(0, 0, len(rows[0]), len(rows))
+    unreached = {(c, r) for c, r in bounds.squares() if rows[r][c] in terrain.PASSABLE}
+    walls: list[Square] = []
+
+    def spread(squares: list[Square]) -> None:
+        for square in squares:
+            for beside in (ahead(square, way) for way in HEADINGS):
+                if beside in unreached:
+                    unreached.remove(beside)
+                    squares.append(beside)
+                elif bounds.holds(beside) and rows[beside[1]][beside[0]] == terrain.DIGGABLE:
+                    walls.append(beside)
+
+    spread([ahead(square, way) for square, way in bounds.edge()])
+    while walls:
+        nearest, walls[:] = dice.shuffled(walls), []
+        for column, row in nearest:
+            if any(ahead((column, row), way) in unreached for way in HEADINGS):
+                rows[row][column] = terrain.DOOR
+                spread([(column, row)])

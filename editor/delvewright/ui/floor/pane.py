@@ -20,6 +20,7 @@ from delvewright.ui.floor.director import Director
 from delvewright.ui.floor.logs import Log, is_combat, is_decision
 from delvewright.ui.floor.terrain import Zoom
 from delvewright.ui.floor.view import FloorView
+from delvewright.ui.keys import quiet
 from delvewright.ui.parts import Caption, Chip, Pane
 from delvewright.ui.rows import Rows
 from delvewright.workspace.playback import Playback
@@ -28,34 +29,30 @@ _FRAMES_PER_SECOND = 20
 _SECOND = clock.STEPS_PER_SECOND
 
 
-def _quiet(key: str, action: str, tooltip: str = "") -> Binding:
-    return Binding(key, action, tooltip=tooltip, show=False)
-
-
 class FloorPane(Pane):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("space", "play", "Play/pause", tooltip="Play or pause"),
         Binding("full_stop", "jump(1)", "Step", tooltip="One step on: a sixtieth of a second"),
-        _quiet("comma", "jump(-1)", "One step back"),
-        _quiet("greater_than_sign", f"jump({_SECOND})", "One second on"),
-        _quiet("less_than_sign", f"jump(-{_SECOND})", "One second back"),
-        _quiet("r", "restart", "Back to the start"),
+        quiet("comma", "jump(-1)", "One step back"),
+        quiet("greater_than_sign", f"jump({_SECOND})", "One second on"),
+        quiet("less_than_sign", f"jump(-{_SECOND})", "One second back"),
+        quiet("r", "restart", "Back to the start"),
         Binding("plus,equals_sign", "speed(1)", "Speed", tooltip="Faster", key_display="+"),
-        _quiet("minus", "speed(-1)", "Slower"),
+        quiet("minus", "speed(-1)", "Slower"),
         Binding("z", "zoom", "Zoom", tooltip="Zoom: squares, half blocks, quarter blocks"),
         Binding("n", "choose(1)", "Next", tooltip="Watch the next creature"),
-        _quiet("p", "choose(-1)", "Watch the previous creature"),
-        _quiet("escape", "let_go", "Let the camera follow the action again"),
-        _quiet("l", "swap_logs", "Swap the combat log and the decisions, on a narrow screen"),
-        _quiet("right_square_bracket", "reseed(1)", "Next seed"),
-        _quiet("left_square_bracket", "reseed(-1)", "Previous seed"),
-        _quiet("pagedown", "change_floor(1)", "The floor below"),
-        _quiet("pageup", "change_floor(-1)", "The floor above"),
-        _quiet("w", "app.warnings", "List the warnings"),
-        _quiet("left", "pan(-8, 0)"),
-        _quiet("right", "pan(8, 0)"),
-        _quiet("up", "pan(0, -4)"),
-        _quiet("down", "pan(0, 4)"),
+        quiet("p", "choose(-1)", "Watch the previous creature"),
+        quiet("escape", "let_go", "Let the camera follow the action again"),
+        quiet("l", "swap_logs", "Swap the combat log and the decisions, on a narrow screen"),
+        quiet("right_square_bracket", "reseed(1)", "Next seed"),
+        quiet("left_square_bracket", "reseed(-1)", "Previous seed"),
+        quiet("pagedown", "change_floor(1)", "The floor below"),
+        quiet("pageup", "change_floor(-1)", "The floor above"),
+        quiet("w", "app.warnings", "List the warnings"),
+        quiet("left", "pan(-8, 0)"),
+        quiet("right", "pan(8, 0)"),
+        quiet("up", "pan(0, -4)"),
+        quiet("down", "pan(0, 4)"),
     ]
     GESTURES = (
         ("arrows, drag", "Pan"),

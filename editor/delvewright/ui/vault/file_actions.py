@@ -67,7 +67,14 @@ class FileActions:
 
         self._prompt(f"The name of the new vault in {document.path.name}:", "Add", "", add)
 
+    def _expect_names(self) -> None:
+        vault = self._pane.easel.vault
+        if vault.source.image or vault.dialect == "kharne":
+            objection = vault.source.reader.objection_to("") if vault.source.image else None
+            raise refusal(objection or "a Kharne grid is named after its file: use Save as")
+
     def duplicate(self) -> None:
+        self._expect_names()
         document, place = self._pane.easel.entry
         name = self._pane.easel.vault.name
 
@@ -77,6 +84,7 @@ class FileActions:
         self._prompt(f"The name of the copy of {name}:", "Duplicate", f"{name}_2", add)
 
     def rename(self) -> None:
+        self._expect_names()
         easel = self._pane.easel
 
         def rename(name: str) -> None:
@@ -111,7 +119,9 @@ class FileActions:
             self._pane.open(Entry(document, 0))
             self._pane.note = f"{path} is not on disk until you save it"
 
-        suggestion = stem + _SUFFIXES.get(dialect.partition(":")[0], ".txt")
+        beside = self._pane.easel.entry.document
+        name = stem + _SUFFIXES.get(dialect.partition(":")[0], ".txt")
+        suggestion = name if beside.needs_new_path else str(beside.path.parent / name)
         self._prompt(f"The new {dialect} file:", "Create", suggestion, create)
 
     def new_file(self) -> None:

@@ -14,6 +14,7 @@ from delvewright.ui.menus import Item, Picker
 from delvewright.vault import packs
 from delvewright.vault.dialects.common import Common
 from delvewright.vault.packs import DrawnPack, packs_of
+from delvewright.vault.tiles import GAPS, GROUND, UNDEFINED
 from delvewright.workspace.easel import Tool
 
 if TYPE_CHECKING:
@@ -47,6 +48,9 @@ class PackActions:
 
     def press(self) -> None:
         easel, found = self._easel, self.under_cursor()
+        ground = easel.vault.script.glyphs.get(easel.glyph, UNDEFINED).terrains
+        if found is None and not (GROUND | GAPS) & set(ground):
+            raise refusal(f"nothing can stand on {easel.vault.legend[easel.glyph].text}")
         if easel.tool is Tool.ROUTE and found in (None, easel.pack):
             self._set(role=PATROL, route=[*self._chosen()[1].route, easel.cursor])
         elif found is None:

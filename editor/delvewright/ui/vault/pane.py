@@ -19,6 +19,7 @@ from delvewright.core.geometry import Square
 from delvewright.core.problems import InputError, refusal
 from delvewright.ui import colours
 from delvewright.ui.colours import ink
+from delvewright.ui.keys import quiet
 from delvewright.ui.menus import Item, Menu
 from delvewright.ui.parts import Caption, Chip, Pane
 from delvewright.ui.rows import Piece, Rows
@@ -50,10 +51,6 @@ def _first(key: str, action: str, label: str, tooltip: str) -> Binding:
     return Binding(key, action, label, show=bool(label), tooltip=tooltip, priority=True)
 
 
-def _quiet(key: str, action: str, tooltip: str) -> Binding:
-    return Binding(key, action, tooltip=tooltip, show=False)
-
-
 class VaultPane(Pane):
     BINDINGS: ClassVar[list[BindingType]] = [
         _first("ctrl+f", "find", "Find", "Find a vault by name, tag, monster, size or findings"),
@@ -64,18 +61,18 @@ class VaultPane(Pane):
         _first("f6", "panel('roll')", "Roll", "Show or hide a roll beside the map"),
         _first("f7", "panel('text')", "Text", "Show or hide the header as text"),
         Binding("f8", "next_finding", "Finding", tooltip="Go to the next finding, and its roll"),
-        _quiet("f9", "fix", "Fix a wrong size field or lost padding"),
-        _quiet("pagedown", "turn(1)", "Next vault"),
-        _quiet("pageup", "turn(-1)", "Previous vault"),
+        quiet("f9", "fix", "Fix a wrong size field or lost padding"),
+        quiet("pagedown", "turn(1)", "Next vault"),
+        quiet("pageup", "turn(-1)", "Previous vault"),
         Binding("ctrl+z", "undo", "Undo", tooltip="Undo in the vault's file"),
-        _quiet("ctrl+y", "redo", "Redo in the vault's file"),
-        _quiet("ctrl+a", "select_all", "Select the whole map"),
-        _quiet("ctrl+x", "cut", "Cut the selection"),
-        _quiet("ctrl+c", "copy", "Copy the selection or the map, to the terminal's clipboard too"),
-        _quiet("ctrl+v", "paste", "Paste what was copied here"),
-        _quiet("ctrl+k", "pick", "Take the glyph under the cursor as brush"),
-        _quiet("escape", "put_down", "Let go of the selection, the tool, then the brush"),
-        _quiet("ctrl+t", "stamp", "Try this vault in a floor"),
+        quiet("ctrl+y", "redo", "Redo in the vault's file"),
+        quiet("ctrl+a", "select_all", "Select the whole map"),
+        quiet("ctrl+x", "cut", "Cut the selection"),
+        quiet("ctrl+c", "copy", "Copy the selection or the map, to the terminal's clipboard too"),
+        quiet("ctrl+v", "paste", "Paste what was copied here"),
+        quiet("ctrl+k", "pick", "Take the glyph under the cursor as brush"),
+        quiet("escape", "put_down", "Let go of the selection, the tool, then the brush"),
+        quiet("ctrl+t", "stamp", "Try this vault in a floor"),
     ]
     GESTURES = (
         ("any glyph", "Paint it with the tool; it becomes the brush"),

@@ -27,7 +27,7 @@ from delvewright.workspace.vault_document import Entry
 if TYPE_CHECKING:
     from delvewright.ui.vault.pane import VaultPane
 
-FILTER_HELP = "Words, tag:water, mons:orc, <20x12, >40x30, has:findings, is:unsaved. Enter edits."
+FILTER_HELP = "Try words, tag:water, mons:orc, <20x12, >40x30, has:findings, is:unsaved."
 
 
 class Sidebar(Vertical):
