@@ -7,7 +7,7 @@ from typer import Argument, Option
 from delvewright.cli.choosing import vaults_called
 from delvewright.cli.options import AsJson, DialectName, known_dialect
 from delvewright.cli.output import complain, say, say_json, warn
-from delvewright.core.files import write_atomically
+from delvewright.core.files import is_folder, write_atomically
 from delvewright.core.problems import InputError, refusal
 from delvewright.core.text import counted
 from delvewright.workspace.recipe import open_vault_path
@@ -40,7 +40,7 @@ def convert(
     from delvewright.vault.convert import convert_book, target_for  # It loads NumPy.
 
     library = open_vault_path(source, dialect)
-    if os.path.isdir(source):  # noqa: PTH112 (Path's raises on a name that is too long)
+    if is_folder(source):
         raise refusal("is a folder: convert one file at a time", source)
     if os.path.exists(out) and os.path.samefile(source, out):  # noqa: PTH110, PTH121
         raise refusal("is the file being converted: name another, so that nothing is lost", out)
@@ -58,7 +58,7 @@ def convert(
     if not result.converted:
         why = "".join(f"; {loss.vault}: {loss.message}" for loss in result.losses[:1])
         raise refusal(f"holds no vault to convert{why}", source)
-    if os.path.isdir(out) and target.name == "kharne":  # noqa: PTH112
+    if is_folder(out) and target.name == "kharne":
         for stem, data in result.files:
             write_atomically(out / f"{stem}.txt", data)
     elif len(result.files) > 1:

@@ -26,6 +26,14 @@ def read_bytes(path: Path) -> bytes:
     return data
 
 
+def is_folder(path: Path) -> bool:
+    return os.path.isdir(path)  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
+
+
+def typed_path(typed: str) -> Path:
+    return Path(os.path.expanduser(typed))  # noqa: PTH111 (Path.expanduser raises on ~nobody)
+
+
 def is_read_only(path: Path) -> bool:
     try:
         return not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK))

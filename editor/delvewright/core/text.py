@@ -1,6 +1,7 @@
 """Bytes to lines and back with nothing lost, and users' text made safe to show."""
 
 import codecs
+import html
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -24,6 +25,7 @@ _FEW_CONTROLS = 4
 """Real vault files hold a stray NUL or two."""
 
 STAND_IN = "\ufffd"
+WEB_ENTITY = re.compile(r"&(amp|lt|gt|quot|nbsp|#\d{2,3});")
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,6 +87,11 @@ def printable(text: str) -> str:
         char if char.isprintable() else " " if unicodedata.category(char) == "Zs" else STAND_IN
         for char in text.replace("\t", " ")
     )
+
+
+def without_entities(text: str) -> str:
+    """Narrower than `html.unescape`, which would read a map's `&gt` or `&not` as one glyph."""
+    return WEB_ENTITY.sub(lambda found: html.unescape(found[0]), text)
 
 
 def counted(count: int, noun: str) -> str:

@@ -1,7 +1,6 @@
 """The workbench: three panes over one desk."""
 
 import gc
-import os
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -18,6 +17,7 @@ from textual.screen import Screen
 from textual.widgets import Footer
 
 from delvewright.core import shipped
+from delvewright.core.files import typed_path
 from delvewright.core.problems import InputError
 from delvewright.core.text import printable
 from delvewright.sim.timeline import Timeline
@@ -32,7 +32,7 @@ from delvewright.ui.menus import Item, OpenDialog
 from delvewright.ui.parts import Caption, Chip, Pane
 from delvewright.ui.saving import Saver
 from delvewright.ui.vault.commands import menus
-from delvewright.ui.vault.pane import VaultPane
+from delvewright.ui.vault.pane import VaultPane, first_drawn
 from delvewright.workspace.desk import Desk
 from delvewright.workspace.difference import describe_change
 from delvewright.workspace.document import Document
@@ -314,7 +314,7 @@ class Workbench(App[None]):
 
     def action_open(self) -> None:
         def chosen(typed: str | None) -> None:
-            path = Path(os.path.expanduser(typed or ""))  # noqa: PTH111 (Path's can raise)
+            path = typed_path(typed or "")
             if typed and kind_of(path) is FileKind.VAULTS:
                 self._add_vaults(path)
             elif typed:
@@ -330,7 +330,7 @@ class Workbench(App[None]):
             return
         remember([path])
         self.vault_pane.sidebar.clear_filter()
-        self.vault_pane.open(next((each for each in entries if each.vault.width), entries[0]))
+        self.vault_pane.open(first_drawn(entries))
         self.action_go("vault")
 
     def action_reread(self) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from textual.app import App
 
-from delvewright.core.files import is_read_only
+from delvewright.core.files import is_folder, is_read_only, typed_path
 from delvewright.core.problems import InputError
 from delvewright.core.text import printable
 from delvewright.ui.dialogs import Prompt, Question
@@ -44,8 +44,8 @@ class Saver:
         def chosen(typed: str | None) -> None:
             if typed is None:
                 return
-            path = Path(os.path.expanduser(typed))  # noqa: PTH111 (Path's raises on ~nobody)
-            if os.path.isdir(path):  # noqa: PTH112 (Path's raises on a name that is too long)
+            path = typed_path(typed)
+            if is_folder(path):
                 path /= document.path.name
             if self._desk().document_at(path) not in (None, document):
                 refused = printable(f"{path} is open here as another file: choose another name.")

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
 
-from delvewright.core.files import read_bytes
+from delvewright.core.files import is_folder, read_bytes
 from delvewright.core.problems import InputError, Problem
 from delvewright.core.text import Encoding, chomp, decode, split_lines
 from delvewright.vault.dialect import Dialect
@@ -79,7 +79,7 @@ def open_vaults(path: str | os.PathLike[str], dialect: str | None = None) -> Boo
 def open_library(path: str | os.PathLike[str], dialect: str | None = None) -> Library:
     """Opens every vault file in a folder and below it, or the one file named."""
     folder = Path(path)
-    if not os.path.isdir(folder):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
+    if not is_folder(folder):
         return Library((open_vaults(folder, dialect),))
     books: list[Book] = []
     problems: list[Problem] = []

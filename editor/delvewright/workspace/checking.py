@@ -1,6 +1,5 @@
 """Lints files of every kind, on every core."""
 
-import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from dataclasses import dataclass, replace
@@ -8,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from delvewright.core import constants_file
-from delvewright.core.files import read_bytes, write_atomically
+from delvewright.core.files import is_folder, read_bytes, write_atomically
 from delvewright.core.problems import InputError, Problem, refusal
 from delvewright.core.text import chomp, decode, split_lines
 from delvewright.dungeon.sheet_file import looks_like_sheet
@@ -49,7 +48,7 @@ class Report:
 
 
 def jobs_for(path: Path) -> list[Job]:
-    if not os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
+    if not is_folder(path):
         return [Job(path, named=True)]
     suffixes = (*SUFFIXES, ".toml", ".constants")
     if jobs := [Job(file, named=False) for file in files_below(path, suffixes)]:

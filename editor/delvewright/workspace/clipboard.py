@@ -1,14 +1,13 @@
 """A block of squares on its way from one map to another, or from a web page."""
 
-import html
 import re
 from dataclasses import dataclass
 
+from delvewright.core.text import without_entities
 from delvewright.vault.model import Vault
 from delvewright.vault.tiles import UNDEFINED
 
 _ROW_PREFIX = re.compile(r"\s*[DM]:")
-_ENTITY = re.compile(r"&(amp|lt|gt|quot|nbsp|#\d{2,3});")
 
 
 @dataclass(frozen=True)
@@ -46,9 +45,7 @@ def pasted(text: str) -> tuple[Clip, str]:
     rows = [line for line in lines if line.strip()] or lines[:1]
     if len(rows) < len(lines):
         mended.append("dropped blank lines")
-    plain = [
-        _ENTITY.sub(lambda found: html.unescape(found[0]), row).replace("\xa0", " ") for row in rows
-    ]
+    plain = [without_entities(row).replace("\xa0", " ") for row in rows]
     if plain != rows:
         mended.append("decoded a web page's characters")
     plain = [row.expandtabs(8) for row in plain]

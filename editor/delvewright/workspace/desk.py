@@ -6,6 +6,7 @@ from operator import le
 from pathlib import Path
 
 from delvewright.core import shipped
+from delvewright.core.files import is_folder
 from delvewright.core.problems import Problem, refusal
 from delvewright.dungeon.floor import MAX_SIZE
 from delvewright.dungeon.sheet import FloorPlan, Sheet
@@ -75,7 +76,7 @@ class Desk:
         """A file that is not on disk yet."""
         if os.path.lexists(path) or self.document_at(path):
             raise refusal("exists already: choose another name, or open it", path)
-        if not os.path.isdir(path.parent):  # noqa: PTH112 (Path's raises on a name that is too long)
+        if not is_folder(path.parent):
             raise refusal("is in a folder that does not exist", path)
         document = VaultDocument(read_book(data, path, dialect), is_new=True)
         self._vault_documents.append(document)

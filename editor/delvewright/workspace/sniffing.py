@@ -1,11 +1,10 @@
 """Tells the kinds of file apart by their content."""
 
-import os
 from enum import Enum, auto
 from pathlib import Path
 
 from delvewright.core.constants_file import looks_like_constants
-from delvewright.core.files import read_bytes
+from delvewright.core.files import is_folder, read_bytes
 from delvewright.core.problems import InputError
 from delvewright.core.text import chomp, decode, split_lines
 from delvewright.dungeon.sheet_file import looks_like_sheet
@@ -25,7 +24,7 @@ _KIND_OF_SUFFIX = {".toml": FileKind.SHEET, ".constants": FileKind.CONSTANTS}
 
 def kind_of(path: Path) -> FileKind:
     """What cannot be read at all counts as vaults, whose reader then says why."""
-    if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
+    if is_folder(path):
         return FileKind.VAULTS
     try:
         lines = [chomp(line) for line in split_lines(decode(read_bytes(path), path)[0])]

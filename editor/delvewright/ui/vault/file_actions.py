@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from delvewright.core.files import typed_path
 from delvewright.core.problems import refusal
 from delvewright.core.text import counted
 from delvewright.ui.dialogs import Prompt, Question
@@ -113,7 +113,7 @@ class FileActions:
 
     def _ask_path(self, dialect: str, stem: str, make: Callable[[Path], bytes]) -> None:
         def create(typed: str) -> None:
-            path = Path(os.path.expanduser(typed))  # noqa: PTH111 (Path's raises on ~nobody)
+            path = typed_path(typed)
             document = self._pane.desk.add_new(path, make(path), dialect)
             self._pane.sidebar.clear_filter()
             self._pane.open(Entry(document, 0))

@@ -97,7 +97,7 @@ class VaultPane(Pane):
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(id="vault")
-        self.desk, self.easel = desk, Easel(_first_drawn(desk.entries))
+        self.desk, self.easel = desk, Easel(first_drawn(desk.entries))
         self.insight: Insight | None = None
         self.seed, self.note, self.refusal = 1, "", ""
         self.canvas, self.sidebar = Canvas(self), Sidebar(self)
@@ -137,7 +137,7 @@ class VaultPane(Pane):
     def load(self, desk: Desk) -> None:
         self.desk = desk
         self.sidebar.reset()
-        self.open(_first_drawn(desk.entries))
+        self.open(first_drawn(desk.entries))
 
     def open(self, entry: Entry, cursor: Square = (0, 0)) -> None:
         self.easel.open(entry, cursor)
@@ -445,5 +445,5 @@ class VaultPane(Pane):
         self.post_message(self.Tried())
 
 
-def _first_drawn(entries: Sequence[Entry]) -> Entry:
+def first_drawn(entries: Sequence[Entry]) -> Entry:
     return next((entry for entry in entries if entry.vault.width), entries[0])

@@ -7,6 +7,7 @@ from contextlib import closing
 from delvewright.core.problems import refusal
 from delvewright.core.text import chomp, split_lines
 from delvewright.vault.dialect import Dialect, Facts, Record, RowSpan
+from delvewright.vault.dialects.kharne import DEEPEST
 from delvewright.vault.script import Script
 from delvewright.vault.tiles import T, glyph_table, item, monster, odds
 
@@ -80,7 +81,7 @@ class KharneDatabase(Dialect):
         return Record(field(lines, "VAULTNAME"), tuple(spans))
 
     def script(self, lines: Sequence[str]) -> Script:
-        return Script(_GLYPHS, deepest=20)
+        return Script(_GLYPHS, deepest=DEEPEST)
 
     def facts(self, lines: Sequence[str]) -> Facts:
         ecology = field(lines, "VAULTECOLOGY")

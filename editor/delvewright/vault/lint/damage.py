@@ -1,11 +1,9 @@
 """What web pages and editors do to a map: stray-character and lost-padding, with repairs."""
 
-import html
-import re
 import unicodedata
 from collections.abc import Sequence
 
-from delvewright.core.text import counted
+from delvewright.core.text import WEB_ENTITY, counted, without_entities
 from delvewright.vault.dialects.angband.fields import AngbandDialect
 from delvewright.vault.dialects.crawl import Crawl
 from delvewright.vault.lint.crawl_text import keys_of
@@ -14,7 +12,6 @@ from delvewright.vault.lint.sizes import written_rows
 from delvewright.vault.model import Vault
 from delvewright.vault.tiles import WALKABLE, T
 
-_ENTITY = re.compile(r"&(amp|lt|gt|quot|nbsp|#\d{2,3});")
 _OFFER = "check --fix does that"
 
 
@@ -50,15 +47,12 @@ def _cleaned(glyph: str) -> str:
 
 def _check_characters(vault: Vault, out: Findings) -> bool:
     allowed = "\t" if vault.dialect == Crawl.name else ""  # A syntax error there.
-    mended = [
-        "".join(map(_cleaned, _ENTITY.sub(lambda e: html.unescape(e[0]), row)))
-        for row in vault.drawn
-    ]
+    mended = ["".join(map(_cleaned, without_entities(row))) for row in vault.drawn]
     can_mend = len({span.line for span in vault.spans}) == vault.height
     repair = _rewritten(vault, mended, keep_tail=True) if can_mend else {}
     found = False
     for row, text in enumerate(vault.drawn):
-        entity = _ENTITY.search(text)
+        entity = WEB_ENTITY.search(text)
         strays = [
             glyph
             for glyph in dict.fromkeys(text)
