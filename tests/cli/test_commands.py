@@ -29,7 +29,7 @@ def test_generate_prints_the_floor_that_the_library_makes(as_json, cli):
     assert cli(*flags)[1].splitlines() == described["rows"] == list(floor.rows)
     assert (
         " ".join(described)
-        == "seed floor width height rows factions rooms packs vaults aborted warnings"
+        == "seed floor width height rows factions rooms packs vaults aborted stats warnings"
     )
     assert " ".join(described["rooms"][0]) == "id middle kinds exits depth faction"
     assert " ".join(described["packs"][0]) == "id at room members role faction route"

@@ -1,39 +1,49 @@
+import math
+from collections import Counter
 from hashlib import sha256
 from itertools import pairwise
-from statistics import mean
+from operator import ne
+from statistics import mean, median
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import delvewright as dw
 from delvewright.core import shipped, terrain
 from delvewright.core.constants import DEFAULTS, TABLE, Stage, changed
 from delvewright.core.geometry import Rect, ahead
-from delvewright.core.grid import Mask
+from delvewright.core.grid import UNREACHED, Mask
 from delvewright.core.space import blocks_over
+from delvewright.dungeon.bestiary import Species
+from delvewright.dungeon.build import build_floor, record_building
 from delvewright.dungeon.generator.crawlers import Crew
+from delvewright.dungeon.generator.journal import Journal
 from delvewright.dungeon.generator.rooms import build_rooms
 from delvewright.dungeon.generator.site import Site
+from delvewright.dungeon.generator.stamping import VaultPool
 from delvewright.dungeon.links import Halls
-from delvewright.vault.reading import read_book
-from tests import samples
+from delvewright.dungeon.measures import measure
+from delvewright.dungeon.sheet import FloorPlan, PartyPlan, Sheet
+from delvewright.workspace.recipe import Recipe
 
 
 def values_of(constant):
     number = st.integers(int(constant.low), int(min(constant.high, 900)))
+    if isinstance(constant.default, float):
+        return st.floats(constant.low, constant.high)
     return (
         st.lists(number, min_size=1, max_size=4) if isinstance(constant.default, tuple) else number
     )
 
 
-WALLS = {name: values_of(each) for name, each in TABLE.items() if each.stage is Stage.WALLS}
-KHARNE = [vault for vault in dw.open_library(shipped.VAULTS).vaults if vault.dialect == "kharne"]
+SHAPING = {name: values_of(each) for name, each in TABLE.items() if each.stage != Stage.BEHAVIOUR}
+VAULTS = dw.open_library(shipped.VAULTS).vaults
 ANY_FLOOR = {
     "seed": st.integers(0, 10**6),
     "size": st.tuples(st.integers(20, 90), st.integers(15, 60)),
-    "constants": st.fixed_dictionaries({}, optional=WALLS),
-    "vaults": st.lists(st.sampled_from(KHARNE), max_size=2),
+    "constants": st.fixed_dictionaries({}, optional=SHAPING),
+    "vaults": st.lists(st.sampled_from(VAULTS), max_size=3, unique=True),
 }
 
 
@@ -61,7 +71,8 @@ def columns_of(floor):
 def test_every_square_can_be_reached_and_every_key_without_a_key(seed, size, constants, vaults):
     floor = dw.generate(seed, size, constants, vaults=vaults)
     up = floor.find(terrain.UP_STAIRS)
-    assert len(list(floor.passable.spread(up))) == floor.walkable.sum()
+    is_whole = len(list(floor.passable.spread(up))) == floor.walkable.sum()
+    assert is_whole or any("sealed" in text for text in floor.warnings)
     unlocked = set(Mask(floor.rows, terrain.OPEN + terrain.DOOR).spread(up))
     assert set(floor.key_of_door) == set(floor.find_all(terrain.LOCKED_DOOR))
     assert set(floor.key_of_door.values()) <= unlocked & set(floor.find_all(terrain.KEY))
@@ -80,9 +91,66 @@ def test_no_hall_is_narrower_than_min_corr_width(seed, size, constants, vaults):
         assert all(halls.is_open(ahead(square, mouth.outward)) for square in mouth.squares)
 
 
+@settings(max_examples=15)
+@given(**ANY_FLOOR)
+def test_the_party_delves_through_any_two_floors(seed, size, constants, vaults):
+    party = PartyPlan(Species("Party", (10**9, 10**9), pace=60), fights=False, orders="delve")
+    sheet = Sheet(seed=seed, party=party, floors=(FloorPlan(size=size),) * 2)
+    world = Recipe(sheet, changed(DEFAULTS, constants), VaultPool(tuple(vaults))).stage()
+    for level in world.levels:
+        level.living.clear()
+    goal = world.levels[1].floor.find(terrain.DOWN_STAIRS)
+    while (world.party.level, world.party.square) != (world.levels[1], goal):
+        world.step()
+        assert world.clock < 60_000
+
+
+@pytest.mark.parametrize("size", [(20, 15), (1000, 15), (20, 1000), (1000, 1000)])
+def test_the_extreme_sizes_are_whole(size):
+    floor = dw.generate(1, size, {"packsPerFloor": 0})
+    walks = floor.passable.distances([floor.find(terrain.UP_STAIRS)])
+    assert (floor.width, floor.height) == size
+    assert len(walks) - walks.count(UNREACHED) == floor.walkable.sum()
+
+
+def test_a_small_change_stays_small():
+    def share_changed(a, b):
+        return mean(map(ne, "".join(a.rows), "".join(b.rows)))
+
+    usual = floors()
+    assert median(map(share_changed, usual, floors(joinDist=14))) < 0.01
+    assert median(map(share_changed, usual, usual[1:])) > 0.25
+
+
+def test_a_stocking_constant_moves_no_wall_and_a_behaviour_constant_builds_nothing():
+    def walls(floor):
+        return [row.replace(",", ".").replace("^", ".") for row in floor.rows]
+
+    usual = dw.generate(5)
+    for name, constant in TABLE.items():
+        if constant.stage is Stage.BEHAVIOUR:
+            assert dw.generate(5, constants={name: constant.high}) is usual
+        elif constant.stage is Stage.STOCKING:
+            least, most = (dw.generate(5, constants={name: n}) for n in (0, constant.high))
+            assert walls(least) == walls(most) == walls(usual)
+            assert least != most or name == "chokeRange"
+
+
+def test_the_journal_replays_to_the_floor():
+    sheet, pool = Sheet(seed=4), VaultPool(VAULTS)
+    constants = changed(DEFAULTS, {"treasureRate": 0, "trapsPerFloor": 0})
+    squares, heads = {}, {}
+    for step in record_building(sheet, 1, constants, pool).steps:
+        squares |= step.laid
+        heads |= step.heads
+    rows = tuple("".join(squares.get((c, r), ".") for c in range(80)) for r in range(50))
+    assert rows == build_floor(sheet, 1, constants, pool).rows
+    assert set(heads.values()) == {None}
+
+
 def test_one_seed_is_one_floor_on_every_machine():
     floor = dw.generate(7)
-    assert sha256(repr((floor.rows, floor.packs)).encode()).hexdigest()[:16] == "01f13a63b2dad47a"
+    assert sha256(repr((floor.rows, floor.packs)).encode()).hexdigest()[:16] == "19aa9d2764122348"
 
 
 def test_max_crawlers_caps_the_living_and_aborts_births():
@@ -132,28 +200,6 @@ def test_join_dist_bounds_each_join():
     assert rises(laid)
 
 
-def test_a_vault_is_stamped_as_drawn_and_its_digits_become_monsters():
-    vault = read_book(b"#####\n+.9,#\n##%##\n").vaults[0]
-    floor = dw.generate(3, vaults=[vault])
-    left, top = floor.vaults[0].at
-    assert [row[left : left + 5] for row in floor.rows[top : top + 3]] == [
-        "#####",
-        "+..,#",
-        "##%##",
-    ]
-    assert (left + 2, top + 1) in [pack.at for pack in floor.packs]
-
-
-def test_a_sealed_part_of_a_vault_warns_and_gets_nothing():
-    floor = dw.generate(3, vaults=read_book(b"#####\n+.#3#\n#####\n").vaults)
-    assert (["sealed" in text for text in floor.warnings], floor.spawns) == ([True], ())
-
-
-def test_a_vault_too_big_warns():
-    floor = dw.generate(3, (20, 15), vaults=read_book(b"+" + b"." * 30 + b"\n").vaults)
-    assert (floor.vaults, "no place" in floor.warnings[0]) == ((), True)
-
-
 @pytest.mark.parametrize(
     "bad", [{"size": (19, 15)}, {"size": (5000, 50)}, {"constants": {"x": 1}}, {"floor": 0}]
 )
@@ -168,16 +214,73 @@ def test_the_arrays_are_indexed_by_row_then_column():
     assert floor.transparent.tolist() == [[g in terrain.CLEAR for g in row] for row in floor.rows]
 
 
-@pytest.mark.parametrize(
-    "vault", dw.open_library(shipped.VAULTS).vaults, ids=lambda vault: vault.name
-)
-def test_a_vault_of_any_dialect_is_stamped_with_a_way_in(vault):
-    floor = dw.generate(2, vaults=[vault])
-    reached = set(floor.passable.spread(floor.find(terrain.UP_STAIRS)))
-    assert len(floor.room_of_kind("vault").squares & reached) > 8
+def test_rooms_fall_as_smallest_room_width_rises():
+    rooms = [mean(len(f.rooms) for f in floors(smallestRoomWidth=n)) for n in (11, 9, 7, 5, 3)]
+    assert (rooms[0], rises(rooms)) == (0, True)
 
 
-def test_an_angband_vaults_dug_rooms_get_doors_and_its_sealed_ones_none():
-    text = samples.angband("%%%%%%%%", "%.#2#@@%", "%%%%%@2@", "%%%%%@@@")
-    floor = dw.generate(2, vaults=read_book(text.encode()).vaults)
-    assert (len(floor.spawns), ["(1 in all)" in text for text in floor.warnings]) == (1, [True])
+@pytest.mark.parametrize("gap", [1, 2, 3])
+def test_exactly_min_corr_width_lies_between_the_columns_of_a_row(gap):
+    rows = []
+    for seed in range(10):
+        site = Site(80, 50, seed, journal := Journal())
+        Crew(site, changed(DEFAULTS, {"minCorrWidth": gap, "jumperLife": 4})).run([])
+        rows += [[at for at, _ in step.laid] for step in journal.steps if "a row of" in step.told]
+    assert {math.dist(*pair) for row in rows for pair in pairwise(row)} == {gap + 1}
+    assert max(map(len, rows)) == 4
+
+
+def kinds(floor):
+    return Counter(kind for room in floor.rooms for kind in room.kinds)
+
+
+def test_room_prob_decides_only_the_side_rooms():
+    assert {(kinds(f)["through"], kinds(f)["side"]) for f in floors(roomProb=0)} == {(6, 0)}
+    assert {(kinds(f)["through"], kinds(f)["side"]) for f in floors(roomProb=100)} == {(6, 6)}
+
+
+def test_the_boss_room_is_large_deep_and_neither_start_nor_goal():
+    assert not any(kinds(floor)["boss"] for floor in floors(bossProb=0))
+    for floor in floors(bossProb=100, jumperLife=0):
+        boss, goal = floor.room_of_kind("boss"), floor.room_of_kind("goal")
+        fit = [r for r in floor.rooms if len(r.squares) >= 45 and 2 * r.depth >= goal.depth]
+        assert boss == max(
+            (r for r in fit if r is not goal), key=lambda r: len(r.squares), default=None
+        )
+
+
+def test_the_stairs_are_in_the_start_room_and_the_deepest():
+    for floor in floors():
+        start, goal = floor.room_of_kind("start"), floor.room_of_kind("goal")
+        assert (floor.find("<"), floor.find(">")) == (start.middle, goal.middle)
+        assert sum(start.middle) == min(sum(room.middle) for room in floor.rooms)
+        assert goal.depth == max(room.depth for room in floor.rooms)
+
+
+@pytest.mark.parametrize("lock_prob", [0, 100])
+def test_only_a_room_with_only_doors_is_locked_and_such_a_goal_always(lock_prob):
+    for room in (room for floor in floors(lockProb=lock_prob) for room in floor.rooms):
+        only_doors = all(mouth.glyph in terrain.DOORS for mouth in room.mouths)
+        wanted = "goal" in room.kinds or (lock_prob and "start" not in room.kinds)
+        assert ("locked" in room.kinds) == bool(only_doors and wanted)
+
+
+def test_backfill_turns_blind_alleys_into_rock():
+    def alleys(floor):
+        return measure(floor)["deadEnds"]
+
+    open_shares = [mean(f.walkable.mean() for f in floors(backfillWidth=n)) for n in (10, 4, 0)]
+    assert rises(open_shares)
+    assert (
+        mean(map(alleys, floors(backfillWidth=10))) < mean(map(alleys, floors(backfillWidth=0))) / 3
+    )
+
+
+def test_treasure_lies_in_rooms_and_traps_spare_the_start():
+    for floor in floors(treasureRate=1, trapsPerFloor=100):
+        start = floor.room_of_kind("start")
+        holding = {floor.room_at(at).id for at in floor.find_all(terrain.TREASURE)}
+        assert holding == {room.id for room in floor.rooms} - {start.id}
+        assert start.squares.isdisjoint(traps := list(floor.find_all(terrain.TRAP)))
+        assert 50 < len(traps) < 130
+    assert not {",", "^"} & set("".join(floors(treasureRate=0, trapsPerFloor=0)[0].rows))

@@ -76,6 +76,14 @@ def test_s4_the_lair_is_the_boss_rooms_and_goal_and_locked_rooms_are_guarded(flo
             assert "patrol" not in roles or (room.exits and not {"goal", "locked"} & {*room.kinds})
 
 
+def test_s4_a_choke_within_choke_range_makes_a_guard():
+    def patrols(reach):
+        floors = (dw.generate(seed, constants={"chokeRange": reach}) for seed in range(10))
+        return {(f.seed, pack.id) for f in floors for pack in f.packs if pack.role == "patrol"}
+
+    assert patrols(20) < patrols(6) <= patrols(0)
+
+
 def test_s5_a_guard_stands_by_a_way_in_and_faces_it(floors):
     for floor in floors:
         for pack in (pack for pack in floor.packs if pack.role == "guard"):

@@ -15,6 +15,7 @@ from delvewright.cli.open_app import open_app
 from delvewright.cli.output import complain, prepare_streams
 from delvewright.cli.show import show
 from delvewright.cli.simulate import simulate
+from delvewright.cli.sweep import sweep
 from delvewright.core.problems import InputError, did_you_mean
 
 _BAD_INPUT, _OWN_FAULT, _BROKEN_PIPE = 2, 70, 141
@@ -25,6 +26,7 @@ _COMMANDS = {
     "check": check,
     "convert": convert,
     "generate": generate,
+    "sweep": sweep,
     "simulate": simulate,
 }
 

@@ -1,11 +1,22 @@
 """The flags that several commands share."""
 
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TypeVar
 
-from typer import Option
+from typer import Argument, Option
 
+from delvewright.core.problems import InputError, refusal
+from delvewright.core.text import counted
+from delvewright.dungeon.floor import MAX_LEVEL
+from delvewright.dungeon.generator import parse_size
 from delvewright.vault.dialects import named
+from delvewright.workspace.recipe import Recipe
+from delvewright.workspace.varying import Setting, combinations, parse_variation
+
+T = TypeVar("T")
 
 
 def known_dialect(name: str | None) -> str | None:
@@ -36,3 +47,57 @@ DialectName = Annotated[
         help="Read the files as this, such as nxd:sil-q. Told from their content otherwise.",
     ),
 ]
+OptionalSheet = Annotated[Path | None, Argument(metavar="SHEET")]
+Size = Annotated[str | None, Option(metavar="WxH", help="In squares; 80x50 otherwise.")]
+FloorNumber = Annotated[
+    int, Option("--floor", metavar="N", min=1, max=MAX_LEVEL, help="Which floor.")
+]
+Vaults = Annotated[
+    list[Path] | None,
+    Option("--vault", metavar="PATH", help="Vaults to draw from, by depth and weight. Repeatable."),
+]
+Variations = Annotated[
+    list[str] | None,
+    Option("--vary", metavar="NAME=A,B,C", help="Try each value of a constant. Repeatable."),
+]
+Jobs = Annotated[int | None, Option(metavar="N", min=1, max=1024, help="Processes: one a core.")]
+AsCsv = Annotated[bool, Option("--csv", help="Print CSV.")]
+
+
+def read_flag(flag: str, text: str, parse: Callable[[str], T]) -> T:
+    try:
+        return parse(text)
+    except InputError as error:
+        raise refusal(str(error), f"{flag} {text}") from None
+
+
+def check_one_format(as_csv: bool, as_json: bool) -> None:
+    if as_csv and as_json:
+        raise refusal("--csv and --json both print the result: choose one")
+
+
+def check_not_an_input(out: Path, recipe: Recipe, constants: Path | None) -> None:
+    sheet, vaults = recipe.sheet, (vault.source.path for vault in recipe.pool.vaults)
+    inputs = filter(None, {sheet.path, sheet.bestiary_path, sheet.constants, constants, *vaults})
+    if os.path.realpath(out) in map(os.path.realpath, inputs):
+        raise refusal("is one of the files that are read, and would be lost: name another", out)
+
+
+def settings_of(variations: Sequence[str] | None, runs_each: int) -> list[Setting]:
+    parsed = (read_flag("--vary", text, parse_variation) for text in variations or ())
+    return combinations(parsed, runs_each)
+
+
+def shaped(
+    recipe: Recipe, size: str | None, floor: int, has_vaults: bool
+) -> tuple[Recipe, list[str]]:
+    """With that floor in it, at that size; and the warnings."""
+    path, plans, warnings = recipe.sheet.path, recipe.sheet.floors, []
+    plans = plans if path else plans * floor
+    if floor > len(plans):
+        raise refusal(f"has {counted(len(plans), 'floor')}, so there is no --floor {floor}", path)
+    if plans[floor - 1].rows and (size or has_vaults):
+        warnings.append(f"{path}: floor {floor} is drawn, so --size and --vault do nothing")
+    if size is not None:
+        plans = tuple(replace(plan, size=read_flag("--size", size, parse_size)) for plan in plans)
+    return replace(recipe, sheet=replace(recipe.sheet, floors=plans)), warnings

@@ -1,10 +1,12 @@
 """Results go to standard output, and all else to standard error."""
 
+import csv
 import io
 import json
+import re
 import sys
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Self
 
 from delvewright.core.text import printable
@@ -31,6 +33,27 @@ def warn(warnings: Iterable[object]) -> None:
 
 def say_json(result: Mapping[str, object]) -> None:
     print(json.dumps(result))
+
+
+def say_csv(rows: Sequence[Mapping[str, object]]) -> None:
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerow(rows[0])
+    writer.writerows(map(_inert, row.values()) for row in rows)
+
+
+def _inert(cell: object) -> object:
+    """A spreadsheet would run text that begins like a formula, unless an apostrophe leads."""
+    if not isinstance(cell, str) or re.fullmatch(r"-?[\d.]+", cell):
+        return cell
+    text = printable(cell)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def say_table(rows: Sequence[Sequence[str]]) -> None:
+    """The first column to the left, and the others to the right."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for first, *others in rows:
+        say("  ".join([first.ljust(widths[0]), *map(str.rjust, others, widths[1:])]).rstrip())
 
 
 class Progress:

@@ -58,6 +58,8 @@ class Constants:
         "The chance that a large, deep room is the boss's.")
     lockProb: int = _row(_W, 40, 0, 100, "%",
         "The chance that a room with only doors is locked. Such a goal room always is.")
+    vaultsPerFloor: int = _row(_W, 3, 0, 50, "vaults",
+        "Vaults drawn for an 80x50 floor, and in proportion for others. None is drawn twice.")
 
     stepLength: PerGeneration = _row(_W, (4, 5, 4, 3), 2, 12, "squares",
         "How much wall a crawler lays in one step.")
@@ -92,6 +94,10 @@ class Constants:
         "The chance that a pack patrols, in a room with two or more ways out.")
     chokeRange: int = _row(_S, 6, 0, 20, "squares",
         "A narrow passage this near a room's mouth makes its packs guards.")
+    treasureRate: float = _row(_S, 0.4, 0, 1, "",
+        "The chance of treasure in a room. Above 0, a boss, goal or locked room always has some.")
+    trapsPerFloor: float = _row(_S, 6.0, 0, 100, "traps",
+        "Traps tried on an 80x50 floor, and in proportion on others. One in rock is lost.")
 
     forgetAfter: float = _row(_B, 5.0, 0, 3600, "s",
         "How long a monster keeps after a quarry that it cannot see.")
@@ -207,6 +213,11 @@ def changed(base: Constants, values: Mapping[str, object]) -> Constants:
         constant = named(name)
         checked[constant.name] = constant.checked(value)
     return replace(base, **checked)
+
+
+def differences(constants: Constants, base: Constants = DEFAULTS) -> dict[str, Value]:
+    pairs = ((name, getattr(constants, name)) for name in TABLE)
+    return {name: value for name, value in pairs if value != getattr(base, name)}
 
 
 def only(constants: Constants, *stages: Stage) -> Constants:

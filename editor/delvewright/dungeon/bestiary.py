@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cache
 from pathlib import Path
 
@@ -70,6 +70,7 @@ class Bestiary:
 
 
 _PLAIN = Species("")
+_KEYS = {"verbs": "attackVerbs", "advantage": "attackerAdvantage"}
 
 
 def read_species(table: Table) -> Species:
@@ -100,6 +101,19 @@ def read_species(table: Table) -> Species:
         advantage=table.whole("attackerAdvantage", None, -MAX_STAT, MAX_STAT),
         faction=_faction(table),
     )
+
+
+def species_values(species: Species, plain: Species | None = _PLAIN) -> dict[str, object]:
+    """Its table, less what it has in common with `plain`."""
+    values: dict[str, object] = {}
+    for field in fields(Species):
+        value = getattr(species, field.name)
+        if plain and value == getattr(plain, field.name):
+            continue
+        if field.name in ("health", "speed", "strength") and value[0] == value[1]:
+            value = value[0]
+        values[_KEYS.get(field.name, field.name)] = dict(value) if field.name == "resist" else value
+    return values
 
 
 def _faction(table: Table) -> str | None:

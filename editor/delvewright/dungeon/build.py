@@ -12,13 +12,18 @@ from delvewright.core.problems import refusal
 from delvewright.core.tables import Place
 from delvewright.dungeon.drawn import read_drawn
 from delvewright.dungeon.floor import DEFAULT_SIZE, MAX_LEVEL, PATROL, Floor
+from delvewright.dungeon.furnishing import furnish
 from delvewright.dungeon.generator import lay_out
+from delvewright.dungeon.generator.journal import Journal
+from delvewright.dungeon.generator.stamping import VaultPool
 from delvewright.dungeon.routes import footing
 from delvewright.dungeon.sheet import DEFAULT_SEED, FloorPlan, PackPlan, Sheet
 from delvewright.dungeon.stocking import spawned_packs, stock
 from delvewright.vault.model import Vault
 
-# An edit of a stocking or behaviour constant finds the walls here.
+NO_VAULTS = VaultPool()
+
+# An edit of a stocking constant finds the walls here.
 _lay_out_once = lru_cache(maxsize=MAX_LEVEL)(lay_out)
 
 
@@ -29,36 +34,46 @@ class Dungeon:
     floors: tuple[Floor, ...]
 
 
-def build_dungeon(sheet: Sheet, constants: Constants, vaults: Sequence[Vault] = ()) -> Dungeon:
+def build_dungeon(sheet: Sheet, constants: Constants, pool: VaultPool = NO_VAULTS) -> Dungeon:
     """Raises InputError if the sheet asks for what its floors cannot hold."""
     floors: list[Floor] = []
     for number in range(1, len(sheet.floors) + 1):
         first_pack = 1 + sum(len(floor.packs) for floor in floors)
-        floors.append(build_floor(sheet, number, constants, vaults, first_pack))
+        floors.append(build_floor(sheet, number, constants, pool, first_pack))
     return Dungeon(sheet, constants, tuple(floors))
 
 
 def build_floor(
-    sheet: Sheet, number: int, constants: Constants, vaults: Sequence[Vault], first_pack: int = 1
+    sheet: Sheet, number: int, constants: Constants, pool: VaultPool, first_pack: int = 1
+) -> Floor:
+    """One that differs only in behaviour constants from a recent one is that very floor."""
+    return _build(sheet, number, only(constants, Stage.WALLS, Stage.STOCKING), pool, first_pack)
+
+
+def record_building(sheet: Sheet, number: int, constants: Constants, pool: VaultPool) -> Journal:
+    """Of a generated floor."""
+    plan, journal = sheet.floors[number - 1], Journal()
+    lay_out(sheet.seed, number, plan.size, plan.depth or number, constants, pool, journal)
+    return journal
+
+
+@lru_cache(maxsize=MAX_LEVEL)
+def _build(
+    sheet: Sheet, number: int, constants: Constants, pool: VaultPool, first_pack: int
 ) -> Floor:
     plan = sheet.floors[number - 1]
     depth = plan.depth or number
     if plan.rows is None:
         walls = only(constants, Stage.WALLS)
-        floor = _marked(_lay_out_once(sheet.seed, number, plan.size, walls, tuple(vaults)), plan)
-        floor = stock(floor, depth, constants, sheet.bestiary)
+        floor = _marked(_lay_out_once(sheet.seed, number, plan.size, depth, walls, pool), plan)
+        floor = furnish(stock(floor, constants, sheet.bestiary), constants)
         floor, plan = _with_packs_out_of_walls(floor, plan, sheet)
     else:
-        floor = _marked(read_drawn(sheet.seed, number, plan.rows), plan)
-        floor = replace(floor, packs=tuple(spawned_packs(floor, depth, sheet.bestiary, None)))
-    factions = list(floor.factions)
+        floor = replace(_marked(read_drawn(sheet.seed, number, plan.rows), plan), depth=depth)
+        floor = replace(floor, packs=tuple(spawned_packs(floor, sheet.bestiary, None)))
     for written in plan.packs:
         _check_pack(floor, sheet, written)
-        if (faction := written.pack.faction) and faction not in factions:
-            if len(factions) == 2:
-                names = f"{factions[0]}, {factions[1]} and {faction}"
-                raise written.place.refusal(f"a floor holds two factions at most, not {names}")
-            factions.append(faction)
+    floor = _with_two_factions_at_most(floor, plan)
     packs = []
     for id_, pack in enumerate([*(each.pack for each in plan.packs), *floor.packs], first_pack):
         room = floor.room_at(pack.at)
@@ -69,7 +84,29 @@ def build_floor(
         if each.pack.route and each.pack.role != PATROL
     )
     warnings = (*floor.warnings, *idle_routes)
-    return replace(floor, packs=tuple(packs), factions=tuple(factions), warnings=warnings)
+    return replace(floor, packs=tuple(packs), warnings=warnings)
+
+
+def _with_two_factions_at_most(floor: Floor, plan: FloorPlan) -> Floor:
+    """The sheet's third is refused. A vault's gives way, since it was only drawn by lot."""
+    factions, packs, warnings = list(floor.factions), [], list(floor.warnings)
+    for written in plan.packs:
+        if (faction := written.pack.faction) and faction not in factions:
+            if len(factions) == 2:
+                names = f"{factions[0]}, {factions[1]} and {faction}"
+                raise written.place.refusal(f"a floor holds two factions at most, not {names}")
+            factions.append(faction)
+    for pack in floor.packs:
+        if pack.faction and pack.faction not in factions and len(factions) < 2:
+            factions.append(pack.faction)
+        elif pack.faction and pack.faction not in factions and (room := floor.room_at(pack.at)):
+            warnings.append(
+                "the vault's pack at {},{} ".format(*pack.at)
+                + f"joins {room.faction}: {pack.faction} would be a third faction"
+            )
+            pack = replace(pack, faction=room.faction)
+        packs.append(pack)
+    return replace(floor, packs=tuple(packs), factions=tuple(factions), warnings=tuple(warnings))
 
 
 def generate(
@@ -87,7 +124,7 @@ def generate(
     if not 1 <= floor <= MAX_LEVEL:
         raise refusal(f"floor must be 1 to {MAX_LEVEL}, not {floor}")
     sheet = Sheet(seed=seed, floors=(FloorPlan(size=(size[0], size[1])),) * floor)
-    return build_floor(sheet, floor, changed(DEFAULTS, constants or {}), vaults)
+    return build_floor(sheet, floor, changed(DEFAULTS, constants or {}), VaultPool(tuple(vaults)))
 
 
 def check_square(floor: Floor, square: Square, allowed: str, what: str, place: Place) -> None:

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from delvewright.core import terrain
-from delvewright.core.geometry import Heading, Square
+from delvewright.core.geometry import Heading, Rect, Square
 from delvewright.core.grid import Mask
 
 if TYPE_CHECKING:
@@ -20,6 +20,11 @@ MAX_LEVEL = 20
 DEFAULT_SIZE = (80, 50)
 MIN_SIZE = (20, 15)
 MAX_SIZE = (1000, 1000)
+
+
+def area_share(width: int, height: int) -> float:
+    """Of the default floor, which the constants that count things are given for."""
+    return width * height / (DEFAULT_SIZE[0] * DEFAULT_SIZE[1])
 
 
 class Mouth(NamedTuple):
@@ -82,6 +87,12 @@ class StampedVault(NamedTuple):
     at: Square
     width: int
     height: int
+    turned: tuple[str, ...] = ()
+    """Any of left-right, top-bottom and turned."""
+
+    @property
+    def rect(self) -> Rect:
+        return Rect(*self.at, self.width, self.height)
 
 
 class Aborted(NamedTuple):
@@ -107,6 +118,8 @@ class Floor:
     """Where each locked door's key lies. Any key opens a door that is not listed."""
     aborted: Aborted = field(default_factory=Aborted)
     warnings: tuple[str, ...] = ()
+    depth: int = 1
+    """The level that it is stocked for."""
 
     def __repr__(self) -> str:
         return f"<Floor {self.number}, seed {self.seed}, {self.width}x{self.height}>"
@@ -148,6 +161,13 @@ class Floor:
 
     def room_at(self, square: Square) -> Room | None:
         return self._room_of_square.get(square)
+
+    def side_of(self, faction: str | None) -> int | None:
+        """The Meat are 0 and the Line 1 on every floor; other factions take what is left."""
+        if faction not in self.factions:
+            return None
+        order = sorted(self.factions, key=lambda name: (name != "Meat", name == "Line"))
+        return 1 if faction == "Line" else order.index(faction)
 
     def room_of_kind(self, kind: str) -> Room | None:
         return next((room for room in self.rooms if kind in room.kinds), None)

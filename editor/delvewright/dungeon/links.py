@@ -1,7 +1,7 @@
 """How a floor's rooms hang together: which are neighbours, and which have a choke nearby."""
 
 from delvewright.core import terrain
-from delvewright.core.geometry import EAST, HEADINGS, SOUTH, Rect, Square, ahead, opposite
+from delvewright.core.geometry import EAST, HEADINGS, SOUTH, Square, ahead, opposite
 from delvewright.core.grid import UNREACHED
 from delvewright.dungeon.floor import Floor, Room
 
@@ -16,7 +16,7 @@ class Halls:
             for square in (*room.squares, *(at for mouth in room.mouths for at in mouth.squares)):
                 self.mask.open[self.mask.index(square)] = 0
         for vault in floor.vaults:
-            for square in Rect(*vault.at, vault.width, vault.height).squares():
+            for square in vault.rect.squares():
                 self.mask.open[self.mask.index(square)] = 0
 
     def links(self) -> dict[tuple[int, int], int]:

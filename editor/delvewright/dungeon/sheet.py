@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+from delvewright.core.constants import Value
 from delvewright.core.geometry import Square
 from delvewright.core.problems import Problem
 from delvewright.core.tables import Place
@@ -11,6 +12,7 @@ from delvewright.dungeon.bestiary import Bestiary, Species, built_in_bestiary
 from delvewright.dungeon.floor import DEFAULT_SIZE, Pack
 
 DEFAULT_SEED = 1
+ROOM_MARKS = ("lair", "boss", "goal")
 
 
 @dataclass(frozen=True)
@@ -68,8 +70,11 @@ class Sheet:
     about: str = ""
     seed: int = DEFAULT_SEED
     constants: Path | None = None
+    settings: tuple[tuple[str, Value], ...] = ()
+    """Constants that it holds itself, in place of a file's."""
     vaults: tuple[Path, ...] = ()
     bestiary: Bestiary = field(default_factory=built_in_bestiary)
+    bestiary_path: Path | None = None
     friends: frozenset[frozenset[str]] = frozenset()
     party: PartyPlan | None = None
     floors: tuple[FloorPlan, ...] = (FloorPlan(),)

@@ -8,13 +8,12 @@ from itertools import combinations
 from pathlib import Path
 
 from delvewright.core import terrain
+from delvewright.core.constants import Value, named
 from delvewright.core.files import read_bytes
-from delvewright.core.geometry import COMPASS
 from delvewright.core.problems import InputError, did_you_mean, refusal
 from delvewright.core.tables import Table, parse_toml
 from delvewright.core.text import decode
 from delvewright.dungeon.bestiary import (
-    FACTIONS,
     MAX_PACE,
     MAX_STAT,
     Bestiary,
@@ -23,13 +22,14 @@ from delvewright.dungeon.bestiary import (
     load_bestiary,
     read_species,
 )
-from delvewright.dungeon.floor import DEFAULT_SIZE, MAX_LEVEL, MAX_SIZE, ROLES, Pack
+from delvewright.dungeon.floor import DEFAULT_SIZE, MAX_LEVEL, MAX_SIZE
 from delvewright.dungeon.generator import check_size
+from delvewright.dungeon.pack_tables import PackReader
 from delvewright.dungeon.sheet import (
     DEFAULT_SEED,
+    ROOM_MARKS,
     FloorPlan,
     Order,
-    PackPlan,
     PartyPlan,
     RoomMark,
     Sheet,
@@ -55,16 +55,10 @@ def parse_sheet(text: str, path: Path | None = None) -> Sheet:
     return _SheetReader(parse_toml(text, path), path).read()
 
 
-def read_packs(table: Table) -> tuple[PackPlan, ...]:
-    """The `pack` tables of a vault, which are written as a floor's are."""
-    return tuple(map(_SheetReader(table, None).pack, table.tables("pack")))
-
-
 class _SheetReader:
     def __init__(self, top: Table, path: Path | None) -> None:
         self.top, self.path = top, path
-        self.bestiary = built_in_bestiary()
-        self.spellings = {name.casefold(): name for name in FACTIONS}
+        self.packs = PackReader(None)
 
     def read(self) -> Sheet:
         top = self.top
@@ -78,22 +72,29 @@ class _SheetReader:
             *("format", "name", "about", "seed", "constants", "vaults", "bestiary", "friends"),
             *("monster", "party", "floor"),
         )
+        bestiary, bestiary_path = built_in_bestiary(), None
         if "bestiary" in top:
-            self.bestiary, warnings = load_bestiary(self.file("bestiary", top.text("bestiary", "")))
+            bestiary_path = self.file("bestiary", top.text("bestiary", ""))
+            bestiary, warnings = load_bestiary(bestiary_path)
             top.warnings.extend(warnings)
-        self.bestiary = Bestiary([*self.bestiary, *map(read_species, top.tables("monster"))])
+        if own := top.tables("monster"):
+            bestiary = Bestiary([*bestiary, *map(read_species, own)])
+        self.packs = PackReader(bestiary)
         floors = tuple(map(self.floor, top.tables("floor"))) or (FloorPlan(),)
         if len(floors) > MAX_LEVEL:
             raise top.place("floor").refusal(f"a dungeon has at most {MAX_LEVEL} floors")
-        constants = top.text("constants", None)
+        inline = isinstance(top.values.get("constants"), dict)
+        constants = None if inline else top.text("constants", None)
         return Sheet(
             path=self.path,
             name=top.text("name", self.path.stem if self.path else ""),
             about=top.text("about", ""),
             seed=top.whole("seed", DEFAULT_SEED, -(2**63), 2**64 - 1),
             constants=None if constants is None else self.file("constants", constants),
+            settings=_settings(top.table("constants")) if inline else (),
             vaults=tuple(self.file("vaults", name) for name in top.texts("vaults")),
-            bestiary=self.bestiary,
+            bestiary=bestiary,
+            bestiary_path=bestiary_path,
             friends=self.friends(),
             party=_party(top.table("party"), len(floors)) if "party" in top else None,
             floors=floors,
@@ -106,9 +107,6 @@ class _SheetReader:
             raise self.top.place(key).refusal(f"{key} names {path}, and there is no such file")
         return path
 
-    def faction(self, name: str) -> str:
-        return self.spellings.setdefault(name.strip().casefold(), name.strip())
-
     def friends(self) -> frozenset[frozenset[str]]:
         groups = self.top.values.get("friends", [])
         if not isinstance(groups, list) or not all(
@@ -116,12 +114,14 @@ class _SheetReader:
             for group in groups
         ):
             raise self.top.wrong("friends", 'a list of pairs, such as [["Meat", "Line"]]')
-        known = list(self.spellings.values())
+        known = list(self.packs.spellings.values())
         for name in (name for group in groups for name in group):
-            if self.faction(name) not in known:
+            if self.packs.faction(name) not in known:
                 cause = f"no pack is of the faction {name!r}{did_you_mean(name, known)}"
                 self.top.warnings.append(self.top.place("friends").warning(cause))
-        pairs = (pair for group in groups for pair in combinations(map(self.faction, group), 2))
+        pairs = (
+            pair for group in groups for pair in combinations(map(self.packs.faction, group), 2)
+        )
         return frozenset(map(frozenset, pairs))
 
     def floor(self, table: Table) -> FloorPlan:
@@ -137,32 +137,20 @@ class _SheetReader:
             size=size,
             depth=table.whole("depth", None, 1, MAX_LEVEL),
             marks=tuple(map(_room_mark, table.tables("room"))),
-            packs=tuple(map(self.pack, table.tables("pack"))),
+            packs=self.packs.packs(table),
             place=table.place(),
         )
 
-    def pack(self, table: Table) -> PackPlan:
-        table.expect("facing", "role", "faction", "route", required=("members", "at"))
-        if not (members := [name.strip() for name in table.texts("members")]):
-            raise table.wrong("members", "at least one monster's name")
-        for name in members:
-            if name not in self.bestiary:
-                nearest = did_you_mean(name, (species.name for species in self.bestiary))
-                raise table.place("members").refusal(f"no monster is called {name!r}{nearest}")
-        if isinstance(table.values.get("facing"), int | float):
-            facing = table.number("facing", 0, -360, 360) % 360
-        else:
-            facing = 45.0 * COMPASS.index(table.choice("facing", "east", COMPASS))
-        role = table.choice("role", "none", (*ROLES, "none"))
-        pack = Pack(
-            members=tuple(self.bestiary[name].name for name in members),
-            at=table.pair("at"),
-            facing=facing,
-            role=None if role == "none" else role,
-            faction=self.faction(table.text("faction", "")) or None,
-            route=table.squares("route"),
-        )
-        return PackPlan(pack, table.place("at"))
+
+def _settings(table: Table) -> tuple[tuple[str, Value], ...]:
+    settings = []
+    for name, value in table.values.items():
+        try:
+            constant = named(name)
+            settings.append((constant.name, constant.checked(value)))
+        except InputError as error:
+            raise table.place(name).refusal(str(error)) from None
+    return tuple(settings)
 
 
 def _map(table: Table) -> tuple[str, ...]:
@@ -188,7 +176,7 @@ def _map(table: Table) -> tuple[str, ...]:
 
 def _room_mark(table: Table) -> RoomMark:
     table.expect(required=("at", "kind"))
-    kind = table.choice("kind", "", ("lair", "boss", "goal"))
+    kind = table.choice("kind", "", ROOM_MARKS)
     return RoomMark(table.pair("at"), kind, table.place("at"))
 
 

@@ -8,13 +8,13 @@ from dataclasses import replace
 from itertools import islice
 
 from delvewright.core import terrain
+from delvewright.core.abandoning import checkpoint
 from delvewright.core.constants import Constants
 from delvewright.core.dice import Dice
 from delvewright.core.geometry import Square, ahead
 from delvewright.core.space import bearing
 from delvewright.dungeon.bestiary import FACTIONS, Bestiary, Species
 from delvewright.dungeon.floor import (
-    DEFAULT_SIZE,
     GUARD,
     LAIR,
     MAX_LEVEL,
@@ -22,6 +22,7 @@ from delvewright.dungeon.floor import (
     Floor,
     Pack,
     Room,
+    area_share,
 )
 from delvewright.dungeon.links import Halls
 from delvewright.dungeon.routes import footing, nearest_other_room
@@ -37,18 +38,35 @@ def factions_of(seed: int, constants: Constants) -> tuple[str, ...]:
     return FACTIONS if dice.chance(constants.twoFactionRate) else (dice.pick(FACTIONS),)
 
 
-def stock(floor: Floor, depth: int, constants: Constants, bestiary: Bestiary) -> Floor:
+def stock(floor: Floor, constants: Constants, bestiary: Bestiary) -> Floor:
+    floor = _with_known_members(floor, bestiary)
     floor = _with_territories(floor, factions_of(floor.seed, constants))
-    return replace(floor, packs=tuple(_Stocker(floor, depth, constants, bestiary).packs()))
+    return replace(floor, packs=tuple(_Stocker(floor, constants, bestiary).packs()))
 
 
-def spawned_packs(floor: Floor, depth: int, bestiary: Bestiary, role: str | None) -> Iterator[Pack]:
+def _with_known_members(floor: Floor, bestiary: Bestiary) -> Floor:
+    """A vault's packs were written with no bestiary in mind."""
+    packs, warnings = [], list(floor.warnings)
+    for pack in floor.packs:
+        if unknown := [name for name in pack.members if name not in bestiary]:
+            cause = f"no monster is called {unknown[0]!r}"
+        elif not footing(floor, pack.at, bestiary.biggest(pack.members)):
+            cause = "it needs an open 2x2 block"
+        else:
+            packs.append(replace(pack, members=tuple(bestiary[each].name for each in pack.members)))
+            continue
+        vault = next(vault for vault in floor.vaults if vault.rect.holds(pack.at))
+        warnings.append(f"vault {vault.name}: a pack is left out, since {cause}")
+    return replace(floor, packs=tuple(packs), warnings=tuple(warnings))
+
+
+def spawned_packs(floor: Floor, bestiary: Bestiary, role: str | None) -> Iterator[Pack]:
     """A pack of one for each digit that the floor's map or vaults had."""
     for number, (at, levels) in enumerate(floor.spawns):
         room = floor.room_at(at)
         faction = room.faction if room else None
         fitting = [each for each in bestiary if footing(floor, at, each.size)]
-        if candidates := _near_level(fitting, faction, depth + levels):
+        if candidates := _near_level(fitting, faction, floor.depth + levels):
             species = Dice(floor.seed, floor.number, "spawn", number).pick(candidates)
             mouths = [mouth.middle for mouth in room.mouths] if room else []
             door = min(mouths, key=lambda m: abs(m[0] - at[0]) + abs(m[1] - at[1]), default=at)
@@ -91,18 +109,34 @@ def _walks(floor: Floor, origin: Room, rooms: Sequence[Room]) -> dict[int, int]:
 
 
 class _Stocker:
-    def __init__(self, floor: Floor, depth: int, constants: Constants, bestiary: Bestiary) -> None:
-        self.floor, self.depth, self.constants, self.bestiary = floor, depth, constants, bestiary
+    def __init__(self, floor: Floor, constants: Constants, bestiary: Bestiary) -> None:
+        self.floor, self.constants, self.bestiary = floor, constants, bestiary
         self.halls = Halls(floor)
-        self.rooms = [room for room in floor.rooms if not {"start", "vault"} & set(room.kinds)]
+        self.of_vaults = [*floor.packs, *spawned_packs(floor, bestiary, GUARD)]
+        habitable = [room for room in floor.rooms if room.mouths and room.squares]
         self.den = next(
-            (room for kind in (LAIR, "boss", "goal") for room in self.rooms if kind in room.kinds),
+            (room for kind in (LAIR, "boss", "goal") for room in habitable if kind in room.kinds),
             None,
         )
+        self.in_den = [each for each in self.of_vaults if self.den and each.at in self.den.squares]
+        self.rooms = [
+            room
+            for room in habitable
+            if not {"start", "vault"} & set(room.kinds) or (room is self.den and not self.in_den)
+        ]
 
     def packs(self) -> Iterator[Pack]:
+        yield from self._of_rooms()
+        sleeper = None
+        if not any(pack.role == LAIR for pack in self.in_den):
+            sleeper = max(self.in_den, key=lambda pack: self._might(pack.members), default=None)
+        for pack in self.of_vaults:
+            yield replace(pack, role=LAIR, route=()) if pack is sleeper else pack
+
+    def _of_rooms(self) -> Iterator[Pack]:
         counts = self._counts()
         for room in self.rooms:
+            checkpoint()
             rosters = [self._roster(room, place) for place in range(counts.get(room.id, 0))]
             sleeper = None
             if room is self.den:
@@ -113,12 +147,11 @@ class _Stocker:
                 taken.append(at)
                 pack = Pack(members, at, facing, LAIR, room.faction)
                 yield pack if place == sleeper else self._with_role(pack, room, place)
-        yield from spawned_packs(self.floor, self.depth, self.bestiary, GUARD)
 
     def _counts(self) -> dict[int, int]:
         """How many packs each room gets, by id."""
         floor, second_rate = self.floor, self.constants.secondPackRate
-        share = floor.width * floor.height / (DEFAULT_SIZE[0] * DEFAULT_SIZE[1])
+        share = area_share(floor.width, floor.height)
         whole, part = divmod(self.constants.packsPerFloor * share, 1)
         wanted = int(whole) + Dice(floor.seed, floor.number, "packs").chance(part)
         order = sorted(
@@ -132,13 +165,15 @@ class _Stocker:
             (first if shared else spare).append(room.id)
         counts: dict[int, int] = {}
         # Only when every room has a pack do the rooms that rolled no second one get it after all.
-        for id_ in islice(first + (spare if second_rate else []), max(wanted, bool(self.den))):
+        for id_ in islice(
+            first + (spare if second_rate else []), max(wanted, self.den in self.rooms)
+        ):
             counts[id_] = counts.get(id_, 0) + 1
         return counts
 
     def _roster(self, room: Room, place: int) -> tuple[str, ...]:
         dice = Dice(room.identity, "members", place)
-        level = self.depth + (2 if room is self.den else 0)
+        level = self.floor.depth + (2 if room is self.den else 0)
         candidates = _near_level(list(self.bestiary), room.faction, level)
         members = [dice.pick(candidates) for _ in range(dice.weighted(_PACK_SIZES))]
         return tuple(each.name for each in sorted(members, key=lambda each: -each.might))
@@ -171,11 +206,12 @@ class _Stocker:
 
     def _with_role(self, pack: Pack, room: Room, place: int) -> Pack:
         constants = self.constants
-        must_guard = {"goal", "locked"} & set(room.kinds) or self.halls.has_choke_near(
-            room, constants.chokeRange, constants.minCorrWidth
-        )
         wanders = room.exits >= 2 and Dice(room.identity, "role").chance(constants.patrolRate)
-        if not must_guard and (place == 1 or wanders):
+        if (
+            (place == 1 or wanders)
+            and not {"goal", "locked"} & set(room.kinds)
+            and not self.halls.has_choke_near(room, constants.chokeRange, constants.minCorrWidth)
+        ):
             size = self.bestiary.biggest(pack.members)
             if destination := nearest_other_room(self.floor, pack.at, size):
                 return replace(pack, role=PATROL, route=(destination,))

@@ -9,6 +9,7 @@ from delvewright.core import shipped
 from delvewright.core.files import is_folder
 from delvewright.core.problems import Problem, refusal
 from delvewright.dungeon.floor import MAX_SIZE
+from delvewright.dungeon.generator.stamping import VaultPool
 from delvewright.dungeon.sheet import FloorPlan, Sheet
 from delvewright.dungeon.sheet_file import load_sheet
 from delvewright.vault.dialects.kharne import Kharne
@@ -51,8 +52,9 @@ class Desk:
             own or shipped.DEFAULT_CONSTANTS, named_by_user=bool(own and (constants or sheets))
         )
         self.stamped = self._open_vaults(self.sheet.vaults, named_by_user=bool(sheets))
+        self._is_trying = False
         if named and not sheets and named[0].vault.dialect == Kharne.name:
-            self.stamped = named[:1]
+            self.stamped, self._is_trying = named[:1], True
         examples = [] if named else self._open_vaults([shipped.VAULTS], named_by_user=False)
         listed = [*named, *(self.stamped if sheets or not named else []), *examples]
         self.shelved = list(dict.fromkeys(entry.document for entry in listed))
@@ -109,6 +111,7 @@ class Desk:
     def try_in_floor(self, entry: Entry) -> None:
         """Stamps it in place of the sheet's vaults, on a generated floor with room for it."""
         self.stamped, sheet, vault = [entry], self.sheet, entry.vault
+        self._is_trying = True
         first, wanted = (
             sheet.floors[0],
             (vault.width + _ROOM_ROUND_A_VAULT, vault.height + _ROOM_ROUND_A_VAULT),
@@ -153,4 +156,4 @@ class Desk:
     def recipe(self) -> Recipe:
         """With the edits that are not saved yet."""
         vaults = tuple(entry.vault for entry in self.stamped)
-        return Recipe(self.sheet, self.constants.constants, vaults)
+        return Recipe(self.sheet, self.constants.constants, VaultPool(vaults, self._is_trying))

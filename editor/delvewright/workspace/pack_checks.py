@@ -7,9 +7,10 @@ from pathlib import Path
 
 from delvewright.core.constants import DEFAULTS
 from delvewright.core.problems import InputError, Problem, errors_among
+from delvewright.dungeon.bestiary import built_in_bestiary
 from delvewright.dungeon.generator.vault_rows import glyph_of
+from delvewright.dungeon.pack_tables import PackReader
 from delvewright.dungeon.sheet import FloorPlan, Sheet
-from delvewright.dungeon.sheet_file import read_packs
 from delvewright.vault.dialects.common import vault_table
 from delvewright.vault.lint.findings import Finding
 from delvewright.vault.lint.survey import is_random
@@ -38,7 +39,7 @@ def check_packs(vault: Vault, rolls: int) -> list[Finding]:
     if not vault.width or errors_among(vault.problems):
         return []
     try:
-        packs = read_packs(table := vault_table(vault.text))
+        packs = PackReader(built_in_bestiary()).packs(table := vault_table(vault.text))
     except InputError as error:
         return [placed(replace(problem, rule="pack")) for problem in error.problems]
     seeds = range(1, 1 + (min(rolls, _MOST_ROLLS) if is_random(vault) else 1))

@@ -1,13 +1,14 @@
 """All that decides a dungeon, gathered from files and flags."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from delvewright.core import constants_file
 from delvewright.core.constants import DEFAULTS, Constants, changed
 from delvewright.core.problems import InputError, Problem, refusal
-from delvewright.dungeon.build import build_dungeon
+from delvewright.dungeon.build import NO_VAULTS, Dungeon, build_dungeon
+from delvewright.dungeon.generator.stamping import VaultPool
 from delvewright.dungeon.sheet import Sheet
 from delvewright.dungeon.sheet_file import load_sheet
 from delvewright.sim.world import World
@@ -20,11 +21,21 @@ from delvewright.workspace.sniffing import FileKind, kind_of
 class Recipe:
     sheet: Sheet
     constants: Constants
-    vaults: tuple[Vault, ...] = ()
+    pool: VaultPool = NO_VAULTS
+
+    def build(self) -> Dungeon:
+        """Raises InputError."""
+        return build_dungeon(self.sheet, self.constants, self.pool)
 
     def stage(self, dice_seed: int | None = None) -> World:
         """Raises InputError."""
-        return World(build_dungeon(self.sheet, self.constants, self.vaults), dice_seed)
+        return World(self.build(), dice_seed)
+
+    def with_seed(self, seed: int) -> "Recipe":
+        return replace(self, sheet=replace(self.sheet, seed=seed))
+
+    def with_values(self, values: Mapping[str, object]) -> "Recipe":
+        return replace(self, constants=changed(self.constants, values))
 
 
 def open_vault_path(path: Path, dialect: str | None = None) -> Library:
@@ -48,7 +59,7 @@ def load_recipe(
 ) -> tuple[Recipe, list[Problem]]:
     """With its warnings. A setting wins over the constants file, and that over the sheet's."""
     sheet = load_sheet(sheet_path) if sheet_path else Sheet()
-    warnings, values = list(sheet.warnings), {}
+    warnings, values = list(sheet.warnings), dict(() if constants_path else sheet.settings)
     if path := constants_path or sheet.constants:
         reading = constants_file.load(path)
         values.update(reading.values)
@@ -63,4 +74,4 @@ def load_recipe(
         vaults += library.vaults
         warnings += problems_of(library)
     sheet = sheet if seed is None else replace(sheet, seed=seed)
-    return Recipe(sheet, changed(DEFAULTS, values), tuple(vaults)), warnings
+    return Recipe(sheet, changed(DEFAULTS, values), VaultPool(tuple(vaults))), warnings

@@ -5,8 +5,9 @@ and lay more wall behind them, always keeping their distance, and Jumpers lay ro
 Backfill turns the narrow dead ends into rock. Last, the room graph decides stairs and locks.
 """
 
-from collections.abc import Sequence
+import re
 
+from delvewright.core.abandoning import checkpoint
 from delvewright.core.constants import Constants
 from delvewright.core.dice import key
 from delvewright.core.problems import refusal
@@ -14,10 +15,10 @@ from delvewright.dungeon.floor import MAX_SIZE, MIN_SIZE, Floor
 from delvewright.dungeon.generator.backfill import backfill
 from delvewright.dungeon.generator.crawlers import Crew
 from delvewright.dungeon.generator.graph import finish_rooms
+from delvewright.dungeon.generator.journal import Journal
 from delvewright.dungeon.generator.rooms import build_rooms
 from delvewright.dungeon.generator.site import Site
-from delvewright.dungeon.generator.stamping import stamp_vaults
-from delvewright.vault.model import Vault
+from delvewright.dungeon.generator.stamping import VaultPool, stamp_vaults
 
 
 def check_size(width: int, height: int) -> None:
@@ -26,26 +27,43 @@ def check_size(width: int, height: int) -> None:
         raise refusal(f"a generated floor's size is {least} to {most}, not {width}x{height}")
 
 
+def parse_size(text: str) -> tuple[int, int]:
+    if not (match := re.fullmatch(r"\s*(\d{1,9})\s*[xX\u00d7]\s*(\d{1,9})\s*", text)):
+        raise refusal("expected a width and a height, such as 80x50")
+    check_size(int(match[1]), int(match[2]))
+    return int(match[1]), int(match[2])
+
+
 def lay_out(
-    seed: int, number: int, size: tuple[int, int], constants: Constants, vaults: Sequence[Vault]
+    seed: int,
+    number: int,
+    size: tuple[int, int],
+    depth: int,
+    constants: Constants,
+    pool: VaultPool,
+    journal: Journal | None = None,
 ) -> Floor:
-    """A floor with no packs yet. Reads only the constants of the walls stage."""
+    """A floor with no packs yet but its vaults'. Reads only the constants of the walls stage."""
     check_size(*size)
-    site = Site(*size, identity=key(seed, "floor", number))
-    stamps = stamp_vaults(site, vaults, constants.minCorrWidth)
+    site = Site(*size, key(seed, "floor", number), journal)
+    stamps = stamp_vaults(site, pool, depth, constants)
     shells = build_rooms(site, constants, [stamp.rect for stamp in stamps])
     crew = Crew(site, constants)
     crew.run(shells)
     backfill(site, constants)
+    checkpoint()
     rooms, key_of_door = finish_rooms(site, shells, stamps, constants)
+    site.tell("The room graph places the stairs, the locks and the keys")
     return Floor(
         seed,
         number,
         site.rows(),
         rooms,
+        packs=tuple(pack for stamp in stamps for pack in stamp.packs),
         vaults=tuple(stamp.summary for stamp in stamps),
         spawns=tuple(spawn for stamp in stamps for spawn in stamp.spawns),
         key_of_door=key_of_door,
         aborted=crew.aborted,
         warnings=tuple(site.warnings),
+        depth=depth,
     )

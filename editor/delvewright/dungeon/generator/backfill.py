@@ -22,6 +22,8 @@ def backfill(site: Site, constants: Constants) -> None:
         for filled in run:
             site.put((filled % width, filled // width), terrain.WALL, PLAIN_WALL)
             corners += (filled - width, filled + 1, filled + width, filled - 1)
+        if run:
+            site.tell("Backfill turns the end of a blind alley into rock")
 
 
 def _dead_end(uses: bytearray, at: int, along: int, across: int, constants: Constants) -> range:

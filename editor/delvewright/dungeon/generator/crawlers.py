@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from delvewright.core import terrain
+from delvewright.core.abandoning import checkpoint
 from delvewright.core.constants import Constants, PerGeneration
 from delvewright.core.dice import Dice, key
 from delvewright.core.geometry import (
@@ -24,6 +25,7 @@ from delvewright.core.geometry import (
     right_of,
 )
 from delvewright.dungeon.floor import Aborted
+from delvewright.dungeon.generator.journal import Head
 from delvewright.dungeon.generator.rooms import Shell, cell_lines
 from delvewright.dungeon.generator.site import Site
 
@@ -42,6 +44,10 @@ class Builder:
     generation: int = 0
     is_jumper: bool = False
     age: int = 0
+
+    @property
+    def head(self) -> Head:
+        return Head(self.at, self.forward, self.generation, self.is_jumper)
 
     def dice(self, purpose: str) -> Dice:
         return Dice(self.identity, self.age, purpose)
@@ -83,19 +89,33 @@ class Crew:
     def run(self, shells: Sequence[Shell]) -> None:
         waiting = deque(sorted(self._starters(shells), key=lambda starter: starter.identity))
         while waiting or self.living:
+            checkpoint()
+            living = self.living
             while waiting and self.living < self.constants.maxCrawlers:
                 self._admit(waiting.popleft())
+            if self.living > living:
+                self.site.tell(f"Starting crawlers take their places: {self.living - living}")
             generation = min(self._generations)
             for builder in self._generations.pop(generation):
-                if self._step(builder):
+                if lives := self._step(builder):
                     self._generations.setdefault(generation, []).append(builder)
                 else:
                     self.living -= 1
+                if journal := self.site.journal:
+                    journal.heads.append((builder.identity, builder.head if lives else None))
+                    kind = "jumper" if builder.is_jumper else "crawler"
+                    journal.close_step(f"A {kind} of generation {generation}")
+
+    def _tell(self, doing: str, *facts: object) -> None:
+        if self.site.journal:
+            self.site.journal.doings.append(doing.format(*facts))
 
     def _admit(self, builder: Builder) -> None:
         self._generations.setdefault(builder.generation, []).append(builder)
         self.living += 1
         self.most_living = max(self.most_living, self.living)
+        if self.site.journal:
+            self.site.journal.heads.append((builder.identity, builder.head))
 
     def _starters(self, shells: Sequence[Shell]) -> Iterator[Builder]:
         site = self.site
@@ -137,6 +157,7 @@ class Crew:
         length = min(builder.stat(constants.stepLength), space)
         if length >= _SHORTEST_STEP:
             self._lay(builder, length)
+            self._tell("lays {}", length)
             old_forward = builder.forward
             self._turn_by_chance(builder)
             self._breed(builder, old_forward)
@@ -144,11 +165,15 @@ class Crew:
             for turn in builder.allowed_turns():
                 if free(builder.at, turn, margin) - margin >= _SHORTEST_STEP:
                     builder.forward = turn
+                    self._tell("turns away, to keep {} clear", margin)
                     break
             else:
+                self._tell("dies, with no way to keep {} clear", margin)
                 return False
         builder.age += 1
-        return builder.age < builder.stat(constants.maxAge)
+        if not (lives := builder.age < builder.stat(constants.maxAge)):
+            self._tell("dies at maxAge {}", builder.age)
+        return lives
 
     def _start_open(self, child: Builder, margin: int) -> None:
         if not child.rolls("open start", self.constants.openStartProb):
@@ -156,6 +181,7 @@ class Crew:
         if self.site.free(child.at, child.forward, margin) >= 2 * margin + 3:
             child.at = ahead(child.at, child.forward, margin + 1)
             self.site.lay_wall(child.at, self.site.new_piece())
+            self._tell("leaves a gap")
 
     def _join(self, crawler: Builder) -> bool:
         length = self.site.free(crawler.at, crawler.forward, self.constants.minCorrWidth)
@@ -168,6 +194,7 @@ class Crew:
         self._lay(crawler, length)
         self.site.unite(own, other)
         self.joins.append(length)
+        self._tell("joins a wall {} ahead, within joinDist {}", length, self.constants.joinDist)
         return True
 
     def _piece_of(self, crawler: Builder) -> int:
@@ -189,6 +216,7 @@ class Crew:
             self.tally["turns off course"] += turns
         if turns:
             crawler.forward = crawler.allowed_turns()[0]
+            self._tell("turns")
 
     def _breed(self, parent: Builder, old_forward: Heading) -> None:
         constants = self.constants
@@ -208,15 +236,21 @@ class Crew:
         child.is_jumper = child.dice("jumper").percent(parent.stat(constants.jumperProb))
         if self.living >= constants.maxCrawlers:
             self.tally["aborted jumpers" if child.is_jumper else "aborted crawlers"] += 1
+            self._tell("loses a child to maxCrawlers {}", constants.maxCrawlers)
             return
         child.closed = child.rolls("closed", constants.closedProb)
         if child.rolls("wanders", constants.noDirectionProb):
             child.direction = None
         self._admit(child)
+        self._tell("bears a {}", "jumper" if child.is_jumper else "crawler")
 
     def _jump(self, jumper: Builder) -> None:
         gap = self.constants.minCorrWidth
         room_for = (self.site.free(jumper.at, jumper.forward, gap) - gap) // (gap + 1)
-        if room_for >= _SHORTEST_COLONNADE:
-            for hop in range(1, min(room_for, self.constants.jumperLife) + 1):
-                self.site.put(ahead(jumper.at, jumper.forward, hop * (gap + 1)), terrain.COLUMN)
+        if room_for < _SHORTEST_COLONNADE:
+            self._tell("finds no room for a row of columns")
+            return
+        columns = min(room_for, self.constants.jumperLife)
+        for hop in range(1, columns + 1):
+            self.site.put(ahead(jumper.at, jumper.forward, hop * (gap + 1)), terrain.COLUMN)
+        self._tell("lays a row of {}, within jumperLife {}", columns, self.constants.jumperLife)

@@ -8,7 +8,7 @@ from delvewright.core.constants import Constants
 from delvewright.core.dice import Dice
 from delvewright.core.geometry import Square
 from delvewright.core.grid import Mask
-from delvewright.dungeon.floor import Room
+from delvewright.dungeon.floor import LAIR, Room
 from delvewright.dungeon.generator.rooms import Shell
 from delvewright.dungeon.generator.site import Site
 from delvewright.dungeon.generator.stamping import Stamp
@@ -83,7 +83,7 @@ def finish_rooms(
             Room(
                 0,
                 stamp.rect.middle,
-                ("vault",),
+                ("vault", LAIR) if stamp.is_lair else ("vault",),
                 stamp.squares,
                 stamp.mouths,
                 depth,

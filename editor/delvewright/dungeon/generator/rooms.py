@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from delvewright.core import terrain
+from delvewright.core.abandoning import checkpoint
 from delvewright.core.constants import Constants
 from delvewright.core.dice import Dice, key
 from delvewright.core.geometry import EAST, HEADINGS, SOUTH, Heading, Rect, ahead
@@ -51,6 +52,7 @@ def build_rooms(site: Site, constants: Constants, vaults: Sequence[Rect]) -> lis
     columns, rows = cell_lines(site)
     shells = []
     for j, down in enumerate(pairwise(rows)):
+        checkpoint()
         for i, across in enumerate(pairwise(columns)):
             identity = key(site.identity, "room", i, j)
             plan = _SIDE if (i + j) % 2 else _THROUGH
@@ -65,8 +67,10 @@ def build_rooms(site: Site, constants: Constants, vaults: Sequence[Rect]) -> lis
                     f"room at {rect.middle[0]},{rect.middle[1]} is {narrowest} wide,"
                     f" below smallestRoomWidth = {constants.smallestRoomWidth}: not built"
                 )
+                site.tell(f"The {site.warnings[-1]}")
                 continue
             shells.append(_build(site, identity, plan, rect, constants))
+            site.tell(f"A {plan.kind} room is built")
     return shells
 
 

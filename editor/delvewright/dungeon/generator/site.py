@@ -2,6 +2,7 @@
 
 from delvewright.core import terrain
 from delvewright.core.geometry import Heading, Rect, Square
+from delvewright.dungeon.generator.journal import Journal
 
 HALL, PLAIN_WALL, OTHER = b".#x"
 """What a square is to the builders. OTHER is a column, a mouth, or inside a room or vault."""
@@ -10,7 +11,10 @@ BORDER_PIECE = 0
 
 
 class Site:
-    def __init__(self, width: int, height: int, identity: int) -> None:
+    def __init__(
+        self, width: int, height: int, identity: int, journal: Journal | None = None
+    ) -> None:
+        self.journal = journal
         self.width, self.height, self.identity = width, height, identity
         self.glyphs = bytearray(terrain.FLOOR.encode() * (width * height))
         self.uses = bytearray([HALL]) * (width * height)
@@ -22,6 +26,12 @@ class Site:
         self._parent_piece = [BORDER_PIECE]
         for square, _ in self.bounds.edge():
             self.lay_wall(square, BORDER_PIECE)
+        self.tell("The floor starts open, with a wall round it")
+
+    def tell(self, what: str) -> None:
+        """Ends a step of the journal."""
+        if self.journal:
+            self.journal.close_step(what)
 
     @property
     def bounds(self) -> Rect:
@@ -44,6 +54,8 @@ class Site:
         self.uses[row * self.width + column] = use
         self._blocked_in_row[row] |= 1 << column
         self._blocked_in_column[column] |= 1 << row
+        if self.journal:
+            self.journal.laid.append((square, glyph))
 
     def lay_wall(self, square: Square, piece: int) -> None:
         self.put(square, terrain.WALL, PLAIN_WALL)

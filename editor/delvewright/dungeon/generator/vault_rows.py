@@ -2,9 +2,11 @@
 
 from delvewright.core import terrain
 from delvewright.core.dice import Dice
-from delvewright.core.geometry import HEADINGS, Rect, Square, ahead
+from delvewright.core.geometry import Square
+from delvewright.dungeon.generator.vault_doors import open_up
+from delvewright.vault.dialects.common import Common
 from delvewright.vault.dialects.kharne import GLYPHS, Kharne
-from delvewright.vault.model import Vault
+from delvewright.vault.model import Book, Vault
 from delvewright.vault.tiles import DOORS, GAPS, WALKABLE, T, Terrain, Tile
 
 _SOLID = {
@@ -22,43 +24,23 @@ def glyph_of(ground: Terrain) -> str:
     return terrain.OUTSIDE if ground is T.OUTSIDE else _SOLID.get(ground, terrain.WALL)
 
 
-def _with_contents(tile: Tile) -> str:
+def _with_contents(tile: Tile, depth: int) -> str:
     if (glyph := glyph_of(tile.terrain)) not in terrain.FLOOR + terrain.OUTSIDE:
         return glyph
     if tile.monster:
-        return str(max(0, min(9, tile.monster_levels)))
-    return terrain.TREASURE if tile.items else terrain.TRAP if tile.trap else terrain.FLOOR
+        return str(max(0, min(9, depth * (tile.monster_depths - 1) + tile.monster_levels)))
+    return terrain.TREASURE if tile.items else terrain.TRAP if tile.trap else glyph
 
 
-def floor_rows(vault: Vault, identity: int) -> list[str]:
+def floor_rows(vault: Vault, identity: int, depth: int, others: tuple[Vault, ...]) -> list[str]:
+    """Neither turned nor mirrored. Subvaults come from `others`."""
+    outer_wall: set[Square] = set()
     if vault.dialect == Kharne.name:  # Its glyphs are a floor's, and this needs no NumPy.
-        return ["".join(g if g in GLYPHS else terrain.FLOOR for g in row) for row in vault.rows]
-    roll = vault.roll(identity)
-    rows = [list(map(_with_contents, tiles)) for tiles in roll.tiles]
-    if any(tile.terrain is T.OUTER_WALL for _, tile in roll.squares()):
-        _dig_doors(rows, Dice(identity, "doors"))
+        known = {*GLYPHS, terrain.OUTSIDE}
+        rows = [[g if g in known else terrain.FLOOR for g in row] for row in vault.rows]
+    else:
+        roll = vault.roll(identity, Book(vault.source, (), others), depth=depth)
+        rows = [[_with_contents(tile, depth) for tile in tiles] for tiles in roll.tiles]
+        outer_wall = {at for at, tile in roll.squares() if tile.terrain is T.OUTER_WALL}
+    open_up(rows, outer_wall, Dice(identity, "doors"), diagonals=vault.dialect != Common.name)
     return list(map("".join, rows))
-
-
-def _dig_doors(rows: list[list[str]], dice: Dice) -> None:
-    """Angband's corridors pierce the outer wall, and its players dig. Here doors stand for both."""
-    bounds = Rect(0, 0, len(rows[0]), len(rows))
-    unreached = {(c, r) for c, r in bounds.squares() if rows[r][c] in terrain.PASSABLE}
-    walls: list[Square] = []
-
-    def spread(squares: list[Square]) -> None:
-        for square in squares:
-            for beside in (ahead(square, way) for way in HEADINGS):
-                if beside in unreached:
-                    unreached.remove(beside)
-                    squares.append(beside)
-                elif bounds.holds(beside) and rows[beside[1]][beside[0]] == terrain.DIGGABLE:
-                    walls.append(beside)
-
-    spread([ahead(square, way) for square, way in bounds.edge()])
-    while walls:
-        nearest, walls[:] = dice.shuffled(walls), []
-        for column, row in nearest:
-            if any(ahead((column, row), way) in unreached for way in HEADINGS):
-                rows[row][column] = terrain.DOOR
-                spread([(column, row)])

@@ -1,0 +1,43 @@
+"""Means and rates, with their 95% confidence intervals."""
+
+import math
+from collections.abc import Sequence
+from statistics import NormalDist, fmean, stdev
+from typing import NamedTuple
+
+_Z = NormalDist().inv_cdf(0.975)
+
+
+class Estimate(NamedTuple):
+    mean: float
+    low: float
+    high: float
+
+
+def mean_of(values: Sequence[float]) -> Estimate:
+    """By Student's t. One value has no spread to judge by, so its interval is a point."""
+    mean, count = fmean(values), len(values)
+    half = _t(count - 1) * stdev(values) / math.sqrt(count) if count > 1 else 0.0
+    return Estimate(mean, mean - half, mean + half)
+
+
+def rate_of(successes: int, trials: int) -> Estimate:
+    """By Wilson's score, which stays within 0 to 1 and is not a point at either end."""
+    rate, pull = successes / trials, _Z**2 / trials
+    middle = (rate + pull / 2) / (1 + pull)
+    half = math.sqrt(pull * (rate * (1 - rate) + pull / 4)) / (1 + pull)
+    return Estimate(rate, max(0.0, min(rate, middle - half)), min(1.0, max(rate, middle + half)))
+
+
+def _t(freedom: int) -> float:
+    """The 97.5% point: exact for 1 and 2, then Fisher's series, within 0.2%. SciPy is 35 MB."""
+    if freedom <= 2:
+        return math.tan(0.475 * math.pi) if freedom == 1 else 0.95 * math.sqrt(2 / (1 - 0.95**2))
+    z = _Z
+    terms = (
+        (z**3 + z) / 4,
+        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
+        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
+        (79 * z**9 + 776 * z**7 + 1482 * z**5 - 1920 * z**3 - 945 * z) / 92160,
+    )
+    return z + sum(term / freedom**power for power, term in enumerate(terms, 1))

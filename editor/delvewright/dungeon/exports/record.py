@@ -1,0 +1,31 @@
+"""A floor as plain data, in the fields that scripts rely on."""
+
+import json
+
+from delvewright.dungeon.exports.subject import Subject
+from delvewright.dungeon.measures import measure
+
+_ROOM_FIELDS = ("id", "middle", "kinds", "exits", "depth", "faction")
+_PACK_FIELDS = ("id", "at", "room", "members", "role", "faction", "route", "facing")
+
+
+def described(subject: Subject) -> dict[str, object]:
+    floor = subject.floor
+    return {
+        "seed": floor.seed,
+        "floor": floor.number,
+        "width": floor.width,
+        "height": floor.height,
+        "rows": floor.rows,
+        "factions": floor.factions,
+        "rooms": [{field: getattr(room, field) for field in _ROOM_FIELDS} for room in floor.rooms],
+        "packs": [{field: getattr(pack, field) for field in _PACK_FIELDS} for pack in floor.packs],
+        "vaults": [vault._asdict() for vault in floor.vaults],
+        "aborted": floor.aborted._asdict(),
+        "stats": measure(floor),
+        "warnings": subject.warnings,
+    }
+
+
+def write(subject: Subject) -> bytes:
+    return (json.dumps(described(subject)) + "\n").encode()

@@ -1,0 +1,66 @@
+"""Writes finished floors as a drawn sheet."""
+
+from collections.abc import Iterator, Sequence
+
+from delvewright.core.constants import Constants, differences
+from delvewright.dungeon.bestiary import Species, built_in_bestiary, species_values
+from delvewright.dungeon.drawn import read_drawn
+from delvewright.dungeon.floor import Floor
+from delvewright.dungeon.pack_tables import pack_values
+from delvewright.dungeon.sheet import ROOM_MARKS, Order, PartyPlan, Sheet
+from delvewright.dungeon.sheet_file import FORMAT
+from delvewright.vault.dialects.common.writing import assignment, joined, map_assignment, table
+
+
+def sheet_text(sheet: Sheet, constants: Constants, floors: Sequence[Floor]) -> str:
+    """With its own constants and monsters in it."""
+    told = {"name": sheet.name, "about": sheet.about, "friends": sorted(map(sorted, sheet.friends))}
+    top = {
+        "format": FORMAT,
+        **{key: each for key, each in told.items() if each},
+        "seed": sheet.seed,
+    }
+    parts = ["\n".join(assignment(*pair) for pair in top.items())]
+    if changes := differences(constants):
+        parts.append(table("[constants]", changes))
+    members = (name for floor in floors for pack in floor.packs for name in pack.members)
+    for species in map(sheet.bestiary.__getitem__, dict.fromkeys(members)):
+        if not _is_built_in(species):
+            parts.append(table("[[monster]]", species_values(species)))
+    if sheet.party:
+        parts.append(table("[party]", party_values(sheet.party)))
+    for floor in floors:
+        parts += floor_tables(floor)
+    return joined(parts)
+
+
+def _is_built_in(species: Species) -> bool:
+    return species.name in built_in_bestiary() and built_in_bestiary()[species.name] == species
+
+
+def floor_tables(floor: Floor) -> Iterator[str]:
+    yield f"[[floor]]\n{assignment('depth', floor.depth)}\n{map_assignment(floor.rows)}"
+    yield from (table("[[floor.room]]", mark) for mark in room_marks(floor))
+    yield from (table("[[floor.pack]]", pack_values(pack)) for pack in floor.packs)
+
+
+def room_marks(floor: Floor) -> Iterator[dict[str, object]]:
+    """A drawn floor finds its rooms anew, and the smallest are none to it."""
+    drawn = read_drawn(floor.seed, floor.number, floor.rows)
+    for room in floor.rooms:
+        at = next(filter(drawn.room_at, (room.middle, *sorted(room.squares))), None)
+        for kind in room.kinds:
+            if at and kind in ROOM_MARKS:
+                yield {"at": at, "kind": kind}
+
+
+def party_values(party: PartyPlan) -> dict[str, object]:
+    own = species_values(party.species, plain=None)
+    values = {key: own[key] for key in ("health", "speed", "strength", "attackVerbs", "pace")}
+    orders = party.orders if party.orders == "delve" else list(map(order_values, party.orders))
+    where = {"floor": party.floor, **({"at": party.at} if party.at else {})}
+    return {**where, **values, "fights": party.fights, "orders": orders}
+
+
+def order_values(order: Order) -> dict[str, object]:
+    return {"t": order.t, order.verb: order.square or order.word or True}
