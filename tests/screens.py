@@ -6,7 +6,7 @@ import time
 import pexpect
 import pyte
 
-PATIENCE = 30
+PATIENCE = int(os.environ.get("DELVEWRIGHT_PATIENCE", 30))
 """Seconds before a wait gives up. No test measures speed."""
 
 KEYS = {

@@ -1,11 +1,14 @@
 """The examples do what they say."""
 
 from collections import defaultdict
+from itertools import combinations
+from statistics import mean
 
 import pytest
 
 import delvewright as dw
 from delvewright.core import shipped
+from delvewright.dungeon.measures import measure
 from delvewright.sim.clock import seconds
 from delvewright.sim.reasons import Cause
 from delvewright.workspace.checking import Settings, check_files, jobs_for
@@ -44,6 +47,20 @@ def test_a_scene_shows_a_leash_a_file_a_waking_and_a_feud(sheet, width):
     assert causes["blow"][0] < (10 if sheet == "tour" else 25)
     assert max(len(march.members) for march in world.levels[0].marches) >= 3
     assert warnings == world.warnings == []
+
+
+def test_the_shipped_constants_make_plainly_different_floors():
+    looks = []
+    for name in ("default", "halls", "warren", "temple", "fortress", "ruin"):
+        recipe, warnings = load_recipe(None, constants_path=shipped.DUNGEONS / f"{name}.constants")
+        floors = [recipe.with_seed(seed).build().floors[0] for seed in range(4)]
+        assert warnings == [text for floor in floors for text in floor.warnings] == []
+        stats = list(map(measure, floors))
+        looks.append(
+            [1 + mean(each[key] for each in stats) for key in ("deadEnds", "loops", "columns")]
+        )
+    for one, other in combinations(looks, 2):
+        assert max(max(a / b, b / a) for a, b in zip(one, other, strict=True)) > 1.4
 
 
 def test_the_tour_is_generated_and_holds_a_shipped_vault():

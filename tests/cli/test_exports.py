@@ -11,7 +11,7 @@ import tcod.image
 
 from delvewright.core import shipped
 
-FLOOR = ("--seed", 3, "--floor", 6, "--size", "110x70", "--vault", shipped.VAULTS)
+FLOOR = ("--seed", 17, "--floor", 6, "--vault", shipped.VAULTS)
 
 
 @pytest.fixture
@@ -50,8 +50,8 @@ def test_tiled_reads_the_squares_the_packs_and_the_routes(export, floor):
     assert [each.name for each in layers["vaults"].tiled_objects] == [
         v["name"] for v in floor["vaults"]
     ]
-    picture = tcod.image.load(path.parent / tiled.tilesets[1].image.name)
-    assert picture.shape[:2] == (16, 16 * len(tiles))
+    picture = tcod.image.Image.from_file(path.parent / tiled.tilesets[1].image.name)
+    assert (picture.width, picture.height) == (16 * len(tiles), 16)
 
 
 def test_rexpaint_reads_the_squares_and_the_packs(export, floor):

@@ -2,7 +2,8 @@ import pytest
 
 from delvewright.core import shipped
 from delvewright.core.constants import DEFAULTS, TABLE, changed
-from delvewright.core.constants_file import load, nudged, parse
+from delvewright.core.constants_editing import completions, nudged, with_values
+from delvewright.core.constants_file import load, parse
 
 CLASSIC = [
     "maxCrawlers",
@@ -71,6 +72,25 @@ def test_a_name_set_twice_warns_and_the_last_wins():
 )
 def test_a_nudge_changes_only_the_value(line, notches, result):
     assert nudged(line, notches) == result
+
+
+def test_in_a_list_only_the_number_at_the_cursor_is_nudged():
+    assert nudged("maxAge = [9, 6]  # 1", 1, column=11) == "maxAge = [10, 6]  # 1"
+    assert nudged("maxAge = [9, 6]  # 1", 1, column=13) == "maxAge = [9, 7]  # 1"
+
+
+def test_values_are_set_in_place_and_the_missing_are_added():
+    text = "JOINDIST=3 ; why\nreach = 1.0\nroomProb =  # none\n"
+    values = {"joinDist": 9, "reach": 1, "roomProb": 5, "maxAge": (2, 1)}
+    assert (
+        with_values(text, values)
+        == "JOINDIST=9 ; why\nreach = 1.0\nroomProb = 5  # none\nmaxAge = 2, 1\n"
+    )
+
+
+def test_completion_prefers_a_beginning_and_what_the_file_lacks():
+    names = [each.name for each in completions(" FEUD", {"feudScanSteps"})]
+    assert names == ["feudSight", "feudKeep", "feudScanSteps", "leashInFeud"]
 
 
 @pytest.mark.parametrize("path", sorted(shipped.DUNGEONS.glob("*.constants")), ids=lambda p: p.name)

@@ -4,7 +4,7 @@ from tests.screens import shown, until, where
 
 
 def visible(app):
-    return [name for name, pane in app.panes.items() if pane.region.area]
+    return [pane.id for pane in (*app.panes.values(), app.plan_pane) if pane.region.area]
 
 
 async def test_three_panes_when_wide_and_tabs_when_narrow(opened):
@@ -16,7 +16,7 @@ async def test_three_panes_when_wide_and_tabs_when_narrow(opened):
         await pilot.resize_terminal(80, 24)
         assert visible(app) == ["floor"]
         await pilot.click("#to-constants")
-        assert visible(app) == ["constants", "floor"]
+        assert visible(app) == ["constants", "plan"]
 
 
 async def test_quitting_asks_about_unsaved_work(opened, write):

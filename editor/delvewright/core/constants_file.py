@@ -24,13 +24,13 @@ class Reading:
     problems: tuple[Problem, ...]
 
 
-def _without_comment(line: str) -> str:
+def without_comment(line: str) -> str:
     return COMMENT.split(line, maxsplit=1)[0].strip()
 
 
 def constant_on(line: str) -> Constant | None:
     """The constant that a line is about, even if its value is bad."""
-    return constants.find(_without_comment(line).partition("=")[0])
+    return constants.find(without_comment(line).partition("=")[0])
 
 
 def parse_setting(setting: str) -> tuple[str, Value]:
@@ -57,34 +57,12 @@ def _literal(word: str, constant: Constant) -> object:
     return _TRUTHS.get(word.lower(), word[:40])
 
 
-def nudged(line: str, notches: int) -> str:
-    """The line with its value a notch up or down, within range. A bad line stays as it is."""
-    try:
-        name, value = parse_setting(setting := _without_comment(line))
-    except InputError:
-        return line
-    constant = constants.named(name)
-
-    def moved(number: float, notch: float) -> float:
-        return round(max(constant.low, min(constant.high, number + notches * notch)), 6)
-
-    notch = 5 if constant.unit == "%" else 0.05 if constant.high <= 2 else 1
-    new: Value = notches > 0
-    if isinstance(value, tuple):
-        new = tuple(int(moved(each, notch)) for each in value)
-    elif not isinstance(value, bool):
-        new = moved(value, notch)
-    written = setting.partition("=")[2].strip()
-    before, equals, after = line.partition("=")
-    return before + equals + after.replace(written, constants.spelled(new), 1)
-
-
 def parse(lines: Sequence[str], path: Path | None = None) -> Reading:
     values: dict[str, Value] = {}
     set_on: dict[str, int] = {}
     problems = []
     for number, line in enumerate(lines, 1):
-        if not (setting := _without_comment(line)):
+        if not (setting := without_comment(line)):
             continue
         try:
             name, value = parse_setting(setting)
@@ -109,7 +87,7 @@ def load(path: Path) -> Reading:
 
 def looks_like_constants(lines: Sequence[str]) -> bool:
     """Whether a line sets a known constant, or every line at least has the form of a setting."""
-    settings = [setting for line in lines if (setting := _without_comment(line))]
+    settings = [setting for line in lines if (setting := without_comment(line))]
     if any("=" in setting and constant_on(setting) for setting in settings):
         return True
     return bool(settings) and all(re.fullmatch(r"\w+\s*=[\s\d.,]*", each) for each in settings)

@@ -39,6 +39,10 @@ def refusal(message: str, path: Path | str | None = None, line: int | None = Non
     return InputError(Problem(message, path, line))
 
 
+def told_of(error: Exception) -> str:
+    return str(error) if isinstance(error, InputError) else f"delvewright failed: {error!r}"
+
+
 def errors_among(problems: Iterable[Problem]) -> list[Problem]:
     return [problem for problem in problems if problem.severity == "error"]
 

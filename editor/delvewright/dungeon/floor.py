@@ -169,6 +169,11 @@ class Floor:
         order = sorted(self.factions, key=lambda name: (name != "Meat", name == "Line"))
         return 1 if faction == "Line" else order.index(faction)
 
+    def letter_of(self, pack: Pack) -> str:
+        """Its role, in the letter case of its side."""
+        letter = (pack.role or "monster")[0]
+        return letter if self.side_of(pack.faction) == 1 else letter.upper()
+
     def room_of_kind(self, kind: str) -> Room | None:
         return next((room for room in self.rooms if kind in room.kinds), None)
 

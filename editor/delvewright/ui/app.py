@@ -1,6 +1,9 @@
 """The workbench: three panes over one desk."""
 
 import gc
+import re
+import sys
+import time
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -17,31 +20,39 @@ from textual.screen import Screen
 from textual.widgets import Footer
 
 from delvewright.core import shipped
+from delvewright.core.constants import differences
 from delvewright.core.files import typed_path
-from delvewright.core.problems import InputError
+from delvewright.core.problems import InputError, refusal, told_of
 from delvewright.core.text import printable
+from delvewright.dungeon.exports.subject import Subject
 from delvewright.sim.timeline import Timeline
 from delvewright.ui import colours
+from delvewright.ui.batches.sweep import Chosen, SweepScreen
 from delvewright.ui.constants.pane import ConstantsPane
-from delvewright.ui.dialogs import Help
+from delvewright.ui.dialogs import Help, Prompt
 from delvewright.ui.floor.captions import MAP_KEY
 from delvewright.ui.floor.pane import FloorPane
 from delvewright.ui.keeper import SECONDS_BETWEEN_ROUNDS, Keeper
 from delvewright.ui.keys import own_bindings
-from delvewright.ui.menus import Item, OpenDialog
+from delvewright.ui.menus import Item, OpenDialog, Picker
 from delvewright.ui.parts import Caption, Chip, Pane
+from delvewright.ui.plan.exporting import export
+from delvewright.ui.plan.pane import PlanPane
 from delvewright.ui.saving import Saver
 from delvewright.ui.vault.commands import menus
 from delvewright.ui.vault.pane import VaultPane, first_drawn
+from delvewright.workspace.constants_document import labelled_files
 from delvewright.workspace.desk import Desk
-from delvewright.workspace.difference import describe_change
 from delvewright.workspace.document import Document
 from delvewright.workspace.latest import LatestOnly
 from delvewright.workspace.sniffing import FileKind, kind_of
+from delvewright.workspace.staging import Specimen, Staged, restage
 from delvewright.workspace.state import remember
 from delvewright.workspace.vault_document import Entry, VaultDocument
 
 _ROOM_FOR_THREE = (140, 36)
+_SECONDS_OF_TYPING = 1.5
+_SWITCH_SECONDS = 0.0005
 _PANE_OF_KIND = {FileKind.VAULTS: "vault", FileKind.CONSTANTS: "constants", FileKind.SHEET: "floor"}
 
 
@@ -53,6 +64,7 @@ class Workbench(App[None]):
     TITLE = "delvewright"
     CSS_PATH = "app.tcss"
     AUTO_FOCUS = None
+    SCREENS: ClassVar = {"sweep": SweepScreen}
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("f1", "help", tooltip="Help: every key, and the map's signs", show=False),
         _anywhere("f2", "go('vault')", "Go to the vault pane"),
@@ -75,7 +87,7 @@ class Workbench(App[None]):
     @dataclass
     class Regenerated(Message):
         revision: int
-        result: Timeline | Exception
+        result: Staged | Exception
 
     def __init__(self, desk: Desk, timeline: Timeline) -> None:
         super().__init__()
@@ -83,6 +95,9 @@ class Workbench(App[None]):
         self.vault_pane = VaultPane(desk)
         self.constants_pane = ConstantsPane(desk.constants)
         self.floor_pane = FloorPane(timeline)
+        self.staged = self._baseline = Staged(desk.recipe, timeline)
+        self._typed_at = 0.0
+        self.plan_pane = PlanPane(self.staged.specimens[0])
         self.panes = {
             pane.id: pane for pane in (self.vault_pane, self.constants_pane, self.floor_pane)
         }
@@ -91,7 +106,7 @@ class Workbench(App[None]):
         self.fault: Exception | None = None
         self._heading = Caption("heading")
         self._requested = desk.recipe
-        self._regenerator: LatestOnly[Timeline] = LatestOnly(
+        self._regenerator: LatestOnly[Staged] = LatestOnly(
             lambda *made: self.post_message(self.Regenerated(*made))
         )
         self._is_trying_vault = False
@@ -112,24 +127,39 @@ class Workbench(App[None]):
                 yield self.vault_pane
                 yield self.constants_pane
             yield self.floor_pane
+            yield self.plan_pane
         yield Footer()
 
     def on_mount(self) -> None:
         self._fit(*self.size)
-        self._start(self.floor_pane.playback.timeline)
+        self._start(self.staged)
         self.set_interval(SECONDS_BETWEEN_ROUNDS, self.keeper.make_round)
         self.keeper.greet()
         if not self.is_headless:
             self.call_after_refresh(gc.freeze)
+            # Each read and write of the terminal waits this long for a thread that is building.
+            sys.setswitchinterval(_SWITCH_SECONDS)
 
-    def _start(self, timeline: Timeline) -> None:
-        warnings = [*map(str, self.desk.warnings), *timeline.world.warnings]
-        self.floor_pane.load(timeline, warnings, another_sheet=True)
+    def _show(self, staged: Staged, afresh: bool = False) -> None:
+        self.staged = staged
+        warnings = [*map(str, self.desk.warnings), *staged.timeline.world.warnings]
+        self.floor_pane.load(staged.timeline, warnings, afresh)
+        self.plan_pane.load(self.specimen, staged.before)
+        self._choose_view()
+
+    def _start(self, staged: Staged) -> None:
+        self._show(staged, afresh=True)
+        self.set_class(self.desk.first_kind is FileKind.CONSTANTS, "-for-tuning")
         self.action_go(_PANE_OF_KIND[self.desk.first_kind])
         remember(self.desk.paths)
         if self.desk.warnings:
             more = "\nFor all warnings: ctrl+p, warnings." if len(self.desk.warnings) > 1 else ""
-            self.notify(printable(warnings[0]) + more, severity="warning", timeout=10, markup=False)
+            self.notify(
+                printable(str(self.desk.warnings[0])) + more,
+                severity="warning",
+                timeout=10,
+                markup=False,
+            )
 
     def on_resize(self, event: events.Resize) -> None:
         self._fit(*event.size)
@@ -147,7 +177,18 @@ class Workbench(App[None]):
         self.pane = pane
         self._show_heading()
         self.update_classes({f"-on-{name}": name == pane.id for name in self.panes})
-        self.floor_pane.set_overview(pane is self.constants_pane)
+        self._choose_view()
+
+    def _choose_view(self, insist: bool = False) -> None:
+        """Beside the constants is the plan, unless a moment of play is being tuned."""
+        in_play = self.floor_pane.world.clock and not insist
+        self.set_class(self.pane is self.constants_pane and not in_play, "-planning")
+        if self.plan_pane.specimen is not self.specimen:
+            self.plan_pane.load(self.specimen)
+
+    @property
+    def specimen(self) -> Specimen:
+        return self.staged.specimens[self.floor_pane.floor_number - 1]
 
     def _show_state(self) -> None:
         self.vault_pane.sidebar.show_legend()
@@ -166,7 +207,7 @@ class Workbench(App[None]):
                 changed = filter(document.has_changed, range(len(document.book.vaults)))
                 pane.open(Entry(document, next(changed, 0)))
                 self.action_go("vault")
-        else:
+        elif document is self.desk.constants:
             self.constants_pane.replace_text(self.desk.constants)
         self.regenerate()
 
@@ -179,12 +220,73 @@ class Workbench(App[None]):
     def regenerate(self) -> None:
         if (recipe := self.desk.recipe) != self._requested:
             self._requested = recipe
-            self._regenerator.request(lambda: Timeline(recipe.stage()))
+            number = self.floor_pane.floor_number
+            # On the way from 13 to 40 lie 1 and 4, and nobody wants those compared.
+            now, editor = time.monotonic(), self.constants_pane.editor
+            if not (editor.is_typing and now - self._typed_at < _SECONDS_OF_TYPING):
+                self._baseline = self.staged
+            self._typed_at = now if editor.is_typing else 0.0
+            self._regenerator.request(partial(restage, recipe, self._baseline, number))
             self.constants_pane.tell("Building the floor…", colours.MUTED)
 
-    @on(FloorPane.Reseeded)
-    def _reseed(self, event: FloorPane.Reseeded) -> None:
-        self.desk.sheet = replace(self.desk.sheet, seed=self.desk.sheet.seed + event.by)
+    def action_reseed(self, by: int) -> None:
+        self.desk.sheet = replace(self.desk.sheet, seed=self.desk.sheet.seed + by)
+        self.regenerate()
+
+    def action_ask_seed(self) -> None:
+        def typed(text: str | None) -> None:
+            if text and re.fullmatch(r"-?\d{1,19}", text):
+                self.action_reseed(int(text) - self.desk.sheet.seed)
+            elif text:
+                self._complain(refusal(f"a seed is a whole number, not {text[:40]!r}"))
+
+        self.push_screen(Prompt("The seed:", "Go", str(self.desk.sheet.seed)), typed)
+
+    def action_change_floor(self, by: int) -> None:
+        self.floor_pane.action_change_floor(by)
+        self._choose_view(insist=self.has_class("-planning"))
+
+    async def action_plan(self, action: str) -> None:
+        self._choose_view(insist=True)
+        await self.run_action(action, self.plan_pane)
+
+    def action_export(self) -> None:
+        recipe, floor = self.specimen.recipe, self.specimen.floor
+        export(
+            self, Subject(recipe.sheet, recipe.constants, floor, floor.warnings), self.desk.has_open
+        )
+
+    def action_sweep(self) -> None:
+        def chosen(floor: Chosen | None) -> None:
+            if floor:
+                self.constants_pane.set_values(differences(floor.constants, document.constants))
+                self.action_reseed(floor.seed - self.desk.sheet.seed)
+                self.action_go("constants")
+
+        document = self.desk.constants
+        self.constants_pane.catch_up()
+        suggestion = document.variation_of(self.constants_pane.constant)
+        number = self.floor_pane.floor_number
+        screen = self.get_screen("sweep", SweepScreen)
+        screen.prepare(self.desk.recipe, number, document.path.name, suggestion)
+        self.push_screen(screen, chosen)
+
+    def action_switch_constants(self) -> None:
+        def chosen(label: str | None) -> None:
+            if label:
+                self._switch_constants(labelled[label], named_by_user=False)
+
+        labelled = labelled_files(self.desk.constants_files())
+        self.push_screen(Picker("Switch to these constants:", list(labelled), "Switch"), chosen)
+
+    def _switch_constants(self, path: Path, named_by_user: bool = True) -> None:
+        self.constants_pane.catch_up()
+        try:
+            self.constants_pane.load(self.desk.switch_constants(path, named_by_user))
+        except InputError as error:
+            self._complain(error)
+            return
+        self.action_go("constants")
         self.regenerate()
 
     @on(Regenerated)
@@ -196,10 +298,8 @@ class Workbench(App[None]):
             self.constants_pane.tell("✗ Last good floor kept", colours.DANGER)
             self._complain(result)
             return
-        number = self.floor_pane.floor_number
-        change = describe_change(self.floor_pane.world.dungeon, result.world.dungeon, number)
-        self.constants_pane.tell(change)
-        self.floor_pane.load(result, [*map(str, self.desk.warnings), *result.world.warnings])
+        self.constants_pane.tell(result.change)
+        self._show(result)
         self._show_tried_vault()
 
     @on(VaultPane.Tried)
@@ -217,9 +317,8 @@ class Workbench(App[None]):
             self.floor_pane.look_at_vault()
 
     def _complain(self, error: Exception) -> None:
-        text = str(error) if isinstance(error, InputError) else f"delvewright failed: {error!r}"
         self.clear_notifications()
-        lines = "\n".join(map(printable, text.split("\n")[:5]))
+        lines = "\n".join(map(printable, told_of(error).split("\n")[:5]))
         self.notify(lines, severity="error", timeout=10, markup=False)
 
     def _fatal_error(self) -> None:
@@ -231,7 +330,7 @@ class Workbench(App[None]):
         return action not in ("go", "fill") or len(self.screen_stack) == 1
 
     def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
-        for node in dict.fromkeys((self.pane, self, *self.panes.values())):
+        for node in dict.fromkeys((self.pane, self, *self.panes.values(), self.plan_pane)):
             for binding in own_bindings(type(node)):
                 keys = self._key_name(binding)
                 where = keys if node is self else f"{keys} in the {node.id} pane"
@@ -240,6 +339,11 @@ class Workbench(App[None]):
             for item in (item for item in items if not item.hint.startswith(("ctrl+", "F"))):
                 where = f"{item.key} in the vault pane's {menu} menu"
                 yield SystemCommand(f"{menu}: {item.label}", where, partial(self._run_item, item))
+        yield SystemCommand("Sweep", "The statistics of many seeds", self.action_sweep)
+        yield SystemCommand("Go to a seed", "By its number", self.action_ask_seed)
+        yield SystemCommand(
+            "Export the floor", "As a sheet, text, JSON, Tiled, REXPaint or SVG", self.action_export
+        )
         yield SystemCommand(
             "Recover unsaved work", "Of a run that was killed", self.keeper.offer_all
         )
@@ -259,7 +363,10 @@ class Workbench(App[None]):
         self.vault_pane.attempt(item.run)
 
     async def _run(self, binding: Binding, node: DOMNode) -> None:
-        if isinstance(node, Pane) and node is not self.pane:
+        if node is self.plan_pane:
+            self.action_go("constants")
+            self._choose_view(insist=True)
+        elif isinstance(node, Pane) and node is not self.pane:
             self.action_go(node.id)
         await self.run_action(binding.action, node)
 
@@ -279,7 +386,7 @@ class Workbench(App[None]):
             return [(self._key_name(each), each.tooltip) for each in own_bindings(type(node))]
 
         sections = {"Anywhere": [*keys_of(self), ("ctrl+p", "Every action, by name")]}
-        for pane in dict.fromkeys((self.pane, *self.panes.values())):
+        for pane in dict.fromkeys((self.pane, *self.panes.values(), self.plan_pane)):
             sections[f"The {pane.id} pane"] = [*pane.GESTURES, *keys_of(pane)]
             if pane is self.floor_pane:
                 sections["On the map"] = list(MAP_KEY)
@@ -317,6 +424,8 @@ class Workbench(App[None]):
             path = typed_path(typed or "")
             if typed and kind_of(path) is FileKind.VAULTS:
                 self._add_vaults(path)
+            elif typed and kind_of(path) is FileKind.CONSTANTS:
+                self._switch_constants(path)
             elif typed:
                 self._open(path)
 
@@ -348,7 +457,7 @@ class Workbench(App[None]):
             self._regenerator.cancel()
             self.vault_pane.load(desk)
             self.constants_pane.load(desk.constants)
-            self._start(timeline)
+            self._start(Staged(desk.recipe, timeline))
 
         self._saver.settle(self._unsaved(), replace_desk)
 

@@ -20,6 +20,9 @@ HALL = "#46413b"
 ROOM = "#524b41"
 GRIT = "#7a7266"
 WOOD = "#d9a066"
+GOLD = "#ffe066"
+NEW_WALL = "#f0503c"
+NEW_FLOOR = "#9cf5d0"
 WATER = "#1f4f7a"
 
 FACTIONS = ("#ffab1a", "#6cc4f5")

@@ -12,6 +12,8 @@ from textual.widgets import Static
 
 from delvewright.core.text import printable
 
+Pieces = list[str | tuple[str, str]]
+
 
 def plain(*pieces: str | tuple[str, str]) -> Content:
     """Texts, each perhaps with a style. Never markup, and never a control code."""

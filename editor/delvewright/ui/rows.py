@@ -37,6 +37,7 @@ class Rows(ScrollView, Generic[T], can_focus=True, inherit_bindings=False):
         rows: ScrollView
         index: int
         firmly: bool
+        column: int = 0
 
         @property
         def control(self) -> ScrollView:
@@ -76,8 +77,8 @@ class Rows(ScrollView, Generic[T], can_focus=True, inherit_bindings=False):
     def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)
         if offset is not None and (index := offset.y + self.scroll_offset.y) < len(self.items):
-            self.cursor = index
-            self.action_choose()
+            self.show(self.items, index)
+            self.post_message(self.Picked(self, index, True, offset.x))
 
     def render_line(self, y: int) -> Strip:
         index, width = y + self.scroll_offset.y, self.scrollable_content_region.width

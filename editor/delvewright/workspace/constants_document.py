@@ -1,14 +1,19 @@
 """An open constants file: the text to edit, what it means so far, and a lossless save."""
 
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from delvewright.core import constants_file
-from delvewright.core.constants import DEFAULTS, Value, changed
+from delvewright.core.constants import DEFAULTS, Constant, Value, changed
+from delvewright.core.constants_editing import with_values
+from delvewright.core.constants_file import COMMENT
 from delvewright.core.files import read_bytes
-from delvewright.core.problems import Problem, errors_among, refusal
+from delvewright.core.problems import InputError, Problem, errors_among, refusal
 from delvewright.core.text import decode, split_lines
 from delvewright.workspace.document import Document
 from delvewright.workspace.editable_text import EditableText
+from delvewright.workspace.varying import typed_value
 
 
 class ConstantsDocument(Document):
@@ -19,6 +24,11 @@ class ConstantsDocument(Document):
         self.problems: tuple[Problem, ...] = ()
         self.take(read_bytes(path))
         self._mark_saved()
+
+    def start_from(self, values: Mapping[str, Value]) -> None:
+        """A sheet's own constants, which need no saving."""
+        self.edit(with_values(self.text, values))
+        self._saved_text = self.text
 
     def take(self, data: bytes) -> None:
         text, self._encoding = decode(data, self.path)
@@ -34,6 +44,19 @@ class ConstantsDocument(Document):
         kept = self._values if errors_among(reading.problems) else {}
         self._values = kept | reading.values
         self.constants = changed(DEFAULTS, self._values)
+
+    def variation_of(self, constant: Constant | None) -> str:
+        """What to try of it: its saved value against its edited one, or else half and double."""
+        if constant is None:
+            return ""
+        old, now = (getattr(each, constant.name) for each in (self.saved_constants, self.constants))
+        values = [old, now]
+        if old == now and isinstance(now, bool):
+            values = [now, not now]
+        elif old == now and not isinstance(now, tuple):
+            scaled = (now, now / 2, now * 2 or constant.high / 2)
+            values = [type(now)(max(constant.low, min(constant.high, each))) for each in scaled]
+        return f"{constant.name}={','.join(dict.fromkeys(map(typed_value, values)))}"
 
     @property
     def is_dirty(self) -> bool:
@@ -52,3 +75,17 @@ class ConstantsDocument(Document):
 
     def _mark_saved(self) -> None:
         self._on_disk, self._saved_text = self.to_bytes(), self.text
+        self.saved_constants = self.constants
+
+
+def labelled_files(paths: Iterable[Path]) -> dict[str, Path]:
+    """Each by its name and its first comment."""
+    labelled: dict[str, Path] = {}
+    for path in paths:
+        about = ""
+        with suppress(InputError):
+            lines = (line.strip() for line in split_lines(decode(read_bytes(path), path)[0]))
+            about = next((line.lstrip("#;/ ") for line in lines if COMMENT.match(line)), "")
+        label = f"{path.stem:10}  {about}"
+        labelled[f"{path}  {about}" if label in labelled else label] = path
+    return labelled

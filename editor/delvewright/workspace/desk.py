@@ -18,7 +18,7 @@ from delvewright.workspace.constants_document import ConstantsDocument
 from delvewright.workspace.document import Document
 from delvewright.workspace.recipe import Recipe, open_vault_path
 from delvewright.workspace.sniffing import FileKind, kind_of
-from delvewright.workspace.state import Leftover, digest
+from delvewright.workspace.state import Leftover, digest, recent_files
 from delvewright.workspace.vault_document import Entry, VaultDocument
 
 _ROOM_ROUND_A_VAULT = 20
@@ -51,6 +51,9 @@ class Desk:
         self.constants = ConstantsDocument(
             own or shipped.DEFAULT_CONSTANTS, named_by_user=bool(own and (constants or sheets))
         )
+        self._other_constants: list[ConstantsDocument] = []
+        if not own and self.sheet.settings:
+            self.constants.start_from(dict(self.sheet.settings))
         self.stamped = self._open_vaults(self.sheet.vaults, named_by_user=bool(sheets))
         self._is_trying = False
         if named and not sheets and named[0].vault.dialect == Kharne.name:
@@ -74,6 +77,24 @@ class Desk:
         self.shelved = list(dict.fromkeys([*(entry.document for entry in entries), *self.shelved]))
         return entries
 
+    def switch_constants(self, path: Path, named_by_user: bool = True) -> ConstantsDocument:
+        """The file that is left stays open, with its edits."""
+        document = self.document_at(path) or ConstantsDocument(path, named_by_user)
+        if not isinstance(document, ConstantsDocument):
+            raise refusal("is open as a vault file", path)
+        others = (*self._other_constants, self.constants)
+        self._other_constants = [each for each in others if each is not document]
+        self.constants = document
+        return document
+
+    def constants_files(self) -> list[Path]:
+        """Those that are open, those beside them, recent ones and the shipped ones."""
+        paths = [each.path for each in (self.constants, *self._other_constants)]
+        folders = dict.fromkeys((*(path.parent for path in paths), Path(), shipped.DUNGEONS))
+        paths += (path for folder in folders for path in sorted(folder.glob("*.constants")))
+        paths += (path for path in recent_files() if path.suffix == ".constants")
+        return list(map(Path, dict.fromkeys(map(os.path.realpath, paths))))
+
     def add_new(self, path: Path, data: bytes, dialect: str) -> VaultDocument:
         """A file that is not on disk yet."""
         if os.path.lexists(path) or self.document_at(path):
@@ -91,12 +112,18 @@ class Desk:
             (each for each in self.documents if os.path.realpath(each.path) == wanted), None
         )
 
+    def has_open(self, path: Path) -> bool:
+        own = filter(None, (self.sheet.path, self.sheet.bestiary_path))
+        return bool(self.document_at(path)) or os.path.realpath(path) in map(os.path.realpath, own)
+
     def recover(self, leftover: Leftover) -> Document:
         """Opens its file if need be, and makes the lost work an edit that is not saved yet."""
         path, named = leftover.path, not leftover.is_example
         document = self.document_at(path)
         if document is None and leftover.dialect is None:
-            document = self.constants = ConstantsDocument(path, named)
+            document = self.switch_constants(path, named)
+        elif isinstance(document, ConstantsDocument):
+            self.switch_constants(path)
         elif document is None and not os.path.lexists(path):
             return self.add_new(path, leftover.data, leftover.dialect or "")
         elif document is None:
@@ -146,7 +173,7 @@ class Desk:
 
     @property
     def documents(self) -> list[Document]:
-        return [*self._vault_documents, self.constants]
+        return [*self._vault_documents, *self._other_constants, self.constants]
 
     @property
     def unsaved(self) -> list[Document]:

@@ -2,7 +2,10 @@
 
 import threading
 from collections.abc import Callable
+from functools import partial
 from typing import Generic, TypeVar
+
+from delvewright.core.abandoning import is_wanted
 
 T = TypeVar("T")
 
@@ -30,6 +33,9 @@ class LatestOnly(Generic[T]):
             self.revision += 1
             self._waiting = None
 
+    def _is_latest(self, revision: int) -> bool:
+        return revision == self.revision
+
     def _work(self) -> None:
         while True:
             with self._lock:
@@ -38,9 +44,10 @@ class LatestOnly(Generic[T]):
                     self._working = False
                     return
             result: T | Exception
+            is_wanted.set(partial(self._is_latest, revision))
             try:
                 result = work()
             except Exception as error:  # Whatever it is, the user hears of it and loses nothing.
                 result = error
-            if revision == self.revision:
+            if self._is_latest(revision):
                 self._deliver(revision, result)

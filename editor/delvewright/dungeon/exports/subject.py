@@ -46,10 +46,6 @@ class Subject:
     def colour_of(self, pack: Pack) -> str:
         return _OF_SIDE[self.floor.side_of(pack.faction)]
 
-    def letter_of(self, pack: Pack) -> str:
-        letter = (pack.role or "monster")[0]
-        return letter if self.floor.side_of(pack.faction) == 1 else letter.upper()
-
     def walk_of(self, pack: Pack, square_size: int) -> list[Point]:
         """A patrol's real walk, in pixels."""
         if pack.role != PATROL:

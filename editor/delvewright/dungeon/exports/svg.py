@@ -77,7 +77,7 @@ def _packs(subject: Subject) -> Iterator[str]:
         yield (
             f"<g><title>{_text(who + ': ' + ', '.join(pack.members))}</title>"
             f'<circle cx="{x}" cy="{y}" r="{_HALF + 1}" fill="{subject.colour_of(pack)}"/>'
-            f"{_sign(*pack.at, subject.letter_of(pack), ROCK)}</g>"
+            f"{_sign(*pack.at, subject.floor.letter_of(pack), ROCK)}</g>"
         )
 
 

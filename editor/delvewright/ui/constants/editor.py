@@ -1,5 +1,6 @@
-"""The constants file as text, with its bad lines marked."""
+"""The constants file as text, with what each line may be beside it."""
 
+import time
 from collections.abc import Iterable
 
 from rich.cells import cell_len
@@ -9,11 +10,19 @@ from textual import events
 from textual.strip import Strip
 from textual.widgets import TextArea
 
-from delvewright.core.constants_file import COMMENT
+from delvewright.core.constants import Constant, spelled
+from delvewright.core.constants_editing import completions, nudged, value_on, value_span
+from delvewright.core.constants_file import COMMENT, constant_on
 from delvewright.core.problems import Problem
 from delvewright.core.text import printable
 from delvewright.ui import colours
+from delvewright.ui.colours import ink
+from delvewright.ui.constants.notes import beside_line
 from delvewright.ui.keys import act_at_once
+
+_WIDE = 56
+_SCROLL_LASTS = 0.6
+"""Seconds. A scroll that carries a value under the pointer must not go on to nudge it."""
 
 
 def _colour_of(problem: Problem) -> str:
@@ -26,34 +35,91 @@ class ConstantsEditor(TextArea):
         """By row, from 0."""
         super().__init__(soft_wrap=False, show_line_numbers=True, compact=True)
         self.cursor_blink = self.match_cursor_bracket = False
+        for key in ("f6", "f7", "ctrl+left", "ctrl+right"):  # The pane has its own uses.
+            del self._bindings.key_to_bindings[key]
+        self._scrolled_at = 0.0
+        self.is_typing = False
+        """Whether the last edit was a keystroke, and so perhaps only part of a value."""
 
     def mark(self, problems: Iterable[Problem]) -> None:
         self.problem_on = {(problem.line or 1) - 1: problem for problem in problems}
         self.notify_style_update()  # Forgets the lines drawn so far.
         self.refresh()
 
+    def completions(self, row: int) -> list[Constant]:
+        """While a name is being typed there."""
+        line = self.document[row]
+        if self.cursor_location != (row, len(line)) or "=" in line:
+            return []
+        return completions(line, {each.name for each in map(constant_on, self.lines) if each})
+
+    @property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    def replace_line(self, row: int, line: str) -> None:
+        """As one edit to undo. The cursor keeps to the number that it was on."""
+        old, cursor = self.document[row], self.cursor_location
+        if line != old:
+            self.is_typing = False
+            self.history.checkpoint()
+            self.replace(line, (row, 0), (row, len(old)))
+            in_list = cursor[0] == row and "," in line[cursor[1] - 1 : cursor[1]]
+            self.move_cursor((cursor[0], cursor[1] - in_list))
+            self.history.checkpoint()
+
+    def replace_text(self, text: str) -> None:
+        if text != self.text:
+            self.is_typing = False
+            cursor = self.cursor_location
+            self.history.checkpoint()
+            self.replace(text, (0, 0), self.document.end)
+            self.move_cursor(cursor)
+
+    def nudge(self, notches: int) -> None:
+        row, column = self.cursor_location
+        self.replace_line(row, nudged(self.document[row], notches, column))
+
     def get_line(self, line_index: int) -> Text:
         text = super().get_line(line_index)
-        comment = COMMENT.search(text.plain)
+        comment, value = COMMENT.search(text.plain), value_span(text.plain)
         end = comment.start() if comment else len(text)
-        text.stylize(colours.ink(colours.MUTED), end)
-        if problem := self.problem_on.get(line_index):
-            text.stylize(colours.ink(_colour_of(problem), underline=True), 0, end)
-        elif 0 <= (equals := text.plain.find("=")) < end:
-            text.stylize(colours.ink(colours.TORCH, bold=True), equals + 1, end)
+        text.stylize(ink(colours.MUTED), end)
+        if (problem := self.problem_on.get(line_index)) and not self.completions(line_index):
+            text.stylize(ink(_colour_of(problem), underline=True), 0, end)
+        elif value:
+            text.stylize(ink(colours.MUTED), text.plain.index("="), value.start)
+            text.stylize(ink(colours.TORCH, bold=True), value.start, value.stop)
         return text
 
     def render_line(self, y: int) -> Strip:
-        """A bad line gets a cross in the gutter, and its cause as far as there is room."""
         strip, row = super().render_line(y), y + self.scroll_offset.y
-        if row >= self.document.line_count or not (problem := self.problem_on.get(row)):
+        if row >= self.document.line_count:
             return strip
-        style = self.rich_style + colours.ink(_colour_of(problem))
-        written = cell_len(self.document[row].expandtabs(self.indent_width)) + 1
+        line, width = self.document[row], self.scrollable_content_region.width
+        written = cell_len(line.expandtabs(self.indent_width)) + 1
         end = self.gutter_width + max(0, written - self.scroll_offset.x)
-        cause = Segment(f" ✗ {printable(problem.message)}", style)
-        marked = Strip([Segment("✗", style), *strip.crop(1, end), cause])
-        return marked.crop_extend(0, self.size.width, style)
+        sign, note, colour = self._note(row, width - end)
+        if not (sign or note):
+            return strip
+        ground = next(iter(strip.crop(width - 1, width))).style or self.rich_style
+        style = ground + ink(colour)
+        gutter = [Segment(sign, self.rich_style + ink(colours.GOOD if sign == "●" else colour))]
+        marked = [*gutter, *strip.crop(len(sign), end), Segment(note, style)]
+        return Strip(marked).crop_extend(0, self.size.width, style)
+
+    def _note(self, row: int, room: int) -> tuple[str, str, str]:
+        """The sign in the gutter, the text after the line, and their colour."""
+        line = self.document[row]
+        if (problem := self.problem_on.get(row)) and (found := self.completions(row)):
+            return "", f"⇥ {found[0].name}", colours.MUTED
+        if problem:
+            return "✗", f" ✗ {printable(problem.message)}", _colour_of(problem)
+        if not (constant := constant_on(line)):
+            return "", "", colours.MUTED
+        wide = self.size.width >= _WIDE
+        note = next((each for each in beside_line(constant, wide) if len(each) <= room), "")
+        return "●" * (value_on(line) != constant.default), note.rjust(room), colours.MUTED
 
     def on_resize(self) -> None:
         # Keys that came while it was hidden scrolled a view of no size.
@@ -63,5 +129,33 @@ class ConstantsEditor(TextArea):
         self.scroll_cursor_visible()
 
     async def on_key(self, event: events.Key) -> None:
-        if not event.is_printable and event.key != "enter":
+        row = self.cursor_location[0]
+        self.is_typing = event.is_printable or event.key in ("backspace", "delete")
+        if event.key == "tab" and (found := self.completions(row)):
+            event.stop()
+            event.prevent_default()
+            self.replace_line(row, f"{found[0].name} = {spelled(found[0].default)}")
+            self.move_cursor((row, len(self.document[row])))
+        elif not event.is_printable and event.key != "enter":
             await act_at_once(self, event)
+
+    def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
+        self._wheel(event, 1)
+
+    def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
+        self._wheel(event, -1)
+
+    def _wheel(self, event: events.MouseEvent, notches: int) -> None:
+        """Over a value it nudges, and anywhere else it scrolls."""
+        row = event.y + self.scroll_offset.y
+        column = event.x - self.gutter_width + self.scroll_offset.x
+        span = value_span(self.document[row]) if row < self.document.line_count else range(0)
+        on_value = span and span.start - 1 <= column <= span.stop
+        if not on_value or time.monotonic() - self._scrolled_at < _SCROLL_LASTS:
+            self._scrolled_at = time.monotonic()
+            return
+        event.stop()
+        event.prevent_default()
+        self.focus()
+        self.move_cursor((row, max(span.start, column)))
+        self.nudge(notches)

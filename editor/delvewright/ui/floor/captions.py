@@ -8,10 +8,9 @@ from delvewright.sim.level import Level
 from delvewright.sim.party import Party
 from delvewright.sim.world import World
 from delvewright.ui import colours
-from delvewright.ui.floor.terrain import faction_colour
 from delvewright.ui.floor.tokens import colour_of, token_of
-
-Pieces = list[str | tuple[str, str]]
+from delvewright.ui.map.terrain import faction_colour
+from delvewright.ui.parts import Pieces
 
 MAP_KEY = (
     ("G P L M", "A guard, a patrol, a lair, a monster with no role"),
@@ -30,7 +29,7 @@ def key_line(level: Level, width: int) -> Pieces:
     """The living of each faction, and as many signs as fit."""
     pieces: list[tuple[str, str]] = []
     for faction in level.floor.factions:
-        colour = faction_colour(level.floor.factions, faction)
+        colour = faction_colour(level.floor, faction)
         name = faction.lower() if colour == colours.FACTIONS[1] else faction.upper()
         living = sum(monster.faction == faction for monster in level.living)
         pieces.append((f"{living} {name}  ", f"bold {colour}"))

@@ -18,9 +18,11 @@ from delvewright.ui import colours
 from delvewright.ui.floor import captions
 from delvewright.ui.floor.director import Director
 from delvewright.ui.floor.logs import Log, is_combat, is_decision
-from delvewright.ui.floor.terrain import Zoom
-from delvewright.ui.floor.view import FloorView
+from delvewright.ui.floor.tokens import Tokens
 from delvewright.ui.keys import quiet
+from delvewright.ui.map.terrain import Terrain
+from delvewright.ui.map.view import MapView
+from delvewright.ui.map.zoom import SQUARES, Zoom
 from delvewright.ui.parts import Caption, Chip, Pane
 from delvewright.ui.rows import Rows
 from delvewright.workspace.playback import Playback
@@ -44,8 +46,8 @@ class FloorPane(Pane):
         quiet("p", "choose(-1)", "Watch the previous creature"),
         quiet("escape", "let_go", "Let the camera follow the action again"),
         quiet("l", "swap_logs", "Swap the combat log and the decisions, on a narrow screen"),
-        quiet("right_square_bracket", "reseed(1)", "Next seed"),
-        quiet("left_square_bracket", "reseed(-1)", "Previous seed"),
+        quiet("right_square_bracket", "app.reseed(1)", "Next seed"),
+        quiet("left_square_bracket", "app.reseed(-1)", "Previous seed"),
         quiet("pagedown", "change_floor(1)", "The floor below"),
         quiet("pageup", "change_floor(-1)", "The floor above"),
         quiet("w", "app.warnings", "List the warnings"),
@@ -66,7 +68,7 @@ class FloorPane(Pane):
     def __init__(self, timeline: Timeline) -> None:
         super().__init__(id="floor")
         self.playback = Playback(timeline)
-        self.view = FloorView(timeline.world)
+        self.view = MapView()
         self.chosen: str | None = None
         self.floor_number = timeline.world.party.level.floor.number if timeline.world.party else 1
         self.warnings: list[str] = []
@@ -85,7 +87,7 @@ class FloorPane(Pane):
         )
 
     @property
-    def main(self) -> FloorView:
+    def main(self) -> MapView:
         return self.view
 
     @property
@@ -103,9 +105,9 @@ class FloorPane(Pane):
             yield self._speed
             yield Chip("+", "speed(1)", "Faster", id="faster")
             yield Chip("Zoom", "zoom", id="zoom")
-            yield Chip("[", "reseed(-1)", "Previous seed")
+            yield Chip("[", "app.reseed(-1)", "Previous seed")
             yield self._seed
-            yield Chip("]", "reseed(1)", "Next seed", id="next-seed")
+            yield Chip("]", "app.reseed(1)", "Next seed", id="next-seed")
             yield self._floor
             yield self._follow
         yield self.view
@@ -148,19 +150,18 @@ class FloorPane(Pane):
     def _creature(self, id_: str | None) -> Creature | None:
         return self.world.party if id_ == "party" else self.world.by_id.get(id_ or "")
 
-    @on(FloorView.Moved)
+    @on(MapView.Moved)
     def show_state(self) -> None:
         world, view, chosen = self.world, self.view, self._creature(self.chosen)
         subject = chosen or self._director.subject(world)
         if subject and view.follows:
             self.floor_number = subject.level.floor.number
         level = world.levels[self.floor_number - 1]
-        fitting = view.closest_zoom_to_show(level)
-        zoom = fitting if self._overview else self._zoom or Zoom.SQUARES
-        view.draw(world, level, zoom, subject if chosen or world.clock else None)
-        if view.follows:
-            middle = level.floor.width // 2, level.floor.height // 2
-            view.keep_in_view(subject.square if subject and not self._overview else middle)
+        terrain = Terrain(level.floor, frozenset(level.opened_doors | level.taken_keys))
+        self._tokens = Tokens(world, level, terrain, self._zoom or SQUARES, subject)
+        view.draw(self._tokens)
+        if view.follows and subject:
+            view.keep_in_view(subject.square)
         self._key.say(*captions.key_line(level, self._key.size.width))
         if subject and (chosen or world.clock):
             headline = None if chosen else self._director.headline
@@ -185,9 +186,11 @@ class FloorPane(Pane):
         self._floor.display = floors > 1
         self._follow.display = bool(self.chosen) or not self.view.follows
 
-    @on(FloorView.Clicked)
-    def _clicked_map(self, event: FloorView.Clicked) -> None:
-        self.chosen = event.creature
+    @on(MapView.Clicked)
+    def _clicked_map(self, event: MapView.Clicked) -> None:
+        column, row = event.cell
+        near = (self._tokens.creature_at.get((column + by, row)) for by in (0, -1, 1, -2, 2))
+        self.chosen = next((creature.id for creature in near if creature), None)
         self.show_state()
 
     @on(Rows.Picked)
@@ -222,7 +225,7 @@ class FloorPane(Pane):
         self.show_state()
 
     def action_zoom(self) -> None:
-        zooms = list(Zoom)
+        zooms = [SQUARES, Zoom(0), Zoom(0, 2)]
         self._zoom, self._overview = zooms[(zooms.index(self.view.zoom) + 1) % len(zooms)], False
         self.show_state()
 

@@ -14,8 +14,9 @@ from delvewright.sim.roles.guard import Guard
 from delvewright.sim.world import World
 from delvewright.ui import colours
 from delvewright.ui.colours import blend, ink
-from delvewright.ui.floor.terrain import Terrain, Zoom, faction_colour
-from delvewright.ui.grid import Cell
+from delvewright.ui.map.terrain import Terrain, faction_colour
+from delvewright.ui.map.view import Marks
+from delvewright.ui.map.zoom import SQUARES, Zoom
 
 _ARROWS = "→↘↓↙←↖↑↗"
 _FLASH_STEPS = 12
@@ -27,7 +28,7 @@ _WIDEST_LEASH_SHOWN = 30
 def colour_of(creature: Creature) -> str:
     if not isinstance(creature, Monster):
         return colours.PARTY
-    return faction_colour(creature.level.floor.factions, creature.faction)
+    return faction_colour(creature.level.floor, creature.faction)
 
 
 def token_of(creature: Creature) -> str:
@@ -42,14 +43,14 @@ def token_of(creature: Creature) -> str:
     return letter + ("z" if creature.state is State.ASLEEP else arrow)
 
 
-class Marks:
+class Tokens(Marks):
     """One moment of one floor."""
 
     def __init__(
         self, world: World, level: Level, terrain: Terrain, zoom: Zoom, chosen: Creature | None
     ) -> None:
+        super().__init__(terrain, zoom)
         self._level, self._terrain, self._zoom = level, terrain, zoom
-        self.rows: dict[int, dict[int, Cell]] = {}
         self.creature_at: dict[tuple[int, int], Creature] = {}
         self._grounds: dict[Square, str] = {}
         everyone: list[Creature] = [*filter(None, [world.party]), *world.monsters]
@@ -57,7 +58,7 @@ class Marks:
         recent = list(
             takewhile(lambda e: e.step > world.clock - _FLASH_STEPS, reversed(world.events))
         )
-        if zoom is Zoom.SQUARES:
+        if zoom is SQUARES:
             for monster in level.living:
                 self._leash(monster, world.constants.guardLeash, monster is chosen)
             for event in recent:
@@ -75,7 +76,7 @@ class Marks:
     ) -> None:
         column, row = self._zoom.cell_of(square)
         ground = ground or self._grounds.get(square) or self._terrain.look(square).ground
-        for offset, char in enumerate(text if self._zoom is Zoom.SQUARES else text[0]):
+        for offset, char in enumerate(text if self._zoom is SQUARES else text[0]):
             self.rows.setdefault(row, {})[column + offset] = char, ink(colour, ground, **manner)
 
     def _leash(self, monster: Monster, leash: float, chosen: bool) -> None:
@@ -125,7 +126,7 @@ class Marks:
         colour, ground = colour_of(creature), None
         if hurt:
             colour, ground = colours.PARTY, _BLOOD
-        elif creature.target or self._zoom is not Zoom.SQUARES:
+        elif creature.target or self._zoom is not SQUARES:
             ground = colours.NIGHT
         fights = bool(creature.target) and not hurt
         self._put(

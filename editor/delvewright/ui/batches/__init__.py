@@ -1,0 +1,1 @@
+"""The screens that run many floors or many fights."""

@@ -1,0 +1,206 @@
+"""The sweep screen: is a change real, or the luck of one seed?"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from textual import on
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+from textual.widgets import Input
+
+from delvewright.core.constants import DEFAULTS, Constants
+from delvewright.core.text import counted
+from delvewright.dungeon.measures import STATS
+from delvewright.dungeon.sheet import Sheet
+from delvewright.ui import colours
+from delvewright.ui.batches.charts import Axis, histogram, interval
+from delvewright.ui.batches.screen import BatchScreen, Work
+from delvewright.ui.colours import ink
+from delvewright.ui.rows import Piece, Rows
+from delvewright.workspace.recipe import Recipe
+from delvewright.workspace.sweeping import Group, sweep
+from delvewright.workspace.varying import name_of, parse_seeds
+
+_OUTLIERS = 2
+_TALLEST = 18
+_MUTED = ink(colours.MUTED)
+
+
+class Chosen(NamedTuple):
+    seed: int
+    constants: Constants
+
+
+class _Floor(NamedTuple):
+    group: Group
+    seed: int
+    value: float
+    end: str = ""
+
+
+class _Line(NamedTuple):
+    pieces: Sequence[Piece]
+    group: Group | None = None
+    """Whose bars are on it."""
+
+
+class SweepScreen(BatchScreen[list[Group], Chosen]):
+    def __init__(self) -> None:
+        super().__init__()
+        self._recipe = self._sweeping = self._swept = Recipe(Sheet(), DEFAULTS)
+        self._number, self._subject = 1, ""
+        self._suggestion = self._suggested = ""
+        self._seeds = Input("1-200", compact=True, id="seeds")
+        self._stats: Rows[str] = Rows(self._draw_stat, "", "stats")
+        self._outliers: Rows[_Floor] = Rows(self._draw_outlier, "", "outliers")
+        self._outliers.border_title = "Outliers: enter opens"
+        self._chart: Rows[_Line] = Rows(lambda line, _: line.pieces, "", "chart")
+        self._chart.can_focus = False
+        self._axis: Axis | None = None
+
+    def prepare(self, recipe: Recipe, number: int, title: str, suggestion: str) -> None:
+        self._recipe, self._number = recipe, number
+        self._subject, self._suggestion = title, suggestion
+
+    def on_screen_resume(self) -> None:
+        width, height = self._recipe.sheet.floors[self._number - 1].size
+        self.heading.say(
+            ("Sweep ", "bold"), f"{self._subject}, floor {self._number}, {width}x{height}"
+        )
+        # Coming back from an outlier must not wipe the form that the results belong to.
+        if (
+            self._suggestion.partition("=")[0] != self._suggested.partition("=")[0]
+            or not self.result
+        ):
+            self.vary.value = self._suggested = self._suggestion
+            self.vary.select_all()
+        if not self.result:
+            self.status.say(
+                ("Enter runs it. Leave Vary empty to see the spread as it is.", colours.MUTED)
+            )
+
+    def fields(self) -> Iterable[tuple[str, Input]]:
+        return [("Seeds", self._seeds)]
+
+    def compose_results(self) -> ComposeResult:
+        with Horizontal():
+            with Vertical(id="batch-side"):
+                yield self._stats
+                yield self._outliers
+            yield self._chart
+
+    def plan_work(self) -> tuple[str, Work[list[Group]]]:
+        seeds = parse_seeds(self._seeds.value)
+        settings = self.settings(len(seeds))
+        self._sweeping = self._recipe
+        work = partial(sweep, self._recipe, self._number, seeds, settings)
+        return counted(len(seeds) * len(settings), "floor"), work
+
+    def show_result(self, result: list[Group]) -> None:
+        self._swept = self._sweeping
+        names = list(STATS)
+        first_real = next(filter(self._is_real, names), names[0])
+        self._stats.show(names, names.index(first_real))
+        self._show_stat()
+        self._stats.focus()
+
+    def _is_real(self, name: str) -> bool:
+        return any(group.summaries[name].change_is_real for group in self.result or ())
+
+    @property
+    def _stat(self) -> str:
+        return self._stats.items[self._stats.cursor or 0]
+
+    def _draw_stat(self, name: str, width: int) -> Sequence[Piece]:
+        groups, stat = self.result or [], STATS[name]
+        ends = dict.fromkeys((0, len(groups) - 1))
+        means = "→".join(stat.spelled(groups[n].summaries[name].estimate.mean, 1) for n in ends)
+        mark = ("*", ink(colours.TORCH, bold=True)) if self._is_real(name) else (" ", _MUTED)
+        return mark, (stat.label.ljust(width - len(means) - 2), ink()), (means, _MUTED)
+
+    def _draw_outlier(self, floor: _Floor, width: int) -> Sequence[Piece]:
+        value = f" {floor.end} {STATS[self._stat].spelled(floor.value)} "
+        setting = " ".join(each.partition("=")[2] for each in name_of(floor.group.setting).split())
+        at = f" at {setting}" if setting else ""
+        return (value, ink(bold=True)), (f"seed {floor.seed}", ink()), (at, _MUTED)
+
+    def _floors(self, group: Group) -> list[_Floor]:
+        pairs = zip(group.seeds, group.values[self._stat], strict=True)
+        return sorted((_Floor(group, *pair) for pair in pairs), key=lambda floor: floor.value)
+
+    def _show_stat(self) -> None:
+        outliers: list[_Floor] = []
+        for floors in map(self._floors, self.result or ()):
+            outliers += (floor._replace(end="▲") for floor in floors[: -_OUTLIERS - 1 : -1])
+            outliers += (floor._replace(end="▼") for floor in floors[:-_OUTLIERS][:_OUTLIERS])
+        self._outliers.show(outliers, 0)
+        real = " * marks a real change." * (len(self.result or ()) > 1)
+        self.status.say(STATS[self._stat].meaning, (real, colours.MUTED))
+        self.on_resize()
+
+    def on_resize(self) -> None:
+        if self.result:
+            self.call_after_refresh(lambda: self._chart.show(list(self._chart_lines())))
+
+    def _chart_lines(self) -> Iterator[_Line]:
+        groups, name, stat = self.result or [], self._stat, STATS[self._stat]
+        width, height = self._chart.size
+        everything = [value for group in groups for value in group.values[name]]
+        self._axis = axis = Axis.over(everything, width - 2)
+        counts = [axis.counts(group.values[name]) for group in groups]
+        tall = max(2, min(_TALLEST, (height - 1) // len(groups) - 3))
+        for group, own in zip(groups, counts, strict=True):
+            summary = group.summaries[name]
+            mean, low, high = (stat.spelled(each, 1) for each in summary.estimate)
+            title = f"{name_of(group.setting) or stat.label}  "
+            yield _Line(
+                [
+                    (title, ink(bold=True)),
+                    (mean, ink(colours.TORCH)),
+                    (f" ({low} to {high})", _MUTED),
+                ]
+            )
+            yield _Line(self._verdict(group))
+            for bars in histogram(own, max(map(max, counts)), axis, tall):
+                yield _Line([(bars, ink(colours.FACTIONS[1]))], group)
+            before, marked, after = interval(summary.estimate, axis)
+            yield _Line([(before, _MUTED), (marked, ink(colours.TORCH)), (after, _MUTED)])
+        least, most = stat.spelled(min(everything)), stat.spelled(max(everything))
+        yield _Line([(least + f" {most}".rjust(axis.width - len(least)) * (least != most), _MUTED)])
+
+    def _verdict(self, group: Group) -> Sequence[Piece]:
+        summary, stat = group.summaries[self._stat], STATS[self._stat]
+        if summary.change is None:
+            return [(f"{counted(len(group.seeds), 'floor')}; mean, with its 95% interval", _MUTED)]
+        change, low, high = (stat.spelled(each, 2, signed=True) for each in summary.change)
+        if summary.change_is_real:
+            return [(f"{change} is real", ink(colours.GOOD)), (f" ({low} to {high})", _MUTED)]
+        told = f"{change} may be luck ({low} to {high})" if any(summary.change) else "no change"
+        return [(told, _MUTED)]
+
+    @on(Rows.Picked, "#stats")
+    def _picked_stat(self, event: Rows.Picked) -> None:
+        self._show_stat()
+        if event.firmly and not event.column:
+            self._outliers.focus()
+
+    @on(Rows.Picked, "#outliers")
+    def _picked_outlier(self, event: Rows.Picked) -> None:
+        if event.firmly:
+            self._open(self._outliers.items[event.index])
+
+    @on(Rows.Picked, "#chart")
+    def _picked_bar(self, event: Rows.Picked) -> None:
+        self._chart.cursor = None
+        if (group := self._chart.items[event.index].group) and (axis := self._axis):
+            under = event.column // axis.bar
+            for floor in [each for each in self._floors(group) if axis.bin_of(each.value) == under][
+                :1
+            ]:
+                self._open(floor)
+
+    def _open(self, floor: _Floor) -> None:
+        self.action_close(
+            Chosen(floor.seed, self._swept.with_values(floor.group.setting).constants)
+        )

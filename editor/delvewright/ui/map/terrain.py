@@ -1,0 +1,163 @@
+"""The look of a floor with nobody on it: lit floors and dark walls."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from delvewright.core import terrain
+from delvewright.core.geometry import Square
+from delvewright.dungeon.floor import Floor
+from delvewright.ui import colours
+from delvewright.ui.colours import blend, ink
+from delvewright.ui.grid import Cell
+from delvewright.ui.map.zoom import Zoom
+
+
+class Look(NamedTuple):
+    """One square, two cells wide."""
+
+    text: str
+    colour: str
+    ground: str
+
+
+_FEATURES = {
+    terrain.DIGGABLE: ("▒▒", "#6b5238", colours.WALL),
+    terrain.DOOR: ("++", colours.NIGHT, "#b07c44"),
+    terrain.LOCKED_DOOR: ("==", colours.NIGHT, "#d8c060"),
+    terrain.ARCH: ("::", "#a89d88", None),
+    terrain.LEDGE: ("__", "#b8c4d0", "#30343c"),
+    terrain.WATER: ("~~", "#8fc3ef", colours.WATER),
+    terrain.COLUMN: ("▐▌", colours.NIGHT, None),
+    terrain.TREASURE: ("$ ", colours.GOLD, None),
+    terrain.TRAP: ("^ ", "#f08ae0", None),
+    terrain.KEY: ("k ", colours.GOLD, None),
+    terrain.UP_STAIRS: ("< ", colours.PARTY, None),
+    terrain.DOWN_STAIRS: ("> ", colours.PARTY, None),
+}
+_CLOSE_UP = {
+    "▐▌": ("▗▟██▙▖", "██████", "▝▜██▛▘"),
+    "::": ("      ", " :  : ", "      "),
+    "__": ("      ", "______", "      "),
+    "~~": ("~  ~  ", " ~  ~ ", "~  ~  "),
+}
+_SOLID = terrain.WALL + terrain.DIGGABLE + terrain.COLUMN + terrain.OUTSIDE
+_FAR_FLOOR = "#7d7466"
+"""Brighter than up close, where dots tell floor from wall too."""
+_SHADES = 6
+
+
+def faction_colour(floor: Floor, faction: str | None) -> str:
+    side = floor.side_of(faction)
+    return colours.NO_FACTION if side is None else colours.FACTIONS[side]
+
+
+@dataclass
+class Terrain:
+    """Works out a square only when it comes into view, so a huge floor opens at once."""
+
+    floor: Floor
+    gone: frozenset[Square] = frozenset()
+    """Doors that are open, and things that are taken or sprung."""
+    routes: Mapping[Square, str] = field(default_factory=dict)
+    tint_of: Callable[[Square], str | None] | None = None
+    before: Sequence[str] | None = None
+    """The rows of another floor of this size. What differs from them is marked."""
+    glow: float = 1.0
+    _looks: dict[Square, Look] = field(default_factory=dict, init=False)
+    _cells: dict[tuple[Zoom, int, int], Cell] = field(default_factory=dict, init=False)
+
+    def look(self, square: Square) -> Look:
+        if (look := self._looks.get(square)) is None:
+            look = self._plain_look(square)
+            if change := self._change(square):
+                text = look.text if look.text.strip("· ") else change[0]
+                ground = blend(look.ground, change[1], 0.7 * self.glow)
+                look = Look(text, colours.NIGHT if self.glow == 1 else change[1], ground)
+            self._looks[square] = look
+        return look
+
+    def _change(self, square: Square) -> tuple[str, str] | None:
+        glyph = self.floor.glyph_at(square)
+        if not self.before or glyph == terrain.OUTSIDE:
+            return None
+        if (old := self.before[square[1]][square[0]]) == glyph:
+            return None
+        if glyph in _SOLID:
+            return "##", colours.NEW_WALL
+        return "..", colours.NEW_FLOOR if old in _SOLID else colours.GOLD
+
+    def _plain_look(self, square: Square) -> Look:
+        floor, glyph = self.floor, self.floor.glyph_at(square)
+        if glyph in (terrain.WALL, terrain.OUTSIDE):
+            column, row = square
+            around = (
+                text[max(0, column - 1) : column + 2]
+                for text in floor.rows[max(0, row - 1) : row + 2]
+            )
+            lit = glyph == terrain.WALL and any(text.strip("# ") for text in around)
+            return Look("  ", colours.GRIT, colours.WALL if lit else colours.ROCK)
+        room = floor.room_at(square)
+        ground = colours.ROOM if room else colours.HALL
+        if room and "vault" in room.kinds:
+            ground = blend(ground, "#9a6ad0", 0.25)
+        if self.tint_of and (tint := self.tint_of(square)):
+            ground = blend(ground, tint, 0.18)
+        if square in self.gone and glyph in terrain.DOORS:
+            return Look("/ ", colours.WOOD, ground)
+        if glyph in _FEATURES and square not in self.gone:
+            text, colour, own_ground = _FEATURES[glyph]
+            return Look(text, colour, own_ground or ground)
+        if square in self.routes:
+            return Look("• ", blend(ground, self.routes[square], 0.6), ground)
+        return Look("· ", colours.GRIT, ground)
+
+    def cell(self, zoom: Zoom, column: int, row: int) -> Cell:
+        if (cell := self._cells.get(key := (zoom, column, row))) is None:
+            cell = self._cells[key] = self._draw(zoom, column, row)
+        return cell
+
+    def _draw(self, zoom: Zoom, column: int, row: int) -> Cell:
+        left, top = zoom.square_of(column, row)
+        if zoom.rows:
+            text, colour, ground = self.look((left, top))
+            if zoom.rows > 1:
+                alone = ("      ", f"  {text}  ", "      ")
+                text = _CLOSE_UP.get(text, (text * 3,) * 3 if text[0] == text[1] else alone)[
+                    row % 3
+                ]
+            return text[column % len(text)], ink(colour, ground)
+        upper, lower = (self._block((left, y), zoom.shrink) for y in (top, top + zoom.shrink))
+        if upper and lower and upper != lower:
+            return "▀", ink(upper, lower)
+        # Shapes, not only colours, so that the walls show where there is no colour.
+        return " ▀▄█"[bool(upper) + 2 * bool(lower)], ink(upper or lower, colours.ROCK)
+
+    def _block(self, square: Square, side: int) -> str | None:
+        """The colour of so many squares together. None for rock."""
+        if side == 1:
+            return self._far_colour(square)
+        left, top = square
+        shown = "".join(row[left : left + side] for row in self.floor.rows[top : top + side])
+        open_ = len(shown) - sum(map(shown.count, _SOLID))
+        shade = round(_SHADES * (open_ / side**2) ** 2) / _SHADES
+        middle = self._plain_look((left + side // 2, top + side // 2)).ground if open_ else None
+        lit = blend(middle, _FAR_FLOOR, 0.5) if middle and shade == 1 else _FAR_FLOOR
+        colour = blend(colours.ROCK, lit, shade * (1 if shade == 1 else 0.8)) if shade else None
+        old = "".join(row[left : left + side] for row in (self.before or ())[top : top + side])
+        if old and old != shown:
+            opened = open_ - len(old) + sum(map(old.count, _SOLID))
+            mark = colours.NEW_FLOOR if opened > 0 else colours.NEW_WALL if opened else colours.GOLD
+            return blend(colour or colours.ROCK, mark, self.glow)
+        return colour
+
+    def _far_colour(self, square: Square) -> str | None:
+        glyph, colour = self.floor.glyph_at(square), None
+        if glyph not in _SOLID:
+            text, own, ground = self._plain_look(square)
+            stands_out = text[0] in "+=" or glyph in "_~"
+            colour = ground if stands_out else blend(ground, _FAR_FLOOR, 0.4)
+            colour = own if text[0] in "<>k•" else colour
+        if change := self._change(square):
+            return blend(colour or colours.ROCK, change[1], self.glow)
+        return colour

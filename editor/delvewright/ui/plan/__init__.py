@@ -1,0 +1,1 @@
+"""The floor as a plan, beside the constants that shape it."""
