@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from delvewright.core.dice import key
-from delvewright.vault.script import Choices, Deal, Mark, Replace, Script, Shuffle, Subvault
+from delvewright.vault.script import Choices, Deal, Mark, Paint, Replace, Script, Shuffle, Subvault
 from delvewright.vault.tiles import UNDEFINED, Layer, Terrain
 
 Squares = NDArray[np.bool_]
@@ -64,7 +64,7 @@ class Batch:
         self._covered: Squares = np.zeros(self.codes.shape, np.bool_)
         number = 0
         for step in script.steps:
-            number += not isinstance(step, Mark)
+            number += not isinstance(step, Mark | Paint)
             match step:
                 case Replace():
                     self._replace(self.holding(step.keys), step.choices, step.together, number)
@@ -74,6 +74,9 @@ class Batch:
                     self._shuffle(step, number)
                 case Mark():
                     self._mark(step.name, self.holding(step.keys))
+                case Paint():
+                    places = [row * self.shape[1] + column for column, row in step.squares]
+                    self.codes[:, places] = [self._code[glyph] for glyph in step.glyphs]
                 case Subvault():
                     self._mark(SUBVAULT, squares := self.holding(step.keys))
                     if fill:

@@ -95,6 +95,9 @@ class Dialect(ABC):
     def facts(self, lines: Sequence[str]) -> Facts:
         return Facts()
 
+    def has_lua(self, lines: Sequence[str]) -> bool:
+        return False
+
     def keywords(self, lines: Sequence[str]) -> tuple[str, str]:
         """Its tags, and the monsters that it names."""
         glyphs, text = self.script(lines).glyphs, "\n".join(lines)

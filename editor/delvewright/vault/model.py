@@ -82,6 +82,10 @@ class Vault:
         return self.source.reader.facts(self.text)
 
     @cached_property
+    def has_lua(self) -> bool:
+        return self.source.reader.has_lua(self.text)
+
+    @cached_property
     def keywords(self) -> tuple[str, str]:
         """Its tags and its monsters, as text to search."""
         tags, monsters = self.source.reader.keywords(self.text)
@@ -103,16 +107,17 @@ class Vault:
         seed: int = 1,
         library: Library | Book | None = None,
         branch: str | None = None,
-        depth: int = 1,
+        depth: int | None = None,
     ) -> Roll:
         """Applies its randomness as its game does. One seed is one roll.
 
-        Subvaults come from `library`. `depth` sets the monsters' levels. Only Lua asks for the
-        `branch`, and Lua is skipped.
+        Subvaults and other files' Lua helpers come from `library`. A Crawl map is rolled on level
+        `depth` of `branch`, and what is left out comes from its own PLACE or DEPTH; a branch that
+        does not exist raises InputError. In other games, `depth` only sets the monsters' levels.
         """
         from delvewright.vault.rolling import roll_vault  # NumPy is slow to load.
 
-        return roll_vault(self, seed, library.vaults if library else None, depth)
+        return roll_vault(self, seed, library.vaults if library else None, branch, depth)
 
     @property
     def name(self) -> str:

@@ -33,6 +33,10 @@ class Roll:
     skipped: tuple[str, ...] = ()
     depth: int = 1
     deepest: int | None = field(default=None, repr=False)
+    place: str | None = None
+    """For a Crawl map, the level that it was rolled on, such as "Lair:3"."""
+    unknown: tuple[str, ...] = ()
+    """The names that its Lua used, and nothing defines."""
 
     @property
     def exact(self) -> bool:

@@ -1,16 +1,23 @@
 """Makes one roll: a batch of one, with its contents and its subvaults."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from delvewright.core.dice import Dice
 from delvewright.vault.batch import Batch, Squares
+from delvewright.vault.dialects.crawl import Crawl
+from delvewright.vault.dialects.crawl.places import DUNGEON, Place, check_choice
+from delvewright.vault.lua.chunks import Helpers
 from delvewright.vault.model import Vault
 from delvewright.vault.roll import Roll
 from delvewright.vault.script import Subvault
+from delvewright.vault.shaping import Context, outcome_of, whereabouts
+from delvewright.vault.subvaults import Allowance, Stock, turns_that_fit
 from delvewright.vault.tiles import BARE, UNDEFINED, Definition, Terrain, Tile
 from delvewright.vault.turning import mirrored, turned
+from delvewright.vault.variant import Outcome
 
 Cell = tuple[str, Tile, Definition]
 _DEEPEST_NESTING = 6
@@ -18,51 +25,82 @@ _DEEPEST_NESTING = 6
 _MOST_SUBVAULTS = 500
 
 
-def roll_vault(vault: Vault, seed: int, others: Sequence[Vault] | None, depth: int) -> Roll:
-    cells, skipped = roll_cells(vault, seed, others)
+class Rolled(NamedTuple):
+    cells: list[list[Cell]]
+    """Each square's final glyph, tile and definition."""
+    skipped: tuple[str, ...]
+    unknown: tuple[str, ...]
+    outcome: Outcome
+    place: Place | None
+    """Only Crawl has places."""
+
+
+def roll_vault(
+    vault: Vault, seed: int, others: Sequence[Vault] | None, branch: str | None, depth: int | None
+) -> Roll:
+    cells, skipped, unknown, _, place = roll_cells(vault, seed, others, branch, depth)
     return Roll(
         vault.name,
         seed,
         tuple("".join(tile.glyph or glyph for glyph, tile, _ in row) for row in cells),
         tuple(tuple(tile for _, tile, _ in row) for row in cells),
         skipped,
-        depth,
+        place.absolute_depth if place else 1 if depth is None else depth,
         vault.script.deepest,
+        place and str(place),
+        unknown,
     )
 
 
 def roll_cells(
-    vault: Vault, seed: int, others: Sequence[Vault] | None
-) -> tuple[list[list[Cell]], tuple[str, ...]]:
-    """Each square's final glyph, tile and definition; and what was skipped."""
-    roller = _Roller(others)
-    return roller.cells(vault, seed, nesting=0), tuple(dict.fromkeys(roller.skipped))
+    vault: Vault,
+    seed: int,
+    others: Sequence[Vault] | None,
+    branch: str | None = None,
+    depth: int | None = None,
+) -> Rolled:
+    stock, place = Stock.of(others or ()), None
+    helpers = stock.helpers if vault.has_lua else Helpers()
+    if isinstance(vault.source.reader, Crawl):
+        check_choice(branch, depth, [vault.source.text])
+        place = whereabouts(vault, Context(helpers, branch, depth)).place
+    roller = _Roller(None if others is None else stock, place or Place(DUNGEON, depth or 1))
+    outcome = outcome_of(vault, seed, place, helpers)
+    cells = roller.cells(vault, outcome, nesting=0)
+    if roller.allowance.was_refused:
+        roller.skipped.append("Lua stopped: the maps that may be its subvaults passed their caps")
+    skipped, unknown = (tuple(dict.fromkeys(each)) for each in (roller.skipped, roller.unknown))
+    return Rolled(cells, skipped, unknown, outcome, place)
 
 
 class _Roller:
-    def __init__(self, others: Sequence[Vault] | None) -> None:
-        self._others = others
+    def __init__(self, stock: Stock | None, place: Place) -> None:
+        self._stock, self._place = stock, place
         self._placed = 0
+        self.allowance = Allowance()
         self.skipped: list[str] = []
+        self.unknown: list[str] = []
 
-    def cells(self, vault: Vault, seed: int, nesting: int) -> list[list[Cell]]:
-        self.skipped += (
-            f"{vault.name}: {text}" if nesting else text for text in vault.script.skipped
-        )
+    def cells(self, vault: Vault, outcome: Outcome, nesting: int) -> list[list[Cell]]:
+        rows, script, seed = outcome.variant.rows, outcome.variant.script, outcome.script_seed
+        height, width = len(rows), len(rows[0]) if rows else 0
+        self.skipped += (f"{vault.name}: {text}" if nesting else text for text in script.skipped)
+        self.unknown += outcome.variant.unknown
+        self.allowance.caps_passed += outcome.variant.is_capped
         inlaid: dict[int, Cell] = {}
         dice = Dice(seed, "subvaults")
 
         def fill(step: Subvault, squares: Squares) -> Squares:
-            holes = squares.reshape(vault.height, vault.width)
+            holes = squares.reshape(height, width)
             inlaid.update(self._subvault(step, holes, dice, nesting) if holes.any() else {})
             covered = np.zeros_like(squares)
             covered[0, list(inlaid)] = True
             return covered
 
-        batch = Batch(vault.rows, vault.script, [seed], fill)
+        batch = Batch(rows, script, [seed], fill)
         flat: list[Cell] = [(" ", BARE, UNDEFINED)] * batch.codes.size
         for glyph in batch.alphabet:
-            squares, definition = batch.holding(glyph), vault.script.glyphs.get(glyph, UNDEFINED)
+            squares, definition = batch.holding(glyph), script.glyphs.get(glyph, UNDEFINED)
             places = np.flatnonzero(squares).tolist()
             picks = [
                 batch.picks(squares, layer, place).tolist()
@@ -74,7 +112,7 @@ class _Roller:
                     made[choice] = glyph, _laid(definition, choice), definition
                 flat[place] = made[choice]
         flat = [inlaid.get(place, cell) for place, cell in enumerate(flat)]
-        return [flat[row * vault.width : (row + 1) * vault.width] for row in range(vault.height)]
+        return [flat[row * width : (row + 1) * width] for row in range(height)]
 
     def _subvault(
         self, step: Subvault, holes: Squares, dice: Dice, nesting: int
@@ -83,26 +121,28 @@ class _Roller:
         rows, columns = np.nonzero(holes)
         top, left = int(rows.min()), int(columns.min())
         height, width = int(rows.max()) + 1 - top, int(columns.max()) + 1 - left
-        fitting = [
-            (other, other.facts.weight)
-            for other in self._others or ()
-            if set(tag.split()) <= set(other.facts.tags) and other.width and other.facts.weight
-            if _turns_that_fit(other, width, height)
-        ]
+        if self._stock is None:
+            self.skipped.append(f"subvault {tag}: no library")
+            return {}
+        fitting = self._stock.candidates(tag, (width, height), self._place, self.allowance)
         self._placed += 1
         if not fitting or nesting >= _DEEPEST_NESTING or self._placed > _MOST_SUBVAULTS:
             cause = "nested too deeply" if fitting else "no vault with that tag fits"
-            self.skipped.append(
-                f"subvault {tag}: {'no library' if self._others is None else cause}"
-            )
+            self.skipped.append(f"subvault {tag}: {cause}")
             return {}
         chosen = dice.weighted(fitting)
-        cells = self.cells(chosen, dice.bits(), nesting + 1)
-        if chosen.facts.mirrors_across and dice.chance(0.5):
+        place = self._place if chosen.has_lua and self.allowance.lets_lua_run() else None
+        outcome = outcome_of(chosen, dice.bits(), place, self._stock.helpers)
+        cells, facts = self.cells(chosen, outcome, nesting + 1), outcome.variant.facts
+        size = len(cells[0]) if cells else 0, len(cells)
+        if not size[0] or not (turns := turns_that_fit(size, (width, height), facts.turns)):
+            self.skipped.append(f"subvault {tag}: {chosen.name} came out too large, or empty")
+            return {}
+        if facts.mirrors_across and dice.chance(0.5):
             cells = mirrored(cells, across=True)
-        if chosen.facts.mirrors_down and dice.chance(0.5):
+        if facts.mirrors_down and dice.chance(0.5):
             cells = mirrored(cells, across=False)
-        if dice.pick(_turns_that_fit(chosen, width, height)):
+        if dice.pick(turns):
             cells = turned(cells, clockwise=dice.chance(0.5))
         top += dice.between(0, height - len(cells))
         left += dice.between(0, width - len(cells[0]))
@@ -119,9 +159,3 @@ def _laid(definition: Definition, choices: Sequence[int]) -> Tile:
     for layer, choice in zip(definition.layers, choices, strict=True):
         tile = tile.under(layer.choices[choice][0])
     return tile
-
-
-def _turns_that_fit(vault: Vault, width: int, height: int) -> list[bool]:
-    upright = vault.width <= width and vault.height <= height
-    sideways = vault.facts.turns and vault.height <= width and vault.width <= height
-    return [False] * upright + [True] * sideways

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from delvewright.core.geometry import Square
 from delvewright.vault.tiles import Glyphs
 
 Choices = tuple[tuple[str, int], ...]
@@ -49,10 +50,19 @@ class Mark(NamedTuple):
     name: str
 
 
-Step = Replace | Deal | Shuffle | Subvault | Mark
+class Paint(NamedTuple):
+    """Puts a glyph on each of these squares, whatever is there. It rolls no dice."""
+
+    squares: tuple[Square, ...]
+    glyphs: str
+
+
+Step = Replace | Deal | Shuffle | Subvault | Mark | Paint
 
 
 def glyphs_read_by(step: Step) -> str:
+    if isinstance(step, Paint):
+        return ""
     return "".join(step.blocks) if isinstance(step, Shuffle) else step.keys
 
 
@@ -64,6 +74,8 @@ def glyphs_written_by(step: Step) -> str:
             return "".join(glyph for share in step.shares for glyph, _ in share.choices)
         case Shuffle():
             return "".join(step.blocks)
+        case Paint():
+            return step.glyphs
     return ""
 
 
@@ -84,6 +96,8 @@ def translated(step: Step, names: Mapping[str, str]) -> Step:
             return Deal(text(step.keys), tuple(shares))
         case Shuffle():
             return Shuffle(tuple(map(text, step.blocks)))
+        case Paint():
+            return step._replace(glyphs=text(step.glyphs))
     return step._replace(keys=text(step.keys))
 
 

@@ -1,8 +1,12 @@
 """Lints files of every kind, on every core."""
 
+import multiprocessing
+import os
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,9 +15,13 @@ from delvewright.core.files import is_folder, read_bytes, write_atomically
 from delvewright.core.problems import InputError, Problem, refusal
 from delvewright.core.text import chomp, decode, split_lines
 from delvewright.dungeon.sheet_file import looks_like_sheet
+from delvewright.vault import lua
 from delvewright.vault.dialects.common import Common
 from delvewright.vault.lint import USUAL_ROLLS, check_book
 from delvewright.vault.lint.findings import Finding
+from delvewright.vault.lua.chunks import Helpers
+from delvewright.vault.model import Book
+from delvewright.vault.shaping import Context
 from delvewright.vault.reading import SUFFIXES, UnknownFormat, files_below, open_vaults
 from delvewright.workspace.pack_checks import check_packs, check_sheet
 from delvewright.workspace.sniffing import FileKind, kind_of
@@ -29,6 +37,7 @@ class Settings:
     disabled: frozenset[str] = frozenset()
     dialect: str | None = None
     fix: bool = False
+    context: Context = field(default_factory=Context)
 
 
 class Job(NamedTuple):
@@ -61,12 +70,23 @@ def check_files(
 ) -> list[Report]:
     """The reports come in the order of the jobs, however many workers there are."""
     sizes = {job: _size(job.path) for job in jobs}
+    if len(jobs) > 1 and lua.is_on():
+        found = Helpers.of(book.source for book in books_among(jobs, settings.dialect))
+        helpers = Helpers((*settings.context.helpers.preludes, *found.preludes))
+        settings = replace(settings, context=replace(settings.context, helpers=helpers))
     total, done, reports = sum(sizes.values()), 0, {}
     for job, report in _run(sizes, settings, workers if total > _WORTH_A_POOL else 1):
         reports[job] = report
         done += sizes[job]
         progress(done / total)
     return [reports[job] for job in sizes]
+
+
+def books_among(jobs: Sequence[Job], dialect: str | None) -> Iterator[Book]:
+    """Those that can be read. Checking the others says why they cannot."""
+    for job in jobs:
+        with suppress(InputError):
+            yield open_vaults(job.path, dialect)
 
 
 def _size(path: Path) -> int:
@@ -80,13 +100,24 @@ def _run(sizes: dict[Job, int], settings: Settings, workers: int) -> Iterator[tu
     if min(workers, len(sizes)) < 2:
         yield from ((job, check_file(job, settings)) for job in sizes)
         return
-    pool = ProcessPoolExecutor(min(workers, len(sizes)))
+    pool = ProcessPoolExecutor(min(workers, len(sizes)), initializer=_end_with_parent)
     try:
         largest_first = sorted(sizes, key=sizes.__getitem__, reverse=True)
         futures = {pool.submit(check_file, job, settings): job for job in largest_first}
         yield from ((futures[future], future.result()) for future in as_completed(futures))
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _end_with_parent() -> None:
+    """A pool's workers would wait for ever for a parent that was killed."""
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def check_file(job: Job, settings: Settings) -> Report:
@@ -112,7 +143,7 @@ def _check(job: Job, settings: Settings) -> Report:
     kind = kind_of(path)
     if kind is FileKind.VAULTS or (settings.dialect and job.named):
         book = open_vaults(path, settings.dialect)
-        findings, vaults = check_book(book, settings.rolls), len(book.vaults)
+        findings, vaults = check_book(book, settings.rolls, (), settings.context), len(book.vaults)
         if book.dialect == Common.name:
             findings += (
                 each for vault in book.vaults for each in check_packs(vault, settings.rolls)

@@ -84,7 +84,8 @@ class _Changes:
 
 def _frozen(book: Book, vault: Vault, seed: int, changes: _Changes, lost: list[str]) -> Draft:
     """What is rolled for each square alone stays a chance, if the other game has one like it."""
-    cells, skipped = roll_cells(vault, seed, book.vaults)
+    cells, skipped, _, outcome, place = roll_cells(vault, seed, book.vaults)
+    variant = outcome.variant
 
     @cache
     def must_settle(definition: Definition) -> bool:
@@ -101,22 +102,24 @@ def _frozen(book: Book, vault: Vault, seed: int, changes: _Changes, lost: list[s
     glyphs = {meaning: changes.glyph_for(meaning, squares) for meaning, squares in counts.items()}
     keys = {
         glyph
-        for step in vault.script.steps
+        for step in variant.script.steps
         if not isinstance(step, Mark)
         for glyph in glyphs_read_by(step)
     }
     settled = sum(
         glyph in keys or must_settle(cell[2])
-        for drawn, row in zip(vault.rows, cells, strict=True)
+        for drawn, row in zip(variant.rows, cells, strict=True)
         for glyph, cell in zip(drawn, row, strict=True)
     )
     if settled:
         lost.append(
             f"the randomness of {counted(settled, 'square')} is frozen at the roll of seed {seed}"
         )
+    if variant.asks:
+        lost.append(f"its Lua is frozen at the roll of seed {seed}, on {place}")
     lost += (f"not applied: {text}" for text in skipped)
     return Draft(
-        vault.name, [[glyphs[meaning] for meaning in row] for row in meanings], vault.facts
+        vault.name, [[glyphs[meaning] for meaning in row] for row in meanings], variant.facts
     )
 
 

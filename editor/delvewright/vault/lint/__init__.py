@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
+from itertools import chain
 
-from delvewright.core.problems import errors_among
+from delvewright.core.problems import Problem, errors_among
 from delvewright.vault.dialects.angband.fields import AngbandDialect
 from delvewright.vault.dialects.common import Common
 from delvewright.vault.dialects.crawl import Crawl
-from delvewright.vault.lint import angband_text, crawl_text, damage, glyphs, outline, reach, sizes
+from delvewright.vault.lint import angband_text, crawl_lua, crawl_text, damage, glyphs, outline, reach, sizes
 from delvewright.vault.lint.findings import Finding, Findings
-from delvewright.vault.lint.survey import Sighting, Survey, over_rolls
+from delvewright.vault.lint.survey import Sighting, Survey, is_random, over_rolls
 from delvewright.vault.model import Book, Vault
+from delvewright.vault.shaping import Context, as_written
+from delvewright.vault.variant import Outcome
 
 USUAL_ROLLS = 200
 """Real faults show in as few as 6% of rolls. Those escape 200 four times in a million."""
@@ -20,23 +23,29 @@ MapRule = Callable[[Survey], Iterable[Sighting]]
 
 
 def check_book(
-    book: Book, rolls: int = USUAL_ROLLS, disabled: Collection[str] = ()
+    book: Book,
+    rolls: int = USUAL_ROLLS,
+    disabled: Collection[str] = (),
+    context: Context | None = None,
 ) -> list[Finding]:
     found = [
         *_check_preamble(book),
-        *(f for vault in book.vaults for f in check_vault(vault, rolls)),
+        *(f for vault in book.vaults for f in check_vault(vault, rolls, context)),
     ]
     off = {*disabled, *ignored_rules(book.preamble)}
     return [finding for finding in found if finding.rule not in off]
 
 
-def check_vault(vault: Vault, rolls: int = USUAL_ROLLS) -> list[Finding]:
+def check_vault(vault: Vault, rolls: int = USUAL_ROLLS, context: Context | None = None) -> list[Finding]:
     out, reader = Findings(vault), vault.source.reader
     out.found += (Finding.of(problem, vault.name) for problem in vault.problems)
     damage.check(vault, out)
     rules: list[MapRule] = [glyphs.undefined]
+    outcomes: list[Outcome] = []
     if isinstance(reader, Crawl):
         crawl_text.check(vault, out)
+        if crawl_lua.compiles(vault, out) and vault.has_lua:
+            outcomes = crawl_lua.run(vault, rolls, context or Context(), out)
         sizes.check_crawl(vault, out)
         rules += (reach.crawl_closets, reach.crawl_links, outline.crawl_exits, outline.crawl_holes)
         rules.append(reach.transporters)
@@ -51,7 +60,8 @@ def check_vault(vault: Vault, rolls: int = USUAL_ROLLS) -> list[Finding]:
         rules.append(reach.walked_four_ways)
     # Without its legend, every glyph of a common vault would be a finding.
     if vault.width and not (vault.dialect == Common.name and errors_among(vault.problems)):
-        over_rolls(vault, rolls, rules, out)
+        written, seeds = as_written(vault), range(1, 1 + (rolls if is_random(vault) else 1))
+        over_rolls(vault, outcomes or [Outcome(seed, written, seed) for seed in seeds], rules, out)
     off = ignored_rules(vault.text)
     kept = (finding for finding in out.found if finding.rule not in off)
     return sorted(kept, key=lambda finding: (finding.line, finding.column))
@@ -60,9 +70,10 @@ def check_vault(vault: Vault, rolls: int = USUAL_ROLLS) -> list[Finding]:
 def _check_preamble(book: Book) -> Iterator[Finding]:
     yield from (Finding.of(problem, None) for problem in book.preamble_problems)
     reader, lines = book.source.reader, [line.rstrip("\r\n") for line in book.preamble]
+    problems: Iterable[Problem]
     if isinstance(reader, Crawl):
         yield from _repeated_names(book)
-        problems = crawl_text.unknown_lines(lines)
+        problems = chain(crawl_text.unknown_lines(lines), crawl_lua.in_prelude(book))
     elif isinstance(reader, AngbandDialect):
         problems = angband_text.before_any_vault(lines, reader)
     else:

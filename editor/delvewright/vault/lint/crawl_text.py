@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache
 
 from delvewright.core.problems import Problem, did_you_mean
 from delvewright.vault.dialects.crawl import grammar
@@ -12,9 +11,7 @@ from delvewright.vault.dialects.crawl.program import SUBSTITUTIONS
 from delvewright.vault.dialects.crawl.syntax import (
     WORDS,
     Directive,
-    Lua,
     Stray,
-    Token,
     own_tokens,
     scan,
 )
@@ -33,27 +30,22 @@ _USUAL_ALIASES = "'\"`-_;"
 _LOOKS_LIKE_HEADER = re.compile(r"\s*([A-Za-z_-]+)\s*:")
 
 
-@lru_cache(maxsize=4)
-def _tokens(vault: Vault) -> list[Token]:
-    return own_tokens(vault.text)
+Header = Sequence[Directive]
+
+
+def written_header(vault: Vault) -> list[Directive]:
+    """Under any arm of any `if`."""
+    return [token for token in own_tokens(vault.text) if isinstance(token, Directive)]
 
 
 def directives(vault: Vault, *words: str) -> list[Directive]:
-    return [each for each in _tokens(vault) if isinstance(each, Directive) and each.word in words]
+    return [each for each in written_header(vault) if each.word in words]
 
 
-def has_lua(vault: Vault) -> bool:
-    return any(isinstance(token, Lua) for token in _tokens(vault))
-
-
-def is_whole_level(vault: Vault) -> bool:
-    return any(each.value == "encompass" for each in directives(vault, "ORIENT"))
-
-
-def keys_of(vault: Vault, *words: str) -> str:
-    """The glyphs that these directives act on, under any arm of any `if`."""
+def keys_of(header: Header, *words: str) -> str:
+    """The glyphs that these directives act on."""
     keys = []
-    for word, value, _ in directives(vault, *words):
+    for word, value, _ in (each for each in header if each.word in words):
         if word in ("SHUFFLE", "CLEAR"):
             keys.append(value.replace(" ", ""))
             continue
@@ -63,12 +55,12 @@ def keys_of(vault: Vault, *words: str) -> str:
     return "".join(keys)
 
 
-def is_floor_alias(vault: Vault, glyph: str) -> bool:
+def is_floor_alias(header: Header, glyph: str) -> bool:
     """Whether the author plainly means it as floor that other lines can tell apart."""
-    if glyph in keys_of(vault, *_ALIASING_WORDS, *SUBSTITUTIONS):
+    if glyph in keys_of(header, *_ALIASING_WORDS, *SUBSTITUTIONS):
         return True
     return glyph in _USUAL_ALIASES and any(
-        glyph in each.value for each in directives(vault, *SUBSTITUTIONS)
+        glyph in each.value for each in header if each.word in SUBSTITUTIONS
     )
 
 

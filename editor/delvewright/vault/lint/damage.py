@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from delvewright.core.text import WEB_ENTITY, counted, without_entities
 from delvewright.vault.dialects.angband.fields import AngbandDialect
 from delvewright.vault.dialects.crawl import Crawl
-from delvewright.vault.lint.crawl_text import keys_of
+from delvewright.vault.lint.crawl_text import keys_of, written_header
 from delvewright.vault.lint.findings import Findings
 from delvewright.vault.lint.sizes import written_rows
 from delvewright.vault.model import Vault
@@ -131,7 +131,8 @@ def _check_crawl_outline(vault: Vault, out: Findings) -> None:
     lengths = [len(text.strip()) for text in rows]
     if short[0] > 0 and short[-1] < len(rows) - 1:
         ends = {text[0] + text[-1] for text in rows}
-        wants_bars = "|" in keys_of(vault, "SUBST", "NSUBST", "SHUFFLE", "KITEM", "KFEAT", "KMONS")
+        header = written_header(vault)
+        wants_bars = "|" in keys_of(header, "SUBST", "NSUBST", "SHUFFLE", "KITEM", "KFEAT", "KMONS")
         lacks_bars = not any("|" in text for text in rows)
         if (
             lacks_bars

@@ -10,6 +10,7 @@ from delvewright.vault.model import Vault
 
 RULES: dict[str, Severity] = {
     "syntax": "error",
+    "lua": "warning",
     "size-mismatch": "error",
     "undefined-glyph": "warning",
     "undefined-slot": "warning",
@@ -66,6 +67,14 @@ class Findings:
     def __init__(self, vault: Vault) -> None:
         self._vault = vault
         self.found: list[Finding] = []
+        self.level: str | None = None
+        """Where the map was rolled, if its Lua asked."""
+
+    def odds(self, rate: float, seed: int) -> str:
+        """For the end of what a message says is wrong."""
+        share = "under 1%" if rate < 0.01 else f"{min(rate, 0.99):.0%}"
+        level = f" on {self.level}" if self.level else ""
+        return f" in {share} of rolls{level}, for example seed {seed}" if rate < 1 else level
 
     def add(
         self,

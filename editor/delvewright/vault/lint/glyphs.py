@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from delvewright.vault.dialects.crawl import Crawl
 from delvewright.vault.dialects.crawl.glyphs import ITEM_SLOTS, MODERN, MONSTER_SLOTS
 from delvewright.vault.dialects.kharne import Kharne
-from delvewright.vault.lint.crawl_text import has_lua, is_floor_alias, keys_of
+from delvewright.vault.lint.crawl_text import is_floor_alias, keys_of
 from delvewright.vault.lint.damage import is_stray
 from delvewright.vault.lint.survey import Sighting, Survey
 
@@ -13,16 +13,16 @@ from delvewright.vault.lint.survey import Sighting, Survey
 def undefined(survey: Survey) -> Iterator[Sighting]:
     vault, known = survey.vault, survey.script.glyphs
     is_crawl = isinstance(vault.source.reader, Crawl)
-    # Kharne's reader has said so already, and Lua often defines glyphs.
-    if vault.dialect == Kharne.name or (is_crawl and has_lua(vault)):
+    # Kharne's reader has said so already, and Lua that did not run may define glyphs.
+    if vault.dialect == Kharne.name or not survey.variant.is_complete:
         return
-    subvaults = keys_of(vault, "SUBVAULT") if is_crawl else ""
+    subvaults = keys_of(survey.header, "SUBVAULT") if is_crawl else ""
     for glyph in survey.batch.alphabet:
         if glyph in subvaults or is_stray(glyph, vault):
             continue
         if is_crawl and glyph in MONSTER_SLOTS + ITEM_SLOTS and known[glyph] is MODERN[glyph]:
             yield _empty_slot(survey, glyph)
-        elif glyph not in known and not (is_crawl and is_floor_alias(vault, glyph)):
+        elif glyph not in known and not (is_crawl and is_floor_alias(survey.header, glyph)):
             how = "KFEAT, KMONS, KITEM or SUBST" if is_crawl else None
             how = how or {"common": "the legend", "frog": "an L: line"}.get(vault.dialect)
             advice = f"it becomes floor, so replace it{f', or define it with {how}' if how else ''}"

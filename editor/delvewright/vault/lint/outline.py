@@ -8,7 +8,7 @@ import numpy as np
 from delvewright.vault.batch import SUBVAULT
 from delvewright.vault.dialects.angband.fields import AngbandDialect
 from delvewright.vault.dialects.crawl.glyphs import MODERN
-from delvewright.vault.lint.crawl_text import has_lua, is_whole_level, keys_of
+from delvewright.vault.lint.crawl_text import keys_of
 from delvewright.vault.lint.survey import Plane, Sighting, Survey, beside
 from delvewright.vault.tiles import WALKABLE, T
 
@@ -19,11 +19,11 @@ def crawl_exits(survey: Survey) -> Iterator[Sighting]:
     vault = survey.vault
     if not any("@" in row for row in vault.rows) or survey.script.glyphs["@"] != MODERN["@"]:
         return
-    if "@" in keys_of(vault, "SUBST", "NSUBST", "SHUFFLE", "CLEAR", "SUBVAULT", "KFEAT"):
+    if "@" in keys_of(survey.header, "SUBST", "NSUBST", "SHUFFLE", "CLEAR", "SUBVAULT", "KFEAT"):
         return
-    if has_lua(vault) and _LUA_REPLACES_EXITS.search(vault.source.text):
+    if not survey.variant.is_complete and _LUA_REPLACES_EXITS.search(vault.source.text):
         return
-    blanks = survey.drawn(" " + keys_of(vault, "CLEAR", "SUBVAULT")) | survey.blank
+    blanks = survey.drawn(" " + keys_of(survey.header, "CLEAR", "SUBVAULT")) | survey.blank
     inner = survey.drawn("@") & ~beside(blanks, diagonals=False, border=255)
     advice = "the game takes it for floor, so move it to the edge, or make it ."
     yield Sighting("exit-not-on-edge", inner, "@ with the vault on all four sides", advice)
@@ -31,7 +31,7 @@ def crawl_exits(survey: Survey) -> Iterator[Sighting]:
 
 def crawl_holes(survey: Survey) -> Iterator[Sighting]:
     """In any other map, blanks are the usual way to let the level show through."""
-    if is_whole_level(survey.vault):
+    if survey.is_whole_level:
         blank = survey.blank & survey.drawn(" ")
         inner = blank & ~survey.outside
         lone = inner & ~_has_neighbour_in(blank)

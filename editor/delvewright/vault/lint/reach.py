@@ -8,7 +8,6 @@ import numpy as np
 from delvewright.vault.batch import SUBVAULT
 from delvewright.vault.dialects.angband.fields import AngbandDialect
 from delvewright.vault.dialects.crawl.program import LANDING, NO_TELEPORT, TRANSPORTER
-from delvewright.vault.lint.crawl_text import directives, has_lua, is_whole_level
 from delvewright.vault.lint.survey import (
     Plane,
     Sighting,
@@ -62,13 +61,11 @@ def _crawl_ground(survey: Survey) -> Plane:
 
 
 def crawl_closets(survey: Survey) -> Iterator[Sighting]:
-    vault = survey.vault
-    if has_lua(vault) or {NO_TELEPORT, "no_rtele_into", "allow_tele_closets"} & set(
-        vault.facts.tags
-    ):
+    excuses = {NO_TELEPORT, "no_rtele_into", "allow_tele_closets"} & set(survey.variant.facts.tags)
+    if excuses or not survey.variant.is_complete:
         return
     walk, gaps, subvaults = _crawl_ground(survey), survey.made_of(*GAPS), survey.marked(SUBVAULT)
-    edge = survey.nowhere if is_whole_level(vault) else survey.edge
+    edge = survey.nowhere if survey.is_whole_level else survey.edge
     escapes = survey.made_of(*WAYS_OFF_THE_LEVEL)
     links = _links(survey)
     for source, target in links:  # It lands in another map.
@@ -78,7 +75,7 @@ def crawl_closets(survey: Survey) -> Iterator[Sighting]:
     judged = anywhere((edge & (walk | gaps)) | escapes)
     spared = survey.marked(NO_TELEPORT) | survey.masked("allow_tele_closets") | subvaults
     may_land = judged & ~spared
-    if is_whole_level(vault):  # Its stairs may be in a subvault.
+    if survey.is_whole_level:  # Its stairs may be in a subvault.
         escapes |= subvaults
     on_foot = survey.made_of(*GROUND) & may_land & ~_flood_by(edge | escapes, walk, backward)
     advice = "open a way out, or mark it with KPROP: no_tele_into before its glyph is replaced"
@@ -90,8 +87,8 @@ def crawl_closets(survey: Survey) -> Iterator[Sighting]:
 
 
 def crawl_links(survey: Survey) -> Iterator[Sighting]:
-    vault, walk, links = survey.vault, _crawl_ground(survey), _links(survey)
-    whole_level, split = is_whole_level(vault), survey.masked("opaque")
+    variant, walk, links = survey.variant, _crawl_ground(survey), _links(survey)
+    whole_level, split = survey.is_whole_level, survey.masked("opaque")
     if not whole_level:
         entrances = survey.edge & survey.made_of(T.EXIT, *DOORS) & ~split
         inner = (walk | survey.made_of(*GAPS)) & ~entrances
@@ -106,8 +103,8 @@ def crawl_links(survey: Survey) -> Iterator[Sighting]:
         yield Sighting("disconnected", blind, "entrance that leads nowhere", advice)
     stairs = survey.made_of(*STAIRS) & ~split & ~survey.marked(SUBVAULT)
     # Authors mark stairs that they know to be cut off in these ways too.
-    unmasks = any("!opaque" in each.value for each in directives(vault, "KMASK"))
-    if has_lua(vault) or not stairs.any() or unmasks or "no_descent" in vault.facts.tags:
+    unmasks = any("!opaque" in each.value for each in survey.header if each.word == "KMASK")
+    if not variant.is_complete or not stairs.any() or unmasks or "no_descent" in variant.facts.tags:
         return
     doorstep = survey.nowhere if whole_level else survey.edge & walk
     start = doorstep | (first_square(stairs) & ~anywhere(doorstep))
@@ -120,7 +117,7 @@ def crawl_links(survey: Survey) -> Iterator[Sighting]:
 
 
 def transporters(survey: Survey) -> Iterator[Sighting]:
-    rule, vault = "unpaired-transporter", survey.vault
+    rule = "unpaired-transporter"
     leaving, arriving = survey.nowhere.copy(), survey.nowhere.copy()
     for name in dict.fromkeys(_names(survey, TRANSPORTER) + _names(survey, LANDING)):
         source, target = survey.marked(TRANSPORTER + name), survey.marked(LANDING + name)
@@ -143,7 +140,7 @@ def transporters(survey: Survey) -> Iterator[Sighting]:
         if glyph in survey.script.glyphs
         if any(tile.feature == "transporter" for tile in survey.script.glyphs[glyph].tiles)
     ]
-    if pads and not has_lua(vault):
+    if pads and survey.variant.is_complete:
         advice = 'add MARKER: X = lua:transp_loc("name")'
         yield Sighting(rule, survey.holding(pads) & ~leaving, "transporter with no marker", advice)
 
@@ -152,7 +149,9 @@ def _is_named_elsewhere(survey: Survey, name: str) -> bool:
     """Whether its partner may be in Lua, or in another map of the file."""
     vault = survey.vault
     unmarked = (line for line in vault.text if not line.lstrip().startswith(("MARKER", "#")))
-    if has_lua(vault) and any(re.search("transp|marker", line) for line in unmarked):
+    if not survey.variant.is_complete and any(re.search("transp|marker", line) for line in unmarked):
+        return True
+    if not any(name in line for line in vault.text):  # Lua made the name, and may do so for others.
         return True
     quoted = re.compile(f"[\"']{re.escape(name)}[\"']")
     return len(quoted.findall(vault.source.text)) > len(quoted.findall("".join(vault.lines)))

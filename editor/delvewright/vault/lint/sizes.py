@@ -7,7 +7,7 @@ from dataclasses import replace
 from delvewright.core.text import counted
 from delvewright.vault.dialects import kharne_db
 from delvewright.vault.dialects.angband.fields import AngbandDialect, first
-from delvewright.vault.lint.crawl_text import directives, has_lua
+from delvewright.vault.lint.crawl_text import directives
 from delvewright.vault.lint.findings import Findings
 from delvewright.vault.model import Vault
 
@@ -40,7 +40,7 @@ def check_crawl(vault: Vault, out: Findings) -> None:
         max(limits, default=CRAWL_MINIVAULT),
         f"ORIENT: {orients[0]}" if orients else "a minivault",
     )
-    if has_lua(vault) and len(orients) != 1:  # Lua often sets the orientation.
+    if vault.has_lua and len(orients) != 1:  # Lua often sets the orientation.
         limit, kind = CRAWL_LEVEL, "a level"
     if vault.width:
         _check_limit(vault, limit, kind, (vault.width, vault.height), out)

@@ -3,6 +3,7 @@
 A plane is indexed [row, column, byte], with one bit for each roll.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -12,10 +13,12 @@ from numpy.typing import NDArray
 
 from delvewright.core.geometry import Square
 from delvewright.vault.batch import Batch, Squares
+from delvewright.vault.lint.crawl_text import Header, written_header
 from delvewright.vault.lint.findings import Findings
 from delvewright.vault.model import Vault
 from delvewright.vault.script import Mark
 from delvewright.vault.tiles import T, Terrain
+from delvewright.vault.variant import Outcome, Variant
 
 Plane = NDArray[np.uint8]
 _SQUARES_IN_A_BATCH = 2_000_000
@@ -72,10 +75,20 @@ def first_square(plane: Plane) -> Plane:
 
 
 class Survey:
-    def __init__(self, vault: Vault, seeds: Sequence[int]) -> None:
-        self.vault, self.script = vault, vault.script
-        self.batch = Batch(vault.rows, vault.script, seeds)
-        self.nowhere: Plane = np.zeros((vault.height, vault.width, (len(seeds) + 7) // 8), np.uint8)
+    def __init__(self, vault: Vault, variant: Variant, seeds: Sequence[int]) -> None:
+        self.vault, self.variant, self.script = vault, variant, variant.script
+        self.batch = Batch(variant.rows, variant.script, seeds)
+        self.nowhere: Plane = np.zeros((*self.batch.shape, (len(seeds) + 7) // 8), np.uint8)
+
+    @cached_property
+    def header(self) -> Header:
+        """A Crawl map's directives: all that are written, and those that its Lua called."""
+        return [*written_header(self.vault), *self.variant.header]
+
+    @cached_property
+    def is_whole_level(self) -> bool:
+        orients = self.variant.header or self.header
+        return any(each.word == "ORIENT" and each.value == "encompass" for each in orients)
 
     def plane(self, squares: Squares) -> Plane:
         packed = np.packbits(np.ascontiguousarray(squares.T), axis=1)
@@ -90,7 +103,7 @@ class Survey:
 
     def drawn(self, glyphs: Iterable[str]) -> Plane:
         wanted = set(glyphs)
-        flags = np.array([[glyph in wanted for glyph in row] for row in self.vault.rows])
+        flags = np.array([[glyph in wanted for glyph in row] for row in self.variant.rows])
         return self.nowhere | _in_every_roll(flags)
 
     def marked(self, name: str) -> Plane:
@@ -122,22 +135,30 @@ def is_random(vault: Vault) -> bool:
 
 
 def over_rolls(
-    vault: Vault, rolls: int, rules: Sequence[Callable[[Survey], Iterable[Sighting]]], out: Findings
+    vault: Vault,
+    outcomes: Sequence[Outcome],
+    rules: Sequence[Callable[[Survey], Iterable[Sighting]]],
+    out: Findings,
 ) -> None:
-    """Seeds count from 1. A vault with no randomness is rolled once."""
-    rolls = rolls if is_random(vault) else 1
-    chunk = max(8, _SQUARES_IN_A_BATCH // (vault.width * vault.height) // 8 * 8)
-    seen: dict[Hashable, tuple[Sighting, dict[int, Plane]]] = {}
-    for start in range(0, rolls, chunk):
-        survey = Survey(vault, range(start + 1, min(rolls, start + chunk) + 1))
-        real = np.packbits(np.ones(len(survey.batch.seeds), np.bool_))
+    """The outcomes are those of the seeds from 1. Those that share a variant are rolled together."""
+    rolls, chunk = len(outcomes), max(8, _SQUARES_IN_A_BATCH // (vault.width * vault.height))
+    groups: defaultdict[int, list[Outcome]] = defaultdict(list)
+    for outcome in outcomes:
+        groups[id(outcome.variant)].append(outcome)
+    batches = (each[n : n + chunk] for each in groups.values() for n in range(0, len(each), chunk))
+    seen: dict[Hashable, tuple[Sighting, Plane]] = {}
+    for batch in batches:
+        survey = Survey(vault, batch[0].variant, [outcome.script_seed for outcome in batch])
+        real = np.packbits(np.ones(len(batch), np.bool_))
         for sighting in (sighting for rule in rules for sighting in rule(survey)):
-            if (where := sighting.where & real).any():
-                seen.setdefault((sighting.rule, sighting.what), (sighting, {}))[1][start] = where
-    for sighting, parts in seen.values():
-        plane = np.zeros((vault.height, vault.width, (rolls + 7) // 8), np.uint8)
-        for start, where in parts.items():
-            plane[:, :, start // 8 : start // 8 + where.shape[2]] = where
+            if not (where := sighting.where & real).any():
+                continue
+            empty = np.zeros((vault.height, vault.width, (rolls + 7) // 8), np.uint8)
+            _, plane = seen.setdefault((sighting.rule, sighting.what), (sighting, empty))
+            for own, outcome in enumerate(batch):
+                byte, bit = divmod(outcome.seed - 1, 8)
+                plane[:, :, byte] |= (where[:, :, own // 8] >> 7 - own % 8 & 1) << 7 - bit
+    for sighting, plane in seen.values():
         _report(sighting, plane, rolls, out)
 
 
@@ -145,10 +166,9 @@ def _report(sighting: Sighting, plane: Plane, rolls: int, out: Findings) -> None
     patches = list(_patches(plane, sighting.once))
     for number, (square, shown) in enumerate(patches[:_MOST_PLACES], 1):
         rate, seed = float(shown.sum() / rolls), int(shown.argmax()) + 1
-        odds = f" in {_percent(rate)} of rolls, for example seed {seed}" if rate < 1 else ""
         more = len(patches) - number if number == _MOST_PLACES else 0
         others = f" (and at {more} more place{'s' * (more > 1)})" if more else ""
-        message = f"{sighting.what} at {square[0]},{square[1]}{odds}{others}: {sighting.advice}"
+        message = f"{sighting.what} at {square[0]},{square[1]}{out.odds(rate, seed)}{others}: {sighting.advice}"
         out.add(sighting.rule, *out.place_of(square), message, rate=rate, seed=seed, square=square)
 
 
@@ -162,7 +182,3 @@ def _patches(plane: Plane, as_one: bool) -> Iterator[tuple[Square, Plane]]:
         row, column = np.argwhere((plane & patch)[:, :, roll // 8] & (128 >> roll % 8))[0]
         yield (int(column), int(row)), shown
         left = left & ~patch
-
-
-def _percent(rate: float) -> str:
-    return "under 1%" if rate < 0.01 else f"{min(rate, 0.99):.0%}"

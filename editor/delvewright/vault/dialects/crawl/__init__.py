@@ -13,6 +13,7 @@ from delvewright.vault.dialects.crawl.syntax import (
     OLD_WORDS,
     RECENT_WORDS,
     Directive,
+    Lua,
     Row,
     own_tokens,
     scan,
@@ -104,8 +105,12 @@ class Crawl(Dialect):
         return legend_of(directives, self.defaults)
 
     def facts(self, lines: Sequence[str]) -> Facts:
-        directives = list(one_way_through(own_tokens(lines)))
+        return self.facts_from(list(one_way_through(own_tokens(lines))))
 
+    def has_lua(self, lines: Sequence[str]) -> bool:
+        return any(isinstance(token, Lua) for token in own_tokens(lines))
+
+    def facts_from(self, directives: Sequence[Directive]) -> Facts:
         def values(*words: str) -> list[str]:
             return [directive.value for directive in directives if directive.word in words]
 

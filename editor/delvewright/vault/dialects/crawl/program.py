@@ -3,12 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from delvewright.vault.dialects.crawl import grammar
 from delvewright.vault.dialects.crawl.glyphs import ITEM_SLOTS, MONSTER_SLOTS, feature_named
 from delvewright.vault.dialects.crawl.grammar import Refused, alternatives, entries, keyed
-from delvewright.vault.dialects.crawl.syntax import Directive, Lua, Token
-from delvewright.vault.script import Mark, Replace, Script, Step, Subvault
+from delvewright.vault.dialects.crawl.syntax import Call, Directive, Lua, Token
+from delvewright.vault.script import Mark, Paint, Replace, Script, Step, Subvault
 from delvewright.vault.tiles import BARE, Definition, Glyphs, Layer, Tile, item, monster
 
 NO_TELEPORT, TRANSPORTER, LANDING = "no_tele_into", "transporter ", "landing "
@@ -41,16 +42,25 @@ def one_way_through(tokens: Iterable[Token]) -> Iterator[Directive]:
 
 
 def script_of(tokens: Sequence[Token], defaults: Glyphs) -> Script:
-    program = _Program(defaults)
-    for directive in one_way_through(tokens):
-        program.take(directive)
+    """With no Lua run."""
+    script = script_from(one_way_through(tokens), defaults)
     lua = (" ".join(token.text.split()) for token in tokens if isinstance(token, Lua))
     quoted = (text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}…" for text in lua)
     skipped = [f"Lua: {text}" for text in quoted if text not in ("else", "end")]
     if not skipped and any(isinstance(token, Lua) for token in tokens):
         skipped = ["Lua"]
+    return replace(script, skipped=(*skipped, *script.skipped))
+
+
+def script_from(header: Iterable[Directive | Paint], defaults: Glyphs) -> Script:
+    program = _Program(defaults)
+    for each in header:
+        if isinstance(each, Paint):
+            program.steps.append(each)
+        else:
+            program.take(each)
     masks = {flag: "".join(sorted(glyphs)) for flag, glyphs in program.masks.items()}
-    return Script(program.glyphs(), tuple(program.steps), (*skipped, *program.refused), masks)
+    return Script(program.glyphs(), tuple(program.steps), tuple(program.refused), masks)
 
 
 class _Program:
@@ -66,7 +76,7 @@ class _Program:
 
     def take(self, directive: Directive) -> None:
         word, value = directive.word, directive.value
-        several = word in SUBSTITUTIONS or word in self._free
+        several = (word in SUBSTITUTIONS or word in self._free) and not isinstance(directive, Call)
         for entry in entries(value) if several else filter(None, [value]):
             try:
                 self._entry(word, entry)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Generator, Iterator, Sequence
+from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -9,6 +10,8 @@ from delvewright.core.problems import Problem
 
 _DIRECTIVE = re.compile(r"([A-Z]+|default-depth):(.*)", re.DOTALL)
 _LUA_BLOCK = re.compile(r"(?:(?:lua|prelude|veto|validate|epilogue)\s*)?\{\{")
+_ONLY_A_COMMENT = re.compile(r"--(?!\[=*\[|.*\]=*\])")
+"""One that neither opens nor closes a long comment."""
 _NEXT_MAP = re.compile(r"NAME:\s*\S")
 RECENT_WORDS = frozenset(
     {"WEIGHT", "CLEAR", "SUBVAULT", "KPROP", "TILE", "FTILE", "RTILE", "FHEIGHT", "DESC", "ORDER"}
@@ -42,6 +45,10 @@ class Directive(NamedTuple):
     line: int
 
 
+class Call(Directive):
+    """A directive that Lua called as a function. Its value is one entry, commas and all."""
+
+
 class Row(NamedTuple):
     line: int
 
@@ -61,9 +68,14 @@ class Stray(NamedTuple):
 Token = Directive | Row | Lua | Stray | Problem
 
 
-def own_tokens(lines: Sequence[str]) -> list[Token]:
+def own_tokens(lines: Sequence[str]) -> tuple[Token, ...]:
     """Those of one map, which a `default-depth:` ends."""
-    return list(
+    return _own_tokens(tuple(lines))
+
+
+@lru_cache(maxsize=16)
+def _own_tokens(lines: tuple[str, ...]) -> tuple[Token, ...]:
+    return tuple(
         takewhile(
             lambda token: token[0] != "default-depth" if isinstance(token, Directive) else True,
             scan(lines),
@@ -82,7 +94,7 @@ def scan(lines: Sequence[str]) -> Iterator[Token]:
             first, number = number, (yield from _lua_block(lines, number))
             yield Lua("\n".join(lines[first : number + 1]), first, is_block=True)
         elif text.startswith(":"):
-            if (code := text[1:].strip()) and not code.startswith("--"):
+            if (code := text[1:].strip()) and not _ONLY_A_COMMENT.match(code):
                 yield Lua(code, number, is_block=False)
         elif match := _DIRECTIVE.match(text):
             word, value, first = match[1], match[2], number

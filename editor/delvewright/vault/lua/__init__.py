@@ -1,0 +1,31 @@
+"""Runs the Lua of Crawl's maps.
+
+A map's Lua and directives become one chunk (`chunks`), which runs in a sandbox (`sandbox/`) in a
+process that can be killed (`worker`, `process`). It rolls no square: it leaves a trace of the
+directives and calls that it reached (`trace`), and those become a script like any other (`shaping`).
+"""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+SWITCH = "DELVEWRIGHT_NO_LUA"
+"""In the environment, so that it reaches child processes."""
+
+
+def is_on() -> bool:
+    return os.environ.get(SWITCH, "0") in ("", "0")
+
+
+@contextmanager
+def turned_off() -> Iterator[None]:
+    """For every thread, and for the processes that start meanwhile."""
+    before = os.environ.get(SWITCH)
+    os.environ[SWITCH] = "1"
+    try:
+        yield
+    finally:
+        if before is None:
+            del os.environ[SWITCH]
+        else:
+            os.environ[SWITCH] = before

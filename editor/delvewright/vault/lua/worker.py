@@ -1,0 +1,116 @@
+"""The process that holds Lua: a line of JSON in, a line out.
+
+It is run as a script, and imports nothing of the package, so that it starts quickly.
+"""
+
+import json
+import os
+import queue
+import signal
+import sys
+import threading
+import time
+from pathlib import Path
+from typing import Any
+
+from lupa import lua54
+
+_SANDBOX = Path(__file__).with_name("sandbox")
+_ROLLS_OF_WORK = 4
+"""A batch ends early once it has cost what this many rolls may."""
+
+
+class _Sandbox:
+    def __init__(self, caps: dict[str, int], branches: list[Any]) -> None:
+        self._caps = caps
+        self._lua = lua54.LuaRuntime(
+            encoding=None, register_eval=False, register_builtins=False, max_memory=0
+        )
+        parts = {
+            file.stem.encode(): self._lua.compile(file.read_bytes(), f"={file.name}")
+            for file in _SANDBOX.glob("*.lua")
+        }
+        runner = parts.pop(b"runner")
+        builders = self._lua.table_from({name: part() for name, part in parts.items()})
+        self._roll, self._syntax_error = runner(builders, self._value(caps), self._value(branches))
+
+    def _value(self, value: Any) -> Any:
+        """As Lua's own strings and tables: no object of Python's ever gets in."""
+        if isinstance(value, str):
+            return value.encode("utf-8", "replace")
+        if isinstance(value, list):
+            return self._lua.table_from([self._value(each) for each in value])
+        if isinstance(value, dict):
+            return self._lua.table_from({k.encode(): self._value(v) for k, v in value.items()})
+        return value
+
+    def _capped(self, function: Any, *arguments: Any) -> Any:
+        """The timer counts processor time. Its signal ends the process, even inside a pattern."""
+        self._lua.set_max_memory(self._lua.get_memory_used() + self._caps["memory"])
+        if hasattr(signal, "setitimer"):
+            signal.setitimer(signal.ITIMER_PROF, self._caps["seconds"])
+        try:
+            return function(*arguments)
+        finally:
+            if hasattr(signal, "setitimer"):
+                signal.setitimer(signal.ITIMER_PROF, 0)
+            self._lua.set_max_memory(0)
+
+    @property
+    def is_cluttered(self) -> bool:
+        return bool(self._lua.get_memory_used() > self._caps["memory"] // 4)
+
+    def answer(self, request: dict[str, Any]) -> list[str]:
+        if "compile" in request:
+            chunks = map(self._value, request["compile"])
+            return [_text(self._capped(self._syntax_error, chunk) or b"") for chunk in chunks]
+        job, traces = self._value(request["job"]), []
+        instructions, began = 0, time.process_time()
+        for seed, grids in request["rolls"]:
+            trace, spent = self._capped(self._roll, job, seed, self._value(grids))
+            traces.append(_text(trace))
+            instructions += spent
+            if (
+                instructions > _ROLLS_OF_WORK * self._caps["instructions"]
+                or time.process_time() - began > _ROLLS_OF_WORK * self._caps["seconds"]
+                or self.is_cluttered
+            ):
+                break
+        return traces
+
+
+def _text(data: bytes) -> str:
+    return data.decode("utf-8", "replace")
+
+
+def _listen(requests: queue.SimpleQueue[bytes]) -> None:
+    """The pipe closes however the program ends, and this process must not outlive it."""
+    for line in sys.stdin.buffer:
+        requests.put(line)
+    os._exit(0)
+
+
+def main() -> None:
+    if hasattr(signal, "setitimer"):
+        signal.signal(signal.SIGPROF, signal.SIG_DFL)
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGPROF])
+    requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=[requests], daemon=True).start()
+    caps, branches = map(json.loads, sys.argv[1:])
+    sandbox = _Sandbox(caps, branches)
+    while True:
+        request = json.loads(requests.get())
+        try:
+            answer = sandbox.answer(request)
+        except MemoryError:
+            answer = None
+        print(json.dumps(answer), flush=True)
+        if answer is None or sandbox.is_cluttered:
+            sandbox = _Sandbox(caps, branches)
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    finally:
+        os._exit(1)

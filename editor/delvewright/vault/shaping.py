@@ -1,0 +1,144 @@
+"""From a vault, a seed and a place in the game to the variant that is rolled."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import NamedTuple
+
+from delvewright.vault import lua
+from delvewright.vault.dialects.crawl import Crawl, places
+from delvewright.vault.dialects.crawl.places import Place, Range
+from delvewright.vault.dialects.crawl.program import one_way_through
+from delvewright.vault.dialects.crawl.syntax import Directive, own_tokens
+from delvewright.vault.lua.chunks import Helpers, default_depth_of
+from delvewright.vault.lua.running import Runner
+from delvewright.vault.model import Vault
+from delvewright.vault.variant import Outcome, Variant
+
+_ANYWHERE = Place(places.DUNGEON, 1)
+_MAPS_OF_A_CHECKOUT = 16_384
+
+
+@dataclass(frozen=True)
+class Context:
+    """What a roll may ask about. A branch or a depth that is not chosen is the map's own."""
+
+    helpers: Helpers = field(default_factory=Helpers)
+    branch: str | None = None
+    depth: int | None = None
+
+
+class Listing(NamedTuple):
+    """What the game notes of a map when it loads it, to pick it by later."""
+
+    size: tuple[int, int]
+    tags: frozenset[str]
+    levels: tuple[Range, ...] = ()
+    """From `PLACE`, and then `DEPTH`."""
+    weights: str = ""
+    turns: bool = True
+    is_capped: bool = False
+
+
+class Whereabouts(NamedTuple):
+    place: Place
+    is_guess: bool
+    """Neither the designer nor the map said where."""
+
+
+def as_written(vault: Vault) -> Variant:
+    """With no Lua run."""
+    return Variant(vault.rows, vault.script, vault.facts, is_complete=not vault.has_lua)
+
+
+def outcome_of(vault: Vault, seed: int, place: Place | None, helpers: Helpers) -> Outcome:
+    """With no `place`, Lua is not run."""
+    if not vault.has_lua or (place is None and lua.is_on()):
+        return Outcome(seed, as_written(vault), seed)
+    if place is None or not lua.is_on():
+        script = replace(vault.script, skipped=("Lua is turned off", *vault.script.skipped))
+        return Outcome(seed, as_written(vault)._replace(script=script), seed)
+    return _run_once(vault, seed, place, helpers)
+
+
+def _runner(vault: Vault, place: Place, helpers: Helpers) -> Runner:
+    assert isinstance(vault.source.reader, Crawl)
+    return Runner(vault, vault.source.reader, place, helpers)
+
+
+def _run_once(vault: Vault, seed: int, place: Place, helpers: Helpers) -> Outcome:
+    return _remembered_run(vault, vault.source.text, seed, place, helpers)
+
+
+@lru_cache(maxsize=32)
+def _remembered_run(vault: Vault, _file: str, seed: int, place: Place, helpers: Helpers) -> Outcome:
+    """The editor asks for one roll several times. Equal vaults may differ in their files' Lua."""
+    return _runner(vault, place, helpers).outcomes([seed])[0]
+
+
+def outcomes_of(vault: Vault, rolls: int, place: Place, helpers: Helpers) -> list[Outcome]:
+    """Of seeds from 1. There are fewer than `rolls` if its Lua takes long."""
+    first = outcome_of(vault, 1, place, helpers)
+    if "dice" not in first.variant.asks:
+        return [Outcome(seed, first.variant, seed) for seed in range(1, rolls + 1)]
+    return _runner(vault, place, helpers).outcomes(range(1, rolls + 1))
+
+
+def _values(header: Sequence[Directive], word: str) -> str:
+    return ", ".join(each.value for each in header if each.word == word)
+
+
+def _levels(header: Sequence[Directive]) -> list[Range]:
+    return places.ranges_in(f"{_values(header, 'PLACE')}, {_values(header, 'DEPTH')}")
+
+
+def listing_of(vault: Vault, helpers: Helpers | None) -> Listing:
+    """With no `helpers`, Lua is not run."""
+    return _listing(vault, vault.source.text, helpers if vault.has_lua and lua.is_on() else None)
+
+
+@lru_cache(maxsize=_MAPS_OF_A_CHECKOUT)
+def _listing(vault: Vault, _file: str, helpers: Helpers | None) -> Listing:
+    if not isinstance(vault.source.reader, Crawl):
+        facts = vault.facts
+        return Listing((vault.width, vault.height), frozenset(facts.tags), (), str(facts.weight), facts.turns)
+    header: Sequence[Directive] = list(one_way_through(own_tokens(vault.text)))
+    variant = None
+    if helpers is not None:
+        place = places.first_place(_levels(header), None, None) or _ANYWHERE
+        variant = _run_once(vault, 1, place, helpers).variant
+        header = variant.header
+    facts = variant.facts if variant else vault.facts
+    has_depth = any(each.word == "DEPTH" for each in header)
+    rows = variant.rows if variant else vault.rows
+    return Listing(
+        (len(rows[0]) if rows else 0, len(rows)),
+        frozenset(facts.tags),
+        (*_levels(header), *(() if has_depth else places.ranges_in(default_depth_of(vault)))),
+        _values(header, "WEIGHT") or str(facts.weight),
+        facts.turns,
+        variant is not None and variant.is_capped,
+    )
+
+
+def whereabouts(vault: Vault, context: Context) -> Whereabouts:
+    branch, depth = context.branch, context.depth
+    if branch is not None and depth is not None:
+        return Whereabouts(Place(places.branch_called(branch), depth), False)
+    written = [token for token in own_tokens(vault.text) if isinstance(token, Directive)]
+    levels = _levels(written) or listing_of(vault, context.helpers).levels
+    if place := places.first_place(levels, branch, depth):
+        return Whereabouts(place, False)
+    if branch is not None:
+        return Whereabouts(Place(places.branch_called(branch), 1), False)
+    home = places.first_place(levels, None, None)
+    within = home.branch if home else _hinted_branch(vault, context.helpers)
+    return Whereabouts(Place(within, depth or 1), home is None and depth is None)
+
+
+def _hinted_branch(vault: Vault, helpers: Helpers) -> places.Branch:
+    """A map that is picked by tag is usually tagged or filed under its branch: `vaults_room`."""
+    path = vault.source.path
+    names = [*sorted(listing_of(vault, helpers).tags), path.stem if path else ""]
+    hinted = (places.branch_called(name.partition("_")[0]) for name in names)
+    return next((branch for branch in hinted if branch in places.BRANCHES), places.DUNGEON)

@@ -1,0 +1,85 @@
+"""The opened vaults, as a roll draws on them: for Lua helpers, and for subvaults."""
+
+import time
+from collections.abc import Sequence
+from functools import cached_property
+
+from delvewright.vault import lua
+from delvewright.vault.dialects.crawl.places import Place, allows, weight_at
+from delvewright.vault.lua.chunks import Helpers
+from delvewright.vault.model import Vault
+from delvewright.vault.shaping import Listing, listing_of
+
+Size = tuple[int, int]
+_MOST_CAPS, _MOST_SECONDS = 3, 60
+
+
+class Allowance:
+    """For all the Lua of one roll, since each of hundreds of subvaults has caps of its own."""
+
+    def __init__(self) -> None:
+        self.caps_passed = 0
+        self.was_refused = False
+        self._began = time.monotonic()
+
+    def lets_lua_run(self) -> bool:
+        is_late = time.monotonic() - self._began > _MOST_SECONDS
+        self.was_refused |= is_late or self.caps_passed >= _MOST_CAPS
+        return not self.was_refused
+
+
+class Stock:
+    _last: "Stock | None" = None
+
+    def __init__(self, vaults: Sequence[Vault]) -> None:
+        self._vaults = vaults
+        self._fitting: dict[tuple[str, Size, bool], list[tuple[Vault, Listing]]] = {}
+
+    @classmethod
+    def of(cls, vaults: Sequence[Vault]) -> "Stock":
+        """The same one again for the same tuple, since rolls come in runs."""
+        stock = cls._last
+        if stock is None or stock._vaults is not vaults or not isinstance(vaults, tuple):
+            stock = cls._last = cls(vaults)
+        return stock
+
+    @cached_property
+    def helpers(self) -> Helpers:
+        return Helpers.of(vault.source for vault in self._vaults)
+
+    def candidates(
+        self, tag: str, hole: Size, place: Place, allowance: Allowance
+    ) -> list[tuple[Vault, int]]:
+        """With their weights. Those that are meant for other levels are a last resort."""
+        asked = tag, hole, lua.is_on()
+        if (fitting := self._fitting.get(asked)) is None:
+            fitting = self._find(set(tag.split()), hole, allowance)
+            if not allowance.caps_passed and not allowance.was_refused:
+                self._fitting[asked] = fitting
+        here: list[tuple[Vault, int]] = []
+        elsewhere: list[tuple[Vault, int]] = []
+        for vault, listing in fitting:
+            if weight := weight_at(listing.weights, place):
+                belongs = not listing.levels or allows(listing.levels, place)
+                (here if belongs else elsewhere).append((vault, weight))
+        return here or elsewhere
+
+    def _find(self, tags: set[str], hole: Size, allowance: Allowance) -> list[tuple[Vault, Listing]]:
+        found = []
+        for vault in self._vaults:
+            if not turns_that_fit((vault.width, vault.height), hole, may_turn=True):
+                continue
+            # Lua often sets the tags, so it has to run before the choice, as in the game.
+            runs = vault.has_lua and allowance.lets_lua_run()
+            listing = listing_of(vault, self.helpers if runs else None)
+            allowance.caps_passed += listing.is_capped
+            fits = listing.size[0] and turns_that_fit(listing.size, hole, listing.turns)
+            if fits and tags <= listing.tags:
+                found.append((vault, listing))
+        return found
+
+
+def turns_that_fit(size: Size, hole: Size, may_turn: bool) -> list[bool]:
+    upright = size[0] <= hole[0] and size[1] <= hole[1]
+    sideways = may_turn and size[1] <= hole[0] and size[0] <= hole[1]
+    return [False] * upright + [True] * sideways
