@@ -27,6 +27,8 @@ _KEYED_WORDS = ("KFEAT", "KMONS", "KITEM", "KMASK", "KPROP", "MARKER", "SUBVAULT
 _LISTED_WORDS = ("SUBST", "NSUBST", "COLOUR", "TILE", "FTILE", "RTILE", "FHEIGHT")
 _ALIASING_WORDS = ("KPROP", "KMASK", "MARKER", "COLOUR", "TILE", "FTILE", "RTILE", "FHEIGHT")
 _USUAL_ALIASES = "'\"`-_;"
+_DRAWN_ALIASES = _USUAL_ALIASES + "~,"
+_MORE_THAN_A_SLIP = 4
 _LOOKS_LIKE_HEADER = re.compile(r"\s*([A-Za-z_-]+)\s*:")
 
 
@@ -55,9 +57,11 @@ def keys_of(header: Header, *words: str) -> str:
     return "".join(keys)
 
 
-def is_floor_alias(header: Header, glyph: str) -> bool:
+def is_floor_alias(header: Header, rows: Sequence[str], glyph: str) -> bool:
     """Whether the author plainly means it as floor that other lines can tell apart."""
     if glyph in keys_of(header, *_ALIASING_WORDS, *SUBSTITUTIONS):
+        return True
+    if glyph in _DRAWN_ALIASES and "".join(rows).count(glyph) >= _MORE_THAN_A_SLIP:
         return True
     return glyph in _USUAL_ALIASES and any(
         glyph in each.value for each in header if each.word in SUBSTITUTIONS

@@ -29,6 +29,7 @@ from delvewright.vault.tiles import (
 )
 
 Link = tuple[Plane, Plane]
+_COMPUTED_NAME = re.compile(r"""transp_(?:dest_)?loc\s*\((?!\s*["'][^"']*["']\s*\))""")
 
 
 def _names(survey: Survey, kind: str) -> list[str]:
@@ -151,7 +152,7 @@ def _is_named_elsewhere(survey: Survey, name: str) -> bool:
     unmarked = (line for line in vault.text if not line.lstrip().startswith(("MARKER", "#")))
     if not survey.variant.is_complete and any(re.search("transp|marker", line) for line in unmarked):
         return True
-    if not any(name in line for line in vault.text):  # Lua made the name, and may do so for others.
+    if _COMPUTED_NAME.search(vault.source.text):
         return True
     quoted = re.compile(f"[\"']{re.escape(name)}[\"']")
     return len(quoted.findall(vault.source.text)) > len(quoted.findall("".join(vault.lines)))

@@ -3,6 +3,7 @@
 A plane is indexed [row, column, byte], with one bit for each roll.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
@@ -22,6 +23,7 @@ from delvewright.vault.variant import Outcome, Variant
 
 Plane = NDArray[np.uint8]
 _SQUARES_IN_A_BATCH = 2_000_000
+_SUBVAULT_TAGS = re.compile(r"(?:SUBVAULT:|subvault\()[^:\n]*:(.*)")
 _MOST_PLACES = 3
 """Of one fault in one vault. Mending those may well mend the rest."""
 
@@ -88,7 +90,11 @@ class Survey:
     @cached_property
     def is_whole_level(self) -> bool:
         orients = self.variant.header or self.header
-        return any(each.word == "ORIENT" and each.value == "encompass" for each in orients)
+        if not any(each.word == "ORIENT" and each.value == "encompass" for each in orients):
+            return False
+        # As a subvault it has an edge, whatever its orientation.
+        wanted = " ".join(_SUBVAULT_TAGS.findall(self.vault.source.text))
+        return set(re.findall(r"[\w-]+", wanted)).isdisjoint(self.variant.facts.tags)
 
     def plane(self, squares: Squares) -> Plane:
         packed = np.packbits(np.ascontiguousarray(squares.T), axis=1)

@@ -4,9 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from delvewright.vault.dialects.crawl import grammar
-from delvewright.vault.dialects.crawl.glyphs import ITEM_SLOTS, MONSTER_SLOTS, feature_named
+from delvewright.vault.dialects.crawl.glyphs import ITEM_SLOTS, MODERN, MONSTER_SLOTS, OLD, feature_named
 from delvewright.vault.dialects.crawl.grammar import Refused, alternatives, entries, keyed
 from delvewright.vault.dialects.crawl.syntax import Call, Directive, Lua, Token
 from delvewright.vault.script import Mark, Paint, Replace, Script, Step, Subvault
@@ -127,19 +128,28 @@ class _Program:
                 (glyphs.difference_update if flag.startswith("!") else glyphs.update)(keys)
 
     def _layer(self, word: str, text: str, together: bool) -> Layer:
-        choices = tuple((self._tile(word, name), weight) for name, weight in alternatives(text))
         self._groups += together
-        return Layer(choices or ((BARE, 1),), self._groups if together else None)
+        choices = _tiles(word, text, self._defaults is OLD)
+        return Layer(choices, self._groups if together else None)
 
-    def _tile(self, word: str, name: str) -> Tile:
-        if word == "KFEAT":
-            if "mimic" in name.split():  # It is gone once it is touched.
-                return Tile(feature=name)
-            name = _MIMIC.sub("", name)
-        if name in self._defaults:
-            return next(iter(self._defaults[name].tiles), BARE)
-        if word == "KFEAT":
-            return feature_named(name) if len(name) > 1 else BARE
-        if name in ("nothing", ""):
-            return BARE
-        return monster(0, name) if word.endswith("MONS") else item(0, name)
+
+@lru_cache(maxsize=1024)
+def _tiles(word: str, text: str, is_old: bool) -> tuple[tuple[Tile, int], ...]:
+    """Remembered, since the variants of one map repeat most of their definitions."""
+    defaults = OLD if is_old else MODERN
+    choices = tuple((_tile(word, name, defaults), weight) for name, weight in alternatives(text))
+    return choices or ((BARE, 1),)
+
+
+def _tile(word: str, name: str, defaults: Glyphs) -> Tile:
+    if word == "KFEAT":
+        if "mimic" in name.split():  # It is gone once it is touched.
+            return Tile(feature=name)
+        name = _MIMIC.sub("", name)
+    if name in defaults:
+        return next(iter(defaults[name].tiles), BARE)
+    if word == "KFEAT":
+        return feature_named(name) if len(name) > 1 else BARE
+    if name in ("nothing", ""):
+        return BARE
+    return monster(0, name) if word.endswith("MONS") else item(0, name)

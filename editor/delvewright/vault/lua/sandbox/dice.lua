@@ -1,19 +1,23 @@
 -- Every random number that a map can ask for, from one SplitMix64 stream of the roll's seed.
 
+local FRACTIONS = 1 << 53
+-- A run of more draws is unlikely to come again, and is not remembered.
+local LONGEST_PATH = 32
+
+-- A number below the limit: that of one draw of one stream.
+local function draw(seed, stream, count, limit)
+  local z = (seed ~ stream) + count * 0x9E3779B97F4A7C15
+  z = (z ~ (z >> 30)) * 0xBF58476D1CE4E5B9
+  z = (z ~ (z >> 27)) * 0x94D049BB133111EB
+  return math.floor(((z ~ (z >> 31)) >> 11) / FRACTIONS * limit)
+end
+
 return function(run)
-  local state, crawl = 0, run.namespace("crawl", {})
-  run.crawl = crawl
+  local stream, count, crawl = 0, 0, run.namespace("crawl", {})
+  run.crawl, run.draw = crawl, draw
 
   -- Each prelude has its own stream, so opening another file changes no roll.
-  function run:reseed(stream) state = self.seed ~ stream end
-
-  local function real()
-    run:emit_once("asked", "dice")
-    state = state + 0x9E3779B97F4A7C15
-    local z = (state ~ (state >> 30)) * 0xBF58476D1CE4E5B9
-    z = (z ~ (z >> 27)) * 0x94D049BB133111EB
-    return ((z ~ (z >> 31)) >> 11) / (1 << 53)
-  end
+  function run:reseed(own) stream, count = own, 0 end
 
   local function whole(number)
     if run.is_unknown(number) then return 1 end
@@ -23,8 +27,18 @@ return function(run)
 
   local function below(limit)
     limit = whole(limit)
-    return limit > 1 and math.floor(real() * limit) or 0
+    if limit <= 1 then return 0 end
+    run:emit_once("asked", "dice")
+    count = count + 1
+    local result = draw(run.seed, stream, count, limit)
+    if run.draws then
+      table.insert(run.draws, { stream = stream, count = count, limit = limit, result = result })
+      if #run.draws > LONGEST_PATH then run.draws = false end
+    end
+    return result
   end
+
+  local function real() return below(FRACTIONS) / FRACTIONS end
 
   local function average_below(limit, rolls)
     limit, rolls = whole(limit), math.max(1, whole(rolls))

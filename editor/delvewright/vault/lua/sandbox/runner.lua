@@ -94,10 +94,32 @@ local function play(run, job)
   run:fire("post_epilogue")
 end
 
+-- A run depends on its seed only through its draws. So the seeds of one job share a tree of the
+-- draws made so far, and a seed that follows it to a leaf need not run.
+local function recall(job, seed)
+  local node = job.tree
+  while node and not node.trace do
+    node = node[job.draw(seed, node.stream, node.count, node.limit)]
+  end
+  return node and node.trace
+end
+
+local function remember(job, run, trace)
+  local parent, branch = job, "tree"
+  for _, draw in ipairs(run.draws) do
+    parent[branch] = parent[branch] or draw
+    parent, branch = parent[branch], draw.result
+  end
+  parent[branch], job.draw = { trace = trace }, run.draw
+end
+
 -- Gives the trace, and the instructions spent.
 local function roll(job, seed, grids)
+  local known = #grids == 0 and recall(job, seed)
+  if known then return known, 0 end
   local run = setmetatable({ seed = seed, grids = grids, branches = branches, written = 0 }, Run)
   run.trace, run.told, run.globals, run.stopped = {}, {}, {}, false
+  run.draws = #grids == 0 and {}
   local spent, file, line, map_line = 0, "map", 0, 0
   debug.sethook(function()
     spent = spent + INSTRUCTIONS_A_TICK
@@ -118,7 +140,9 @@ local function roll(job, seed, grids)
     local fields = { ending[1], message, string.gsub(file, "%c", " "), line, map_line }
     run.trace[#run.trace + 1] = table.concat(fields, "\t")
   end
-  return table.concat(run.trace, "\n"), spent
+  local trace = table.concat(run.trace, "\n")
+  if run.draws then remember(job, run, trace) end
+  return trace, spent
 end
 
 local function syntax_error(text)
