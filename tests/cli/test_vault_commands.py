@@ -34,7 +34,8 @@ def test_show_prints_the_roll_that_the_library_makes(as_json, cli, write):
         "name": "test",
         "seed": 9,
         "exact": False,
-        "skipped": ["Lua: setup(_G)"],
+        "skipped": ["Lua: unknown call setup"],
+        "place": "D:1",
         "rows": list(roll.rows),
         "contents": [{"at": [7, 0], "monster": "rat"}],
     }

@@ -62,7 +62,7 @@ def test_each_loss_is_listed_with_its_squares():
     text = crawl("TAGS: wet\nCOLOUR: . = red\nSUBST: a = .x\n: setup(_G)", "ww.aa")
     assert converted(text, "kharne")[1] == [
         "the randomness of 2 squares is frozen at the roll of seed 1",
-        "not applied: Lua: setup(_G)",
+        "not applied: Lua: unknown call setup",
         "2 squares of deep water became diggable wall (%)",
         "dropped from the header, wholly or in part: COLOUR",
         "not carried over: tags",

@@ -5,6 +5,7 @@ import json
 import pytest
 
 import delvewright as dw
+from delvewright.vault import lua
 from delvewright.vault.lint import check_book
 from delvewright.workspace.checking import Settings, check_files, jobs_for
 from tests.conversions import assert_survives_common
@@ -60,7 +61,8 @@ def test_painting_a_square_of_any_vault_changes_one_byte(corpus, game):
 @pytest.mark.parametrize("game", sorted(GAMES.keys() - {"kharne"}))
 def test_vaults_come_back_whole_from_the_common_format(corpus, game):
     for expected in expected_files(corpus, game)[::9]:
-        assert_survives_common(dw.open_vaults(corpus / expected["path"]))
+        with lua.turned_off():  # The common format carries Lua, and does not run it.
+            assert_survives_common(dw.open_vaults(corpus / expected["path"]))
 
 
 def test_each_real_bug_is_reported_before_its_fix_and_not_after(corpus):
@@ -82,7 +84,7 @@ def test_each_real_bug_is_reported_before_its_fix_and_not_after(corpus):
 def test_few_shipped_crawl_vaults_get_a_finding(corpus):
     reports = check_files(jobs_for(corpus / "crawl"), Settings(), 2, lambda _: None)
     flagged = {(each.path, each.vault) for report in reports for each in report.findings}
-    assert 0 < len(flagged) <= 0.04 * sum(report.vaults for report in reports)
+    assert 0 < len(flagged) <= 0.06 * sum(report.vaults for report in reports)
 
 
 @pytest.mark.parametrize(

@@ -49,7 +49,11 @@ def about(expected):
         ("SHUFFLE: ab / cd", "abcd", {"abcd": 0.5, "cdab": 0.5}),
         ("SHUFFLE: aab", "a", {"a": 2 / 3, "b": 1 / 3}),
         ("CLEAR: a", "a.", {" .": 1}),
-        (": if x then\nSUBST: a = b\n: else\nSUBST: b = c\n: end\nSUBST: . = x", "a.", {"bx": 1}),
+        (
+            ": if true then\nSUBST: a = b\n: else\nSUBST: b = c\n: end\nSUBST: . = x",
+            "a.",
+            {"bx": 1},
+        ),
     ],
 )
 def test_crawls_substitutions(header, row, expected):
@@ -131,8 +135,8 @@ def test_the_arrays_tell_feet_from_eyes():
     ("header", "skipped"),
     [
         ("MARKER: a = lua:fog()", ()),
-        (": setup(_G)", ("Lua: setup(_G)",)),
-        ("validate {{ return ok() }}", ("Lua: validate {{ return ok() }}",)),
+        (": setup(_G)", ("Lua: unknown call setup",)),
+        ("validate {{ return ok() }}", ("Lua: unknown call ok",)),
         ("SUBVAULT: a : cell", ("subvault cell: no library",)),
         ("SUBST: a", ("SUBST: a, which the game refuses",)),
     ],

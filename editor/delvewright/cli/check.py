@@ -1,15 +1,18 @@
 import os
 import sys
 from collections import Counter
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
+from delvewright.cli.lua_options import BranchName, Depth, LibraryPaths, NoLua, check_branch
 from delvewright.cli.options import AsJson, DialectName
 from delvewright.cli.output import Progress, complain, say, say_json
 from delvewright.core.problems import InputError, did_you_mean, refusal
 from delvewright.core.text import counted
+from delvewright.workspace.coverage import coverage, with_library
 
 if TYPE_CHECKING:
     from delvewright.vault.lint.findings import Finding
@@ -26,22 +29,42 @@ def check(
     ] = None,
     fix: Annotated[bool, Option("--fix", help="Make the repairs that findings offer.")] = False,
     jobs: Annotated[int | None, Option(metavar="N", min=1, help="Processes: one a core.")] = None,
+    unknown_calls: Annotated[
+        bool,
+        Option(
+            "--unknown-calls",
+            help="In place of findings, list the Lua names that nothing defines, by how many maps"
+            " use them, and the share of maps that roll exactly.",
+        ),
+    ] = False,
+    branch: BranchName = None,
+    depth: Depth = None,
+    more: LibraryPaths = None,
+    no_lua: NoLua = False,
     dialect: DialectName = None,
     as_json: AsJson = False,
 ) -> None:
     """Lint vault files, constants files and sheets."""
     # The linter loads NumPy, which the other commands start faster without.
     from delvewright.vault.lint.findings import RULES
-    from delvewright.workspace.checking import Settings, check_files, jobs_for
+    from delvewright.vault.lua.chunks import Helpers
+    from delvewright.vault.shaping import Context
+    from delvewright.workspace.checking import Settings, books_among, check_files, jobs_for
 
     disabled = frozenset(",".join(disable or ()).replace(",", " ").split())
     for rule in sorted(disabled - RULES.keys()):
         guess = did_you_mean(rule, RULES) or f"; the rules are {', '.join(RULES)}"
         raise refusal(f"no rule is called {rule!r}{guess}", "--disable")
-    settings = Settings(rolls or Settings.rolls, disabled, dialect, fix)
+    if unknown_calls:
+        _list_unknown_calls(paths, more or [], branch, depth, dialect, as_json)
+        return
     files = list(
         {os.path.realpath(job.path): job for path in paths for job in jobs_for(path)}.values()
     )
+    library = with_library((), more or (), dialect).books
+    check_branch(branch, chain(library, books_among(files, dialect)))
+    context = Context(Helpers.of(book.source for book in library), branch, depth)
+    settings = Settings(rolls or Settings.rolls, disabled, dialect, fix, context)
     with Progress(f"checking {counted(len(files), 'file')}") as progress:
         reports = check_files(files, settings, jobs or _cores(), progress)
     for mended in (finding for report in reports for finding in report.mended):
@@ -64,6 +87,31 @@ def check(
         complain(f"{counted(vaults, 'vault')} in {counted(checked, 'file')}: {found}")
     if severities["error"] or (strict and findings):
         raise Exit(1)
+
+
+def _list_unknown_calls(
+    paths: list[Path],
+    more: list[Path],
+    branch: str | None,
+    depth: int | None,
+    dialect: str | None,
+    as_json: bool,
+) -> None:
+    books = with_library((), paths, dialect).books
+    library = with_library(books, more, dialect)
+    check_branch(branch, library.books)
+    with Progress(f"rolling the maps of {counted(len(books), 'file')}") as progress:
+        drawn, exact, unknown = coverage(books, library, branch, depth, progress)
+    if as_json:
+        calls = [{"name": name, "maps": maps} for name, maps in unknown]
+        say_json({"unknownCalls": calls, "drawn": drawn, "exact": exact})
+        return
+    for name, maps in unknown:
+        say(f"{maps:>5}  {name}")
+    sys.stdout.flush()
+    share = f", or {exact / drawn:.1%}" if drawn else ""
+    names = counted(len(unknown), "unknown name")
+    complain(f"{names}; exact: {exact:,} of {counted(drawn, 'drawn map')}{share}")
 
 
 def _cores() -> int:

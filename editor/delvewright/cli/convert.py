@@ -5,6 +5,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from delvewright.cli.choosing import vaults_called
+from delvewright.cli.lua_options import NoLua
 from delvewright.cli.options import AsJson, DialectName, known_dialect
 from delvewright.cli.output import complain, say, say_json, warn
 from delvewright.core.files import is_folder, write_atomically
@@ -30,6 +31,7 @@ def convert(
         list[str] | None, Option("--name", metavar="NAME", help="Only this vault. Repeatable.")
     ] = None,
     seed: Annotated[int, Option(metavar="N", help="The roll to freeze, where one must be.")] = 1,
+    no_lua: NoLua = False,
     dialect: DialectName = None,
     as_json: AsJson = False,
 ) -> None:

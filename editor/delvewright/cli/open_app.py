@@ -4,6 +4,7 @@ from typing import Annotated
 
 from typer import Argument
 
+from delvewright.cli.lua_options import BranchName, Depth, NoLua, check_branch
 from delvewright.cli.options import DialectName
 from delvewright.cli.output import complain
 from delvewright.core.problems import refusal
@@ -13,16 +14,21 @@ from delvewright.workspace.desk import Desk
 
 def open_app(
     paths: Annotated[list[Path] | None, Argument(metavar="PATH")] = None,
+    branch: BranchName = None,
+    depth: Depth = None,
+    no_lua: NoLua = False,
     dialect: DialectName = None,
 ) -> None:
     """Open the app. The word "open" may be left out."""
     desk = Desk(paths or [], dialect)
+    check_branch(branch, (document.book for document in desk.shelved))
     timeline = Timeline(desk.recipe.stage())
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise refusal("the app needs a terminal; the other commands work without one")
     from delvewright.ui.app import Workbench  # The other commands start faster without Textual.
 
     app = Workbench(desk, timeline)
+    app.vault_pane.branch, app.vault_pane.depth = branch, depth
     app.run()
     if not app.quit_by_user:
         for line in app.keeper.last_words():

@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from delvewright.cli.choosing import vaults_called
+from delvewright.cli.lua_options import BranchName, Depth, LibraryPaths, NoLua, check_branch
 from delvewright.cli.options import AsJson, DialectName
 from delvewright.cli.output import complain, say, say_json, warn
 from delvewright.core.problems import InputError, errors_among, refusal
@@ -15,6 +16,7 @@ from delvewright.vault.dialects.common.reading import describe
 from delvewright.vault.dialects.common.writing import tile_table
 from delvewright.vault.roll import Roll
 from delvewright.vault.tiles import T
+from delvewright.workspace.coverage import with_library
 from delvewright.workspace.recipe import open_vault_path
 
 
@@ -25,10 +27,14 @@ def show(
     line: Annotated[
         int | None, Option(metavar="N", help="Of vaults that share a name, the one on this line.")
     ] = None,
+    branch: BranchName = None,
+    depth: Depth = None,
+    more: LibraryPaths = None,
+    no_lua: NoLua = False,
     dialect: DialectName = None,
     as_json: AsJson = False,
 ) -> None:
-    """Print one roll of a vault. FILE may be a folder, and supplies any subvaults."""
+    """Print one roll of a vault. FILE may be a folder, and supplies subvaults and Lua helpers."""
     library = open_vault_path(file, dialect)
     found = list(library.vaults) if name is None else vaults_called(name, library.vaults, file)
     if line is not None and not (found := [vault for vault in found if vault.line == line]):
@@ -42,14 +48,16 @@ def show(
     if not vault.width and (errors := errors_among(vault.problems)):
         raise InputError(*errors)
     warn(vault.problems)
-    roll = vault.roll(seed, library)
+    library = with_library(library.books, more or (), dialect)
+    check_branch(branch, library.books)
+    roll = vault.roll(seed, library, branch, depth)
     if as_json:
         contents = [
             {"at": at, **tile_table(tile)}
             for at, tile in roll.squares()
             if tile.monster or tile.items or tile.trap or tile.terrain in (T.FEATURE, T.PORTAL)
         ]
-        fields = ("name", "seed", "exact", "skipped", "rows")
+        fields = ("name", "seed", "exact", "skipped", "rows", "place")
         say_json({field: getattr(roll, field) for field in fields} | {"contents": contents})
         return
     for row in roll.rows:
@@ -60,7 +68,9 @@ def show(
     for text in roll.skipped:
         complain(f"skipped {text}")
     verdict = "exact" if roll.exact else "not exact"
-    complain(f"{vault.name}, seed {seed}: {verdict}{'' if vault.width else '; it draws no map'}")
+    level = f", on {roll.place}" if vault.has_lua or branch or depth else ""
+    nothing = "" if roll.rows else "; it draws no map"
+    complain(f"{vault.name}, seed {seed}{level if roll.place else ''}: {verdict}{nothing}")
 
 
 def _key(roll: Roll) -> Iterator[str]:

@@ -117,7 +117,8 @@ class Vault:
         """
         from delvewright.vault.rolling import roll_vault  # NumPy is slow to load.
 
-        return roll_vault(self, seed, library.vaults if library else None, branch, depth)
+        books = (library,) if isinstance(library, Book) else library.books if library else None
+        return roll_vault(self, seed, books, branch, depth)
 
     @property
     def name(self) -> str:

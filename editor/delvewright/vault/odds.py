@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from delvewright.core.geometry import Square
 from delvewright.vault.dialects.common.reading import describe
 from delvewright.vault.model import Vault
-from delvewright.vault.script import Choices, Deal, Replace, Shuffle, Step, Subvault
+from delvewright.vault.script import Choices, Deal, Paint, Replace, Script, Shuffle, Step, Subvault
 from delvewright.vault.tiles import BARE, UNDEFINED, Definition, Tile
 
 Shares = dict[str, float]
@@ -14,19 +14,20 @@ _SUBVAULT = "a subvault"
 _MOST_OUTCOMES = 200
 
 
-def odds_at(vault: Vault, square: Square) -> list[tuple[str, float]]:
+def odds_at(vault: Vault, square: Square, script: Script | None = None) -> list[tuple[str, float]]:
     """The likeliest first. A deal from a random number of squares uses their mean number."""
+    script = script or vault.script
     shares: Shares = {vault.rows[square[1]][square[0]]: 1.0}
     counts: Shares = dict(Counter("".join(vault.rows)))
-    for step in vault.script.steps:
+    for step in script.steps:
+        if isinstance(step, Paint) and square in step.squares:
+            shares = {step.glyphs[step.squares.index(square)]: 1.0}
         moves = _moves(step, counts)
         shares, counts = _after(shares, moves), _after(counts, moves)
     odds: defaultdict[str, float] = defaultdict(float)
     for glyph, share in shares.items():
         outcomes = (
-            {glyph: 1.0}
-            if glyph == _SUBVAULT
-            else _outcomes(vault.script.glyphs.get(glyph, UNDEFINED))
+            {glyph: 1.0} if glyph == _SUBVAULT else _outcomes(script.glyphs.get(glyph, UNDEFINED))
         )
         for text, chance in outcomes.items():
             odds[text] += share * chance

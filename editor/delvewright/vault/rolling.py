@@ -10,7 +10,7 @@ from delvewright.vault.batch import Batch, Squares
 from delvewright.vault.dialects.crawl import Crawl
 from delvewright.vault.dialects.crawl.places import DUNGEON, Place, check_choice
 from delvewright.vault.lua.chunks import Helpers
-from delvewright.vault.model import Vault
+from delvewright.vault.model import Book, Vault
 from delvewright.vault.roll import Roll
 from delvewright.vault.script import Subvault
 from delvewright.vault.shaping import Context, outcome_of, whereabouts
@@ -36,9 +36,11 @@ class Rolled(NamedTuple):
 
 
 def roll_vault(
-    vault: Vault, seed: int, others: Sequence[Vault] | None, branch: str | None, depth: int | None
+    vault: Vault, seed: int, books: Sequence[Book] | None, branch: str | None, depth: int | None
 ) -> Roll:
-    cells, skipped, unknown, _, place = roll_cells(vault, seed, others, branch, depth)
+    if isinstance(vault.source.reader, Crawl):
+        check_choice(branch, depth, [vault.source.text, *(b.source.text for b in books or ())])
+    cells, skipped, unknown, _, place = roll_cells(vault, seed, books, branch, depth)
     return Roll(
         vault.name,
         seed,
@@ -55,16 +57,15 @@ def roll_vault(
 def roll_cells(
     vault: Vault,
     seed: int,
-    others: Sequence[Vault] | None,
+    books: Sequence[Book] | None,
     branch: str | None = None,
     depth: int | None = None,
 ) -> Rolled:
-    stock, place = Stock.of(others or ()), None
+    stock, place = Stock.of(books or ()), None
     helpers = stock.helpers if vault.has_lua else Helpers()
     if isinstance(vault.source.reader, Crawl):
-        check_choice(branch, depth, [vault.source.text])
         place = whereabouts(vault, Context(helpers, branch, depth)).place
-    roller = _Roller(None if others is None else stock, place or Place(DUNGEON, depth or 1))
+    roller = _Roller(None if books is None else stock, place or Place(DUNGEON, depth or 1))
     outcome = outcome_of(vault, seed, place, helpers)
     cells = roller.cells(vault, outcome, nesting=0)
     if roller.allowance.was_refused:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from delvewright.core.geometry import Square
@@ -112,6 +113,11 @@ class Script:
     """Flags, each with the final glyphs that have it."""
     deepest: int | None = None
     """The level that no monster exceeds."""
+
+    @cached_property
+    def passes(self) -> int:
+        """How many times a roll goes over the map to change its glyphs."""
+        return sum(len(step.shares) if isinstance(step, Deal) else 1 for step in self.steps)
 
     def alphabet(self, rows: tuple[str, ...]) -> str:
         """Every glyph that is drawn, or that a step names."""

@@ -101,7 +101,9 @@ def listing_of(vault: Vault, helpers: Helpers | None) -> Listing:
 def _listing(vault: Vault, _file: str, helpers: Helpers | None) -> Listing:
     if not isinstance(vault.source.reader, Crawl):
         facts = vault.facts
-        return Listing((vault.width, vault.height), frozenset(facts.tags), (), str(facts.weight), facts.turns)
+        return Listing(
+            (vault.width, vault.height), frozenset(facts.tags), (), str(facts.weight), facts.turns
+        )
     header: Sequence[Directive] = list(one_way_through(own_tokens(vault.text)))
     variant = None
     if helpers is not None:
@@ -121,12 +123,16 @@ def _listing(vault: Vault, _file: str, helpers: Helpers | None) -> Listing:
     )
 
 
+def levels_of(vault: Vault, helpers: Helpers) -> Sequence[Range]:
+    written = [token for token in own_tokens(vault.text) if isinstance(token, Directive)]
+    return _levels(written) or listing_of(vault, helpers).levels
+
+
 def whereabouts(vault: Vault, context: Context) -> Whereabouts:
     branch, depth = context.branch, context.depth
     if branch is not None and depth is not None:
         return Whereabouts(Place(places.branch_called(branch), depth), False)
-    written = [token for token in own_tokens(vault.text) if isinstance(token, Directive)]
-    levels = _levels(written) or listing_of(vault, context.helpers).levels
+    levels = levels_of(vault, context.helpers)
     if place := places.first_place(levels, branch, depth):
         return Whereabouts(place, False)
     if branch is not None:

@@ -1,13 +1,14 @@
-"""The opened vaults, as a roll draws on them: for Lua helpers, and for subvaults."""
+"""The opened files, as a roll draws on them: for Lua helpers, and for subvaults."""
 
 import time
 from collections.abc import Sequence
 from functools import cached_property
+from operator import is_
 
 from delvewright.vault import lua
 from delvewright.vault.dialects.crawl.places import Place, allows, weight_at
 from delvewright.vault.lua.chunks import Helpers
-from delvewright.vault.model import Vault
+from delvewright.vault.model import Book, Vault
 from delvewright.vault.shaping import Listing, listing_of
 
 Size = tuple[int, int]
@@ -31,21 +32,21 @@ class Allowance:
 class Stock:
     _last: "Stock | None" = None
 
-    def __init__(self, vaults: Sequence[Vault]) -> None:
-        self._vaults = vaults
+    def __init__(self, books: Sequence[Book]) -> None:
+        self._books = tuple(books)
         self._fitting: dict[tuple[str, Size, bool], list[tuple[Vault, Listing]]] = {}
 
     @classmethod
-    def of(cls, vaults: Sequence[Vault]) -> "Stock":
-        """The same one again for the same tuple, since rolls come in runs."""
+    def of(cls, books: Sequence[Book]) -> "Stock":
+        """The same one again for the same books, since rolls come in runs."""
         stock = cls._last
-        if stock is None or stock._vaults is not vaults or not isinstance(vaults, tuple):
-            stock = cls._last = cls(vaults)
+        if not (stock and len(books) == len(stock._books) and all(map(is_, books, stock._books))):
+            stock = cls._last = cls(books)
         return stock
 
     @cached_property
     def helpers(self) -> Helpers:
-        return Helpers.of(vault.source for vault in self._vaults)
+        return Helpers.of(book.source for book in self._books)
 
     def candidates(
         self, tag: str, hole: Size, place: Place, allowance: Allowance
@@ -64,9 +65,11 @@ class Stock:
                 (here if belongs else elsewhere).append((vault, weight))
         return here or elsewhere
 
-    def _find(self, tags: set[str], hole: Size, allowance: Allowance) -> list[tuple[Vault, Listing]]:
+    def _find(
+        self, tags: set[str], hole: Size, allowance: Allowance
+    ) -> list[tuple[Vault, Listing]]:
         found = []
-        for vault in self._vaults:
+        for vault in (vault for book in self._books for vault in book.vaults):
             if not turns_that_fit((vault.width, vault.height), hole, may_turn=True):
                 continue
             # Lua often sets the tags, so it has to run before the choice, as in the game.

@@ -21,8 +21,8 @@ from delvewright.vault.lint import USUAL_ROLLS, check_book
 from delvewright.vault.lint.findings import Finding
 from delvewright.vault.lua.chunks import Helpers
 from delvewright.vault.model import Book
-from delvewright.vault.shaping import Context
 from delvewright.vault.reading import SUFFIXES, UnknownFormat, files_below, open_vaults
+from delvewright.vault.shaping import Context
 from delvewright.workspace.pack_checks import check_packs, check_sheet
 from delvewright.workspace.sniffing import FileKind, kind_of
 
@@ -72,7 +72,7 @@ def check_files(
     sizes = {job: _size(job.path) for job in jobs}
     if len(jobs) > 1 and lua.is_on():
         found = Helpers.of(book.source for book in books_among(jobs, settings.dialect))
-        helpers = Helpers((*settings.context.helpers.preludes, *found.preludes))
+        helpers = Helpers(tuple(dict.fromkeys(found.preludes + settings.context.helpers.preludes)))
         settings = replace(settings, context=replace(settings.context, helpers=helpers))
     total, done, reports = sum(sizes.values()), 0, {}
     for job, report in _run(sizes, settings, workers if total > _WORTH_A_POOL else 1):

@@ -1,11 +1,13 @@
 """Finds vaults among thousands, by name, file, tag, monster, size and findings."""
 
+import atexit
 import json
 import re
 import subprocess
 import sys
 from collections.abc import Callable, Container, Iterator, Sequence
 from pathlib import Path
+from subprocess import DEVNULL, PIPE
 
 from delvewright.workspace.vault_document import Entry
 
@@ -62,15 +64,19 @@ def _test(word: str, flagged: Container[tuple[Path, str]]) -> Callable[[Entry], 
     )
 
 
-def flag_files(paths: Sequence[Path], dialect: str | None) -> Iterator[tuple[float, Flagged]]:
+def flag_files(
+    paths: Sequence[Path], library: Sequence[Path], dialect: str | None
+) -> Iterator[tuple[float, Flagged]]:
     """Lints the saved files, a few at a time, in other processes so that typing never waits."""
     for start in range(0, len(paths), _FILES_AT_ONCE):
         some = paths[start : start + _FILES_AT_ONCE]
         command = [sys.executable, "-P", "-m", "delvewright", "check", "--json"]
+        command += (f"--library={path}" for path in library if path.is_file())
         command += [*(["--dialect", dialect] if dialect else []), "--", *map(str, some)]
-        printed = subprocess.run(
-            command, stdin=subprocess.DEVNULL, capture_output=True, check=False
-        ).stdout
+        with subprocess.Popen(command, stdin=DEVNULL, stdout=PIPE, stderr=DEVNULL) as checker:
+            atexit.register(checker.kill)
+            printed = checker.communicate()[0]
+            atexit.unregister(checker.kill)
         findings = json.loads(printed)["findings"] if printed else []
         yield (
             (start + len(some)) / len(paths),

@@ -106,11 +106,11 @@ class Canvas(Grid):
         if not vault.width:
             return [(char, ink(colours.MUTED, colours.NIGHT)) for char in _NO_MAP[start:end]]
         cells: list[Cell] = []
-        first = start // wide
+        first, legend = start // wide, self._pane.legend
         for column, glyph in enumerate(
             vault.rows[row][first : -(-end // wide)] if row < vault.height else "", first
         ):
-            kind = vault.legend[glyph].kind
+            kind = legend[glyph].kind
             char, style = look_of(glyph, kind)
             if mark := self._marks.get((column, row)):
                 char, style = look_of(mark[0] or glyph, Kind.UNKNOWN)[0], style + mark[1]

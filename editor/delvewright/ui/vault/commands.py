@@ -117,6 +117,7 @@ def _look(pane: VaultPane) -> list[Item]:
         Item("p", "Previous roll", partial(pane.action_reroll, -1)),
         Item("t", "Turn rolls as the game may", pane.action_turn_rolls, "●" * pane.roll.turning),
         Item("g", "A gallery of rolls", pane.action_gallery),
+        Item("b", "The branch and depth of rolls", pane.action_choose_level),
         Item("f", "Go to the next finding", pane.action_next_finding, "F8"),
         Item("x", "Fix a mechanical finding", pane.action_fix, "F9"),
         Item("e", "What the entrances reach", pane.toggle_reach, "●" * pane.canvas.shows_reach),

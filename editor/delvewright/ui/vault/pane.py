@@ -20,25 +20,30 @@ from delvewright.core.problems import InputError, refusal
 from delvewright.ui import colours
 from delvewright.ui.colours import ink
 from delvewright.ui.keys import quiet
-from delvewright.ui.menus import Item, Menu
+from delvewright.ui.menus import Item, Menu, Picker
 from delvewright.ui.parts import Caption, Chip, Pane
 from delvewright.ui.rows import Piece, Rows
 from delvewright.ui.vault import commands, status
 from delvewright.ui.vault.canvas import Canvas
 from delvewright.ui.vault.file_actions import FileActions
+from delvewright.ui.vault.gallery import Gallery
 from delvewright.ui.vault.pack_actions import PackActions
-from delvewright.ui.vault.preview import Gallery, RollPanel
+from delvewright.ui.vault.preview import RollPanel
 from delvewright.ui.vault.record_text import RecordText
 from delvewright.ui.vault.sidebar import FILTER_HELP, Sidebar
 from delvewright.vault import editing
-from delvewright.vault.model import Vault
+from delvewright.vault.dialects.crawl import Crawl
+from delvewright.vault.dialects.crawl.places import every_place
+from delvewright.vault.legend import Meaning
+from delvewright.vault.model import Book
 from delvewright.workspace import clipboard
 from delvewright.workspace.desk import Desk
 from delvewright.workspace.easel import Easel, Tool
 from delvewright.workspace.latest import LatestOnly
-from delvewright.workspace.vault_document import Entry, Moment
+from delvewright.workspace.vault_document import Entry, Moment, VaultDocument
 
 if TYPE_CHECKING:
+    from delvewright.vault.rolling import Rolled
     from delvewright.workspace.insight import Insight, Placed
 
 T = TypeVar("T")
@@ -100,6 +105,9 @@ class VaultPane(Pane):
         self.desk, self.easel = desk, Easel(first_drawn(desk.entries))
         self.insight: Insight | None = None
         self.seed, self.note, self.refusal = 1, "", ""
+        self.branch: str | None = None
+        self.depth: int | None = None
+        """Of Crawl's rolls. With none, each map's own."""
         self.canvas, self.sidebar = Canvas(self), Sidebar(self)
         self.roll, self.record = RollPanel(self), RecordText(self)
         self.file_actions, self.pack_actions = FileActions(self), PackActions(self)
@@ -116,6 +124,12 @@ class VaultPane(Pane):
     @property
     def main(self) -> Canvas:
         return self.canvas
+
+    @property
+    def legend(self) -> dict[str, Meaning]:
+        """With what Lua defined in the present roll."""
+        written = self.easel.vault.legend
+        return written | self.insight.legend if self.insight and self.insight.legend else written
 
     def compose(self) -> ComposeResult:
         with Horizontal(classes="bar", id="menu-bar"):
@@ -211,24 +225,30 @@ class VaultPane(Pane):
             hint = (
                 [(FILTER_HELP, colours.MUTED)]
                 if self.sidebar.filter.has_focus
-                else status.about_tool(self.easel)
+                else status.about_tool(self.easel, self.legend)
             )
-            self._status.say(*status.about_square(self.easel), "\n", *hint)
+            self._status.say(*status.about_square(self.easel, self.insight), "\n", *hint)
 
     def on_descendant_focus(self) -> None:
         self._show_status()
 
-    def _library(self) -> list[Vault]:
-        return [vault for document in self.desk.shelved for vault in document.book.vaults]
+    @property
+    def library(self) -> list[Book]:
+        """A file of helpers alone has no vault to list, and still counts."""
+        documents = (each for each in self.desk.documents if isinstance(each, VaultDocument))
+        return [
+            each.book for each in documents if each in self.desk.shelved or not each.book.vaults
+        ]
 
     def _check(self) -> None:
         easel = self.easel
-        given = easel.entry.document.book, easel.vault, self.seed, self._library(), self.insight
+        given = easel.entry.document.book, easel.vault, self.seed, self.library, self.insight
+        level = self.branch, self.depth
 
         def work() -> Insight:
             from delvewright.workspace.insight import look_into  # NumPy loads here, off the keys.
 
-            return look_into(*given)
+            return look_into(*given, *level)
 
         self._checker.request(work)
 
@@ -241,6 +261,8 @@ class VaultPane(Pane):
         else:
             self.insight = event.result
             self.sidebar.note_findings(self.easel.entry, bool(self.insight.findings))
+            if self.easel.vault.has_lua:
+                self.sidebar.show_legend()
         self._show_insight()
         self.record.follow()
         self.sync()
@@ -348,9 +370,34 @@ class VaultPane(Pane):
         self.show_roll(self.seed)
 
     def action_gallery(self) -> None:
-        self.ask(
-            Gallery(self.easel.vault, self._library(), self.seed, self.roll.turning), self.show_roll
-        )
+        vault, library, level = self.easel.vault, self.library, (self.branch, self.depth)
+        cells = self.insight.rolled.cells if self.insight else ()
+        size = max([vault.width, *map(len, cells)]), max(vault.height, len(cells))
+
+        def roll(seed: int) -> Rolled:
+            from delvewright.vault.rolling import roll_cells  # NumPy loads here, off the keys.
+
+            return roll_cells(vault, seed, library, *level)
+
+        self.ask(Gallery(roll, size, self.seed, self.roll.turning), self.show_roll)
+
+    def action_choose_level(self) -> None:
+        self.attempt(self._offer_levels)
+
+    def _offer_levels(self) -> None:
+        if self.easel.vault.dialect != Crawl.name:
+            raise refusal("only Crawl's maps ask for a branch and a depth")
+        levels = {"each map's own": None} | {
+            f"{place!s:<12}{place.branch.title:<16}{'· this map can be here' * allowed}": place
+            for place, allowed in every_place(self.insight.levels if self.insight else ())
+        }
+
+        def take(label: str) -> None:
+            place = levels[label]
+            self.branch, self.depth = (place.branch.code, place.depth) if place else (None, None)
+            self.show_roll(self.seed)
+
+        self.ask(Picker("Roll and check Crawl's maps on which level?", list(levels)), take)
 
     def toggle_reach(self) -> None:
         self.canvas.shows_reach = not self.canvas.shows_reach

@@ -21,6 +21,7 @@ from delvewright.ui.colours import ink
 from delvewright.ui.parts import Caption
 from delvewright.ui.rows import Piece, Rows
 from delvewright.ui.vault.looks import look_of
+from delvewright.vault.dialects.crawl import Crawl
 from delvewright.workspace.search import Flagged, asks_for_findings, flag_files, search
 from delvewright.workspace.vault_document import Entry
 
@@ -83,7 +84,7 @@ class Sidebar(Vertical):
     def show_legend(self) -> None:
         vault = self._pane.easel.vault
         used = set("".join(vault.rows))
-        self.legend.show(sorted(vault.legend, key=lambda glyph: glyph not in used))
+        self.legend.show(sorted(self._pane.legend, key=lambda glyph: glyph not in used))
         self.shelf.refresh()
 
     def note_findings(self, entry: Entry, has_any: bool) -> None:
@@ -111,10 +112,10 @@ class Sidebar(Vertical):
         )
 
     def _draw_glyph(self, glyph: str, width: int) -> Sequence[Piece]:
-        vault = self._pane.easel.vault
-        if glyph not in vault.legend:
+        vault, legend = self._pane.easel.vault, self._pane.legend
+        if glyph not in legend:
             return ()
-        kind, text = vault.legend[glyph]
+        kind, text = legend[glyph]
         shown, style = look_of(glyph, kind)
         used = any(glyph in row for row in vault.rows)
         return (f" {shown} ", style), (f" {text}", ink(None if used else colours.MUTED))
@@ -137,9 +138,12 @@ class Sidebar(Vertical):
             return
         self._scanned.update(paths)
         self._progress = 0
+        library = [
+            book.path for book in self._pane.library if book.path and book.dialect == Crawl.name
+        ]
 
         def scan() -> None:
-            for step in flag_files(paths, desk.dialect):
+            for step in flag_files(paths, library, desk.dialect):
                 if not self.post_message(self.Flagging(*step)):
                     return
 

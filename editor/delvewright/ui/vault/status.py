@@ -1,24 +1,36 @@
 """The two lines under the map."""
 
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
 from delvewright.ui import colours
 from delvewright.ui.vault.commands import SHAPE_HINTS, TOOL_HINTS
+from delvewright.vault.legend import Meaning
 from delvewright.vault.odds import odds_at
 from delvewright.vault.packs import packs_of
 from delvewright.workspace.easel import Easel
 
+if TYPE_CHECKING:
+    from delvewright.workspace.insight import Insight
+
 Pieces = list[str | tuple[str, str]]
 
 
-def about_square(easel: Easel) -> Pieces:
+def about_square(easel: Easel, insight: Insight | None) -> Pieces:
     vault, (column, row) = easel.vault, easel.cursor
     if not vault.width:
         return []
-    odds = odds_at(vault, easel.cursor)
+    # With Lua, the odds are those of the way that it took in the present roll.
+    is_current = insight and vault.has_lua and insight.vault.lines == vault.lines
+    script = insight.rolled.outcome.variant.script if insight and is_current else vault.script
+    odds = odds_at(vault, easel.cursor, script)
     chances = ", ".join(
         f"{text} {chance:.0%}" if chance >= 0.01 else f"{text} <1%" for text, chance in odds
     )
     told = odds[0][0] if len(odds) == 1 else chances
-    if easel.glyph not in vault.script.glyphs and len(odds) == 1 and told == "floor":
+    if easel.glyph not in script.glyphs and len(odds) == 1 and told == "floor":
         told = vault.legend[easel.glyph].text
     for pack in packs_of(vault):
         if pack.at == easel.cursor:
@@ -27,12 +39,12 @@ def about_square(easel: Easel) -> Pieces:
     return [(f"{column},{row}  ", colours.MUTED), (f"{easel.glyph} ", "bold"), told]
 
 
-def about_tool(easel: Easel) -> Pieces:
+def about_tool(easel: Easel, legend: Mapping[str, Meaning]) -> Pieces:
     if box := easel.selection:
         hint = "selected: type to fill, ctrl+arrows or drag to move, ctrl+e for more."
         return [(f"{box.width}x{box.height} {hint}", colours.MUTED)]
-    if easel.tool == "pencil" and easel.brush and easel.brush in easel.vault.legend:
-        meaning = easel.vault.legend[easel.brush].text
+    if easel.tool == "pencil" and easel.brush and easel.brush in legend:
+        meaning = legend[easel.brush].text
         return [(f"Click paints, esc puts the brush down: {easel.brush} {meaning}", colours.MUTED)]
     return [(TOOL_HINTS.get(easel.tool) or SHAPE_HINTS[easel.anchor is not None], colours.MUTED)]
 

@@ -84,7 +84,7 @@ class _Changes:
 
 def _frozen(book: Book, vault: Vault, seed: int, changes: _Changes, lost: list[str]) -> Draft:
     """What is rolled for each square alone stays a chance, if the other game has one like it."""
-    cells, skipped, _, outcome, place = roll_cells(vault, seed, book.vaults)
+    cells, skipped, _, outcome, place = roll_cells(vault, seed, [book])
     variant = outcome.variant
 
     @cache

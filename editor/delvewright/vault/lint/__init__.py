@@ -8,7 +8,16 @@ from delvewright.core.problems import Problem, errors_among
 from delvewright.vault.dialects.angband.fields import AngbandDialect
 from delvewright.vault.dialects.common import Common
 from delvewright.vault.dialects.crawl import Crawl
-from delvewright.vault.lint import angband_text, crawl_lua, crawl_text, damage, glyphs, outline, reach, sizes
+from delvewright.vault.lint import (
+    angband_text,
+    crawl_lua,
+    crawl_text,
+    damage,
+    glyphs,
+    outline,
+    reach,
+    sizes,
+)
 from delvewright.vault.lint.findings import Finding, Findings
 from delvewright.vault.lint.survey import Sighting, Survey, is_random, over_rolls
 from delvewright.vault.model import Book, Vault
@@ -36,7 +45,9 @@ def check_book(
     return [finding for finding in found if finding.rule not in off]
 
 
-def check_vault(vault: Vault, rolls: int = USUAL_ROLLS, context: Context | None = None) -> list[Finding]:
+def check_vault(
+    vault: Vault, rolls: int = USUAL_ROLLS, context: Context | None = None
+) -> list[Finding]:
     out, reader = Findings(vault), vault.source.reader
     out.found += (Finding.of(problem, vault.name) for problem in vault.problems)
     damage.check(vault, out)

@@ -1,4 +1,4 @@
-"""The Lua of a Crawl map: whether it compiles, whether it finishes, and what it leaves to survey."""
+"""The Lua of a Crawl map: whether it compiles and finishes, and what it leaves to survey."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
@@ -17,6 +17,8 @@ from delvewright.vault.variant import Fault, Outcome, Variant
 
 _MOST_VARIANTS = 32
 """Each is surveyed by itself. The rolls after the one that would make more are left out."""
+_MOST_WORK = 300_000_000
+"""Squares passed over. A short loop can make a very long script."""
 _MOST_FAULTS = 3
 _OF_THE_SURVEY = ("ORIENT", "KMASK")
 
@@ -67,7 +69,8 @@ def run(vault: Vault, rolls: int, context: Context, out: Findings) -> list[Outco
         return []
     out.level = str(place) if asks_place else None
     _report_faults(vault, outcomes, out)
-    if all(each.variant.is_complete and each.variant.rows == vault.rows for each in outcomes):
+    variants = [each.variant for each in outcomes]
+    if vault.width and all(each.is_complete and each.rows == vault.rows for each in variants):
         return list(_merged(outcomes))
     out.level = None
     return []
@@ -90,12 +93,14 @@ def _merged(outcomes: Sequence[Outcome]) -> Iterator[Outcome]:
     """Variants that differ only in what no rule looks at, such as a monster's name, become one."""
     by_looks: dict[Hashable, Variant] = {}
     stand_ins: dict[int, Variant] = {}
+    work = 0
     for outcome in outcomes:
         if id(variant := outcome.variant) not in stand_ins:
             stand_ins[id(variant)] = by_looks.setdefault(_looks(variant), variant)
-        if len(by_looks) > _MOST_VARIANTS:
+        if len(by_looks) > _MOST_VARIANTS or work > _MOST_WORK:
             return
         yield outcome._replace(variant=stand_ins[id(variant)])
+        work += variant.script.passes * len(variant.rows) * len(variant.rows[0])
 
 
 def _looks(variant: Variant) -> Hashable:

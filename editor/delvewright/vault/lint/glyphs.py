@@ -24,7 +24,9 @@ def undefined(survey: Survey) -> Iterator[Sighting]:
             # An empty item slot is bare floor, which is all that a marker needs.
             if not (glyph in ITEM_SLOTS and glyph in keys_of(survey.header, "MARKER")):
                 yield _empty_slot(survey, glyph)
-        elif glyph not in known and not (is_crawl and is_floor_alias(survey.header, vault.rows, glyph)):
+        elif glyph not in known and not (
+            is_crawl and is_floor_alias(survey.header, vault.rows, glyph)
+        ):
             how = "KFEAT, KMONS, KITEM or SUBST" if is_crawl else None
             how = how or {"common": "the legend", "frog": "an L: line"}.get(vault.dialect)
             advice = f"it becomes floor, so replace it{f', or define it with {how}' if how else ''}"

@@ -150,7 +150,9 @@ def _is_named_elsewhere(survey: Survey, name: str) -> bool:
     """Whether its partner may be in Lua, or in another map of the file."""
     vault = survey.vault
     unmarked = (line for line in vault.text if not line.lstrip().startswith(("MARKER", "#")))
-    if not survey.variant.is_complete and any(re.search("transp|marker", line) for line in unmarked):
+    if not survey.variant.is_complete and any(
+        re.search("transp|marker", line) for line in unmarked
+    ):
         return True
     if _COMPUTED_NAME.search(vault.source.text):
         return True

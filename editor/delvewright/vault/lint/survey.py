@@ -146,7 +146,7 @@ def over_rolls(
     rules: Sequence[Callable[[Survey], Iterable[Sighting]]],
     out: Findings,
 ) -> None:
-    """The outcomes are those of the seeds from 1. Those that share a variant are rolled together."""
+    """The outcomes are of the seeds from 1. Those that share a variant are rolled together."""
     rolls, chunk = len(outcomes), max(8, _SQUARES_IN_A_BATCH // (vault.width * vault.height))
     groups: defaultdict[int, list[Outcome]] = defaultdict(list)
     for outcome in outcomes:
@@ -174,7 +174,8 @@ def _report(sighting: Sighting, plane: Plane, rolls: int, out: Findings) -> None
         rate, seed = float(shown.sum() / rolls), int(shown.argmax()) + 1
         more = len(patches) - number if number == _MOST_PLACES else 0
         others = f" (and at {more} more place{'s' * (more > 1)})" if more else ""
-        message = f"{sighting.what} at {square[0]},{square[1]}{out.odds(rate, seed)}{others}: {sighting.advice}"
+        odds = out.odds(rate, seed)
+        message = f"{sighting.what} at {square[0]},{square[1]}{odds}{others}: {sighting.advice}"
         out.add(sighting.rule, *out.place_of(square), message, rate=rate, seed=seed, square=square)
 
 

@@ -108,16 +108,18 @@ class Helpers:
 
     @cached_property
     def _hash(self) -> int:
-        """It is in the key of every cached roll. Lengths, unlike texts, hash alike when unpickled."""
+        """Every cached roll hashes this. Lengths, unlike texts, hash alike in any process."""
         return hash(tuple(len(each.text) for each in self.preludes))
 
     @classmethod
     def of(cls, sources: Iterable[Source]) -> "Helpers":
-        distinct = {id(source): source for source in sources}.values()
-        return cls(tuple(filter(None, map(prelude_of, distinct))))
+        return cls(tuple(filter(None, map(prelude_of, sources))))
 
     def defining(self, names: Iterable[str], loaded: Sequence[Prelude]) -> tuple[Prelude, ...]:
         wanted = set(names)
         return tuple(
-            each for each in self.preludes if not wanted.isdisjoint(each.names) if each not in loaded
+            each
+            for each in self.preludes
+            if not wanted.isdisjoint(each.names)
+            if each not in loaded
         )

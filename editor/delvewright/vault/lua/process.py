@@ -1,4 +1,4 @@
-"""Starts, asks and kills the processes that hold Lua. Any thread may call this, after a fork too."""
+"""Starts, asks and kills the processes that hold Lua. Safe from any thread, and after a fork."""
 
 import atexit
 import json

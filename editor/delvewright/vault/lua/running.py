@@ -1,5 +1,6 @@
 """Runs one map for some seeds. A run that lacks a helper or a grid is given it, and run again."""
 
+import time
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -19,7 +20,10 @@ from delvewright.vault.model import Vault
 from delvewright.vault.tiles import WALKABLE
 from delvewright.vault.variant import Outcome
 
-_MOST_PEEKS, _MOST_TRIES, _MOST_PRELUDES = 12, 20, 40
+_MOST_PEEKS, _MOST_TRIES = 12, 20
+_MOST_SECONDS = 10
+"""For all the tries together, each of which has caps of its own."""
+_TOO_LATE = Ending("cap", f"its tries passed the cap of {_MOST_SECONDS} s of time")
 Grid = Mapping[str, Sequence[str]]
 
 
@@ -71,24 +75,33 @@ class Runner:
         self._vault, self._place, self._helpers = vault, place, helpers
         tokens = own_tokens(vault.text)
         self._blocks = blocks_of(tokens)
-        directives = {token.line: token for token in tokens if isinstance(token, Directive)}
+        directives = {str(each.line): each for each in tokens if isinstance(each, Directive)}
         self._trace = cache(Trace)
         self._variant = cache(lambda trace: variant_of(vault, reader, directives, trace))
         self._found: dict[int, Outcome] = {}
+        self._first_seed = 1
+        self._deadline = time.monotonic() + _MOST_SECONDS
 
     def outcomes(self, seeds: Sequence[int]) -> list[Outcome]:
         """Of the first seed, and of as many more as a reasonable amount of work allows."""
-        own = prelude_of(self._vault.source)
+        own, self._first_seed = prelude_of(self._vault.source), seeds[0]
         self._settle([_Try(seed) for seed in seeds], (own,) if own else ())
         reached = next((n for n, seed in enumerate(seeds) if seed not in self._found), None)
         return [self._found[seed] for seed in seeds[:reached]]
+
+    @property
+    def _is_late(self) -> bool:
+        return time.monotonic() > self._deadline
 
     def _settle(self, tries: Sequence[_Try], preludes: tuple[Prelude, ...]) -> None:
         again: defaultdict[tuple[Prelude, ...], list[_Try]] = defaultdict(list)
         helpers_for = cache(lambda trace: self._helpers.defining(trace.lacks, preludes))
         for attempt, trace in zip(tries, self._traces(tries, preludes), strict=False):
-            more = helpers_for(trace) if len(preludes) < _MOST_PRELUDES else ()
-            if more:  # Its own file comes last, and so has the last word.
+            more = helpers_for(trace)
+            if self._is_late and (more or trace.wants_grid or trace.is_refused):
+                if attempt.seed == self._first_seed:
+                    self._after(attempt, trace.ended_by(_TOO_LATE))
+            elif more:  # Its own file comes last, and so has the last word.
                 again[*more, *preludes].append(replace(attempt, grids=()))
             elif later := self._after(attempt, trace):
                 again[preludes].append(later)
@@ -98,7 +111,7 @@ class Runner:
     def _after(self, attempt: _Try, trace: Trace) -> _Try | None:
         """The try that must follow; or none, once the outcome is noted."""
         variant, excuse = self._variant(trace), None
-        if trace.wants_grid:
+        if trace.wants_grid and not variant.is_capped:
             batch = Batch(variant.rows, variant.script, [attempt.script_seed])
             if SUBVAULT in batch.marks:
                 excuse = "it reads the map after a subvault is placed"

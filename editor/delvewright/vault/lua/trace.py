@@ -11,7 +11,7 @@ from delvewright.vault.dialects.crawl import Crawl
 from delvewright.vault.dialects.crawl.grammar import Refused
 from delvewright.vault.dialects.crawl.program import SUBSTITUTIONS, one_way_through, script_from
 from delvewright.vault.dialects.crawl.syntax import Call, Directive, own_tokens
-from delvewright.vault.lua.process import REASONS
+from delvewright.vault.lua.process import CAPS, REASONS
 from delvewright.vault.model import Vault
 from delvewright.vault.script import Paint
 from delvewright.vault.variant import Fault, Variant
@@ -54,7 +54,7 @@ class Trace:
     @property
     def is_refused(self) -> bool:
         """By the map's own `validate`."""
-        return "invalid" in self._told and not self.unknown
+        return "invalid" in self._told and not self.unknown and not self.ending
 
     @property
     def asks(self) -> frozenset[str]:
@@ -81,11 +81,11 @@ class Trace:
             if kind == "call" or name not in parents
         }
 
-    def steps(self, directives: Mapping[int, Directive]) -> Iterator[Directive | Paint]:
+    def steps(self, directives: Mapping[str, Directive]) -> Iterator[Directive | Paint]:
         for record in self.records:
             match record:
-                case ["directive", line] if line.isdecimal() and int(line) in directives:
-                    yield directives[int(line)]
+                case ["directive", line] if line in directives:
+                    yield directives[line]
                 case ["call", word, text, line]:
                     yield Call(word, " ".join(text.split()), max(0, int(line) - 1))
                 case ["paint", squares]:
@@ -108,7 +108,7 @@ def _shortened(text: str) -> str:
 
 
 def variant_of(
-    vault: Vault, reader: Crawl, directives: Mapping[int, Directive], trace: Trace
+    vault: Vault, reader: Crawl, directives: Mapping[str, Directive], trace: Trace
 ) -> Variant:
     """If the run did not finish, the plain directives stand in for it."""
     unknown = trace.unknown
@@ -129,6 +129,10 @@ def variant_of(
         rows, steps = trace.rows(vault.rows), list(trace.steps(directives))
     header = tuple(step for step in steps if isinstance(step, Directive))
     script = script_from(steps, reader.defaults)
+    if script.passes > CAPS["records"] and (not ending or trace.wants_grid):
+        return variant_of(
+            vault, reader, directives, trace.ended_by(Ending("cap", REASONS["output"]))
+        )
     if script.skipped and not unknown:
         faults += _refused_calls(header)
     return Variant(

@@ -13,7 +13,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from lupa import lua54
+from lupa import lua54  # type: ignore[import-untyped]
 
 _SANDBOX = Path(__file__).with_name("sandbox")
 _ROLLS_OF_WORK = 4
@@ -65,15 +65,18 @@ class _Sandbox:
             chunks = map(self._value, request["compile"])
             return [_text(self._capped(self._syntax_error, chunk) or b"") for chunk in chunks]
         job, traces = self._value(request["job"]), []
-        instructions, began = 0, time.process_time()
+        instructions, written, began = 0, 0, time.process_time()
         for seed, grids in request["rolls"]:
             trace, spent = self._capped(self._roll, job, seed, self._value(grids))
             traces.append(_text(trace))
             instructions += spent
+            written += len(trace)
+            if self.is_cluttered:
+                self._lua.gccollect()
             if (
                 instructions > _ROLLS_OF_WORK * self._caps["instructions"]
                 or time.process_time() - began > _ROLLS_OF_WORK * self._caps["seconds"]
-                or self.is_cluttered
+                or written > _ROLLS_OF_WORK * self._caps["trace"]
             ):
                 break
         return traces

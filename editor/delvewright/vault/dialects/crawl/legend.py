@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from delvewright.vault.dialects.crawl.glyphs import ITEM_SLOTS, MONSTER_SLOTS
-from delvewright.vault.dialects.crawl.syntax import Directive
+from delvewright.vault.dialects.crawl.syntax import Call, Directive
 from delvewright.vault.legend import Kind, Meaning, meaning_of
 from delvewright.vault.tiles import Glyphs
 
@@ -17,15 +17,17 @@ _WEIGHT = re.compile(r"(?<=\S):\d+")
 
 
 def legend_of(directives: Iterable[Directive], glyphs: Glyphs) -> dict[str, Meaning]:
-    """Reads the directives as written. It runs no Lua, so both arms of an `if` count."""
+    """Given the directives as written, both arms of an `if` count."""
     defaults = {glyph: meaning_of(definition) for glyph, definition in glyphs.items()}
     legend = dict(defaults)
     free_slots = {word: iter(slots) for word, (slots, _) in _SLOTS.items()}
     defined: defaultdict[str, dict[str, str]] = defaultdict(dict)
     changes: defaultdict[str, list[str]] = defaultdict(list)
-    for word, value, _ in directives:
+    for directive in directives:
+        word, value, _ = directive
         if word in _SLOTS and value:
-            for entry, glyph in zip(value.split(","), free_slots[word], strict=False):
+            entries = [value] if isinstance(directive, Call) else value.split(",")
+            for entry, glyph in zip(entries, free_slots[word], strict=False):
                 legend[glyph] = Meaning(_SLOTS[word][1], entry.strip())
         elif word in _DEFINITIONS:
             for glyph, text in _keyed([value]):

@@ -101,13 +101,13 @@ def branch_called(name: str) -> Branch:
 
 
 def check_choice(branch: str | None, depth: int | None, texts: Iterable[str] = ()) -> None:
-    """Raises InputError. A branch that is not the game's passes if a file's Lua or ranges name it."""
+    """Raises InputError. A branch that is not the game's passes if one of the files names it."""
     if depth is not None and not 1 <= depth <= DEEPEST:
         raise refusal(f"a depth is from 1 to {DEEPEST}, not {depth}")
     if branch is None or branch_called(branch) in BRANCHES:
         return
     named = re.compile(rf"(?:DEPTH|PLACE|depth|place|branch)\W.*\b{re.escape(branch)}\b")
-    if not (branch.isidentifier() and any(map(named.search, texts))):
+    if not (branch.isidentifier() and any(map(named.search, set(texts)))):
         codes = [each.code for each in BRANCHES]
         guess = did_you_mean(branch, codes) or f"; the branches are {', '.join(codes)}"
         raise refusal(f"no branch is called {branch!r}{guess}")
@@ -132,6 +132,10 @@ def allows(ranges: Sequence[Range], place: Place) -> bool:
     return {each.denies for each in ranges if each.holds(place)} == {False}
 
 
+def _levels_of(branches: Iterable[Branch]) -> Iterator[Place]:
+    return (Place(each, n) for each in branches for n in range(1, (each.depth or 1) + 1))
+
+
 def first_place(ranges: Sequence[Range], branch: str | None, depth: int | None) -> Place | None:
     """The first level that the ranges allow, of those that agree with what was chosen."""
     chosen = None if branch is None else branch_called(branch)
@@ -141,10 +145,17 @@ def first_place(ranges: Sequence[Range], branch: str | None, depth: int | None) 
             within = chosen or each.branch or DUNGEON
             last = max(within.depth or 1, each.first if each.branch == within else 1)
             yield from (Place(within, n) for n in ([depth] if depth else range(1, last + 1)))
-        for each in () if chosen or depth or not ranges else BRANCHES:
-            yield from (Place(each, n) for n in range(1, (each.depth or 1) + 1))
+        if ranges and not chosen and not depth:
+            yield from _levels_of(BRANCHES)
 
     return next((place for place in candidates() if allows(ranges, place)), None)
+
+
+def every_place(ranges: Sequence[Range]) -> list[tuple[Place, bool]]:
+    """With whether the ranges allow it. Those that they do come first."""
+    branches = dict.fromkeys([*BRANCHES, *(each.branch for each in ranges if each.branch)])
+    found = _levels_of(branches)
+    return sorted(((place, allows(ranges, place)) for place in found), key=lambda pair: not pair[1])
 
 
 def weight_at(text: str, place: Place) -> int:

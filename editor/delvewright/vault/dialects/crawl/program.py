@@ -7,7 +7,13 @@ from dataclasses import replace
 from functools import lru_cache
 
 from delvewright.vault.dialects.crawl import grammar
-from delvewright.vault.dialects.crawl.glyphs import ITEM_SLOTS, MODERN, MONSTER_SLOTS, OLD, feature_named
+from delvewright.vault.dialects.crawl.glyphs import (
+    ITEM_SLOTS,
+    MODERN,
+    MONSTER_SLOTS,
+    OLD,
+    feature_named,
+)
 from delvewright.vault.dialects.crawl.grammar import Refused, alternatives, entries, keyed
 from delvewright.vault.dialects.crawl.syntax import Call, Directive, Lua, Token
 from delvewright.vault.script import Mark, Paint, Replace, Script, Step, Subvault

@@ -30,7 +30,7 @@ Run.__index = Run
 -- Ends the run. The map's own pcall cannot catch this.
 function Run:stop(kind, message)
   self.stopped = self.stopped or { kind, message or "" }
-  error(self.stopped, 0)
+  error("stopped", 0)
 end
 
 function Run:emit(...)

@@ -51,6 +51,8 @@ return function(run)
   end
 
   function globals.pairs(of)
+    local meta = debug.getmetatable(of)
+    if meta and rawget(meta, "__pairs") then return pairs(of) end
     local keys, place = ordered_keys(of), 0
     return function()
       repeat place = place + 1 until keys[place] == nil or rawget(of, keys[place]) ~= nil

@@ -71,20 +71,23 @@ return function(run)
     end,
   })
 
-  local function just_missed(verb)
+  local function just_missed()
     if last_missed and last_line == select(2, run:position()) then return last_missed end
-    error("attempt to " .. verb .. " a nil value", 0)
+    error("attempt to index a nil value", 0)
   end
 
   debug.setmetatable(nil, {
     __metatable = false,
     __call = function()
-      local name = debug.getinfo(1, "n").name
-      return called(name and missed[name] and name or just_missed("call"))
+      local callee = debug.getinfo(1, "n")
+      if missed[callee.name] or callee.namewhat == "field" or callee.namewhat == "method" then
+        return called(callee.name)
+      end
+      return called(last_missed or error("attempt to call a nil value", 0))
     end,
     __index = function(_, key)
-      return run.unknown_value(just_missed("index") .. "." .. (type(key) == "string" and key or "?"))
+      return run.unknown_value(just_missed() .. "." .. (type(key) == "string" and key or "?"))
     end,
-    __newindex = function() run.unknown_value(just_missed("index")) end,
+    __newindex = function() run.unknown_value(just_missed()) end,
   })
 end
