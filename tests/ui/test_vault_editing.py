@@ -105,7 +105,7 @@ async def test_rolls_are_stepped_turned_and_picked_from_a_gallery(opened, write)
     async with opened(write("a.des", RARE_CLOSET)) as (app, pilot):
         await pilot.press("f6", "right", "t")
         await until(pilot, "<  seed 2 ")
-        assert "neither turned" not in shown(app)
+        assert "not turned" not in shown(app)
         await pilot.press("g")
         await pilot.click(offset=where(app, "seed 9"))
         await until(pilot, "<  seed 9 ")

@@ -13,7 +13,7 @@ from delvewright.vault.lua.chunks import Helpers
 from delvewright.vault.model import Book, Vault
 from delvewright.vault.roll import Roll
 from delvewright.vault.script import Subvault
-from delvewright.vault.shaping import Context, outcome_of, whereabouts
+from delvewright.vault.shaping import Context, outcome_of, place_of
 from delvewright.vault.subvaults import Allowance, Stock, turns_that_fit
 from delvewright.vault.tiles import BARE, UNDEFINED, Definition, Terrain, Tile
 from delvewright.vault.turning import mirrored, turned
@@ -64,7 +64,7 @@ def roll_cells(
     stock, place = Stock.of(books or ()), None
     helpers = stock.helpers if vault.has_lua else Helpers()
     if isinstance(vault.source.reader, Crawl):
-        place = whereabouts(vault, Context(helpers, branch, depth)).place
+        place = place_of(vault, Context(helpers, branch, depth))
     roller = _Roller(None if books is None else stock, place or Place(DUNGEON, depth or 1))
     outcome = outcome_of(vault, seed, place, helpers)
     cells = roller.cells(vault, outcome, nesting=0)

@@ -40,12 +40,6 @@ class Listing(NamedTuple):
     is_capped: bool = False
 
 
-class Whereabouts(NamedTuple):
-    place: Place
-    is_guess: bool
-    """Neither the designer nor the map said where."""
-
-
 def as_written(vault: Vault) -> Variant:
     """With no Lua run."""
     return Variant(vault.rows, vault.script, vault.facts, is_complete=not vault.has_lua)
@@ -128,18 +122,17 @@ def levels_of(vault: Vault, helpers: Helpers) -> Sequence[Range]:
     return _levels(written) or listing_of(vault, helpers).levels
 
 
-def whereabouts(vault: Vault, context: Context) -> Whereabouts:
+def place_of(vault: Vault, context: Context) -> Place:
     branch, depth = context.branch, context.depth
     if branch is not None and depth is not None:
-        return Whereabouts(Place(places.branch_called(branch), depth), False)
+        return Place(places.branch_called(branch), depth)
     levels = levels_of(vault, context.helpers)
     if place := places.first_place(levels, branch, depth):
-        return Whereabouts(place, False)
+        return place
     if branch is not None:
-        return Whereabouts(Place(places.branch_called(branch), 1), False)
+        return Place(places.branch_called(branch), 1)
     home = places.first_place(levels, None, None)
-    within = home.branch if home else _hinted_branch(vault, context.helpers)
-    return Whereabouts(Place(within, depth or 1), home is None and depth is None)
+    return Place(home.branch if home else _hinted_branch(vault, context.helpers), depth or 1)
 
 
 def _hinted_branch(vault: Vault, helpers: Helpers) -> places.Branch:

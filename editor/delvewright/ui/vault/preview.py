@@ -112,7 +112,7 @@ class RollPanel(Vertical):
             return
         cells, skipped, _, outcome, place = insight.rolled
         looks: Looks = (drawn := looks_of(cells))
-        wide, done = self._pane.canvas.cell_width, ["neither turned nor mirrored"]
+        wide, done = self._pane.canvas.cell_width, ["not turned"]
         if self.marked and self.marked[1] < len(drawn) and self.marked[0] < len(drawn[0]):
             column, row = self.marked
             (char, _), kind = drawn[row][column]
@@ -127,7 +127,9 @@ class RollPanel(Vertical):
         self._seed.say(f"seed {insight.seed}", layout=True)
         is_chosen = (insight.context.branch, insight.context.depth) != (None, None)
         self._level.say((f"on {place}", f"bold {colours.TORCH}" if is_chosen else ""), layout=True)
-        self._caption.say((", ".join(done) or "left as it is, this time", colours.MUTED))
+        verdict = "exact; " * (insight.vault.has_lua and not skipped)
+        turns = ", ".join(done) or "left as it is, this time"
+        self._caption.say((verdict, colours.GOOD), (turns, colours.MUTED))
         more = len(skipped) - _MOST_SKIPPED
         told = "; ".join([*skipped[:_MOST_SKIPPED], *([f"and {more} more"] * (more > 0))])
         self._skipped.update(plain((f"not exact: {told}", colours.TORCH)))

@@ -12,7 +12,7 @@ from delvewright.vault.lint.findings import Findings
 from delvewright.vault.lua.chunks import blocks_of, prelude_of
 from delvewright.vault.lua.syntax_errors import syntax_errors
 from delvewright.vault.model import Book, Vault
-from delvewright.vault.shaping import Context, outcomes_of, whereabouts
+from delvewright.vault.shaping import Context, outcomes_of, place_of
 from delvewright.vault.variant import Fault, Outcome, Variant
 
 _MOST_VARIANTS = 32
@@ -62,11 +62,9 @@ def _indent(vault: Vault, line: int) -> int:
 
 def run(vault: Vault, rolls: int, context: Context, out: Findings) -> list[Outcome]:
     """Reports what stops it. Gives the outcomes to survey; or none, if only the text can be."""
-    place, is_guess = whereabouts(vault, context)
+    place = place_of(vault, context)
     outcomes = outcomes_of(vault, rolls, place, context.helpers)
     asks_place = any("place" in each.variant.asks for each in outcomes)
-    if asks_place and is_guess:  # It may never be rolled there.
-        return []
     out.level = str(place) if asks_place else None
     _report_faults(vault, outcomes, out)
     variants = [each.variant for each in outcomes]

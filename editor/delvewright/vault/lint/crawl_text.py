@@ -68,6 +68,12 @@ def is_floor_alias(header: Header, rows: Sequence[str], glyph: str) -> bool:
     )
 
 
+def is_marked_floor(header: Header, slot: str) -> bool:
+    """An empty item slot is bare floor, which is all that a marker or a picture needs."""
+    has_items = any(each.word == "ITEM" for each in header)
+    return slot in keys_of(header, *(("MARKER",) if has_items else _ALIASING_WORDS))
+
+
 def unknown_lines(lines: Sequence[str]) -> Iterator[Problem]:
     """Of a run of stray lines, only the first."""
     last_stray = None

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from delvewright.vault.dialects.crawl import Crawl
 from delvewright.vault.dialects.crawl.glyphs import ITEM_SLOTS, MODERN, MONSTER_SLOTS
 from delvewright.vault.dialects.kharne import Kharne
-from delvewright.vault.lint.crawl_text import is_floor_alias, keys_of
+from delvewright.vault.lint.crawl_text import is_floor_alias, is_marked_floor, keys_of
 from delvewright.vault.lint.damage import is_stray
 from delvewright.vault.lint.survey import Sighting, Survey
 
@@ -21,8 +21,7 @@ def undefined(survey: Survey) -> Iterator[Sighting]:
         if glyph in subvaults or is_stray(glyph, vault):
             continue
         if is_crawl and glyph in MONSTER_SLOTS + ITEM_SLOTS and known[glyph] is MODERN[glyph]:
-            # An empty item slot is bare floor, which is all that a marker needs.
-            if not (glyph in ITEM_SLOTS and glyph in keys_of(survey.header, "MARKER")):
+            if not (glyph in ITEM_SLOTS and is_marked_floor(survey.header, glyph)):
                 yield _empty_slot(survey, glyph)
         elif glyph not in known and not (
             is_crawl and is_floor_alias(survey.header, vault.rows, glyph)

@@ -63,7 +63,9 @@ def _crawl_ground(survey: Survey) -> Plane:
 
 def crawl_closets(survey: Survey) -> Iterator[Sighting]:
     excuses = {NO_TELEPORT, "no_rtele_into", "allow_tele_closets"} & set(survey.variant.facts.tags)
-    if excuses or not survey.variant.is_complete:
+    # Nobody teleports in Sprint.
+    is_sprint = any(tag.startswith("sprint") for tag in survey.variant.facts.tags)
+    if excuses or is_sprint or not survey.variant.is_complete:
         return
     walk, gaps, subvaults = _crawl_ground(survey), survey.made_of(*GAPS), survey.marked(SUBVAULT)
     edge = survey.nowhere if survey.is_whole_level else survey.edge
