@@ -83,7 +83,7 @@ def test_a_call_rolls_what_its_directive_rolls():
 
 
 def test_each_call_fills_one_slot():
-    roll = vault_of("MONS: rat\n: mons('bat, yak')\nMONS: eel", "123").roll()
+    roll = vault_of("MONS: rat\n: mons(('bat; yak'):gsub(';', ','))\nMONS: eel", "123").roll()
     assert [monster.name for monster in roll.monsters] == ["rat", "bat, yak", "eel"]
 
 

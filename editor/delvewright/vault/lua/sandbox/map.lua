@@ -50,7 +50,9 @@ return function(run, job)
       if count > 0 and ... == nil or count == 0 and CAN_BE_ASKED[word] then
         run:stop("unsupported", string.lower(word) .. " is given no text")
       end
-      for _, value in ipairs({ ... }) do call(word, value) end
+      for n, value in ipairs({ ... }) do
+        if n == 1 or CHANGE_GLYPHS[word] or word == "DEPTH" then call(word, value) end
+      end
     end
   end
   for _, name in ipairs(HARMLESS) do map[name] = nothing end

@@ -51,7 +51,7 @@ return function(run, job)
     for _, branch in ipairs(run.branches) do
       if is_called(branch, name) and branch[field] then return branch[field] end
     end
-    return run.unknown_value("the " .. field .. " of " .. run.text(name))
+    return run.unknown_value("the " .. (field == "top" and "absolute depth" or field) .. " of " .. run.text(name))
   end
 
   local function level_name(code, depth)
