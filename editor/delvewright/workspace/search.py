@@ -65,7 +65,7 @@ def _test(word: str, flagged: Container[tuple[Path, str]]) -> Callable[[Entry], 
 
 
 def flag_files(
-    paths: Sequence[Path], library: Sequence[Path], dialect: str | None
+    paths: Sequence[Path], dialect: str | None, library: Sequence[Path] = ()
 ) -> Iterator[tuple[float, Flagged]]:
     """Lints the saved files, a few at a time, in other processes so that typing never waits."""
     for start in range(0, len(paths), _FILES_AT_ONCE):

@@ -143,7 +143,7 @@ class Sidebar(Vertical):
         ]
 
         def scan() -> None:
-            for step in flag_files(paths, library, desk.dialect):
+            for step in flag_files(paths, desk.dialect, library):
                 if not self.post_message(self.Flagging(*step)):
                     return
 
