@@ -239,6 +239,12 @@ def test_helpers_come_from_its_own_file_first_and_then_from_the_others():
     assert library.vaults[0].roll().skipped == ("Lua: unknown call build",)
 
 
+def test_a_book_put_together_from_several_files_has_all_their_helpers():
+    user = vault_of(": wall(_G)")
+    other = vault_of("", before="{{ function wall(e) e.subst('a = x') end }}\n")
+    assert user.roll(1, dw.Book(user.source, (), (other,))).rows == ("x",)
+
+
 def test_a_function_inside_one_map_is_not_another_maps():
     book = read_book((crawl(": function own() end", "a") + crawl(": own()", "a")).encode())
     assert [vault.roll(1, book).unknown for vault in book.vaults] == [(), ("own",)]

@@ -46,7 +46,10 @@ class Stock:
 
     @cached_property
     def helpers(self) -> Helpers:
-        return Helpers.of(book.source for book in self._books)
+        """A book may be put together from the vaults of several files."""
+        sources = [book.source for book in self._books]
+        sources += (vault.source for book in self._books for vault in book.vaults)
+        return Helpers.of({id(source): source for source in sources}.values())
 
     def candidates(
         self, tag: str, hole: Size, place: Place, allowance: Allowance
