@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
+from delvewright.core.geometry import Square
 from delvewright.vault.tiles import Glyphs
 
 Choices = tuple[tuple[str, int], ...]
@@ -49,10 +51,19 @@ class Mark(NamedTuple):
     name: str
 
 
-Step = Replace | Deal | Shuffle | Subvault | Mark
+class Paint(NamedTuple):
+    """Puts a glyph on each of these squares, whatever is there. It rolls no dice."""
+
+    squares: tuple[Square, ...]
+    glyphs: str
+
+
+Step = Replace | Deal | Shuffle | Subvault | Mark | Paint
 
 
 def glyphs_read_by(step: Step) -> str:
+    if isinstance(step, Paint):
+        return ""
     return "".join(step.blocks) if isinstance(step, Shuffle) else step.keys
 
 
@@ -64,6 +75,8 @@ def glyphs_written_by(step: Step) -> str:
             return "".join(glyph for share in step.shares for glyph, _ in share.choices)
         case Shuffle():
             return "".join(step.blocks)
+        case Paint():
+            return step.glyphs
     return ""
 
 
@@ -84,6 +97,8 @@ def translated(step: Step, names: Mapping[str, str]) -> Step:
             return Deal(text(step.keys), tuple(shares))
         case Shuffle():
             return Shuffle(tuple(map(text, step.blocks)))
+        case Paint():
+            return step._replace(glyphs=text(step.glyphs))
     return step._replace(keys=text(step.keys))
 
 
@@ -98,6 +113,11 @@ class Script:
     """Flags, each with the final glyphs that have it."""
     deepest: int | None = None
     """The level that no monster exceeds."""
+
+    @cached_property
+    def passes(self) -> int:
+        """How many times a roll goes over the map to change its glyphs."""
+        return sum(len(step.shares) if isinstance(step, Deal) else 1 for step in self.steps)
 
     def alphabet(self, rows: tuple[str, ...]) -> str:
         """Every glyph that is drawn, or that a step names."""

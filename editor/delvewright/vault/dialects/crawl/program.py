@@ -3,12 +3,20 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
 
 from delvewright.vault.dialects.crawl import grammar
-from delvewright.vault.dialects.crawl.glyphs import ITEM_SLOTS, MONSTER_SLOTS, feature_named
+from delvewright.vault.dialects.crawl.glyphs import (
+    ITEM_SLOTS,
+    MODERN,
+    MONSTER_SLOTS,
+    OLD,
+    feature_named,
+)
 from delvewright.vault.dialects.crawl.grammar import Refused, alternatives, entries, keyed
-from delvewright.vault.dialects.crawl.syntax import Directive, Lua, Token
-from delvewright.vault.script import Mark, Replace, Script, Step, Subvault
+from delvewright.vault.dialects.crawl.syntax import Call, Directive, Lua, Token
+from delvewright.vault.script import Mark, Paint, Replace, Script, Step, Subvault
 from delvewright.vault.tiles import BARE, Definition, Glyphs, Layer, Tile, item, monster
 
 NO_TELEPORT, TRANSPORTER, LANDING = "no_tele_into", "transporter ", "landing "
@@ -41,16 +49,25 @@ def one_way_through(tokens: Iterable[Token]) -> Iterator[Directive]:
 
 
 def script_of(tokens: Sequence[Token], defaults: Glyphs) -> Script:
-    program = _Program(defaults)
-    for directive in one_way_through(tokens):
-        program.take(directive)
+    """With no Lua run."""
+    script = script_from(one_way_through(tokens), defaults)
     lua = (" ".join(token.text.split()) for token in tokens if isinstance(token, Lua))
     quoted = (text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}…" for text in lua)
     skipped = [f"Lua: {text}" for text in quoted if text not in ("else", "end")]
     if not skipped and any(isinstance(token, Lua) for token in tokens):
         skipped = ["Lua"]
+    return replace(script, skipped=(*skipped, *script.skipped))
+
+
+def script_from(header: Iterable[Directive | Paint], defaults: Glyphs) -> Script:
+    program = _Program(defaults)
+    for each in header:
+        if isinstance(each, Paint):
+            program.steps.append(each)
+        else:
+            program.take(each)
     masks = {flag: "".join(sorted(glyphs)) for flag, glyphs in program.masks.items()}
-    return Script(program.glyphs(), tuple(program.steps), (*skipped, *program.refused), masks)
+    return Script(program.glyphs(), tuple(program.steps), tuple(program.refused), masks)
 
 
 class _Program:
@@ -66,7 +83,7 @@ class _Program:
 
     def take(self, directive: Directive) -> None:
         word, value = directive.word, directive.value
-        several = word in SUBSTITUTIONS or word in self._free
+        several = (word in SUBSTITUTIONS or word in self._free) and not isinstance(directive, Call)
         for entry in entries(value) if several else filter(None, [value]):
             try:
                 self._entry(word, entry)
@@ -117,19 +134,28 @@ class _Program:
                 (glyphs.difference_update if flag.startswith("!") else glyphs.update)(keys)
 
     def _layer(self, word: str, text: str, together: bool) -> Layer:
-        choices = tuple((self._tile(word, name), weight) for name, weight in alternatives(text))
         self._groups += together
-        return Layer(choices or ((BARE, 1),), self._groups if together else None)
+        choices = _tiles(word, text, self._defaults is OLD)
+        return Layer(choices, self._groups if together else None)
 
-    def _tile(self, word: str, name: str) -> Tile:
-        if word == "KFEAT":
-            if "mimic" in name.split():  # It is gone once it is touched.
-                return Tile(feature=name)
-            name = _MIMIC.sub("", name)
-        if name in self._defaults:
-            return next(iter(self._defaults[name].tiles), BARE)
-        if word == "KFEAT":
-            return feature_named(name) if len(name) > 1 else BARE
-        if name in ("nothing", ""):
-            return BARE
-        return monster(0, name) if word.endswith("MONS") else item(0, name)
+
+@lru_cache(maxsize=1024)
+def _tiles(word: str, text: str, is_old: bool) -> tuple[tuple[Tile, int], ...]:
+    """Remembered, since the variants of one map repeat most of their definitions."""
+    defaults = OLD if is_old else MODERN
+    choices = tuple((_tile(word, name, defaults), weight) for name, weight in alternatives(text))
+    return choices or ((BARE, 1),)
+
+
+def _tile(word: str, name: str, defaults: Glyphs) -> Tile:
+    if word == "KFEAT":
+        if "mimic" in name.split():  # It is gone once it is touched.
+            return Tile(feature=name)
+        name = _MIMIC.sub("", name)
+    if name in defaults:
+        return next(iter(defaults[name].tiles), BARE)
+    if word == "KFEAT":
+        return feature_named(name) if len(name) > 1 else BARE
+    if name in ("nothing", ""):
+        return BARE
+    return monster(0, name) if word.endswith("MONS") else item(0, name)
