@@ -18,6 +18,7 @@ SPECIES = {
     "Big": {"size": 2},
     "Archer": {"range": 12.0},
     "Bat": {"mind": "flyer"},
+    "Ooze": {"mind": "simple"},
 }
 
 

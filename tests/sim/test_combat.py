@@ -1,4 +1,4 @@
-"""Rules C1 to C5, and C8."""
+"""Rules C1 to C5, C7 and C8."""
 
 from collections import Counter
 
@@ -109,3 +109,29 @@ def test_c8_equal_packs_placed_alike_win_equally_often():
     assert abs(wins["Meat"] - wins["Line"]) < 3 * wins.total() ** 0.5
     starts = [m.at for m in scene(hall(8, 5), *packs, species=kinds).monsters]
     assert starts[:4] == [(30 - x, y) for x, y in starts[4:]]
+
+
+VENOM = {"A": {"poisonous": True, "attackerAdvantage": 99, "strength": 0}}
+
+
+def test_c7_poison_costs_a_monster_a_point_each_poison_every_for_poison_seconds():
+    rivals = pack((1, 1), None, "Meat", ["A"]), pack((2, 1), None, "Line", ["Frail"])
+    kinds = VENOM | {"Frail": {"health": 9, "strength": 0}}
+    world = run(scene(hall(3), *rivals, species=kinds, attackEvery=600, reach=2), 40)
+    bites = [event.step - 1 for event in world.events if event.kind == "poison" and event.damage]
+    assert (bites, world.monsters[1].health) == ([180, 360, 540, 720, 900], 4)
+
+
+def test_c7_poison_costs_the_party_until_it_heals():
+    bitten = party((2, 1), (0.5, "put", (20, 1)), (61, "heal", True))
+    world = scene(hall(20), pack((1, 1), members=["A"]), party=bitten, species=VENOM, reach=2)
+    assert run(world, 60.5).party.health == 10_000 - 20
+    assert (run(world, 90).party.health, world.party.poison) == (10_000, None)
+
+
+def test_c7_more_doses_cost_no_faster_and_poison_can_kill():
+    rivals = pack((1, 1), None, "Meat", ["A"]), pack((2, 1), None, "Line", ["Frail"])
+    world = run(scene(hall(3), *rivals, species=VENOM | {"Frail": {"health": 7}}, reach=2), 30)
+    [death] = [event for event in world.events if event.kind == "death"]
+    assert (death.step, death.details["by"]) == (1 + 7 * 180, "1.1")
+    assert world.monsters[1].why.constants == ["poisonEvery"]

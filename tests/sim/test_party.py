@@ -78,10 +78,47 @@ def test_an_impossible_party_is_refused(plan, message):
         scene(hall(5), pack((3, 1)), party=plan)
 
 
-def test_what_this_version_does_not_play_is_said():
-    kinds = {"A": {"mind": "simple", "poisonous": True}}
-    orders = party((1, 1), (1, "raise", "1.1"))
-    warnings = scene(hall(5), pack((3, 1), members=["A"]), party=orders, species=kinds).warnings
-    assert [
-        word in text for word, text in zip(["simple", "poisonous", "raise"], warnings, strict=True)
-    ] == [True] * 3
+def test_c6_it_picks_up_treasure_and_springs_a_trap_once():
+    there_and_back = party((1, 1), (0, "go", (5, 1)), (4, "go", (1, 1)))
+    world = run(scene("#######\n#.,^,.#\n#######", party=there_and_back), 8)
+    [trap] = [event for event in world.events if event.kind == "trap"]
+    assert (world.party.treasure, world.party.health) == (2, 10_000 - trap.damage)
+    assert 1 <= trap.damage <= 6
+
+
+def test_c6_a_trap_can_kill_it_and_no_monster_springs_one():
+    world = scene("######\n#.^..#\n######", pack((1, 1)), party=party((4, 1), health=1000))
+    assert [event for event in run(world, 5).events if event.kind == "trap"] == []
+    world = run(scene("#####\n#.^.#\n#####", party=party((1, 1), (0, "go", (3, 1)), health=1)), 5)
+    assert (world.party.square, world.events[-1].kind) == ((2, 1), "death")
+
+
+def test_c6_f6_a_feuds_dead_leave_loot_and_pay_no_xp():
+    rivals = pack((6, 1), None, "Meat", ["Frail"]), pack((7, 1), None, "Line", ["Archer"])
+    world = scene(hall(9), *rivals, party=party((1, 1), (5, "go", (6, 1)), (12, "go", (1, 1))))
+    assert (run(world, 5).monsters[0].state, world.party.loot) == ("dead", 0)
+    assert (run(world, 20).party.loot, world.party.xp) == (1, 0)
+
+
+@pytest.mark.parametrize("fights", [True, False])
+def test_c6_f5_it_learns_a_resistance_only_from_its_own_hit(fights):
+    kinds = {"A": {"resist": {"physical": 0.5, "fire": 1}, "pace": 0}}
+    rivals = pack((2, 1), None, "Meat", ["A"]), pack((4, 1), None, "Line", ["Archer"])
+    world = run(
+        scene(hall(5), *rivals, party=party((1, 1), fights=fights), species=kinds, reach=2), 9
+    )
+    assert world.party.known == ({("A", "physical"): 0.5} if fights else {})
+    assert sum("learns that A resists 50%" in text for text in told(world)) == fights
+
+
+def test_ordered_to_strike_it_walks_up_and_fights_to_the_death():
+    world = scene(
+        hall(9), pack((8, 1), members=["Frail"]), party=party((1, 1), (0, "strike", "1.1"))
+    )
+    assert (run(world, 9).party.xp, world.party.is_busy) == (7, False)
+
+
+def test_orders_can_set_it_delving_and_make_it_hold_its_hand():
+    orders = party((1, 1), (0, "fights", False), (1, "delve", True), fights=True)
+    world = run(scene("######\n#...>#\n######", pack((2, 1), members=["Frail"]), party=orders), 5)
+    assert (world.party.square, world.monsters[0].alive) == ((4, 1), True)

@@ -1,6 +1,5 @@
 """Rules W and M."""
 
-import math
 from itertools import combinations
 
 import pytest
@@ -13,6 +12,7 @@ from delvewright.sim.timeline import Timeline
 from delvewright.workspace.playback import Playback
 from delvewright.workspace.recipe import load_recipe
 from tests.scenes import attacks, first, hall, pack, party, run, scene, states, watch
+from tests.soak import crowded_floor, faults
 
 CORNER = """
     #########
@@ -39,7 +39,7 @@ def test_w2_speed_and_frame_rate_change_nothing():
         while playback.timeline.world.clock < 480:
             playback.advance(frame)
         playback.timeline.seek(480)
-        return records.frame(playback.timeline.world), playback.timeline.world.events
+        return records.frame(playback.timeline.world), playback.timeline.log[: len(straight.events)]
 
     straight = run(tour(), 8)
     assert played(3, 0.1) == played(-1, 0.037) == (records.frame(straight), straight.events)
@@ -144,29 +144,17 @@ def test_m1_a_hit_counts_as_a_sighting():
     assert world.monsters[0].health == 999
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_on_generated_floors_nobody_enters_a_wall_or_outruns_its_pace(seed):
-    world = tour(seed, f"minCorrWidth={1 + seed % 3}")
+@pytest.mark.parametrize("seed", range(1, 7))
+def test_on_generated_floors_nobody_enters_a_wall_stays_stuck_or_waits_for_ever(seed):
+    assert faults(crowded_floor(seed), seconds=100) == []
+
+
+def test_monsters_that_settle_act_as_they_would_if_they_never_did():
+    settling, restless = tour(), tour()
     for _ in range(1800):
-        before = [monster.at for monster in world.monsters]
-        world.step()
-        for monster, was in zip(world.monsters, before, strict=True):
-            if was != monster.at:
-                assert fits(monster.ground, *monster.at, monster.radius)
-                assert math.dist(was, monster.at) <= monster.stride + 1e-6
-
-
-def test_going_back_and_playing_on_gives_the_same_history():
-    timeline, straight = Timeline(tour()), run(tour(), 25)
-    for step in (1400, 0, 700, 699, 121, 1300, 1200, 1500):
-        timeline.seek(step)
-    assert records.frame(timeline.world) == records.frame(straight)
-    assert timeline.world.events == straight.events
-
-
-def test_snapshots_are_thinned_and_the_start_is_kept():
-    timeline = Timeline(scene(hall(9), pack((1, 1), "patrol", route=[(9, 1)])))
-    timeline.seek(20_000)
-    assert len(timeline._snapshots) <= 48
-    timeline.seek(0)
-    assert timeline.world.monsters[0].at == (4.5, 4.5)
+        for monster in restless.levels[0].living:
+            monster.rouse()
+        settling.step()
+        restless.step()
+    assert len(settling.levels[0].active) < len(settling.levels[0].living) / 2
+    assert records.frame(settling) == records.frame(restless)

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from delvewright.cli.balance import balance
 from delvewright.cli.check import check
 from delvewright.cli.convert import convert
 from delvewright.cli.generate import generate
@@ -28,6 +29,7 @@ _COMMANDS = {
     "generate": generate,
     "sweep": sweep,
     "simulate": simulate,
+    "balance": balance,
 }
 
 app = typer.Typer(

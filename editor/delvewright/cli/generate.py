@@ -4,6 +4,7 @@ from typing import Annotated
 
 from typer import Option
 
+from delvewright.cli.lua_options import NoLua
 from delvewright.cli.options import (
     AsJson,
     ConstantsFile,
@@ -38,6 +39,7 @@ def generate(
     seed: Seed = None,
     constants: ConstantsFile = None,
     settings: Settings = None,
+    no_lua: NoLua = False,
     as_json: AsJson = False,
 ) -> None:
     """Print a floor, or write it to a file."""
@@ -48,7 +50,9 @@ def generate(
     recipe, warnings = shaped(recipe, size, floor, bool(vault))
     warnings[:0] = map(str, problems)
     if sheet:  # The floors above decide its packs' ids, and setting them out tries their routes.
-        down_to_it = replace(recipe.sheet, floors=recipe.sheet.floors[:floor], party=None)
+        down_to_it = replace(
+            recipe.sheet, floors=recipe.sheet.floors[:floor], party=None, scene=None
+        )
         level = replace(recipe, sheet=down_to_it).stage().levels[-1]
         built = level.floor
         warnings += level.warnings

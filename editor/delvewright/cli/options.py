@@ -12,6 +12,7 @@ from delvewright.core.problems import InputError, refusal
 from delvewright.core.text import counted
 from delvewright.dungeon.floor import MAX_LEVEL
 from delvewright.dungeon.generator import parse_size
+from delvewright.dungeon.scene import LONGEST_PLAY
 from delvewright.vault.dialects import named
 from delvewright.workspace.recipe import Recipe
 from delvewright.workspace.varying import Setting, combinations, parse_variation
@@ -74,6 +75,11 @@ def read_flag(flag: str, text: str, parse: Callable[[str], T]) -> T:
 def check_one_format(as_csv: bool, as_json: bool) -> None:
     if as_csv and as_json:
         raise refusal("--csv and --json both print the result: choose one")
+
+
+def check_seconds(seconds: float) -> None:
+    if not 0 <= seconds <= LONGEST_PLAY:
+        raise refusal(f"must be 0 to {LONGEST_PLAY}, not {seconds:g}", "--seconds")
 
 
 def check_not_an_input(out: Path, recipe: Recipe, constants: Path | None) -> None:

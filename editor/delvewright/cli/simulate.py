@@ -1,19 +1,28 @@
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import count, takewhile
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
-from delvewright.cli.options import AsJson, ConstantsFile, Seed, Settings
+from delvewright.cli.lua_options import NoLua
+from delvewright.cli.options import (
+    AsJson,
+    ConstantsFile,
+    Seed,
+    Settings,
+    check_not_an_input,
+    check_seconds,
+)
 from delvewright.cli.output import complain, say, say_json, warn
+from delvewright.core.files import write_atomically
 from delvewright.core.problems import refusal
+from delvewright.dungeon.scene import LONGEST_PLAY
 from delvewright.sim import clock, records
 from delvewright.sim.events import Event, EventKind
+from delvewright.sim.scene_saving import scene_text
 from delvewright.sim.world import World
 from delvewright.workspace.recipe import load_recipe
-
-_LONGEST = 7 * 24 * 3600
 
 
 def simulate(
@@ -22,56 +31,68 @@ def simulate(
     every: Annotated[
         float | None, Option(metavar="S", help="Record everyone at 0 and each S seconds.")
     ] = None,
+    save: Annotated[
+        Path | None, Option(metavar="OUT", help="Write the last moment as a sheet that plays on.")
+    ] = None,
     seed: Seed = None,
     dice_seed: Annotated[
         int | None, Option(metavar="N", help="Decides what is rolled in play. The seed otherwise.")
     ] = None,
     constants: ConstantsFile = None,
     settings: Settings = None,
+    no_lua: NoLua = False,
     as_json: AsJson = False,
 ) -> None:
     """Run a sheet with no screen, and print the log."""
-    if not 0 <= seconds <= _LONGEST:
-        raise refusal(f"must be 0 to {_LONGEST}, not {seconds:g}", "--seconds")
-    if every is not None and not 0 < every <= _LONGEST:
-        raise refusal(f"must be above 0 and at most {_LONGEST}, not {every:g}", "--every")
+    check_seconds(seconds)
+    if every is not None and not 0 < every <= LONGEST_PLAY:
+        raise refusal(f"must be above 0 and at most {LONGEST_PLAY}, not {every:g}", "--every")
     recipe, problems = load_recipe(sheet, seed, constants, settings or ())
+    if save and not recipe.sheet.scene:
+        check_not_an_input(save, recipe, constants)
     world = recipe.stage(dice_seed)
     warn(warnings := [*map(str, problems), *world.warnings])
-    last = clock.steps(seconds)
-    if not as_json:
-        _narrate(world, last, every)
-        return
+    first, last = world.clock, world.clock + clock.steps(seconds)
+    frame_steps = _frame_steps(first, last, every) if every else None
+    if as_json:
+        result = _recorded(world, frame_steps or [last], last, warnings)
+    else:
+        _narrate(world, frame_steps or (), last)
+    if save:
+        write_atomically(save, scene_text(world).encode())
+        complain(f"wrote {save}")
+    if as_json:
+        say_json({"seconds": seconds, "steps": last - first, **result})
+
+
+def _recorded(
+    world: World, frame_steps: Iterable[int], last: int, warnings: list[str]
+) -> dict[str, object]:
     frames = []
-    for step in _frame_steps(last, every) if every else [last]:
+    for step in frame_steps:
         world.run_to(step)
         frames.append(records.frame(world))
     world.run_to(last)
     blocked = [_line(event) for event in world.events if event.kind is EventKind.BLOCKED]
     warn(blocked)
-    say_json(
-        {
-            "seconds": seconds,
-            "steps": last,
-            "warnings": warnings + blocked,
-            "routes": records.routes(world),
-            "events": [records.event(event) for event in world.events],
-            "frames": frames,
-        }
-    )
+    return {
+        "warnings": warnings + blocked,
+        "routes": records.routes(world),
+        "events": [records.event(event) for event in world.events],
+        "frames": frames,
+    }
 
 
-def _frame_steps(last: int, every: float) -> Iterator[int]:
+def _frame_steps(first: int, last: int, every: float) -> Iterator[int]:
     interval = max(every, clock.seconds(1))
-    return takewhile(last.__ge__, (clock.steps(number * interval) for number in count()))
+    return takewhile(last.__ge__, (first + clock.steps(number * interval) for number in count()))
 
 
 def _line(event: Event) -> str:
-    damage = f" ({event.details['damage']})" if event.kind is EventKind.HIT else ""
-    return f"{clock.stamp(event.step, 2)}  {event.text}{damage}"
+    return f"{clock.stamp(event.step, 2)}  {event.text}{event.damage_told}"
 
 
-def _narrate(world: World, last: int, every: float | None) -> None:
+def _narrate(world: World, frame_steps: Iterable[int], last: int) -> None:
     def tell_until(step: int) -> None:
         while world.clock < step:
             world.step()
@@ -79,7 +100,7 @@ def _narrate(world: World, last: int, every: float | None) -> None:
                 say(_line(event))
             world.events.clear()
 
-    for step in _frame_steps(last, every) if every else ():
+    for step in frame_steps:
         tell_until(step)
         for monster in world.monsters:
             place = "{:.1f},{:.1f} m".format(*monster.at)

@@ -3,6 +3,7 @@ from typing import Annotated
 
 from typer import Option
 
+from delvewright.cli.lua_options import NoLua
 from delvewright.cli.options import (
     AsCsv,
     AsJson,
@@ -39,6 +40,7 @@ def sweep(
     constants: ConstantsFile = None,
     settings: Settings = None,
     jobs: Jobs = None,
+    no_lua: NoLua = False,
     as_csv: AsCsv = False,
     as_json: AsJson = False,
 ) -> None:

@@ -101,6 +101,12 @@ class Constants:
 
     forgetAfter: float = _row(_B, 5.0, 0, 3600, "s",
         "How long a monster keeps after a quarry that it cannot see.")
+    simpleChaseRange: int = _row(_B, 10, 0, 1000, "squares",
+        "A simple mind closes in on a party this near, walls or not.")
+    followRange: float = _row(_B, 9.0, 0, 1000, "m",
+        "A hunter this near follows the party when it takes stairs. A guard never does.")
+    dozeRange: float = _row(_B, 0.0, 0, 10000, "m",
+        "An idle monster farther than this from the party is frozen. 0 is off.")
     noiseRange: float = _row(_B, 15.0, 0, 1000, "m",
         "How far off an idle guard hears a hunt or a fight, and turns to it.")
     guardLeash: float = _row(_B, 12.0, 0, 1000, "m",
@@ -133,6 +139,12 @@ class Constants:
         "The widest gap between two bodies that a blow crosses.")
     attackerAdvantage: int = _row(_B, 2, -1000, 1000, "",
         "Added to the attacker's roll to hit, unless its bestiary entry has its own.")
+    poisonEvery: float = _row(_B, 3.0, 0.01, 600, "s",
+        "The time in which poison costs a point of health.")
+    poisonSeconds: float = _row(_B, 15.0, 0, 3600, "s",
+        "How long poison lasts in a monster. In the party it lasts until it heals.")
+    trapDamage: int = _row(_B, 6, 0, 1000, "",
+        "The most that a trap costs the party at depth 1. Each depth adds one. 0 is harmless.")
 # fmt: on
 
 

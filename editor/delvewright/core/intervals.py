@@ -13,6 +13,12 @@ class Estimate(NamedTuple):
     low: float
     high: float
 
+    def told(self, unit: str = "") -> str:
+        return f"{self.mean:.1f}{unit} ({self.low:.1f} to {self.high:.1f})"
+
+    def told_as_rate(self) -> str:
+        return f"{self.mean:.0%} ({100 * self.low:.0f} to {100 * self.high:.0f})"
+
 
 def mean_of(values: Sequence[float]) -> Estimate:
     """By Student's t. One value has no spread to judge by, so its interval is a point."""

@@ -9,6 +9,8 @@ _ROOT = _INSTALLED if _INSTALLED.is_dir() else _PACKAGE.parents[1]
 VAULTS = _ROOT / "vaults"
 DUNGEONS = _ROOT / "dungeons"
 TOUR = DUNGEONS / "tour.toml"
+_SCENES = ("guard", "patrol", "lair", "feud", "chase", "delve", "toll_gate", "tour")
+SCENES = tuple(DUNGEONS / f"{name}.toml" for name in _SCENES)
 DEFAULT_CONSTANTS = DUNGEONS / "default.constants"
 BESTIARY = DUNGEONS / "bestiary.toml"
 

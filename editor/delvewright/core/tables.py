@@ -87,6 +87,13 @@ def outside_strings(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
                 quote = None if quote else found[0]
 
 
+def headers_of(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
+    """Each header's line, from 1, and its dotted name."""
+    for number, line in outside_strings(lines):
+        if header := _HEADER.fullmatch(line):
+            yield number, header[2].replace(" ", "")
+
+
 def parse_toml(text: str, path: Path | None) -> Table:
     lines = [chomp(line) for line in split_lines(text)]
     try:

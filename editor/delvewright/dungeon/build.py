@@ -69,7 +69,14 @@ def _build(
         floor = furnish(stock(floor, constants, sheet.bestiary), constants)
         floor, plan = _with_packs_out_of_walls(floor, plan, sheet)
     else:
-        floor = replace(_marked(read_drawn(sheet.seed, number, plan.rows), plan), depth=depth)
+        floor = _marked(read_drawn(sheet.seed, number, plan.rows), plan)
+        for door, key in plan.locks:
+            if floor.glyph_at(door) + floor.glyph_at(key) != terrain.LOCKED_DOOR + terrain.KEY:
+                where = "{},{} and {},{}".format(*door, *key)
+                raise plan.place.refusal(
+                    f"locks names {where}, which are not a locked door and a key"
+                )
+        floor = replace(floor, depth=depth, key_of_door=dict(plan.locks))
         floor = replace(floor, packs=tuple(spawned_packs(floor, sheet.bestiary, None)))
     for written in plan.packs:
         _check_pack(floor, sheet, written)

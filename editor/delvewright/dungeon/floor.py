@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 GUARD, PATROL, LAIR = ROLES = ("guard", "patrol", "lair")
 MAX_LEVEL = 20
+MOST_MEMBERS = 1000
 DEFAULT_SIZE = (80, 50)
 MIN_SIZE = (20, 15)
 MAX_SIZE = (1000, 1000)
@@ -165,7 +166,7 @@ class Floor:
     def side_of(self, faction: str | None) -> int | None:
         """The Meat are 0 and the Line 1 on every floor; other factions take what is left."""
         if faction not in self.factions:
-            return None
+            return {"Meat": 0, "Line": 1}.get(faction or "")
         order = sorted(self.factions, key=lambda name: (name != "Meat", name == "Line"))
         return 1 if faction == "Line" else order.index(faction)
 

@@ -4,7 +4,7 @@ from delvewright.core.geometry import COMPASS
 from delvewright.core.problems import did_you_mean
 from delvewright.core.tables import Table
 from delvewright.dungeon.bestiary import FACTIONS, Bestiary
-from delvewright.dungeon.floor import ROLES, Pack
+from delvewright.dungeon.floor import MOST_MEMBERS, ROLES, Pack
 from delvewright.dungeon.sheet import PackPlan
 
 
@@ -25,6 +25,8 @@ class PackReader:
         table.expect("facing", "role", "faction", "route", required=("members", "at"))
         if not (members := [name.strip() for name in table.texts("members")]):
             raise table.wrong("members", "at least one monster's name")
+        if len(members) > MOST_MEMBERS:
+            raise table.place("members").refusal(f"a pack has at most {MOST_MEMBERS:,} members")
         if isinstance(table.values.get("facing"), int | float):
             facing = table.number("facing", 0, -360, 360) % 360
         else:

@@ -4,10 +4,21 @@ import math
 from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 from delvewright.core.geometry import Square
 from delvewright.core.space import RADIUS_OF_SIZE, Point, blocks_over, centre, pulled_straight
 from delvewright.dungeon.floor import Floor, Pack
+
+
+class Leg(NamedTuple):
+    start: float
+    end: float
+    x: float
+    y: float
+    across: float
+    down: float
+    """It begins at x, y, and goes so far across and down in each metre."""
 
 
 class Route:
@@ -25,6 +36,12 @@ class Route:
         (x0, y0), (x1, y1) = self.points[leg : leg + 2]
         share = (distance - self._marks[leg]) / (self._marks[leg + 1] - self._marks[leg])
         return x0 + (x1 - x0) * share, y0 + (y1 - y0) * share
+
+    def leg_at(self, distance: float) -> Leg:
+        leg = min(bisect_right(self._marks, distance), len(self.points) - 1) - 1
+        ((x0, y0), (x1, y1)), (start, end) = self.points[leg : leg + 2], self._marks[leg : leg + 2]
+        length = end - start or 1
+        return Leg(start, end, x0, y0, (x1 - x0) / length, (y1 - y0) / length)
 
     def nearest(self, point: Point) -> float:
         """The place on the route that is nearest to a point, mid-leg or not."""

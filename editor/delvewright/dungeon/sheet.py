@@ -10,8 +10,11 @@ from delvewright.core.problems import Problem
 from delvewright.core.tables import Place
 from delvewright.dungeon.bestiary import Bestiary, Species, built_in_bestiary
 from delvewright.dungeon.floor import DEFAULT_SIZE, Pack
+from delvewright.dungeon.scene import Scene
 
 DEFAULT_SEED = 1
+VERBS = ("go", "put", "hit", "strike", "raise", "heal", "stairs", "delve", "fights")
+OVERLAYS = ("posts", "routes", "lairs", "territory", "sight", "noise", "targets")
 ROOM_MARKS = ("lair", "boss", "goal")
 
 
@@ -19,10 +22,10 @@ ROOM_MARKS = ("lair", "boss", "goal")
 class Order:
     t: float
     verb: str
-    """go, put, hit, raise, heal or stairs."""
+    """One of VERBS."""
     square: Square | None = None
     word: str = ""
-    """A monster's id, or up or down."""
+    """A monster's id, up or down, or true or false."""
     place: Place = field(default_factory=Place)
 
 
@@ -58,6 +61,8 @@ class FloorPlan:
     """Its number in the dungeon, if None."""
     marks: tuple[RoomMark, ...] = ()
     packs: tuple[PackPlan, ...] = ()
+    locks: tuple[tuple[Square, Square], ...] = ()
+    """Doors of a drawn floor that only one key opens, each with that key."""
     place: Place = field(default_factory=Place)
 
 
@@ -78,4 +83,6 @@ class Sheet:
     friends: frozenset[frozenset[str]] = frozenset()
     party: PartyPlan | None = None
     floors: tuple[FloorPlan, ...] = (FloorPlan(),)
+    overlays: tuple[str, ...] = ("routes", "lairs")
+    scene: Scene | None = None
     warnings: tuple[Problem, ...] = ()

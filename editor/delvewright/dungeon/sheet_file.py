@@ -10,6 +10,7 @@ from pathlib import Path
 from delvewright.core import terrain
 from delvewright.core.constants import Value, named
 from delvewright.core.files import read_bytes
+from delvewright.core.geometry import Square
 from delvewright.core.problems import InputError, did_you_mean, refusal
 from delvewright.core.tables import Table, parse_toml
 from delvewright.core.text import decode
@@ -25,9 +26,12 @@ from delvewright.dungeon.bestiary import (
 from delvewright.dungeon.floor import DEFAULT_SIZE, MAX_LEVEL, MAX_SIZE
 from delvewright.dungeon.generator import check_size
 from delvewright.dungeon.pack_tables import PackReader
+from delvewright.dungeon.scene import SEED_RANGE, read_scene
 from delvewright.dungeon.sheet import (
     DEFAULT_SEED,
+    OVERLAYS,
     ROOM_MARKS,
+    VERBS,
     FloorPlan,
     Order,
     PartyPlan,
@@ -36,7 +40,6 @@ from delvewright.dungeon.sheet import (
 )
 
 FORMAT = 1
-_VERBS = ("go", "put", "hit", "raise", "heal", "stairs")
 _SIGN_OF_SHEET = re.compile(r"""\s*(["']?format["']?\s*=|\[\[?\s*(floor|party)\b)""")
 
 
@@ -45,10 +48,14 @@ def looks_like_sheet(lines: Sequence[str]) -> bool:
 
 
 def load_sheet(path: Path) -> Sheet:
-    text, _ = decode(read_bytes(path), path)
+    return parse_sheet(sheet_source(read_bytes(path), path), path)
+
+
+def sheet_source(data: bytes, path: Path) -> str:
+    text, _ = decode(data, path)
     if not looks_like_sheet(text.splitlines()) and path.suffix.lower() != ".toml":
         raise refusal(f"is not a sheet: a sheet is TOML that begins format = {FORMAT}", path)
-    return parse_sheet(text, path)
+    return text
 
 
 def parse_sheet(text: str, path: Path | None = None) -> Sheet:
@@ -70,7 +77,7 @@ class _SheetReader:
             raise top.wrong("format", f"{FORMAT} for this version of delvewright")
         top.expect(
             *("format", "name", "about", "seed", "constants", "vaults", "bestiary", "friends"),
-            *("monster", "party", "floor"),
+            *("monster", "party", "floor", "show", "scene"),
         )
         bestiary, bestiary_path = built_in_bestiary(), None
         if "bestiary" in top:
@@ -89,7 +96,7 @@ class _SheetReader:
             path=self.path,
             name=top.text("name", self.path.stem if self.path else ""),
             about=top.text("about", ""),
-            seed=top.whole("seed", DEFAULT_SEED, -(2**63), 2**64 - 1),
+            seed=top.whole("seed", DEFAULT_SEED, *SEED_RANGE),
             constants=None if constants is None else self.file("constants", constants),
             settings=_settings(top.table("constants")) if inline else (),
             vaults=tuple(self.file("vaults", name) for name in top.texts("vaults")),
@@ -98,6 +105,8 @@ class _SheetReader:
             friends=self.friends(),
             party=_party(top.table("party"), len(floors)) if "party" in top else None,
             floors=floors,
+            overlays=_overlays(top),
+            scene=read_scene(top.table("scene"), len(floors)) if "scene" in top else None,
             warnings=tuple(top.warnings),
         )
 
@@ -125,7 +134,7 @@ class _SheetReader:
         return frozenset(map(frozenset, pairs))
 
     def floor(self, table: Table) -> FloorPlan:
-        table.expect("map", "size", "depth", "room", "pack")
+        table.expect("map", "size", "depth", "room", "pack", "locks")
         size = table.pair("size", "[width, height]") if "size" in table else DEFAULT_SIZE
         try:
             if "map" not in table:
@@ -138,6 +147,7 @@ class _SheetReader:
             depth=table.whole("depth", None, 1, MAX_LEVEL),
             marks=tuple(map(_room_mark, table.tables("room"))),
             packs=self.packs.packs(table),
+            locks=tuple(map(_lock, table.tables("locks"))),
             place=table.place(),
         )
 
@@ -174,6 +184,18 @@ def _map(table: Table) -> tuple[str, ...]:
     return tuple(row.ljust(width) for row in rows)
 
 
+def _overlays(top: Table) -> tuple[str, ...]:
+    names = tuple(name.strip().lower() for name in top.texts("show", Sheet.overlays))
+    if not set(names) <= set(OVERLAYS):
+        raise top.wrong("show", f"a list of {', '.join(OVERLAYS)}")
+    return names
+
+
+def _lock(table: Table) -> tuple[Square, Square]:
+    table.expect(required=("door", "key"))
+    return table.pair("door"), table.pair("key")
+
+
 def _room_mark(table: Table) -> RoomMark:
     table.expect(required=("at", "kind"))
     kind = table.choice("kind", "", ROOM_MARKS)
@@ -207,16 +229,18 @@ def _party(table: Table, floors: int) -> PartyPlan:
 
 
 def _order(table: Table) -> Order:
-    verbs = [verb for verb in _VERBS if verb in table]
+    verbs = [verb for verb in VERBS if verb in table]
     if len(verbs) != 1:
-        raise table.place().refusal(f"an order needs exactly one of {', '.join(_VERBS)}")
-    table.expect("t", *_VERBS)
+        raise table.place().refusal(f"an order needs exactly one of {', '.join(VERBS)}")
+    table.expect("t", *VERBS)
     order = Order(table.number("t", 0, 0, 10**9), verbs[0], place=table.place())
     match order.verb:
         case "go" | "put":
             return replace(order, square=table.pair(order.verb))
-        case "hit" | "raise":
+        case "hit" | "strike" | "raise":
             return replace(order, word=table.text(order.verb, ""))
         case "stairs":
             return replace(order, word=table.choice("stairs", "", ("up", "down")))
-    return order if table.flag("heal", True) else replace(order, verb="")
+        case "fights":
+            return replace(order, word=str(table.flag("fights", True)).lower())
+    return order if table.flag(order.verb, True) else replace(order, verb="")

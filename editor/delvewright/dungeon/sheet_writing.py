@@ -3,13 +3,15 @@
 from collections.abc import Iterator, Sequence
 
 from delvewright.core.constants import Constants, differences
+from delvewright.core.geometry import Square
+from delvewright.core.toml_text import assignment, joined, map_assignment, table
 from delvewright.dungeon.bestiary import Species, built_in_bestiary, species_values
 from delvewright.dungeon.drawn import read_drawn
 from delvewright.dungeon.floor import Floor
 from delvewright.dungeon.pack_tables import pack_values
+from delvewright.dungeon.scene import scene_tables
 from delvewright.dungeon.sheet import ROOM_MARKS, Order, PartyPlan, Sheet
 from delvewright.dungeon.sheet_file import FORMAT
-from delvewright.vault.dialects.common.writing import assignment, joined, map_assignment, table
 
 
 def sheet_text(sheet: Sheet, constants: Constants, floors: Sequence[Floor]) -> str:
@@ -21,6 +23,8 @@ def sheet_text(sheet: Sheet, constants: Constants, floors: Sequence[Floor]) -> s
         "seed": sheet.seed,
     }
     parts = ["\n".join(assignment(*pair) for pair in top.items())]
+    if sheet.overlays != Sheet.overlays:
+        parts[0] += f"\n{assignment('show', sheet.overlays)}"
     if changes := differences(constants):
         parts.append(table("[constants]", changes))
     members = (name for floor in floors for pack in floor.packs for name in pack.members)
@@ -31,7 +35,7 @@ def sheet_text(sheet: Sheet, constants: Constants, floors: Sequence[Floor]) -> s
         parts.append(table("[party]", party_values(sheet.party)))
     for floor in floors:
         parts += floor_tables(floor)
-    return joined(parts)
+    return joined([*parts, *(scene_tables(sheet.scene) if sheet.scene else ())])
 
 
 def _is_built_in(species: Species) -> bool:
@@ -39,19 +43,26 @@ def _is_built_in(species: Species) -> bool:
 
 
 def floor_tables(floor: Floor) -> Iterator[str]:
-    yield f"[[floor]]\n{assignment('depth', floor.depth)}\n{map_assignment(floor.rows)}"
-    yield from (table("[[floor.room]]", mark) for mark in room_marks(floor))
+    yield "\n".join(["[[floor]]", *floor_assignments(floor)])
+    for at, kind in room_marks(floor):
+        yield table("[[floor.room]]", {"at": at, "kind": kind})
     yield from (table("[[floor.pack]]", pack_values(pack)) for pack in floor.packs)
 
 
-def room_marks(floor: Floor) -> Iterator[dict[str, object]]:
+def floor_assignments(floor: Floor) -> list[str]:
+    locks = [{"door": door, "key": key} for door, key in floor.key_of_door.items()]
+    told = [assignment("depth", floor.depth), map_assignment(floor.rows)]
+    return [*told, assignment("locks", locks, by_line=True)] if locks else told
+
+
+def room_marks(floor: Floor) -> Iterator[tuple[Square, str]]:
     """A drawn floor finds its rooms anew, and the smallest are none to it."""
     drawn = read_drawn(floor.seed, floor.number, floor.rows)
     for room in floor.rooms:
         at = next(filter(drawn.room_at, (room.middle, *sorted(room.squares))), None)
         for kind in room.kinds:
             if at and kind in ROOM_MARKS:
-                yield {"at": at, "kind": kind}
+                yield at, kind
 
 
 def party_values(party: PartyPlan) -> dict[str, object]:
@@ -63,4 +74,5 @@ def party_values(party: PartyPlan) -> dict[str, object]:
 
 
 def order_values(order: Order) -> dict[str, object]:
-    return {"t": order.t, order.verb: order.square or order.word or True}
+    value = order.word == "true" if order.verb == "fights" else order.word or order.square or True
+    return {"t": order.t, order.verb: value}

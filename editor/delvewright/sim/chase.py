@@ -6,7 +6,7 @@ import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from delvewright.core.space import Point, fits, is_clear
+from delvewright.core.space import SQUARE_METRES, Point, fits, is_clear
 from delvewright.sim.clock import steps
 from delvewright.sim.combat import attack_range
 from delvewright.sim.creature import Creature, Monster, Pursuit
@@ -20,13 +20,23 @@ _SLACK = 0.01
 """Metres too few to move for."""
 
 
+def notice_of(world: World, monster: Monster) -> float:
+    if monster.is_simple:
+        return world.constants.simpleChaseRange * SQUARE_METRES
+    return monster.species.notice
+
+
 def look_for_party(world: World, monster: Monster, may_see: bool) -> None:
     """Begins, keeps up or forgets a hunt."""
     party, hunt = world.party, monster.hunt
     if party is None or not (may_see or hunt):
         return
-    distance, notice = monster.distance_to(party), monster.species.notice
+    distance, notice = monster.distance_to(party), notice_of(world, monster)
     near = party.alive and party.level is monster.level and distance <= notice
+    if monster.is_simple:
+        why = Why(Cause.SENSES_PARTY, (distance / SQUARE_METRES,))
+        monster.hunt = Pursuit(party, world.clock, why) if near and (may_see or hunt) else None
+        return
     sees = may_see and near and monster.has_line_to(party)
     if hunt is None:
         if sees:
@@ -40,7 +50,7 @@ def look_for_party(world: World, monster: Monster, may_see: bool) -> None:
             hunt.why = Why(Cause.SEES_PARTY, (distance, notice))
     elif world.clock - hunt.seen_step >= steps(world.constants.forgetAfter):
         monster.hunt, monster.ended = None, Why(Cause.FORGOT_PARTY)
-    elif hunt.why.cause is Cause.SEES_PARTY:
+    elif hunt.why.cause in (Cause.SEES_PARTY, Cause.CAME_BY_STAIRS):
         hunt.why = Why(Cause.LOST_SIGHT)
 
 
@@ -59,10 +69,12 @@ def close_in(world: World, monster: Monster, pursuit: Pursuit) -> Point:
 
 def spread_out(monster: Monster, foe: Creature, attackers: Sequence[Monster]) -> Point:
     """A step round the foe, away from the other attackers whose bodies overlap its own."""
+    if len(attackers) < 2:
+        return monster.at
     angle, push, crowded = _angle(foe, monster), 0.0, False
     for other in attackers:
-        overlap = monster.radius + other.radius - monster.distance_to(other)
-        if other is not monster and overlap > _SLACK:
+        overlap = monster.radius + other.radius - math.dist(monster.at, other.at)
+        if overlap > _SLACK and other is not monster:
             apart = math.remainder(angle - _angle(foe, other), math.tau)
             side = apart if abs(apart) > 1e-9 else 1 if monster.id > other.id else -1
             push, crowded = push + math.copysign(overlap, side), True

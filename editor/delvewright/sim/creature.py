@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from enum import StrEnum
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from delvewright.core.dice import Dice
 from delvewright.core.geometry import Square
@@ -28,13 +28,31 @@ class State(StrEnum):
     HUNTING = "hunting"
     RETURNING = "returning"
     FEUDING = "feuding"
+    FOLLOWING = "following"
     DEAD = "dead"
+
+
+class Poison(NamedTuple):
+    bites: int
+    ends: int | None
+    """Steps. None in the party."""
+    by: Creature | None
+
+
+class Transit(NamedTuple):
+    """A walk to stairs that the party has taken."""
+
+    stairs: Point
+    to: Level
+    landing: Point
+    arrives: int
 
 
 class Creature:
     __slots__ = (
         *("id", "species", "level", "at", "next_at", "facing", "radius", "stride"),
         *("dice", "health", "full_health", "speed", "strength", "target", "ready_step"),
+        *("poison", "way", "is_simple"),
     )
 
     def __init__(self, id_: str, species: Species, level: Level, at: Point, dice: Dice) -> None:
@@ -48,6 +66,10 @@ class Creature:
         self.strength = dice.between(*species.strength)
         self.target: Creature | None = None
         self.ready_step = 0
+        self.poison: Poison | None = None
+        self.way: list[Point] = []
+        """Only the party and its allies find one."""
+        self.is_simple = species.mind == "simple"
 
     @property
     def name(self) -> str:
@@ -84,11 +106,19 @@ class Creature:
 class Pursuit:
     """A monster's memory of one quarry."""
 
-    __slots__ = ("in_sight", "quarry", "seen_at", "seen_step", "why")
+    __slots__ = ("_has_line", "_tried", "in_sight", "quarry", "seen_at", "seen_step", "why")
 
     def __init__(self, quarry: Creature, step: int, why: Why) -> None:
         self.quarry, self.why = quarry, why
         self.seen_at, self.seen_step, self.in_sight = quarry.at, step, True
+        self._has_line = False
+        self._tried: object = None
+
+    def has_line_from(self, monster: Creature) -> bool:
+        """Two that stand and fight need not trace it again at every step."""
+        if (now := (monster.at, self.quarry.at, monster.level.clear)) != self._tried:
+            self._tried, self._has_line = now, monster.has_line_to(self.quarry)
+        return self._has_line
 
     def look(self, in_sight: bool, step: int) -> None:
         self.in_sight = in_sight
@@ -97,7 +127,11 @@ class Pursuit:
 
 
 class Monster(Creature):
-    __slots__ = ("ended", "faction", "feud", "hunt", "role", "state", "trail", "why")
+    __slots__ = (
+        *("faction", "role", "state", "why", "ended", "hunt", "feud", "grudge", "trail", "bound"),
+        *("transit", "is_ally", "is_dozing", "is_near_party", "heed_range", "woke_step"),
+        "has_dropped_loot",
+    )
 
     role: Role
 
@@ -107,6 +141,18 @@ class Monster(Creature):
         self.state, self.why = State.IDLE, Why(Cause.NOTHING_SEEN)
         self.hunt: Pursuit | None = None
         self.feud: Pursuit | None = None
+        self.grudge: Pursuit | None = None
+        """A fight with a raised ally, or an ally's own."""
         self.ended = self.why
         """Why its last hunt or feud ended."""
         self.trail: Trail | None = None
+        self.bound: Point | None = None
+        """The middle of the square that a simple mind is moving to."""
+        self.transit: Transit | None = None
+        self.is_ally = self.is_dozing = self.is_near_party = self.has_dropped_loot = False
+        self.heed_range = 0.0
+        """A party farther off cannot matter to it before the next round."""
+        self.woke_step = -1
+
+    def rouse(self) -> None:
+        self.level.active[self] = None

@@ -1,31 +1,62 @@
-"""One monster's choice in one step: its feud, then its role, then its own mind (rule W6)."""
+"""One monster's choice in one step: allies, its feud, its role, then its own mind (rule W6)."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from delvewright.sim import allies, following, simple
 from delvewright.sim.chase import close_in, look_for_party, spread_out
 from delvewright.sim.creature import Monster, Pursuit, State
-from delvewright.sim.feud import Rivals, keep_feud
+from delvewright.sim.feud import kept_up
 from delvewright.sim.reasons import Cause, Why
 
 if TYPE_CHECKING:
     from delvewright.sim.world import World
 
+_DOZES = Why(Cause.DOZES)
 
-def decide(world: World, monster: Monster, rivals: Rivals | None) -> None:
-    role = monster.role
-    if role.sleeps(world):
-        return
-    if rivals or monster.feud:
-        keep_feud(world, monster, rivals)
-    if world.party:
+
+def decide(world: World, monster: Monster) -> bool:
+    """True if it has settled: it would decide the same again until something rouses it."""
+    if monster.state is State.ASLEEP:
+        return True
+    if monster.woke_step == world.clock:
+        return False
+    if monster.transit:
+        following.walk_to_stairs(world, monster, monster.transit)
+        return False
+    if monster.is_ally:
+        allies.choose_foe(world, monster)
+    if monster.grudge and (grudge := kept_up(world, monster, monster.grudge)):
+        return not _pursue(world, monster, grudge)
+    monster.grudge = None
+    if monster.is_ally:
+        allies.follow_party(world, monster)
+        return False
+    if monster.feud:
+        monster.feud = kept_up(world, monster, monster.feud)
+    if monster.is_dozing and _may_doze(monster):
+        monster.target, monster.role.is_frozen = None, True
+        world.enter(monster, State.IDLE, _DOZES)
+        return True
+    if monster.hunt or monster.is_near_party:
         busy = monster.feud is not None and not _party_comes_first(monster)
-        look_for_party(world, monster, may_see=not busy and bool(monster.hunt or role.heeds_party))
+        heeds = bool(monster.hunt or monster.role.heeds_party)
+        look_for_party(world, monster, may_see=heeds and not busy)
     pursuit = monster.hunt if _party_comes_first(monster) else monster.feud
-    if not (pursuit and _pursue(world, monster, pursuit)):
-        monster.target = None
-        role.carry_on(world)
+    if pursuit and _pursue(world, monster, pursuit):
+        return False
+    monster.target = None
+    if monster.is_simple:
+        simple.wander(world, monster)
+        return False
+    # One that is kept from dozing looks at every step whether it still is.
+    return monster.role.carry_on(world) and not (monster.is_near_party or monster.is_dozing)
+
+
+def _may_doze(monster: Monster) -> bool:
+    is_idle = not (monster.hunt or monster.feud or monster.role.away)
+    return is_idle and monster not in monster.level.attackers
 
 
 def _party_comes_first(monster: Monster) -> bool:
@@ -38,10 +69,11 @@ def _party_comes_first(monster: Monster) -> bool:
 
 
 def _pursue(world: World, monster: Monster, pursuit: Pursuit) -> bool:
-    """False if its role calls it off."""
-    role, quarry, feuding = monster.role, pursuit.quarry, pursuit is monster.feud
-    step = close_in(world, monster, pursuit)
-    if objection := role.objection_to(world, step, feuding):
+    """False if its role calls it off, which no role does against an ally."""
+    role, quarry, feuding = monster.role, pursuit.quarry, pursuit is not monster.hunt
+    is_bound = pursuit is not monster.grudge
+    step = (simple.close_in if monster.is_simple else close_in)(world, monster, pursuit)
+    if is_bound and (objection := role.objection_to(world, step, feuding)):
         monster.hunt, monster.ended = None, objection
         if feuding:
             monster.feud = None
@@ -49,9 +81,10 @@ def _pursue(world: World, monster: Monster, pursuit: Pursuit) -> bool:
             return _pursue(world, monster, monster.feud)
         role.called_off(feuding)
         return False
-    if step == monster.at and pursuit.in_sight:
+    if step is monster.at and pursuit.in_sight and not monster.is_simple:
         aside = spread_out(monster, quarry, monster.level.attackers.get(quarry, ()))
-        step = step if role.objection_to(world, aside, feuding) else aside
+        if aside is not step and not (is_bound and role.objection_to(world, aside, feuding)):
+            step = aside
     role.leave()
     monster.target, monster.next_at = quarry, step
     monster.face(pursuit.seen_at)

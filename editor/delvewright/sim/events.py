@@ -14,6 +14,12 @@ class EventKind(StrEnum):
     DEATH = "death"
     DOOR = "door"
     KEY = "key"
+    TREASURE = "treasure"
+    LOOT = "loot"
+    TRAP = "trap"
+    POISON = "poison"
+    LEARN = "learn"
+    RAISE = "raise"
     HEAL = "heal"
     STAIRS = "stairs"
     BLOCKED = "blocked"
@@ -30,3 +36,11 @@ class Event:
     details: Mapping[str, object] = field(default_factory=dict)
     cause: Cause | None = None
     """Of a change of state."""
+
+    @property
+    def damage(self) -> int:
+        return damage if isinstance(damage := self.details.get("damage"), int) else 0
+
+    @property
+    def damage_told(self) -> str:
+        return f" ({self.damage})" if self.damage or self.kind is EventKind.HIT else ""

@@ -2,72 +2,79 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from itertools import product
+import math
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from delvewright.core.space import SQUARE_METRES
 from delvewright.sim.clock import steps
-from delvewright.sim.creature import Monster, Pursuit
+from delvewright.sim.creature import Monster, Pursuit, State
+from delvewright.sim.crowd import Crowd
 from delvewright.sim.reasons import Cause, Why
 
 if TYPE_CHECKING:
+    from delvewright.sim.level import Level
     from delvewright.sim.world import World
 
 _TIE = 1e-9
+_UNSEEING = (State.ASLEEP, State.FOLLOWING)
 
 
-class Rivals:
-    """A floor's monsters by faction, in buckets as wide as feudSight."""
-
-    def __init__(self, monsters: Sequence[Monster], sight: float) -> None:
-        self._sight, self._side = sight, max(sight, SQUARE_METRES)
-        self._buckets: dict[str, dict[tuple[int, int], list[Monster]]] = {}
-        for monster in monsters:
-            if monster.faction:
-                own = self._buckets.setdefault(monster.faction, {})
-                own.setdefault(self._bucket(monster), []).append(monster)
-
-    def _bucket(self, monster: Monster) -> tuple[int, int]:
-        return int(monster.at[0] // self._side), int(monster.at[1] // self._side)
-
-    def _around(self, monster: Monster) -> Iterator[Monster]:
-        column, row = self._bucket(monster)
-        for faction, buckets in self._buckets.items():
-            if faction != monster.faction:
-                for place in product((column - 1, column, column + 1), (row - 1, row, row + 1)):
-                    yield from buckets.get(place, ())
-
-    def nearest_in_sight(self, monster: Monster) -> Monster | None:
-        """The dice settle a tie, so that no place in a list draws more foes."""
-        nearest: list[Monster] = []
-        limit = self._sight
-        for rival in sorted(self._around(monster), key=monster.distance_to):
-            if (distance := monster.distance_to(rival)) > limit + _TIE:
-                break
-            if monster.has_line_to(rival):
-                nearest.append(rival)
-                limit = distance
-        return monster.dice.pick(nearest) if nearest else None
+def scan_for_rivals(world: World, level: Level) -> None:
+    sight = world.constants.feudSight
+    crowds = {
+        faction: Crowd([each for each in level.living if each.faction == faction], sight)
+        for faction in dict.fromkeys(faction for pair in level.hostile for faction in pair)
+    }
+    for faction, own in crowds.items():
+        enemies = [crowds[a if b == faction else b] for a, b in level.hostile if faction in (a, b)]
+        front = set().union(*(crowd.neighbourhood() for crowd in enemies))
+        for bucket in filter(front.__contains__, own.buckets):
+            if lookers := list(filter(_looks, own.buckets[bucket])):
+                rivals = [rival for crowd in enemies for rival in crowd.around(bucket)]
+                for monster in lookers:
+                    _look(world, monster, rivals)
 
 
-def keep_feud(world: World, monster: Monster, rivals: Rivals | None) -> None:
-    """Begins, keeps up or ends a feud. `rivals` is None between scans."""
-    if monster.feud and (ended := _why_let_go(world, monster, monster.feud)):
-        monster.feud, monster.ended = None, ended
-    looks = rivals and monster.faction and not monster.feud and monster.role.heeds_rivals
-    if looks and rivals and (foe := rivals.nearest_in_sight(monster)):
-        why = Why(Cause.SEES_RIVAL, (foe.label, monster.distance_to(foe)))
-        monster.feud = Pursuit(foe, world.clock, why)
+def _looks(monster: Monster) -> bool:
+    return not monster.feud and monster.state not in _UNSEEING and monster.role.heeds_rivals
+
+
+def _look(world: World, monster: Monster, rivals: Sequence[Monster]) -> None:
+    """The dice settle a tie, so that no place in a list draws more foes."""
+    nearest: list[Monster] = []
+    at, limit = monster.at, world.constants.feudSight
+    distances = [math.dist(at, rival.at) for rival in rivals]
+    if min(distances) > limit + _TIE:
+        return
+    for distance, place in sorted(zip(distances, range(len(rivals)), strict=True)):
+        if distance > limit + _TIE:
+            break
+        if monster.has_line_to(rivals[place]):
+            nearest.append(rivals[place])
+            limit = distance
+    if nearest:
+        foe = monster.dice.pick(nearest)
+        monster.feud = Pursuit(foe, world.clock, Why(Cause.SEES_RIVAL, (foe.label, limit)))
+        monster.rouse()
+
+
+def kept_up(world: World, monster: Monster, feud: Pursuit) -> Pursuit | None:
+    """None if the monster lets its foe go."""
+    if ended := _why_let_go(world, monster, feud):
+        monster.ended = ended
+        return None
+    return feud
 
 
 def _why_let_go(world: World, monster: Monster, feud: Pursuit) -> Why | None:
     foe = feud.quarry
-    if not foe.alive:
+    if foe.health <= 0 or (feud is monster.feud and isinstance(foe, Monster) and foe.is_ally):
         return Why(Cause.FOE_DEAD, (foe.label,))
-    if (distance := monster.distance_to(foe)) > world.constants.feudKeep:
+    if foe.level is not monster.level:
+        return Why(Cause.FOE_GONE, (foe.label,))
+    if (distance := math.dist(monster.at, foe.at)) > world.constants.feudKeep:
         return Why(Cause.FOE_TOO_FAR, (foe.label, distance))
-    feud.look(monster.has_line_to(foe), world.clock)
+    feud.look(feud.has_line_from(monster), world.clock)
     if not feud.in_sight and world.clock - feud.seen_step >= steps(world.constants.forgetAfter):
         return Why(Cause.FORGOT_FOE, (foe.label,))
     return None

@@ -1,7 +1,7 @@
 """Sets the packs and the party on their floors, and checks the orders against them."""
 
 import math
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 
 from delvewright.core import terrain
 from delvewright.core.dice import Dice
@@ -17,6 +17,7 @@ from delvewright.dungeon.sheet import PartyPlan
 from delvewright.sim.creature import Monster
 from delvewright.sim.level import Level
 from delvewright.sim.party import Party
+from delvewright.sim.reasons import Cause, Why
 from delvewright.sim.roles.guard import Guard
 from delvewright.sim.roles.lair import Lair
 from delvewright.sim.roles.patrol import March, Patrol, StrandedPatrol
@@ -39,7 +40,8 @@ class Muster:
         self._taken.update(keep_free)
         for pack in self._level.floor.packs:
             members = [self._member(pack, rank) for rank in range(len(pack.members))]
-            self._level.living += members
+            for monster in members:
+                self._level.admit(monster)
             self._give_role(pack, [each for each in members if each.species.mind == "chase"])
 
     def _member(self, pack: Pack, rank: int) -> Monster:
@@ -47,6 +49,8 @@ class Muster:
         at = self._stand(pack, species, leads=rank == 0)
         monster = Monster(id_, species, self._level, at, Dice(self._dice_seed, "creature", id_))
         monster.faction, monster.facing, monster.role = pack.faction, pack.facing, Role(monster)
+        if monster.is_simple:
+            monster.why = Why(Cause.WANDERS)
         return monster
 
     def _fitting(self, flies: bool, size: int) -> Mask:
@@ -92,13 +96,14 @@ class Muster:
             self._form_patrol(pack, members)
         elif pack.role == GUARD:
             for monster in members:
-                monster.role = Guard(monster)
+                monster.role = guard = Guard(monster)
+                self._level.guards.append(guard)
         elif pack.role == LAIR and members:
             if not (room := self._level.floor.room_at(pack.at)):
                 self._warn(pack, "sleeps in no room, so only blows can wake it")
             for monster in members:
                 monster.role = lair = Lair(monster, room)
-                self._level.lairs.append(lair)
+                self._level.lairs.setdefault(room.id if room else None, []).append(lair)
 
     def _form_patrol(self, pack: Pack, members: Sequence[Monster]) -> None:
         biggest = max(monster.species.size for monster in members)
@@ -112,13 +117,16 @@ class Muster:
             for monster in members:
                 monster.role = StrandedPatrol(monster)
             return
-        self._level.marches.append(march := March(pack.id, route))
+        self._level.marches.append(
+            march := March(pack.id, route, pack.faction, self._dungeon.constants)
+        )
         for monster in members:
             if trail := self._trail_from(route.points[0], monster):
                 monster.role = Patrol(monster, march, trail)
             else:
                 monster.role = StrandedPatrol(monster)
                 self._warn(pack, f"leaves {monster.id} behind: it does not fit the way there")
+        march.take_stock()
 
     def _trail_from(self, start: Point, monster: Monster) -> Trail | None:
         size = monster.species.size
@@ -143,27 +151,17 @@ def place_party(plan: PartyPlan, levels: Sequence[Level], dice_seed: int) -> Par
         raise plan.place.refusal(f"at is missing, and floor {plan.floor} has no stairs up (<)")
     check_square(level.floor, at, terrain.PASSABLE, "at", plan.place)
     if level.is_shut(at):
-        level.open_door(at)
+        level.open_doors(at)
     return Party(plan, level, at, Dice(dice_seed, "creature", "party"))
 
 
-def check_orders(party: Party, monster_ids: Collection[str]) -> Iterator[str]:
-    """Refuses an order that can never be obeyed, and yields a warning for one that is skipped."""
+def check_orders(party: Party, monster_ids: Collection[str]) -> None:
+    """Refuses an order that can never be obeyed."""
     floor_is_known = True
-    for order in () if party.plan.orders == "delve" else party.plan.orders:
-        floor_is_known &= order.verb != "stairs"
+    for order in party.script:
+        floor_is_known &= order.verb not in ("stairs", "delve")
         if order.square and floor_is_known:
             check_square(party.level.floor, order.square, terrain.PASSABLE, order.verb, order.place)
-        if order.verb in ("hit", "raise") and order.word not in monster_ids:
+        if order.verb in ("hit", "strike", "raise") and order.word not in monster_ids:
             cause = f'no monster has the id {order.word!r}; an id is "pack.member", such as "1.1"'
             raise order.place.refusal(cause)
-        if order.verb == "raise":
-            yield str(order.place.problem("skipped: this version cannot raise a body"))
-
-
-def unplayed_traits(monsters: Sequence[Monster]) -> Iterator[str]:
-    for species in dict.fromkeys(monster.species for monster in monsters):
-        if species.mind == "simple":
-            yield f"{species.name} has a simple mind: this version plays it as chase, with no role"
-        if species.poisonous:
-            yield f"{species.name} is poisonous, but in this version a hit does no lasting harm"

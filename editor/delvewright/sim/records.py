@@ -3,6 +3,7 @@
 from delvewright.sim.clock import seconds
 from delvewright.sim.creature import Creature, Monster
 from delvewright.sim.events import Event
+from delvewright.sim.party import Party
 from delvewright.sim.world import World
 
 Record = dict[str, object]
@@ -26,14 +27,20 @@ def event(event: Event) -> Record:
 def frame(world: World) -> Record:
     return {
         "t": round(seconds(world.clock), _DECIMALS),
-        "party": world.party and _body(world.party) | {"xp": world.party.xp},
+        "party": world.party and _party(world.party),
         "monsters": [_monster(world, monster) for monster in world.monsters],
     }
 
 
 def _body(creature: Creature) -> Record:
     x, y = (round(metres, _DECIMALS) for metres in creature.at)
-    return {"x": x, "y": y, "floor": creature.level.floor.number, "health": creature.health}
+    condition = {"health": creature.health, "poisoned": creature.poison is not None}
+    return {"x": x, "y": y, "floor": creature.level.floor.number, **condition}
+
+
+def _party(party: Party) -> Record:
+    gains = {"xp": party.xp, "treasure": party.treasure, "loot": party.loot}
+    return {**_body(party), **gains, "keys": party.level.keys_taken}
 
 
 def _monster(world: World, monster: Monster) -> Record:
@@ -42,6 +49,7 @@ def _monster(world: World, monster: Monster) -> Record:
         "name": monster.name,
         "faction": monster.faction,
         "role": monster.role.name,
+        "ally": monster.is_ally,
         "state": monster.state,
         "target": monster.target and monster.target.id,
         **_body(monster),

@@ -1,77 +1,130 @@
-"""Going back in time: a snapshot, and a replay from it. One set-up has only one history."""
+"""Going back in time: a snapshot, and a replay from it (rule K2).
 
-import io
-import pickle
-from typing import NamedTuple
+One set-up and one list of the player's orders have only one history. However long it grows, what
+is kept of it is bounded: snapshots grow sparser, marks coarser, and the log loses its oldest lines.
+"""
 
-from delvewright.core.constants import Constants
-from delvewright.core.grid import Mask
-from delvewright.dungeon.bestiary import Species
-from delvewright.dungeon.build import Dungeon
-from delvewright.dungeon.floor import Floor, Room
-from delvewright.dungeon.routes import Route
-from delvewright.dungeon.sheet import PartyPlan
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from operator import attrgetter
+
+from delvewright.core.abandoning import checkpoint
+from delvewright.dungeon.sheet import Order
+from delvewright.sim.events import Event, EventKind
+from delvewright.sim.snapshots import Snapshot
 from delvewright.sim.world import World
 
-_UNCHANGING = {Constants, Dungeon, Floor, Mask, PartyPlan, Room, Route, Species}
-_SNAPSHOT_EVERY = 120
-_MOST_SNAPSHOTS = 48
-
-
-class _Snapshot(NamedTuple):
-    clock: int
-    events: int
-    state: bytes
-    shared: dict[int, object]
-    """What never changes is pointed to, not copied."""
+SNAPSHOT_EVERY = 60
+MOST_SNAPSHOT_BYTES = 32 * 2**20
+MOST_SNAPSHOTS = 1024
+MOST_EVENTS = 20_000
+_MOST_RECENT = 16
+_MOST_MARKS = 1024
+_MARKED = (EventKind.EVADE, EventKind.HIT, EventKind.DEATH)
+"""A later one outranks an earlier."""
+_step_of = attrgetter("step")
 
 
 class Timeline:
     def __init__(self, world: World) -> None:
         self.world = world
         """Another object after each step back."""
-        self._snapshots = [self._snapshot()]
+        self.start = self.frontier = world.clock
+        """The frontier is the furthest step that has been played."""
+        self.log: list[Event] = []
+        """It may run on past the present. Another list whenever lines are taken out of it."""
+        self._logged = range(world.clock, world.clock + 1)
+        self._interval, self._mark_interval = SNAPSHOT_EVERY, 1
+        self._snapshots = {world.clock: Snapshot.of(world)}
+        self._bytes = 0
+        self._recent: dict[int, Snapshot] = {}
+        """Close together, wherever play has lately been, so that stepping back stays quick."""
+        self._marks: dict[int, tuple[int, EventKind]] = {}
+
+    @property
+    def has_begun(self) -> bool:
+        return self.world.clock > self.start
+
+    @property
+    def marks(self) -> Iterator[tuple[int, EventKind]]:
+        """The steps of blows, and then of deaths."""
+        return iter(sorted(self._marks.values(), key=lambda mark: mark[1] is EventKind.DEATH))
+
+    def recent(self, steps: int) -> Sequence[Event]:
+        now = self.world.clock
+        first, end = (bisect_right(self.log, step, key=_step_of) for step in (now - steps, now))
+        return self.log[first:end]
 
     def seek(self, step: int) -> None:
-        step = max(0, step)
-        if step < self.world.clock:
-            while self._snapshots[-1].clock > step:
-                self._snapshots.pop()
-            self._restore(self._snapshots[-1])
+        step = max(self.start, step)
+        if not 0 <= step - self.world.clock <= SNAPSHOT_EVERY:
+            snapshots = self._snapshots | self._recent
+            nearest = max(clock for clock in snapshots if clock <= step)
+            if step < self.world.clock or nearest > self.world.clock:
+                self.world = snapshots[nearest].restored()
+                if nearest not in self._logged:
+                    self.log, self._logged = [], range(nearest, nearest + 1)
         while self.world.clock < step:
-            self.world.step()
-            if self.world.clock % _SNAPSHOT_EVERY == 0:
-                self._snapshots.append(self._snapshot())
-                self._thin()
+            self._step()
 
-    def _thin(self) -> None:
-        """Drops the snapshot that leaves the smallest gap for its age."""
-        if len(self._snapshots) > _MOST_SNAPSHOTS:
-            clocks = [snapshot.clock for snapshot in self._snapshots]
-            del self._snapshots[
-                min(
-                    range(1, len(clocks) - 1),
-                    key=lambda n: (clocks[n + 1] - clocks[n - 1]) / (clocks[-1] - clocks[n]),
-                )
-            ]
+    def command(self, order: Order) -> None:
+        """For the next step. What had been played beyond this moment did not happen."""
+        now, commands = self.world.clock, self.world.commands
+        kept = now if now < self.frontier else now + 1
+        for step in [step for step in commands if step > kept]:
+            del commands[step]
+        commands[now + 1] = (*commands.get(now + 1, ()), order)
+        if now < self.frontier:
+            self.frontier, self._logged = now, range(self._logged.start, now + 1)
+            self.log = self.log[: bisect_right(self.log, now, key=_step_of)]
+            self._recent = {clock: each for clock, each in self._recent.items() if clock <= now}
+            self._keep([each for each in self._snapshots.values() if each.clock <= now])
+            self._marks = {place: mark for place, mark in self._marks.items() if mark[0] <= now}
 
-    def _snapshot(self) -> _Snapshot:
-        events, shared, state = self.world.events, {}, io.BytesIO()
+    def _step(self) -> None:
+        world = self.world
+        world.step()
+        clock = world.clock
+        if clock == self._logged.stop:
+            self._logged = range(self._logged.start, clock + 1)
+            self.log += world.events
+            if len(self.log) > MOST_EVENTS:
+                kept_from = self.log[-MOST_EVENTS * 3 // 4].step
+                self.log = self.log[bisect_right(self.log, kept_from, key=_step_of) :]
+                self._logged = range(kept_from, clock + 1)
+        if clock > self.frontier:
+            self.frontier = clock
+            for event in world.events:
+                if event.kind in _MARKED:
+                    self._mark(clock, event.kind)
+        world.events.clear()
+        if clock % SNAPSHOT_EVERY == 0:
+            checkpoint()
+            if clock not in self._snapshots and clock not in self._recent:
+                self._take_snapshot()
 
-        class Saver(pickle.Pickler):
-            def persistent_id(self, value: object) -> int | None:
-                if type(value) not in _UNCHANGING and value is not events:
-                    return None
-                shared[id(value)] = value
-                return id(value)
+    def _mark(self, step: int, kind: EventKind) -> None:
+        old = self._marks.get(place := step // self._mark_interval)
+        if old is None or (kind is EventKind.DEATH and old[1] is not kind):
+            self._marks[place] = step, kind
+        while len(self._marks) > _MOST_MARKS:
+            self._mark_interval *= 2
+            self._marks = {mark[0] // self._mark_interval: mark for mark in self.marks}
 
-        Saver(state).dump(self.world)
-        return _Snapshot(self.world.clock, len(events), state.getvalue(), shared)
+    def _take_snapshot(self) -> None:
+        snapshot = Snapshot.of(self.world)
+        if snapshot.clock % self._interval:
+            self._recent[snapshot.clock] = snapshot
+            if len(self._recent) > _MOST_RECENT:
+                del self._recent[next(iter(self._recent))]
+            return
+        self._snapshots[snapshot.clock] = snapshot
+        self._bytes += len(snapshot.state)
+        if self._bytes > MOST_SNAPSHOT_BYTES or len(self._snapshots) > MOST_SNAPSHOTS:
+            self._interval *= 2
+            first, *others = self._snapshots.values()
+            self._keep([first, *(each for each in others if each.clock % self._interval == 0)])
 
-    def _restore(self, snapshot: _Snapshot) -> None:
-        class Loader(pickle.Unpickler):
-            def persistent_load(self, key: int) -> object:
-                return snapshot.shared[key]
-
-        self.world = Loader(io.BytesIO(snapshot.state)).load()
-        del self.world.events[snapshot.events :]
+    def _keep(self, snapshots: Sequence[Snapshot]) -> None:
+        self._snapshots = {each.clock: each for each in snapshots}
+        self._bytes = sum(len(each.state) for each in snapshots[1:])

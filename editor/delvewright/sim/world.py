@@ -1,72 +1,95 @@
 """Every floor of a dungeon in play, and the step that moves them all."""
 
+from collections.abc import Sequence
+
 from delvewright.dungeon.build import Dungeon
-from delvewright.sim.combat import resolve, roll_attacks
+from delvewright.dungeon.sheet import Order
+from delvewright.sim import following
+from delvewright.sim.combat import resolve, roll_attacks, work_poison
 from delvewright.sim.creature import Creature, Monster, State
 from delvewright.sim.decide import decide
 from delvewright.sim.events import Event, EventKind
-from delvewright.sim.feud import Rivals
 from delvewright.sim.level import Level
-from delvewright.sim.muster import Muster, check_orders, place_party, unplayed_traits
+from delvewright.sim.muster import Muster, check_orders, place_party
 from delvewright.sim.party import Party
 from delvewright.sim.reasons import Cause, Why
+from delvewright.sim.resuming import resume
+from delvewright.sim.rounds import make_rounds, set_heed_ranges
+
+
+class Commands(dict[int, Sequence[Order]]):
+    """A player's orders, by the step in which each is obeyed."""
 
 
 class World:
     def __init__(self, dungeon: Dungeon, dice_seed: int | None = None) -> None:
-        """Raises InputError if the party or an order does not fit the floors."""
+        """Raises InputError if the party, an order or the scene does not fit the floors."""
         sheet = dungeon.sheet
         self.dungeon, self.constants = dungeon, dungeon.constants
-        self.dice_seed = sheet.seed if dice_seed is None else dice_seed
+        usual_seed = sheet.scene.dice_seed if sheet.scene else None
+        self.dice_seed = next(n for n in (dice_seed, usual_seed, sheet.seed) if n is not None)
         self.clock = 0
         self.events: list[Event] = []
-        self.levels = [
-            Level(floor, len(floor.factions) > 1 and frozenset(floor.factions) not in sheet.friends)
-            for floor in dungeon.floors
-        ]
+        """Whoever reads them may clear them."""
+        self.commands = Commands()
+        self.is_upset = True
+        """Someone has appeared where nobody could have walked to."""
+        self.poisoned: dict[Creature, None] = {}
+        self.arriving: list[Monster] = []
+        self.levels = list(map(Level, dungeon.floors))
         party = place_party(sheet.party, self.levels, self.dice_seed) if sheet.party else None
         self.party: Party | None = party
-        self.warnings: list[str] = []
         for level in self.levels:
             keep_free = [party.square] if party and party.level is level else []
             Muster(dungeon, level, self.dice_seed).place_packs(keep_free)
-            self.warnings += level.warnings
+            level.find_enemies(sheet.friends)
+        self.warnings = list(dict.fromkeys(text for each in self.levels for text in each.warnings))
         self.monsters = [monster for level in self.levels for monster in level.living]
         self.by_id = {monster.id: monster for monster in self.monsters}
-        self.warnings += unplayed_traits(self.monsters)
+        if sheet.scene:
+            resume(self, sheet.scene)
         if party:
-            self.warnings += check_orders(party, self.by_id)
-        self.warnings = list(dict.fromkeys(self.warnings))
+            check_orders(party, self.by_id)
+        set_heed_ranges(self)
+
+    def creature(self, id_: str | None) -> Creature | None:
+        return self.party if id_ == "party" else self.by_id.get(id_ or "")
 
     def step(self) -> None:
         self.clock += 1
-        party = self.party if self.party and self.party.alive else None
-        if party:
+        if (party := self.party) and party.health:
             party.decide(self)
-        scans = (self.clock - 1) % self.constants.feudScanSteps == 0
-        for level in self.levels:
-            level.listen()
-            for march in level.marches:
-                march.keep_time(self)
-            looking = scans and level.at_war
-            rivals = Rivals(level.living, self.constants.feudSight) if looking else None
-            for monster in level.living:
-                decide(self, monster, rivals)
+            if party.level.lairs and (room := party.level.floor.room_at(party.square)):
+                for lair in party.level.lairs.get(room.id, ()):
+                    lair.feel_party(self)
+        is_upset, self.is_upset = self.is_upset, False
         fighters: list[Creature] = []
         for level in self.levels:
-            for monster in level.living:
+            make_rounds(self, level, is_upset)
+            settled = [each for each in level.active if decide(self, each)] if level.active else ()
+            for march in level.marches:
+                if march.wakes_at <= self.clock:
+                    march.advance(self)
+            for monster in level.active:
                 if monster.next_at is not monster.at:
                     monster.at = monster.next_at
                     if monster.trail:
                         monster.trail.note(monster.at)
                 if monster.target:
                     fighters.append(monster)
-        if party:
+            for monster in settled:
+                del level.active[monster]
+        while self.arriving and (transit := self.arriving[0].transit):
+            following.arrive(self, self.arriving.pop(0), transit)
+        if party and party.health:
             party.at = party.next_at
             party.choose_target(self)
-            fighters.append(party)
-        if fighters:
-            resolve(self, roll_attacks(self, fighters))
+            if party.target:
+                fighters.append(party)
+        if fighters and (attacks := list(roll_attacks(self, fighters))):
+            resolve(self, attacks)
+        if self.poisoned:
+            work_poison(self)
 
     def run_to(self, step: int) -> None:
         while self.clock < step:

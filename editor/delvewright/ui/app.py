@@ -1,55 +1,47 @@
 """The workbench: three panes over one desk."""
 
 import gc
-import re
 import sys
 import time
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar, TypeVar
 
 from textual import events, on
 from textual.app import App, ComposeResult, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
-from textual.dom import DOMNode
 from textual.message import Message
 from textual.screen import Screen
 from textual.widgets import Footer
 
-from delvewright.core import shipped
-from delvewright.core.constants import differences
 from delvewright.core.files import typed_path
-from delvewright.core.problems import InputError, refusal, told_of
+from delvewright.core.problems import InputError, told_of
 from delvewright.core.text import printable
-from delvewright.dungeon.exports.subject import Subject
 from delvewright.sim.timeline import Timeline
-from delvewright.ui import colours
-from delvewright.ui.batches.sweep import Chosen, SweepScreen
+from delvewright.ui import colours, palette
 from delvewright.ui.constants.pane import ConstantsPane
-from delvewright.ui.dialogs import Help, Prompt
-from delvewright.ui.floor.captions import MAP_KEY
+from delvewright.ui.dialogs import Help
+from delvewright.ui.errands import Errands
 from delvewright.ui.floor.pane import FloorPane
 from delvewright.ui.keeper import SECONDS_BETWEEN_ROUNDS, Keeper
-from delvewright.ui.keys import own_bindings
-from delvewright.ui.menus import Item, OpenDialog, Picker
+from delvewright.ui.menus import OpenDialog
 from delvewright.ui.parts import Caption, Chip, Pane
-from delvewright.ui.plan.exporting import export
 from delvewright.ui.plan.pane import PlanPane
 from delvewright.ui.saving import Saver
-from delvewright.ui.vault.commands import menus
 from delvewright.ui.vault.pane import VaultPane, first_drawn
-from delvewright.workspace.constants_document import labelled_files
 from delvewright.workspace.desk import Desk
 from delvewright.workspace.document import Document
 from delvewright.workspace.latest import LatestOnly
+from delvewright.workspace.recipe import Recipe
 from delvewright.workspace.sniffing import FileKind, kind_of
-from delvewright.workspace.staging import Specimen, Staged, restage
+from delvewright.workspace.staging import Moment, Specimen, Staged, restage
 from delvewright.workspace.state import remember
 from delvewright.workspace.vault_document import Entry, VaultDocument
 
+S = TypeVar("S", bound=Screen[Any])
 _ROOM_FOR_THREE = (140, 36)
 _SECONDS_OF_TYPING = 1.5
 _SWITCH_SECONDS = 0.0005
@@ -64,7 +56,6 @@ class Workbench(App[None]):
     TITLE = "delvewright"
     CSS_PATH = "app.tcss"
     AUTO_FOCUS = None
-    SCREENS: ClassVar = {"sweep": SweepScreen}
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("f1", "help", tooltip="Help: every key, and the map's signs", show=False),
         _anywhere("f2", "go('vault')", "Go to the vault pane"),
@@ -94,7 +85,7 @@ class Workbench(App[None]):
         self.desk = desk
         self.vault_pane = VaultPane(desk)
         self.constants_pane = ConstantsPane(desk.constants)
-        self.floor_pane = FloorPane(timeline)
+        self.floor_pane = FloorPane(lambda: self.desk, timeline)
         self.staged = self._baseline = Staged(desk.recipe, timeline)
         self._typed_at = 0.0
         self.plan_pane = PlanPane(self.staged.specimens[0])
@@ -105,13 +96,16 @@ class Workbench(App[None]):
         self.quit_by_user = False
         self.fault: Exception | None = None
         self._heading = Caption("heading")
-        self._requested = desk.recipe
+        self._requested: Recipe | None = desk.recipe
         self._regenerator: LatestOnly[Staged] = LatestOnly(
             lambda *made: self.post_message(self.Regenerated(*made))
         )
         self._is_trying_vault = False
         self.keeper = Keeper(self, lambda: self.desk, self._document_replaced)
-        self._saver = Saver(self, lambda: self.desk, self._show_state)
+        self.saver = Saver(self, lambda: self.desk, self._show_state)
+        self.errands = Errands(self)
+        self._sheet_followed = desk.sheet_document.sheet
+        self._plays_when_ready = False
         self.register_theme(colours.THEME)
         self.theme = colours.THEME.name
 
@@ -145,7 +139,7 @@ class Workbench(App[None]):
         warnings = [*map(str, self.desk.warnings), *staged.timeline.world.warnings]
         self.floor_pane.load(staged.timeline, warnings, afresh)
         self.plan_pane.load(self.specimen, staged.before)
-        self._choose_view()
+        self.choose_view()
 
     def _start(self, staged: Staged) -> None:
         self._show(staged, afresh=True)
@@ -177,11 +171,11 @@ class Workbench(App[None]):
         self.pane = pane
         self._show_heading()
         self.update_classes({f"-on-{name}": name == pane.id for name in self.panes})
-        self._choose_view()
+        self.choose_view()
 
-    def _choose_view(self, insist: bool = False) -> None:
+    def choose_view(self, insist: bool = False) -> None:
         """Beside the constants is the plan, unless a moment of play is being tuned."""
-        in_play = self.floor_pane.world.clock and not insist
+        in_play = self.floor_pane.timeline.has_begun and not insist
         self.set_class(self.pane is self.constants_pane and not in_play, "-planning")
         if self.plan_pane.specimen is not self.specimen:
             self.plan_pane.load(self.specimen)
@@ -194,6 +188,7 @@ class Workbench(App[None]):
         self.vault_pane.sidebar.show_legend()
         self.vault_pane.sync()
         self.constants_pane.show_state()
+        self.floor_pane.show_state()
         remember(
             [self._document_in_view().path] if not self._document_in_view().needs_new_path else []
         )
@@ -211,13 +206,27 @@ class Workbench(App[None]):
             self.constants_pane.replace_text(self.desk.constants)
         self.regenerate()
 
+    def _follow_sheet(self) -> None:
+        before, self._sheet_followed = self._sheet_followed, self.desk.sheet_document.sheet
+        if before is self._sheet_followed or self.desk.sheet_document.is_untitled:
+            return
+        try:
+            self.desk.follow_sheet(before)
+        except InputError as error:
+            self.complain(error)
+        pane, constants = self.constants_pane, self.desk.constants
+        if pane.document is not constants or before.settings != self.desk.sheet.settings:
+            pane.load(constants)
+
     @on(Pane.Retitled)
     def _show_heading(self) -> None:
         self._heading.say(self.pane.heading)
 
     @on(VaultPane.Changed)
     @on(ConstantsPane.Changed)
+    @on(FloorPane.Changed)
     def regenerate(self) -> None:
+        self._follow_sheet()
         if (recipe := self.desk.recipe) != self._requested:
             self._requested = recipe
             number = self.floor_pane.floor_number
@@ -226,68 +235,44 @@ class Workbench(App[None]):
             if not (editor.is_typing and now - self._typed_at < _SECONDS_OF_TYPING):
                 self._baseline = self.staged
             self._typed_at = now if editor.is_typing else 0.0
-            self._regenerator.request(partial(restage, recipe, self._baseline, number))
-            self.constants_pane.tell("Building the floor…", colours.MUTED)
+            world, moment = self.floor_pane.world, None
+            if recipe.differs_only_in_rules(self.staged.recipe) and not self._plays_when_ready:
+                moment = Moment(world.clock, dict(world.commands))
+            self._regenerator.request(partial(restage, recipe, self._baseline, number, moment))
+            self.constants_pane.tell(
+                "Playing again…" if moment else "Building the floor…", colours.MUTED
+            )
 
-    def action_reseed(self, by: int) -> None:
-        self.desk.sheet = replace(self.desk.sheet, seed=self.desk.sheet.seed + by)
+    @on(FloorPane.Tuned)
+    def _go_to_constant(self, event: FloorPane.Tuned) -> None:
+        self.action_go("constants")
+        self.constants_pane.go_to(event.constant)
+
+    def play_run(self, dice_seed: int) -> None:
+        self.desk.dice_seed, self._plays_when_ready, self._requested = dice_seed, True, None
+        self.action_go("floor")
         self.regenerate()
 
-    def action_ask_seed(self) -> None:
-        def typed(text: str | None) -> None:
-            if text and re.fullmatch(r"-?\d{1,19}", text):
-                self.action_reseed(int(text) - self.desk.sheet.seed)
-            elif text:
-                self._complain(refusal(f"a seed is a whole number, not {text[:40]!r}"))
+    def kept_screen(self, kind: type[S]) -> S:
+        """The same one each time, with its form and its results."""
+        if not self.is_screen_installed(kind.__name__):
+            self.install_screen(kind(), kind.__name__)
+        return self.get_screen(kind.__name__, kind)
 
-        self.push_screen(Prompt("The seed:", "Go", str(self.desk.sheet.seed)), typed)
+    def action_errand(self, name: str) -> None:
+        getattr(self.errands, name)()
+
+    def action_reseed(self, by: int) -> None:
+        self.desk.seed, self.desk.dice_seed = self.desk.sheet.seed + by, None
+        self.regenerate()
 
     def action_change_floor(self, by: int) -> None:
         self.floor_pane.action_change_floor(by)
-        self._choose_view(insist=self.has_class("-planning"))
+        self.choose_view(insist=self.has_class("-planning"))
 
     async def action_plan(self, action: str) -> None:
-        self._choose_view(insist=True)
+        self.choose_view(insist=True)
         await self.run_action(action, self.plan_pane)
-
-    def action_export(self) -> None:
-        recipe, floor = self.specimen.recipe, self.specimen.floor
-        export(
-            self, Subject(recipe.sheet, recipe.constants, floor, floor.warnings), self.desk.has_open
-        )
-
-    def action_sweep(self) -> None:
-        def chosen(floor: Chosen | None) -> None:
-            if floor:
-                self.constants_pane.set_values(differences(floor.constants, document.constants))
-                self.action_reseed(floor.seed - self.desk.sheet.seed)
-                self.action_go("constants")
-
-        document = self.desk.constants
-        self.constants_pane.catch_up()
-        suggestion = document.variation_of(self.constants_pane.constant)
-        number = self.floor_pane.floor_number
-        screen = self.get_screen("sweep", SweepScreen)
-        screen.prepare(self.desk.recipe, number, document.path.name, suggestion)
-        self.push_screen(screen, chosen)
-
-    def action_switch_constants(self) -> None:
-        def chosen(label: str | None) -> None:
-            if label:
-                self._switch_constants(labelled[label], named_by_user=False)
-
-        labelled = labelled_files(self.desk.constants_files())
-        self.push_screen(Picker("Switch to these constants:", list(labelled), "Switch"), chosen)
-
-    def _switch_constants(self, path: Path, named_by_user: bool = True) -> None:
-        self.constants_pane.catch_up()
-        try:
-            self.constants_pane.load(self.desk.switch_constants(path, named_by_user))
-        except InputError as error:
-            self._complain(error)
-            return
-        self.action_go("constants")
-        self.regenerate()
 
     @on(Regenerated)
     def _show_new_floor(self, event: Regenerated) -> None:
@@ -296,10 +281,13 @@ class Workbench(App[None]):
             return
         if isinstance(result, Exception):
             self.constants_pane.tell("✗ Last good floor kept", colours.DANGER)
-            self._complain(result)
+            self.complain(result)
             return
         self.constants_pane.tell(result.change)
         self._show(result)
+        if self._plays_when_ready:
+            self._plays_when_ready = False
+            self.floor_pane.attempt(self.floor_pane.playback.play)
         self._show_tried_vault()
 
     @on(VaultPane.Tried)
@@ -316,7 +304,7 @@ class Workbench(App[None]):
                 self.action_go("floor")
             self.floor_pane.look_at_vault()
 
-    def _complain(self, error: Exception) -> None:
+    def complain(self, error: Exception) -> None:
         self.clear_notifications()
         lines = "\n".join(map(printable, told_of(error).split("\n")[:5]))
         self.notify(lines, severity="error", timeout=10, markup=False)
@@ -330,49 +318,7 @@ class Workbench(App[None]):
         return action not in ("go", "fill") or len(self.screen_stack) == 1
 
     def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
-        for node in dict.fromkeys((self.pane, self, *self.panes.values(), self.plan_pane)):
-            for binding in own_bindings(type(node)):
-                keys = self._key_name(binding)
-                where = keys if node is self else f"{keys} in the {node.id} pane"
-                yield SystemCommand(binding.tooltip, where, partial(self._run, binding, node))
-        for menu, items in menus(self.vault_pane).items():
-            for item in (item for item in items if not item.hint.startswith(("ctrl+", "F"))):
-                where = f"{item.key} in the vault pane's {menu} menu"
-                yield SystemCommand(f"{menu}: {item.label}", where, partial(self._run_item, item))
-        yield SystemCommand("Sweep", "The statistics of many seeds", self.action_sweep)
-        yield SystemCommand("Go to a seed", "By its number", self.action_ask_seed)
-        yield SystemCommand(
-            "Export the floor", "As a sheet, text, JSON, Tiled, REXPaint or SVG", self.action_export
-        )
-        yield SystemCommand(
-            "Recover unsaved work", "Of a run that was killed", self.keeper.offer_all
-        )
-        yield SystemCommand(
-            "Save as", "Save this pane's file under another name", self.action_save_as
-        )
-        yield SystemCommand(
-            "Save all", "Every file with changes", lambda: self._saver.save(self._unsaved())
-        )
-        for sheet in sorted(shipped.DUNGEONS.glob("*.toml")):
-            if sheet != shipped.BESTIARY:
-                title = f"Example: {sheet.stem.replace('_', ' ')}"
-                yield SystemCommand(title, "Open this shipped sheet", partial(self._open, sheet))
-
-    def _run_item(self, item: Item) -> None:
-        self.action_go("vault")
-        self.vault_pane.attempt(item.run)
-
-    async def _run(self, binding: Binding, node: DOMNode) -> None:
-        if node is self.plan_pane:
-            self.action_go("constants")
-            self._choose_view(insist=True)
-        elif isinstance(node, Pane) and node is not self.pane:
-            self.action_go(node.id)
-        await self.run_action(binding.action, node)
-
-    def _key_name(self, binding: Binding) -> str:
-        first = binding.key.split(",")[0]
-        return first if first.startswith("ctrl+") else self.get_key_display(binding.with_key(first))
+        return palette.commands(self)
 
     def action_go(self, name: str | None) -> None:
         self._activate(self.panes[name])
@@ -382,15 +328,7 @@ class Workbench(App[None]):
         self.toggle_class("-filled")
 
     def action_help(self) -> None:
-        def keys_of(node: Pane | Workbench) -> list[tuple[str, str]]:
-            return [(self._key_name(each), each.tooltip) for each in own_bindings(type(node))]
-
-        sections = {"Anywhere": [*keys_of(self), ("ctrl+p", "Every action, by name")]}
-        for pane in dict.fromkeys((self.pane, *self.panes.values(), self.plan_pane)):
-            sections[f"The {pane.id} pane"] = [*pane.GESTURES, *keys_of(pane)]
-            if pane is self.floor_pane:
-                sections["On the map"] = list(MAP_KEY)
-        self.push_screen(Help(sections))
+        self.push_screen(Help(palette.help_sections(self)))
 
     def action_warnings(self) -> None:
         warnings = [("!", warning) for warning in self.floor_pane.warnings]
@@ -404,20 +342,23 @@ class Workbench(App[None]):
         return self.desk.unsaved
 
     def _document_in_view(self) -> Document:
-        in_vault = self.pane is self.vault_pane
-        return self.vault_pane.easel.entry.document if in_vault else self.desk.constants
+        if self.pane is self.vault_pane:
+            return self.vault_pane.easel.entry.document
+        return self.desk.sheet_document if self.pane is self.floor_pane else self.desk.constants
+
+    def action_save_all(self) -> None:
+        self.saver.save(self._unsaved())
 
     def action_save(self) -> None:
-        unsaved = self._unsaved()
-        in_view = [] if self.pane is self.floor_pane else [self._document_in_view()]
+        unsaved, in_view = self._unsaved(), [self._document_in_view()]
         if documents := [each for each in unsaved if each in in_view] or unsaved:
-            self._saver.save(documents)
+            self.saver.save(documents)
         else:
             self.notify("No changes to save.", timeout=2)
 
     def action_save_as(self) -> None:
         self._unsaved()
-        self._saver.save_as(self._document_in_view())
+        self.saver.save_as(self._document_in_view())
 
     def action_open(self) -> None:
         def chosen(typed: str | None) -> None:
@@ -425,9 +366,9 @@ class Workbench(App[None]):
             if typed and kind_of(path) is FileKind.VAULTS:
                 self._add_vaults(path)
             elif typed and kind_of(path) is FileKind.CONSTANTS:
-                self._switch_constants(path)
+                self.errands.use_constants(path)
             elif typed:
-                self._open(path)
+                self.open(path)
 
         self.push_screen(OpenDialog(), chosen)
 
@@ -435,7 +376,7 @@ class Workbench(App[None]):
         try:
             entries = self.desk.add_vaults(path)
         except InputError as error:
-            self._complain(error)
+            self.complain(error)
             return
         remember([path])
         self.vault_pane.sidebar.clear_filter()
@@ -443,23 +384,24 @@ class Workbench(App[None]):
         self.action_go("vault")
 
     def action_reread(self) -> None:
-        self._open(*self.desk.paths, dialect=self.desk.dialect)
+        self.open(*self.desk.paths, dialect=self.desk.dialect)
 
-    def _open(self, *paths: Path, dialect: str | None = None) -> None:
+    def open(self, *paths: Path, dialect: str | None = None) -> None:
         def replace_desk() -> None:
             try:
                 desk = Desk(paths, dialect)
                 timeline = Timeline(desk.recipe.stage())
             except InputError as error:
-                self._complain(error)
+                self.complain(error)
                 return
             self.desk, self._requested = desk, desk.recipe
+            self._sheet_followed = desk.sheet_document.sheet
             self._regenerator.cancel()
             self.vault_pane.load(desk)
             self.constants_pane.load(desk.constants)
             self._start(Staged(desk.recipe, timeline))
 
-        self._saver.settle(self._unsaved(), replace_desk)
+        self.saver.settle(self._unsaved(), replace_desk)
 
     async def action_quit(self) -> None:
         def leave() -> None:
@@ -468,4 +410,4 @@ class Workbench(App[None]):
             self.exit()
 
         if len(self.screen_stack) == 1:
-            self._saver.settle(self._unsaved(), leave)
+            self.saver.settle(self._unsaved(), leave)

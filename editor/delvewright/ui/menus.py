@@ -14,9 +14,11 @@ from textual.widgets import Button, Input, Static
 
 from delvewright.ui import colours
 from delvewright.ui.colours import ink
-from delvewright.ui.parts import plain
+from delvewright.ui.parts import Caption, Pieces, plain
 from delvewright.ui.rows import Piece, Rows
 from delvewright.workspace.state import recent_files
+
+_SHORT_KEYS = {"enter": "⏎", "escape": "esc", "ctrl+z": "^z"}
 
 
 class Item(NamedTuple):
@@ -25,6 +27,7 @@ class Item(NamedTuple):
     run: Callable[[], object]
     hint: str = ""
     """Its direct key, or its present setting."""
+    about: str = ""
 
 
 class Menu(ModalScreen[Item | None]):
@@ -37,12 +40,16 @@ class Menu(ModalScreen[Item | None]):
         self._rows = Rows(self._draw, "", id="menu")
         self._rows.border_title = plain(title)
         self._rows.styles.height = len(items) + 2
+        self._about = Caption("menu-about")
 
     def compose(self) -> ComposeResult:
         yield self._rows
+        if self._items[0].about:
+            yield self._about
 
     def on_mount(self) -> None:
         self._rows.show(self._items, 0)
+        self._about.say(self._items[0].about)
 
     def _draw(self, item: Item, width: int) -> Sequence[Piece]:
         label = item.label.ljust(width - len(item.hint) - 5)
@@ -67,8 +74,33 @@ class Menu(ModalScreen[Item | None]):
 
     @on(Rows.Picked)
     def _picked(self, event: Rows.Picked) -> None:
+        self._about.say(self._items[event.index].about)
         if event.firmly:
             self._choose(self._items[event.index])
+
+
+class KeyBar(Caption):
+    """Items in a row, each with its key, that can be clicked. One with no label is left out."""
+
+    ALLOW_SELECT = False
+
+    def __init__(self, attempt: Callable[[Callable[[], object]], object], id: str) -> None:
+        super().__init__(id)
+        self._attempt = attempt
+        self._item_at: list[Item] = []
+
+    def show(self, items: Sequence[Item]) -> None:
+        pieces: Pieces = []
+        self._item_at = []
+        for item in (item for item in items if item.label):
+            key = _SHORT_KEYS.get(item.key, item.key)
+            pieces += ((key, f"bold {colours.TORCH}"), f" {item.label}  ")
+            self._item_at += [item] * (len(key) + len(item.label) + 3)
+        self.say(*pieces)
+
+    def on_click(self, event: events.Click) -> None:
+        if 0 <= (column := event.screen_x - self.content_region.x) < len(self._item_at):
+            self._attempt(self._item_at[column].run)
 
 
 class Picker(ModalScreen[str | None]):

@@ -1,13 +1,13 @@
 """Saving and leaving, with the questions that keep anything from being lost."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from textual.app import App
 
-from delvewright.core.files import is_folder, is_read_only, typed_path
-from delvewright.core.problems import InputError
+from delvewright.core.files import is_folder, is_read_only, typed_path, write_atomically
+from delvewright.core.problems import InputError, refusal
 from delvewright.core.text import printable
 from delvewright.ui.dialogs import Prompt, Question
 from delvewright.workspace.desk import Desk
@@ -57,9 +57,41 @@ class Saver:
 
         name = document.path.name
         question, suggestion = f"Save {name}, in the same format, as:", str(document.path)
-        if document.needs_new_path:
+        if document.is_untitled:
+            question = "Save this sheet as:"
+        elif document.needs_new_path:
             question, suggestion = f"{name} is a shipped example. Save your copy as:", name
         self._app.push_screen(Prompt(question, "Save", suggestion), chosen)
+
+    def write_new(
+        self, question: str, files: Callable[[Path], Iterable[tuple[Path, bytes]]], suggestion: str
+    ) -> None:
+        """Asks where to write something that is no open document."""
+
+        def chosen(typed: str | None) -> None:
+            if typed is None:
+                return
+            path = typed_path(typed if Path(typed).suffix else typed + Path(suggestion).suffix)
+            if os.path.lexists(path) and not self._desk().has_open(path):
+                asking = Question(f"{path} exists already.", "Overwrite")
+                self._app.push_screen(asking, lambda answer: write(path) if answer else None)
+            else:
+                write(path)
+
+        def write(path: Path) -> None:
+            try:
+                if self._desk().has_open(path):
+                    raise refusal("is open here, and would be lost: choose another name", path)
+                made = list(files(path))
+                for each in made:
+                    write_atomically(*each)
+            except InputError as error:
+                self._app.notify(printable(str(error)), severity="error", timeout=10, markup=False)
+            else:
+                names = " and ".join(str(each) for each, _ in made)
+                self._app.notify(printable(f"Wrote {names}"), timeout=4, markup=False)
+
+        self._app.push_screen(Prompt(question, "Write", suggestion), chosen)
 
     def settle(self, unsaved: Sequence[Document], then: Callable[[], object]) -> None:
         """Before these documents are closed."""

@@ -7,11 +7,12 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 from itertools import count
 
+from delvewright.core import toml_text
 from delvewright.core.problems import InputError, refusal
 from delvewright.core.text import chomp, line_ending
 from delvewright.vault.dialects.angband.fields import AngbandDialect
 from delvewright.vault.dialects.angband.nxd import Nxd
-from delvewright.vault.dialects.common import Common, vault_table, writing
+from delvewright.vault.dialects.common import Common, vault_table
 from delvewright.vault.dialects.crawl import Crawl
 from delvewright.vault.dialects.kharne import Kharne
 from delvewright.vault.model import Book, Vault
@@ -127,7 +128,7 @@ def _common_lines(vault: Vault, rows: Sequence[str]) -> list[str]:
         end = next(
             n for n in count(start + 1) if n >= len(vault.text) or _is_toml(vault.text[start:n])
         )
-    new = _ended(writing.map_assignment(rows).split("\n"), line_ending(vault.lines))
+    new = _ended(toml_text.map_assignment(rows).split("\n"), line_ending(vault.lines))
     return [*vault.lines[:start], *new, *vault.lines[end:]]
 
 
@@ -167,12 +168,12 @@ def renamed(book: Book, vault: Vault, name: str) -> Vault:
         line = (vault_table(vault.text).place("name").line or 1) - 1
         if not line:
             return with_lines(
-                vault, [vault.lines[0], writing.assignment("name", name), *vault.lines[1:]]
+                vault, [vault.lines[0], toml_text.assignment("name", name), *vault.lines[1:]]
             )
         quoted = re.compile(r"""'[^']*'|"(?:[^"\\]|\\.)*\"""")
         key, equals, value = vault.text[line].partition("=")
         return with_texts(
-            vault, {line: key + equals + quoted.sub(lambda _: writing.spelt(name), value, 1)}
+            vault, {line: key + equals + quoted.sub(lambda _: toml_text.spelt(name), value, 1)}
         )
     before = vault.text[0].rstrip().removesuffix(vault.name)
     return with_texts(vault, {0: before + name})

@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 
 import tomlkit
 
+from delvewright.core import toml_text
 from delvewright.core.geometry import Square
 from delvewright.core.problems import InputError, refusal
 from delvewright.core.text import line_ending, split_lines
-from delvewright.vault.dialects.common import Common, vault_table, writing
+from delvewright.vault.dialects.common import Common, vault_table
 from delvewright.vault.editing import body_length, with_lines
 from delvewright.vault.model import Vault
 
@@ -61,7 +62,7 @@ def _edited(vault: Vault, change: Callable[[Any], object], addition: str = "") -
 
 
 def with_pack(vault: Vault, values: Mapping[str, object]) -> Vault:
-    return _edited(vault, bool, f"\n{writing.table('[[vault.pack]]', values)}\n")
+    return _edited(vault, bool, f"\n{toml_text.table('[[vault.pack]]', values)}\n")
 
 
 def without_pack(vault: Vault, index: int) -> Vault:
@@ -77,7 +78,7 @@ def with_pack_fields(vault: Vault, changes: Mapping[int, Mapping[str, object]]) 
                 if value is None:
                     packs[index].pop(key, None)
                 else:
-                    packs[index][key] = tomlkit.value(writing.spelt(value))
+                    packs[index][key] = tomlkit.value(toml_text.spelt(value))
 
     return _edited(vault, change) if changes else vault
 

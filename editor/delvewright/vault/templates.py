@@ -1,10 +1,11 @@
 """An empty room in each dialect, to begin a new vault from."""
 
+from delvewright.core import toml_text
 from delvewright.core.text import split_lines
 from delvewright.vault.convert.targets import Draft, target_named
 from delvewright.vault.dialect import Dialect, Facts
 from delvewright.vault.dialects.angband.fields import AngbandDialect
-from delvewright.vault.dialects.common import FORMAT, Common, writing
+from delvewright.vault.dialects.common import FORMAT, Common
 from delvewright.vault.tiles import T
 
 ROOM_TEMPLATE_FIELDS = ("type:1", "rating:1", "rows:{1}", "columns:{0}", "doors:1", "tval:0")
@@ -23,8 +24,8 @@ def _room(wall: str, door: str) -> list[list[str]]:
 
 def new_record(dialect: Dialect, name: str, is_room_template: bool = False) -> list[str]:
     if isinstance(dialect, Common):
-        drawing = writing.map_assignment(list(map("".join, _room("#", "+"))))
-        return split_lines(f"{writing.table('[[vault]]', {'name': name})}\n{drawing}\n")
+        drawing = toml_text.map_assignment(list(map("".join, _room("#", "+"))))
+        return split_lines(f"{toml_text.table('[[vault]]', {'name': name})}\n{drawing}\n")
     if is_room_template:
         fields = (field.format(_WIDTH, _HEIGHT) for field in ROOM_TEMPLATE_FIELDS)
         rows = (f"D:{''.join(row)}" for row in _room("%", "%"))

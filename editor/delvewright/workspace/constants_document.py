@@ -9,14 +9,13 @@ from delvewright.core.constants import DEFAULTS, Constant, Value, changed
 from delvewright.core.constants_editing import with_values
 from delvewright.core.constants_file import COMMENT
 from delvewright.core.files import read_bytes
-from delvewright.core.problems import InputError, Problem, errors_among, refusal
+from delvewright.core.problems import InputError, Problem, errors_among
 from delvewright.core.text import decode, split_lines
-from delvewright.workspace.document import Document
-from delvewright.workspace.editable_text import EditableText
+from delvewright.workspace.text_document import TextDocument
 from delvewright.workspace.varying import typed_value
 
 
-class ConstantsDocument(Document):
+class ConstantsDocument(TextDocument):
     def __init__(self, path: Path, named_by_user: bool = True) -> None:
         super().__init__(path, named_by_user)
         self._values: dict[str, Value] = {}
@@ -31,15 +30,13 @@ class ConstantsDocument(Document):
         self._saved_text = self.text
 
     def take(self, data: bytes) -> None:
-        text, self._encoding = decode(data, self.path)
-        self._editable = EditableText(split_lines(text))
-        self.edit(self._editable.text)
+        self.edit(self._read(data))
 
     def edit(self, text: str) -> None:
         """While a line is bad, whatever it may have set keeps its last good value."""
         self.text = text
         self.revision += 1
-        reading = constants_file.parse(self._editable.lines_for(text), self.path)
+        reading = constants_file.parse(split_lines(self.real_text(text)), self.path)
         self.problems = reading.problems
         kept = self._values if errors_among(reading.problems) else {}
         self._values = kept | reading.values
@@ -58,23 +55,8 @@ class ConstantsDocument(Document):
             values = [type(now)(max(constant.low, min(constant.high, each))) for each in scaled]
         return f"{constant.name}={','.join(dict.fromkeys(map(typed_value, values)))}"
 
-    @property
-    def is_dirty(self) -> bool:
-        return self.text != self._saved_text
-
-    def to_bytes(self) -> bytes:
-        try:
-            return self._encoding.encode("".join(self._editable.lines_for(self.text)))
-        except UnicodeEncodeError as error:
-            char, line = error.object[error.start], error.object.count("\n", 0, error.start) + 1
-            cause = f"cannot be saved: its encoding, {self._encoding.codec}, cannot hold {char!r}"
-            raise refusal(cause, self.path, line) from None
-
-    def saved_bytes(self) -> bytes:
-        return self._on_disk
-
     def _mark_saved(self) -> None:
-        self._on_disk, self._saved_text = self.to_bytes(), self.text
+        super()._mark_saved()
         self.saved_constants = self.constants
 
 

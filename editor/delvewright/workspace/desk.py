@@ -1,22 +1,25 @@
 """What the app has open: vault files, one constants file and one sheet."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from operator import le
 from pathlib import Path
 
 from delvewright.core import shipped
 from delvewright.core.files import is_folder
 from delvewright.core.problems import Problem, refusal
+from delvewright.core.toml_text import assignment, joined, table
 from delvewright.dungeon.floor import MAX_SIZE
 from delvewright.dungeon.generator.stamping import VaultPool
-from delvewright.dungeon.sheet import FloorPlan, Sheet
-from delvewright.dungeon.sheet_file import load_sheet
+from delvewright.dungeon.sheet import Sheet
 from delvewright.vault.dialects.kharne import Kharne
 from delvewright.vault.reading import open_vaults, read_book
 from delvewright.workspace.constants_document import ConstantsDocument
 from delvewright.workspace.document import Document
 from delvewright.workspace.recipe import Recipe, open_vault_path
+from delvewright.workspace.sheet_document import DIALECT as SHEET
+from delvewright.workspace.sheet_document import SheetDocument
 from delvewright.workspace.sniffing import FileKind, kind_of
 from delvewright.workspace.state import Leftover, digest, recent_files
 from delvewright.workspace.vault_document import Entry, VaultDocument
@@ -43,9 +46,13 @@ class Desk:
         if vaults and not named:
             raise refusal("holds no vault", vaults[0])
         if constants and not sheets:
-            self.sheet = Sheet(name=constants[0].name)
+            self.sheet_document = _untitled({"name": constants[0].name}, {})
         else:
-            self.sheet = load_sheet(sheets[0] if sheets else shipped.TOUR)
+            self.sheet_document = SheetDocument(sheets[0] if sheets else shipped.TOUR, bool(sheets))
+        self._other_sheets: list[SheetDocument] = []
+        self.seed: int | None = None
+        self.dice_seed: int | None = None
+        """Each in place of the sheet's, whose file they do not change."""
         self.warnings += self.sheet.warnings
         own = constants[0] if constants else self.sheet.constants
         self.constants = ConstantsDocument(
@@ -62,6 +69,31 @@ class Desk:
         listed = [*named, *(self.stamped if sheets or not named else []), *examples]
         self.shelved = list(dict.fromkeys(entry.document for entry in listed))
         """The files whose vaults are listed."""
+
+    @property
+    def sheet(self) -> Sheet:
+        sheet = self.sheet_document.sheet
+        return sheet if self.seed is None else replace(sheet, seed=self.seed)
+
+    def _switch_sheet(self, document: SheetDocument) -> None:
+        """One with edits stays open, so that they are asked about."""
+        others = (*self._other_sheets, self.sheet_document)
+        self._other_sheets = [each for each in others if each.is_dirty and each is not document]
+        self.sheet_document = document
+
+    def follow_sheet(self, before: Sheet) -> None:
+        """Opens the files that it names now and did not name before. Raises InputError."""
+        sheet = self.sheet_document.sheet
+        self.seed = self.seed if sheet.seed == before.seed else None
+        if sheet.vaults != before.vaults:
+            self.stamped, self._is_trying = self._open_vaults(sheet.vaults, True), False
+        if sheet.constants != before.constants or sheet.settings != before.settings:
+            document = self.switch_constants(
+                sheet.constants or shipped.DEFAULT_CONSTANTS, bool(sheet.constants)
+            )
+            if not sheet.constants and not document.is_dirty:
+                document.reload()
+                document.start_from(dict(sheet.settings))
 
     @property
     def entries(self) -> list[Entry]:
@@ -108,19 +140,24 @@ class Desk:
 
     def document_at(self, path: Path) -> Document | None:
         wanted = os.path.realpath(path)
-        return next(
-            (each for each in self.documents if os.path.realpath(each.path) == wanted), None
-        )
+        titled = (each for each in self.documents if not each.is_untitled)
+        return next((each for each in titled if os.path.realpath(each.path) == wanted), None)
 
     def has_open(self, path: Path) -> bool:
-        own = filter(None, (self.sheet.path, self.sheet.bestiary_path))
-        return bool(self.document_at(path)) or os.path.realpath(path) in map(os.path.realpath, own)
+        bestiary = self.sheet.bestiary_path
+        is_bestiary = bestiary and os.path.realpath(path) == os.path.realpath(bestiary)
+        return bool(self.document_at(path) or is_bestiary)
 
     def recover(self, leftover: Leftover) -> Document:
         """Opens its file if need be, and makes the lost work an edit that is not saved yet."""
         path, named = leftover.path, not leftover.is_example
         document = self.document_at(path)
-        if document is None and leftover.dialect is None:
+        if leftover.dialect == SHEET:
+            is_there = os.path.lexists(path) and digest(b"") != leftover.began_from
+            if not isinstance(document, SheetDocument):
+                document = SheetDocument(path, named, None if is_there else "format = 1\n")
+            self._switch_sheet(document)
+        elif document is None and leftover.dialect is None:
             document = self.switch_constants(path, named)
         elif isinstance(document, ConstantsDocument):
             self.switch_constants(path)
@@ -130,7 +167,9 @@ class Desk:
             document = VaultDocument(open_vaults(path, leftover.dialect), named)
             self._vault_documents.append(document)
         document.take(leftover.data)
-        document.is_contested = digest(document.saved_bytes()) != leftover.began_from
+        document.is_contested = (
+            not document.is_untitled and digest(document.saved_bytes()) != leftover.began_from
+        )
         if isinstance(document, VaultDocument) and document not in self.shelved:
             self.shelved.insert(0, document)
         return document
@@ -143,17 +182,15 @@ class Desk:
             sheet.floors[0],
             (vault.width + _ROOM_ROUND_A_VAULT, vault.height + _ROOM_ROUND_A_VAULT),
         )
-        is_the_users = sheet.path not in (None, shipped.TOUR)
+        is_the_users = not self.sheet_document.is_untitled and sheet.path != shipped.TOUR
         if is_the_users and not first.rows and all(map(le, wanted, first.size)):
             return
         width, height = map(min, MAX_SIZE, map(max, wanted, first.size))
-        self.sheet = Sheet(
-            name=f"Trying {vault.name}",
-            about=f"{vault.name} is the violet part of the floor, which follows your edits.",
-            seed=sheet.seed,
-            party=load_sheet(shipped.TOUR).party,
-            floors=(FloorPlan(size=(width, height), depth=first.depth),),
-        )
+        about = f"{vault.name} is the violet part of the floor, which follows your edits."
+        top = {"name": f"Trying {vault.name}", "about": about, "seed": sheet.seed}
+        party = {"health": 500, "pace": 5, "fights": False, "orders": "delve"}
+        floor = {"size": (width, height), "depth": first.depth or 1}
+        self._switch_sheet(_untitled(top, floor, party))
 
     def _open_vaults(
         self, paths: Iterable[Path], named_by_user: bool, dialect: str | None = None
@@ -173,7 +210,11 @@ class Desk:
 
     @property
     def documents(self) -> list[Document]:
-        return [*self._vault_documents, *self._other_constants, self.constants]
+        return [
+            *self._vault_documents,
+            *(*self._other_constants, self.constants),
+            *(*self._other_sheets, self.sheet_document),
+        ]
 
     @property
     def unsaved(self) -> list[Document]:
@@ -183,4 +224,18 @@ class Desk:
     def recipe(self) -> Recipe:
         """With the edits that are not saved yet."""
         vaults = tuple(entry.vault for entry in self.stamped)
-        return Recipe(self.sheet, self.constants.constants, VaultPool(vaults, self._is_trying))
+        return Recipe(
+            self.sheet, self.constants.constants, VaultPool(vaults, self._is_trying), self.dice_seed
+        )
+
+
+def _untitled(
+    top: Mapping[str, object],
+    floor: Mapping[str, object],
+    party: Mapping[str, object] | None = None,
+) -> SheetDocument:
+    head = "\n".join(assignment(*pair) for pair in {"format": 1, **top}.items())
+    tables = [table("[party]", party)] if party else []
+    return SheetDocument(
+        Path("dungeon.toml"), untitled=joined([head, *tables, table("[[floor]]", floor)])
+    )

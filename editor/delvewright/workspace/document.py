@@ -17,6 +17,8 @@ class Document(ABC):
         """A shipped example is saved as a copy."""
         self.is_contested = False
         """Whether it holds recovered work that began from another version of the file."""
+        self.is_untitled = False
+        """Whether its path is only a suggestion."""
         self.revision = 0
         self._stamp: tuple[int, ...] | None = None
 

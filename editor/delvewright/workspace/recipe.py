@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from delvewright.core import constants_file
-from delvewright.core.constants import DEFAULTS, Constants, changed
+from delvewright.core.constants import DEFAULTS, TABLE, Constants, Stage, changed, differences
 from delvewright.core.problems import InputError, Problem, refusal
 from delvewright.dungeon.build import NO_VAULTS, Dungeon, build_dungeon
 from delvewright.dungeon.generator.stamping import VaultPool
@@ -22,6 +22,7 @@ class Recipe:
     sheet: Sheet
     constants: Constants
     pool: VaultPool = NO_VAULTS
+    dice_seed: int | None = None
 
     def build(self) -> Dungeon:
         """Raises InputError."""
@@ -29,7 +30,16 @@ class Recipe:
 
     def stage(self, dice_seed: int | None = None) -> World:
         """Raises InputError."""
-        return World(self.build(), dice_seed)
+        return World(self.build(), self.dice_seed if dice_seed is None else dice_seed)
+
+    def differs_only_in_rules(self, other: "Recipe") -> bool:
+        changed_stages = {
+            TABLE[name].stage for name in differences(self.constants, other.constants)
+        }
+        return (
+            changed_stages <= {Stage.BEHAVIOUR}
+            and replace(self, constants=other.constants) == other
+        )
 
     def with_seed(self, seed: int) -> "Recipe":
         return replace(self, sheet=replace(self.sheet, seed=seed))

@@ -2,12 +2,16 @@
 
 import math
 import time
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from delvewright.core.abandoning import checkpoint
 from delvewright.dungeon.floor import Floor
 from delvewright.dungeon.measures import Measures, measure
+from delvewright.dungeon.sheet import Order
+from delvewright.sim.clock import stamp
 from delvewright.sim.timeline import Timeline
 from delvewright.workspace.difference import describe_change
 from delvewright.workspace.recipe import Recipe
@@ -36,13 +40,28 @@ class Staged:
         self.before: Specimen | None = None
 
 
-def restage(recipe: Recipe, earlier: Staged, number: int) -> Staged:
+class Moment(NamedTuple):
+    """Where play stood, to be played up to again under other rules."""
+
+    clock: int
+    commands: Mapping[int, Sequence[Order]]
+
+
+def restage(recipe: Recipe, earlier: Staged, number: int, moment: Moment | None) -> Staged:
     """Raises InputError. All that is slow about the floor in view is done here."""
-    if sum(math.prod(plan.size) for plan in recipe.sheet.floors if not plan.rows) > _LARGE:
+    if (
+        not moment
+        and sum(math.prod(plan.size) for plan in recipe.sheet.floors if not plan.rows) > _LARGE
+    ):
         time.sleep(_LULL)
         checkpoint()
     staged = Staged(recipe, Timeline(recipe.stage()))
+    if moment:
+        staged.timeline.world.commands.update(moment.commands)
+        staged.timeline.seek(moment.clock)
     staged.change = describe_change(earlier.dungeon, staged.dungeon, number)
+    if moment and staged.timeline.has_begun:
+        staged.change = f"Played again to {stamp(moment.clock)}"
     staged.before = next(iter(earlier.specimens[number - 1 :]), None)
     in_view = staged.specimens[min(number, len(staged.specimens)) - 1]
     _ = in_view.measures, in_view.floor.room_at((0, 0))

@@ -17,6 +17,8 @@ from platformdirs import user_state_path
 from delvewright.core.files import write_atomically
 from delvewright.core.problems import InputError
 from delvewright.workspace.document import Document
+from delvewright.workspace.sheet_document import DIALECT as SHEET
+from delvewright.workspace.sheet_document import SheetDocument
 from delvewright.workspace.vault_document import VaultDocument
 
 FORMAT = 1
@@ -55,7 +57,7 @@ class Leftover:
     file: Path
     path: Path
     dialect: str | None
-    """None for a constants file."""
+    """None for a constants file, and "sheet" for a sheet."""
     data: bytes
     began_from: str
     """The digest of the file as it was when it was opened."""
@@ -149,11 +151,13 @@ class Recovery:
 
 def _described(document: Document) -> bytes:
     dialect = document.book.source.reader.full_name if isinstance(document, VaultDocument) else None
+    dialect = SHEET if isinstance(document, SheetDocument) else dialect
+    began_from = digest(b"" if document.is_untitled else document.saved_bytes())
     saved = {
         "format": FORMAT,
         "path": str(document.path.absolute()),
         "dialect": dialect,
-        "beganFrom": "" if document.is_contested else digest(document.saved_bytes()),
+        "beganFrom": "" if document.is_contested else began_from,
         "example": document.needs_new_path,
         "data": base64.b64encode(document.to_bytes()).decode(),
     }

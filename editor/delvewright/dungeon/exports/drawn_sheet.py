@@ -8,7 +8,8 @@ from delvewright.dungeon.sheet_writing import sheet_text
 
 
 def write(subject: Subject) -> bytes:
-    sheet = replace(subject.sheet, name=subject.sheet.name or subject.title, party=_party(subject))
+    name = subject.sheet.name or subject.title
+    sheet = replace(subject.sheet, name=name, party=_party(subject), scene=None)
     return sheet_text(sheet, subject.constants, [subject.floor]).encode()
 
 

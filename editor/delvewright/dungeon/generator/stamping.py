@@ -49,10 +49,13 @@ def stamp_vaults(site: Site, pool: VaultPool, depth: int, constants: Constants) 
     for number, vault in enumerate(_drawn(site, pool, depth, constants, space)):
         checkpoint()
         identity = key(site.identity, "vault", number)
-        turn = next(each for each in turns_of(vault, identity) if _fits(each.size, space))
-        if rect := _find_place(space, turn.size, margin, stamps, Dice(identity, "place")):
-            rows = turn.applied(floor_rows(vault, identity, depth, pool.vaults))
-            stamps.append(_stamp(site, vault, rows, turn, rect, identity))
+        rows = floor_rows(vault, identity, depth, pool.vaults)  # Lua can make a map grow.
+        turns = turns_of((len(rows[0]), len(rows)), vault.facts, identity)
+        turn = next((each for each in turns if _fits(each.size, space)), None)
+        if turn and (
+            rect := _find_place(space, turn.size, margin, stamps, Dice(identity, "place"))
+        ):
+            stamps.append(_stamp(site, vault, turn.applied(rows), turn, rect, identity))
             site.tell(f"The vault {vault.name} is stamped")
         else:
             site.warnings.append(f"{_named(vault)} found no place: not stamped")

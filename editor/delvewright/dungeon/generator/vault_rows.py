@@ -39,7 +39,9 @@ def floor_rows(vault: Vault, identity: int, depth: int, others: tuple[Vault, ...
         known = {*GLYPHS, terrain.OUTSIDE}
         rows = [[g if g in known else terrain.FLOOR for g in row] for row in vault.rows]
     else:
-        roll = vault.roll(identity, Book(vault.source, (), others), depth=depth)
+        # A Crawl map with no depth of the main dungeon is rolled on a level of its own branch.
+        level = depth if vault.facts.shallowest else None
+        roll = vault.roll(identity, Book(vault.source, (), others), depth=level)
         rows = [[_with_contents(tile, depth) for tile in tiles] for tiles in roll.tiles]
         outer_wall = {at for at, tile in roll.squares() if tile.terrain is T.OUTER_WALL}
     open_up(rows, outer_wall, Dice(identity, "doors"), diagonals=vault.dialect != Common.name)

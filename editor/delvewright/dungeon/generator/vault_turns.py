@@ -9,6 +9,7 @@ from delvewright.core.problems import InputError
 from delvewright.core.space import bearing
 from delvewright.dungeon.floor import Pack
 from delvewright.dungeon.pack_tables import PackReader
+from delvewright.vault.dialect import Facts
 from delvewright.vault.dialects.common import Common, vault_table
 from delvewright.vault.model import Vault
 from delvewright.vault.turning import Grid, as_the_game_may, turned
@@ -19,12 +20,11 @@ _UNIT = (((0, 0), (1, 0)), ((0, 1), (1, 1)))
 class Turn:
     """One of a rectangle's eight orientations, told by what it does to a 2x2 grid."""
 
-    def __init__(self, vault: Vault, unit: Grid[Square], words: Sequence[str]) -> None:
+    def __init__(self, upright: tuple[int, int], unit: Grid[Square], words: Sequence[str]) -> None:
         self.words = tuple(words)
         (x, y), (right_x, right_y), (below_x, below_y) = unit[0][0], unit[0][1], unit[1][0]
-        self._origin = x * (vault.width - 1), y * (vault.height - 1)
+        self._origin = x * (upright[0] - 1), y * (upright[1] - 1)
         self._across, self._down = (right_x - x, right_y - y), (below_x - x, below_y - y)
-        upright = vault.width, vault.height
         self.size = upright if self._across[0] else upright[::-1]
 
     def source_of(self, square: Square) -> Square:
@@ -51,13 +51,13 @@ class Turn:
         return ["".join(rows[y][x] for x, y in row) for row in sources]
 
 
-def turns_of(vault: Vault, identity: int) -> Iterator[Turn]:
+def turns_of(size: tuple[int, int], facts: Facts, identity: int) -> Iterator[Turn]:
     """The rolled one; then, in case that does not fit, the same a quarter round."""
-    unit, words = as_the_game_may(_UNIT, vault.facts, identity)
-    yield Turn(vault, unit, words)
-    if vault.facts.turns:
+    unit, words = as_the_game_may(_UNIT, facts, identity)
+    yield Turn(size, unit, words)
+    if facts.turns:
         yield (
-            Turn(vault, _UNIT, []) if "turned" in words else Turn(vault, turned(_UNIT), ["turned"])
+            Turn(size, _UNIT, []) if "turned" in words else Turn(size, turned(_UNIT), ["turned"])
         )
 
 

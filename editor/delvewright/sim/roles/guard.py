@@ -23,7 +23,7 @@ class Guard(Homing):
 
     def __init__(self, monster: Monster) -> None:
         super().__init__(monster)
-        self._straining = False
+        self._straining = self.hears = False
         monster.why = _AT_POST
 
     def objection_to(self, world: World, step: Point, feuding: bool) -> Why | None:
@@ -32,8 +32,11 @@ class Guard(Homing):
             return None
         if math.dist(step, self.home) <= constants.guardLeash:
             return None
-        out = math.dist(self.monster.at, self.home)
-        return Why(Cause.LEASH_IN_FEUD if feuding else Cause.LEASH, (out,))
+        return Why(Cause.LEASH_IN_FEUD if feuding else Cause.LEASH, (self.distance_out,))
+
+    @property
+    def distance_out(self) -> float:
+        return math.dist(self.monster.at, self.home)
 
     def called_off(self, feuding: bool) -> None:
         self._straining = True
@@ -44,17 +47,19 @@ class Guard(Homing):
         super().leave()
         self.heeds_party, self.heeds_rivals = False, True
 
-    def carry_on(self, world: World) -> None:
+    def carry_on(self, world: World) -> bool:
         monster, straining, self._straining = self.monster, self._straining, False
         if self.walk_home(world):
-            return
+            return False
         self.heeds_party = self.heeds_rivals = True
         source, why = self._noise(world)
+        self.hears = source is not None
         if source:
             monster.face(source.at)
         else:
             monster.facing = self.home_facing
         world.enter(monster, State.IDLE, monster.ended if straining else why)
+        return not straining
 
     def _noise(self, world: World) -> tuple[Creature | None, Why]:
         monster, party = self.monster, world.party
@@ -62,8 +67,9 @@ class Guard(Homing):
             distance, notice = monster.distance_to(party), monster.species.notice
             if distance <= notice and not monster.has_line_to(party):
                 return party, Why(Cause.HEARS_PARTY, (distance, notice))
-        if noisy := monster.level.noisy:
-            others = (other for other in noisy if other is not monster)
+        if noise := monster.level.noise:
+            around = noise.around(noise.bucket_of(monster.at))
+            others = (other for other in around if other is not monster and other.alive)
             nearest = min(others, key=monster.distance_to, default=None)
             if nearest and (distance := monster.distance_to(nearest)) <= world.constants.noiseRange:
                 return nearest, Why(Cause.HEARS_FIGHT, (nearest.label, distance))

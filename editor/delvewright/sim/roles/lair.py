@@ -13,6 +13,8 @@ from delvewright.sim.roles.role import Homing
 if TYPE_CHECKING:
     from delvewright.sim.world import World
 
+_WOKEN_BY_PARTY = Why(Cause.WOKEN_BY_PARTY)
+
 
 class Lair(Homing):
     name = LAIR
@@ -24,13 +26,9 @@ class Lair(Homing):
         self._quiet_since = 0
         monster.state, monster.why = State.ASLEEP, Why(Cause.SLEEPS)
 
-    def sleeps(self, world: World) -> bool:
-        """It loses the step in which it wakes."""
-        asleep, party = self.monster.state is State.ASLEEP, world.party
-        on_floor = party and party.alive and party.level is self.monster.level
-        if party and on_floor and self.room and party.square in self.room.squares:
-            self._disturb(world, Why(Cause.WOKEN_BY_PARTY))
-        return asleep
+    def feel_party(self, world: World) -> None:
+        """The party is in its room."""
+        self._disturb(world, _WOKEN_BY_PARTY)
 
     def hear(self, world: World, attacker: Creature) -> None:
         if (distance := self.monster.distance_to(attacker)) <= world.constants.lairWakeRange:
@@ -41,16 +39,27 @@ class Lair(Homing):
 
     def _disturb(self, world: World, why: Why) -> None:
         self._quiet_since = world.clock
-        if self.monster.state is State.ASLEEP:
-            world.enter(self.monster, State.IDLE, why)
+        if (monster := self.monster).state is State.ASLEEP:
+            world.enter(monster, State.IDLE, why)
+            monster.woke_step = world.clock  # It loses the step in which it wakes.
+            monster.rouse()
 
-    def carry_on(self, world: World) -> None:
+    def resign(self) -> None:
+        for lairs in self.monster.level.lairs.values():
+            lairs[:] = (lair for lair in lairs if lair is not self)
+
+    def timer(self, world: World) -> tuple[Cause, int] | None:
+        sleeps = self._quiet_since + steps(world.constants.lairSleepAfter)
+        return (Cause.SLEEPS_IN, sleeps) if self.monster.state is State.IDLE else None
+
+    def carry_on(self, world: World) -> bool:
         monster = self.monster
         if self.walk_home(world):
-            return
-        if monster.state is not State.IDLE:
+            return False
+        if monster.state is not State.IDLE or monster.why.cause is Cause.DOZES:
             monster.facing, self._quiet_since = self.home_facing, world.clock
             world.enter(monster, State.IDLE, Why(Cause.AT_HOME))
         # A step of quiet at least, or at 0 s it would wake and sleep without ever acting.
         elif world.clock - self._quiet_since >= max(2, steps(world.constants.lairSleepAfter)):
             world.enter(monster, State.ASLEEP, Why(Cause.SLEEPS_AGAIN))
+        return monster.state is State.ASLEEP

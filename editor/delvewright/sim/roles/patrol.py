@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING
 
-from delvewright.core.space import Point
+from delvewright.core.constants import Constants
+from delvewright.core.space import Point, bearing
 from delvewright.dungeon.floor import PATROL
-from delvewright.dungeon.routes import Route
+from delvewright.dungeon.routes import Leg, Route
 from delvewright.sim.clock import steps
 from delvewright.sim.creature import Monster, State
 from delvewright.sim.reasons import Cause, Why
@@ -18,34 +20,69 @@ if TYPE_CHECKING:
 
 _AWAITS_TURN, _AWAITS_OTHERS = Why(Cause.AWAITS_TURN), Why(Cause.AWAITS_OTHERS)
 _WALKS_OUT, _WALKS_BACK, _RESTS = Why(Cause.WALKS_OUT), Why(Cause.WALKS_BACK), Why(Cause.RESTS)
+_NO_LEG = Leg(1, 0, 0, 0, 0, 0)
+_ON_ROUTE = 1e-6
 
 
 class March:
-    """What the members of one patrol share."""
+    """What the members of one patrol share. It walks those that are on the route."""
 
-    def __init__(self, pack: int, route: Route) -> None:
-        self.pack, self.route = pack, route
+    def __init__(self, pack: int, route: Route, faction: str | None, constants: Constants) -> None:
+        self.pack, self.route, self.faction, self._constants = pack, route, faction, constants
         self.members: list[Patrol] = []
         self.outward = True
         self.rest_ends: int | None = None
         self.stride = 0.0
+        self.wakes_at = 0
+        """Until this step it has nothing to do."""
+        self._have_all_arrived = False
 
-    def stop_of(self, rank: int, gap: float) -> float:
+    def take_stock(self) -> None:
         """The file turns on the spot, so the last one out leads the way back."""
-        far = max(0.0, self.route.length - rank * gap)
-        return far if self.outward else min(far, (len(self.members) - 1 - rank) * gap)
+        gap, last = self._constants.patrolGap, len(self.members) - 1
+        slowest = min((m.monster.stride for m in self.members if m.is_serving), default=0.0)
+        self.stride, self.wakes_at = slowest * self._constants.patrolPace, 0
+        for member in self.members:
+            far = max(0.0, self.route.length - member.rank * gap)
+            member.stop = far if self.outward else min(far, (last - member.rank) * gap)
+            member.leg = _NO_LEG
 
-    def keep_time(self, world: World) -> None:
-        constants = world.constants
-        living = [member for member in self.members if member.monster.alive]
-        slowest = min((member.monster.stride for member in living), default=0.0)
-        self.stride = slowest * constants.patrolPace
-        if self.rest_ends is None:
-            present = [member for member in living if not member.away]
-            if present and all(member.has_arrived(constants.patrolGap) for member in present):
-                self.rest_ends = world.clock + steps(constants.patrolRest)
+    def advance(self, world: World) -> None:
+        if self.rest_ends is None and self._have_all_arrived:
+            self.rest_ends = world.clock + steps(self._constants.patrolRest)
         if self.rest_ends is not None and world.clock >= self.rest_ends:
             self.outward, self.rest_ends = not self.outward, None
+            self.take_stock()
+        stride, walks = self.stride, _WALKS_OUT if self.outward else _WALKS_BACK
+        arrived = underway = False
+        for member in self.members:
+            monster, place, stop = member.monster, member.place, member.stop
+            if member.away:
+                continue
+            if place is None or monster.next_at is not monster.at or member.is_frozen:
+                underway = True
+            elif place == stop:
+                arrived, why = True, _RESTS if self.rest_ends else _AWAITS_OTHERS
+                if monster.why.cause is not why.cause:
+                    world.enter(monster, State.RESTING, why)
+            else:
+                if place < stop:
+                    place = place + stride if place + stride < stop else stop
+                else:
+                    place = place - stride if place - stride > stop else stop
+                start, end, x, y, across, down = member.leg
+                if not start <= place <= end:
+                    start, end, x, y, across, down = member.leg = self.route.leg_at(place)
+                    sense = 1 if member.place is None or member.place < stop else -1
+                    monster.facing = bearing(sense * across, sense * down)
+                member.place, along = place, place - start
+                monster.at = monster.next_at = x + across * along, y + down * along
+                if monster.why.cause is not walks.cause:
+                    world.enter(monster, State.PATROLLING, walks)
+                arrived, underway = True, underway or place != stop or self.rest_ends is not None
+        self._have_all_arrived = arrived and not underway
+        if self.rest_ends is not None and not underway:
+            self.wakes_at = self.rest_ends
 
 
 class Patrol(Homing):
@@ -59,44 +96,58 @@ class Patrol(Homing):
         march.members.append(self)
         self.place: float | None = None
         """How far along the route it is, once it has joined."""
+        self.stop, self.leg, self.is_serving = 0.0, _NO_LEG, True
         self._to_start = trail.way_back(monster, lambda _: march.route.points[0])
         monster.trail = trail
         monster.state, monster.why = State.PATROLLING, _AWAITS_TURN if self.rank else _WALKS_OUT
 
-    def has_arrived(self, gap: float) -> bool:
-        return self.place == self.march.stop_of(self.rank, gap)
-
     def _nearest_on_route(self, point: Point) -> Point:
         return self.march.route.point_at(self.march.route.nearest(point))
 
-    def carry_on(self, world: World) -> None:
+    def carry_on(self, world: World) -> bool:
+        self.is_frozen, self.march.wakes_at = False, 0
         if self.away:
             if self.walk_back(world, self._nearest_on_route):
-                return
-            self.place = self.march.route.nearest(self.monster.at)
+                return False
+            self.place, self.leg = self.march.route.nearest(self.monster.at), _NO_LEG
         if self.place is None:
             self._set_out(world)
-        else:
-            self._walk_route(world, self.place)
+        return self.place is not None
 
     def _set_out(self, world: World) -> None:
         monster = self.monster
         if world.clock <= steps(self.rank * world.constants.patrolStagger):
+            world.enter(monster, State.PATROLLING, _AWAITS_TURN)
             return
         if follow(monster, self._to_start, self.march.stride):
             self.place, monster.trail = 0.0, None
         world.enter(monster, State.PATROLLING, _WALKS_OUT)
 
-    def _walk_route(self, world: World, place: float) -> None:
-        monster, march = self.monster, self.march
-        stop = march.stop_of(self.rank, world.constants.patrolGap)
-        if place == stop:
-            world.enter(monster, State.RESTING, _RESTS if march.rest_ends else _AWAITS_OTHERS)
+    def resign(self) -> None:
+        self.away, self.is_serving = True, False
+        self.march.take_stock()
+
+    def resume(self, world: World) -> None:
+        monster = self.monster
+        if (
+            world.clock <= steps(self.rank * world.constants.patrolStagger)
+            and monster.at == self.home
+        ):
             return
-        self.place = max(place - march.stride, min(place + march.stride, stop))
-        monster.next_at = march.route.point_at(self.place)
-        monster.face(monster.next_at)
-        world.enter(monster, State.PATROLLING, _WALKS_OUT if march.outward else _WALKS_BACK)
+        if math.dist(nearest := self._nearest_on_route(monster.at), monster.at) < _ON_ROUTE:
+            self.place, monster.trail, monster.why = (
+                self.march.route.nearest(nearest),
+                None,
+                _WALKS_OUT,
+            )
+        else:
+            self.lay_trail_from(self.march.route.points[0])
+
+    def timer(self, world: World) -> tuple[Cause, int] | None:
+        if (cause := self.monster.why.cause) is Cause.AWAITS_TURN:
+            return Cause.SETS_OUT_IN, steps(self.rank * world.constants.patrolStagger)
+        rest_ends = self.march.rest_ends
+        return (Cause.TURNS_IN, rest_ends) if cause is Cause.RESTS and rest_ends else None
 
 
 class StrandedPatrol(Homing):
@@ -108,7 +159,9 @@ class StrandedPatrol(Homing):
         super().__init__(monster)
         monster.why = Why(Cause.NO_ROUTE)
 
-    def carry_on(self, world: World) -> None:
-        if not self.walk_home(world):
-            self.monster.facing = self.home_facing
-            world.enter(self.monster, State.IDLE, Why(Cause.NO_ROUTE))
+    def carry_on(self, world: World) -> bool:
+        if self.walk_home(world):
+            return False
+        self.monster.facing = self.home_facing
+        world.enter(self.monster, State.IDLE, Why(Cause.NO_ROUTE))
+        return True

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import ClassVar, Generic, TypeVar, cast
+from typing import ClassVar, Generic, NamedTuple, TypeVar, cast
 
 from textual import on
 from textual.app import ComposeResult
@@ -12,20 +12,29 @@ from textual.message import Message
 from textual.screen import ModalScreen
 from textual.widgets import Footer, Input, Label
 
+from delvewright.core.constants import DEFAULTS, Constants
 from delvewright.core.problems import InputError, told_of
+from delvewright.dungeon.sheet import Sheet
 from delvewright.ui import colours
 from delvewright.ui.parts import Caption, Chip, plain
 from delvewright.workspace.batch import Processes, Progress, Runner
 from delvewright.workspace.latest import LatestOnly
+from delvewright.workspace.recipe import Recipe
 from delvewright.workspace.varying import Setting, combinations, parse_variation
 
 R = TypeVar("R")
-C = TypeVar("C")
 Work = Callable[[Runner, Progress], R]
 _BAR = 24
 
 
-class BatchScreen(ModalScreen[C | None], Generic[R, C]):
+class Chosen(NamedTuple):
+    """One floor or one run: its seed or its dice seed, and the constants that it had."""
+
+    seed: int
+    constants: Constants
+
+
+class BatchScreen(ModalScreen[Chosen | None], Generic[R]):
     """Gives the run that the user chose to open. It keeps its results for the next visit."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -33,6 +42,8 @@ class BatchScreen(ModalScreen[C | None], Generic[R, C]):
         Binding("tab", "app.focus_next", "Next"),
         Binding("escape", "leave", "Cancel, close"),
     ]
+    NAME: ClassVar[str]
+    HINT: ClassVar[str]
     AUTO_FOCUS = "#vary"
 
     @dataclass
@@ -53,10 +64,27 @@ class BatchScreen(ModalScreen[C | None], Generic[R, C]):
         self.vary = Input(placeholder="name=1,2,3", compact=True, id="vary")
         self.vary_too = Input(placeholder="a second one", compact=True, id="vary-too")
         self._button = Chip("Run", "screen.run", id="run")
-        self._doing = ""
+        self.recipe = self._recipe_of_work = self._recipe_of_result = Recipe(Sheet(), DEFAULTS)
+        self._doing = self._subject = self._suggestion = self._suggested = ""
         self._worker: LatestOnly[R] = LatestOnly(
             lambda *made: self.post_message(self.Finished(*made))
         )
+
+    def prepare(self, recipe: Recipe, subject: str, suggestion: str) -> None:
+        self.recipe, self._subject, self._suggestion = recipe, subject, suggestion
+
+    def on_screen_resume(self) -> None:
+        self.heading.say((f"{self.NAME} ", "bold"), self._subject)
+        # Coming back from an outlier must not wipe the form that the results belong to.
+        names = (text.partition("=")[0] for text in (self._suggestion, self._suggested))
+        if self._suggestion and (len(set(names)) > 1 or not self.result):
+            self.vary.value = self._suggested = self._suggestion
+            self.vary.select_all()
+        if not self.result:
+            self.status.say((self.HINT, colours.MUTED))
+
+    def open(self, seed: int, setting: Setting) -> None:
+        self.action_close(Chosen(seed, self._recipe_of_result.with_values(setting).constants))
 
     def fields(self) -> Iterable[tuple[str, Input]]:
         raise NotImplementedError
@@ -109,7 +137,7 @@ class BatchScreen(ModalScreen[C | None], Generic[R, C]):
                 told[0] = percent
                 self.post_message(self.Progressed(revision, share))
 
-        self.is_busy = True
+        self.is_busy, self._recipe_of_work = True, self.recipe
         self._button.say("Cancel", layout=True)
         self._worker.request(lambda: work(Processes(spare_this_one=True), progress))
         self._show_progress(self.Progressed(revision, 0))
@@ -130,6 +158,7 @@ class BatchScreen(ModalScreen[C | None], Generic[R, C]):
             self.status.say((f"✗ {'; '.join(told_of(event.result).splitlines())}", colours.DANGER))
         else:
             self.result = result = cast(R, event.result)
+            self._recipe_of_result = self._recipe_of_work
             self.show_result(result)
 
     def _stop(self) -> None:
@@ -146,7 +175,7 @@ class BatchScreen(ModalScreen[C | None], Generic[R, C]):
         else:
             self.action_close()
 
-    def action_close(self, chosen: C | None = None) -> None:
+    def action_close(self, chosen: Chosen | None = None) -> None:
         if self.is_busy:
             self.action_run()
         if self.is_current:

@@ -9,27 +9,19 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.widgets import Input
 
-from delvewright.core.constants import DEFAULTS, Constants
 from delvewright.core.text import counted
 from delvewright.dungeon.measures import STATS
-from delvewright.dungeon.sheet import Sheet
 from delvewright.ui import colours
 from delvewright.ui.batches.charts import Axis, histogram, interval
 from delvewright.ui.batches.screen import BatchScreen, Work
 from delvewright.ui.colours import ink
 from delvewright.ui.rows import Piece, Rows
-from delvewright.workspace.recipe import Recipe
 from delvewright.workspace.sweeping import Group, sweep
 from delvewright.workspace.varying import name_of, parse_seeds
 
 _OUTLIERS = 2
 _TALLEST = 18
 _MUTED = ink(colours.MUTED)
-
-
-class Chosen(NamedTuple):
-    seed: int
-    constants: Constants
 
 
 class _Floor(NamedTuple):
@@ -45,12 +37,13 @@ class _Line(NamedTuple):
     """Whose bars are on it."""
 
 
-class SweepScreen(BatchScreen[list[Group], Chosen]):
+class SweepScreen(BatchScreen[list[Group]]):
+    NAME = "Sweep"
+    HINT = "Enter runs it. Leave Vary empty to see the spread as it is."
+
     def __init__(self) -> None:
         super().__init__()
-        self._recipe = self._sweeping = self._swept = Recipe(Sheet(), DEFAULTS)
-        self._number, self._subject = 1, ""
-        self._suggestion = self._suggested = ""
+        self.number = 1
         self._seeds = Input("1-200", compact=True, id="seeds")
         self._stats: Rows[str] = Rows(self._draw_stat, "", "stats")
         self._outliers: Rows[_Floor] = Rows(self._draw_outlier, "", "outliers")
@@ -58,27 +51,6 @@ class SweepScreen(BatchScreen[list[Group], Chosen]):
         self._chart: Rows[_Line] = Rows(lambda line, _: line.pieces, "", "chart")
         self._chart.can_focus = False
         self._axis: Axis | None = None
-
-    def prepare(self, recipe: Recipe, number: int, title: str, suggestion: str) -> None:
-        self._recipe, self._number = recipe, number
-        self._subject, self._suggestion = title, suggestion
-
-    def on_screen_resume(self) -> None:
-        width, height = self._recipe.sheet.floors[self._number - 1].size
-        self.heading.say(
-            ("Sweep ", "bold"), f"{self._subject}, floor {self._number}, {width}x{height}"
-        )
-        # Coming back from an outlier must not wipe the form that the results belong to.
-        if (
-            self._suggestion.partition("=")[0] != self._suggested.partition("=")[0]
-            or not self.result
-        ):
-            self.vary.value = self._suggested = self._suggestion
-            self.vary.select_all()
-        if not self.result:
-            self.status.say(
-                ("Enter runs it. Leave Vary empty to see the spread as it is.", colours.MUTED)
-            )
 
     def fields(self) -> Iterable[tuple[str, Input]]:
         return [("Seeds", self._seeds)]
@@ -93,12 +65,10 @@ class SweepScreen(BatchScreen[list[Group], Chosen]):
     def plan_work(self) -> tuple[str, Work[list[Group]]]:
         seeds = parse_seeds(self._seeds.value)
         settings = self.settings(len(seeds))
-        self._sweeping = self._recipe
-        work = partial(sweep, self._recipe, self._number, seeds, settings)
+        work = partial(sweep, self.recipe, self.number, seeds, settings)
         return counted(len(seeds) * len(settings), "floor"), work
 
     def show_result(self, result: list[Group]) -> None:
-        self._swept = self._sweeping
         names = list(STATS)
         first_real = next(filter(self._is_real, names), names[0])
         self._stats.show(names, names.index(first_real))
@@ -188,7 +158,8 @@ class SweepScreen(BatchScreen[list[Group], Chosen]):
     @on(Rows.Picked, "#outliers")
     def _picked_outlier(self, event: Rows.Picked) -> None:
         if event.firmly:
-            self._open(self._outliers.items[event.index])
+            floor = self._outliers.items[event.index]
+            self.open(floor.seed, floor.group.setting)
 
     @on(Rows.Picked, "#chart")
     def _picked_bar(self, event: Rows.Picked) -> None:
@@ -198,9 +169,4 @@ class SweepScreen(BatchScreen[list[Group], Chosen]):
             for floor in [each for each in self._floors(group) if axis.bin_of(each.value) == under][
                 :1
             ]:
-                self._open(floor)
-
-    def _open(self, floor: _Floor) -> None:
-        self.action_close(
-            Chosen(floor.seed, self._swept.with_values(floor.group.setting).constants)
-        )
+                self.open(floor.seed, group.setting)

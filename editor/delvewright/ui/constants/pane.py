@@ -33,7 +33,7 @@ class ConstantsPane(Pane):
         quiet("ctrl+down,alt+down", "nudge(-1)", "Lower this constant"),
         quiet("ctrl+g", "reset", "Reset this constant to its default"),
         quiet("ctrl+n", "add", "List the constants that the file leaves out, and add one"),
-        quiet("ctrl+l", "app.switch_constants", "Switch to another constants file"),
+        quiet("ctrl+l", "app.errand('switch_constants')", "Switch to another constants file"),
         quiet("ctrl+z", "undo", "Undo in the constants"),
         quiet("ctrl+y", "redo", "Redo in the constants"),
         Binding("ctrl+right,alt+right", "app.reseed(1)", "Seed", key_display="^←→"),
@@ -41,7 +41,7 @@ class ConstantsPane(Pane):
         Binding("f6", "app.plan('pin')", "Pin"),
         quiet("f7", "app.plan('flip')"),
         Binding("f8", "app.plan('watch_building')", "Build"),
-        Binding("f9", "app.sweep", "Sweep"),
+        Binding("f9", "app.errand('sweep')", "Sweep"),
     ]
     GESTURES = (
         ("type", "Edit the text; the floor follows every valid edit"),
@@ -79,7 +79,10 @@ class ConstantsPane(Pane):
             yield Chip("Undo", "undo", "ctrl+z", id="undo")
             yield Chip("Add", "add", "A constant that is left out: ctrl+n", id="add")
             yield Chip(
-                "Files", "app.switch_constants", "Another constants file: ctrl+l", id="files"
+                "Files",
+                "app.errand('switch_constants')",
+                "Another constants file: ctrl+l",
+                id="files",
             )
         yield self.editor
         yield self._help

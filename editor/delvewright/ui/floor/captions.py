@@ -1,68 +1,67 @@
-"""The words round the map: its key, and who is doing what and why."""
+"""The key to the map."""
 
-from collections.abc import Sequence
+from collections.abc import Collection
 
-from delvewright.core.text import counted
-from delvewright.sim.creature import Creature, Monster
 from delvewright.sim.level import Level
-from delvewright.sim.party import Party
-from delvewright.sim.world import World
 from delvewright.ui import colours
-from delvewright.ui.floor.tokens import colour_of, token_of
+from delvewright.ui.colours import blend
+from delvewright.ui.floor.overlays import LAIR_TINT, NOISE, SIGHT_TINT
 from delvewright.ui.map.terrain import faction_colour
 from delvewright.ui.parts import Pieces
 
 MAP_KEY = (
-    ("G P L M", "A guard, a patrol, a lair, a monster with no role"),
-    ("g p l m", "The same in the other faction, which is blue"),
-    ("Ġ Ṗ Ŀ Ṁ", "The same in no faction"),
-    ("G→ Lz", "Its facing, or z while it sleeps. Reversed, it hunts or feuds"),
-    ("@ x", "The party; a body"),
+    ("G P L", "A guard, a patrol, a lair, of the orange faction"),
+    ("M F S", "A monster with no role, a flyer, a simple mind"),
+    ("g p l Ġ Ṗ Ŀ", "The same in the blue faction, and in none"),
+    ("G→ Lz G▃", "Its facing; asleep; its health. Reversed, it hunts or feuds"),
+    ("@ & x$", "The party; a raised ally; a body with its loot"),
     ("• □", "A patrol's route; the post of a guard, in the tint of its leash"),
+    ("∘ ╌", "How far a fight is heard; who goes for whom"),
     (":: ++ ==", "An arch; a shut door; a locked door"),
     ("__ ~~ ▒▒", "A ledge; deep water; diggable wall"),
     ("$ ^ k < >", "Treasure, a trap, a key, stairs up and down. A vault is violet"),
 )
 
 
-def key_line(level: Level, width: int) -> Pieces:
+def _swatch(tint: str) -> tuple[str, str]:
+    return "██", blend(colours.ROOM, tint, 0.4)
+
+
+_OF_OVERLAY = {
+    "posts": [(("□", "bold"), "post"), (_swatch(colours.FACTIONS[0]), "leash")],
+    "routes": [(("•", "bold"), "route")],
+    "lairs": [(_swatch(LAIR_TINT), "lair room")],
+    "territory": [(_swatch(colours.FACTIONS[0]), ""), (_swatch(colours.FACTIONS[1]), "territory")],
+    "sight": [(_swatch(SIGHT_TINT), "notice"), (_swatch(colours.DANGER), "feudSight")],
+    "noise": [(("∘", NOISE), "noiseRange")],
+    "targets": [(("╌", "bold"), "target")],
+}
+_OF_ROLE = {"guard": "G", "patrol": "P", "lair": "L"}
+_ALWAYS = {"@": "party", "→": "facing", "z": "asleep", "▃": "health", "x$": "body, loot"}
+
+
+def key_line(level: Level, overlays: Collection[str], width: int) -> Pieces:
     """The living of each faction, and as many signs as fit."""
-    pieces: list[tuple[str, str]] = []
-    for faction in level.floor.factions:
-        colour = faction_colour(level.floor, faction)
-        name = faction.lower() if colour == colours.FACTIONS[1] else faction.upper()
+    floor, pieces = level.floor, []
+    for faction in floor.factions:
+        name = faction.lower() if floor.side_of(faction) == 1 else faction.upper()
         living = sum(monster.faction == faction for monster in level.living)
-        pieces.append((f"{living} {name}  ", f"bold {colour}"))
-    signs = {"G": "guard", "P": "patrol", "L": "lair", "→": "facing", "z": "asleep", "@": "party"}
-    for sign, meaning in (signs | {"x": "dead", "•": "route", "□": "post"}).items():
-        if sum(len(text) for text, _ in pieces) + len(meaning) + 2 > width:
+        pieces.append((f"{living} {name}  ", f"bold {faction_colour(floor, faction)}"))
+    roles = {pack.role for pack in floor.packs}
+    absent = {"posts": "guard", "routes": "patrol", "lairs": "lair"}
+    of_roles = [((sign, "bold"), role) for role, sign in _OF_ROLE.items() if role in roles]
+    of_overlays = [
+        entry
+        for name in reversed(list(overlays))
+        if name not in absent or absent[name] in roles
+        for entry in _OF_OVERLAY[name]
+    ]
+    others = [((sign, "bold"), meaning) for sign, meaning in _ALWAYS.items()]
+    is_tight = len(of_overlays) > 3
+    for sign, meaning in (
+        [*of_overlays, *of_roles, *others] if is_tight else [*of_roles, *of_overlays, *others]
+    ):
+        if sum(len(text) for text, _ in pieces) + len(sign[0]) + len(meaning) + 1 > width:
             break
-        pieces += ((sign, "bold"), (f" {meaning}  ", colours.MUTED))
+        pieces += (sign, (f" {meaning}  " if meaning else "", colours.MUTED))
     return list(pieces)
-
-
-def about_creature(world: World, creature: Creature, headline: str | None) -> Pieces:
-    colour = colour_of(creature)
-    health = f"{creature.health}/{creature.full_health} health"
-    token = (f"{token_of(creature) if creature.alive else 'x'} ", f"bold {colour}")
-    if isinstance(creature, Party):
-        doing = "is dead" if not creature.alive else "walks on" if creature.way else "stands"
-        return [
-            token,
-            (f"The party {doing}", "bold"),
-            (f"  {health}, {creature.xp} XP", colours.MUTED),
-        ]
-    assert isinstance(creature, Monster)
-    why = headline.removeprefix(creature.label) if headline else f" {world.explain(creature)}."
-    side = " ".join(filter(None, (creature.faction, creature.role.name))) or "no role"
-    facts = f"  {side}, {creature.state}, {health}"
-    return [token, (creature.label, f"bold {colour}"), (facts, colours.MUTED), f"\nIt{why}"]
-
-
-def about_start(world: World, warnings: Sequence[str]) -> Pieces:
-    about = world.dungeon.sheet.about or f"{counted(len(world.monsters), 'monster')} wait."
-    pieces: Pieces = [("Space plays. ", f"bold {colours.TORCH}")]
-    if warnings:
-        more = f" (1 of {len(warnings)}; w lists them)" if len(warnings) > 1 else ""
-        return [*pieces, (f"! {warnings[0]}{more}", colours.DANGER)]
-    return [*pieces, about]

@@ -7,6 +7,7 @@ doing that has waited longest, so that a small screen shows a little of everythi
 from delvewright.sim.clock import steps
 from delvewright.sim.creature import Creature, Monster, State
 from delvewright.sim.reasons import Cause
+from delvewright.sim.timeline import Timeline
 from delvewright.sim.world import World
 
 _HOLD = steps(3)
@@ -21,7 +22,7 @@ _RARE = {
     Cause.WOKEN_BY_BLOW: "waking",
     Cause.WOKEN_BY_HIT: "waking",
 }
-_DOINGS = (State.FEUDING, State.HUNTING, State.PATROLLING)
+_DOINGS = (State.FEUDING, State.HUNTING, State.PATROLLING, State.RESTING)
 
 
 class Director:
@@ -32,11 +33,12 @@ class Director:
         self._since = self._seen_to = 0
         self._shown: dict[str, int] = {}
 
-    def subject(self, world: World) -> Creature | None:
+    def subject(self, timeline: Timeline) -> Creature | None:
+        world = timeline.world
         held = world.clock - self._since
         if world.clock < self._seen_to:
             self._since, self._shown, self.headline = world.clock, {}, None
-        elif not (self.headline and held < _RARE_HOLD) and not self._cut_to_rare(world):
+        elif not (self.headline and held < _RARE_HOLD) and not self._cut_to_rare(timeline):
             current = world.by_id.get(self._subject or "")
             if held >= _HOLD or (world.clock and not (current and current.alive)):
                 self._cut_to_longest_unseen(world)
@@ -47,16 +49,15 @@ class Director:
         self._subject, self.headline = subject, headline
         self._since = self._shown[topic] = world.clock
 
-    def _cut_to_rare(self, world: World) -> bool:
-        for event in reversed(world.events):
-            if event.step <= max(self._since, world.clock - _HOLD):
-                break
+    def _cut_to_rare(self, timeline: Timeline) -> bool:
+        world = timeline.world
+        for event in reversed(timeline.recent(min(_HOLD, world.clock - self._since))):
             topic = _RARE.get(event.cause) if event.cause else None
             if topic and self._is_due(world, topic):
                 self._cut(world, topic, event.actor, event.text)
                 return True
         if world.clock and (party := world.party) and party.way and self._is_due(world, "sleep"):
-            for sleeper in (lair.monster for lair in party.level.lairs):
+            for sleeper in (lair.monster for lairs in party.level.lairs.values() for lair in lairs):
                 if sleeper.state is State.ASLEEP and sleeper.distance_to(party) < _SUSPENSE:
                     self._cut(world, "sleep", sleeper.id)
                     return True
@@ -67,12 +68,12 @@ class Director:
 
     def _cut_to_longest_unseen(self, world: World) -> None:
         level = world.party.level if world.party else None
-        busy: dict[str, Monster] = {}
+        busy: dict[State, Monster] = {}
         for monster in world.monsters:
             on_stage = monster.state in _DOINGS and level in (None, monster.level)
             if on_stage and (monster.state not in busy or monster.id == self._subject):
                 busy[monster.state] = monster
-        doings = [doing for doing in _DOINGS if doing in busy]
+        doings = [doing for doing in _DOINGS[:-1] if doing in busy] or list(busy)
         if doing := min(doings, key=lambda each: self._shown.get(each, -1), default=None):
             self._cut(world, doing, busy[doing].id)
         else:

@@ -1,142 +1,210 @@
-"""The floor in play: controls, the map, its captions and the logs."""
+"""The floor in play: its controls, the map, the timeline, the inspector and the log."""
 
 import time
-from dataclasses import dataclass
-from typing import ClassVar
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import ClassVar, TypeVar
 
-from textual import on
+from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.message import Message
+from textual.screen import ModalScreen
 
+from delvewright.core.constants import spelled
+from delvewright.core.geometry import EAST, NORTH, SOUTH, WEST, Square
+from delvewright.core.problems import InputError
 from delvewright.sim import clock
 from delvewright.sim.creature import Creature
+from delvewright.sim.level import Level
 from delvewright.sim.timeline import Timeline
 from delvewright.sim.world import World
 from delvewright.ui import colours
-from delvewright.ui.floor import captions
+from delvewright.ui.dialogs import Help
+from delvewright.ui.floor import captions, logs, overlays
 from delvewright.ui.floor.director import Director
-from delvewright.ui.floor.logs import Log, is_combat, is_decision
-from delvewright.ui.floor.tokens import Tokens
-from delvewright.ui.keys import quiet
-from delvewright.ui.map.terrain import Terrain
+from delvewright.ui.floor.inspector import Report
+from delvewright.ui.floor.modes import Mode
+from delvewright.ui.floor.pack_mode import PackMode
+from delvewright.ui.floor.painter import Painter
+from delvewright.ui.floor.party_mode import PartyMode
+from delvewright.ui.floor.transport import Transport
+from delvewright.ui.keys import act_at_once, quiet
 from delvewright.ui.map.view import MapView
-from delvewright.ui.map.zoom import SQUARES, Zoom
-from delvewright.ui.parts import Caption, Chip, Pane
+from delvewright.ui.menus import Item, KeyBar, Menu
+from delvewright.ui.parts import Caption, Chip, Pane, Pieces
 from delvewright.ui.rows import Rows
-from delvewright.workspace.playback import Playback
+from delvewright.ui.scrubber import Scrubber
+from delvewright.workspace.designer import Designer
+from delvewright.workspace.desk import Desk
+from delvewright.workspace.playback import SEARCH_SECONDS, Playback
 
-_FRAMES_PER_SECOND = 20
+T = TypeVar("T")
+FRAMES_PER_SECOND = 30
 _SECOND = clock.STEPS_PER_SECOND
+_ARROWS = {"up": NORTH, "right": EAST, "down": SOUTH, "left": WEST}
+_ROOM_FOR_ALL = 6
+"""Rows in which the inspector tells everything."""
 
 
 class FloorPane(Pane):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("space", "play", "Play/pause", tooltip="Play or pause"),
+        Binding("space", "play", "Play", tooltip="Play or pause"),
         Binding("full_stop", "jump(1)", "Step", tooltip="One step on: a sixtieth of a second"),
         quiet("comma", "jump(-1)", "One step back"),
         quiet("greater_than_sign", f"jump({_SECOND})", "One second on"),
         quiet("less_than_sign", f"jump(-{_SECOND})", "One second back"),
-        quiet("r", "restart", "Back to the start"),
-        Binding("plus,equals_sign", "speed(1)", "Speed", tooltip="Faster", key_display="+"),
+        quiet("right_curly_bracket", f"jump({10 * _SECOND})", "Ten seconds on"),
+        quiet("left_curly_bracket", f"jump(-{10 * _SECOND})", "Ten seconds back"),
+        Binding("e", "next_event", "Event", tooltip="Run to the next line that the log would show"),
+        quiet("E", "previous_event", "Back to the line before"),
+        quiet("r,home", "restart", "Back to the start"),
+        quiet("end", "to_frontier", "On to the furthest moment played"),
+        quiet("plus,equals_sign", "speed(1)", "Faster"),
         quiet("minus", "speed(-1)", "Slower"),
-        Binding("z", "zoom", "Zoom", tooltip="Zoom: squares, half blocks, quarter blocks"),
+        Binding("z", "zoom", "Zoom", tooltip="Zoom: the whole floor, squares, a close-up"),
         Binding("n", "choose(1)", "Next", tooltip="Watch the next creature"),
         quiet("p", "choose(-1)", "Watch the previous creature"),
+        quiet("i", "inspect", "All about this creature: stats, timers, why and why not"),
+        quiet("c", "tune", "Go to the constant behind this creature's reason"),
         quiet("escape", "let_go", "Let the camera follow the action again"),
-        quiet("l", "swap_logs", "Swap the combat log and the decisions, on a narrow screen"),
+        quiet("o", "overlays", "Overlays: posts, routes, lairs, territory, sight, noise, targets"),
+        quiet("l", "filter_log", "Filter the log by kind or creature, or enlarge it"),
+        quiet("1", "mode('watch')", "Watch: arrows pan, and a click asks why"),
+        quiet("2", "mode('party')", "Play the party: arrows and clicks move it"),
+        quiet("3", "mode('packs')", "Design the packs: place, move and edit them"),
+        quiet("ctrl+z", "undo(True)", "Undo in the sheet"),
+        quiet("ctrl+y", "undo(False)", "Redo in the sheet"),
+        quiet("b", "app.errand('balance')", "Balance: who wins the feud, over many runs"),
+        Binding("t", "app.errand('tour')", "Tour", tooltip="The tour: choose a scene"),
+        quiet("S", "app.errand('save_scene')", "Save this moment as a scene"),
         quiet("right_square_bracket", "app.reseed(1)", "Next seed"),
         quiet("left_square_bracket", "app.reseed(-1)", "Previous seed"),
         quiet("pagedown", "change_floor(1)", "The floor below"),
         quiet("pageup", "change_floor(-1)", "The floor above"),
         quiet("w", "app.warnings", "List the warnings"),
-        quiet("left", "pan(-8, 0)"),
-        quiet("right", "pan(8, 0)"),
-        quiet("up", "pan(0, -4)"),
-        quiet("down", "pan(0, 4)"),
     ]
     GESTURES = (
         ("arrows, drag", "Pan"),
-        ("click", "Watch a creature, on the map or in a log, and read why it acts"),
+        ("click", "On a creature: read why it acts. On the timeline or the log: go to that moment"),
+        ("tab", "Go to the log, where the arrows go from moment to moment"),
     )
 
-    @dataclass
-    class Reseeded(Message):
-        by: int
+    class Changed(Message):
+        """The sheet was edited."""
 
-    def __init__(self, timeline: Timeline) -> None:
+    @dataclass
+    class Tuned(Message):
+        constant: str
+
+    def __init__(self, desk: Callable[[], Desk], timeline: Timeline) -> None:
         super().__init__(id="floor")
-        self.playback = Playback(timeline)
-        self.view = MapView()
+        self.desk, self.playback = desk, Playback(timeline)
+        self.view, self.log_lines = MapView(), logs.Log(timeline)
+        self.painter, self.director = Painter(self.view), Director()
+        self.modes = {kind.name: kind(self) for kind in (Mode, PartyMode, PackMode)}
+        self.mode = self.modes[Mode.name]
         self.chosen: str | None = None
-        self.floor_number = timeline.world.party.level.floor.number if timeline.world.party else 1
+        self.floor_number = 1
         self.warnings: list[str] = []
-        self._zoom: Zoom | None = None
-        self._overview = False
-        self._director = Director()
+        self._report: Report | None = None
+        self._note: Pieces = []
+        """What the last key did, or why it could not."""
         self._last_frame = 0.0
-        self._play, self._clock = Chip("", "play", id="play"), Caption("clock")
-        self._speed, self._seed = Caption("speed"), Caption("seed")
+        self._transport, self._keys = Transport(), KeyBar(self.attempt, "mode-keys")
+        self._seed = Chip("", "app.errand('ask_seed')", "Type a seed", id="seed")
         self._floor = Chip("", "change_floor(1)", "The next floor", id="next-floor")
-        self._follow = Chip("Follow", "let_go", "Follow the action again", id="follow")
-        self._key, self._why = Caption("key"), Caption("why")
-        self._logs = (
-            Log("Combat", is_combat, "No blows yet.", id="combat"),
-            Log("Decisions", is_decision, "Why each monster acts will show here.", id="decisions"),
-        )
+        self._follow = Chip("Follow", "let_go", "Follow the action again: esc", id="follow")
+        self._about, self._key = Caption("about"), Caption("key")
+        self._why = Chip("", "inspect", id="why")
 
     @property
     def main(self) -> MapView:
         return self.view
 
     @property
+    def timeline(self) -> Timeline:
+        return self.playback.timeline
+
+    @property
     def world(self) -> World:
         return self.playback.timeline.world
 
+    @property
+    def level(self) -> Level:
+        return self.world.levels[self.floor_number - 1]
+
+    @property
+    def designer(self) -> Designer:
+        return Designer(self.desk(), self.floor_number)
+
     def compose(self) -> ComposeResult:
         with Horizontal(classes="bar", id="controls"):
-            yield self._play
-            yield Chip("|<", "restart", "Back to the start", id="restart")
-            yield Chip("<", "jump(-1)", "One step back", id="back")
-            yield Chip(">", "jump(1)", "One step on", id="step")
-            yield self._clock
-            yield Chip("-", "speed(-1)", "Slower", id="slower")
-            yield self._speed
-            yield Chip("+", "speed(1)", "Faster", id="faster")
-            yield Chip("Zoom", "zoom", id="zoom")
+            for key, name in enumerate(self.modes, 1):
+                yield Chip(f"{key} {name.title()}", f"mode({name!r})", id=f"mode-{name}")
+            yield Chip("Zoom", "zoom", "z", id="zoom")
+            yield Chip("Show", "overlays", "Overlays: o", id="overlays")
+            yield Chip("Log", "filter_log", "Filter or enlarge the log: l", id="filter-log")
+            yield Chip("Tune", "tune", "Go to the constant behind the reason: c", id="tune")
+            yield Chip("Balance", "app.errand('balance')", "Many runs of the feud: b", id="balance")
+            yield Chip("Tour", "app.errand('tour')", "Choose a scene: t", id="tour")
             yield Chip("[", "app.reseed(-1)", "Previous seed")
             yield self._seed
             yield Chip("]", "app.reseed(1)", "Next seed", id="next-seed")
             yield self._floor
-            yield self._follow
+        yield self._about
         yield self.view
-        yield self._key
-        yield self._why
-        with Horizontal(id="logs"):
-            yield from self._logs
+        with Horizontal(classes="bar", id="key-bar"):
+            yield self._key
+            yield self._keys
+            yield self._follow
+        yield self._transport
+        with Horizontal(id="account"):
+            yield self._why
+            yield self.log_lines
 
     def on_mount(self) -> None:
-        self._frames = self.set_interval(1 / _FRAMES_PER_SECOND, self._next_frame, pause=True)
+        self._frames = self.set_interval(1 / FRAMES_PER_SECOND, self._next_frame, pause=True)
 
     def load(self, timeline: Timeline, warnings: list[str], another_sheet: bool = False) -> None:
-        """Starts again on new floors, still playing if it was."""
+        """Still playing if it was. The same moment under other rules keeps its creature too."""
         self.playback.timeline, self.warnings = timeline, warnings
-        self.chosen, self._director = None, Director()
+        world, self.director = timeline.world, Director()
+        self.chosen = self.chosen if timeline.has_begun and not another_sheet else None
         if another_sheet:
-            self.playback.playing, self.view.follows, self.floor_number = False, True, 1
-        self.floor_number = min(self.floor_number, len(self.world.levels))
+            self.playback.pause()
+            self.painter.reset(world.dungeon.sheet.overlays)
+            self.mode, self.log_lines.filter, self._note = self.modes[Mode.name], logs.Filter(), []
+            self.floor_number = world.party.level.floor.number if world.party else 1
+        self.floor_number = min(self.floor_number, len(world.levels))
         self.show_state()
 
     def look_at_vault(self) -> None:
-        for vault in self.world.levels[self.floor_number - 1].floor.vaults[:1]:
-            self.view.look_at((vault.at[0] + vault.width // 2, vault.at[1] + vault.height // 2))
+        for vault in self.level.floor.vaults[:1]:
+            self.view.look_at(vault.rect.middle)
         self.show_state()
 
-    def set_overview(self, overview: bool) -> None:
-        """While the constants are being tuned, the whole floor matters more than its creatures."""
-        self._overview = overview
+    def attempt(self, act: Callable[[], object]) -> None:
+        self._note = []
+        try:
+            act()
+        except InputError as error:
+            self._note = [(f"✗ {error}", colours.DANGER)]
         self.show_state()
+
+    def ask(self, screen: ModalScreen[T | None], then: Callable[[T], object]) -> None:
+        self.app.push_screen(
+            screen, lambda answer: self.attempt(partial(then, answer)) if answer else None
+        )
+
+    def edited(self, note: str = "") -> None:
+        self._note = [(note, colours.GOOD)] if note else []
+        self.post_message(self.Changed())
+
+    def is_drawn_at(self, creature: Creature, square: Square) -> bool:
+        return self.painter.tokens.cell_of.get(creature) == self.view.zoom.cell_of(square)
 
     def _next_frame(self) -> None:
         now = time.perf_counter()
@@ -146,88 +214,142 @@ class FloorPane(Pane):
             self.show_state()
         else:
             self._frames.pause()
-
-    def _creature(self, id_: str | None) -> Creature | None:
-        return self.world.party if id_ == "party" else self.world.by_id.get(id_ or "")
+            self._last_frame = 0.0
 
     @on(MapView.Moved)
     def show_state(self) -> None:
-        world, view, chosen = self.world, self.view, self._creature(self.chosen)
-        subject = chosen or self._director.subject(world)
-        if subject and view.follows:
+        if self.playback.playing and not self._last_frame:
+            self._last_frame = time.perf_counter()
+            self._frames.resume()
+        if self.mode.name == PackMode.name and self.timeline.has_begun:
+            self.mode = self.modes[Mode.name]
+        chosen = self.world.creature(self.chosen)
+        subject = chosen or self.mode.subject()
+        if subject and self.view.follows:
             self.floor_number = subject.level.floor.number
-        level = world.levels[self.floor_number - 1]
-        terrain = Terrain(level.floor, frozenset(level.opened_doors | level.taken_keys))
-        self._tokens = Tokens(world, level, terrain, self._zoom or SQUARES, subject)
-        view.draw(self._tokens)
-        if view.follows and subject:
-            view.keep_in_view(subject.square)
-        self._key.say(*captions.key_line(level, self._key.size.width))
-        if subject and (chosen or world.clock):
-            headline = None if chosen else self._director.headline
-            self._why.say(*captions.about_creature(world, subject, headline))
-        elif world.clock:
-            self._why.say(("All is quiet. Click a creature, or press n.", colours.MUTED))
-        else:
-            self._why.say(*captions.about_start(world, self.warnings))
-        for log in self._logs:
-            log.catch_up(world)
+        is_told = chosen or self.timeline.has_begun or self.mode.name == PartyMode.name
+        told = subject if is_told else None
+        self.painter.paint(self.timeline, self.level, self.mode, subject, told)
+        headline = None if chosen or self.mode.name != Mode.name else self.director.headline
+        self._report = Report(self.world, told, headline) if told else None
+        self._why.say(*self._account())
+        self.log_lines.catch_up(self.timeline)
+        self._transport.show(self.playback)
         self._show_controls()
 
+    def _account(self) -> Pieces:
+        if self._note:
+            return self._note
+        if self.playback.found_nothing:
+            return [
+                (
+                    f"Nothing that the log would show happened in {SEARCH_SECONDS // 60} minutes.",
+                    colours.MUTED,
+                )
+            ]
+        if caption := self.mode.caption():
+            return caption
+        if report := self._report:
+            return report.whole() if self._why.size.height >= _ROOM_FOR_ALL else report.brief()
+        if self.timeline.has_begun:
+            return [("All is quiet. Click a creature, or press n.", colours.MUTED)]
+        told: Pieces = [
+            ("Space plays. ", f"bold {colours.TORCH}"),
+            "Click a creature, or press n, to ask why it acts.",
+        ]
+        if warnings := self.warnings:
+            more = f" (1 of {len(warnings)}; w lists them)" if len(warnings) > 1 else ""
+            told.append((f"\n! {warnings[0]}{more}", colours.DANGER))
+        return told
+
     def _show_controls(self) -> None:
-        world, sheet, floors = self.world, self.world.dungeon.sheet, len(self.world.levels)
-        floor = world.levels[self.floor_number - 1].floor
-        self.set_heading(sheet.name or "Floor", f"{floor.width}x{floor.height}")
-        self._play.say("Pause" if self.playback.playing else "▶ Play")
-        self._clock.say(clock.stamp(world.clock, 1 if self.playback.playing else 2))
-        self._speed.say(f"{self.playback.speed:g}x")
-        self._seed.say(f"seed {sheet.seed}", layout=True)
+        world, level, document = self.world, self.level, self.desk().sheet_document
+        sheet, floors, floor = world.dungeon.sheet, len(world.levels), level.floor
+        dice = f", dice seed {world.dice_seed}" if world.dice_seed != sheet.seed else ""
+        self.set_heading(
+            sheet.name or "Floor", f"{floor.width}x{floor.height}{dice}", document.is_dirty
+        )
+        self._about.say((sheet.about, f"italic {colours.TORCH}"))
+        self._seed.say(f"{'seed ' * (self.size.width > 100)}{sheet.seed}", layout=True)
         self._floor.say(f"F{self.floor_number}/{floors}", layout=True)
-        self._floor.display = floors > 1
-        self._follow.display = bool(self.chosen) or not self.view.follows
+        items = self.mode.items()
+        self._keys.show(items)
+        self._key.say(*captions.key_line(level, self.painter.overlays, self._key.size.width))
+        is_loose = (bool(self.chosen) or not self.view.follows) and not items
+        shown = (self._about, sheet.about), (self._floor, floors > 1), (self._follow, is_loose)
+        for widget, is_shown in (*shown, (self._keys, items), (self._key, not items)):
+            if widget.display != bool(is_shown):
+                widget.display = bool(is_shown)
+        self.update_classes({f"-{name}": name == self.mode.name for name in self.modes})
+
+    async def on_key(self, event: events.Key) -> None:
+        self._note = []
+        if not self.view.has_focus:
+            return
+        item = next(
+            (each for each in self.mode.items() if each.key in (event.key, event.character)), None
+        )
+        if item or event.key in _ARROWS:
+            event.stop()
+            event.prevent_default()
+            self.attempt(item.run if item else partial(self.mode.arrow, _ARROWS[event.key]))
+        else:
+            await act_at_once(self, event)
 
     @on(MapView.Clicked)
     def _clicked_map(self, event: MapView.Clicked) -> None:
         column, row = event.cell
-        near = (self._tokens.creature_at.get((column + by, row)) for by in (0, -1, 1, -2, 2))
-        self.chosen = next((creature.id for creature in near if creature), None)
-        self.show_state()
+        mode = self.mode if event.button == 1 else self.modes[Mode.name]
+        square, creature = (
+            self.view.zoom.square_of(column, row),
+            self.painter.tokens.near((column, row)),
+        )
+        self.attempt(partial(mode.click, square, creature))
 
     @on(Rows.Picked)
-    def _clicked_log(self, event: Rows.Picked) -> None:
-        if isinstance(log := event.rows, Log) and event.index < len(log.items):
-            self._watch(log.items[event.index].actor)
-            log.show(log.items)
+    def _picked_line(self, event: Rows.Picked) -> None:
+        if event.index < len(lines := self.log_lines.items):
+            self.playback.go_to(lines[event.index].step)
+            self._watch(lines[event.index].actor)
+        if event.firmly:
+            self.screen.set_focus(self.view)
+
+    @on(Scrubber.Scrubbed)
+    def _scrubbed(self, event: Scrubber.Scrubbed) -> None:
+        self.attempt(partial(self.playback.go_to, self.timeline.start + event.place))
 
     def _watch(self, id_: str | None) -> None:
-        self.chosen, self.view.follows = id_, True
+        self.chosen, self.view.follows, self._note = id_, True, []
         self.show_state()
 
-    def on_click(self) -> None:
-        self.screen.set_focus(self.view)
+    def on_mouse_down(self) -> None:
+        if not self.has_focus_within:
+            self.screen.set_focus(self.view)
 
     def action_play(self) -> None:
-        self.playback.playing = not self.playback.playing
-        self._last_frame = time.perf_counter()
-        self._frames.resume()
-        self.show_state()
+        self.attempt(self.playback.pause if self.playback.playing else self.playback.play)
 
     def action_jump(self, steps: int) -> None:
-        self.playback.jump(steps)
-        self.show_state()
+        self.attempt(partial(self.playback.go_to, self.world.clock + steps))
 
     def action_restart(self) -> None:
-        self._director = Director()
+        self.director = Director()
         self.action_jump(-self.world.clock)
 
+    def action_to_frontier(self) -> None:
+        self.action_jump(self.timeline.frontier - self.world.clock)
+
+    def action_next_event(self) -> None:
+        self.attempt(partial(self.playback.go_to_next, self.log_lines.filter.passes))
+
+    def action_previous_event(self) -> None:
+        self.attempt(partial(self.playback.go_to_previous, self.log_lines.filter.passes))
+
     def action_speed(self, notches: int) -> None:
-        self.playback.change_speed(notches)
-        self.show_state()
+        self.attempt(partial(self.playback.change_speed, notches))
 
     def action_zoom(self) -> None:
-        zooms = [SQUARES, Zoom(0), Zoom(0, 2)]
-        self._zoom, self._overview = zooms[(zooms.index(self.view.zoom) + 1) % len(zooms)], False
-        self.show_state()
+        self.attempt(partial(self.painter.next_zoom, self.level.floor))
 
     def action_choose(self, by: int) -> None:
         everyone: list[Creature] = [*filter(None, [self.world.party]), *self.world.monsters]
@@ -236,18 +358,89 @@ class FloorPane(Pane):
             self._watch(ids[place % len(ids)])
 
     def action_let_go(self) -> None:
+        self.screen.set_focus(self.view)
         self._watch(None)
-
-    def action_pan(self, columns: int, rows: int) -> None:
-        self.view.pan(columns, rows)
 
     def action_change_floor(self, by: int) -> None:
         if (floors := len(self.world.levels)) > 1:
             self.floor_number, self.view.follows = (self.floor_number - 1 + by) % floors + 1, False
             self.show_state()
 
-    def action_swap_logs(self) -> None:
-        self.toggle_class("-decisions")
+    def action_mode(self, name: str) -> None:
+        self.mode = self.modes[name]
+        self.screen.set_focus(self.view)
+        self.attempt(self.mode.enter)
 
-    def action_reseed(self, by: int) -> None:
-        self.post_message(self.Reseeded(by))
+    def action_undo(self, backward: bool) -> None:
+        if self.desk().sheet_document.undo(backward):
+            self.edited()
+        else:
+            self._note = [
+                (f"The sheet has no edit to {'undo' if backward else 'redo'}.", colours.MUTED)
+            ]
+        self.show_state()
+
+    def _pinned_report(self) -> Report | None:
+        """Stops play on the creature that is being told of."""
+        if report := self._report:
+            self.playback.pause()
+            self.chosen = report.creature.id
+        else:
+            self._note = [("First click a creature, or press n.", colours.MUTED)]
+        self.show_state()
+        return report
+
+    def action_inspect(self) -> None:
+        if self.mode.caption() is None and (report := self._pinned_report()):
+            title = "".join(each[0] for each in report.heading())
+            self.app.push_screen(Help({title: list(report.sections())}))
+
+    def action_tune(self) -> None:
+        if (report := self._pinned_report()) is None:
+            return
+        values = {
+            name: spelled(getattr(self.world.constants, name)) for name in report.constants[:9]
+        }
+        items = [
+            Item(str(key), name, partial(self.post_message, self.Tuned(name)), value)
+            for key, (name, value) in enumerate(values.items(), 1)
+        ]
+        if len(items) == 1 or (items and report.is_decided_by_one):
+            items[0].run()
+        elif items:
+            self.ask(Menu("Go to the constant", items), lambda item: item.run())
+        else:
+            self.notify("No constant has a part in what it is doing.", timeout=3)
+
+    def action_overlays(self) -> None:
+        items = [
+            Item(
+                str(key),
+                label,
+                partial(self.painter.toggle, name),
+                "●" * (name in self.painter.overlays),
+            )
+            for key, (name, label) in enumerate(overlays.LABELS.items(), 1)
+        ]
+        self.ask(Menu("Show on the floor", items), lambda item: item.run())
+
+    def action_filter_log(self) -> None:
+        def choose(**changes: str | None) -> None:
+            log.filter = replace(log.filter, **changes)  # type: ignore[arg-type]
+
+        log, now = self.log_lines, self.log_lines.filter
+        items = [
+            Item(str(key), kind.capitalize(), partial(choose, kind=kind), "●" * (kind == now.kind))
+            for key, kind in enumerate(logs.KINDS, 1)
+        ]
+        if creature := self._report and self._report.creature:
+            only = partial(choose, creature=creature.id)
+            items.append(
+                Item("c", f"Only {creature.label}", only, "●" * (now.creature == creature.id))
+            )
+        items.append(
+            Item("a", "Of anyone", partial(choose, creature=None), "●" * (not now.creature))
+        )
+        enlarge = partial(self.toggle_class, "-long-log")
+        items.append(Item("l", "A longer log", enlarge, "●" * self.has_class("-long-log")))
+        self.ask(Menu("The log shows", items), lambda item: item.run())

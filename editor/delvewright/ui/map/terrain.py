@@ -102,7 +102,7 @@ class Terrain:
         if room and "vault" in room.kinds:
             ground = blend(ground, "#9a6ad0", 0.25)
         if self.tint_of and (tint := self.tint_of(square)):
-            ground = blend(ground, tint, 0.18)
+            ground = blend(ground, tint, 0.14)
         if square in self.gone and glyph in terrain.DOORS:
             return Look("/ ", colours.WOOD, ground)
         if glyph in _FEATURES and square not in self.gone:

@@ -9,48 +9,12 @@ from textual.message import Message
 
 from delvewright.core.geometry import Square
 from delvewright.dungeon.floor import Floor
-from delvewright.ui.colours import ink
 from delvewright.ui.grid import Cell, Grid
+from delvewright.ui.map.marks import Marks
 from delvewright.ui.map.terrain import Terrain
 from delvewright.ui.map.zoom import SQUARES, Zoom, closest_whole, whole_in_blocks
 
 _WHEEL_ROWS = 2
-
-
-class Marks:
-    """What is drawn over the terrain, by row and column of the screen."""
-
-    def __init__(self, terrain: Terrain, zoom: Zoom) -> None:
-        self.terrain, self.zoom = terrain, zoom
-        self.rows: dict[int, dict[int, Cell]] = {}
-
-    def write(
-        self,
-        cell: tuple[int, int],
-        text: str,
-        colour: str,
-        ground: str | None = None,
-        **manner: bool,
-    ) -> None:
-        """On whatever ground is there already, if none is given."""
-        column, row = cell
-        marks = self.rows.setdefault(row, {})
-        for place, char in enumerate(text, column):
-            marks[place] = char, ink(colour, ground or self._ground(place, row), **manner)
-
-    def _ground(self, column: int, row: int) -> str:
-        if (mark := self.rows[row].get(column)) and mark[1].bgcolor and not mark[1].reverse:
-            return mark[1].bgcolor.name
-        return self.terrain.look(self.zoom.square_of(column, row)).ground
-
-    def put(
-        self, square: Square, text: str, colour: str, ground: str | None = None, **manner: bool
-    ) -> None:
-        """Two characters in the middle of a square, or the first if it is only a block."""
-        column, row = self.zoom.cell_of(square)
-        margin = max(0, self.zoom.rows - 1)
-        shown = text if self.zoom.rows else text[0]
-        self.write((column + margin, row + margin // 2), shown, colour, ground, **manner)
 
 
 class MapView(Grid):
@@ -73,21 +37,28 @@ class MapView(Grid):
         self._grip: Offset | None = None
         self._dragged = False
 
-    def draw(self, marks: Marks) -> None:
-        old, terrain = self._marks, marks.terrain
-        afresh = marks.zoom != self.zoom or terrain is not self._terrain
-        extent = marks.zoom.extent(terrain.floor.width, terrain.floor.height)
-        self.zoom, self._terrain, self._marks = marks.zoom, terrain, marks.rows
-        if extent != self.virtual_size:
+    def prepare(self, marks: Marks) -> bool:
+        """Takes on their scale, so that the camera can be aimed. True if that is another."""
+        floor = marks.terrain.floor
+        extent = marks.zoom.extent(floor.width, floor.height)
+        if is_new := extent != self.virtual_size or marks.zoom != self.zoom:
+            self.zoom, self._terrain = marks.zoom, None
             self.set_extent(*extent)
             self._aim()
             self.call_after_refresh(self._aim)  # How far it can scroll is known only then.
-        elif afresh:
+        return is_new
+
+    def draw(self, marks: Marks) -> None:
+        self.prepare(marks)
+        old, afresh = self._marks, marks.terrain is not self._terrain
+        self._terrain, self._marks = marks.terrain, marks.rows
+        if afresh:
             self.refresh()
-        else:
-            for row in old.keys() | marks.rows.keys():
-                if old.get(row) != marks.rows.get(row):
-                    self.refresh_row(row)
+            return
+        top = self.origin.y
+        for row in range(top, top + self.size.height):
+            if old.get(row) != marks.rows.get(row):
+                self.refresh_row(row)
 
     def cells(self, row: int, start: int, end: int) -> Sequence[Cell]:
         marks, terrain, zoom = self._marks.get(row, {}), self._terrain, self.zoom

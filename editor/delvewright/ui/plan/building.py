@@ -16,8 +16,9 @@ from delvewright.core.problems import told_of
 from delvewright.dungeon.build import record_building
 from delvewright.ui import colours
 from delvewright.ui.keys import quiet
+from delvewright.ui.map.marks import Marks
 from delvewright.ui.map.terrain import Terrain
-from delvewright.ui.map.view import MapView, Marks
+from delvewright.ui.map.view import MapView
 from delvewright.ui.map.zoom import HALF_BLOCKS, SQUARES, Zoom
 from delvewright.ui.parts import Caption, Chip
 from delvewright.ui.scrubber import Scrubber

@@ -10,8 +10,9 @@ from textual.timer import Timer
 
 from delvewright.ui import colours
 from delvewright.ui.keys import quiet
+from delvewright.ui.map.marks import Marks
 from delvewright.ui.map.terrain import Terrain, faction_colour
-from delvewright.ui.map.view import MapView, Marks
+from delvewright.ui.map.view import MapView
 from delvewright.ui.map.zoom import HALF_BLOCKS, SQUARES, Zoom
 from delvewright.ui.parts import Caption, Chip, Pane, Pieces
 from delvewright.ui.plan import figures
@@ -30,8 +31,8 @@ class PlanPane(Pane):
         Binding("p,f6", "pin", "Pin", tooltip="Pin this floor to compare with, or unpin"),
         Binding("f,f7", "flip", "Flip", tooltip="Flip between the pinned floor and this one"),
         Binding("b,f8", "watch_building", "Build", tooltip="Watch the crawlers build the floor"),
-        Binding("s,f9", "app.sweep", "Sweep"),
-        Binding("e", "app.export", "Export"),
+        Binding("s,f9", "app.errand('sweep')", "Sweep"),
+        Binding("e", "app.errand('export')", "Export"),
         Binding("z", "zoom", "Zoom", tooltip="Zoom the plan"),
         Binding("right_square_bracket", "app.reseed(1)", "Seed", key_display="[ ]"),
         quiet("left_square_bracket", "app.reseed(-1)"),
@@ -61,7 +62,7 @@ class PlanPane(Pane):
         self._glow = _AFTERGLOW
         self._zoom: Zoom | None = None
         self._fading: Timer | None = None
-        self._seed = Chip("", "app.ask_seed", "Type a seed", id="plan-seed")
+        self._seed = Chip("", "app.errand('ask_seed')", "Type a seed", id="plan-seed")
         self._pin = Chip("", "pin", "Compare with this floor: F6", id="pin")
         self._figures, self._told = Caption("figures"), Caption("plan-told")
 
@@ -78,8 +79,8 @@ class PlanPane(Pane):
             yield Chip("Flip", "flip", "Show the other floor: F7", id="flip")
             yield Chip("Zoom", "zoom", id="plan-zoom")
             yield Chip("Build", "watch_building", "Watch the crawlers: F8", id="build")
-            yield Chip("Sweep", "app.sweep", "Many seeds: F9", id="sweep")
-            yield Chip("Export", "app.export", "Write the floor to a file", id="export")
+            yield Chip("Sweep", "app.errand('sweep')", "Many seeds: F9", id="sweep")
+            yield Chip("Export", "app.errand('export')", "Write the floor to a file", id="export")
         with Vertical(id="plan-body"):
             with Vertical(id="plan-maps"):
                 yield self.view

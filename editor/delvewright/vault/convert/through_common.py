@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import chain, count
 
+from delvewright.core import toml_text
 from delvewright.core.problems import InputError
 from delvewright.core.tables import Table, parse_toml
 from delvewright.core.text import chomp
@@ -80,7 +81,7 @@ def head(book: Book) -> str:
         "dialect": book.source.reader.full_name,
         "lines": [chomp(line) for line in book.preamble],
     }
-    return writing.joined([f"format = {FORMAT}", writing.table("[source]", source)])
+    return toml_text.joined([f"format = {FORMAT}", toml_text.table("[source]", source)])
 
 
 def to_common(vault: Vault, context: Sequence[str]) -> str:
@@ -94,12 +95,12 @@ def to_common(vault: Vault, context: Sequence[str]) -> str:
         if new not in BUILT_IN
     }
     steps = (translated(step, names) for step in script.steps if not isinstance(step, Mark))
-    return writing.joined(
+    return toml_text.joined(
         [
-            f"{writing.table('[[vault]]', top)}\n{writing.map_assignment(rows)}",
-            *([writing.table("[vault.legend]", legend)] if legend else []),
-            *(writing.table("[[vault.step]]", writing.step_table(step)) for step in steps),
-            writing.table("[vault.source]", _source(vault, names, context)),
+            f"{toml_text.table('[[vault]]', top)}\n{toml_text.map_assignment(rows)}",
+            *([toml_text.table("[vault.legend]", legend)] if legend else []),
+            *(toml_text.table("[[vault.step]]", writing.step_table(step)) for step in steps),
+            toml_text.table("[vault.source]", _source(vault, names, context)),
         ]
     )
 

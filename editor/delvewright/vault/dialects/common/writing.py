@@ -1,8 +1,6 @@
 """From a script and facts to the text of a `[[vault]]` table."""
 
-import json
-import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
 
 from delvewright.vault.dialect import Facts
 from delvewright.vault.dialects.common.reading import MIRRORS
@@ -21,7 +19,6 @@ _TILE_KEYS = {
     "item_levels": "itemLevels",
     "glyph": "glyph",
 }
-_LONGEST_LINE = 96
 
 
 def tile_table(tile: Tile) -> dict[str, object]:
@@ -80,50 +77,3 @@ def facts_table(facts: Facts) -> Values:
 
     usual = told(Facts())
     return {key: value for key, value in told(facts).items() if value != usual[key]}
-
-
-def _quoted(text: str) -> str:
-    """JSON's escapes are TOML's too, but for DEL. No TOML can hold a byte that was not text."""
-    encodable = text.encode("utf-8", "replace").decode()
-    return json.dumps(encodable, ensure_ascii=False).replace("\x7f", "\\u007f")
-
-
-def _key(key: str) -> str:
-    return key if re.fullmatch(r"[A-Za-z][A-Za-z0-9_]+", key) else spelt(key)
-
-
-def spelt(value: object) -> str:
-    if isinstance(value, Mapping):
-        pairs = (f"{_key(key)} = {spelt(each)}" for key, each in value.items())
-        return f"{{ {', '.join(pairs)} }}" if value else "{}"
-    if isinstance(value, str):
-        plain = value.isprintable() and "'" not in value and bool({'"', "\\"} & set(value))
-        return f"'{value}'" if plain else _quoted(value)
-    if isinstance(value, Sequence):
-        return f"[{', '.join(map(spelt, value))}]"
-    return str(value).lower()
-
-
-def assignment(key: str, value: object, *, by_line: bool = False) -> str:
-    line = f"{_key(key)} = {spelt(value)}"
-    if isinstance(value, list | tuple) and value and (by_line or len(line) > _LONGEST_LINE):
-        items = "".join(f"  {spelt(each)},\n" for each in value)
-        return f"{_key(key)} = [\n{items}]"
-    return line
-
-
-def table(header: str, values: Values) -> str:
-    return "\n".join([header, *(assignment(*pair) for pair in values.items())])
-
-
-def map_assignment(rows: Sequence[str]) -> str:
-    """As a drawing, unless it has blanks that only an array keeps."""
-    text = "".join(f"{row.rstrip()}\n" for row in rows)
-    keeps_size = all(map(str.strip, rows)) and any(row == row.rstrip() for row in rows)
-    if rows and keeps_size and "'''" not in text and "".join(rows).isprintable():
-        return f"map = '''\n{text}'''"
-    return assignment("map", list(rows), by_line=True)
-
-
-def joined(parts: Iterable[str]) -> str:
-    return "\n\n".join(parts) + "\n"

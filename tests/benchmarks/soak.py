@@ -1,0 +1,31 @@
+"""Five game minutes on each of 200 generated floors. Fails if anyone enters a wall or is stuck."""
+
+import sys
+from collections import Counter
+
+from delvewright.workspace.batch import Processes
+from tests.soak import crowded_floor, faults
+
+
+def play(_, seed):
+    world = crowded_floor(seed)
+    found = faults(world, seconds=300)
+    counts = Counter(event.details.get("state", event.kind) for event in world.events)
+    return [f"seed {seed}: {fault}" for fault in found], counts + Counter(
+        monsters=len(world.monsters)
+    )
+
+
+def main(floors=200):
+    results = Processes().map(play, None, range(1, int(floors) + 1), lambda _: None)
+    found = [fault for own, _ in results for fault in own]
+    counts = sum((own for _, own in results), Counter())
+    told = (
+        f"{counts[key]:,} {key}" for key in ("monsters", "hunting", "feuding", "returning", "death")
+    )
+    print(*found, f"{floors} floors, {', '.join(told)}: {len(found)} faults", sep="\n")
+    return bool(found)
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))

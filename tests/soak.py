@@ -1,0 +1,66 @@
+"""Runs a floor and watches for what must never happen."""
+
+import math
+
+from delvewright.core import shipped
+from delvewright.core.space import fits, is_clear
+from delvewright.dungeon.bestiary import Species
+from delvewright.dungeon.sheet import FloorPlan, PartyPlan, Sheet
+from delvewright.sim.clock import stamp, steps
+from delvewright.sim.reasons import Cause
+from delvewright.workspace.recipe import Recipe, load_recipe
+
+STYLES = ("default", "halls", "warren", "temple", "fortress", "ruin")
+PATIENCE = steps(12)
+
+
+def crowded_floor(seed):
+    """Each style and depth in turn, with two factions, vaults, and a party that stirs them up."""
+    file = shipped.DUNGEONS / f"{STYLES[seed % len(STYLES)]}.constants"
+    settings = "twoFactionRate=1", "packsPerFloor=14", "patrolRate=1"
+    vaults = [shipped.VAULTS / "keeps.vault.toml"] * (seed % 4 == 0)
+    recipe, _ = load_recipe(None, seed, file, settings, vaults)
+    party = PartyPlan(
+        Species("Party", (10**6, 10**6), pace=2.8), fights=seed % 3 == 0, orders="delve"
+    )
+    sheet = Sheet(seed=seed, party=party, floors=(FloorPlan(depth=1 + seed * 7 % 20),))
+    return Recipe(sheet, recipe.constants, recipe.pool).stage()
+
+
+def faults(world, seconds):
+    found, marks = {}, {}
+    for _ in range(steps(seconds)):
+        before = [monster.at for monster in world.monsters]
+        world.step()
+        for monster, was in zip(world.monsters, before, strict=True):
+            if was is not monster.at and not fits(monster.ground, *monster.at, monster.radius):
+                found.setdefault((monster.id, "is in a wall"), world.clock)
+            if was is not monster.at and math.dist(was, monster.at) > monster.stride + 1e-6:
+                found.setdefault((monster.id, "outruns its pace"), world.clock)
+        for monster in world.monsters if world.clock % 30 == 0 else ():
+            at, doing, since = marks.get(monster, (monster.at, None, 0))
+            now = monster.why.cause, monster.target, monster.ready_step
+            if now != doing or math.dist(at, monster.at) > 1:
+                marks[monster] = monster.at, now, world.clock
+            elif world.clock - since > _patience_with(world, monster):
+                found.setdefault((monster.id, f"is stuck {monster.state}"), world.clock)
+    return [f"{id_} {fault} at {stamp(step)}" for (id_, fault), step in found.items()]
+
+
+def _patience_with(world, monster):
+    """How long it may neither move nor attack."""
+    if monster.state in ("idle", "asleep", "dead"):
+        return math.inf
+    if monster.why.cause is Cause.AWAITS_OTHERS:  # One that rejoins may have the whole route to go.
+        march = monster.role.march
+        return PATIENCE + 2 * march.route.length / march.stride
+    if monster.target and _is_kept_off_by_the_rules(monster):
+        return math.inf
+    return PATIENCE
+
+
+def _is_kept_off_by_the_rules(monster):
+    """It sees its quarry across a ledge or water, or down a gap too narrow for it (M1, F3, W5)."""
+    target = monster.target
+    on_foot = is_clear(monster.ground, monster.at, target.at)
+    return monster.has_line_to(target) and (not on_foot or monster.species.size > 1)
