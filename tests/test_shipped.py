@@ -8,6 +8,7 @@ import pytest
 
 import delvewright as dw
 from delvewright.core import shipped
+from delvewright.dungeon.bestiary import built_in_bestiary
 from delvewright.dungeon.measures import measure
 from delvewright.sim.clock import seconds
 from delvewright.sim.reasons import Cause
@@ -74,3 +75,40 @@ def test_at_least_twenty_vaults_ship_and_nothing_shipped_gets_a_finding():
     reports = check_files(jobs, Settings(), 1, lambda _: None)
     assert sum(report.vaults for report in reports) >= 20
     assert [each for report in reports for each in (*report.findings, *report.refusals)] == []
+
+
+@pytest.mark.parametrize(
+    ("sheet", "causes"),
+    [
+        ("guard", [Cause.SEES_PARTY, Cause.LEASH, Cause.HEARS_PARTY]),
+        ("patrol", [Cause.AWAITS_TURN, Cause.AWAITS_OTHERS, Cause.RESTS, Cause.WALKS_BACK]),
+        ("lair", [Cause.SLEEPS, Cause.WOKEN_BY_PARTY, Cause.FORGOT_PARTY]),
+        ("feud", [Cause.WALKS_OUT, Cause.SEES_RIVAL, Cause.KILLED]),
+        ("chase", [Cause.SEES_PARTY, Cause.SEES_RIVAL, Cause.KILLED]),
+    ],
+)
+def test_a_scene_of_the_tour_shows_what_it_says_in_that_order(sheet, causes):
+    world, seen = load_recipe(shipped.DUNGEONS / f"{sheet}.toml")[0].stage(), {}
+    while world.clock < 45 * 60:
+        world.step()
+        seen |= {each.why.cause: None for each in world.monsters}
+    assert [cause for cause in seen if cause in causes] == causes
+    assert 0 < len(world.dungeon.sheet.about) <= 78
+
+
+def test_the_party_of_the_three_floors_lives_to_reach_the_last_goal():
+    world = run(load_recipe(shipped.DUNGEONS / "delve.toml")[0].stage(), 330)
+    assert world.party.alive
+    assert world.party.square == world.levels[2].floor.room_of_kind("goal").middle
+
+
+def test_the_bestiary_has_every_kind():
+    kinds = list(built_in_bestiary())
+    assert {(kind.mind, kind.size) for kind in kinds} == {
+        ("chase", 1),
+        ("chase", 2),
+        ("flyer", 1),
+        ("simple", 1),
+    }
+    assert all(kind.verbs for kind in kinds) and any(kind.poisonous for kind in kinds)
+    assert {kind.faction for kind in kinds if kind.range} == {"Line"}

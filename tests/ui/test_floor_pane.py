@@ -1,66 +1,180 @@
 import pytest
 
 from delvewright.core import shipped
+from delvewright.sim import records
 from delvewright.sim.reasons import Cause
+from delvewright.sim.timeline import Timeline
 from delvewright.ui.floor.director import Director
+from delvewright.ui.map.zoom import CLOSE_UP, HALF_BLOCKS, SQUARES
 from delvewright.workspace.recipe import load_recipe
 from tests.screens import shown, until, where
 
-GATE = shipped.DUNGEONS / "toll_gate.toml"
+GATE, FEUD, GUARD, LAIR, DELVE = (
+    shipped.DUNGEONS / f"{name}.toml" for name in ("toll_gate", "feud", "guard", "lair", "delve")
+)
+WIDE = (200, 55)
+
+
+def the_map(app):
+    view = app.floor_pane.view
+    return [view.render_line(y) for y in range(view.size.height)]
+
+
+def map_text(app):
+    return "\n".join(line.text for line in the_map(app))
+
+
+def go_to(app, wanted, later=0):
+    pane = app.floor_pane
+    pane.timeline.seek(3000)
+    step = next(event.step for event in pane.timeline.log if wanted(event))
+    pane.attempt(lambda: pane.playback.go_to(step + later))
 
 
 async def test_role_faction_facing_and_sleep_show_without_colour(opened):
-    async with opened(GATE) as (app, _):
+    async with opened(GATE, size=(80, 30)) as (app, _):
         assert [token for token in ("g←", "G↑", "p→", "Lz", "@→") if token not in shown(app)] == []
 
 
 async def test_it_opens_paused_then_steps_plays_and_pauses(opened):
     async with opened(GATE) as (app, pilot):
-        await pilot.press(".", ".", ".", ",", ">")
-        assert app.floor_pane.world.clock == 62
+        await pilot.press(".", ".", ".", ",", ">", "}", "}", "{")
+        await until(pilot, "0:11.03")
         await pilot.press(*"++++", "space")
-        await until(pilot, "dies.")
+        await until(pilot, "x$")
         await pilot.press("space")
         stopped = app.floor_pane.world.clock
         await pilot.pause(0.2)
         assert app.floor_pane.world.clock == stopped
         await pilot.press("r")
-        assert "No blows yet" in shown(app)
+        assert app.floor_pane.world.clock == 0
+        await pilot.press("end")
+        assert app.floor_pane.world.clock >= stopped
 
 
-async def test_the_controls_work_by_mouse_and_a_click_asks_why(opened):
-    async with opened(GATE) as (app, pilot):
+async def test_the_controls_work_by_mouse_and_a_click_asks_why_and_why_not(opened):
+    async with opened(GATE, size=(80, 30)) as (app, pilot):
         for chip in ("#step", "#faster", "#step"):
             await pilot.click(chip)
         assert (app.floor_pane.world.clock, app.floor_pane.playback.speed) == (2, 2)
         await pilot.click(offset=where(app, "Lz"))
         assert "Serpent 4.1" in shown(app)
         assert "lairWakeRange 15" in shown(app)
+        await pilot.click("#why")
+        assert ("beyond feudSight 14" in shown(app), "strength" in shown(app)) == (True, True)
 
 
-@pytest.mark.parametrize("size", [(80, 24), (200, 55), (30, 8)])
+@pytest.mark.parametrize("size", [(80, 24), WIDE, (30, 14)])
 async def test_every_zoom_shows_the_chosen_creature(opened, size):
     async with opened(size=size) as (app, pilot):
         await pilot.press("n")
-        for _ in range(3):
+        zooms = set()
+        for _ in range(4):
             await pilot.press("z")
             await pilot.pause()
-            assert "@" in "".join(app.floor_pane.view.render_line(y).text for y in range(size[1]))
+            zooms.add(app.floor_pane.view.zoom)
+            assert "@" in map_text(app)
+        assert {HALF_BLOCKS, SQUARES, CLOSE_UP} <= zooms
+        assert min(zooms, key=lambda z: (z.rows, -z.shrink)).shows_whole(
+            (60, 40), app.floor_pane.view.size
+        )
 
 
-async def test_the_next_seed_is_another_floor(opened):
-    async with opened() as (app, pilot):
-        before = app.floor_pane.world.dungeon.floors[0]
-        await pilot.press("]")
-        await until(pilot, f"seed {before.seed + 1}")
+@pytest.mark.parametrize(
+    ("sheet", "wanted", "later", "sign"),
+    [
+        (FEUD, lambda event: event.details.get("shot"), 3, "*"),
+        (FEUD, lambda event: event.damage, 20, "-"),
+        (FEUD, lambda event: event.kind == "hit" and not event.details["shot"], 2, "━"),
+        (FEUD, lambda event: event.kind == "death", 2, "╲"),
+        (FEUD, lambda event: event.kind == "death", 900, "x$"),
+        (LAIR, lambda event: event.cause is Cause.WOKEN_BY_PARTY, 10, "wakes!"),
+        (GUARD, lambda event: event.cause is Cause.LEASH, 10, "gives up"),
+    ],
+)
+async def test_what_happens_is_shown_on_the_map(opened, sheet, wanted, later, sign):
+    async with opened(sheet, size=WIDE) as (app, _):
+        assert sign not in map_text(app)
+        go_to(app, wanted, later)
+        assert sign in map_text(app)
+
+
+async def test_each_overlay_changes_the_map_and_has_its_key(opened):
+    keys = ("leash", "route", "lair room", "territory", "feudSight", "noiseRange", "target")
+    async with opened(GATE, size=WIDE) as (app, pilot):
+        app.floor_pane.painter.overlays.clear()
+        app.floor_pane.chosen = "2.3"
+        go_to(app, lambda event: event.details.get("shot"), 40)
+        plain = the_map(app)
+        for number, key in enumerate(keys, 1):
+            await pilot.press("o", str(number))
+            assert the_map(app) != plain, key
+            assert f"{key}  " in shown(app).split("\n")[app.floor_pane.view.region.bottom]
+            await pilot.press("o", str(number))
+            assert the_map(app) == plain
+
+
+async def test_the_log_is_filtered_and_events_and_lines_are_gone_to(opened):
+    async with opened(FEUD, size=WIDE) as (app, pilot):
+        pane = app.floor_pane
+        await pilot.press("l", "4", "e")
+        await until(pilot, "dies.")
+        first = pane.world.clock
+        await pilot.press("e")
+        await until(pilot, "▶ Play")
+        assert [line.kind for line in pane.log_lines.items] == ["death"] * 2
+        await pilot.click(offset=where(app, "dies."))
+        assert (pane.world.clock, pane.chosen) == (first, pane.log_lines.items[0].actor)
+        await pilot.press("l", "1", "l", "c", "tab", "home")
+        assert all(
+            pane.log_lines.filter.creature in (e.actor, e.target) for e in pane.log_lines.items
+        )
+        assert pane.world.clock == pane.log_lines.items[pane.log_lines.cursor].step < first
+
+
+async def test_the_log_keeps_up_with_a_jump(opened):
+    async with opened(FEUD) as (app, pilot):
+        await pilot.press("}", "}")
+        await until(pilot, "0:20.00")
+        await until(pilot, app.floor_pane.log_lines.items[-1].text[:60])
+
+
+async def test_the_timeline_marks_deaths_and_a_click_on_one_goes_exactly_there(opened):
+    async with opened(FEUD, size=WIDE) as (app, pilot):
+        go_to(app, lambda event: True)
+        await pilot.pause()
+        column = app.query_one("Scrubber").render_line(0).text.index("x")
+        await pilot.click("Scrubber", offset=(column, 0))
+        assert "death" in {event.kind for event in app.floor_pane.timeline.recent(1)}
+
+
+async def test_a_key_goes_to_the_constant_and_the_same_moment_is_played_again(opened):
+    async with opened(GUARD) as (app, pilot):
+        await pilot.press("}", "n", "n")
+        await until(pilot, "gave up 12.0 m")
+        await pilot.press("c", "backspace", "backspace", "6")
+        await until(pilot, "Played again to 0:10.0")
+        straight = load_recipe(GUARD, settings=["guardLeash=6"])[0].stage()
+        straight.run_to(600)
+        while app.floor_pane.world.constants.guardLeash != 6:
+            await pilot.pause(0.05)
+        assert records.frame(app.floor_pane.world) == records.frame(straight)
+        assert (app.floor_pane.chosen, bool(app.floor_pane.region.area)) == ("1.1", True)
+
+
+async def test_the_next_seed_is_another_floor_and_another_floor_can_be_seen(opened):
+    async with opened(DELVE) as (app, pilot):
+        before = app.floor_pane.level.floor
+        await pilot.press("]", "pagedown")
+        await until(pilot, f"[ {before.seed + 1} ] F2/3")
         assert app.floor_pane.world.dungeon.floors[0].rows != before.rows
 
 
 def test_left_alone_the_camera_visits_every_kind_of_doing_in_the_tour():
-    world, director, seen = load_recipe(shipped.TOUR)[0].stage(), Director(), set()
+    timeline, director, seen = Timeline(load_recipe(shipped.TOUR)[0].stage()), Director(), set()
     for step in range(3, 1200, 3):
-        world.run_to(step)
-        if why := getattr(director.subject(world), "why", None):
+        timeline.seek(step)
+        if why := getattr(director.subject(timeline), "why", None):
             seen.add(why.cause)
     assert {Cause.WALKS_OUT, Cause.SEES_RIVAL, Cause.LEASH, Cause.SLEEPS} <= seen
 
@@ -71,3 +185,37 @@ async def test_panning_frees_the_camera_until_follow_is_clicked(opened):
         assert "@→" not in shown(app)
         await pilot.click(offset=where(app, "Follow"))
         await until(pilot, "@→")
+
+
+async def test_the_tour_is_chosen_from_a_menu_that_says_what_to_watch_for(opened):
+    async with opened() as (app, pilot):
+        await pilot.press("t", "down", "down")
+        assert "Sleepers notice nothing" in shown(app)
+        await pilot.press("enter")
+        await until(pilot, "LzLzLz")
+
+
+async def test_a_moment_is_saved_as_a_scene_that_opens_there(opened, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    async with opened(FEUD) as (app, pilot):
+        go_to(app, lambda event: event.kind == "death")
+        now = app.floor_pane.world.clock
+        await pilot.press("S", "enter")
+    async with opened(tmp_path / "scene.toml") as (app, pilot):
+        await pilot.press(".", "r")
+        assert (app.floor_pane.world.clock, len(app.floor_pane.level.living)) == (now, 8)
+
+
+async def test_balance_tells_the_rates_and_opens_a_run_by_its_dice_seed(opened):
+    async with opened(FEUD) as (app, pilot):
+        await pilot.press("b", *"reach=1,2", "shift+tab", "shift+tab", "6", "enter")
+        await until(pilot, "reach=2  6 runs")
+        assert "Survivors of a win" in shown(app)
+        await pilot.press("end")
+        last = app.screen._list.items[-1].run
+        await pilot.press("enter")
+        await until(pilot, "Pause")
+        app.floor_pane.timeline.seek(3000)
+        world = app.floor_pane.world
+        assert (world.dice_seed, world.constants.reach) == (last.dice_seed, 2)
+        assert {last.winner: len(app.floor_pane.level.living)} == last.survivors

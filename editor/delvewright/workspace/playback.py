@@ -25,6 +25,7 @@ class Playback:
         self.found_nothing = False
         self._until: Callable[[], bool] | None = None
         self._owed = 0.0
+        self._bound_for = 0
 
     def change_speed(self, notches: int) -> None:
         self.speed = SPEEDS[max(0, min(len(SPEEDS) - 1, SPEEDS.index(self.speed) + notches))]
@@ -53,10 +54,16 @@ class Playback:
         timeline = self.timeline
         timeline.seek(min(step, timeline.frontier + STEPS_PER_SECOND))
         if timeline.world.clock < step:
+            self._bound_for = step
             self.play(lambda: self.timeline.world.clock >= step, hurry=True)
             self.advance(0)
 
+    def jump(self, by: int) -> None:
+        """From where the last jump was bound, if that is still being played."""
+        self.go_to(by + max(self.timeline.world.clock, self._bound_for * self.is_hurrying))
+
     def go_to_next(self, wanted: Callable[[Event], bool]) -> None:
+        self._bound_for = 0
         limit = self.timeline.world.clock + steps(SEARCH_SECONDS)
 
         def has_arrived() -> bool:

@@ -105,7 +105,13 @@ class ConstantsEditor(TextArea):
         ground = next(iter(strip.crop(width - 1, width))).style or self.rich_style
         style = ground + ink(colour)
         gutter = [Segment(sign, self.rich_style + ink(colours.GOOD if sign == "●" else colour))]
-        marked = [*gutter, *strip.crop(len(sign), end), Segment(note, style)]
+        place = self.gutter_width - 2
+        marked = [
+            *strip.crop(0, place),
+            *gutter,
+            *strip.crop(place + len(sign), end),
+            Segment(note, style),
+        ]
         return Strip(marked).crop_extend(0, self.size.width, style)
 
     def _note(self, row: int, room: int) -> tuple[str, str, str]:

@@ -27,8 +27,9 @@ def _swatch(tint: str) -> tuple[str, str]:
     return "██", blend(colours.ROOM, tint, 0.4)
 
 
+_LEASH = _swatch(colours.FACTIONS[0])
 _OF_OVERLAY = {
-    "posts": [(("□", "bold"), "post"), (_swatch(colours.FACTIONS[0]), "leash")],
+    "posts": [(("□", "bold"), "post"), (_LEASH, "leash")],
     "routes": [(("•", "bold"), "route")],
     "lairs": [(_swatch(LAIR_TINT), "lair room")],
     "territory": [(_swatch(colours.FACTIONS[0]), ""), (_swatch(colours.FACTIONS[1]), "territory")],
@@ -63,5 +64,7 @@ def key_line(level: Level, overlays: Collection[str], width: int) -> Pieces:
     ):
         if sum(len(text) for text, _ in pieces) + len(sign[0]) + len(meaning) + 1 > width:
             break
+        if sign is _LEASH and level.guards:
+            sign = _swatch(faction_colour(floor, level.guards[0].monster.faction))
         pieces += (sign, (f" {meaning}  " if meaning else "", colours.MUTED))
     return list(pieces)

@@ -52,7 +52,7 @@ _ROOM_FOR_ALL = 6
 class FloorPane(Pane):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("space", "play", "Play", tooltip="Play or pause"),
-        Binding("full_stop", "jump(1)", "Step", tooltip="One step on: a sixtieth of a second"),
+        quiet("full_stop", "jump(1)", "One step on: a sixtieth of a second"),
         quiet("comma", "jump(-1)", "One step back"),
         quiet("greater_than_sign", f"jump({_SECOND})", "One second on"),
         quiet("less_than_sign", f"jump(-{_SECOND})", "One second back"),
@@ -191,7 +191,8 @@ class FloorPane(Pane):
         try:
             act()
         except InputError as error:
-            self._note = [(f"✗ {error}", colours.DANGER)]
+            path = self.desk().sheet_document.path
+            self._note = [(f"✗ {error}".replace(str(path), path.name), colours.DANGER)]
         self.show_state()
 
     def ask(self, screen: ModalScreen[T | None], then: Callable[[T], object]) -> None:
@@ -330,14 +331,14 @@ class FloorPane(Pane):
         self.attempt(self.playback.pause if self.playback.playing else self.playback.play)
 
     def action_jump(self, steps: int) -> None:
-        self.attempt(partial(self.playback.go_to, self.world.clock + steps))
+        self.attempt(partial(self.playback.jump, steps))
 
     def action_restart(self) -> None:
         self.director = Director()
-        self.action_jump(-self.world.clock)
+        self.attempt(partial(self.playback.go_to, 0))
 
     def action_to_frontier(self) -> None:
-        self.action_jump(self.timeline.frontier - self.world.clock)
+        self.attempt(partial(self.playback.go_to, self.timeline.frontier))
 
     def action_next_event(self) -> None:
         self.attempt(partial(self.playback.go_to_next, self.log_lines.filter.passes))
