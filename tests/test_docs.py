@@ -1,29 +1,88 @@
 import re
+import shlex
 import shutil
 import tomllib
 from pathlib import Path
 
+import pytest
+from textual.keys import Keys
+
+from delvewright.cli import main
+from delvewright.sim.timeline import Timeline
+from delvewright.ui.app import Workbench
 from delvewright.vault.lint.findings import RULES
 from delvewright.workspace.checking import Job, Settings, check_file
+from delvewright.workspace.desk import Desk
 from delvewright.workspace.recipe import load_recipe
-from docs.tools.constants_page import page
+from docs.tools import constants_page, keys_page
 from tests.conversions import VALIDATOR
+from tests.screens import until
 
 ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+JOBS = (ROOT / "docs/walkthroughs.md").read_text("utf-8").split("\n## ")[1:]
 
 
-def test_the_constants_page_is_up_to_date():
-    assert (ROOT / "docs/constants.md").read_text("utf-8") == page(), "run ./dev docs"
+@pytest.mark.parametrize(("name", "tool"), [("constants", constants_page), ("keys", keys_page)])
+def test_a_made_page_is_up_to_date(name, tool):
+    assert (ROOT / f"docs/{name}.md").read_text("utf-8") == tool.page(), "run ./dev docs"
 
 
-def test_every_link_leads_somewhere():
+@pytest.fixture
+def checkout(tmp_path, monkeypatch):
+    for folder in ("vaults", "dungeons"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+def commands_in(text):
+    """Those that need no screen, and no file of a game or of the reader's own."""
+    for block in re.findall(r"```sh\n(.*?)```", text, re.DOTALL):
+        for found in re.finditer(r"^(?:delvewright|\./dev run) (.*)", block, re.MULTILINE):
+            words = shlex.split(found[1], comments=True)
+            if words[1:] and not re.search(r"dat/des|crawl-ref|--scheduler", found[1]):
+                yield words
+
+
+@pytest.mark.parametrize(
+    "page",
+    [each for each in PAGES if list(commands_in(each.read_text("utf-8")))],
+    ids=lambda page: page.name,
+)
+def test_the_commands_of_a_page_run_as_they_are_printed(page, checkout):
+    for words in commands_in(page.read_text("utf-8")):
+        with pytest.raises(SystemExit) as exit_:
+            main(words)
+        assert exit_.value.code == 0, words
+
+
+@pytest.mark.parametrize("job", JOBS, ids=lambda job: job.partition("\n")[0])
+async def test_a_walkthrough_shows_what_it_says(job, checkout):
+    shutil.copytree("vaults", "mine")
+    desk = Desk([Path(re.search(r"^delvewright (.*)", job, re.MULTILINE)[1])])
+    steps = re.findall(r"^\| (`.*?) \| `(.*?)` \|", job, re.MULTILINE)
+    async with Workbench(desk, Timeline(desk.recipe.stage())).run_test(notifications=True) as pilot:
+        for presses, words in steps:
+            for key, times in re.findall(r"`(.+?)`(?: \((\d+) times\))?", presses):
+                keys = [key] if key in Keys._value2member_map_ or key == "backspace" else key
+                await pilot.press(*list(keys) * int(times or 1))
+            await until(pilot, words)
+    assert len(steps) > 5
+
+
+def test_every_link_leads_to_a_file_and_a_heading():
     links = [
-        document.parent / target
-        for document in (ROOT / "README.md", *ROOT.glob("docs/*.md"))
-        for target in re.findall(r"\]\(([^)#]+)", document.read_text("utf-8"))
+        (page.parent / file if file else page, heading)
+        for page in PAGES
+        for file, heading in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8"))
     ]
-    assert links
-    assert [link for link in links if not link.exists()] == []
+    assert [file for file, _ in links if not file.exists()] == [] != links
+    for file, heading in (link for link in links if link[1]):
+        titles = re.findall(r"^#+ (.*)", file.read_text("utf-8"), re.MULTILINE)
+        assert heading in [
+            re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles
+        ]
 
 
 def test_the_manuals_sheet_runs_as_it_is_printed(write):
@@ -33,9 +92,7 @@ def test_the_manuals_sheet_runs_as_it_is_printed(write):
     assert (len(world.monsters), warnings, world.warnings) == (2, [], [])
 
 
-def test_the_manuals_python_runs_as_it_is_printed(tmp_path, monkeypatch, capsys):
-    shutil.copytree(ROOT / "vaults", tmp_path / "vaults")
-    monkeypatch.chdir(tmp_path)
+def test_the_manuals_python_runs_as_it_is_printed(checkout, capsys):
     page = (ROOT / "docs/python.md").read_text("utf-8")
     names = {}
     for example in re.findall(r"```python\n(.*?)```", page, re.DOTALL):

@@ -1,13 +1,17 @@
 """Remakes screenshots/ by pressing keys in the real app."""
 
 import asyncio
+import io
 import os
 import re
 import sys
 import tempfile
+from contextlib import asynccontextmanager
+from functools import partial
 from pathlib import Path
 
 import resvg_py
+from PIL import Image
 
 from delvewright.core import shipped
 from delvewright.sim.timeline import Timeline
@@ -16,7 +20,7 @@ from delvewright.workspace.desk import Desk
 
 FOLDER = Path(__file__).resolve().parents[2] / "screenshots"
 FONTS = ("DejaVu Sans Mono", "Menlo", "Consolas", "Liberation Mono")
-WIDE, SMALL = (200, 55), (80, 24)
+WIDE, MIDDLING, SMALL = (200, 55), (122, 35), (80, 24)
 DRAWING = [
     "ctrl+l",
     "w",
@@ -30,17 +34,25 @@ DRAWING = [
     "right",
     "x",
 ]
+SAMPLE, FEUD = shipped.VAULTS / "crawl_sample.des", shipped.DUNGEONS / "feud.toml"
+TO_JOIN_DIST = [*["down"] * 5, "f6", "end", "backspace", "backspace", "4", "0"]
 SHOTS = {
-    "tour": (WIDE, [], ["f2", "pagedown", "pagedown", "pagedown", "f4", *">" * 12]),
-    "vault": (SMALL, [shipped.VAULTS / "crawl_sample.des"], [*["right", "down"] * 3, "right", "l"]),
-    "editor": (
-        WIDE,
-        [shipped.VAULTS / "crawl_sample.des"],
-        ["ctrl+f", *"glass", "enter", "f5", *DRAWING],
+    "tour": (WIDE, [], ["f2", *["pagedown"] * 3, "f4", *">" * 12]),
+    "vault": (SMALL, [SAMPLE], [*["right", "down"] * 3, "right", "l"]),
+    "editor": (WIDE, [SAMPLE], ["ctrl+f", *"glass", "enter", "f5", *DRAWING]),
+    "constants": (
+        SMALL,
+        [shipped.DEFAULT_CONSTANTS],
+        [*["down"] * 4, "ctrl+down", *["down"] * 5, "end", "x", *["up"] * 4, *["ctrl+down"] * 9],
     ),
-    "constants": (SMALL, [], ["f3", "down", "end", "backspace", "1", "down", "end", "x"]),
-    "floor": (SMALL, [shipped.DUNGEONS / "toll_gate.toml"], [*">" * 6, "n", "n"]),
+    "tuning": (WIDE, [shipped.DEFAULT_CONSTANTS], TO_JOIN_DIST),
+    "sweep": (SMALL, [shipped.DEFAULT_CONSTANTS], [*TO_JOIN_DIST, "f9", "enter"]),
+    "floor": (SMALL, [shipped.DUNGEONS / "guard.toml"], [*">" * 9, "n", "n"]),
+    "feud": (MIDDLING, [FEUD], [*">" * 16, *"." * 8]),
+    "balance": (SMALL, [FEUD], ["b", *"attackerAdvantage=0,6", "enter"]),
 }
+FILM = range(12 * 60, 24 * 60, 6)
+"""The steps of the feud that the animation shows."""
 
 
 def installed_font():
@@ -57,13 +69,45 @@ def installed_font():
     sys.exit(f"screenshots: install one of these fonts: {', '.join(FONTS)}")
 
 
-async def capture(size, paths, keys):
-    desk = Desk(paths)
-    app = Workbench(desk, Timeline(desk.recipe.stage()))
-    async with app.run_test(size=size) as pilot:
+@asynccontextmanager
+async def running(size, paths):
+    with tempfile.TemporaryDirectory() as state:  # Or each would recover the last one's edits.
+        os.environ["XDG_STATE_HOME"] = state
+        desk = Desk(paths)
+        async with Workbench(desk, Timeline(desk.recipe.stage())).run_test(size=size) as pilot:
+            yield pilot
+
+
+def picture(app, font, **scale):
+    svg = with_rows_touching(app.export_screenshot())
+    return bytes(resvg_py.svg_to_bytes(svg_string=svg, monospace_family=font, **scale))
+
+
+async def still(font, size, paths, keys):
+    async with running(size, paths) as pilot:
         await pilot.press(*keys)
         await pilot.pause(1)
-        return app.export_screenshot()
+        while getattr(pilot.app.screen, "is_busy", False):
+            await pilot.pause(1)
+        return picture(pilot.app, font)
+
+
+async def film(font):
+    frames, saved = [], io.BytesIO()
+    async with running(MIDDLING, [FEUD]) as pilot:
+        pane = pilot.app.floor_pane
+        for step in FILM:
+            pane.timeline.seek(step)
+            pane.show_state()
+            await pilot.pause()
+            frames.append(
+                Image.open(io.BytesIO(picture(pilot.app, font, width=1100))).convert("RGB")
+            )
+    # One palette for all, so that a frame holds only what has moved.
+    palette = frames[len(frames) // 2].quantize(255, Image.Quantize.MAXCOVERAGE)
+    first, *others = (each.quantize(palette=palette, dither=Image.Dither.NONE) for each in frames)
+    first.save(saved, "GIF", save_all=True, append_images=others, duration=100, loop=0)
+    return saved.getvalue()
 
 
 def with_rows_touching(svg):
@@ -78,18 +122,15 @@ def with_rows_touching(svg):
     )
 
 
-def main():
+def main(*wanted):
     os.environ.pop("NO_COLOR", None)
     font = installed_font()
-    FOLDER.mkdir(exist_ok=True)
-    for name, shot in SHOTS.items():
-        with tempfile.TemporaryDirectory() as state:  # Or each would recover the last one's edits.
-            os.environ["XDG_STATE_HOME"] = state
-            svg = with_rows_touching(asyncio.run(capture(*shot)))
-        png = resvg_py.svg_to_bytes(svg_string=svg, monospace_family=font)
-        (FOLDER / f"{name}.png").write_bytes(png)
-        print(f"screenshots/{name}.png")
+    makers = {f"{name}.png": partial(still, font, *shot) for name, shot in SHOTS.items()}
+    for name, make in (makers | {"feud.gif": partial(film, font)}).items():
+        if not wanted or name in wanted:
+            (FOLDER / name).write_bytes(asyncio.run(make()))
+            print(f"screenshots/{name}")
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])
