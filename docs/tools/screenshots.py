@@ -43,7 +43,7 @@ SHOTS = {
     "constants": (
         SMALL,
         [shipped.DEFAULT_CONSTANTS],
-        [*["down"] * 4, "ctrl+down", *["down"] * 5, "end", "x", *["up"] * 4, *["ctrl+down"] * 9],
+        [*["down"] * 9, "end", "x", *["down"] * 3, "ctrl+up"],
     ),
     "tuning": (WIDE, [shipped.DEFAULT_CONSTANTS], TO_JOIN_DIST),
     "sweep": (SMALL, [shipped.DEFAULT_CONSTANTS], [*TO_JOIN_DIST, "f9", "enter"]),

@@ -46,6 +46,8 @@ class Effects:
     def __init__(self, marks: Marks, tokens: Tokens, world: World) -> None:
         self._marks, self._cell_of, self._world = marks, tokens.cell_of, world
         self._is_close = marks.zoom.rows > 1
+        self._numbers: dict[Creature, tuple[str, str, int]] = {}
+        """The latest for each, with its colour and its age."""
 
     def draw(self, events: Sequence[Event]) -> None:
         cries: dict[str, tuple[Creature, str]] = {}
@@ -59,11 +61,15 @@ class Effects:
             if event.kind is EventKind.DEATH and age < _DYING:
                 self._death(actor, age)
             elif event.kind is EventKind.TRAP and age < _NUMBER:
-                self._number(actor, f"trap -{event.damage}", colours.DANGER, age)
+                self._numbers[actor] = f"trap -{event.damage}", colours.DANGER, age
             elif cry := _CRIES.get(event.cause or Cause.AT_POST) or _DEEDS.get(event.kind):
                 pack = event.actor.partition(".")[0]
                 if actor.alive and (cry != "!" or cries.get(pack, (actor, "!"))[1] == "!"):
                     cries[pack] = actor, cry
+        for creature, (text, colour, age) in self._numbers.items() if self._marks.zoom.rows else ():
+            column, row = self._cell_of[creature]
+            rise = 2 + age * 2 // _NUMBER if self._is_close else 1
+            self._marks.write((column - self._is_close, row - rise), text, colour, bold=True)
         for actor, cry in cries.values() if self._marks.zoom.rows else ():
             column, row = self._cell_of[actor]
             place = column - len(cry) // 2 + (not self._is_close), row - 1 - self._is_close
@@ -83,15 +89,9 @@ class Effects:
                 [_between(attacker.at, victim.at, 0.5)], "✶" if event.damage else "·", colour
             )
         if age < _NUMBER and event.kind is EventKind.HIT:
-            self._number(victim, f"-{event.damage}", colours.DANGER, age)
+            self._numbers[victim] = f"-{event.damage}", colours.DANGER, age
         elif age < _NUMBER and self._is_close:
-            self._number(victim, "miss", colours.MUTED, age)
-
-    def _number(self, creature: Creature, text: str, colour: str, age: int) -> None:
-        if self._marks.zoom.rows:
-            column, row = self._cell_of[creature]
-            rise = 2 + age * 2 // _NUMBER if self._is_close else 1
-            self._marks.write((column - self._is_close, row - rise), text, colour, bold=True)
+            self._numbers[victim] = "miss", colours.MUTED, age
 
     def _death(self, creature: Creature, age: int) -> None:
         column, row = self._cell_of[creature]
