@@ -17,6 +17,7 @@ KEYS = {
     "right": "\x1b[C",
     "end": "\x1b[F",
     "backspace": "\x7f",
+    "ctrl+f": "\x06",
     "ctrl+c": "\x03",
     "ctrl+q": "\x11",
     "ctrl+s": "\x13",

@@ -1,6 +1,5 @@
 """Five game minutes on each of 200 generated floors. Fails if anyone enters a wall or is stuck."""
 
-import sys
 from collections import Counter
 
 from delvewright.workspace.batch import Processes
@@ -25,7 +24,3 @@ def main(floors=200):
     )
     print(*found, f"{floors} floors, {', '.join(told)}: {len(found)} faults", sep="\n")
     return bool(found)
-
-
-if __name__ == "__main__":
-    sys.exit(main(*sys.argv[1:]))

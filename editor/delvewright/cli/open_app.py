@@ -1,8 +1,9 @@
+import gc
 import sys
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 from delvewright.cli.lua_options import BranchName, Depth, NoLua, check_branch
 from delvewright.cli.options import DialectName
@@ -18,6 +19,9 @@ def open_app(
     depth: Depth = None,
     no_lua: NoLua = False,
     dialect: DialectName = None,
+    light: Annotated[
+        bool, Option("--light", envvar="DELVEWRIGHT_LIGHT", help="A light theme.")
+    ] = False,
 ) -> None:
     """Open the app. The word "open" may be left out."""
     desk = Desk(paths or [], dialect)
@@ -25,9 +29,10 @@ def open_app(
     timeline = Timeline(desk.recipe.stage())
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise refusal("the app needs a terminal; the other commands work without one")
+    gc.disable()  # Nearly all that starting makes is kept. The app turns this on again.
     from delvewright.ui.app import Workbench  # The other commands start faster without Textual.
 
-    app = Workbench(desk, timeline)
+    app = Workbench(desk, timeline, light)
     app.vault_pane.branch, app.vault_pane.depth = branch, depth
     app.run()
     if not app.quit_by_user:

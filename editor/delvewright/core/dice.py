@@ -34,6 +34,11 @@ def key(*parts: int | str) -> int:
     return state
 
 
+def percent_roll(stem: int, purpose: str) -> int:
+    """The first `below(100)` of `Dice(*parts, purpose)`, where `stem` is `key(*parts)`."""
+    return (_mix(_mix(stem ^ _word(purpose))) * 100) >> 64
+
+
 class Dice:
     """One stream of rolls. Its whole state is one integer."""
 

@@ -77,6 +77,21 @@ def is_clear(mask: Mask, start: Point, end: Point, radius: float = HAIR) -> bool
     return True
 
 
+def clear_field(mask: Mask, one: Point, other: Point) -> tuple[float, float, float, float] | None:
+    """The left, top, right and bottom of the squares that span two points, if all are open."""
+    (left, right), (top, bottom) = map(sorted, zip(square_at(*one), square_at(*other), strict=True))
+    for row in range(top + 1, bottom + 2):
+        if mask.open.find(0, row * mask.stride + 1 + left, row * mask.stride + 2 + right) >= 0:
+            return None
+    side, hair = SQUARE_METRES, 2 * HAIR
+    return (
+        left * side + hair,
+        top * side + hair,
+        (right + 1) * side - hair,
+        (bottom + 1) * side - hair,
+    )
+
+
 _PULL_PATIENCE = 12
 """Points to try beyond a blocked one: a line may clear again past a column."""
 

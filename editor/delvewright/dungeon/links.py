@@ -1,7 +1,7 @@
 """How a floor's rooms hang together: which are neighbours, and which have a choke nearby."""
 
 from delvewright.core import terrain
-from delvewright.core.geometry import EAST, HEADINGS, SOUTH, Square, ahead, opposite
+from delvewright.core.geometry import Square
 from delvewright.core.grid import UNREACHED
 from delvewright.dungeon.floor import Floor, Room
 
@@ -44,28 +44,27 @@ class Halls:
         return links
 
     def has_choke_near(self, room: Room, steps: int, narrow: int) -> bool:
-        frontier = set(_ways_in(room))
-        seen = set(frontier)
+        mask = self.mask
+        frontier = set(map(mask.index, _ways_in(room)))
+        seen, moves = set(frontier), (-mask.stride, 1, mask.stride, -1)
         for _ in range(steps):
-            beside = {ahead(square, heading) for square in frontier for heading in HEADINGS}
-            frontier = set(filter(self.mask.is_open, beside - seen))
+            frontier = {
+                at + move for at in frontier for move in moves if mask.open[at + move]
+            } - seen
             seen |= frontier
-            if any(self._is_choke(square, narrow) for square in frontier):
+            if any(self._is_choke(at, along, narrow) for at in frontier for along in moves[1:3]):
                 return True
         return False
 
-    def _is_choke(self, square: Square, narrow: int) -> bool:
+    def _is_choke(self, index: int, along: int, narrow: int) -> bool:
         """Whether its row or column is open for at most `narrow`, with no column at either end."""
-        for axis in (EAST, SOUTH):
-            length, ends = 1, []
-            for heading in (axis, opposite(axis)):
-                end = ahead(square, heading)
-                while length <= narrow and self.floor.passable.is_open(end):
-                    length, end = length + 1, ahead(end, heading)
-                ends.append(self.floor.glyph_at(end))
-            if length <= narrow and terrain.COLUMN not in ends:
-                return True
-        return False
+        passable, first, last = self.floor.passable, index - along, index + along
+        while passable.open[first] and last - first <= (narrow + 1) * along:
+            first -= along
+        while passable.open[last] and last - first <= (narrow + 1) * along:
+            last += along
+        ends = (self.floor.glyph_at(passable.square(end)) for end in (first, last))
+        return last - first <= (narrow + 1) * along and terrain.COLUMN not in ends
 
 
 def _ways_in(room: Room) -> list[Square]:

@@ -59,9 +59,10 @@ def close_in(world: World, monster: Monster, pursuit: Pursuit) -> Point:
     if not pursuit.in_sight:
         return stride_toward(monster, pursuit.seen_at, monster.stride)
     quarry = pursuit.quarry
-    # A stride nearer than it must be, or a quarry that walks away would always be out of reach.
-    near_enough = attack_range(world, monster, quarry) - quarry.stride - _SLACK
-    gap = monster.distance_to(quarry) - near_enough
+    if pursuit.near_enough is None:
+        # A stride nearer than it must be, or a quarry that walks away would always be out of reach.
+        pursuit.near_enough = attack_range(world, monster, quarry) - quarry.stride - _SLACK
+    gap = math.dist(monster.at, quarry.at) - pursuit.near_enough
     if gap < _SLACK / 2:
         return monster.at
     return stride_toward(monster, quarry.at, min(monster.stride, gap))

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from delvewright.core.dice import Dice
 from delvewright.core.geometry import Square
 from delvewright.core.grid import Mask
-from delvewright.core.space import RADIUS_OF_SIZE, Point, bearing, is_clear, square_at
+from delvewright.core.space import RADIUS_OF_SIZE, Point, bearing, clear_field, is_clear, square_at
 from delvewright.dungeon.bestiary import Species
 from delvewright.sim.clock import STEPS_PER_SECOND
 from delvewright.sim.reasons import Cause, Why
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from delvewright.sim.level import Level
     from delvewright.sim.roles.role import Role
     from delvewright.sim.walking import Trail
+
+_FIELD_EVERY = 4
 
 
 class State(StrEnum):
@@ -50,7 +52,7 @@ class Transit(NamedTuple):
 
 class Creature:
     __slots__ = (
-        *("id", "species", "level", "at", "next_at", "facing", "radius", "stride"),
+        *("id", "species", "level", "at", "next_at", "_facing", "radius", "stride"),
         *("dice", "health", "full_health", "speed", "strength", "target", "ready_step"),
         *("poison", "way", "is_simple"),
     )
@@ -58,7 +60,7 @@ class Creature:
     def __init__(self, id_: str, species: Species, level: Level, at: Point, dice: Dice) -> None:
         self.id, self.species, self.level, self.dice = id_, species, level, dice
         self.at = self.next_at = at
-        self.facing = 0.0
+        self._facing: float | tuple[Point, Point] = 0.0
         self.radius = RADIUS_OF_SIZE[species.size]
         self.stride = species.pace / STEPS_PER_SECOND
         self.health = self.full_health = dice.between(*species.health)
@@ -100,25 +102,53 @@ class Creature:
 
     def face(self, point: Point) -> None:
         if point != self.at:
-            self.facing = bearing(point[0] - self.at[0], point[1] - self.at[1])
+            self._facing = self.at, point
+
+    @property
+    def facing(self) -> float:
+        """Worked out when it is asked for, which is seldom."""
+        if isinstance(self._facing, tuple):
+            (x, y), (to_x, to_y) = self._facing
+            return bearing(to_x - x, to_y - y)
+        return self._facing
+
+    @facing.setter
+    def facing(self, degrees: float) -> None:
+        self._facing = degrees
 
 
 class Pursuit:
     """A monster's memory of one quarry."""
 
-    __slots__ = ("_has_line", "_tried", "in_sight", "quarry", "seen_at", "seen_step", "why")
+    __slots__ = (
+        "_field",
+        "in_sight",
+        "near_enough",
+        "quarry",
+        "seen_at",
+        "seen_step",
+        "standoff",
+        "why",
+    )
 
     def __init__(self, quarry: Creature, step: int, why: Why) -> None:
         self.quarry, self.why = quarry, why
         self.seen_at, self.seen_step, self.in_sight = quarry.at, step, True
-        self._has_line = False
-        self._tried: object = None
+        self.near_enough: float | None = None
+        self.standoff: list[Point] | None = None
+        """Where its quarry and all its attackers stood, when it last had no cause to move."""
+        self._field = (0.0, 0.0, -1.0, -1.0)
 
-    def has_line_from(self, monster: Creature) -> bool:
-        """Two that stand and fight need not trace it again at every step."""
-        if (now := (monster.at, self.quarry.at, monster.level.clear)) != self._tried:
-            self._tried, self._has_line = now, monster.has_line_to(self.quarry)
-        return self._has_line
+    def has_line_from(self, monster: Creature, step: int) -> bool:
+        """While both keep within a rectangle that holds nothing solid, no line need be traced."""
+        (x, y), (to_x, to_y), (left, top, right, bottom) = monster.at, self.quarry.at, self._field
+        if left < x < right and left < to_x < right and top < y < bottom and top < to_y < bottom:
+            return True
+        if step % _FIELD_EVERY == 0:
+            self._field = (
+                clear_field(monster.level.clear, monster.at, self.quarry.at) or self._field
+            )
+        return monster.has_line_to(self.quarry)
 
     def look(self, in_sight: bool, step: int) -> None:
         self.in_sight = in_sight

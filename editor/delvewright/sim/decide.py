@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from delvewright.core.space import Point
 from delvewright.sim import allies, following, simple
 from delvewright.sim.chase import close_in, look_for_party, spread_out
-from delvewright.sim.creature import Monster, Pursuit, State
+from delvewright.sim.creature import Creature, Monster, Pursuit, State
 from delvewright.sim.feud import kept_up
 from delvewright.sim.reasons import Cause, Why
 
@@ -18,6 +19,8 @@ _DOZES = Why(Cause.DOZES)
 
 def decide(world: World, monster: Monster) -> bool:
     """True if it has settled: it would decide the same again until something rouses it."""
+    if (feud := monster.feud) and feud.standoff and _stands_off(world, monster, feud):
+        return False
     if monster.state is State.ASLEEP:
         return True
     if monster.woke_step == world.clock:
@@ -36,7 +39,8 @@ def decide(world: World, monster: Monster) -> bool:
     if monster.feud:
         monster.feud = kept_up(world, monster, monster.feud)
     if monster.is_dozing and _may_doze(monster):
-        monster.target, monster.role.is_frozen = None, True
+        monster.target = None
+        monster.role.freeze()
         world.enter(monster, State.IDLE, _DOZES)
         return True
     if monster.hunt or monster.is_near_party:
@@ -52,6 +56,19 @@ def decide(world: World, monster: Monster) -> bool:
         return False
     # One that is kept from dozing looks at every step whether it still is.
     return monster.role.carry_on(world) and not (monster.is_near_party or monster.is_dozing)
+
+
+def _places(monster: Monster, quarry: Creature) -> list[Point]:
+    return [quarry.at, *[each.at for each in monster.level.attackers.get(quarry, ())]]
+
+
+def _stands_off(world: World, monster: Monster, feud: Pursuit) -> bool:
+    """Whether nothing has changed since it chose to stand and fight."""
+    foe, was, feud.standoff = feud.quarry, feud.standoff, None
+    is_alone = not (monster.is_near_party or monster.hunt or monster.grudge or world.is_upset)
+    if is_alone and foe.health and was == _places(monster, foe):
+        feud.standoff, feud.seen_step = was, world.clock
+    return feud.standoff is not None
 
 
 def _may_doze(monster: Monster) -> bool:
@@ -85,6 +102,8 @@ def _pursue(world: World, monster: Monster, pursuit: Pursuit) -> bool:
         aside = spread_out(monster, quarry, monster.level.attackers.get(quarry, ()))
         if aside is not step and not (is_bound and role.objection_to(world, aside, feuding)):
             step = aside
+        elif pursuit is monster.feud:
+            pursuit.standoff = _places(monster, quarry)
     role.leave()
     monster.target, monster.next_at = quarry, step
     monster.face(pursuit.seen_at)

@@ -74,7 +74,7 @@ def _why_let_go(world: World, monster: Monster, feud: Pursuit) -> Why | None:
         return Why(Cause.FOE_GONE, (foe.label,))
     if (distance := math.dist(monster.at, foe.at)) > world.constants.feudKeep:
         return Why(Cause.FOE_TOO_FAR, (foe.label, distance))
-    feud.look(feud.has_line_from(monster), world.clock)
+    feud.look(feud.has_line_from(monster, world.clock), world.clock)
     if not feud.in_sight and world.clock - feud.seen_step >= steps(world.constants.forgetAfter):
         return Why(Cause.FORGOT_FOE, (foe.label,))
     return None

@@ -42,6 +42,9 @@ class Level:
         self.marches: list[March] = []
         self.noise: Crowd | None = None
         """Who hunted or fought when the guards last listened."""
+        self.posts: dict[int, list[Guard]] = {}
+        self.heard_in: list[int] = []
+        """The guards by the buckets of the noise, and the buckets that it last reached."""
         self.attackers: dict[Creature, list[Monster]] = {}
 
     def admit(self, monster: Monster) -> None:

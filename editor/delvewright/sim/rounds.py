@@ -19,17 +19,16 @@ if TYPE_CHECKING:
     from delvewright.sim.world import World
 
 _WATCH_EVERY = 15
-LISTEN_EVERY = 6
+_LISTEN_EVERY = 6
 """Steps. A guard's head follows a fight ten times a second."""
 _NOISY = (State.HUNTING, State.FEUDING)
 _ADJACENT = 9.0
 """Metres within which anyone may be on the next square."""
 
 
-def make_rounds(world: World, level: Level, is_upset: bool) -> None:
-    """`is_upset` says that someone has appeared, so no round may wait for its turn."""
+def make_rounds(world: World, level: Level) -> None:
     step = world.clock - 1
-    if world.party and (is_upset or step % _WATCH_EVERY == 0):
+    if world.party and (world.is_upset or step % _WATCH_EVERY == 0):
         _watch_party(world, level)
     if level.hostile and step % world.constants.feudScanSteps == 0:
         scan_for_rivals(world, level)
@@ -42,7 +41,7 @@ def make_rounds(world: World, level: Level, is_upset: bool) -> None:
         for victim in attackers if world.constants.dozeRange else ():
             if isinstance(victim, Monster) and victim.is_dozing and victim.alive:
                 victim.rouse()
-    if (level.attackers or level.noise) and level.guards and step % LISTEN_EVERY == 1:
+    if (level.attackers or level.noise) and level.guards and step % _LISTEN_EVERY == 1:
         _listen(world, level)
 
 
@@ -77,9 +76,13 @@ def set_heed_ranges(world: World) -> None:
 def _listen(world: World, level: Level) -> None:
     noisy = [monster for monster in level.active if monster.state in _NOISY]
     level.noise = noise = Crowd(noisy, world.constants.noiseRange) if noisy else None
-    heard_in = noise.neighbourhood() if noise else ()
-    for guard in level.guards:
-        monster = guard.monster
-        may_hear = guard.hears or (noise and noise.bucket_of(guard.home) in heard_in)
-        if may_hear and monster.role is guard and monster.alive:
-            level.active[monster] = None
+    if noise and not level.posts:
+        for guard in level.guards:
+            level.posts.setdefault(noise.bucket_of(guard.home), []).append(guard)
+    heard_in = sorted(level.posts.keys() & noise.neighbourhood()) if noise else []
+    for guard in (
+        guard for bucket in (*heard_in, *level.heard_in) for guard in level.posts[bucket]
+    ):
+        if guard.monster.health and guard.monster.role is guard:
+            level.active[guard.monster] = None
+    level.heard_in = heard_in

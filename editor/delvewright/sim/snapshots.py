@@ -3,6 +3,7 @@
 import copyreg
 import io
 import pickle
+import zlib
 from collections.abc import Callable
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -56,7 +57,7 @@ class Snapshot(NamedTuple):
         pickler = pickle.Pickler(state := io.BytesIO(), pickle.HIGHEST_PROTOCOL)
         pickler.dispatch_table = reducers | dict.fromkeys(_UNCHANGING, point_to)
         pickler.dump((world, list(map(_state_of, world.monsters))))
-        return cls(world.clock, state.getvalue(), shared)
+        return cls(world.clock, zlib.compress(state.getvalue(), 1), shared)
 
     def restored(self) -> World:
         shared = self.shared
@@ -66,7 +67,9 @@ class Snapshot(NamedTuple):
                 is_shared = (module, name) == (__name__, _shared.__name__)
                 return shared.__getitem__ if is_shared else super().find_class(module, name)
 
-        loaded: tuple[World, list[tuple[object, ...]]] = Loader(io.BytesIO(self.state)).load()
+        loaded: tuple[World, list[tuple[object, ...]]] = Loader(
+            io.BytesIO(zlib.decompress(self.state))
+        ).load()
         world, states = loaded
         for monster, state in zip(world.monsters, states, strict=True):
             for slot, value in zip(_SLOTS, state, strict=True):

@@ -52,14 +52,18 @@ def follow(walker: Creature, way: list[Point], length: float) -> bool:
 class Trail:
     """The squares that a monster crossed since it left `origin`, with its loops rubbed out."""
 
-    __slots__ = ("_size", "_squares", "origin")
+    __slots__ = ("_last", "_size", "_squares", "origin")
 
     def __init__(self, origin: Point, size: int, squares: Sequence[Square] = ()) -> None:
         self.origin, self._size = origin, size
         self._squares = dict.fromkeys(squares or [square_at(*origin, size)])
+        self._last: Square | None = None
 
     def note(self, at: Point) -> None:
-        square = square_at(*at, self._size)
+        square = square_at(at[0], at[1], self._size)
+        if square == self._last:
+            return
+        self._last = square
         if square not in self._squares:
             self._squares[square] = None
         while next(reversed(self._squares)) != square:

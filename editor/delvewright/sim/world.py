@@ -62,10 +62,9 @@ class World:
             if party.level.lairs and (room := party.level.floor.room_at(party.square)):
                 for lair in party.level.lairs.get(room.id, ()):
                     lair.feel_party(self)
-        is_upset, self.is_upset = self.is_upset, False
         fighters: list[Creature] = []
         for level in self.levels:
-            make_rounds(self, level, is_upset)
+            make_rounds(self, level)
             settled = [each for each in level.active if decide(self, each)] if level.active else ()
             for march in level.marches:
                 if march.wakes_at <= self.clock:
@@ -75,10 +74,11 @@ class World:
                     monster.at = monster.next_at
                     if monster.trail:
                         monster.trail.note(monster.at)
-                if monster.target:
+                if monster.target and monster.ready_step <= self.clock:
                     fighters.append(monster)
             for monster in settled:
                 del level.active[monster]
+        self.is_upset = False
         while self.arriving and (transit := self.arriving[0].transit):
             following.arrive(self, self.arriving.pop(0), transit)
         if party and party.health:

@@ -3,7 +3,7 @@
 import gc
 import sys
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -13,8 +13,10 @@ from textual import events, on
 from textual.app import App, ComposeResult, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
+from textual.filter import LineFilter
 from textual.message import Message
 from textual.screen import Screen
+from textual.widget import Widget
 from textual.widgets import Footer
 
 from delvewright.core.files import typed_path
@@ -27,6 +29,7 @@ from delvewright.ui.dialogs import Help
 from delvewright.ui.errands import Errands
 from delvewright.ui.floor.pane import FloorPane
 from delvewright.ui.keeper import SECONDS_BETWEEN_ROUNDS, Keeper
+from delvewright.ui.lighting import Daylight, SixteenColours
 from delvewright.ui.menus import OpenDialog
 from delvewright.ui.parts import Caption, Chip, Pane
 from delvewright.ui.plan.pane import PlanPane
@@ -46,6 +49,10 @@ _ROOM_FOR_THREE = (140, 36)
 _SECONDS_OF_TYPING = 1.5
 _SWITCH_SECONDS = 0.0005
 _PANE_OF_KIND = {FileKind.VAULTS: "vault", FileKind.CONSTANTS: "constants", FileKind.SHEET: "floor"}
+
+
+def _layout_for(width: int, height: int) -> str:
+    return "-roomy" if width >= _ROOM_FOR_THREE[0] and height >= _ROOM_FOR_THREE[1] else "-tabs"
 
 
 def _anywhere(key: str, action: str, tooltip: str) -> Binding:
@@ -80,8 +87,10 @@ class Workbench(App[None]):
         revision: int
         result: Staged | Exception
 
-    def __init__(self, desk: Desk, timeline: Timeline) -> None:
+    def __init__(self, desk: Desk, timeline: Timeline, light: bool = False) -> None:
         super().__init__()
+        has_sixteen = self.console.color_system in ("standard", "windows")
+        self._lighting = Daylight(light), SixteenColours(has_sixteen)
         self.desk = desk
         self.vault_pane = VaultPane(desk)
         self.constants_pane = ConstantsPane(desk.constants)
@@ -92,7 +101,12 @@ class Workbench(App[None]):
         self.panes = {
             pane.id: pane for pane in (self.vault_pane, self.constants_pane, self.floor_pane)
         }
-        self.pane: Pane = self.floor_pane
+        self._editors, self._views = (
+            (self.vault_pane, self.constants_pane),
+            (self.floor_pane, self.plan_pane),
+        )
+        self.pane: Pane = self.panes[_PANE_OF_KIND[desk.first_kind]]
+        self._is_whole = False
         self.quit_by_user = False
         self.fault: Exception | None = None
         self._heading = Caption("heading")
@@ -108,8 +122,11 @@ class Workbench(App[None]):
         self._plays_when_ready = False
         self.register_theme(colours.THEME)
         self.theme = colours.THEME.name
+        # Before anything is mounted, since each change of class restyles all that is.
+        self.add_class(f"-on-{self.pane.id}", _layout_for(*self.console.size), update=False)
 
     def compose(self) -> ComposeResult:
+        """Only the first pane, which is drawn before the others are mounted."""
         with Horizontal(id="top", classes="bar"):
             for key, name in enumerate(self.panes, 2):
                 yield Chip(f"F{key} {str(name).title()}", f"app.go({name!r})", id=f"to-{name}")
@@ -118,21 +135,48 @@ class Workbench(App[None]):
             yield Chip("F1 Help", "app.help", id="to-help")
         with Horizontal(id="panes"):
             with Vertical(id="editors"):
-                yield self.vault_pane
-                yield self.constants_pane
-            yield self.floor_pane
-            yield self.plan_pane
+                yield from (pane for pane in self._editors if pane is self.pane)
+            yield from (pane for pane in self._views if pane is self.pane)
         yield Footer()
 
     def on_mount(self) -> None:
-        self._fit(*self.size)
-        self._start(self.staged)
+        self.screen.set_focus(self.pane.main)
+        self.call_after_refresh(self._mount_the_rest)
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.InputEvent):
+            await self._mount_the_rest()
+        await super().on_event(event)
+
+    async def _mount_the_rest(self) -> None:
+        if self._is_whole:
+            return
+        self._is_whole = True
+        with self.batch_update():
+            for holder, panes in (("#editors", self._editors), ("#panes", self._views)):
+                for place, pane in enumerate(panes, holder == "#panes"):
+                    if pane is not self.pane:
+                        parent = self.screen.query_one(holder)
+                        await parent.mount(
+                            pane, before=place if place < len(parent.children) else None
+                        )
+            self._start(self.staged)
         self.set_interval(SECONDS_BETWEEN_ROUNDS, self.keeper.make_round)
         self.keeper.greet()
         if not self.is_headless:
-            self.call_after_refresh(gc.freeze)
+            gc.freeze()
+            gc.enable()
             # Each read and write of the terminal waits this long for a thread that is building.
             sys.setswitchinterval(_SWITCH_SECONDS)
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return [*super().get_line_filters(), *(each for each in self._lighting if each.enabled)]
+
+    def action_toggle_light(self) -> None:
+        self._lighting[0].enabled = not self._lighting[0].enabled
+        for screen in self.screen_stack:
+            for widget in screen.walk_children(Widget, with_self=True):
+                widget.refresh()
 
     def _show(self, staged: Staged, afresh: bool = False) -> None:
         self.staged = staged
@@ -156,11 +200,9 @@ class Workbench(App[None]):
             )
 
     def on_resize(self, event: events.Resize) -> None:
-        self._fit(*event.size)
-
-    def _fit(self, width: int, height: int) -> None:
-        roomy = width >= _ROOM_FOR_THREE[0] and height >= _ROOM_FOR_THREE[1]
-        self.update_classes({"-roomy": roomy, "-tabs": not roomy})
+        self.update_classes(
+            {name: name == _layout_for(*event.size) for name in ("-roomy", "-tabs")}
+        )
 
     def on_descendant_focus(self) -> None:
         pane = next((pane for pane in self.panes.values() if pane.has_focus_within), self.pane)
@@ -185,7 +227,7 @@ class Workbench(App[None]):
         return self.staged.specimens[self.floor_pane.floor_number - 1]
 
     def _show_state(self) -> None:
-        self.vault_pane.sidebar.show_legend()
+        self.vault_pane.sidebar.shelf.refresh()
         self.vault_pane.sync()
         self.constants_pane.show_state()
         self.floor_pane.show_state()
@@ -226,6 +268,8 @@ class Workbench(App[None]):
     @on(ConstantsPane.Changed)
     @on(FloorPane.Changed)
     def regenerate(self) -> None:
+        if not self._is_whole:
+            return
         self._follow_sheet()
         if (recipe := self.desk.recipe) != self._requested:
             self._requested = recipe

@@ -1,6 +1,6 @@
 """The grid that the vault and the floor are both drawn on."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 from operator import itemgetter
 
@@ -43,6 +43,14 @@ class Grid(ScrollView, can_focus=True, inherit_bindings=False):
 
     def refresh_row(self, row: int) -> None:
         self.refresh_line(row - self.origin.y + self.scroll_offset.y)
+
+    def show_at_once(self, rows: Iterable[int]) -> None:
+        """Textual would wait for its next frame, and draw all else that has changed with it."""
+        if self.is_mounted and self.screen.is_current and self.size.area:
+            for row in rows:
+                self.refresh_row(row)
+            self.screen._compositor.update_widgets({self})
+            self.screen._compositor_refresh()
 
     def render_line(self, y: int) -> Strip:
         (left, top), width = self.origin, self.size.width

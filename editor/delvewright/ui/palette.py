@@ -73,6 +73,7 @@ def commands(app: Workbench) -> Iterator[SystemCommand]:
         ("Sweep", "The statistics of many seeds", errands.sweep),
         ("Go to a seed", "By its number", errands.ask_seed),
         ("Export the floor", "As a sheet, text, JSON, Tiled, REXPaint or SVG", errands.export),
+        ("Light or dark", "Change the theme; --light starts light", app.action_toggle_light),
         ("Recover unsaved work", "Of a run that was killed", app.keeper.offer_all),
         ("Save as", "Save this pane's file under another name", app.action_save_as),
         ("Save all", "Every file with changes", app.action_save_all),

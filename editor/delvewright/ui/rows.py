@@ -56,6 +56,10 @@ class Rows(ScrollView, Generic[T], can_focus=True, inherit_bindings=False):
         self.refresh()
         self._reveal_cursor()
 
+    def refresh_cursor(self) -> None:
+        if self.cursor is not None:
+            self.refresh_line(self.cursor)
+
     def on_resize(self) -> None:
         self._reveal_cursor()
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from delvewright.core import terrain
 from delvewright.core.abandoning import checkpoint
 from delvewright.core.constants import Constants, PerGeneration
-from delvewright.core.dice import Dice, key
+from delvewright.core.dice import Dice, key, percent_roll
 from delvewright.core.geometry import (
     EAST,
     NORTH,
@@ -44,23 +44,32 @@ class Builder:
     generation: int = 0
     is_jumper: bool = False
     age: int = 0
+    stem: int = 0
+    """What the rolls of this age are keyed by."""
 
     @property
     def head(self) -> Head:
         return Head(self.at, self.forward, self.generation, self.is_jumper)
 
-    def dice(self, purpose: str) -> Dice:
-        return Dice(self.identity, self.age, purpose)
+    def __post_init__(self) -> None:
+        self.stem = key(self.identity, self.age)
+
+    def grow_older(self) -> None:
+        self.age += 1
+        self.stem = key(self.identity, self.age)
 
     def stat(self, values: PerGeneration) -> int:
-        return values[min(self.generation, len(values) - 1)]
+        return values[self.generation if self.generation < len(values) else -1]
+
+    def chance(self, purpose: str, percent: int) -> bool:
+        return percent > 0 and percent_roll(self.stem, purpose) < percent
 
     def rolls(self, purpose: str, percents: PerGeneration) -> bool:
-        return self.dice(purpose).percent(self.stat(percents))
+        return self.chance(purpose, self.stat(percents))
 
     def sides(self, purpose: str) -> list[Heading]:
         sides = [left_of(self.forward), right_of(self.forward)]
-        return sides if self.dice(purpose).below(2) else sides[::-1]
+        return sides[::-1] if self.chance(purpose, 50) else sides
 
     def allowed_turns(self) -> list[Heading]:
         sides = self.sides("side")
@@ -138,7 +147,7 @@ class Crew:
 
     def _starter(self, identity: int, at: Square, forward: Heading, *, closed: bool) -> Builder:
         starter = Builder(identity, at, forward, forward, closed)
-        if starter.dice("diagonal").percent(self.constants.diagonalProb):
+        if starter.chance("diagonal", self.constants.diagonalProb):
             starter.direction = ahead(forward, starter.sides("swing")[0])
         return starter
 
@@ -170,7 +179,7 @@ class Crew:
             else:
                 self._tell("dies, with no way to keep {} clear", margin)
                 return False
-        builder.age += 1
+        builder.grow_older()
         if not (lives := builder.age < builder.stat(constants.maxAge)):
             self._tell("dies at maxAge {}", builder.age)
         return lives
@@ -211,7 +220,7 @@ class Crew:
     def _turn_by_chance(self, crawler: Builder) -> None:
         turns = crawler.rolls("turn", self.constants.changeDirProb)
         if crawler.generation == 0 and crawler.forward == crawler.direction:
-            turns = turns and crawler.dice("stray").percent(self.constants.chDirOnStraight)
+            turns = turns and crawler.chance("stray", self.constants.chDirOnStraight)
             self.tally["builds on course"] += 1
             self.tally["turns off course"] += turns
         if turns:
@@ -233,7 +242,7 @@ class Crew:
         constants = self.constants
         identity = key(parent.identity, parent.age, which)
         child = Builder(identity, parent.at, forward, forward, generation=parent.generation + 1)
-        child.is_jumper = child.dice("jumper").percent(parent.stat(constants.jumperProb))
+        child.is_jumper = child.chance("jumper", parent.stat(constants.jumperProb))
         if self.living >= constants.maxCrawlers:
             self.tally["aborted jumpers" if child.is_jumper else "aborted crawlers"] += 1
             self._tell("loses a child to maxCrawlers {}", constants.maxCrawlers)

@@ -117,9 +117,10 @@ def _build(site: Site, identity: int, plan: _Plan, rect: Rect, constants: Consta
     order = [side for side in Dice(identity, "sides").shuffled(HEADINGS) if side in sides]
     mouths = tuple(_mouth(rect, *pair, gap) for pair in zip(glyphs, order, strict=False))
     gaps = {square: mouth.glyph for mouth in mouths for square in mouth.squares}
-    for square in rect.squares():
-        if inside.holds(square) or square in gaps:
-            site.put(square, gaps.get(square, terrain.FLOOR))
+    site.clear_for_room(inside)
+    for square, _ in rect.edge():
+        if square in gaps:
+            site.put(square, gaps[square])
         else:
             site.lay_wall(square, piece)
     if plan is _THROUGH:

@@ -57,6 +57,12 @@ class Site:
         if self.journal:
             self.journal.laid.append((square, glyph))
 
+    def clear_for_room(self, inside: Rect) -> None:
+        """Takes it out of the halls. Its wall keeps the builders off."""
+        for row in range(inside.top, inside.bottom + 1):
+            start = row * self.width + inside.left
+            self.uses[start : start + inside.width] = bytes([OTHER]) * inside.width
+
     def lay_wall(self, square: Square, piece: int) -> None:
         self.put(square, terrain.WALL, PLAIN_WALL)
         self._piece_at[square] = piece

@@ -23,7 +23,7 @@ class Guard(Homing):
 
     def __init__(self, monster: Monster) -> None:
         super().__init__(monster)
-        self._straining = self.hears = False
+        self._straining = False
         monster.why = _AT_POST
 
     def objection_to(self, world: World, step: Point, feuding: bool) -> Why | None:
@@ -53,7 +53,6 @@ class Guard(Homing):
             return False
         self.heeds_party = self.heeds_rivals = True
         source, why = self._noise(world)
-        self.hears = source is not None
         if source:
             monster.face(source.at)
         else:

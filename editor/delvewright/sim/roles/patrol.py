@@ -22,6 +22,8 @@ _AWAITS_TURN, _AWAITS_OTHERS = Why(Cause.AWAITS_TURN), Why(Cause.AWAITS_OTHERS)
 _WALKS_OUT, _WALKS_BACK, _RESTS = Why(Cause.WALKS_OUT), Why(Cause.WALKS_BACK), Why(Cause.RESTS)
 _NO_LEG = Leg(1, 0, 0, 0, 0, 0)
 _ON_ROUTE = 1e-6
+_Cruiser = tuple["Patrol", Monster, float, float, float, float, float, float]
+"""A walker, its stride along the route, and the leg that it is on."""
 
 
 class March:
@@ -36,23 +38,62 @@ class March:
         self.wakes_at = 0
         """Until this step it has nothing to do."""
         self._have_all_arrived = False
+        self._cruisers: list[_Cruiser] = []
+        self.cruise_ends = 0
+        """Until this step its walkers only go straight on."""
+
+    def stir(self) -> None:
+        self.wakes_at = self.cruise_ends = 0
 
     def take_stock(self) -> None:
         """The file turns on the spot, so the last one out leads the way back."""
         gap, last = self._constants.patrolGap, len(self.members) - 1
         slowest = min((m.monster.stride for m in self.members if m.is_serving), default=0.0)
-        self.stride, self.wakes_at = slowest * self._constants.patrolPace, 0
+        self.stride = slowest * self._constants.patrolPace
+        self.stir()
         for member in self.members:
             far = max(0.0, self.route.length - member.rank * gap)
             member.stop = far if self.outward else min(far, (last - member.rank) * gap)
             member.leg = _NO_LEG
 
     def advance(self, world: World) -> None:
+        if world.clock < self.cruise_ends:
+            for member, monster, stride, start, x, y, across, down in self._cruisers:
+                member.place = place = member.place + stride  # type: ignore[operator]
+                monster.at = monster.next_at = (
+                    x + across * (place - start),
+                    y + down * (place - start),
+                )
+            return
+        self._keep_time(world)
+        self._walk(world)
+        self._plan_cruise(world)
+
+    def _plan_cruise(self, world: World) -> None:
+        self._cruisers, room = [], math.inf
+        for member in (each for each in self.members if not each.away):
+            place, (start, end, *line) = member.place, member.leg
+            if place is None or member.is_frozen or member.monster in member.monster.level.active:
+                return
+            if place != member.stop:
+                stride = math.copysign(self.stride, member.stop - place)
+                room = min(
+                    room, abs(member.stop - place), end - place if stride > 0 else place - start
+                )
+                self._cruisers.append((member, member.monster, stride, start, *line))  # type: ignore[arg-type]
+            elif member.monster.state is not State.RESTING:
+                return
+        if self._cruisers and self.stride and self.rest_ends is None:
+            self.cruise_ends = world.clock + int(room / self.stride) - 1
+
+    def _keep_time(self, world: World) -> None:
         if self.rest_ends is None and self._have_all_arrived:
             self.rest_ends = world.clock + steps(self._constants.patrolRest)
         if self.rest_ends is not None and world.clock >= self.rest_ends:
             self.outward, self.rest_ends = not self.outward, None
             self.take_stock()
+
+    def _walk(self, world: World) -> None:
         stride, walks = self.stride, _WALKS_OUT if self.outward else _WALKS_BACK
         arrived = underway = False
         for member in self.members:
@@ -105,7 +146,8 @@ class Patrol(Homing):
         return self.march.route.point_at(self.march.route.nearest(point))
 
     def carry_on(self, world: World) -> bool:
-        self.is_frozen, self.march.wakes_at = False, 0
+        self.is_frozen = False
+        self.march.stir()
         if self.away:
             if self.walk_back(world, self._nearest_on_route):
                 return False
@@ -122,6 +164,15 @@ class Patrol(Homing):
         if follow(monster, self._to_start, self.march.stride):
             self.place, monster.trail = 0.0, None
         world.enter(monster, State.PATROLLING, _WALKS_OUT)
+
+    def leave(self) -> None:
+        if not self.away:
+            self.march.stir()
+        super().leave()
+
+    def freeze(self) -> None:
+        super().freeze()
+        self.march.stir()
 
     def resign(self) -> None:
         self.away, self.is_serving = True, False

@@ -45,6 +45,10 @@ class Role:
         world.enter(self.monster, State.IDLE, self.monster.ended)
         return True
 
+    def freeze(self) -> None:
+        """The monster dozes."""
+        self.is_frozen = True
+
     def resign(self) -> None:
         """The monster is dead, or has left the floor."""
 

@@ -42,7 +42,7 @@ from delvewright.workspace.desk import Desk
 from delvewright.workspace.playback import SEARCH_SECONDS, Playback
 
 T = TypeVar("T")
-FRAMES_PER_SECOND = 30
+FRAMES_PER_SECOND = 33
 _SECOND = clock.STEPS_PER_SECOND
 _ARROWS = {"up": NORTH, "right": EAST, "down": SOUTH, "left": WEST}
 _ROOM_FOR_ALL = 6

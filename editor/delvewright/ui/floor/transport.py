@@ -39,7 +39,7 @@ class Transport(Horizontal):
         while length <= timeline.frontier - start:  # Doubling holds the marks still in between.
             length *= 2
         self._play.say("Pause" if playback.playing else "▶ Play")
-        self._clock.say(clock.stamp(now, 1 if playback.playing else 2))
+        self._clock.say(clock.stamp(now, 2))
         self._speed.say("▶▶" if playback.is_hurrying else f"{playback.speed:g}x".removeprefix("0"))
         self._end.say((clock.stamp(start + length)[:-2], colours.MUTED))
         marks = (

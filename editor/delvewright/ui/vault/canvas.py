@@ -152,9 +152,13 @@ class Canvas(Grid):
     async def on_key(self, event: events.Key) -> None:
         if event.is_printable and event.character:
             event.stop()
-            self._pane.attempt(self.easel.apply, event.character)
+            self._pane.attempt(self._type, event.character)
         else:
             await act_at_once(self, event)
+
+    def _type(self, glyph: str) -> None:
+        self.easel.apply(glyph)
+        self.show_at_once([self.easel.cursor[1]])
 
     def on_paste(self, event: events.Paste) -> None:
         event.stop()

@@ -51,6 +51,7 @@ class Sidebar(Vertical):
         """What the pane has seen for itself, which outranks the saved files."""
         self._scanned: set[Path] = set()
         self._progress = 1.0
+        self._told: object = None
 
     def compose(self) -> ComposeResult:
         with Horizontal(classes="bar"):
@@ -84,12 +85,14 @@ class Sidebar(Vertical):
     def show_legend(self) -> None:
         vault = self._pane.easel.vault
         used = set("".join(vault.rows))
-        self.legend.show(sorted(self._pane.legend, key=lambda glyph: glyph not in used))
-        self.shelf.refresh()
+        if (told := (used, self._pane.legend)) != self._told:
+            self._told = told
+            self.legend.show(sorted(told[1], key=lambda glyph: glyph not in used))
+        self.shelf.refresh_cursor()
 
     def note_findings(self, entry: Entry, has_any: bool) -> None:
         self._live[entry.document.path, entry.vault.name] = has_any
-        self.shelf.refresh()
+        self.shelf.refresh_cursor()
 
     def turn(self, by: int) -> None:
         if listed := self.shelf.items:

@@ -1,0 +1,151 @@
+"""The generator and the simulation, with no screen."""
+
+import json
+import os
+import random
+import subprocess
+import tempfile
+import tracemalloc
+from itertools import product
+from pathlib import Path
+from statistics import median
+
+import numpy
+import tcod.bsp
+import tcod.random
+
+import delvewright as dw
+from delvewright.core import shipped, terrain
+from delvewright.core.constants import DEFAULTS
+from delvewright.dungeon.links import Halls
+from delvewright.dungeon.sheet import Sheet
+from delvewright.sim.timeline import Timeline
+from delvewright.workspace.batch import Processes
+from delvewright.workspace.recipe import Recipe
+from delvewright.workspace.sweeping import sweep
+from tests.benchmarks import peers
+from tests.benchmarks.scenes import Line, crowd, ms, timed
+
+FRAME = 1 / 30
+FLOORS = 15
+
+
+def floor():
+    def ours(seed):
+        Halls(dw.generate(seed, (200, 200))).links()
+
+    def bsp(seed):
+        tree, squares = tcod.bsp.BSP(0, 0, 200, 200), numpy.zeros((200, 200), bool)
+        tree.split_recursive(12, 8, 8, 1.5, 1.5, tcod.random.Random(seed=seed))
+        for node in tree.pre_order():
+            if node.children:
+                (x0, y0), (x1, y1) = (
+                    (n.x + n.width // 2, n.y + n.height // 2) for n in node.children
+                )
+                squares[y0 : y1 + 1, x0 : x1 + 1] = True
+            else:
+                squares[
+                    node.y + 1 : node.y + node.height - 1, node.x + 1 : node.x + node.width - 1
+                ] = True
+
+    modules = {"NODE_PATH": str(peers.from_npm("rot-js@2.2.1"))}
+    command = ["node", peers.HERE / "digger.js", "200", str(FLOORS)]
+    digger = median(json.loads(subprocess.check_output(command, env=os.environ | modules)))
+    own, split = (
+        median(timed(work, seed) for seed in range(1, FLOORS + 1)) for work in (ours, bsp)
+    )
+    work = "A stocked 200x200 floor with its room graph"
+    yield Line(work, ms(own), f"rot-js Digger, {ms(digger)}", digger / own, 2, is_least=True)
+    yield Line("The same", ms(own), f"tcod's BSP, bare rooms, {ms(split)}", split / own)
+
+
+def steps():
+    python = peers.from_pypi("mesa==3.3.1") / "python"
+    for mingled, (monsters, target) in product((False, True), ((300, 2), (3000, 3))):
+        world, count = crowd(monsters, mingled), 3600
+        facts = {
+            "open": [
+                [glyph in terrain.OPEN for glyph in row] for row in world.levels[0].floor.rows
+            ],
+            "party": world.party.at,
+            "monsters": [
+                {
+                    name: getattr(each, name)
+                    for name in ("at", "faction", "health", "speed", "strength")
+                }
+                | {name: getattr(each.species, name) for name in ("notice", "range", "pace")}
+                for each in world.monsters
+            ],
+        }
+        command = [python, peers.HERE / "mesa_model.py", str(count)]
+        theirs, their_blows = json.loads(
+            subprocess.check_output(command, input=json.dumps(facts), text=True)
+        )
+        own = count / timed(world.run_to, count)
+        blows = sum(event.kind in ("hit", "evade") for event in world.events)
+        yield Line(
+            f"Steps a second, {monsters:,} monsters {'mingled' if mingled else 'as stocked'}",
+            f"{own:,.0f} ({blows:,} blows)",
+            f"Mesa, {theirs:,.0f} ({their_blows:,} blows)",
+            own / theirs,
+            target,
+            is_least=True,
+        )
+
+
+def seek():
+    timeline, dice = Timeline(crowd(300)), random.Random(1)
+    timeline.seek(36_000)
+    # The first minute has most of the fighting, and so is the slowest to replay.
+    moments = [dice.randrange(end) for end in (3600, 36_000) for _ in range(100)]
+    worst = max(timed(timeline.seek, step) for step in dice.sample(moments, len(moments)))
+    yield Line(
+        "Seek in ten minutes of 300 monsters, worst of 200",
+        ms(worst),
+        f"a frame, {ms(FRAME)}",
+        worst / FRAME,
+        3,
+    )
+
+
+def growth():
+    def area(times):
+        width = round(250 * times**0.5)
+        return lambda seed: dw.generate(seed, (width, round(250 * 250 * times / width)))
+
+    def monsters(times):
+        worlds = iter([crowd(300 * times) for _ in range(4)])
+        return lambda _: next(worlds).run_to(600)
+
+    def vaults(times):
+        text = (shipped.VAULTS / "crawl_sample.des").read_text()
+        path = Path(folder, f"{times}.des")
+        path.write_text(text * 100 * times)
+        return lambda _: [vault.rows for vault in dw.open_vaults(path).vaults]
+
+    def seeds(times):
+        recipe = Recipe(Sheet(), DEFAULTS)
+        return lambda seed: sweep(
+            recipe, 1, range(1000 * seed, 1000 * seed + 25 * times), [{}], Processes(1), bool
+        )
+
+    def costs(work):
+        seconds = min(timed(work, seed) for seed in range(1, 4))
+        tracemalloc.start()
+        work(4)
+        most = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return seconds, most / 2**20
+
+    with tempfile.TemporaryDirectory() as folder:
+        for make in (area, monsters, vaults, seeds):
+            (time, memory), (more_time, more_memory) = costs(make(1)), costs(make(10))
+            work = f"Ten times the {make.__name__}"
+            yield Line(f"{work}: time", ms(more_time), f"once, {ms(time)}", more_time / time, 13)
+            yield Line(
+                f"{work}: memory",
+                f"{more_memory:.1f} MB",
+                f"once, {memory:.1f} MB",
+                more_memory / memory,
+                10,
+            )

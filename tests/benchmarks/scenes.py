@@ -1,0 +1,82 @@
+"""What the benchmarks share."""
+
+import math
+import os
+import sys
+import time
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from delvewright.core.constants import DEFAULTS, changed
+from delvewright.dungeon.sheet_file import parse_sheet
+from delvewright.dungeon.sheet_writing import sheet_text
+from delvewright.workspace.recipe import Recipe
+
+APP = [Path(sys.executable).with_name("delvewright")]
+
+
+class Line(NamedTuple):
+    work: str
+    ours: str
+    peer: str
+    ratio: float
+    target: float | None = None
+    is_least: bool = False
+
+    def __str__(self):
+        bound = (
+            f"{'at least' if self.is_least else 'at most'} {self.target:g}" if self.target else ""
+        )
+        holds = self.target and (
+            self.ratio >= self.target if self.is_least else self.ratio <= self.target
+        )
+        verdict = "" if not self.target else "yes" if holds else "**no**"
+        return (
+            f"| {self.work} | {self.ours} | {self.peer} | {self.ratio:.3g} | {bound} | {verdict} |"
+        )
+
+
+def ms(seconds):
+    return f"{seconds * 1000:.{1 if seconds < 0.1 else 0}f} ms"
+
+
+def timed(work, *arguments):
+    start = time.perf_counter()
+    work(*arguments)
+    return time.perf_counter() - start
+
+
+def crawl():
+    if not (shared := os.environ.get("DELVEWRIGHT_SHARED")):
+        sys.exit("bench: this needs Crawl's vaults, in $DELVEWRIGHT_SHARED/corpus/crawl")
+    return Path(shared, "corpus", "crawl")
+
+
+def crowd_text(monsters, mingled=True):
+    """A sheet of just so many, stocked as usual on a floor of the size that they need.
+
+    Mingled, a pack in three is of the other faction, so that feuds break out all over it.
+    """
+    side = round(math.sqrt(monsters * 4000 / 17 / 2.4))
+    party = '[party]\nhealth = 1000000\norders = "delve"'
+    text = f"format = 1\n{party}\n[[floor]]\nsize = [{side}, {side}]"
+    constants = changed(DEFAULTS, {"packsPerFloor": 17, "twoFactionRate": 1})
+    dungeon = Recipe(parse_sheet(text), constants).build()
+    floor, packs = dungeon.floors[0], []
+    for pack in floor.packs:
+        other = "Meat" if pack.faction == "Line" else "Line"
+        if members := pack.members[: monsters - sum(len(each.members) for each in packs)]:
+            packs.append(
+                replace(
+                    pack,
+                    members=members,
+                    faction=other if mingled and pack.id % 3 == 0 else pack.faction,
+                )
+            )
+    assert sum(len(pack.members) for pack in packs) == monsters
+    return sheet_text(dungeon.sheet, DEFAULTS, [replace(floor, packs=tuple(packs))])
+
+
+def crowd(monsters, mingled=True):
+    return Recipe(parse_sheet(crowd_text(monsters, mingled)), DEFAULTS).stage()
