@@ -17,7 +17,8 @@ WIDE = (200, 55)
 
 def the_map(app):
     view = app.floor_pane.view
-    return [view.render_line(y) for y in range(view.size.height)]
+    view.refresh()
+    return view.render_lines(view.size.region)
 
 
 def map_text(app):

@@ -28,7 +28,7 @@ def line_with(app, words):
 
 
 def colours_in(view):
-    lines = (view.render_line(y) for y in range(view.size.height))
+    lines = view.refresh().render_lines(view.size.region)
     return {segment.style.color.name for line in lines for segment in line if segment.style.color}
 
 

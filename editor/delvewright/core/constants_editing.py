@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping
+from functools import lru_cache
 
 from delvewright.core.constants import TABLE, Constant, Value, named, spelled
 from delvewright.core.constants_file import constant_on, parse_setting, without_comment
@@ -11,6 +12,7 @@ _NUMBER = re.compile(r"[\d.]+")
 _LARGE = 100
 
 
+@lru_cache(maxsize=512)
 def value_on(line: str) -> Value | None:
     try:
         return parse_setting(without_comment(line))[1]

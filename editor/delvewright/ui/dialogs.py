@@ -8,15 +8,14 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical, VerticalScroll
-from textual.screen import ModalScreen
 from textual.widgets import Button, Input, Static
 
 from delvewright.core.text import printable
 from delvewright.ui import colours
-from delvewright.ui.parts import plain
+from delvewright.ui.parts import Dialog, plain
 
 
-class Question(ModalScreen[str | None]):
+class Question(Dialog[str | None]):
     """Gives the answer chosen, by click, enter or first letter; or None."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -57,7 +56,7 @@ class Question(ModalScreen[str | None]):
         self.dismiss(None if answer == "Cancel" else answer)
 
 
-class Prompt(ModalScreen[str | None]):
+class Prompt(Dialog[str | None]):
     """Gives the line typed, or None."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss")]
@@ -85,7 +84,7 @@ class Prompt(ModalScreen[str | None]):
             self.dismiss(None)
 
 
-class Help(ModalScreen[None]):
+class Help(Dialog[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,f1,q", "dismiss")]
     AUTO_FOCUS = "VerticalScroll"
 

@@ -7,7 +7,7 @@ from operator import itemgetter
 from rich.segment import Segment
 from rich.style import Style
 from textual import events
-from textual.geometry import Offset, Size
+from textual.geometry import Offset, Region, Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
@@ -22,12 +22,29 @@ class Grid(ScrollView, can_focus=True, inherit_bindings=False):
 
     ALLOW_SELECT = False
 
+    def __init__(self, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self._drawn: dict[int, tuple[int, Sequence[Cell]]] = {}
+        self._view = 0, 0, 0
+
     def cells(self, row: int, start: int, end: int) -> Sequence[Cell]:
         raise NotImplementedError
 
     def set_extent(self, columns: int, rows: int) -> None:
         self.virtual_size = Size(columns, rows)
-        self.refresh()
+        self.refresh_changed()
+
+    def refresh_changed(self) -> None:
+        """Comparing a row costs a tenth of drawing it."""
+        (left, top), (width, height) = self.origin, self.size
+        for y in range(height):
+            if self._drawn.get(y) != self._line(left, top + y, width):
+                self.refresh_line(y + self.scroll_offset.y)
+
+    def _line(self, left: int, row: int, width: int) -> tuple[int, Sequence[Cell]]:
+        if not 0 <= row < self.virtual_size.height:
+            return 0, ()
+        return left, self.cells(row, max(0, left), min(self.virtual_size.width, left + width))
 
     @property
     def origin(self) -> Offset:
@@ -52,12 +69,13 @@ class Grid(ScrollView, can_focus=True, inherit_bindings=False):
             self.screen._compositor.update_widgets({self})
             self.screen._compositor_refresh()
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._view = *self.origin, self.size.width  # Slow to ask for at every line.
+        return super().render_lines(crop)
+
     def render_line(self, y: int) -> Strip:
-        (left, top), width = self.origin, self.size.width
-        ground = colours.ink(colours.TEXT, colours.NIGHT)
-        if not 0 <= top + y < self.virtual_size.height:
-            return Strip.blank(width, ground)
-        cells = self.cells(top + y, max(0, left), min(self.virtual_size.width, left + width))
+        (left, top, width), ground = self._view, colours.ink(colours.TEXT, colours.NIGHT)
+        left, cells = self._drawn[y] = self._line(left, top + y, width)
         segments = [Segment(" " * -left, ground)] if left < 0 else []
         for style, run in groupby(cells, itemgetter(1)):
             segments.append(Segment("".join(map(itemgetter(0), run)), style))

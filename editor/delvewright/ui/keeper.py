@@ -14,6 +14,8 @@ from delvewright.workspace.document import Document
 from delvewright.workspace.state import Leftover, Recovery, leftovers
 
 SECONDS_BETWEEN_ROUNDS = 0.5
+_FEW_FILES, _ROUNDS_TO_SEE_ALL = 40, 4
+"""Of a checkout's hundreds of files, each round looks at a share."""
 
 
 class Keeper:
@@ -21,7 +23,7 @@ class Keeper:
         self, app: App[None], desk: Callable[[], Desk], on_change: Callable[[Document], None]
     ) -> None:
         self._app, self._desk, self._on_change = app, desk, on_change
-        self._recovery = Recovery()
+        self._recovery, self._rounds = Recovery(), 0
         self._has_complained = self._has_left = False
 
     def _say(self, text: str, alarming: bool = False) -> None:
@@ -34,7 +36,9 @@ class Keeper:
         if self._has_left:
             return
         self._copy_aside()
-        for document in self._desk().documents:
+        documents, self._rounds = self._desk().documents, self._rounds + 1
+        shares = _ROUNDS_TO_SEE_ALL if len(documents) > _FEW_FILES else 1
+        for document in documents[self._rounds % shares :: shares]:
             if len(self._app.screen_stack) == 1 and document.has_just_changed_on_disk():
                 self._changed_elsewhere(document)
 

@@ -9,12 +9,11 @@ from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
-from textual.screen import ModalScreen
 from textual.widgets import Button, Input, Static
 
 from delvewright.ui import colours
 from delvewright.ui.colours import ink
-from delvewright.ui.parts import Caption, Pieces, plain
+from delvewright.ui.parts import Caption, Dialog, Pieces, plain
 from delvewright.ui.rows import Piece, Rows
 from delvewright.workspace.state import recent_files
 
@@ -30,7 +29,7 @@ class Item(NamedTuple):
     about: str = ""
 
 
-class Menu(ModalScreen[Item | None]):
+class Menu(Dialog[Item | None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss")]
     AUTO_FOCUS = "Rows"
 
@@ -59,24 +58,20 @@ class Menu(ModalScreen[Item | None]):
             (item.hint, ink(colours.MUTED)),
         )
 
-    def _choose(self, item: Item | None) -> None:
-        if self.is_current:
-            self.dismiss(item)
-
     def on_key(self, event: events.Key) -> None:
         if item := next((item for item in self._items if item.key == event.character), None):
             event.stop()
-            self._choose(item)
+            self.dismiss(item)
 
     def on_click(self, event: events.Click) -> None:
         if not self._rows.region.contains(*event.screen_offset):
-            self._choose(None)
+            self.dismiss(None)
 
     @on(Rows.Picked)
     def _picked(self, event: Rows.Picked) -> None:
-        self._about.say(self._items[event.index].about)
+        self._about.say(event.item.about)
         if event.firmly:
-            self._choose(self._items[event.index])
+            self.dismiss(event.item)
 
 
 class KeyBar(Caption):
@@ -103,7 +98,7 @@ class KeyBar(Caption):
             self._attempt(self._item_at[column].run)
 
 
-class Picker(ModalScreen[str | None]):
+class Picker(Dialog[str | None]):
     """Gives one of some texts, which typing narrows."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -145,7 +140,7 @@ class Picker(ModalScreen[str | None]):
         self.rows.action_move(rows)
 
     def choose(self, text: str | None) -> None:
-        if text is not None and self.is_current:
+        if text is not None:
             self.dismiss(text)
 
     @on(Input.Submitted)
@@ -155,7 +150,7 @@ class Picker(ModalScreen[str | None]):
     @on(Rows.Picked)
     def _picked(self, event: Rows.Picked) -> None:
         if event.firmly:
-            self.choose(self.rows.items[event.index])
+            self.choose(event.item)
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
         if event.button.id == "accept":

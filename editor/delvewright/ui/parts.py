@@ -1,17 +1,20 @@
 """Small parts that every pane uses."""
 
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import ClassVar, TypeVar
 
 from textual import events
+from textual.await_complete import AwaitComplete
 from textual.containers import Vertical
 from textual.content import Content
 from textual.message import Message
+from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import Static
 
 from delvewright.core.text import printable
 
+T = TypeVar("T")
 Pieces = list[str | tuple[str, str]]
 
 
@@ -50,7 +53,14 @@ class Chip(Caption):
     async def on_click(self, event: events.Click) -> None:
         event.stop()
         pane = next((node for node in self.ancestors if isinstance(node, Pane)), None)
-        await self.app.run_action(self._action, pane)
+        await self.app.run_action(self._action, pane or self.screen)
+
+
+class Dialog(ModalScreen[T]):
+    def dismiss(self, result: T | None = None) -> AwaitComplete:
+        """Only once. A second key or click of a burst would close the screen below it too."""
+        is_on_top = self.app.screen_stack[-1:] == [self]
+        return super().dismiss(result) if is_on_top else AwaitComplete.nothing()
 
 
 class Pane(Vertical):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 from rich.segment import Segment
 from rich.style import Style
@@ -36,6 +36,8 @@ class Rows(ScrollView, Generic[T], can_focus=True, inherit_bindings=False):
 
         rows: ScrollView
         index: int
+        item: Any
+        """As it was then: the list may be another by the time this arrives."""
         firmly: bool
         column: int = 0
 
@@ -73,7 +75,7 @@ class Rows(ScrollView, Generic[T], can_focus=True, inherit_bindings=False):
             start = -1 if self.cursor is None and rows > 0 else self.cursor or 0
             index = max(0, min(len(self.items) - 1, start + rows))
             self.show(self.items, index)
-            self.post_message(self.Picked(self, index, firmly))
+            self.post_message(self.Picked(self, index, self.items[index], firmly))
 
     def action_choose(self) -> None:
         self.action_move(0, firmly=True)
@@ -82,7 +84,7 @@ class Rows(ScrollView, Generic[T], can_focus=True, inherit_bindings=False):
         offset = event.get_content_offset(self)
         if offset is not None and (index := offset.y + self.scroll_offset.y) < len(self.items):
             self.show(self.items, index)
-            self.post_message(self.Picked(self, index, True, offset.x))
+            self.post_message(self.Picked(self, index, self.items[index], True, offset.x))
 
     def render_line(self, y: int) -> Strip:
         index, width = y + self.scroll_offset.y, self.scrollable_content_region.width

@@ -141,7 +141,7 @@ class BalanceScreen(BatchScreen[list[Tally]]):
     @on(Rows.Picked, "#run-list")
     def _picked_run(self, event: Rows.Picked) -> None:
         if event.firmly:
-            tally, run = self._list.items[event.index]
+            tally, run = event.item
             self.open(run.dice_seed, tally.setting)
 
 

@@ -9,14 +9,13 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.message import Message
-from textual.screen import ModalScreen
 from textual.widgets import Footer, Input, Label
 
 from delvewright.core.constants import DEFAULTS, Constants
 from delvewright.core.problems import InputError, told_of
 from delvewright.dungeon.sheet import Sheet
 from delvewright.ui import colours
-from delvewright.ui.parts import Caption, Chip, plain
+from delvewright.ui.parts import Caption, Chip, Dialog, plain
 from delvewright.workspace.batch import Processes, Progress, Runner
 from delvewright.workspace.latest import LatestOnly
 from delvewright.workspace.recipe import Recipe
@@ -34,7 +33,7 @@ class Chosen(NamedTuple):
     constants: Constants
 
 
-class BatchScreen(ModalScreen[Chosen | None], Generic[R]):
+class BatchScreen(Dialog[Chosen | None], Generic[R]):
     """Gives the run that the user chose to open. It keeps its results for the next visit."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -63,7 +62,7 @@ class BatchScreen(ModalScreen[Chosen | None], Generic[R]):
         self.heading, self.status = Caption("batch-heading"), Caption("batch-status")
         self.vary = Input(placeholder="name=1,2,3", compact=True, id="vary")
         self.vary_too = Input(placeholder="a second one", compact=True, id="vary-too")
-        self._button = Chip("Run", "screen.run", id="run")
+        self._button = Chip("Run", "run", id="run")
         self.recipe = self._recipe_of_work = self._recipe_of_result = Recipe(Sheet(), DEFAULTS)
         self._doing = self._subject = self._suggestion = self._suggested = ""
         self._worker: LatestOnly[R] = LatestOnly(
@@ -106,7 +105,7 @@ class BatchScreen(ModalScreen[Chosen | None], Generic[R]):
     def compose(self) -> ComposeResult:
         with Horizontal(classes="bar", id="batch-top"):
             yield self.heading
-            yield Chip("Close", "screen.close")
+            yield Chip("Close", "close")
         with Horizontal(classes="bar form"):
             for label, field in (*self.fields(), ("Vary", self.vary), ("and", self.vary_too)):
                 yield Label(plain(label))
@@ -178,5 +177,4 @@ class BatchScreen(ModalScreen[Chosen | None], Generic[R]):
     def action_close(self, chosen: Chosen | None = None) -> None:
         if self.is_busy:
             self.action_run()
-        if self.is_current:
-            self.dismiss(chosen)
+        self.dismiss(chosen)

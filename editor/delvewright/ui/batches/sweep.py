@@ -158,13 +158,13 @@ class SweepScreen(BatchScreen[list[Group]]):
     @on(Rows.Picked, "#outliers")
     def _picked_outlier(self, event: Rows.Picked) -> None:
         if event.firmly:
-            floor = self._outliers.items[event.index]
+            floor = event.item
             self.open(floor.seed, floor.group.setting)
 
     @on(Rows.Picked, "#chart")
     def _picked_bar(self, event: Rows.Picked) -> None:
         self._chart.cursor = None
-        if (group := self._chart.items[event.index].group) and (axis := self._axis):
+        if (group := event.item.group) and (axis := self._axis):
             under = event.column // axis.bar
             for floor in [each for each in self._floors(group) if axis.bin_of(each.value) == under][
                 :1

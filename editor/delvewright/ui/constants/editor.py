@@ -42,9 +42,10 @@ class ConstantsEditor(TextArea):
         """Whether the last edit was a keystroke, and so perhaps only part of a value."""
 
     def mark(self, problems: Iterable[Problem]) -> None:
-        self.problem_on = {(problem.line or 1) - 1: problem for problem in problems}
-        self.notify_style_update()  # Forgets the lines drawn so far.
-        self.refresh()
+        if (marked := {(each.line or 1) - 1: each for each in problems}) != self.problem_on:
+            self.problem_on = marked
+            self.notify_style_update()  # Forgets the lines drawn so far.
+            self.refresh()
 
     def completions(self, row: int) -> list[Constant]:
         """While a name is being typed there."""

@@ -309,9 +309,8 @@ class FloorPane(Pane):
 
     @on(Rows.Picked)
     def _picked_line(self, event: Rows.Picked) -> None:
-        if event.index < len(lines := self.log_lines.items):
-            self.playback.go_to(lines[event.index].step)
-            self._watch(lines[event.index].actor)
+        self.playback.go_to(event.item.step)
+        self._watch(event.item.actor)
         if event.firmly:
             self.screen.set_focus(self.view)
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from textual import events
-from textual.geometry import Offset
+from textual.geometry import Offset, Size
 from textual.message import Message
 
 from delvewright.core.geometry import Square
@@ -43,7 +43,7 @@ class MapView(Grid):
         extent = marks.zoom.extent(floor.width, floor.height)
         if is_new := extent != self.virtual_size or marks.zoom != self.zoom:
             self.zoom, self._terrain = marks.zoom, None
-            self.set_extent(*extent)
+            self.virtual_size = Size(*extent)
             self._aim()
             self.call_after_refresh(self._aim)  # How far it can scroll is known only then.
         return is_new
@@ -53,7 +53,7 @@ class MapView(Grid):
         old, afresh = self._marks, marks.terrain is not self._terrain
         self._terrain, self._marks = marks.terrain, marks.rows
         if afresh:
-            self.refresh()
+            self.refresh_changed()
             return
         top = self.origin.y
         for row in range(top, top + self.size.height):

@@ -8,7 +8,6 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.message import Message
-from textual.screen import ModalScreen
 from textual.widgets import Footer
 
 from delvewright.core.geometry import HEADINGS
@@ -20,7 +19,7 @@ from delvewright.ui.map.marks import Marks
 from delvewright.ui.map.terrain import Terrain
 from delvewright.ui.map.view import MapView
 from delvewright.ui.map.zoom import HALF_BLOCKS, SQUARES, Zoom
-from delvewright.ui.parts import Caption, Chip
+from delvewright.ui.parts import Caption, Chip, Dialog
 from delvewright.ui.scrubber import Scrubber
 from delvewright.workspace.building import Building
 from delvewright.workspace.latest import LatestOnly
@@ -32,7 +31,7 @@ _ARROWS = dict(zip(HEADINGS, "↑→↓←", strict=True))
 _OF_GENERATION = (colours.FACTIONS[0], colours.FACTIONS[1], colours.NO_FACTION, colours.GOOD)
 
 
-class BuildingScreen(ModalScreen[None]):
+class BuildingScreen(Dialog[None]):
     AUTO_FOCUS = "MapView"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("space", "play", "Play/pause"),
@@ -60,19 +59,19 @@ class BuildingScreen(ModalScreen[None]):
         self._playing, self._speed, self._owed = True, 1.0, 0.0
         self._zoom: Zoom | None = None
         self._view, self._scrubber = MapView(), Scrubber()
-        self._play, self._count = Chip("", "screen.play", id="play"), Caption("step-count")
+        self._play, self._count = Chip("", "play", id="play"), Caption("step-count")
         self._told = Caption("step-told")
 
     def compose(self) -> ComposeResult:
         with Horizontal(classes="bar"):
             yield self._play
-            yield Chip("<", "screen.step(-1)", "One step back")
-            yield Chip(">", "screen.step(1)", "One step on")
-            yield Chip("-", "screen.speed(0.5)", "Slower")
-            yield Chip("+", "screen.speed(2)", "Faster")
-            yield Chip("Zoom", "screen.zoom")
+            yield Chip("<", "step(-1)", "One step back")
+            yield Chip(">", "step(1)", "One step on")
+            yield Chip("-", "speed(0.5)", "Slower")
+            yield Chip("+", "speed(2)", "Faster")
+            yield Chip("Zoom", "zoom")
             yield self._count
-            yield Chip("Close", "screen.dismiss")
+            yield Chip("Close", "dismiss")
         yield self._view
         yield self._scrubber
         yield self._told

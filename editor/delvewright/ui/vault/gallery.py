@@ -11,12 +11,11 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.message import Message
-from textual.screen import ModalScreen
 
 from delvewright.ui import colours
 from delvewright.ui.colours import ink
 from delvewright.ui.grid import Cell
-from delvewright.ui.parts import Chip
+from delvewright.ui.parts import Chip, Dialog
 from delvewright.ui.vault.preview import Looks, PictureGrid, looks_of
 from delvewright.vault.turning import as_the_game_may
 from delvewright.workspace.latest import LatestOnly
@@ -27,7 +26,7 @@ if TYPE_CHECKING:
 _BLANK: Cell = (" ", ink(colours.TEXT, colours.NIGHT))
 
 
-class Gallery(ModalScreen[int | None]):
+class Gallery(Dialog[int | None]):
     """As many rolls as fit the screen. Gives the seed of the one chosen."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -62,10 +61,10 @@ class Gallery(ModalScreen[int | None]):
     def compose(self) -> ComposeResult:
         yield self._grid
         with Horizontal(classes="bar"):
-            yield Chip("pgup Earlier", "screen.page(-1)")
-            yield Chip("pgdn More", "screen.page(1)")
-            yield Chip("enter Show this roll", "screen.choose")
-            yield Chip("esc Close", "screen.dismiss")
+            yield Chip("pgup Earlier", "page(-1)")
+            yield Chip("pgdn More", "page(1)")
+            yield Chip("enter Show this roll", "choose")
+            yield Chip("esc Close", "dismiss")
 
     @property
     def _first(self) -> int:

@@ -269,8 +269,12 @@ class VaultPane(Pane):
 
     def _show_insight(self) -> None:
         found = self.insight.findings if self.insight else ()
-        self.findings.empty = " ✓ no findings" if self.insight else ""
-        self.findings.show(found, self.findings.cursor if found is self.findings.items else None)
+        empty = " ✓ no findings" if self.insight else ""
+        if found or (empty, ()) != (self.findings.empty, tuple(self.findings.items)):
+            self.findings.empty = empty
+            self.findings.show(
+                found, self.findings.cursor if found is self.findings.items else None
+            )
         self.roll.redraw()
 
     def _draw_finding(self, placed: Placed, width: int) -> Sequence[Piece]:
@@ -339,6 +343,7 @@ class VaultPane(Pane):
 
     def show_panel(self, name: str | None) -> None:
         self.update_classes({"-roll": name == "roll", "-text": name == "text"})
+        self.record.follow()
         if name is None:
             self.focus_canvas()
 

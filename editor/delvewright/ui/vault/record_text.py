@@ -42,6 +42,8 @@ class RecordText(TextArea):
 
     def follow(self, another: bool = False) -> None:
         lines = self._pane.easel.vault.lines
+        if not (another or self.objection or self.size.area or self._pane.has_class("-text")):
+            return  # It catches up when it is shown.
         if lines != self._lines or another:
             self._lines, self._editable, self.objection = lines, EditableText(lines), ""
             cursor, scroll = (
@@ -54,6 +56,9 @@ class RecordText(TextArea):
             self.scroll_to(*scroll, animate=False, immediate=True)
         self.notify_style_update()  # Forgets the lines drawn so far.
         self.refresh()
+
+    def on_show(self) -> None:
+        self.follow()
 
     @on(TextArea.Changed)
     def catch_up(self) -> None:

@@ -172,8 +172,8 @@ class Sidebar(Vertical):
     @on(Rows.Picked)
     def _picked(self, event: Rows.Picked) -> None:
         event.stop()
-        if event.rows is self.legend and event.index < len(self.legend.items):
-            self._pane.take_brush(self.legend.items[event.index])
+        if event.rows is self.legend:
+            self._pane.take_brush(event.item)
         elif event.index == self.shelf.cursor and event.rows is self.shelf:
             self.turn(0)
         if event.firmly:
