@@ -55,6 +55,8 @@ def _of_sixteen(colour: RichColour | None, ground: RichColour | None, is_text: b
     if is_text and behind not in (_BLACK, _GREY):
         front = _WHITE + _BRIGHT if behind in (_HUES[0], _HUES[4]) else _BLACK
         front = _number(colour, is_text) if colour and behind % _BRIGHT == _WHITE else front
+    if is_text and behind == _GREY and front % _BRIGHT in _HUES:
+        behind = _BLACK
     if is_text and front == behind:
         front = _BLACK if behind % _BRIGHT == _WHITE else _WHITE
     return Style.from_color(RichColour.from_ansi(front), RichColour.from_ansi(behind))

@@ -60,7 +60,7 @@ class Dialog(ModalScreen[T]):
     def dismiss(self, result: T | None = None) -> AwaitComplete:
         """Only once. A second key or click of a burst would close the screen below it too."""
         is_on_top = self.app.screen_stack[-1:] == [self]
-        return super().dismiss(result) if is_on_top else AwaitComplete.nothing()
+        return super().dismiss(result) if is_on_top else AwaitComplete()
 
 
 class Pane(Vertical):

@@ -275,8 +275,9 @@ class FloorPane(Pane):
         self._floor.say(f"F{self.floor_number}/{floors}", layout=True)
         items = self.mode.items()
         self._keys.show(items)
-        self._key.say(*captions.key_line(level, self.painter.overlays, self._key.size.width))
         is_loose = (bool(self.chosen) or not self.view.follows) and not items
+        room = self.size.width - 1 - len(" Follow  ") * is_loose
+        self._key.say(*captions.key_line(level, self.painter.overlays, room))
         shown = (self._about, sheet.about), (self._floor, floors > 1), (self._follow, is_loose)
         for widget, is_shown in (*shown, (self._keys, items), (self._key, not items)):
             if widget.display != bool(is_shown):

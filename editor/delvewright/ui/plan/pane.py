@@ -63,7 +63,7 @@ class PlanPane(Pane):
         self._zoom: Zoom | None = None
         self._fading: Timer | None = None
         self._seed = Chip("", "app.errand('ask_seed')", "Type a seed", id="plan-seed")
-        self._pin = Chip("", "pin", "Compare with this floor: F6", id="pin")
+        self._pin = Chip("Pin", "pin", "Compare with this floor, or stop: F6", id="pin")
         self._figures, self._told = Caption("figures"), Caption("plan-told")
 
     @property
@@ -126,7 +126,6 @@ class PlanPane(Pane):
         name = self.specimen.recipe.sheet.name or "Floor"
         self.set_heading(name, f"floor {floor.number}, {floor.width}x{floor.height}")
         self._seed.say(f"{'seed ' * (self.size.width > 60)}{floor.seed}", layout=True)
-        self._pin.say("Unpin" if pinned else "Pin", layout=True)
         self._told.say(*self._caption())
         size = self._figures.size
         self._figures.say(*figures.table(shown.measures, other.measures if other else None, *size))
