@@ -14,7 +14,7 @@ def opened():
         desk = Desk(paths)
         app = Workbench(desk, Timeline(desk.recipe.stage()))
         async with app.run_test(size=size, notifications=True) as pilot:
-            await pilot.pause()
+            await pilot.press("ctrl+f24")  # Any key waits for all the panes to be mounted.
             yield app, pilot
 
     return opened

@@ -102,6 +102,8 @@ async def test_the_help_explains_keys_and_signs(opened):
     async with opened(size=(200, 55)) as (app, pilot):
         await pilot.press("f1")
         assert "Play or pause" in shown(app)
+        await pilot.press("pagedown")
+        await pilot.wait_for_scheduled_animations()
         assert "A guard, a patrol, a lair" in shown(app)
 
 

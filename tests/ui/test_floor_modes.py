@@ -48,7 +48,7 @@ def path(write):
 async def settled(pilot):
     pane = pilot.app.floor_pane
     await pilot.pause()
-    while pane.playback.playing or pilot.app.staged.recipe != pilot.app.desk.recipe:
+    while pane.playback.playing or pilot.app.rebuilder.staged.recipe != pilot.app.desk.recipe:
         await pilot.pause(0.03)
     await pilot.pause()
 

@@ -145,7 +145,7 @@ async def test_a_sweep_tells_a_real_change_and_opens_an_outlier(opened, path):
         await pilot.press("home", "down")
         await until(pilot, "+6.00 is real")
         await pilot.press("down", "down", "down", "enter", "down", "down", "down", "down", "enter")
-        longest, seed = app.get_screen("sweep").result[1].summaries["pathLength"].most
+        longest, seed = app.get_screen("SweepScreen").result[1].summaries["pathLength"].most
         await until(pilot, f"[ {seed} ]")
         assert (app.specimen.measures["pathLength"], "roomProb = 100" in text(app)) == (
             longest,

@@ -153,8 +153,7 @@ async def test_a_new_common_vault_gets_a_patrol_and_is_tried_in_a_floor(
         await pilot.press("down", "enter", "backspace", "ctrl+s", "escape", "~", "ctrl+t")
         await until(pilot, "Trying new")
         floor = app.floor_pane.world.dungeon.floors[0]
-        left, top = floor.vaults[0].at
-        assert (floor.glyph_at((left + 3, top + 2)), app.pane.id) == ("~", "floor")
+        assert (floor.vaults[0].rect.holds(floor.find("~")), app.pane.id) == (True, "floor")
     assert 'role = "patrol"\nroute = [[3, 1]]' in (tmp_path / "new.vault.toml").read_text()
 
 

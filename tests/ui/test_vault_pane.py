@@ -75,11 +75,10 @@ async def test_odd_characters_take_one_cell_and_stay_in_the_file(opened, write):
 
 async def test_the_floor_follows_an_edit_of_its_vault(opened):
     async with opened(size=(200, 55)) as (app, pilot):
+        doors = "".join(app.specimen.floor.rows).count("+")
         await pilot.press("f2", "right", "+")
         await until(pilot, "changed")
-        floor = app.floor_pane.world.dungeon.floors[0]
-        left, top = floor.vaults[0].at
-        assert floor.glyph_at((left + 1, top)) == "+"
+        assert "".join(app.specimen.floor.rows).count("+") == doors + 1
 
 
 async def test_blanking_the_last_column_narrows_the_map_under_the_cursor(opened, write):

@@ -2,9 +2,7 @@
 
 import gc
 import sys
-import time
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
@@ -14,10 +12,8 @@ from textual.app import App, ComposeResult, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.filter import LineFilter
-from textual.message import Message
 from textual.screen import Screen
 from textual.widget import Widget
-from textual.widgets import Footer
 
 from delvewright.core.files import typed_path
 from delvewright.core.problems import InputError, told_of
@@ -28,25 +24,24 @@ from delvewright.ui.constants.pane import ConstantsPane
 from delvewright.ui.dialogs import Help
 from delvewright.ui.errands import Errands
 from delvewright.ui.floor.pane import FloorPane
+from delvewright.ui.footer import Footer
 from delvewright.ui.keeper import SECONDS_BETWEEN_ROUNDS, Keeper
 from delvewright.ui.lighting import Daylight, SixteenColours
 from delvewright.ui.menus import OpenDialog
 from delvewright.ui.parts import Caption, Chip, Pane
 from delvewright.ui.plan.pane import PlanPane
+from delvewright.ui.rebuilder import Rebuilder, Rebuilt
 from delvewright.ui.saving import Saver
 from delvewright.ui.vault.pane import VaultPane, first_drawn
 from delvewright.workspace.desk import Desk
 from delvewright.workspace.document import Document
-from delvewright.workspace.latest import LatestOnly
-from delvewright.workspace.recipe import Recipe
 from delvewright.workspace.sniffing import FileKind, kind_of
-from delvewright.workspace.staging import Moment, Specimen, Staged, restage
+from delvewright.workspace.staging import Specimen, Staged
 from delvewright.workspace.state import remember
 from delvewright.workspace.vault_document import Entry, VaultDocument
 
 S = TypeVar("S", bound=Screen[Any])
 _ROOM_FOR_THREE = (140, 36)
-_SECONDS_OF_TYPING = 1.5
 _SWITCH_SECONDS = 0.0005
 _PANE_OF_KIND = {FileKind.VAULTS: "vault", FileKind.CONSTANTS: "constants", FileKind.SHEET: "floor"}
 
@@ -82,22 +77,18 @@ class Workbench(App[None]):
         Binding("ctrl+q", "quit", "Quit", tooltip="Quit"),
     ]
 
-    @dataclass
-    class Regenerated(Message):
-        revision: int
-        result: Staged | Exception
-
     def __init__(self, desk: Desk, timeline: Timeline, light: bool = False) -> None:
         super().__init__()
-        has_sixteen = self.console.color_system in ("standard", "windows")
+        has_sixteen = self.console.color_system in ("standard", "windows") and sys.stdin.isatty()
         self._lighting = Daylight(light), SixteenColours(has_sixteen)
         self.desk = desk
         self.vault_pane = VaultPane(desk)
         self.constants_pane = ConstantsPane(desk.constants)
-        self.floor_pane = FloorPane(lambda: self.desk, timeline)
-        self.staged = self._baseline = Staged(desk.recipe, timeline)
-        self._typed_at = 0.0
-        self.plan_pane = PlanPane(self.staged.specimens[0])
+        self.floor_pane = FloorPane(
+            lambda: self.desk, timeline, lambda: self.rebuilder.request(at_once=True)
+        )
+        self.rebuilder = Rebuilder(self, Staged(desk.recipe, timeline))
+        self.plan_pane = PlanPane(self.rebuilder.staged.specimens[0])
         self.panes = {
             pane.id: pane for pane in (self.vault_pane, self.constants_pane, self.floor_pane)
         }
@@ -110,16 +101,9 @@ class Workbench(App[None]):
         self.quit_by_user = False
         self.fault: Exception | None = None
         self._heading = Caption("heading")
-        self._requested: Recipe | None = desk.recipe
-        self._regenerator: LatestOnly[Staged] = LatestOnly(
-            lambda *made: self.post_message(self.Regenerated(*made))
-        )
-        self._is_trying_vault = False
         self.keeper = Keeper(self, lambda: self.desk, self._document_replaced)
         self.saver = Saver(self, lambda: self.desk, self._show_state)
         self.errands = Errands(self)
-        self._sheet_followed = desk.sheet_document.sheet
-        self._plays_when_ready = False
         self.register_theme(colours.THEME)
         self.theme = colours.THEME.name
         # Before anything is mounted, since each change of class restyles all that is.
@@ -141,7 +125,8 @@ class Workbench(App[None]):
 
     def on_mount(self) -> None:
         self.screen.set_focus(self.pane.main)
-        self.call_after_refresh(self._mount_the_rest)
+        # In the app's own queue, so that no key is handled half way through.
+        self.call_after_refresh(self.call_later, self._mount_the_rest)
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.InputEvent):
@@ -160,7 +145,7 @@ class Workbench(App[None]):
                         await parent.mount(
                             pane, before=place if place < len(parent.children) else None
                         )
-            self._start(self.staged)
+            self._start()
         self.set_interval(SECONDS_BETWEEN_ROUNDS, self.keeper.make_round)
         self.keeper.greet()
         if not self.is_headless:
@@ -178,15 +163,15 @@ class Workbench(App[None]):
             for widget in screen.walk_children(Widget, with_self=True):
                 widget.refresh()
 
-    def _show(self, staged: Staged, afresh: bool = False) -> None:
-        self.staged = staged
+    def show_floor(self, afresh: bool = False) -> None:
+        staged = self.rebuilder.staged
         warnings = [*map(str, self.desk.warnings), *staged.timeline.world.warnings]
         self.floor_pane.load(staged.timeline, warnings, afresh)
         self.plan_pane.load(self.specimen, staged.before)
         self.choose_view()
 
-    def _start(self, staged: Staged) -> None:
-        self._show(staged, afresh=True)
+    def _start(self) -> None:
+        self.show_floor(afresh=True)
         self.set_class(self.desk.first_kind is FileKind.CONSTANTS, "-for-tuning")
         self.action_go(_PANE_OF_KIND[self.desk.first_kind])
         remember(self.desk.paths)
@@ -224,7 +209,7 @@ class Workbench(App[None]):
 
     @property
     def specimen(self) -> Specimen:
-        return self.staged.specimens[self.floor_pane.floor_number - 1]
+        return self.rebuilder.staged.specimens[self.floor_pane.floor_number - 1]
 
     def _show_state(self) -> None:
         self.vault_pane.sidebar.shelf.refresh()
@@ -248,44 +233,18 @@ class Workbench(App[None]):
             self.constants_pane.replace_text(self.desk.constants)
         self.regenerate()
 
-    def _follow_sheet(self) -> None:
-        before, self._sheet_followed = self._sheet_followed, self.desk.sheet_document.sheet
-        if before is self._sheet_followed or self.desk.sheet_document.is_untitled:
-            return
-        try:
-            self.desk.follow_sheet(before)
-        except InputError as error:
-            self.complain(error)
-        pane, constants = self.constants_pane, self.desk.constants
-        if pane.document is not constants or before.settings != self.desk.sheet.settings:
-            pane.load(constants)
-
     @on(Pane.Retitled)
     def _show_heading(self) -> None:
         self._heading.say(self.pane.heading)
 
     @on(VaultPane.Changed)
     @on(ConstantsPane.Changed)
-    @on(FloorPane.Changed)
     def regenerate(self) -> None:
-        if not self._is_whole:
-            return
-        self._follow_sheet()
-        if (recipe := self.desk.recipe) != self._requested:
-            self._requested = recipe
-            number = self.floor_pane.floor_number
-            # On the way from 13 to 40 lie 1 and 4, and nobody wants those compared.
-            now, editor = time.monotonic(), self.constants_pane.editor
-            if not (editor.is_typing and now - self._typed_at < _SECONDS_OF_TYPING):
-                self._baseline = self.staged
-            self._typed_at = now if editor.is_typing else 0.0
-            world, moment = self.floor_pane.world, None
-            if recipe.differs_only_in_rules(self.staged.recipe) and not self._plays_when_ready:
-                moment = Moment(world.clock, dict(world.commands))
-            self._regenerator.request(partial(restage, recipe, self._baseline, number, moment))
-            self.constants_pane.tell(
-                "Playing again…" if moment else "Building the floor…", colours.MUTED
-            )
+        if self._is_whole:
+            self.rebuilder.request()
+
+    def on_rebuilt(self, event: Rebuilt) -> None:
+        self.rebuilder.receive(event)
 
     @on(FloorPane.Tuned)
     def _go_to_constant(self, event: FloorPane.Tuned) -> None:
@@ -293,9 +252,9 @@ class Workbench(App[None]):
         self.constants_pane.go_to(event.constant)
 
     def play_run(self, dice_seed: int) -> None:
-        self.desk.dice_seed, self._plays_when_ready, self._requested = dice_seed, True, None
+        self.desk.dice_seed = dice_seed
         self.action_go("floor")
-        self.regenerate()
+        self.rebuilder.request(partial(self.floor_pane.attempt, self.floor_pane.playback.play))
 
     def kept_screen(self, kind: type[S]) -> S:
         """The same one each time, with its form and its results."""
@@ -318,35 +277,14 @@ class Workbench(App[None]):
         self.choose_view(insist=True)
         await self.run_action(action, self.plan_pane)
 
-    @on(Regenerated)
-    def _show_new_floor(self, event: Regenerated) -> None:
-        revision, result = event.revision, event.result
-        if revision != self._regenerator.revision:
-            return
-        if isinstance(result, Exception):
-            self.constants_pane.tell("✗ Last good floor kept", colours.DANGER)
-            self.complain(result)
-            return
-        self.constants_pane.tell(result.change)
-        self._show(result)
-        if self._plays_when_ready:
-            self._plays_when_ready = False
-            self.floor_pane.attempt(self.floor_pane.playback.play)
-        self._show_tried_vault()
-
     @on(VaultPane.Tried)
     def _try_vault(self) -> None:
-        self._is_trying_vault = True
-        if self.desk.recipe == self._requested:
-            self._show_tried_vault()
-        self.regenerate()
-
-    def _show_tried_vault(self) -> None:
-        if self._is_trying_vault:
-            self._is_trying_vault = False
+        def look() -> None:
             if not self.floor_pane.region.area:
                 self.action_go("floor")
             self.floor_pane.look_at_vault()
+
+        self.rebuilder.request(look)
 
     def complain(self, error: Exception) -> None:
         self.clear_notifications()
@@ -438,12 +376,11 @@ class Workbench(App[None]):
             except InputError as error:
                 self.complain(error)
                 return
-            self.desk, self._requested = desk, desk.recipe
-            self._sheet_followed = desk.sheet_document.sheet
-            self._regenerator.cancel()
+            self.desk = desk
+            self.rebuilder.start_from(Staged(desk.recipe, timeline))
             self.vault_pane.load(desk)
             self.constants_pane.load(desk.constants)
-            self._start(Staged(desk.recipe, timeline))
+            self._start()
 
         self.saver.settle(self._unsaved(), replace_desk)
 

@@ -45,7 +45,6 @@ THEME = Theme(
     warning=FACTIONS[0],
     success=GOOD,
     dark=True,
-    variables={"footer-background": PANEL, "footer-key-foreground": TORCH},
 )
 
 

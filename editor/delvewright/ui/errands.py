@@ -1,4 +1,7 @@
-"""What takes a dialog or a screen of its own, and reaches across the panes."""
+"""What takes a dialog or a screen of its own, and reaches across the panes.
+
+The screens are imported when they are first wanted, so that the app starts sooner.
+"""
 
 from __future__ import annotations
 
@@ -14,15 +17,13 @@ from delvewright.dungeon.exports import FORMATS, exported
 from delvewright.dungeon.exports.subject import Subject
 from delvewright.dungeon.sheet_file import load_sheet
 from delvewright.sim.scene_saving import scene_text
-from delvewright.ui.batches.balance import BalanceScreen
-from delvewright.ui.batches.screen import Chosen
-from delvewright.ui.batches.sweep import SweepScreen
 from delvewright.ui.dialogs import Prompt
 from delvewright.ui.menus import Item, Menu, Picker
 from delvewright.workspace.constants_document import labelled_files
 
 if TYPE_CHECKING:
     from delvewright.ui.app import Workbench
+    from delvewright.ui.batches.screen import Chosen
 
 
 class Errands:
@@ -99,6 +100,8 @@ class Errands:
                 app.action_reseed(chosen.seed - app.desk.sheet.seed)
                 app.action_go("constants")
 
+        from delvewright.ui.batches.sweep import SweepScreen
+
         app, pane = self._app, self._app.constants_pane
         pane.catch_up()
         screen = app.kept_screen(SweepScreen)
@@ -113,6 +116,8 @@ class Errands:
             if chosen:
                 self._adopt(chosen)
                 app.play_run(chosen.seed)
+
+        from delvewright.ui.batches.balance import BalanceScreen
 
         app, sheet = self._app, self._app.desk.sheet
         app.floor_pane.attempt(app.floor_pane.playback.pause)

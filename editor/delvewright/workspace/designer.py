@@ -78,7 +78,13 @@ class Designer:
         self._edit(add)
         return index
 
+    def _pack(self, index: int) -> Pack:
+        if index >= self.written:
+            raise refusal("that pack is no longer in the sheet")
+        return self.floor.packs[index]
+
     def change(self, index: int, values: Values) -> None:
+        self._pack(index)
         self._edit(lambda text: text.set_pack(self._number, index, values))
 
     def move(self, index: int, square: Square) -> None:
@@ -87,13 +93,13 @@ class Designer:
 
     def add_stop(self, index: int, square: Square) -> None:
         self.check_open(square, "the stop")
-        self.change(index, {"role": PATROL, "route": (*self.floor.packs[index].route, square)})
+        self.change(index, {"role": PATROL, "route": (*self._pack(index).route, square)})
 
     def drop_stop(self, index: int) -> None:
-        self.change(index, {"route": self.floor.packs[index].route[:-1] or None})
+        self.change(index, {"route": self._pack(index).route[:-1] or None})
 
     def remove(self, index: int) -> None:
-        id_, party = self.floor.packs[index].id, self._desk.sheet.party
+        id_, party = self._pack(index).id, self._desk.sheet.party
         for order in party.orders if party and party.orders != "delve" else ():
             if order.word.startswith(f"{id_}."):
                 raise order.place.refusal(f"this order names {order.word}, so pack {id_} must stay")

@@ -47,10 +47,13 @@ class Moment(NamedTuple):
     commands: Mapping[int, Sequence[Order]]
 
 
-def restage(recipe: Recipe, earlier: Staged, number: int, moment: Moment | None) -> Staged:
+def restage(
+    recipe: Recipe, earlier: Staged, number: int, moment: Moment | None, is_typed: bool
+) -> Staged:
     """Raises InputError. All that is slow about the floor in view is done here."""
     if (
-        not moment
+        is_typed
+        and not moment
         and sum(math.prod(plan.size) for plan in recipe.sheet.floors if not plan.rows) > _LARGE
     ):
         time.sleep(_LULL)

@@ -9,12 +9,13 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.message import Message
-from textual.widgets import Footer, Input, Label
+from textual.widgets import Input, Label
 
 from delvewright.core.constants import DEFAULTS, Constants
 from delvewright.core.problems import InputError, told_of
 from delvewright.dungeon.sheet import Sheet
 from delvewright.ui import colours
+from delvewright.ui.footer import Footer
 from delvewright.ui.parts import Caption, Chip, Dialog, plain
 from delvewright.workspace.batch import Processes, Progress, Runner
 from delvewright.workspace.latest import LatestOnly

@@ -33,7 +33,9 @@ class ConstantsEditor(TextArea):
     def __init__(self) -> None:
         self.problem_on: dict[int, Problem] = {}
         """By row, from 0."""
-        super().__init__(soft_wrap=False, show_line_numbers=True, compact=True)
+        super().__init__(
+            soft_wrap=False, show_line_numbers=True, compact=True, max_checkpoints=10**6
+        )
         self.cursor_blink = self.match_cursor_bracket = False
         for key in ("f6", "f7", "ctrl+left", "ctrl+right"):  # The pane has its own uses.
             del self._bindings.key_to_bindings[key]

@@ -92,15 +92,15 @@ class FloorPane(Pane):
         ("tab", "Go to the log, where the arrows go from moment to moment"),
     )
 
-    class Changed(Message):
-        """The sheet was edited."""
-
     @dataclass
     class Tuned(Message):
         constant: str
 
-    def __init__(self, desk: Callable[[], Desk], timeline: Timeline) -> None:
+    def __init__(
+        self, desk: Callable[[], Desk], timeline: Timeline, on_edit: Callable[[], object]
+    ) -> None:
         super().__init__(id="floor")
+        self._on_edit = on_edit
         self.desk, self.playback = desk, Playback(timeline)
         self.view, self.log_lines = MapView(), logs.Log(timeline)
         self.painter, self.director = Painter(self.view), Director()
@@ -202,7 +202,7 @@ class FloorPane(Pane):
 
     def edited(self, note: str = "") -> None:
         self._note = [(note, colours.GOOD)] if note else []
-        self.post_message(self.Changed())
+        self._on_edit()
 
     def is_drawn_at(self, creature: Creature, square: Square) -> bool:
         return self.painter.tokens.cell_of.get(creature) == self.view.zoom.cell_of(square)

@@ -8,12 +8,12 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.message import Message
-from textual.widgets import Footer
 
 from delvewright.core.geometry import HEADINGS
 from delvewright.core.problems import told_of
 from delvewright.dungeon.build import record_building
 from delvewright.ui import colours
+from delvewright.ui.footer import Footer
 from delvewright.ui.keys import quiet
 from delvewright.ui.map.marks import Marks
 from delvewright.ui.map.terrain import Terrain

@@ -16,7 +16,6 @@ from delvewright.ui.map.view import MapView
 from delvewright.ui.map.zoom import HALF_BLOCKS, SQUARES, Zoom
 from delvewright.ui.parts import Caption, Chip, Pane, Pieces
 from delvewright.ui.plan import figures
-from delvewright.ui.plan.building import BuildingScreen
 from delvewright.workspace.difference import are_comparable
 from delvewright.workspace.staging import Specimen
 
@@ -188,4 +187,6 @@ class PlanPane(Pane):
         if recipe.sheet.floors[number - 1].rows:
             self.notify("This floor is drawn, so no crawler built it.", timeout=4)
         else:
+            from delvewright.ui.plan.building import BuildingScreen  # The app starts sooner.
+
             self.app.push_screen(BuildingScreen(recipe, number))
