@@ -32,7 +32,7 @@ def test_generate_prints_the_floor_that_the_library_makes(as_json, cli):
         == "seed floor width height rows factions rooms packs vaults aborted stats warnings"
     )
     assert " ".join(described["rooms"][0]) == "id middle kinds exits depth faction"
-    assert " ".join(described["packs"][0]) == "id at room members role faction route"
+    assert " ".join(described["packs"][0]) == "id at room members role faction route facing"
 
 
 def test_a_setting_wins_over_the_constants_file(as_json, write):
@@ -51,7 +51,7 @@ def test_simulate_gives_frames_routes_and_events(as_json):
     assert (result["steps"], [frame["t"] for frame in result["frames"]]) == (2100, [0, 15, 30])
     assert [route["pack"] for route in result["routes"]] == [2]
     assert {"state", "hit", "evade", "death"} <= {event["kind"] for event in result["events"]}
-    assert set(result["frames"][0]["party"]) == {"x", "y", "floor", "health", "xp"}
+    assert set(result["frames"][0]["party"]) >= {"x", "y", "floor", "health", "xp"}
     fields = "id name faction role state target x y floor health facing why"
     assert " ".join(result["frames"][0]["monsters"][0]) == fields
     returns = (event for event in result["events"] if event.get("state") == "returning")

@@ -13,7 +13,7 @@ from delvewright.cli.convert import convert
 from delvewright.cli.generate import generate
 from delvewright.cli.list_vaults import list_vaults
 from delvewright.cli.open_app import open_app
-from delvewright.cli.output import complain, prepare_streams
+from delvewright.cli.output import complain, prepare_streams, silence_streams
 from delvewright.cli.show import show
 from delvewright.cli.simulate import simulate
 from delvewright.cli.sweep import sweep
@@ -70,8 +70,20 @@ def main(arguments: Sequence[str] | None = None) -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy then loads in half the time.
     prepare_streams()
     try:
+        _run(words, implied)
+    except BrokenPipeError:
+        silence_streams()
+        sys.exit(_BROKEN_PIPE)
+
+
+def _run(words: list[str], implied: bool) -> None:
+    try:
         try:
             app(["open", *words] if implied else words, prog_name="delvewright")
+        except SystemExit as leaving:
+            if isinstance(leaving.__context__, BrokenPipeError):  # Typer would make it status 1.
+                raise leaving.__context__ from None
+            raise
         finally:
             sys.stdout.flush()
     except InputError as error:
@@ -80,8 +92,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
             complain(f"{problem}{did_you_mean(words[0], _COMMANDS) if slip else ''}")
         sys.exit(_BAD_INPUT)
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(_BROKEN_PIPE)
+        raise
+    except MemoryError:
+        complain("delvewright ran out of memory")
+        sys.exit(_OWN_FAULT)
     except Exception as error:
         if os.environ.get("DELVEWRIGHT_DEBUG"):
             raise

@@ -10,11 +10,13 @@ from delvewright.cli.options import (
     AsJson,
     ConstantsFile,
     Jobs,
+    Scheduler,
     Seed,
     Settings,
     Variations,
     check_one_format,
     check_seconds,
+    runner_for,
     settings_of,
 )
 from delvewright.cli.output import Progress, say, say_csv, say_json, say_table, warn
@@ -22,7 +24,6 @@ from delvewright.core.intervals import Estimate
 from delvewright.core.text import counted
 from delvewright.workspace import balancing
 from delvewright.workspace.balancing import USUAL_SECONDS, Side, Tally
-from delvewright.workspace.batch import Processes
 from delvewright.workspace.recipe import load_recipe
 from delvewright.workspace.varying import MOST_RUNS, name_of, typed_value
 
@@ -40,18 +41,20 @@ def balance(
     constants: ConstantsFile = None,
     settings: Settings = None,
     jobs: Jobs = None,
+    scheduler: Scheduler = None,
     no_lua: NoLua = False,
     as_csv: AsCsv = False,
     as_json: AsJson = False,
 ) -> None:
     """Tell who wins a sheet's feud, and how surely."""
     check_one_format(as_csv, as_json)
+    runner = runner_for(jobs, scheduler)
     check_seconds(seconds)
     varied = settings_of(vary, runs)
     recipe, problems = load_recipe(sheet, seed, constants, settings or ())
     warn([*problems, *recipe.with_values(varied[0]).stage().warnings])
     with Progress(f"playing {counted(runs * len(varied), 'run')}") as progress:
-        tallies = balancing.balance(recipe, runs, seconds, varied, Processes(jobs), progress)
+        tallies = balancing.balance(recipe, runs, seconds, varied, runner, progress)
     if as_json:
         say_json({"groups": list(map(_described, tallies))})
     elif as_csv:

@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option
 
 from delvewright.cli.lua_options import BranchName, Depth, LibraryPaths, NoLua, check_branch
-from delvewright.cli.options import AsJson, DialectName
+from delvewright.cli.options import AsJson, DialectName, Jobs
 from delvewright.cli.output import Progress, complain, say, say_json
+from delvewright.core import limits
 from delvewright.core.problems import InputError, did_you_mean, refusal
 from delvewright.core.text import counted
+from delvewright.workspace.batch import cores
 from delvewright.workspace.coverage import coverage, with_library
 
 if TYPE_CHECKING:
@@ -21,14 +23,15 @@ if TYPE_CHECKING:
 def check(
     paths: Annotated[list[Path], Argument(metavar="PATH")],
     rolls: Annotated[
-        int | None, Option(metavar="N", min=1, max=100_000, help="Rolls of each random vault: 200.")
+        int | None,
+        Option(metavar="N", min=1, max=limits.ROLLS.most, help="Rolls of each random vault: 200."),
     ] = None,
     strict: Annotated[bool, Option("--strict", help="Fail on a warning too.")] = False,
     disable: Annotated[
         list[str] | None, Option(metavar="RULE", help="Turn rules off. Repeatable, or with commas.")
     ] = None,
     fix: Annotated[bool, Option("--fix", help="Make the repairs that findings offer.")] = False,
-    jobs: Annotated[int | None, Option(metavar="N", min=1, help="Processes: one a core.")] = None,
+    jobs: Jobs = None,
     unknown_calls: Annotated[
         bool,
         Option(
@@ -66,7 +69,7 @@ def check(
     context = Context(Helpers.of(book.source for book in library), branch, depth)
     settings = Settings(rolls or Settings.rolls, disabled, dialect, fix, context)
     with Progress(f"checking {counted(len(files), 'file')}") as progress:
-        reports = check_files(files, settings, jobs or _cores(), progress)
+        reports = check_files(files, settings, jobs or cores(), progress)
     for mended in (finding for report in reports for finding in report.mended):
         complain(f"{mended.path}:{mended.line}: mended {mended.rule}")
     findings = [finding for report in reports for finding in report.findings]
@@ -112,10 +115,6 @@ def _list_unknown_calls(
     share = f", or {exact / drawn:.1%}" if drawn else ""
     names = counted(len(unknown), "unknown name")
     complain(f"{names}; exact: {exact:,} of {counted(drawn, 'drawn map')}{share}")
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _describe(finding: "Finding") -> dict[str, object]:

@@ -6,14 +6,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, TypeVar
 
-from typer import Argument, Option
+from typer import Argument, BadParameter, Option
 
+from delvewright.core.arguments import SEED_RANGE
 from delvewright.core.problems import InputError, refusal
 from delvewright.core.text import counted
 from delvewright.dungeon.floor import MAX_LEVEL
 from delvewright.dungeon.generator import parse_size
 from delvewright.dungeon.scene import LONGEST_PLAY
 from delvewright.vault.dialects import named
+from delvewright.workspace.batch import Processes, Runner
 from delvewright.workspace.recipe import Recipe
 from delvewright.workspace.varying import Setting, combinations, parse_variation
 
@@ -26,10 +28,21 @@ def known_dialect(name: str | None) -> str | None:
     return name
 
 
+def known_seed(seed: int | None) -> int | None:
+    """One that a sheet can hold, so that what is saved opens again."""
+    if seed is not None and not SEED_RANGE[0] <= seed <= SEED_RANGE[1]:
+        raise BadParameter("must be from {} to {}".format(*SEED_RANGE))
+    return seed
+
+
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
 Seed = Annotated[
     int | None,
-    Option(metavar="N", help="Decides the floors and their packs. The sheet's otherwise, or 1."),
+    Option(
+        metavar="N",
+        callback=known_seed,
+        help="Decides the floors and their packs. The sheet's otherwise, or 1.",
+    ),
 ]
 ConstantsFile = Annotated[
     Path | None,
@@ -62,6 +75,12 @@ Variations = Annotated[
     Option("--vary", metavar="NAME=A,B,C", help="Try each value of a constant. Repeatable."),
 ]
 Jobs = Annotated[int | None, Option(metavar="N", min=1, max=1024, help="Processes: one a core.")]
+Scheduler = Annotated[
+    str | None,
+    Option(
+        metavar="ADDRESS", help="Run on this Dask scheduler's workers. Needs the extra 'cluster'."
+    ),
+]
 AsCsv = Annotated[bool, Option("--csv", help="Print CSV.")]
 
 
@@ -70,6 +89,16 @@ def read_flag(flag: str, text: str, parse: Callable[[str], T]) -> T:
         return parse(text)
     except InputError as error:
         raise refusal(str(error), f"{flag} {text}") from None
+
+
+def runner_for(jobs: int | None, scheduler: str | None) -> Runner:
+    if scheduler is None:
+        return Processes(jobs)
+    if jobs is not None:
+        raise refusal("--jobs counts processes here, and --scheduler uses its workers: choose one")
+    from delvewright.workspace.cluster import Cluster  # Every other run starts faster without it.
+
+    return Cluster(scheduler)
 
 
 def check_one_format(as_csv: bool, as_json: bool) -> None:

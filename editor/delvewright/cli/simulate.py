@@ -13,8 +13,10 @@ from delvewright.cli.options import (
     Settings,
     check_not_an_input,
     check_seconds,
+    known_seed,
 )
 from delvewright.cli.output import complain, say, say_json, warn
+from delvewright.core import limits
 from delvewright.core.files import write_atomically
 from delvewright.core.problems import refusal
 from delvewright.dungeon.scene import LONGEST_PLAY
@@ -36,7 +38,12 @@ def simulate(
     ] = None,
     seed: Seed = None,
     dice_seed: Annotated[
-        int | None, Option(metavar="N", help="Decides what is rolled in play. The seed otherwise.")
+        int | None,
+        Option(
+            metavar="N",
+            callback=known_seed,
+            help="Decides what is rolled in play. The seed otherwise.",
+        ),
     ] = None,
     constants: ConstantsFile = None,
     settings: Settings = None,
@@ -55,6 +62,9 @@ def simulate(
     first, last = world.clock, world.clock + clock.steps(seconds)
     frame_steps = _frame_steps(first, last, every) if every else None
     if as_json:
+        frames = 1 + int(seconds / max(every, clock.seconds(1))) if every else 1
+        advice = "record less often, or leave out --json"
+        limits.RECORDS.check(frames * (len(world.monsters) + 1), "--every", advice=advice)
         result = _recorded(world, frame_steps or [last], last, warnings)
     else:
         _narrate(world, frame_steps or (), last)
@@ -68,11 +78,20 @@ def simulate(
 def _recorded(
     world: World, frame_steps: Iterable[int], last: int, warnings: list[str]
 ) -> dict[str, object]:
+    def run_to(step: int) -> None:
+        while world.clock < step:
+            world.step()
+            if len(world.events) > limits.EVENTS.most:
+                advice = (
+                    f"it got there at {clock.stamp(world.clock)}; stop sooner, or leave out --json"
+                )
+                raise refusal(limits.EVENTS.passed(advice=advice), "--seconds")
+
     frames = []
     for step in frame_steps:
-        world.run_to(step)
+        run_to(step)
         frames.append(records.frame(world))
-    world.run_to(last)
+    run_to(last)
     blocked = [_line(event) for event in world.events if event.kind is EventKind.BLOCKED]
     warn(blocked)
     return {

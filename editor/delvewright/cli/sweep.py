@@ -11,12 +11,14 @@ from delvewright.cli.options import (
     FloorNumber,
     Jobs,
     OptionalSheet,
+    Scheduler,
     Settings,
     Size,
     Variations,
     Vaults,
     check_one_format,
     read_flag,
+    runner_for,
     settings_of,
     shaped,
 )
@@ -24,7 +26,6 @@ from delvewright.cli.output import Progress, say, say_csv, say_json, say_table, 
 from delvewright.core.text import counted
 from delvewright.dungeon.measures import STATS
 from delvewright.workspace import sweeping
-from delvewright.workspace.batch import Processes
 from delvewright.workspace.recipe import load_recipe
 from delvewright.workspace.sweeping import Group, Summary
 from delvewright.workspace.varying import name_of, parse_seeds, typed_value
@@ -40,12 +41,14 @@ def sweep(
     constants: ConstantsFile = None,
     settings: Settings = None,
     jobs: Jobs = None,
+    scheduler: Scheduler = None,
     no_lua: NoLua = False,
     as_csv: AsCsv = False,
     as_json: AsJson = False,
 ) -> None:
     """Print the statistics of many floors."""
     check_one_format(as_csv, as_json)
+    runner = runner_for(jobs, scheduler)
     chosen = read_flag("--seeds", seeds, parse_seeds)
     varied = settings_of(vary, len(chosen))
     recipe, problems = load_recipe(sheet, None, constants, settings or (), vault or ())
@@ -54,7 +57,7 @@ def sweep(
         warnings.append(f"{sheet}: floor {floor} is drawn, so a seed changes little")
     warn([*problems, *warnings])
     with Progress(f"building {counted(len(chosen) * len(varied), 'floor')}") as progress:
-        groups = sweeping.sweep(recipe, floor, chosen, varied, Processes(jobs), progress)
+        groups = sweeping.sweep(recipe, floor, chosen, varied, runner, progress)
     if as_json:
         say_json({"groups": list(map(_described, groups))})
     elif as_csv:

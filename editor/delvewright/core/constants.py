@@ -4,14 +4,19 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from enum import StrEnum
+from numbers import Real
 from typing import Any, TypeVar
 
+from delvewright.core import limits
+from delvewright.core.arguments import quoted, wrong
 from delvewright.core.problems import did_you_mean, refusal
 
 PerGeneration = tuple[int, ...]
 """A value for generation 0, 1 and so on. The last serves every later generation."""
 Value = bool | int | float | PerGeneration
 V = TypeVar("V", bound=Value)
+_LARGEST = 2**63 - 1
+"""The most that TOML holds, for a constant with no bound of its own."""
 
 
 class Stage(StrEnum):
@@ -173,23 +178,29 @@ class Constant:
     def checked(self, value: object) -> Value:
         """The value in this constant's own type. Raises InputError if it does not fit."""
         if isinstance(self.default, bool):
-            if value not in (True, False):
-                raise refusal(f"{self.name} must be true or false, not {value!r}")
+            if not isinstance(value, Real) or value not in (True, False):
+                raise wrong(self.name, "true or false", value)
             return bool(value)
         if isinstance(self.default, tuple):
             values = value if isinstance(value, list | tuple) and value else [value]
+            if len(values) > limits.GENERATIONS.most:
+                raise refusal(f"{self.name} {limits.GENERATIONS.passed(len(values))}")
             return tuple(int(self._number(each)) for each in values)
         number = self._number(value)
         return float(number) if isinstance(self.default, float) else int(number)
 
-    def _number(self, value: object) -> float:
-        if isinstance(value, bool) or not isinstance(value, int | float):
-            raise refusal(f"{self.name} must be a number ({self.span}), not {value!r}")
-        if not self.low <= value <= self.high or value == math.inf:
-            raise refusal(f"{self.name} must be {self.span}, not {spelled(value)}")
-        if not isinstance(self.default, float) and value != int(value):
-            raise refusal(f"{self.name} must be a whole number, not {spelled(value)}")
-        return value
+    def _number(self, value: Any) -> Any:
+        if isinstance(value, bool) or not isinstance(value, Real):
+            raise wrong(self.name, f"a number ({self.span})", value)
+        number: Any = value
+        if not self.low <= number <= min(self.high, _LARGEST):
+            span = (
+                self.span if number <= _LARGEST or self.high < math.inf else f"{_LARGEST} at most"
+            )
+            raise refusal(f"{self.name} must be {span}, not {quoted(value).removesuffix('.0')}")
+        if not isinstance(self.default, float) and number != int(number):
+            raise wrong(self.name, "a whole number", value)
+        return number
 
 
 DEFAULTS = Constants()
@@ -215,13 +226,15 @@ def find(name: str) -> Constant | None:
 def named(name: str) -> Constant:
     if constant := find(name):
         return constant
-    raise refusal(f"no constant is called {name!r}{did_you_mean(name, TABLE, cutoff=0)}")
+    raise refusal(f"no constant is called {name[:60]!r}{did_you_mean(name, TABLE, cutoff=0)}")
 
 
 def changed(base: Constants, values: Mapping[str, object]) -> Constants:
     """`base` with these values, each checked."""
     checked: dict[str, Any] = {}
     for name, value in values.items():
+        if not isinstance(name, str):
+            raise wrong("a constant's name", "text", name)
         constant = named(name)
         checked[constant.name] = constant.checked(value)
     return replace(base, **checked)

@@ -5,14 +5,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from delvewright.core import constants
+from delvewright.core import constants, limits
 from delvewright.core.constants import Constant, Value
 from delvewright.core.files import read_bytes
 from delvewright.core.problems import InputError, Problem, errors_among, refusal
 from delvewright.core.text import decode, split_lines
 
 COMMENT = re.compile(r"#|;|//")
+_CURLY_QUOTE = re.compile("[\u2018\u2019\u201c\u201d\u201e]")
 _NUMBER = re.compile(r"[-+]?(\d{1,30}(\.\d*)?|\.\d+)(e[-+]?\d{1,3})?", re.IGNORECASE)
+_MOST_BAD_LINES = 200
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
@@ -36,6 +38,8 @@ def constant_on(line: str) -> Constant | None:
 def parse_setting(setting: str) -> tuple[str, Value]:
     """Reads `name = value`. Raises InputError, with no place."""
     name, equals, text = (part.strip() for part in setting.partition("="))
+    if _CURLY_QUOTE.search(setting):
+        raise refusal(f"{setting[:40]!r} has curly quotes: a constant needs no quotes at all")
     if not equals or not name:
         raise refusal(f"expected name = value, found {setting[:40]!r}")
     constant = constants.named(name)
@@ -44,8 +48,8 @@ def parse_setting(setting: str) -> tuple[str, Value]:
     if isinstance(constant.default, tuple):
         words = text.strip("[](){}").replace(",", " ").split()
         return constant.name, constant.checked([_literal(word, constant) for word in words])
-    if re.fullmatch(r"\d+,\d+", text):
-        raise refusal(f"{constant.name} has a comma in {text!r}: write decimals with a point")
+    if re.match(r"[-+]?\d*,\d", text):
+        raise refusal(f"{constant.name} has a comma in {text[:40]!r}: write decimals with a point")
     return constant.name, constant.checked(_literal(text, constant))
 
 
@@ -60,14 +64,23 @@ def _literal(word: str, constant: Constant) -> object:
 def parse(lines: Sequence[str], path: Path | None = None) -> Reading:
     values: dict[str, Value] = {}
     set_on: dict[str, int] = {}
-    problems = []
+    problems: list[Problem] = []
+    if len(lines) > limits.CONSTANTS_LINES.most:
+        cause = limits.CONSTANTS_LINES.passed(len(lines))
+        return Reading({}, (Problem(cause, path, 1, rule="bad-constant"),))
+    bad_lines = 0
     for number, line in enumerate(lines, 1):
         if not (setting := without_comment(line)):
             continue
+        if bad_lines == _MOST_BAD_LINES:
+            cause = f"not read from here on, after {_MOST_BAD_LINES} bad lines"
+            problems.append(Problem(cause, path, number, rule="bad-constant"))
+            break
         try:
             name, value = parse_setting(setting)
         except InputError as error:
             problems.append(Problem(str(error), path, number, rule="bad-constant"))
+            bad_lines += 1
             continue
         if name in set_on:
             message = f"{name} is set again on line {number}, which wins"

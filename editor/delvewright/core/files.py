@@ -6,9 +6,10 @@ import secrets
 import stat
 from pathlib import Path
 
+from delvewright.core import limits
 from delvewright.core.problems import refusal
 
-MAX_FILE_BYTES = 32 * 2**20
+MAX_FILE_BYTES = limits.FILE_MEGABYTES.most * 2**20
 
 
 def read_bytes(path: Path) -> bytes:
@@ -22,7 +23,7 @@ def read_bytes(path: Path) -> bytes:
     except (OSError, ValueError) as error:
         raise refusal(f"cannot be read: {_cause(error)}", path) from None
     if len(data) > MAX_FILE_BYTES:
-        raise refusal(f"is over the limit of {MAX_FILE_BYTES // 2**20} MB for one file", path)
+        raise refusal(limits.FILE_MEGABYTES.passed(), path)
     return data
 
 

@@ -11,6 +11,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
+from delvewright.core import limits
+from delvewright.core.arguments import quoted
 from delvewright.core.geometry import Square
 from delvewright.core.problems import InputError, Problem, did_you_mean, refusal
 from delvewright.core.text import chomp, split_lines
@@ -18,14 +20,23 @@ from delvewright.core.text import chomp, split_lines
 T = TypeVar("T")
 Keys = tuple[str | int, ...]
 
-_HEADER = re.compile(r"\s*(\[\[?)\s*([\w.\- ]+?)\s*\]\]?\s*(#.*)?")
+_HEADER = re.compile(r"""\s*+(\[\[?)\s*+([\w.\- \t'"]++)\]\]?\s*+(#.*)?""")
 _KEY = re.compile(r"""\s*(?:([\w-]+)|"([^"]*)"|'([^']*)')\s*=""")
-_OPENING = re.compile(r"""'{3}|"{3}|'[^']*'|"(?:[^"\\]|\\.)*"|#.*""")
+_OPENING = re.compile(r"""'{3}|"{3}|'[^']*+'?|"(?:[^"\\]|\\.)*+"?|#.*""")
 _CLOSING = {"'''": re.compile("'{3,5}"), '"""': re.compile(r'\\.|"{3,5}')}
+_LONG_DOTTED_KEY = re.compile(rf"(?<![\w-])(?:[\w-]++\s*+\.\s*+){{{limits.NESTING.most}}}")
+_MOST_WARNINGS = 200
+_TOO_DEEP = f"is nested too deeply: it {limits.NESTING.passed()}"
 _PLACE_IN_ERROR = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)")
 _HINTS = (
-    ("[\u2018\u2019\u201c\u201d]", "this line has curly quotes, and TOML needs straight ones"),
+    (
+        "[\u2018\u2019\u201c\u201d\u201e]",
+        "this line has curly quotes, and TOML needs straight ones",
+    ),
     ("[\xa0\u202f\u200b]", "this line has an invisible character that is no plain space"),
+    (r"=\s*[-+]?\d+,\d", "write decimals with a point, and thousands with no comma"),
+    (r"=\s*(True|False|TRUE|FALSE)\b", "write true and false in small letters"),
+    (r'"[^"]*\\[^"\\]', "in double quotes a backslash is an escape: use single quotes, or /"),
     ("^```", "remove the Markdown fence"),
 )
 
@@ -63,15 +74,19 @@ class _File:
         for number, line in outside_strings(self.lines):
             if header := _HEADER.fullmatch(line):
                 table = ()
-                names = header[2].split(".")
+                names = _names_in(header)
                 for depth, name in enumerate(names, 1):
-                    table += (name.strip(),)
+                    table += (name,)
                     counts[table] += depth == len(names) and header[1] == "[["
                     table += (counts[table] - 1,) if counts[table] else ()
                 found.setdefault(table, number)
             elif key := _KEY.match(line):
                 found.setdefault((*table, key[key.lastindex or 0]), number)
         return found
+
+
+def _names_in(header: re.Match[str]) -> list[str]:
+    return [name.strip().strip("'\"") for name in header[2].split(".")]
 
 
 def outside_strings(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
@@ -91,22 +106,46 @@ def headers_of(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
     """Each header's line, from 1, and its dotted name."""
     for number, line in outside_strings(lines):
         if header := _HEADER.fullmatch(line):
-            yield number, header[2].replace(" ", "")
+            yield number, ".".join(_names_in(header))
+
+
+def _check_dotted_keys(lines: Sequence[str], path: Path | None) -> None:
+    """Before tomllib sees one, since it takes memory by the square of a key's parts."""
+    for number, line in outside_strings(lines):
+        if line.count(".") >= limits.NESTING.most and _LONG_DOTTED_KEY.search(
+            _OPENING.sub("x", line)
+        ):
+            raise refusal(_TOO_DEEP, path, number)
+
+
+def _is_too_deep(values: dict[str, Any]) -> bool:
+    level: list[Any] = [values]
+    for _ in range(limits.NESTING.most + 1):
+        inside = (each.values() if isinstance(each, dict) else each for each in level)
+        level = [item for items in inside for item in items if isinstance(item, dict | list)]
+        if not level:
+            return False
+    return True
 
 
 def parse_toml(text: str, path: Path | None) -> Table:
+    limits.TOML_CHARACTERS.check(len(text), path)
     lines = [chomp(line) for line in split_lines(text)]
+    _check_dotted_keys(lines, path)
     try:
-        return Table(tomllib.loads("\n".join(lines) + "\n"), (), _File(path, lines))
+        values = tomllib.loads("\n".join(lines) + "\n")
     except RecursionError:
-        raise refusal("is nested too deeply to be read as TOML", path) from None
+        raise refusal(_TOO_DEEP, path) from None
     except ValueError as error:
         place = _PLACE_IN_ERROR.search(str(error))
         line, column = map(int, place.groups()) if place and place[1] else (len(lines), None)
         cause = _PLACE_IN_ERROR.sub("", str(error))
-        written = "".join(lines[line - 1 : line])
+        written = "".join(lines[line - 1 : line])[:1000]
         cause += next((f" ({hint})" for signs, hint in _HINTS if re.search(signs, written)), "")
         raise InputError(Problem(f"not valid TOML: {cause}", path, line, column)) from None
+    if _is_too_deep(values):
+        raise refusal(_TOO_DEEP, path)
+    return Table(values, (), _File(path, lines))
 
 
 class Table:
@@ -144,20 +183,28 @@ class Table:
 
     def wrong(self, key: str, wanted: str) -> InputError:
         value = self.values[key]
-        found = "a single table" if isinstance(value, dict) else f"{value!r:.60}"
+        found = "a single table" if isinstance(value, dict) else quoted(value)
         if isinstance(value, list) and any(isinstance(item, dict) for item in value):
             found = "a list of tables"
         return self.place(key).refusal(f"{key} must be {wanted}, not {found}")
 
+    def limit(self, key: str, count: int, limit: limits.Limit) -> None:
+        if count > limit.most:
+            raise self.place(key).refusal(f"{key} {limit.passed(count)}")
+
     def expect(self, *known: str, required: Collection[str] = ()) -> None:
         """Warns of other keys, which a later version may know, and refuses a missing one."""
+        spellings = {key.casefold(): key for key in (*known, *required)}
+        for key in self.values:
+            if (meant := spellings.get(key.casefold(), key)) != key:
+                raise self.place(key).refusal(f"letter case counts in a key: {key} must be {meant}")
         for key in required:
             if key not in self:
                 slip = did_you_mean(key, self.values.keys() - {*known, *required})
                 found = slip.replace("; did you mean ", " (is it misspelt as ").replace("?", "?)")
                 raise self.place().refusal(f"{key} is missing{found}")
         for key in self.values:
-            if key not in known and key not in required:
+            if key.casefold() not in spellings and len(self.warnings) < _MOST_WARNINGS:
                 cause = f"the unknown key {key!r} is ignored{did_you_mean(key, known)}"
                 self.warnings.append(self.place(key).warning(cause))
 
@@ -233,4 +280,8 @@ class Table:
 
 
 def _is_pair(value: object) -> bool:
-    return isinstance(value, list) and [type(item) for item in value] == [int, int]
+    return (
+        isinstance(value, list)
+        and len(value) == 2
+        and all(type(item) is int and abs(item) < 2**63 for item in value)
+    )

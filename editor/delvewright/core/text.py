@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from delvewright.core import limits
 from delvewright.core.problems import refusal
 
 _MARKS = (
@@ -60,6 +61,7 @@ def decode(data: bytes, path: Path | None = None) -> tuple[str, Encoding]:
     controls = len(_BINARY.findall(head))
     if controls > min(len(head) // 8, _FEW_CONTROLS + len(head) // 100):
         raise refusal("is binary, not text (if it is UTF-16, save it with a byte order mark)", path)
+    limits.FILE_LINES.check(max(map(text.count, "\n\r")), path)
     return text, encoding
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, fields
 from functools import cache
 from pathlib import Path
 
-from delvewright.core import shipped
+from delvewright.core import limits, shipped
 from delvewright.core.files import read_bytes
 from delvewright.core.problems import Problem, refusal
 from delvewright.core.tables import Table, parse_toml
@@ -73,6 +73,12 @@ _PLAIN = Species("")
 _KEYS = {"verbs": "attackVerbs", "advantage": "attackerAdvantage"}
 
 
+def read_all_species(top: Table) -> list[Species]:
+    tables = top.tables("monster")
+    top.limit("monster", len(tables), limits.SPECIES)
+    return list(map(read_species, tables))
+
+
 def read_species(table: Table) -> Species:
     table.expect(
         *("level", "health", "speed", "strength", "attackVerbs", "pace", "notice", "size", "mind"),
@@ -130,9 +136,9 @@ def load_bestiary(path: Path) -> tuple[Bestiary, list[Problem]]:
     """With its warnings."""
     table = parse_toml(decode(read_bytes(path), path)[0], path)
     table.expect("format", "monster")
-    if not (monsters := table.tables("monster")):
+    if not (species := read_all_species(table)):
         raise refusal("has no [[monster]] table", path)
-    return Bestiary(map(read_species, monsters)), table.warnings
+    return Bestiary(species), table.warnings
 
 
 @cache

@@ -1,14 +1,14 @@
 """From a sheet and its constants to finished floors."""
 
-from collections.abc import Mapping, Sequence
+import operator
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
-from delvewright.core import terrain
+from delvewright.core import limits, terrain
+from delvewright.core.arguments import SEED_RANGE, whole, wrong
 from delvewright.core.constants import DEFAULTS, Constants, Stage, changed, only
 from delvewright.core.geometry import Square
 from delvewright.core.grid import Mask
-from delvewright.core.problems import refusal
 from delvewright.core.tables import Place
 from delvewright.dungeon.drawn import read_drawn
 from delvewright.dungeon.floor import DEFAULT_SIZE, MAX_LEVEL, PATROL, Floor
@@ -16,15 +16,18 @@ from delvewright.dungeon.furnishing import furnish
 from delvewright.dungeon.generator import lay_out
 from delvewright.dungeon.generator.journal import Journal
 from delvewright.dungeon.generator.stamping import VaultPool
+from delvewright.dungeon.keeping import KeptFloors
 from delvewright.dungeon.routes import footing
 from delvewright.dungeon.sheet import DEFAULT_SEED, FloorPlan, PackPlan, Sheet
+from delvewright.dungeon.sizing import check_floors
 from delvewright.dungeon.stocking import spawned_packs, stock
 from delvewright.vault.model import Vault
 
 NO_VAULTS = VaultPool()
+_FEWER_MONSTERS = "lower packsPerFloor or vaultsPerFloor, or use smaller floors"
 
 # An edit of a stocking constant finds the walls here.
-_lay_out_once = lru_cache(maxsize=MAX_LEVEL)(lay_out)
+_lay_out_once = KeptFloors(lay_out)
 
 
 @dataclass(frozen=True)
@@ -36,10 +39,13 @@ class Dungeon:
 
 def build_dungeon(sheet: Sheet, constants: Constants, pool: VaultPool = NO_VAULTS) -> Dungeon:
     """Raises InputError if the sheet asks for what its floors cannot hold."""
+    check_floors(sheet.floors, sheet.path)
     floors: list[Floor] = []
     for number in range(1, len(sheet.floors) + 1):
         first_pack = 1 + sum(len(floor.packs) for floor in floors)
         floors.append(build_floor(sheet, number, constants, pool, first_pack))
+        monsters = sum(len(pack.members) for floor in floors for pack in floor.packs)
+        limits.MONSTERS.check(monsters, sheet.path, advice=_FEWER_MONSTERS)
     return Dungeon(sheet, constants, tuple(floors))
 
 
@@ -50,6 +56,11 @@ def build_floor(
     return _build(sheet, number, only(constants, Stage.WALLS, Stage.STOCKING), pool, first_pack)
 
 
+def forget_floors() -> None:
+    _build.cache_clear()
+    _lay_out_once.cache_clear()
+
+
 def record_building(sheet: Sheet, number: int, constants: Constants, pool: VaultPool) -> Journal:
     """Of a generated floor."""
     plan, journal = sheet.floors[number - 1], Journal()
@@ -57,7 +68,7 @@ def record_building(sheet: Sheet, number: int, constants: Constants, pool: Vault
     return journal
 
 
-@lru_cache(maxsize=MAX_LEVEL)
+@KeptFloors
 def _build(
     sheet: Sheet, number: int, constants: Constants, pool: VaultPool, first_pack: int
 ) -> Floor:
@@ -66,6 +77,8 @@ def _build(
     if plan.rows is None:
         walls = only(constants, Stage.WALLS)
         floor = _marked(_lay_out_once(sheet.seed, number, plan.size, depth, walls, pool), plan)
+        of_vaults = len(floor.spawns) + sum(len(pack.members) for pack in floor.packs)
+        limits.MONSTERS.check(of_vaults, sheet.path, advice=_FEWER_MONSTERS)
         floor = furnish(stock(floor, constants, sheet.bestiary), constants)
         floor, plan = _with_packs_out_of_walls(floor, plan, sheet)
     else:
@@ -126,12 +139,20 @@ def generate(
 ) -> Floor:
     """One generated, stocked floor. Constants that are left out have their defaults.
 
-    Raises InputError for an unknown constant, or a value or size out of range.
+    Raises InputError for an unknown constant, or an argument of the wrong type or range.
     """
-    if not 1 <= floor <= MAX_LEVEL:
-        raise refusal(f"floor must be 1 to {MAX_LEVEL}, not {floor}")
-    sheet = Sheet(seed=seed, floors=(FloorPlan(size=(size[0], size[1])),) * floor)
-    return build_floor(sheet, floor, changed(DEFAULTS, constants or {}), VaultPool(tuple(vaults)))
+    seed, floor = whole("seed", seed, *SEED_RANGE), whole("floor", floor, 1, MAX_LEVEL)
+    try:
+        width, height = map(operator.index, size)
+    except (TypeError, ValueError):
+        raise wrong("size", "two whole numbers, (width, height)", size) from None
+    if not isinstance(constants, Mapping | None):
+        raise wrong("constants", "a mapping of names to values", constants)
+    pool = tuple(vaults) if isinstance(vaults, Iterable) else None
+    if pool is None or not all(isinstance(each, Vault) for each in pool):
+        raise wrong("vaults", "a list of vaults, such as book.vaults", vaults)
+    sheet = Sheet(seed=seed, floors=(FloorPlan(size=(width, height)),) * floor)
+    return build_floor(sheet, floor, changed(DEFAULTS, constants or {}), VaultPool(pool))
 
 
 def check_square(floor: Floor, square: Square, allowed: str, what: str, place: Place) -> None:

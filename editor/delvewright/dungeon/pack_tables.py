@@ -1,5 +1,6 @@
 """A pack as TOML, which a sheet's floor and a common vault both write in the same way."""
 
+from delvewright.core import limits
 from delvewright.core.geometry import COMPASS
 from delvewright.core.problems import did_you_mean
 from delvewright.core.tables import Table
@@ -40,6 +41,7 @@ class PackReader:
             faction=self.faction(table.text("faction", "")) or None,
             route=table.squares("route"),
         )
+        table.limit("route", len(pack.route), limits.STOPS)
         return PackPlan(pack, table.place("at"))
 
     def _member(self, name: str, table: Table) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from delvewright.core.arguments import SEED_RANGE
 from delvewright.core.geometry import Square
 from delvewright.core.space import SQUARE_METRES, Point
 from delvewright.core.tables import Place, Table
@@ -12,7 +13,6 @@ from delvewright.dungeon.floor import MAX_SIZE
 
 LONGEST_PLAY = 7 * 24 * 3600
 """Game seconds."""
-SEED_RANGE = (-(2**63), 2**64 - 1)
 _LOOT = ("carried", "dropped", "taken")
 _OF_ANYONE = ("floor", "facing", "poisoned")
 _NEEDED = ("x", "y", "health")

@@ -7,7 +7,8 @@ from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
 
-from delvewright.core import terrain
+from delvewright.core import limits, terrain
+from delvewright.core.arguments import SEED_RANGE
 from delvewright.core.constants import Value, named
 from delvewright.core.files import read_bytes
 from delvewright.core.geometry import Square
@@ -21,12 +22,12 @@ from delvewright.dungeon.bestiary import (
     Species,
     built_in_bestiary,
     load_bestiary,
-    read_species,
+    read_all_species,
 )
 from delvewright.dungeon.floor import DEFAULT_SIZE, MAX_LEVEL, MAX_SIZE
 from delvewright.dungeon.generator import check_size
 from delvewright.dungeon.pack_tables import PackReader
-from delvewright.dungeon.scene import SEED_RANGE, read_scene
+from delvewright.dungeon.scene import read_scene
 from delvewright.dungeon.sheet import (
     DEFAULT_SEED,
     OVERLAYS,
@@ -38,9 +39,10 @@ from delvewright.dungeon.sheet import (
     RoomMark,
     Sheet,
 )
+from delvewright.dungeon.sizing import check_floors
 
 FORMAT = 1
-_SIGN_OF_SHEET = re.compile(r"""\s*(["']?format["']?\s*=|\[\[?\s*(floor|party)\b)""")
+_SIGN_OF_SHEET = re.compile(r"""\s*(["']?format["']?\s*=|\[\[?\s*(floor|party)\b)""", re.IGNORECASE)
 
 
 def looks_like_sheet(lines: Sequence[str]) -> bool:
@@ -71,7 +73,7 @@ class _SheetReader:
         top = self.top
         if "vault" in top:
             raise top.place().refusal("holds [[vault]] tables, so it is a vault file and no sheet")
-        if "format" not in top:
+        if "format" not in map(str.casefold, top.values):
             raise top.place().refusal(f"is not a sheet: a sheet begins format = {FORMAT}")
         if top.whole("format", 0, 1, 10**6) > FORMAT:
             raise top.wrong("format", f"{FORMAT} for this version of delvewright")
@@ -84,12 +86,13 @@ class _SheetReader:
             bestiary_path = self.file("bestiary", top.text("bestiary", ""))
             bestiary, warnings = load_bestiary(bestiary_path)
             top.warnings.extend(warnings)
-        if own := top.tables("monster"):
-            bestiary = Bestiary([*bestiary, *map(read_species, own)])
+        if own := read_all_species(top):
+            bestiary = Bestiary([*bestiary, *own])
         self.packs = PackReader(bestiary)
-        floors = tuple(map(self.floor, top.tables("floor"))) or (FloorPlan(),)
-        if len(floors) > MAX_LEVEL:
+        if len(tables := top.tables("floor")) > MAX_LEVEL:
             raise top.place("floor").refusal(f"a dungeon has at most {MAX_LEVEL} floors")
+        check_floors(floors := tuple(map(self.floor, tables)) or (FloorPlan(),), self.path)
+        top.limit("vaults", len(top.texts("vaults")), limits.VAULT_PATHS)
         inline = isinstance(top.values.get("constants"), dict)
         constants = None if inline else top.text("constants", None)
         return Sheet(
@@ -123,6 +126,7 @@ class _SheetReader:
             for group in groups
         ):
             raise self.top.wrong("friends", 'a list of pairs, such as [["Meat", "Line"]]')
+        self.top.limit("friends", sum(map(len, groups)), limits.FRIENDS)
         known = list(self.packs.spellings.values())
         for name in (name for group in groups for name in group):
             if self.packs.faction(name) not in known:
@@ -224,15 +228,16 @@ def _party(table: Table, floors: int) -> PartyPlan:
     if isinstance(table.values.get("orders"), str):
         table.choice("orders", "", ("delve",))
         return replace(plan, orders="delve")
-    orders = sorted(map(_order, table.tables("orders")), key=lambda order: order.t)
+    table.limit("orders", len(written := table.tables("orders")), limits.ORDERS)
+    orders = sorted(map(_order, written), key=lambda order: order.t)
     return replace(plan, orders=tuple(order for order in orders if order.verb))
 
 
 def _order(table: Table) -> Order:
+    table.expect("t", *VERBS)
     verbs = [verb for verb in VERBS if verb in table]
     if len(verbs) != 1:
         raise table.place().refusal(f"an order needs exactly one of {', '.join(VERBS)}")
-    table.expect("t", *VERBS)
     order = Order(table.number("t", 0, 0, 10**9), verbs[0], place=table.place())
     match order.verb:
         case "go" | "put":

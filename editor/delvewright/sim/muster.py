@@ -1,9 +1,9 @@
 """Sets the packs and the party on their floors, and checks the orders against them."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
-from delvewright.core import terrain
+from delvewright.core import limits, terrain
 from delvewright.core.dice import Dice
 from delvewright.core.geometry import Square
 from delvewright.core.grid import Mask
@@ -28,12 +28,29 @@ _OUT_OF_ROOM = 2
 """How many squares farther a member will stand, to stay in its pack's room."""
 
 
+class _Rings:
+    """The squares round a pack by their walk, kept from member to member less those taken."""
+
+    def __init__(self, key: tuple[Square, bool, int], rings: Iterator[list[Square]]) -> None:
+        self.key, self._further = key, enumerate(rings)
+        self._met: list[tuple[int, list[Square]]] = []
+
+    def __iter__(self) -> Iterator[tuple[int, list[Square]]]:
+        self._met = [each for each in self._met if each[1]]
+        yield from self._met
+        for each in self._further:
+            self._met.append(each)
+            yield each
+
+
 class Muster:
     """The monsters of one floor."""
 
     def __init__(self, dungeon: Dungeon, level: Level, dice_seed: int) -> None:
         self._dungeon, self._level, self._dice_seed = dungeon, level, dice_seed
         self._taken = {pack.at for pack in level.floor.packs}
+        self._rings: _Rings | None = None
+        self._passed_over = 0
         self._blocks: dict[tuple[bool, int], Mask] = {}
 
     def place_packs(self, keep_free: Collection[Square]) -> None:
@@ -79,16 +96,27 @@ class Muster:
         middle = floor.width * SQUARE_METRES / 2, floor.height * SQUARE_METRES / 2
         turn = math.radians(pack.facing)
         best: tuple[int, float, float, float, Square] | None = None
-        for walk, ring in enumerate(self._fitting(flies, 1).rings(pack.at)):
+        if self._rings is None or self._rings.key != (pack.at, flies, size):
+            self._rings = _Rings((pack.at, flies, size), self._fitting(flies, 1).rings(pack.at))
+        for walk, ring in self._rings:
             if best and walk > best[0]:
                 break
+            self._passed_over += len(ring)
+            ring[:] = (
+                block
+                for block in ring
+                if fitting.is_open(block) and self._taken.isdisjoint(_covered(block, size))
+            )
+            self._passed_over -= len(ring)
             for block in ring:
-                if fitting.is_open(block) and self._taken.isdisjoint(_covered(block, size)):
-                    at = centre(block, size)
-                    ahead = (at[0] - x) * math.cos(turn) + (at[1] - y) * math.sin(turn)
-                    cost = walk + _OUT_OF_ROOM * (floor.room_at(block) is not room)
-                    ties = math.dist(at, (x, y)), round(abs(ahead), 6), -math.dist(at, middle)
-                    best = min(filter(None, (best, (cost, *ties, block))))
+                at = centre(block, size)
+                ahead = (at[0] - x) * math.cos(turn) + (at[1] - y) * math.sin(turn)
+                cost = walk + _OUT_OF_ROOM * (floor.room_at(block) is not room)
+                ties = math.dist(at, (x, y)), round(abs(ahead), 6), -math.dist(at, middle)
+                best = min(filter(None, (best, (cost, *ties, block))))
+        if self._passed_over > limits.CROWDING.most:
+            cause = limits.CROWDING.passed(advice="spread the packs out")
+            raise refusal(f"floor {floor.number} {cause}", self._dungeon.sheet.path)
         return best[-1] if best else None
 
     def _give_role(self, pack: Pack, members: Sequence[Monster]) -> None:

@@ -10,6 +10,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from delvewright.core import limits
 from delvewright.core.dice import key
 from delvewright.vault.script import Choices, Deal, Mark, Paint, Replace, Script, Shuffle, Subvault
 from delvewright.vault.tiles import UNDEFINED, Layer, Terrain
@@ -55,6 +56,8 @@ class Batch:
         """`fill` is given a subvault's squares, and returns those that it covers."""
         self.script, self.seeds = script, seeds
         self.shape = len(rows), len(rows[0]) if rows else 0
+        shares = sum(len(step.shares) for step in script.steps if isinstance(step, Deal))
+        limits.ROLL_WORK.check(self.shape[0] * self.shape[1] * (len(script.steps) + shares))
         self.alphabet = script.alphabet(rows)
         self._code = {glyph: code for code, glyph in enumerate(self.alphabet)}
         self._seeds = _mixed(np.array([seed % 2**64 for seed in seeds], np.uint64))

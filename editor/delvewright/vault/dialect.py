@@ -30,6 +30,7 @@ class Record:
     """Their lines count from the record's first."""
     rows: tuple[str, ...] | None = None
     """The map, if it is not written out square for square. It cannot be painted then."""
+    is_too_large: bool = False
 
 
 @dataclass(frozen=True, slots=True)

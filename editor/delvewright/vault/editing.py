@@ -7,7 +7,7 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 from itertools import count
 
-from delvewright.core import toml_text
+from delvewright.core import limits, toml_text
 from delvewright.core.problems import InputError, refusal
 from delvewright.core.text import chomp, line_ending
 from delvewright.vault.dialects.angband.fields import AngbandDialect
@@ -18,7 +18,7 @@ from delvewright.vault.dialects.kharne import Kharne
 from delvewright.vault.model import Book, Vault
 from delvewright.vault.reading import read_book
 
-LARGEST_SIDE = 500
+LARGEST_SIDE = limits.VAULT_SIDE.most
 _SERIAL = re.compile(r"(?<=N:)\s*\d{1,9}(?=\s*:)")
 
 

@@ -8,12 +8,15 @@ from __future__ import annotations
 
 import dataclasses
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from delvewright.core import limits
+from delvewright.core.arguments import SEED_RANGE, whole, wrong
 from delvewright.core.files import write_atomically
 from delvewright.core.geometry import Square
 from delvewright.core.problems import InputError, Problem, refusal
@@ -27,6 +30,7 @@ from delvewright.vault.tiles import UNDEFINED
 if TYPE_CHECKING:
     from delvewright.vault.reading import Library
 
+_DEEPEST = 1000
 _UNDEFINED = Meaning(Kind.UNKNOWN, UNDEFINED.text)
 
 
@@ -67,7 +71,20 @@ class Vault:
 
     @cached_property
     def _record(self) -> Record:
-        return self.source.reader.read_record(self.text)
+        """One that is over a limit has no map, so that nothing tries to draw or roll it."""
+        record = self.source.reader.read_record(self.text[: limits.VAULT_LINES.most])
+        widths = map(len, record.rows) if record.rows else (end - at for _, at, end in record.spans)
+        side = max(len(record.spans), max(widths, default=0))
+        for limit, count in ((limits.VAULT_LINES, len(self.text)), (limits.VAULT_SIDE, side)):
+            if count > limit.most:
+                return Record(
+                    record.name, (), (Problem(limit.passed(count), line=1),), is_too_large=True
+                )
+        return record
+
+    @property
+    def is_too_large(self) -> bool:
+        return self._record.is_too_large
 
     @property
     def spans(self) -> tuple[RowSpan, ...]:
@@ -115,10 +132,18 @@ class Vault:
         `depth` of `branch`, and what is left out comes from its own PLACE or DEPTH; a branch that
         does not exist raises InputError. In other games, `depth` only sets the monsters' levels.
         """
+        from delvewright.vault.reading import Library  # Which imports this module.
         from delvewright.vault.rolling import roll_vault  # NumPy is slow to load.
 
+        if self.is_too_large:
+            raise InputError(*self.problems)
+        if not isinstance(library, Library | Book | None):
+            raise wrong("library", "what open_library or open_vaults returns", library)
+        if not isinstance(branch, str | None):
+            raise wrong("branch", "a name", branch)
+        depth = None if depth is None else whole("depth", depth, 0, _DEEPEST)
         books = (library,) if isinstance(library, Book) else library.books if library else None
-        return roll_vault(self, seed, books, branch, depth)
+        return roll_vault(self, whole("seed", seed, *SEED_RANGE), books, branch, depth)
 
     @property
     def name(self) -> str:
@@ -207,6 +232,16 @@ class Vault:
         except UnicodeEncodeError:
             codec = self.source.encoding.codec
             raise self._refusal(f"the file's encoding, {codec}, cannot hold {glyph!r}") from None
+
+    @contextmanager
+    def named_in_refusals(self) -> Iterator[None]:
+        """For work that knows only rows and steps, and may find them over a limit."""
+        try:
+            yield
+        except InputError as error:
+            if any(problem.path for problem in error.problems):
+                raise
+            raise self._refusal(f"{self.name} {error}") from None
 
     def _refusal(self, cause: str) -> InputError:
         return refusal(cause, self.source.path, self.line)

@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
 
+from delvewright.core import limits
 from delvewright.core.files import is_folder, read_bytes
 from delvewright.core.problems import InputError, Problem
 from delvewright.core.text import Encoding, chomp, decode, split_lines
@@ -59,8 +60,12 @@ def _read_text(
     if (kind := kind or detect(bare, path)) is None:
         cause = "holds no vault of Crawl, the Angband family, Kharne or the common format"
         raise UnknownFormat(Problem(cause if text.strip() else "is empty"))
+    if max(map(len, bare), default=0) > limits.VAULT_LINE.most:
+        for number, line in enumerate(bare, 1):
+            limits.VAULT_LINE.check(len(line), line=number)
     source = Source(path, kind.for_file(bare, variant), encoding, text=text)
     bounds = [*source.reader.record_starts(bare), len(lines)]
+    limits.VAULTS.check(len(bounds) - 1)
     vaults = tuple(
         Vault(source, index, start + 1, tuple(lines[start:end]))
         for index, (start, end) in enumerate(pairwise(bounds))

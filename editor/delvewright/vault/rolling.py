@@ -66,8 +66,9 @@ def roll_cells(
     if isinstance(vault.source.reader, Crawl):
         place = place_of(vault, Context(helpers, branch, depth))
     roller = _Roller(None if books is None else stock, place or Place(DUNGEON, depth or 1))
-    outcome = outcome_of(vault, seed, place, helpers)
-    cells = roller.cells(vault, outcome, nesting=0)
+    with vault.named_in_refusals():
+        outcome = outcome_of(vault, seed, place, helpers)
+        cells = roller.cells(vault, outcome, nesting=0)
     if roller.allowance.was_refused:
         roller.skipped.append("Lua stopped: the maps that may be its subvaults passed their caps")
     skipped, unknown = (tuple(dict.fromkeys(each)) for each in (roller.skipped, roller.unknown))

@@ -128,8 +128,7 @@ def _fight(shared: tuple[Recipe, float], task: tuple[Setting, int]) -> Run:
     last, living = world.clock + clock.steps(seconds), _living(world)
     while world.clock < last and len(living) > 1:
         world.step()
-        if world.events:
-            checkpoint()
+        checkpoint()
         for event in world.events:
             if event.kind in (EventKind.HIT, EventKind.EVADE):
                 blows = [*blows[:1], event.step]

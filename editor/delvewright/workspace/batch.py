@@ -39,8 +39,8 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def chunked(tasks: Sequence[T]) -> list[Sequence[T]]:
-    size = max(1, len(tasks) // _CHUNKS)
+def chunked(tasks: Sequence[T], about: int = _CHUNKS) -> list[Sequence[T]]:
+    size = max(1, len(tasks) // about)
     return [tasks[start : start + size] for start in range(0, len(tasks), size)]
 
 
@@ -64,22 +64,36 @@ class Processes:
         if not (chunks := chunked(tasks[len(results) :])):
             return results
         with _pool(min(self._jobs, len(chunks)), work, shared) as pool:
-            futures = [pool.submit(_run_chunk, chunk) for chunk in chunks]
+            with _interrupts_held():
+                futures = [pool.submit(_run_chunk, chunk) for chunk in chunks]
             before = len(results) / len(tasks)
-            _await(futures, lambda share: progress(before + (1 - before) * share))
-            return results + [result for future in futures for result in future.result()]
+            return results + gathered(futures, lambda part: progress(before + (1 - before) * part))
 
 
-def _await(futures: Sequence[Future[Any]], progress: Progress) -> None:
+def gathered(futures: Sequence[Future[list[R]]], progress: Progress) -> list[R]:
+    """The results of every chunk, in order."""
     waiting = set(futures)
     while waiting:
         checkpoint()
         done, waiting = wait(waiting, _PATIENCE, FIRST_COMPLETED)
         progress(1 - len(waiting) / len(futures))
-        if failed := [future for future in done if future.exception()]:
-            # The same task's failure is told, however many workers there are.
-            for future in futures[: futures.index(failed[0]) + 1]:
-                future.result()
+        if any(future.exception() for future in done):
+            break
+    # In order, so that the same task's failure is told however many workers there are.
+    return [result for future in futures for result in future.result()]
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """Ctrl+C waits until this is left. A worker started meanwhile is deaf to it from birth."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 @contextmanager
@@ -96,9 +110,10 @@ def _pool(workers: int, work: object, shared: object) -> Iterator[ProcessPoolExe
     except BrokenExecutor:
         raise refusal("a worker process died, perhaps for want of memory: try fewer jobs") from None
     finally:
-        lifeline.close()
-        pool.shutdown(cancel_futures=True)
-        far_end.close()
+        with _interrupts_held():
+            lifeline.close()
+            pool.shutdown(cancel_futures=True)
+            far_end.close()
 
 
 _of_this_worker: dict[str, Any] = {}

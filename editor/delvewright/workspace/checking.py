@@ -1,12 +1,9 @@
 """Lints files of every kind, on every core."""
 
-import multiprocessing
-import os
-import threading
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor, as_completed
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,6 +20,7 @@ from delvewright.vault.lua.chunks import Helpers
 from delvewright.vault.model import Book
 from delvewright.vault.reading import SUFFIXES, UnknownFormat, files_below, open_vaults
 from delvewright.vault.shaping import Context
+from delvewright.workspace.batch import Processes, Progress
 from delvewright.workspace.pack_checks import check_packs, check_sheet
 from delvewright.workspace.sniffing import FileKind, kind_of
 
@@ -66,7 +64,7 @@ def jobs_for(path: Path) -> list[Job]:
 
 
 def check_files(
-    jobs: Sequence[Job], settings: Settings, workers: int, progress: Callable[[float], None]
+    jobs: Sequence[Job], settings: Settings, workers: int, progress: Progress
 ) -> list[Report]:
     """The reports come in the order of the jobs, however many workers there are."""
     sizes = {job: _size(job.path) for job in jobs}
@@ -74,11 +72,16 @@ def check_files(
         found = Helpers.of(book.source for book in books_among(jobs, settings.dialect))
         helpers = Helpers(tuple(dict.fromkeys(found.preludes + settings.context.helpers.preludes)))
         settings = replace(settings, context=replace(settings.context, helpers=helpers))
-    total, done, reports = sum(sizes.values()), 0, {}
-    for job, report in _run(sizes, settings, workers if total > _WORTH_A_POOL else 1):
-        reports[job] = report
-        done += sizes[job]
-        progress(done / total)
+    largest_first = sorted(sizes, key=sizes.__getitem__, reverse=True)
+    done = [0, *accumulate(sizes[job] for job in largest_first)]
+    workers = min(workers, len(sizes)) if done[-1] > _WORTH_A_POOL else 1
+    checked = Processes(workers, spare_this_one=workers > 1).map(
+        _check_with,
+        settings,
+        largest_first,
+        lambda share: progress(done[round(share * len(sizes))] / done[-1]),
+    )
+    reports = dict(zip(largest_first, checked, strict=True))
     return [reports[job] for job in sizes]
 
 
@@ -96,28 +99,8 @@ def _size(path: Path) -> int:
         return 1
 
 
-def _run(sizes: dict[Job, int], settings: Settings, workers: int) -> Iterator[tuple[Job, Report]]:
-    if min(workers, len(sizes)) < 2:
-        yield from ((job, check_file(job, settings)) for job in sizes)
-        return
-    pool = ProcessPoolExecutor(min(workers, len(sizes)), initializer=_end_with_parent)
-    try:
-        largest_first = sorted(sizes, key=sizes.__getitem__, reverse=True)
-        futures = {pool.submit(check_file, job, settings): job for job in largest_first}
-        yield from ((futures[future], future.result()) for future in as_completed(futures))
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def _end_with_parent() -> None:
-    """A pool's workers would wait for ever for a parent that was killed."""
-
-    def watch() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()
+def _check_with(settings: Settings, job: Job) -> Report:
+    return check_file(job, settings)
 
 
 def check_file(job: Job, settings: Settings) -> Report:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from delvewright.core import constants_file
+from delvewright.core import constants_file, limits
 from delvewright.core.constants import DEFAULTS, TABLE, Constants, Stage, changed, differences
 from delvewright.core.problems import InputError, Problem, refusal
 from delvewright.dungeon.build import NO_VAULTS, Dungeon, build_dungeon
@@ -82,6 +82,7 @@ def load_recipe(
     vaults: list[Vault] = []
     for library in map(open_vault_path, (*sheet.vaults, *vault_paths)):
         vaults += library.vaults
+        limits.VAULTS.check(len(vaults), sheet.path or "--vault")
         warnings += problems_of(library)
     sheet = sheet if seed is None else replace(sheet, seed=seed)
     return Recipe(sheet, changed(DEFAULTS, values), VaultPool(tuple(vaults))), warnings

@@ -23,6 +23,7 @@ from delvewright.workspace.vault_document import VaultDocument
 
 FORMAT = 1
 _MOST_RECENT = 12
+_DAMAGE = (OSError, ValueError, KeyError, TypeError, RecursionError)
 
 
 def _folder(*parts: str) -> Path:
@@ -30,11 +31,11 @@ def _folder(*parts: str) -> Path:
 
 
 def recent_files() -> list[Path]:
-    try:
-        listed = json.loads(_folder("recent.json").read_bytes())["paths"]
-        return [Path(path) for path in listed if os.path.exists(path)]  # noqa: PTH110 (never raises)
-    except (OSError, ValueError, KeyError, TypeError):
-        return []
+    with suppress(*_DAMAGE):
+        listed = json.loads(_folder("recent.json").read_bytes())["paths"][:_MOST_RECENT]
+        if isinstance(listed, list):
+            return [path for path in map(Path, listed) if os.path.exists(path)]  # noqa: PTH110 (never raises)
+    return []
 
 
 def remember(paths: Iterable[Path]) -> None:
@@ -98,18 +99,18 @@ def leftovers() -> Iterator[Leftover]:
 
 def _read(file: Path) -> Leftover | None:
     """One that is damaged, or of a later format, is left where it is."""
-    with suppress(OSError, ValueError, KeyError, TypeError):
-        saved = json.loads(file.read_bytes())
-        if saved["format"] == FORMAT:
-            data = base64.b64decode(saved["data"])
-            return Leftover(
-                file,
-                Path(saved["path"]),
-                saved["dialect"],
-                data,
-                saved["beganFrom"],
-                saved["example"],
-            )
+    with suppress(*_DAMAGE):
+        match json.loads(file.read_bytes()):
+            case {
+                "format": int(version),
+                "path": str(path),
+                "dialect": str() | None as dialect,
+                "data": str(data),
+                "beganFrom": str(began_from),
+                "example": bool(is_example),
+            } if version == FORMAT and b"\0" not in os.fsencode(path):
+                work = base64.b64decode(data, validate=True)
+                return Leftover(file, Path(path), dialect, work, began_from, is_example)
     return None
 
 

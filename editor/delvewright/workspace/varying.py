@@ -4,29 +4,30 @@ import re
 from collections.abc import Iterable, Mapping
 from itertools import product
 
-from delvewright.core import constants
+from delvewright.core import constants, limits
+from delvewright.core.arguments import SEED_RANGE, whole
 from delvewright.core.constants import Value, spelled
 from delvewright.core.constants_file import parse_setting
 from delvewright.core.problems import refusal
 
 Setting = dict[str, Value]
-MOST_RUNS = 1_000_000
-_MOST_GROUPS = 400
+MOST_RUNS = limits.RUNS.most
 _RANGE = re.compile(r"(-?\d{1,20})(?:(?:-|\.\.|\u2013)(-?\d{1,20}))?")
-_LISTED = re.compile(r"\[[^\]]*\]|[^,;]+")
+_LISTED = re.compile(r"\[[^\[\]]*\]|[^,;]+")
 
 
 def parse_seeds(text: str) -> list[int]:
     """Such as 1-200, or 3,7,10-12. A seed that is named twice counts once."""
     seeds: dict[int, None] = {}
+    named = 0
     for part in "".join(text.split()).strip(",").split(","):
         if not (found := _RANGE.fullmatch(part)):
             raise refusal(f"expected seeds such as 1-200 or 3,7,10-12, not {part[:40]!r}")
-        first, last = int(found[1]), int(found[2] or found[1])
+        first, last = (whole("a seed", int(end or found[1]), *SEED_RANGE) for end in found.groups())
         if last < first:
             raise refusal(f"{part} runs backward")
-        if len(seeds) + last - first >= MOST_RUNS:
-            raise refusal(f"is over the limit of {MOST_RUNS:,} seeds")
+        named += last - first + 1
+        limits.RUNS.check(named)
         seeds |= dict.fromkeys(range(first, last + 1))
     return list(seeds)
 
@@ -37,7 +38,9 @@ def parse_variation(text: str) -> tuple[str, list[Value]]:
     if not equals:
         raise refusal(f"expected a name and values, such as joinDist=3,13,26, not {text[:40]!r}")
     constant = constants.named(name.strip())
-    words = [word for word in _LISTED.findall(re.sub(r"\s+\[", "[", listed)) if word.strip()]
+    words = [
+        word for word in _LISTED.findall(re.sub(r"(?<!\s)\s++\[", "[", listed)) if word.strip()
+    ]
     values = (parse_setting(f"{constant.name} = {word}")[1] for word in words or [""])
     return constant.name, list(dict.fromkeys(values))
 
@@ -50,10 +53,8 @@ def combinations(variations: Iterable[tuple[str, list[Value]]], runs_each: int) 
         if name in varied:
             raise refusal(f"{name} is varied twice: give all its values at once")
         varied[name], groups = values, groups * len(values)
-    if groups > _MOST_GROUPS:
-        raise refusal(f"{groups:,} combinations are over the limit of {_MOST_GROUPS}")
-    if groups * runs_each > MOST_RUNS:
-        raise refusal(f"{groups * runs_each:,} runs are over the limit of {MOST_RUNS:,}")
+    limits.COMBINATIONS.check(groups, "--vary")
+    limits.RUNS.check(groups * runs_each, "--vary")
     return [dict(zip(varied, values, strict=True)) for values in product(*varied.values())]
 
 

@@ -4,6 +4,8 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 
+from delvewright.core import limits
+from delvewright.core.files import MAX_FILE_BYTES
 from delvewright.core.problems import refusal
 from delvewright.core.text import chomp, split_lines
 from delvewright.vault.dialect import Dialect, Facts, Record, RowSpan
@@ -13,6 +15,7 @@ from delvewright.vault.tiles import T, glyph_table, item, monster, odds
 
 MAGIC = b"SQLite format 3\0"
 _JOURNAL_MODE = slice(18, 20)
+_LONGEST_VALUE = 4 * limits.VAULT_SIDE.most**2
 _GLYPHS = glyph_table(
     (".^ ", "floor"),
     ("X", "hard wall", T.HARD_WALL),
@@ -33,18 +36,33 @@ def records(data: bytes) -> Iterator[tuple[int, list[str]]] | None:
     try:
         with closing(sqlite3.connect(":memory:")) as database:
             database.deserialize(bytes(image))
+            # A generated column is a program, which a small file can make as costly as it likes.
+            database.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, _LONGEST_VALUE)
+            database.set_progress_handler(lambda: True, limits.DATABASE_STEPS.most)
             database.text_factory = lambda text: text.decode("utf-8", "replace")
             found = "SELECT 1 FROM sqlite_master WHERE type = 'table' AND upper(name) = 'VAULT'"
             if not database.execute(found).fetchone():
                 return None
             cursor = database.execute("SELECT * FROM VAULT")
             columns = [column[0].upper() for column in cursor.description]
-            rows = [dict(zip(columns, row, strict=True)) for row in cursor]
+            rows = [dict(zip(columns, row, strict=True)) for row in _bounded(cursor)]
     except (sqlite3.Error, UnicodeError, MemoryError) as error:
+        if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_INTERRUPT:
+            raise refusal(limits.DATABASE_STEPS.passed()) from None
         raise refusal(f"is a damaged SQLite database: {error}") from None
     if "VAULTMAP" not in columns:
         raise refusal("has a table VAULT with no column VAULTMAP")
     return (_spelt_out(row, number) for number, row in enumerate(rows, 1))
+
+
+def _bounded(cursor: sqlite3.Cursor) -> Iterator[tuple[object, ...]]:
+    size = 0
+    for count, row in enumerate(cursor, 1):
+        limits.VAULTS.check(count)
+        size += sum(len(value) for value in row if isinstance(value, str | bytes))
+        if size > MAX_FILE_BYTES:
+            raise refusal(limits.FILE_MEGABYTES.passed())
+        yield row
 
 
 def _spelt_out(row: dict[str, object], number: int) -> tuple[int, list[str]]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import chain
 
-from delvewright.core.problems import Problem, errors_among
+from delvewright.core.problems import InputError, Problem, errors_among
 from delvewright.vault.dialects.angband.fields import AngbandDialect
 from delvewright.vault.dialects.common import Common
 from delvewright.vault.dialects.crawl import Crawl
@@ -48,6 +48,17 @@ def check_book(
 def check_vault(
     vault: Vault, rolls: int = USUAL_ROLLS, context: Context | None = None
 ) -> list[Finding]:
+    """A vault that is over a limit gets that as its one finding, and hides no other vault's."""
+    try:
+        with vault.named_in_refusals():
+            if vault.is_too_large:
+                raise InputError(*vault.problems)
+            return _check_vault(vault, rolls, context)
+    except InputError as error:
+        return [Finding.of(problem, vault.name) for problem in error.problems]
+
+
+def _check_vault(vault: Vault, rolls: int, context: Context | None) -> list[Finding]:
     out, reader = Findings(vault), vault.source.reader
     out.found += (Finding.of(problem, vault.name) for problem in vault.problems)
     damage.check(vault, out)

@@ -7,12 +7,15 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from delvewright.core import limits
 from delvewright.core.geometry import Square
+from delvewright.core.problems import refusal
 from delvewright.vault.batch import Batch, Squares
 from delvewright.vault.lint.crawl_text import Header, written_header
 from delvewright.vault.lint.findings import Findings
@@ -26,6 +29,7 @@ _SQUARES_IN_A_BATCH = 2_000_000
 _SUBVAULT_TAGS = re.compile(r"(?:SUBVAULT:|subvault\()[^:\n]*:(.*)")
 _MOST_PLACES = 3
 """Of one fault in one vault. Mending those may well mend the rest."""
+_MOST_COUNTED = 200
 
 
 class Sighting(NamedTuple):
@@ -53,11 +57,12 @@ def beside(plane: Plane, diagonals: bool, border: int = 0) -> Plane:
 
 def flood(start: Plane, within: Plane, diagonals: bool = True) -> Plane:
     reached = start & within
-    while True:
+    for _ in range(limits.FLOOD_WORK.most // max(1, within.size)):
         grown = beside(reached, diagonals) & within
         if grown.tobytes() == reached.tobytes():
             return reached
         reached = grown
+    raise refusal(limits.FLOOD_WORK.passed())
 
 
 def anywhere(plane: Plane) -> Plane:
@@ -148,6 +153,8 @@ def over_rolls(
 ) -> None:
     """The outcomes are of the seeds from 1. Those that share a variant are rolled together."""
     rolls, chunk = len(outcomes), max(8, _SQUARES_IN_A_BATCH // (vault.width * vault.height))
+    advice = "use fewer --rolls"
+    limits.ROLLED_SQUARES.check(rolls * vault.width * vault.height, advice=advice)
     groups: defaultdict[int, list[Outcome]] = defaultdict(list)
     for outcome in outcomes:
         groups[id(outcome.variant)].append(outcome)
@@ -169,11 +176,12 @@ def over_rolls(
 
 
 def _report(sighting: Sighting, plane: Plane, rolls: int, out: Findings) -> None:
-    patches = list(_patches(plane, sighting.once))
+    patches = list(islice(_patches(plane, sighting.once), _MOST_COUNTED))
     for number, (square, shown) in enumerate(patches[:_MOST_PLACES], 1):
         rate, seed = float(shown.sum() / rolls), int(shown.argmax()) + 1
         more = len(patches) - number if number == _MOST_PLACES else 0
-        others = f" (and at {more} more place{'s' * (more > 1)})" if more else ""
+        at_least = "at least " * (len(patches) == _MOST_COUNTED)
+        others = f" (and at {at_least}{more} more place{'s' * (more > 1)})" if more else ""
         odds = out.odds(rate, seed)
         message = f"{sighting.what} at {square[0]},{square[1]}{odds}{others}: {sighting.advice}"
         out.add(sighting.rule, *out.place_of(square), message, rate=rate, seed=seed, square=square)

@@ -7,7 +7,7 @@ directives and calls that it reached (`trace`), and those become a script like a
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 SWITCH = "DELVEWRIGHT_NO_LUA"
 """In the environment, so that it reaches child processes."""
@@ -18,10 +18,10 @@ def is_on() -> bool:
 
 
 @contextmanager
-def turned_off() -> Iterator[None]:
+def switched(on: bool) -> Iterator[None]:
     """For every thread, and for the processes that start meanwhile."""
     before = os.environ.get(SWITCH)
-    os.environ[SWITCH] = "1"
+    os.environ[SWITCH] = "0" if on else "1"
     try:
         yield
     finally:
@@ -29,3 +29,7 @@ def turned_off() -> Iterator[None]:
             del os.environ[SWITCH]
         else:
             os.environ[SWITCH] = before
+
+
+def turned_off() -> AbstractContextManager[None]:
+    return switched(on=False)

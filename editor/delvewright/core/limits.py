@@ -1,0 +1,54 @@
+"""Caps on what could exhaust time or memory. docs/limits.md states each, and a test sees to it."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from delvewright.core.problems import refusal
+
+
+class Limit(NamedTuple):
+    most: int
+    of: str
+
+    def passed(self, count: int | None = None, advice: str = "") -> str:
+        found = "" if count is None else f", with {count:,}"
+        return f"is over the limit of {self.most:,} {self.of}{found}{advice and ': '}{advice}"
+
+    def check(
+        self, count: int, path: Path | str | None = None, line: int | None = None, advice: str = ""
+    ) -> None:
+        if count > self.most:
+            raise refusal(self.passed(count, advice), path, line)
+
+
+FILE_MEGABYTES = Limit(32, "MB for one file")
+FILE_LINES = Limit(1_000_000, "lines in one file")
+TOML_CHARACTERS = Limit(8_000_000, "characters of TOML")
+NESTING = Limit(32, "levels of nesting")
+CONSTANTS_LINES = Limit(10_000, "lines in a constants file")
+GENERATIONS = Limit(100, "values for one constant")
+
+VAULTS = Limit(100_000, "vaults in one file or sheet")
+VAULT_LINE = Limit(100_000, "characters in a line of a vault file")
+VAULT_LINES = Limit(20_000, "lines in one vault")
+VAULT_SIDE = Limit(500, "squares on a side of a vault")
+DATABASE_STEPS = Limit(10_000_000, "SQLite steps to read a database")
+ROLL_WORK = Limit(20_000_000, "squares times steps in one roll")
+ROLLS = Limit(100_000, "rolls of one vault")
+ROLLED_SQUARES = Limit(100_000_000, "squares times rolls of one vault")
+FLOOD_WORK = Limit(1_000_000_000, "squares visited to follow one vault's passages")
+
+DUNGEON_SQUARES = Limit(2_000_000, "squares on all floors together")
+MONSTERS = Limit(30_000, "monsters in one dungeon")
+CROWDING = Limit(1_000_000, "taken squares passed over to place one floor's monsters")
+SPECIES = Limit(1_000, "kinds of monster in one file")
+VAULT_PATHS = Limit(1_000, "vault paths in one sheet")
+FRIENDS = Limit(200, "names in friends")
+ORDERS = Limit(10_000, "orders")
+STOPS = Limit(1_000, "stops in one route")
+ROUTE_SEARCH = Limit(50_000_000, "squares to search for one floor's routes")
+
+RUNS = Limit(250_000, "floors or runs in one batch")
+COMBINATIONS = Limit(400, "combinations of varied values")
+RECORDS = Limit(500_000, "frames times creatures in JSON")
+EVENTS = Limit(500_000, "events in JSON")

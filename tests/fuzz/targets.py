@@ -1,0 +1,219 @@
+"""What is done with a fuzzer's bytes, for each reader. Only InputError may come of any.
+
+Nothing here needs atheris, so the tests can replay what it found.
+"""
+
+import os
+import shutil
+import tomllib
+from collections.abc import Callable
+from contextlib import chdir, contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+from unittest import mock
+
+from delvewright.core import constants_file, shipped
+from delvewright.core.constants import DEFAULTS, changed
+from delvewright.core.constants_editing import with_values
+from delvewright.core.problems import InputError, errors_among
+from delvewright.core.text import decode, split_lines
+from delvewright.core.toml_text import table
+from delvewright.dungeon.bestiary import load_bestiary, species_values
+from delvewright.dungeon.sheet_editing import SheetText
+from delvewright.dungeon.sheet_file import parse_sheet
+from delvewright.sim.scene_saving import scene_text
+from delvewright.vault import lua
+from delvewright.vault.convert import convert_book, target_for
+from delvewright.vault.lint import check_book
+from delvewright.vault.reading import read_book
+from delvewright.workspace.desk import Desk
+from delvewright.workspace.pack_checks import check_packs
+from delvewright.workspace.recipe import load_recipe
+from delvewright.workspace.state import leftovers, recent_files
+from delvewright.workspace.varying import parse_seeds, parse_variation, typed_value
+from tests import samples
+
+EXAMPLES = Path(__file__).parents[1] / "formats/examples"
+_QUICK_SQUARES = 2000
+_WRITTEN_DIALECTS = ("common", "crawl", "angband4", "nxd", "frog", "kharne")
+
+
+@contextmanager
+def scratch_folder(within):
+    """The targets run in it, beside the files that the example sheets name."""
+    with TemporaryDirectory(dir=within) as folder, chdir(folder), lua.turned_off():
+        shutil.copytree(EXAMPLES, folder, dirs_exist_ok=True)
+        with mock.patch.dict(os.environ, XDG_STATE_HOME=folder):
+            yield
+
+
+@contextmanager
+def _never_refused():
+    """What we wrote ourselves has to open."""
+    try:
+        yield
+    except InputError as error:
+        raise AssertionError(f"our own output was refused: {error}") from error
+
+
+def _file(name, data):
+    path = Path(name)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(data)
+    return path
+
+
+def vaults(data):
+    book = read_book(data, Path("fuzzed"))
+    assert book.to_bytes() == data
+    assert all(problem.message for problem in book.problems)
+    check_book(book, rolls=2)
+    for vault in book.vaults[:3]:
+        assert vault.legend.keys() >= set("".join(vault.rows))
+        assert len(vault.keywords) == 2
+        assert len(vault.roll(1, book).rows) == vault.height
+        if book.dialect == "common":
+            check_packs(vault, rolls=1)
+        with suppress(InputError):
+            assert vault.with_glyph(0, 0, "+").rows[0][0] == "+"
+    target = target_for(book, _WRITTEN_DIALECTS[len(data) % len(_WRITTEN_DIALECTS)])
+    for _, converted in convert_book(book, book.vaults[:3], target).files:
+        read_book(converted, None, target.full_name)
+
+
+def constants(data):
+    text = decode(data)[0]
+    values = constants_file.parse(split_lines(text)).values
+    with _never_refused():
+        changed(DEFAULTS, values)
+    written = constants_file.parse(split_lines(with_values("", values)))
+    assert (written.values, errors_among(written.problems)) == (values, [])
+
+
+def _names_only_its_own_files(data):
+    """A fuzzer must not wander through the disk."""
+    with suppress(ValueError, RecursionError):
+        top = tomllib.loads("\n".join(decode(data)[0].splitlines()))
+        named = str([top.get(key) for key in ("vaults", "constants", "bestiary")])
+        return not any(sign in named for sign in ("/", "\\", ".."))
+    return True
+
+
+def sheets(data):
+    if not _names_only_its_own_files(data):
+        return
+    recipe, _ = load_recipe(_file("fuzzed.toml", data))
+    if (
+        sum(plan.size[0] * plan.size[1] for plan in recipe.sheet.floors if not plan.rows)
+        > _QUICK_SQUARES
+    ):
+        return
+    world = recipe.stage()
+    world.run_to(world.clock + 40)
+    with _never_refused():
+        resumed = load_recipe(_file("saved.toml", scene_text(world).encode()))[0].stage()
+    assert [each.health for each in resumed.monsters] == [each.health for each in world.monsters]
+
+
+def bestiaries(data):
+    species = list(load_bestiary(_file("fuzzed.toml", data))[0])
+    text = "\n".join(table("[[monster]]", species_values(each)) for each in species)
+    with _never_refused():
+        assert len(list(load_bestiary(_file("saved.toml", text.encode()))[0])) == len(species)
+
+
+def recovery(data):
+    _file("delvewright/recent.json", data)
+    _file("delvewright/recovery/run/work.json", data)
+    assert all(path.exists() for path in recent_files())
+    for leftover in list(leftovers()):
+        if leftover.path.parent == Path() and _names_only_its_own_files(leftover.data):
+            Desk([Path("mill.constants")]).recover(leftover).to_bytes()
+
+
+def flags(data):
+    text = os.fsdecode(data)
+    with suppress(InputError):
+        seeds = parse_seeds(text)
+        assert len(set(seeds)) == len(seeds) > 0
+    name, values = parse_variation(text)
+    with _never_refused():
+        assert parse_variation(f"{name}={','.join(map(typed_value, values))}") == (name, values)
+
+
+def sheet_edits(data):
+    """An edit is made exactly, or refused."""
+    if not _names_only_its_own_files(data):
+        return
+    source = "".join(f"{line.rstrip(chr(13))}\n" for line in decode(data)[0].split("\n"))
+    before = parse_sheet(source)
+    last, places = len(before.floors), [each.pack.at for each in before.floors[-1].packs]
+
+    def places_in(sheet):
+        assert len(sheet.floors) == last
+        return [each.pack.at for each in sheet.floors[-1].packs]
+
+    def after(edit):
+        edit(text := SheetText(source))
+        with _never_refused():
+            return parse_sheet(str(text))
+
+    pack = {"members": [next(iter(before.bestiary)).name], "at": (3, 4)}
+    assert after(lambda text: text.set_top({"seed": 99})).seed == 99
+    assert after(lambda text: text.set_party({"at": (5, 6)})).party.at == (5, 6)
+    assert after(lambda text: text.set_floor(last, {"depth": 7})).floors[-1].depth == 7
+    assert places_in(after(lambda text: text.add(last, "pack", pack))) == [*places, (3, 4)]
+    assert places_in(after(lambda text: text.renumber_packs(1, 1))) == places
+    if places:
+        moved = after(lambda text: text.set_pack(last, 0, {"at": (8, 9)}))
+        assert places_in(moved) == [(8, 9), *places[1:]]
+        assert places_in(after(lambda text: text.remove_pack(last, 0))) == places[1:]
+
+
+class Target(NamedTuple):
+    read: Callable[[bytes], None]
+    seeds: list[bytes]
+
+    def attempt(self, data):
+        with suppress(InputError):
+            self.read(data)
+
+
+def _examples(*names):
+    return [(EXAMPLES / name).read_bytes() for name in names]
+
+
+def _shipped(*names):
+    return [(shipped.VAULTS / name).read_bytes() for name in names]
+
+
+_IN_BRACES = b"""format = 1
+party = { at = [1, 0], orders = [{ t = 0.1, hit = "1.1" }] }
+[[floor]]
+map = ["#.....#"]
+pack = [{ members = ["Serpent"], at = [3, 0] }, { members = "Serpent", at = [5, 0] }]
+"""
+_SHEETS = [*_examples("mill.toml", "mill_scene.toml"), _IN_BRACES]
+_ANGBANDS = (samples.ANGBAND, samples.TEMPLATE, samples.NXD, samples.FROG)
+_DATABASE = samples.database(("Nook", 3, 2, ["X+X", "X&X"]))
+TARGETS = {
+    "crawl": Target(
+        vaults, [samples.CRAWL.encode(), *_shipped("crawl_sample.des", "crawl_lua_sample.des")]
+    ),
+    "angband": Target(
+        vaults,
+        [
+            *map(str.encode, _ANGBANDS),
+            *_shipped("frog_sample.txt", "sil_sample.txt", "hengband_sample.txt"),
+        ],
+    ),
+    "kharne": Target(vaults, [samples.KHARNE.encode(), _DATABASE]),
+    "common": Target(vaults, [samples.COMMON.encode(), *_examples("mill.vault.toml")]),
+    "constants": Target(constants, _examples("mill.constants")),
+    "sheet": Target(sheets, _SHEETS),
+    "bestiary": Target(bestiaries, _examples("mill_bestiary.toml")),
+    "recovery": Target(recovery, [path.read_bytes() for path in sorted(EXAMPLES.glob("*.json"))]),
+    "flags": Target(flags, [b"maxAge=[9,4], [5]", b"guardLeash=1.5,2 m", b"leashInFeud=on,off"]),
+    "sheet-editing": Target(sheet_edits, _SHEETS),
+}
