@@ -194,7 +194,41 @@ party = { at = [1, 0], orders = [{ t = 0.1, hit = "1.1" }] }
 map = ["#.....#"]
 pack = [{ members = ["Serpent"], at = [3, 0] }, { members = "Serpent", at = [5, 0] }]
 """
-_SHEETS = [*_examples("mill.toml", "mill_scene.toml"), _IN_BRACES]
+_IN_OTHER_WAYS = b"""format = 1
+about = '''
+[[floor]]
+'''
+party.at = [1, 0]
+party.health = 5
+[[ "floor" ]] # the only one
+"map" = "#.....#"
+[[floor . pack]]
+members = [
+  "Serpent", # a comment
+]
+at = [3, 0]
+[[floor.room]]
+at = [1, 0]
+kind = "lair"
+[[floor.pack]]
+members = "Serpent"
+at = [5, 0]
+"""
+_IN_TABLES = b"""format = 1
+friends = [
+  ["Meat"]
+]
+[[party.orders]]
+t = 0.1
+go = [2, 2]
+[[floor]]
+size = [20, 15]
+[[floor.pack]]
+members = ["Serpent", "Meat Beast"]
+role = "guard"
+at = [3, 3]
+"""
+_SHEETS = [*_examples("mill.toml", "mill_scene.toml"), _IN_BRACES, _IN_OTHER_WAYS, _IN_TABLES]
 _ANGBANDS = (samples.ANGBAND, samples.TEMPLATE, samples.NXD, samples.FROG)
 _DATABASE = samples.database(("Nook", 3, 2, ["X+X", "X&X"]))
 TARGETS = {

@@ -4,16 +4,14 @@ import os
 import signal
 import subprocess
 import sys
-import time
-from pathlib import Path
 
 import pytest
 
 from delvewright.vault import lua
 from delvewright.vault.lint import check_book
 from delvewright.vault.reading import read_book
+from tests.processes import command_of, descendants, needs_proc, wait_until
 from tests.samples import crawl
-from tests.screens import PATIENCE
 
 RUNAWAY_PATTERN = "string.find(('a'):rep(50), ('a*'):rep(25) .. 'b')"
 
@@ -145,33 +143,6 @@ def test_lua_can_be_turned_off():
     assert roll_of("subst('b = w')").rows == ("xw",)
 
 
-def descendants(pid):
-    found = []
-    for listing in Path(f"/proc/{pid}/task").glob("*/children"):
-        try:
-            found += map(int, listing.read_text().split())
-        except OSError:
-            continue
-    return found + [each for child in found for each in descendants(child)]
-
-
-def command_of(pid):
-    """Nothing, once it has ended."""
-    try:
-        return Path(f"/proc/{pid}/cmdline").read_bytes()
-    except OSError:
-        return b""
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + PATIENCE
-    while not (result := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-    return result
-
-
-needs_proc = pytest.mark.skipif(not Path("/proc/thread-self/children").exists(), reason="no /proc")
 PROGRAM = """
 import sys, delvewright as dw
 from delvewright.vault.lint import check_book

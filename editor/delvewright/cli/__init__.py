@@ -3,9 +3,10 @@
 import os
 import sys
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from delvewright.cli.balance import balance
 from delvewright.cli.check import check
@@ -18,6 +19,7 @@ from delvewright.cli.show import show
 from delvewright.cli.simulate import simulate
 from delvewright.cli.sweep import sweep
 from delvewright.core.problems import InputError, did_you_mean
+from delvewright.core.text import printable
 
 _BAD_INPUT, _OWN_FAULT, _BROKEN_PIPE = 2, 70, 141
 _COMMANDS = {
@@ -32,6 +34,17 @@ _COMMANDS = {
     "balance": balance,
 }
 
+
+class _Command(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, args)
+        except Exception as error:
+            if hasattr(error, "message"):  # A usage error quotes its argument, maybe a file's name.
+                error.message = "\n".join(map(printable, error.message.split("\n")))
+            raise
+
+
 app = typer.Typer(
     add_completion=False,
     rich_markup_mode=None,
@@ -40,7 +53,7 @@ app = typer.Typer(
     subcommand_metavar="[PATH]... | COMMAND [ARGS]...",
 )
 for _name, _command in _COMMANDS.items():
-    app.command(_name)(_command)  # type: ignore[type-var]
+    app.command(_name, cls=_Command)(_command)  # type: ignore[type-var]
 
 
 def _print_version(wanted: bool) -> None:

@@ -33,7 +33,10 @@ _HINTS = (
         "[\u2018\u2019\u201c\u201d\u201e]",
         "this line has curly quotes, and TOML needs straight ones",
     ),
-    ("[\xa0\u202f\u200b]", "this line has an invisible character that is no plain space"),
+    (
+        "[\xa0\u202f\u200b\ufeff\x00-\x08\x0b\x0c\x0e-\x1f]",
+        "this line has an invisible character that is no plain space",
+    ),
     (r"=\s*[-+]?\d+,\d", "write decimals with a point, and thousands with no comma"),
     (r"=\s*(True|False|TRUE|FALSE)\b", "write true and false in small letters"),
     (r'"[^"]*\\[^"\\]', "in double quotes a backslash is an escape: use single quotes, or /"),

@@ -9,7 +9,7 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import cache, lru_cache
 from importlib.metadata import version
 from importlib.util import find_spec
 from typing import Any, TypeVar
@@ -53,7 +53,7 @@ class Cluster:
             # A task, since the scheduler can make that again if its worker dies. What is
             # scattered would be lost.
             parcel = client.submit(bytes, pickle.dumps((work, shared)), pure=False)
-            executor, terms = client.get_executor(pure=False), (version(_PACKAGE), lua.is_on())
+            executor, terms = client.get_executor(pure=False), (_release(), lua.is_on())
             futures = [
                 executor.submit(_run_chunk, *terms, parcel, pickle.dumps(chunk))
                 for chunk in chunked(tasks, _CHUNKS)
@@ -93,9 +93,7 @@ class Cluster:
             found[self._address] = error
         for machine, theirs in found.items():
             if not isinstance(theirs, OSError):  # One that has just died gets no task.
-                _check_release(
-                    machine, theirs if isinstance(theirs, str) else None, version(_PACKAGE)
-                )
+                _check_release(machine, theirs if isinstance(theirs, str) else None, _release())
 
     def _minding_workers(self, client: Any, progress: Progress) -> Progress:
         """Dask would wait for ever for a worker to join."""
@@ -118,6 +116,11 @@ class Cluster:
         return mind
 
 
+@cache
+def _release() -> str:
+    return version(_PACKAGE)
+
+
 def _check_release(machine: str, theirs: str | None, ours: str) -> None:
     if theirs != ours:
         has = f"{_PACKAGE} {theirs}" if theirs else f"no {_PACKAGE}"
@@ -132,7 +135,7 @@ def _run_chunk(release: str, runs_lua: bool, parcel: bytes, tasks: bytes) -> lis
     import distributed
 
     worker = distributed.get_worker()
-    _check_release(worker.address, version(_PACKAGE), release)  # It may have joined late.
+    _check_release(worker.address, _release(), release)  # It may have joined late.
     own = worker.state.tasks[worker.get_current_task()]
     token = is_wanted.set(lambda: own.state != "cancelled")  # Dask cannot stop a running task.
     try:
