@@ -25,6 +25,7 @@ _KEY = re.compile(r"""\s*(?:([\w-]+)|"([^"]*)"|'([^']*)')\s*=""")
 _OPENING = re.compile(r"""'{3}|"{3}|'[^']*+'?|"(?:[^"\\]|\\.)*+"?|#.*""")
 _CLOSING = {"'''": re.compile("'{3,5}"), '"""': re.compile(r'\\.|"{3,5}')}
 _LONG_DOTTED_KEY = re.compile(rf"(?<![\w-])(?:[\w-]++\s*+\.\s*+){{{limits.NESTING.most}}}")
+_NEEDS_NO_QUOTES = re.compile(r"[-+]?\d[\d.,]*|true|false")
 _MOST_WARNINGS = 200
 _TOO_DEEP = f"is nested too deeply: it {limits.NESTING.passed()}"
 _PLACE_IN_ERROR = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)")
@@ -74,7 +75,7 @@ class _File:
         found: dict[Keys, int] = {}
         counts: Counter[Keys] = Counter()
         table: Keys = ()
-        for number, line in outside_strings(self.lines):
+        for number, line in _statements(self.lines):
             if header := _HEADER.fullmatch(line):
                 table = ()
                 names = _names_in(header)
@@ -92,22 +93,38 @@ def _names_in(header: re.Match[str]) -> list[str]:
     return [name.strip().strip("'\"") for name in header[2].split(".")]
 
 
-def outside_strings(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
-    """Each line, with its number from 1, that does not begin inside a multi-line string."""
-    quote = None
+def _scanned(lines: Sequence[str]) -> Iterator[tuple[int, str, int]]:
+    """Each line that begins outside a string, with how many brackets are open before it."""
+    quote, depth = None, 0
     for number, line in enumerate(lines, 1):
         if quote is None:
-            yield number, line
+            yield number, line, depth
         place = 0
-        while found := (_CLOSING[quote] if quote else _OPENING).search(line, place):
+        while True:
+            found = (_CLOSING[quote] if quote else _OPENING).search(line, place)
+            if not quote:
+                end = found.start() if found else len(line)
+                depth += line.count("[", place, end) - line.count("]", place, end)
+            if not found:
+                break
             place = found.end()
             if found[0] in _CLOSING or (quote and found[0].startswith(quote)):
                 quote = None if quote else found[0]
 
 
+def outside_strings(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
+    """Each line, with its number from 1, that does not begin inside a multi-line string."""
+    return ((number, line) for number, line, _ in _scanned(lines))
+
+
+def _statements(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
+    """Of valid TOML. Inside an array, a line such as ["Meat"] is no header."""
+    return ((number, line) for number, line, depth in _scanned(lines) if not depth)
+
+
 def headers_of(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
     """Each header's line, from 1, and its dotted name."""
-    for number, line in outside_strings(lines):
+    for number, line in _statements(lines):
         if header := _HEADER.fullmatch(line):
             yield number, ".".join(_names_in(header))
 
@@ -189,6 +206,8 @@ class Table:
         found = "a single table" if isinstance(value, dict) else quoted(value)
         if isinstance(value, list) and any(isinstance(item, dict) for item in value):
             found = "a list of tables"
+        if isinstance(value, str) and _NEEDS_NO_QUOTES.fullmatch(value):
+            found += ", which its quotes make text"
         return self.place(key).refusal(f"{key} must be {wanted}, not {found}")
 
     def limit(self, key: str, count: int, limit: limits.Limit) -> None:

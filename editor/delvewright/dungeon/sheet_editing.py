@@ -1,6 +1,7 @@
 """Changes to a sheet's text. Every comment stays, and so does every line that is not changed."""
 
 import re
+import tomllib
 from collections.abc import Callable, Mapping, Sequence
 from itertools import takewhile
 from typing import Any, NamedTuple
@@ -46,7 +47,7 @@ class SheetText:
     def _floor(self, number: int) -> list[_Block]:
         """Its own block, and then those of its rooms and packs."""
         if not any(block.name == "floor" for block in self._blocks()):
-            if "floor" in tomlkit.parse(str(self)):
+            if "floor" in tomllib.loads(str(self)):
                 raise refusal("its floors are written in braces: write them as [[floor]] tables")
             self.lines += ("", "[[floor]]")
         blocks = [block for block in self._blocks() if block.name.partition(".")[0] == "floor"]
@@ -55,8 +56,14 @@ class SheetText:
 
     def _change(self, block: _Block, change: Callable[[Any], object]) -> None:
         first = block.start + bool(block.name)
-        keys = tomlkit.parse("".join(f"{line}\n" for line in self.lines[first : block.end]))
-        change(keys)
+        try:
+            keys = tomlkit.parse("".join(f"{line}\n" for line in self.lines[first : block.end]))
+            change(keys)
+        except tomlkit.exceptions.TOMLKitError as error:
+            cause = (
+                f"the table from line {block.start + 1} is written in a way that cannot be edited"
+            )
+            raise refusal(f"{cause}: {error}") from None
         self.lines[first : block.end] = (
             tomlkit.dumps(keys).removesuffix("\n").split("\n") if keys else []
         )
@@ -66,7 +73,7 @@ class SheetText:
 
     def _has_inline(self, number: int, key: str) -> bool:
         floor = self._floor(number)[0]
-        return key in tomlkit.parse("\n".join(self.lines[floor.start + 1 : floor.end]) + "\n")
+        return key in tomllib.loads("\n".join(self.lines[floor.start + 1 : floor.end]) + "\n")
 
     def set_top(self, values: Values) -> None:
         self._change(self._blocks()[0], lambda keys: _set(keys, values))
@@ -81,7 +88,7 @@ class SheetText:
         blocks = self._blocks()
         if party := next((block for block in blocks if block.name == "party"), None):
             self._change(party, lambda keys: _set(keys, values))
-        elif "party" in tomlkit.parse(str(self)):
+        elif "party" in tomllib.loads("\n".join(self.lines[: blocks[0].end])):
             self._change(blocks[0], lambda keys: _set(keys["party"], values))
         else:
             self.lines[blocks[0].end : blocks[0].end] = ["", *table("[party]", values).split("\n")]

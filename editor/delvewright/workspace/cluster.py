@@ -67,7 +67,8 @@ class Cluster:
 
         dask: Any = distributed
         # Dask would log, with tracebacks, the same failures that are told below.
-        logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)
+        for name in ("distributed", "distributed.client"):
+            logging.getLogger(name).setLevel(logging.CRITICAL + 1)
         warnings.filterwarnings("ignore", module="distributed")
         try:
             client = dask.Client(self._address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)

@@ -32,7 +32,7 @@ def _is_row(text: str) -> bool:
 
 def _is_damaged_row(text: str) -> bool:
     """Mostly glyphs, so a row with a slip in it and not prose."""
-    return 2 * sum(char in GLYPHS for char in text) > len(text)
+    return 2 * sum(map(text.count, GLYPHS)) > len(text)
 
 
 def _row_lines(lines: Sequence[str]) -> list[int]:
@@ -99,11 +99,13 @@ class Kharne(Dialect):
 def _problems(lines: Sequence[str], spans: Sequence[RowSpan]) -> list[Problem]:
     problems = []
     widths = Counter(end - start for _, start, end in spans)
+    usual = max(widths, key=widths.__getitem__, default=0)
     for number, start, end in spans:
-        usual = widths.most_common(1)[0][0]
         if end - start != usual:
             message = f"this row is {end - start} wide, and most are {usual}: make them all equal"
             problems.append(Problem(message, None, number + 1, end, "size-mismatch"))
+        if _is_row(lines[number][start:end]):
+            continue
         for column, glyph in enumerate(lines[number][start:end], start + 1):
             if glyph not in GLYPHS and glyph.isprintable():
                 message = f"{glyph!r} is not a Kharne glyph, and is taken for floor: replace it"

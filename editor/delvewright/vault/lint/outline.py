@@ -12,7 +12,7 @@ from delvewright.vault.lint.crawl_text import keys_of
 from delvewright.vault.lint.survey import Plane, Sighting, Survey, beside
 from delvewright.vault.tiles import WALKABLE, T
 
-_LUA_REPLACES_EXITS = re.compile(r"""(subst|kfeat|shuffle|clear)\s*\(?\s*["'][^\s=:]*@""")
+_LUA_REPLACES_EXITS = re.compile(r"""(subst|kfeat|shuffle|clear)\s*+\(?\s*+["'][^\s=:]*@""")
 
 
 def crawl_exits(survey: Survey) -> Iterator[Sighting]:

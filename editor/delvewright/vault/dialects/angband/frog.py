@@ -35,7 +35,7 @@ SUBTYPES = {
         ("WILD", "AMBUSH"), ("WATER", "SWAMP", "GRASS", "TREES", "LAVA", "MOUNTAIN", "SNOW")
     ),
 }
-PART = re.compile(r"\s*([A-Z_0-9]+)\s*(?:\((.*)\))?\s*")
+PART = re.compile(r"\s*+([A-Z_0-9]++)\s*+(?:\((.*)\))?\s*")
 _BETWEEN_PARTS = re.compile(r":(?![^(]*\))")
 _SCRAMBLE = re.compile(r"\s*SCRAMBLE\((.*)\)\s*")
 _TERRAIN_OF_NAME = (

@@ -10,7 +10,7 @@ from delvewright.vault.script import Choices, Deal, Replace, Share, Shuffle
 USUAL_WEIGHT = 10
 _KEYED = re.compile(r"(..*?)([=:])(.*)", re.DOTALL)
 _WEIGHT = re.compile(r"(?<!\S)(?:w|weight):(\d{1,9})(?!\S)")
-_NAMED_WEIGHT = re.compile(r"\s*:\s*(\d{1,9})$")
+_NAMED_WEIGHT = re.compile(r"(?<!\s)\s*+:\s*+(\d{1,9})$")
 
 
 class Refused(ValueError):

@@ -66,7 +66,9 @@ BRANCHES = (
 DUNGEON = BRANCHES[0]
 DEEPEST = 100
 _BY_NAME = {name.casefold(): each for each in BRANCHES for name in (each.title, each.code)}
-_RANGE = re.compile(r"(!?)\s*(?:([A-Za-z]\w*)\s*:?)?\s*(\*|\$|\d{1,3})?(?:\s*(-)\s*(\$|\d{1,3})?)?")
+_RANGE = re.compile(
+    r"(!?)\s*+(?:([A-Za-z]\w*)\s*+:?)?\s*+(\*|\$|\d{1,3})?(?:\s*+(-)\s*+(\$|\d{1,3})?)?"
+)
 _WEIGHT = re.compile(r"(\d{1,9})\s*(?:\(([^()]*)\))?")
 
 

@@ -25,10 +25,10 @@ SUBSTITUTIONS: dict[str, Callable[[str], Step]] = {
     "NSUBST": grammar.nsubst,
     "SHUFFLE": grammar.shuffle,
 }
-TRANSPORT = re.compile(r"""transp_(dest_)?loc\s*\(?\s*["']([^"']*)["']\s*\)?\s*$""")
+TRANSPORT = re.compile(r"""transp_(dest_)?loc\s*+\(?\s*+["']([^"']*)["']\s*+\)?\s*+$""")
 _DEFINITIONS = ("KFEAT", "KMONS", "KITEM")
-_MIMIC = re.compile(r"\s+(no_)?mimic(:\d+)?\b|\b(no_)?mimic(:\d+)?\s+")
-_FIXED = re.compile(r"\s*\bfix_slot\b\s*")
+_MIMIC = re.compile(r"(?<!\s)\s++(no_)?mimic(:\d+)?\b|\b(no_)?mimic(:\d+)?\s+")
+_FIXED = re.compile(r"(?:(?<!\s)\s++)?\bfix_slot\b\s*")
 _BRANCHING = re.compile(r"\b(if|elseif|else|end|do|function)\b")
 _NOT_CODE = re.compile(r"""--.*|"[^"]*"|'[^']*'""")
 _LONGEST_QUOTE = 60
