@@ -1,5 +1,6 @@
 """Watches the processes that a test has started."""
 
+import signal
 import time
 from pathlib import Path
 
@@ -7,6 +8,11 @@ import pytest
 
 PATIENCE = 60
 needs_proc = pytest.mark.skipif(not Path("/proc/thread-self/children").exists(), reason="no /proc")
+
+
+def heed_ctrl_c():
+    """For Popen's preexec_fn. Tests run in a shell's background would pass on its deafness."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def descendants(pid):

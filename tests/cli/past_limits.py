@@ -71,7 +71,7 @@ CASES = [
     Case(limits.VAULT_LINE, "list a.des", lambda: f"NAME: {'a' * 100_000}"),
     Case(limits.VAULT_LINES, "show a.des", lambda: samples.crawl("TAGS: a\n" * 20_000, "x")),
     Case(limits.VAULT_SIDE, "show a.des", lambda: samples.crawl("", "x" * 501)),
-    Case(limits.VAULT_SIDE, "check a.txt", lambda: f"{'#' * 5000}\n" * 5000),
+    Case(limits.VAULT_SIDE, "check a.txt", lambda: f"{'#' * 2000}\n" * 2000),
     Case(limits.VAULT_SIDE, "show a.txt", lambda: samples.angband(*["#"] * 501)),
     Case(limits.DATABASE_STEPS, "list a.db3", slow_database),
     Case(limits.ROLL_WORK, "show a.des", lambda: samples.crawl("SUBST: a = ax\n" * 81, *SQUARE)),

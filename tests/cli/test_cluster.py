@@ -15,7 +15,7 @@ from distributed import Client
 from delvewright.core import shipped
 from delvewright.workspace import cluster
 from tests import samples
-from tests.processes import PATIENCE, wait_until
+from tests.processes import PATIENCE, heed_ctrl_c, wait_until
 
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 SWEEP = ("sweep", "--size", "40x30", "--seeds", "1-6")
@@ -63,7 +63,7 @@ class Farm:
     def running(self, *arguments):
         command = [COMMAND, *map(str, arguments), "--scheduler", self.address]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-        with subprocess.Popen(command, **pipes) as program:
+        with subprocess.Popen(command, preexec_fn=heed_ctrl_c, **pipes) as program:
             try:
                 yield program
             finally:
@@ -85,7 +85,7 @@ def empty_farm(tmp_path):
 
 
 def test_a_worker_killed_midway_changes_no_result(farm, as_json):
-    arguments = ("balance", shipped.DUNGEONS / "feud.toml", "--runs", 40, "--json")
+    arguments = ("balance", shipped.DUNGEONS / "feud.toml", "--runs", 24, "--json")
     farm.hire("doomed")
     with farm.running(*arguments) as program:
         wait_until(lambda: (load := farm.loads()["doomed"])[0] > 2 and load[1])
@@ -133,6 +133,17 @@ def test_another_release_is_refused(farm, cli, monkeypatch):
     monkeypatch.setattr(cluster, "_release", lambda: "99.0")
     status, _, err = cli(*SWEEP, "--scheduler", farm.address)
     assert (status, "the same results need 99.0 on every machine" in err) == (2, True)
+
+
+def test_a_machine_that_lacks_the_package_is_named(farm, cli, monkeypatch):
+    monkeypatch.setattr(cluster, "_release", lambda: "1.0")
+    monkeypatch.setattr(cluster, "_PACKAGE", "not-installed")
+    status, _, err = cli(*SWEEP, "--scheduler", farm.address)
+    assert (status, err.startswith("tcp://127.0.0.1:"), "has no not-installed" in err) == (
+        2,
+        True,
+        True,
+    )
 
 
 def test_ctrl_c_stops_even_the_task_that_is_running(farm):

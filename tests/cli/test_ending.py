@@ -11,7 +11,7 @@ import pytest
 
 from delvewright.core import shipped
 from tests import samples
-from tests.processes import PATIENCE, command_of, descendants, needs_proc, wait_until
+from tests.processes import PATIENCE, command_of, descendants, heed_ctrl_c, needs_proc, wait_until
 
 COMMAND = Path(sys.executable).with_name("delvewright")
 FEUD = shipped.DUNGEONS / "feud.toml"
@@ -25,7 +25,9 @@ def started(*arguments, **streams):
     """In a process group of its own, as a shell would start it."""
     streams = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE} | streams
     command = [COMMAND, *map(str, arguments)]
-    with subprocess.Popen(command, start_new_session=True, text=True, **streams) as program:
+    with subprocess.Popen(
+        command, start_new_session=True, preexec_fn=heed_ctrl_c, text=True, **streams
+    ) as program:
         try:
             yield program
         finally:

@@ -26,7 +26,7 @@ from delvewright.sim.scene_saving import scene_text
 from delvewright.vault import lua
 from delvewright.vault.convert import convert_book, target_for
 from delvewright.vault.lint import check_book
-from delvewright.vault.reading import read_book
+from delvewright.vault.reading import open_vaults, read_book
 from delvewright.workspace.desk import Desk
 from delvewright.workspace.pack_checks import check_packs
 from delvewright.workspace.recipe import load_recipe
@@ -185,7 +185,9 @@ def _examples(*names):
 
 
 def _shipped(*names):
-    return [(shipped.VAULTS / name).read_bytes() for name in names]
+    """Each vault alone, since a small input is tried many times faster."""
+    books = (open_vaults(shipped.VAULTS / name) for name in names)
+    return ["".join(book.preamble + each.lines).encode() for book in books for each in book.vaults]
 
 
 _IN_BRACES = b"""format = 1
@@ -207,9 +209,6 @@ members = [
   "Serpent", # a comment
 ]
 at = [3, 0]
-[[floor.room]]
-at = [1, 0]
-kind = "lair"
 [[floor.pack]]
 members = "Serpent"
 at = [5, 0]

@@ -23,6 +23,7 @@ class Limit(NamedTuple):
 
 FILE_MEGABYTES = Limit(32, "MB for one file")
 FILE_LINES = Limit(1_000_000, "lines in one file")
+FOLDER_MEGABYTES = Limit(128, "MB of vault files in one folder")
 TOML_CHARACTERS = Limit(8_000_000, "characters of TOML")
 NESTING = Limit(32, "levels of nesting")
 CONSTANTS_LINES = Limit(10_000, "lines in a constants file")

@@ -168,14 +168,15 @@ def _with_packs_out_of_walls(
     floor: Floor, plan: FloorPlan, sheet: Sheet
 ) -> tuple[Floor, FloorPlan]:
     """Tuning moves a generated floor's walls, and a written pack must not put a stop to that."""
-    warnings = list(floor.warnings)
+    if not plan.packs:
+        return floor, plan
+    warnings, everywhere = list(floor.warnings), Mask(floor.rows, "".join(terrain.NAMES))
 
     def settled(square: Square, written: PackPlan) -> Square:
         size = sheet.bestiary.biggest(written.pack.members)
         if floor.glyph_at(square) == terrain.OUTSIDE:
             return square
-        everywhere = Mask(floor.rows, "".join(terrain.NAMES)).spread(square)
-        nearest = next((at for at in everywhere if footing(floor, at, size)), square)
+        nearest = next((at for at in everywhere.spread(square) if footing(floor, at, size)), square)
         if nearest != square:
             cause = "{},{} is not open on this generated floor: {},{} is used"
             warnings.append(str(written.place.problem(cause.format(*square, *nearest))))

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from delvewright.core import limits
 from delvewright.core.files import is_folder, read_bytes
-from delvewright.core.problems import InputError, Problem
+from delvewright.core.problems import InputError, Problem, refusal
 from delvewright.core.text import Encoding, chomp, decode, split_lines
 from delvewright.vault.dialect import Dialect
 from delvewright.vault.dialects import detect, kharne_db, named
@@ -88,6 +88,7 @@ def open_library(path: str | os.PathLike[str], dialect: str | None = None) -> Li
         return Library((open_vaults(folder, dialect),))
     books: list[Book] = []
     problems: list[Problem] = []
+    size = 0
     for file in files_below(folder, SUFFIXES):
         try:
             books.append(open_vaults(file, dialect))
@@ -95,6 +96,10 @@ def open_library(path: str | os.PathLike[str], dialect: str | None = None) -> Li
             continue
         except InputError as error:
             problems += (replace(problem, severity="warning") for problem in error.problems)
+        else:
+            size += len(books[-1].source.image or books[-1].source.text)
+        if size > limits.FOLDER_MEGABYTES.most * 2**20:
+            raise refusal(limits.FOLDER_MEGABYTES.passed(advice="open a part of it"), folder)
     if not books:
         raise InputError(*problems, Problem(f"holds no vault file ({', '.join(SUFFIXES)})", folder))
     return Library(tuple(books), tuple(problems))
