@@ -11,6 +11,7 @@ from delvewright.core import limits
 from delvewright.dungeon.floor import Floor
 from delvewright.dungeon.keeping import KeptFloors
 from delvewright.dungeon.sheet_file import parse_sheet
+from delvewright.vault.editing import with_rows
 from tests import samples
 from tests.cli.past_limits import CASES, hall, pack, sheet
 
@@ -76,6 +77,10 @@ def test_a_vault_that_is_too_large_hides_no_other_and_is_saved_whole(cli, write)
     assert ([each.width for each in book.vaults], book.to_bytes()) == ([0, 500], text.encode())
     with pytest.raises(dw.InputError, match=r"a\.des:1: .*500 squares on a side"):
         book.vaults[0].roll()
+    with pytest.raises(dw.InputError, match="500 squares on a side"):
+        with_rows(book.vaults[0], ["x"])
+    losses = cli("convert", path, path.with_name("a.vault.toml"))[1]
+    assert losses.startswith("wide: left out: is over the limit of 500 squares")
     status, _, err = cli("generate", "--vault", path)
     assert (status, "500 squares on a side" in err) == (0, True)
 

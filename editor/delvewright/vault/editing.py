@@ -64,6 +64,8 @@ def with_texts(vault: Vault, texts: dict[int, str]) -> Vault:
 def with_rows(vault: Vault, rows: Sequence[str]) -> Vault:
     """Any map, of any size. Rows that stay keep their bytes, and size fields follow."""
     width, reader = max(map(len, rows), default=0), vault.source.reader
+    if vault.is_too_large:  # It shows no map, and a new one would be written beside its own.
+        raise InputError(*vault.problems)
     if not (0 < width <= LARGEST_SIDE and len(rows) <= LARGEST_SIDE):
         raise _refusal(vault, f"a map is 1x1 to {LARGEST_SIDE}x{LARGEST_SIDE}")
     rows = [row.ljust(width) for row in rows]

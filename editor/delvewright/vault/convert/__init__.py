@@ -52,10 +52,14 @@ def convert_book(
         text = "".join([*book.preamble, *(_with_context(book, vaults, each) for each in vaults)])
         return Conversion([("", book.source.encoding.encode(text))], len(vaults), ())
     losses: list[Loss] = []
-    if book.dialect == Common.name:
-        broken = [vault for vault in vaults if errors_among(vault.problems)]
-        losses += (Loss(each.name, f"left out: {each.problems[0].message}") for each in broken)
-        vaults = [vault for vault in vaults if vault not in broken]
+    is_common = book.dialect == Common.name
+    broken = {
+        vault.index: vault
+        for vault in vaults
+        if vault.is_too_large or (is_common and errors_among(vault.problems))
+    }
+    losses += (Loss(each.name, f"left out: {each.problems[0].message}") for each in broken.values())
+    vaults = [vault for vault in vaults if vault.index not in broken]
     if isinstance(dialect, Common):
         parts = [through_common.head(book)]
         for vault in vaults:
