@@ -103,8 +103,8 @@ def test_kept_floors_are_bounded_by_their_area():
 @pytest.mark.parametrize(
     ("name", "values"),
     [
-        ("seed", [1.5, NAN, "1", None, True, 2**64, 10**5000]),
-        ("floor", [0, -1, 21, 1.0, "1"]),
+        ("seed", [1.5, NAN, "1", None, True]),
+        ("floor", [0, -1, 21, 10**5000, 1.0, "1"]),
         ("size", [80, "80x50", (80,), (80, 50, 1), (80.0, 50), (NAN, 50), (-80, 50), None]),
         ("constants", [[("joinDist", 1)], "joinDist=1", 0]),
         ("vaults", [None, "a.des", [1]]),
@@ -133,7 +133,7 @@ def test_numpys_numbers_count_as_numbers():
 def test_roll_refuses_a_bad_argument_by_name(write, file):
     vault = dw.open_vaults(write(file, samples.ALL[file])).vaults[0]
     for name in ("seed", "depth", "branch", "library"):
-        for value in (NAN, 1.5, -(2**70), True, b"x", *[-1] * (name != "seed")):
+        for value in (NAN, 1.5, True, b"x", *[-1] * (name != "seed")):
             with pytest.raises(dw.InputError, match=f"^{name} must be"):
                 vault.roll(**{name: value})
 
@@ -152,9 +152,7 @@ def test_a_bad_flag_is_refused_by_name(cli, command, value):
     assert (status, command.split()[-1] in err) == (2, True)
 
 
-@pytest.mark.parametrize(
-    "command", ["generate --seed", "show a --seed", "simulate a --dice-seed", "sweep --seeds"]
-)
+@pytest.mark.parametrize("command", ["generate --seed", "simulate a --dice-seed", "sweep --seeds"])
 def test_a_seed_that_no_sheet_could_hold_is_refused(cli, command):
     status, _, err = cli(*command.split(), 2**64)
     assert (status, command.split()[-1] in err, str(2**64 - 1) in err) == (2, True, True)

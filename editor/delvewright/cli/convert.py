@@ -6,7 +6,7 @@ from typer import Argument, Option
 
 from delvewright.cli.choosing import vaults_called
 from delvewright.cli.lua_options import NoLua
-from delvewright.cli.options import AsJson, DialectName, known_dialect, known_seed
+from delvewright.cli.options import AsJson, DialectName, known_dialect
 from delvewright.cli.output import complain, say, say_json, warn
 from delvewright.core.files import is_folder, write_atomically
 from delvewright.core.problems import InputError, refusal
@@ -30,9 +30,7 @@ def convert(
     name: Annotated[
         list[str] | None, Option("--name", metavar="NAME", help="Only this vault. Repeatable.")
     ] = None,
-    seed: Annotated[
-        int, Option(metavar="N", callback=known_seed, help="The roll to freeze, where one must be.")
-    ] = 1,
+    seed: Annotated[int, Option(metavar="N", help="The roll to freeze, where one must be.")] = 1,
     no_lua: NoLua = False,
     dialect: DialectName = None,
     as_json: AsJson = False,

@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from delvewright.cli.choosing import vaults_called
 from delvewright.cli.lua_options import BranchName, Depth, LibraryPaths, NoLua, check_branch
-from delvewright.cli.options import AsJson, DialectName, known_seed
+from delvewright.cli.options import AsJson, DialectName
 from delvewright.cli.output import complain, say, say_json, warn
 from delvewright.core.problems import InputError, errors_among, refusal
 from delvewright.core.text import counted
@@ -23,7 +23,7 @@ from delvewright.workspace.recipe import open_vault_path
 def show(
     file: Annotated[Path, Argument(metavar="FILE")],
     name: Annotated[str | None, Argument(metavar="NAME")] = None,
-    seed: Annotated[int, Option(metavar="N", callback=known_seed, help="Which roll.")] = 1,
+    seed: Annotated[int, Option(metavar="N", help="Which roll.")] = 1,
     line: Annotated[
         int | None, Option(metavar="N", help="Of vaults that share a name, the one on this line.")
     ] = None,

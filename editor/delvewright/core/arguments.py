@@ -1,11 +1,13 @@
 """Checks of what a script passes in, where no type checker may have looked."""
 
 import operator
+from contextlib import suppress
 from typing import Any
 
 from delvewright.core.problems import InputError, refusal
 
 SEED_RANGE = (-(2**63), 2**64 - 1)
+"""Those that a sheet can hold."""
 
 
 def quoted(value: object) -> str:
@@ -20,11 +22,15 @@ def wrong(name: str, wanted: str, value: object) -> InputError:
     return refusal(f"{name} must be {wanted}, not {quoted(value)}")
 
 
-def whole(name: str, value: Any, low: int, high: int) -> int:
+def integer(name: str, value: Any) -> int:
     """NumPy's integers pass, and come back as Python's."""
-    try:
-        if not isinstance(value, bool) and low <= (number := operator.index(value)) <= high:
-            return number
-    except TypeError:
-        pass
-    raise wrong(name, f"a whole number from {low} to {high}", value)
+    with suppress(TypeError):
+        if not isinstance(value, bool):
+            return operator.index(value)
+    raise wrong(name, "a whole number", value)
+
+
+def whole(name: str, value: object, low: int, high: int) -> int:
+    if not low <= (number := integer(name, value)) <= high:
+        raise wrong(name, f"a whole number from {low} to {high}", value)
+    return number

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from delvewright.core import limits, terrain
-from delvewright.core.arguments import SEED_RANGE, whole, wrong
+from delvewright.core.arguments import integer, whole, wrong
 from delvewright.core.constants import DEFAULTS, Constants, Stage, changed, only
 from delvewright.core.geometry import Square
 from delvewright.core.grid import Mask
@@ -141,7 +141,7 @@ def generate(
 
     Raises InputError for an unknown constant, or an argument of the wrong type or range.
     """
-    seed, floor = whole("seed", seed, *SEED_RANGE), whole("floor", floor, 1, MAX_LEVEL)
+    seed, floor = integer("seed", seed), whole("floor", floor, 1, MAX_LEVEL)
     try:
         width, height = map(operator.index, size)
     except (TypeError, ValueError):

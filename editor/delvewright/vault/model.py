@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from delvewright.core import limits
-from delvewright.core.arguments import SEED_RANGE, whole, wrong
+from delvewright.core.arguments import integer, whole, wrong
 from delvewright.core.files import write_atomically
 from delvewright.core.geometry import Square
 from delvewright.core.problems import InputError, Problem, refusal
@@ -143,7 +143,7 @@ class Vault:
             raise wrong("branch", "a name", branch)
         depth = None if depth is None else whole("depth", depth, 0, _DEEPEST)
         books = (library,) if isinstance(library, Book) else library.books if library else None
-        return roll_vault(self, whole("seed", seed, *SEED_RANGE), books, branch, depth)
+        return roll_vault(self, integer("seed", seed), books, branch, depth)
 
     @property
     def name(self) -> str:
