@@ -52,7 +52,7 @@ def test_simulate_gives_frames_routes_and_events(as_json):
     assert [route["pack"] for route in result["routes"]] == [2]
     assert {"state", "hit", "evade", "death"} <= {event["kind"] for event in result["events"]}
     assert set(result["frames"][0]["party"]) >= {"x", "y", "floor", "health", "xp"}
-    fields = "id name faction role state target x y floor health facing why"
+    fields = "id name faction role ally state target x y floor health poisoned facing why"
     assert " ".join(result["frames"][0]["monsters"][0]) == fields
     returns = (event for event in result["events"] if event.get("state") == "returning")
     assert next(returns)["why"]["constants"] == ["guardLeash"]

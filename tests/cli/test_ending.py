@@ -66,12 +66,12 @@ def test_ctrl_c_during_a_check_ends_its_lua_too(write, jobs, presses):
         interrupt(program, children, presses)
 
 
-@needs_proc
 def test_ctrl_c_while_the_program_loads():
-    with started("simulate", FEUD, "--seconds", 600_000) as program:
-        maps = Path(f"/proc/{program.pid}/maps")
-        wait_until(lambda: "unicodedata" in maps.read_text() or "_json" in maps.read_text())
-        interrupt(program)
+    telling_imports = os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
+    with started("simulate", FEUD, "--seconds", 600_000, env=telling_imports) as program:
+        assert any("typer" in line for line in program.stderr)
+        program.send_signal(signal.SIGINT)
+        assert ("Traceback" in program.stderr.read(), program.wait(PATIENCE)) == (False, 130)
 
 
 def test_ctrl_c_leaves_no_half_saved_scene(tmp_path):
