@@ -7,7 +7,7 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 from itertools import count
 
-from delvewright.core import toml_text
+from delvewright.core import limits, toml_text
 from delvewright.core.problems import InputError, refusal
 from delvewright.core.text import chomp, line_ending
 from delvewright.vault.dialects.angband.fields import AngbandDialect
@@ -18,7 +18,7 @@ from delvewright.vault.dialects.kharne import Kharne
 from delvewright.vault.model import Book, Vault
 from delvewright.vault.reading import read_book
 
-LARGEST_SIDE = 500
+LARGEST_SIDE = limits.VAULT_SIDE.most
 _SERIAL = re.compile(r"(?<=N:)\s*\d{1,9}(?=\s*:)")
 
 
@@ -64,6 +64,8 @@ def with_texts(vault: Vault, texts: dict[int, str]) -> Vault:
 def with_rows(vault: Vault, rows: Sequence[str]) -> Vault:
     """Any map, of any size. Rows that stay keep their bytes, and size fields follow."""
     width, reader = max(map(len, rows), default=0), vault.source.reader
+    if vault.is_too_large:  # It shows no map, and a new one would be written beside its own.
+        raise InputError(*vault.problems)
     if not (0 < width <= LARGEST_SIDE and len(rows) <= LARGEST_SIDE):
         raise _refusal(vault, f"a map is 1x1 to {LARGEST_SIDE}x{LARGEST_SIDE}")
     rows = [row.ljust(width) for row in rows]

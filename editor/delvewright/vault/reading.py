@@ -7,8 +7,9 @@ from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
 
+from delvewright.core import limits
 from delvewright.core.files import is_folder, read_bytes
-from delvewright.core.problems import InputError, Problem
+from delvewright.core.problems import InputError, Problem, refusal
 from delvewright.core.text import Encoding, chomp, decode, split_lines
 from delvewright.vault.dialect import Dialect
 from delvewright.vault.dialects import detect, kharne_db, named
@@ -59,8 +60,12 @@ def _read_text(
     if (kind := kind or detect(bare, path)) is None:
         cause = "holds no vault of Crawl, the Angband family, Kharne or the common format"
         raise UnknownFormat(Problem(cause if text.strip() else "is empty"))
+    if max(map(len, bare), default=0) > limits.VAULT_LINE.most:
+        for number, line in enumerate(bare, 1):
+            limits.VAULT_LINE.check(len(line), line=number)
     source = Source(path, kind.for_file(bare, variant), encoding, text=text)
     bounds = [*source.reader.record_starts(bare), len(lines)]
+    limits.VAULTS.check(len(bounds) - 1)
     vaults = tuple(
         Vault(source, index, start + 1, tuple(lines[start:end]))
         for index, (start, end) in enumerate(pairwise(bounds))
@@ -83,6 +88,7 @@ def open_library(path: str | os.PathLike[str], dialect: str | None = None) -> Li
         return Library((open_vaults(folder, dialect),))
     books: list[Book] = []
     problems: list[Problem] = []
+    size = 0
     for file in files_below(folder, SUFFIXES):
         try:
             books.append(open_vaults(file, dialect))
@@ -90,6 +96,10 @@ def open_library(path: str | os.PathLike[str], dialect: str | None = None) -> Li
             continue
         except InputError as error:
             problems += (replace(problem, severity="warning") for problem in error.problems)
+        else:
+            size += len(books[-1].source.image or books[-1].source.text)
+        if size > limits.FOLDER_MEGABYTES.most * 2**20:
+            raise refusal(limits.FOLDER_MEGABYTES.passed(advice="open a part of it"), folder)
     if not books:
         raise InputError(*problems, Problem(f"holds no vault file ({', '.join(SUFFIXES)})", folder))
     return Library(tuple(books), tuple(problems))
