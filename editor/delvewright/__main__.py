@@ -1,4 +1,4 @@
-from delvewright.cli import main
+from delvewright.launch import main
 
 if __name__ == "__main__":
     main()

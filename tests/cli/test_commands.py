@@ -5,6 +5,8 @@ import sys
 import pytest
 
 import delvewright as dw
+from delvewright.cli import _NAMES
+from delvewright.cli.commands import COMMANDS
 from delvewright.core import shipped
 from tests import samples
 
@@ -114,3 +116,7 @@ def test_a_missing_binary_or_broken_file_gets_a_message(cli, write, tmp_path, co
 def test_bad_usage_is_explained(cli, arguments, message):
     status, _, err = cli(*arguments)
     assert (status, message in err) == (2, True)
+
+
+def test_no_command_is_taken_for_a_path():
+    assert tuple(COMMANDS) == _NAMES
