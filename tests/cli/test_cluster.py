@@ -197,4 +197,4 @@ def test_jobs_and_a_scheduler_exclude_each_other(cli):
 def test_without_the_extra_the_flag_says_what_to_install(cli, monkeypatch, command):
     monkeypatch.setitem(sys.modules, "distributed", None)
     status, out, err = cli(*command, "--scheduler", "unused")
-    assert (status, out, "pip install 'delvewright[cluster]'" in err) == (2, "", True)
+    assert (status, out, "pip install '.[cluster]'" in err) == (2, "", True)

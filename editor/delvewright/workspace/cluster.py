@@ -38,7 +38,7 @@ class Cluster:
         """Raises InputError. Nothing is contacted yet."""
         self._address = address.strip()
         if find_spec("distributed") is None:
-            raise self._refusal(f"needs Dask: pip install '{_PACKAGE}[cluster]'")
+            raise self._refusal("needs Dask: in a checkout, run pip install '.[cluster]'")
         if not (found := _ADDRESS.fullmatch(self._address)) or not 0 < int(found["port"]) < 2**16:
             raise self._refusal("expected a host and a port, such as tcp://127.0.0.1:8786")
 
