@@ -34,6 +34,11 @@ def key(*parts: int | str) -> int:
     return state
 
 
+def branch(stem: int, part: int | str) -> int:
+    """`key(*parts, part)`, where `stem` is `key(*parts)`."""
+    return _mix(stem ^ (_word(part) if isinstance(part, str) else part & _WORD))
+
+
 def percent_roll(stem: int, purpose: str) -> int:
     """The first `below(100)` of `Dice(*parts, purpose)`, where `stem` is `key(*parts)`."""
     return (_mix(_mix(stem ^ _word(purpose))) * 100) >> 64

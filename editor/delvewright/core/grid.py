@@ -80,10 +80,19 @@ class Mask:
             following = []
             for index in frontier:
                 found[index] = distance
-                for neighbour in (index - stride, index + 1, index + stride, index - 1):
-                    if unvisited[neighbour]:
-                        unvisited[neighbour] = 0
-                        following.append(neighbour)
+                # Written out, since a loop over the four takes half as long again.
+                if unvisited[beside := index - stride]:
+                    unvisited[beside] = 0
+                    following.append(beside)
+                if unvisited[beside := index + 1]:
+                    unvisited[beside] = 0
+                    following.append(beside)
+                if unvisited[beside := index + stride]:
+                    unvisited[beside] = 0
+                    following.append(beside)
+                if unvisited[beside := index - 1]:
+                    unvisited[beside] = 0
+                    following.append(beside)
             frontier, distance = following, distance + 1
         return found
 

@@ -54,3 +54,10 @@ def map_assignment(rows: Sequence[str]) -> str:
 
 def joined(parts: Iterable[str]) -> str:
     return "\n\n".join(parts) + "\n"
+
+
+def item(value: object) -> object:
+    """For a tomlkit document, spelt as we spell it."""
+    import tomlkit  # Slow to load, and only an edit needs it.
+
+    return tomlkit.value(spelt(value))

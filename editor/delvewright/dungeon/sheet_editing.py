@@ -6,11 +6,9 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import takewhile
 from typing import Any, NamedTuple
 
-import tomlkit
-
 from delvewright.core.problems import refusal
 from delvewright.core.tables import headers_of, outside_strings
-from delvewright.core.toml_text import spelt, table
+from delvewright.core.toml_text import item, table
 
 _NAMED_MONSTER = re.compile(r"""(\b(?:hit|strike|raise)["']?\s*=\s*["'])(\d{1,9})(?=\.\d)""")
 Values = Mapping[str, object]
@@ -55,6 +53,8 @@ class SheetText:
         return [blocks[first], *takewhile(lambda block: block.name != "floor", blocks[first + 1 :])]
 
     def _change(self, block: _Block, change: Callable[[Any], object]) -> None:
+        import tomlkit  # Slow to load, and only an edit needs it.
+
         first = block.start + bool(block.name)
         try:
             keys = tomlkit.parse("".join(f"{line}\n" for line in self.lines[first : block.end]))
@@ -97,7 +97,7 @@ class SheetText:
         """A room or a pack."""
         blocks = self._floor(number)
         if self._has_inline(number, key):
-            self._change(blocks[0], lambda keys: keys[key].append(tomlkit.value(spelt(values))))
+            self._change(blocks[0], lambda keys: keys[key].append(item(values)))
         else:
             end = blocks[-1].end
             self.lines[end:end] = ["", *table(f"[[floor.{key}]]", values).split("\n")]
@@ -133,4 +133,4 @@ def _set(keys: Any, values: Values) -> None:
         if value is None:
             keys.pop(key, None)
         else:
-            keys[key] = tomlkit.value(spelt(value))
+            keys[key] = item(value)

@@ -105,7 +105,9 @@ class Workbench(App[None]):
         self.saver = Saver(self, lambda: self.desk, self._show_state)
         self.errands = Errands(self)
         self.register_theme(colours.THEME)
-        self.theme = colours.THEME.name
+        # Assigning the theme would have the style sheet parsed a second time.
+        self.set_reactive(App.theme, colours.THEME.name)
+        self.stylesheet.set_variables(self.get_css_variables())
         # Before anything is mounted, since each change of class restyles all that is.
         self.add_class(f"-on-{self.pane.id}", _layout_for(*self.console.size), update=False)
 

@@ -1,6 +1,6 @@
 """What takes a dialog or a screen of its own, and reaches across the panes.
 
-The screens are imported when they are first wanted, so that the app starts sooner.
+Screens and writers are imported when they are first wanted, so that the app starts sooner.
 """
 
 from __future__ import annotations
@@ -13,10 +13,7 @@ from typing import TYPE_CHECKING
 from delvewright.core import shipped
 from delvewright.core.constants import differences
 from delvewright.core.problems import InputError, refusal
-from delvewright.dungeon.exports import FORMATS, exported
-from delvewright.dungeon.exports.subject import Subject
 from delvewright.dungeon.sheet_file import load_sheet
-from delvewright.sim.scene_saving import scene_text
 from delvewright.ui.dialogs import Prompt
 from delvewright.ui.menus import Item, Menu, Picker
 from delvewright.workspace.constants_document import labelled_files
@@ -44,6 +41,9 @@ class Errands:
         app.push_screen(Prompt("The seed:", "Go", str(app.desk.sheet.seed)), typed)
 
     def export(self) -> None:
+        from delvewright.dungeon.exports import FORMATS, exported
+        from delvewright.dungeon.exports.subject import Subject
+
         recipe, floor = self._app.specimen.recipe, self._app.specimen.floor
         files = partial(exported, Subject(recipe.sheet, recipe.constants, floor, floor.warnings))
         write = partial(self._app.saver.write_new, "Write the floor to:", files)
@@ -55,6 +55,8 @@ class Errands:
         self._choose(Menu("Export the floor", items))
 
     def save_scene(self) -> None:
+        from delvewright.sim.scene_saving import scene_text
+
         self._app.floor_pane.attempt(self._app.floor_pane.playback.pause)
         data = scene_text(self._app.floor_pane.world).encode()
         question = "Save this moment, as a sheet that plays on from it:"

@@ -5,8 +5,6 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-import tomlkit
-
 from delvewright.core import toml_text
 from delvewright.core.geometry import Square
 from delvewright.core.problems import InputError, refusal
@@ -43,6 +41,8 @@ def packs_of(vault: Vault) -> tuple[DrawnPack, ...]:
 
 
 def _edited(vault: Vault, change: Callable[[Any], object], addition: str = "") -> Vault:
+    import tomlkit  # Slow to load, and only an edit needs it.
+
     if vault.dialect != Common.name:
         raise refusal("only the common format has packs: convert this vault to it")
     end = body_length(vault)
@@ -78,7 +78,7 @@ def with_pack_fields(vault: Vault, changes: Mapping[int, Mapping[str, object]]) 
                 if value is None:
                     packs[index].pop(key, None)
                 else:
-                    packs[index][key] = tomlkit.value(toml_text.spelt(value))
+                    packs[index][key] = toml_text.item(value)
 
     return _edited(vault, change) if changes else vault
 

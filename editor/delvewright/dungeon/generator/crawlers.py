@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from delvewright.core import terrain
 from delvewright.core.abandoning import checkpoint
 from delvewright.core.constants import Constants, PerGeneration
-from delvewright.core.dice import Dice, key, percent_roll
+from delvewright.core.dice import Dice, branch, key, percent_roll
 from delvewright.core.geometry import (
     EAST,
     NORTH,
@@ -44,19 +44,21 @@ class Builder:
     generation: int = 0
     is_jumper: bool = False
     age: int = 0
+    root: int = 0
     stem: int = 0
-    """What the rolls of this age are keyed by."""
+    """What the rolls of its life, and of this age, are keyed by."""
 
     @property
     def head(self) -> Head:
         return Head(self.at, self.forward, self.generation, self.is_jumper)
 
     def __post_init__(self) -> None:
-        self.stem = key(self.identity, self.age)
+        self.root = key(self.identity)
+        self.stem = branch(self.root, self.age)
 
     def grow_older(self) -> None:
         self.age += 1
-        self.stem = key(self.identity, self.age)
+        self.stem = branch(self.root, self.age)
 
     def stat(self, values: PerGeneration) -> int:
         return values[self.generation if self.generation < len(values) else -1]
@@ -240,7 +242,7 @@ class Crew:
 
     def _bear(self, parent: Builder, which: str, forward: Heading) -> None:
         constants = self.constants
-        identity = key(parent.identity, parent.age, which)
+        identity = branch(parent.stem, which)
         child = Builder(identity, parent.at, forward, forward, generation=parent.generation + 1)
         child.is_jumper = child.chance("jumper", parent.stat(constants.jumperProb))
         if self.living >= constants.maxCrawlers:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from delvewright.core import terrain
@@ -52,6 +53,27 @@ def faction_colour(floor: Floor, faction: str | None) -> str:
     return colours.NO_FACTION if side is None else colours.FACTIONS[side]
 
 
+def _open_in(glyphs: str) -> int:
+    return len(glyphs) - sum(map(glyphs.count, _SOLID))
+
+
+@lru_cache(maxsize=4096)
+def _shade(glyphs: str, side: int) -> float:
+    return round(_SHADES * (_open_in(glyphs) / side**2) ** 2) / _SHADES
+
+
+@lru_cache(maxsize=4096)
+def _block_colour(shown: str, old: str, side: int, ground: str | None, glow: float) -> str | None:
+    shade = _shade(shown, side)
+    lit = blend(ground, _FAR_FLOOR, 0.5) if ground else _FAR_FLOOR
+    colour = blend(colours.ROCK, lit, shade * (1 if shade == 1 else 0.8)) if shade else None
+    if old and old != shown:
+        opened = _open_in(shown) - _open_in(old)
+        mark = colours.NEW_FLOOR if opened > 0 else colours.NEW_WALL if opened else colours.GOLD
+        return blend(colour or colours.ROCK, mark, glow)
+    return colour
+
+
 @dataclass
 class Terrain:
     """Works out a square only when it comes into view, so a huge floor opens at once."""
@@ -78,8 +100,7 @@ class Terrain:
         return look
 
     def _change(self, square: Square) -> tuple[str, str] | None:
-        glyph = self.floor.glyph_at(square)
-        if not self.before or glyph == terrain.OUTSIDE:
+        if not self.before or (glyph := self.floor.glyph_at(square)) == terrain.OUTSIDE:
             return None
         if (old := self.before[square[1]][square[0]]) == glyph:
             return None
@@ -97,12 +118,7 @@ class Terrain:
             )
             lit = glyph == terrain.WALL and any(text.strip("# ") for text in around)
             return Look("  ", colours.GRIT, colours.WALL if lit else colours.ROCK)
-        room = floor.room_at(square)
-        ground = colours.ROOM if room else colours.HALL
-        if room and "vault" in room.kinds:
-            ground = blend(ground, "#9a6ad0", 0.25)
-        if self.tint_of and (tint := self.tint_of(square)):
-            ground = blend(ground, tint, 0.14)
+        ground = self._ground(square)
         if square in self.gone and glyph in terrain.DOORS:
             return Look("/ ", colours.WOOD, ground)
         if glyph in _FEATURES and square not in self.gone:
@@ -111,6 +127,15 @@ class Terrain:
         if square in self.routes:
             return Look("• ", blend(ground, self.routes[square], 0.6), ground)
         return Look("· ", colours.GRIT, ground)
+
+    def _ground(self, square: Square) -> str:
+        room = self.floor.room_at(square)
+        ground = colours.ROOM if room else colours.HALL
+        if room and "vault" in room.kinds:
+            ground = blend(ground, "#9a6ad0", 0.25)
+        if self.tint_of and (tint := self.tint_of(square)):
+            ground = blend(ground, tint, 0.14)
+        return ground
 
     def cell(self, zoom: Zoom, column: int, row: int) -> Cell:
         if (cell := self._cells.get(key := (zoom, column, row))) is None:
@@ -127,7 +152,8 @@ class Terrain:
                     row % 3
                 ]
             return text[column % len(text)], ink(colour, ground)
-        upper, lower = (self._block((left, y), zoom.shrink) for y in (top, top + zoom.shrink))
+        upper = self._block((left, top), zoom.shrink)
+        lower = self._block((left, top + zoom.shrink), zoom.shrink)
         if upper and lower and upper != lower:
             return "▀", ink(upper, lower)
         # Shapes, not only colours, so that the walls show where there is no colour.
@@ -138,22 +164,23 @@ class Terrain:
         if side == 1:
             return self._far_colour(square)
         left, top = square
-        shown = "".join(row[left : left + side] for row in self.floor.rows[top : top + side])
-        open_ = len(shown) - sum(map(shown.count, _SOLID))
-        shade = round(_SHADES * (open_ / side**2) ** 2) / _SHADES
-        middle = self._plain_look((left + side // 2, top + side // 2)).ground if open_ else None
-        lit = blend(middle, _FAR_FLOOR, 0.5) if middle and shade == 1 else _FAR_FLOOR
-        colour = blend(colours.ROCK, lit, shade * (1 if shade == 1 else 0.8)) if shade else None
-        old = "".join(row[left : left + side] for row in (self.before or ())[top : top + side])
-        if old and old != shown:
-            opened = open_ - len(old) + sum(map(old.count, _SOLID))
-            mark = colours.NEW_FLOOR if opened > 0 else colours.NEW_WALL if opened else colours.GOLD
-            return blend(colour or colours.ROCK, mark, self.glow)
-        return colour
+        shown = old = ""
+        for row in self.floor.rows[top : top + side]:
+            shown += row[left : left + side]
+        for row in self.before[top : top + side] if self.before else ():
+            old += row[left : left + side]
+        ground = None
+        if _shade(shown, side) == 1:
+            middle = left + side // 2, top + side // 2
+            is_plain = self.floor.glyph_at(middle) == terrain.FLOOR
+            ground = self._ground(middle) if is_plain else self._plain_look(middle).ground
+        return _block_colour(shown, old, side, ground, self.glow)
 
     def _far_colour(self, square: Square) -> str | None:
         glyph, colour = self.floor.glyph_at(square), None
-        if glyph not in _SOLID:
+        if glyph == terrain.FLOOR and square not in self.routes:
+            colour = blend(self._ground(square), _FAR_FLOOR, 0.4)
+        elif glyph not in _SOLID:
             text, own, ground = self._plain_look(square)
             stands_out = text[0] in "+=" or glyph in "_~"
             colour = ground if stands_out else blend(ground, _FAR_FLOOR, 0.4)
