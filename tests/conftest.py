@@ -5,6 +5,7 @@ import pytest
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=40)
+settings.register_profile("searching", database=None, deadline=None, max_examples=500)
 settings.load_profile("seeded")
 
 

@@ -94,15 +94,17 @@ def test_no_hall_is_narrower_than_min_corr_width(seed, size, constants, vaults):
 @settings(max_examples=15)
 @given(**ANY_FLOOR)
 def test_the_party_delves_through_any_two_floors(seed, size, constants, vaults):
-    party = PartyPlan(Species("Party", (10**9, 10**9), pace=60), fights=False, orders="delve")
+    hardy = Species("Party", health=(10**9, 10**9), pace=60)
+    party = PartyPlan(hardy, fights=False, orders="delve")
     sheet = Sheet(seed=seed, party=party, floors=(FloorPlan(size=size),) * 2)
     world = Recipe(sheet, changed(DEFAULTS, constants), VaultPool(tuple(vaults))).stage()
     for level in world.levels:
         level.living.clear()
     goal = world.levels[1].floor.find(terrain.DOWN_STAIRS)
     while (world.party.level, world.party.square) != (world.levels[1], goal):
-        world.step()
+        assert world.party.is_busy
         assert world.clock < 60_000
+        world.step()
 
 
 @pytest.mark.parametrize("size", [(20, 15), (1000, 15), (20, 1000), (1000, 1000)])
