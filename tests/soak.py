@@ -21,7 +21,7 @@ def crowded_floor(seed):
     vaults = [shipped.VAULTS / "keeps.vault.toml"] * (seed % 4 == 0)
     recipe, _ = load_recipe(None, seed, file, settings, vaults)
     party = PartyPlan(
-        Species("Party", (10**6, 10**6), pace=2.8), fights=seed % 3 == 0, orders="delve"
+        Species("Party", health=(10**6, 10**6), pace=2.8), fights=seed % 3 == 0, orders="delve"
     )
     sheet = Sheet(seed=seed, party=party, floors=(FloorPlan(depth=1 + seed * 7 % 20),))
     return Recipe(sheet, recipe.constants, recipe.pool).stage()
