@@ -76,6 +76,7 @@ def test_every_link_leads_to_a_file_and_a_heading():
         (page.parent / file if file else page, heading)
         for page in PAGES
         for file, heading in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8"))
+        if not file.startswith("https:")
     ]
     assert [file for file, _ in links if not file.exists()] == [] != links
     for file, heading in (link for link in links if link[1]):

@@ -1,4 +1,5 @@
 from delvewright.core import shipped
+from delvewright.ui.parts import Chip
 from tests import samples
 from tests.screens import shown, until, where
 
@@ -112,3 +113,12 @@ async def test_a_sheet_edited_elsewhere_is_read_again(opened, write):
         path.write_text("format = 1\nname = 'Renamed'")
         await pilot.press("ctrl+r")
         await until(pilot, "Renamed")
+
+
+@pytest.mark.parametrize("keys", [(), ("f3", "f8"), ("f3", "f9"), ("b",)])
+async def test_every_chip_has_something_to_do(opened, keys):
+    async with opened() as (app, pilot):
+        await pilot.press(*keys)
+        assert len(app.screen_stack) == 1 + bool(keys)
+        chips = list(app.screen.query(Chip))
+        assert [chip for chip in chips if chip.actor is None] == [] != chips

@@ -3,6 +3,7 @@
 import pytest
 
 from delvewright.core import shipped
+from delvewright.dungeon.sheet import Order
 from delvewright.workspace.recipe import load_recipe
 from tests.screens import shown, until, where
 
@@ -176,3 +177,15 @@ async def test_another_programs_edit_of_the_sheet_is_followed(opened, path, writ
         )
         await until(pilot, "Anew")
         assert app.floor_pane.world.constants.reach == 3
+
+
+async def test_the_sign_of_the_partys_goal_hides_no_monster(opened, path):
+    async with opened(path) as (app, pilot):
+        await pilot.press("2")
+        pane = app.floor_pane
+        for order, is_marked in ((Order(0, "go", (8, 2)), True), (Order(0, "go", (8, 1)), False)):
+            pane.timeline.command(order)
+            pane.timeline.seek(pane.world.clock + 2)
+            pane.show_state()
+            await pilot.pause()
+            assert ("◎" in shown(app)) == is_marked

@@ -209,13 +209,14 @@ async def test_a_moment_is_saved_as_a_scene_that_opens_there(opened, tmp_path, m
 
 async def test_balance_tells_the_rates_and_opens_a_run_by_its_dice_seed(opened):
     async with opened(FEUD) as (app, pilot):
-        await pilot.press("b", *"reach=1,2", "shift+tab", "shift+tab", "6", "enter")
+        await pilot.press("plus", "plus", "b", *"reach=1,2", "shift+tab", "shift+tab", "6", "enter")
         await until(pilot, "reach=2  6 runs")
         assert "Survivors of a win" in shown(app)
         await pilot.press("end")
         last = app.screen._list.items[-1].run
         await pilot.press("enter")
         await until(pilot, "Pause")
+        assert (" 1x " in shown(app), f"dice seed {last.dice_seed}" in shown(app)) == (True, True)
         app.floor_pane.timeline.seek(3000)
         world = app.floor_pane.world
         assert (world.dice_seed, world.constants.reach) == (last.dice_seed, 2)

@@ -1,6 +1,7 @@
 """The constants pane with its plan, the building screen and the sweep screen."""
 
 import multiprocessing
+import time
 
 import pytest
 from textual import events
@@ -9,7 +10,7 @@ import delvewright as dw
 from delvewright.core import shipped
 from delvewright.dungeon.measures import measure
 from delvewright.ui import colours
-from tests.screens import shown, until, where
+from tests.screens import PATIENCE, shown, until, where
 
 WIDE = (200, 55)
 
@@ -153,16 +154,35 @@ async def test_a_sweep_tells_a_real_change_and_opens_an_outlier(opened, path):
         )
 
 
+async def until_workers(pilot, are_running):
+    deadline = time.monotonic() + PATIENCE
+    while bool(multiprocessing.active_children()) != are_running:
+        assert time.monotonic() < deadline
+        await pilot.pause(0.05)
+
+
 async def test_a_sweep_is_cancelled_with_its_workers_and_a_bad_form_is_told(opened, path):
     async with opened(path) as (app, pilot):
         await pilot.press("f9", "x", "enter")
         assert "✗ expected a name and values" in shown(app)
         await pilot.press("backspace", "shift+tab", *"1-9000", "enter")
         await until(pilot, "of 9,000 floors")
-        while not multiprocessing.active_children():
-            await pilot.pause(0.05)
+        await until_workers(pilot, are_running=True)
         await pilot.press("escape")
         assert "Cancelled" in shown(app)
-        for child in multiprocessing.active_children():
-            child.join(20)
-        assert not multiprocessing.active_children()
+        await until_workers(pilot, are_running=False)
+
+
+async def test_a_failed_export_asks_again_with_the_name(opened, path, monkeypatch):
+    monkeypatch.chdir(path.parent)
+    async with opened(path) as (app, pilot):
+        await pilot.press("tab", "e", "2", *"nowhere/a.txt", "enter")
+        await until(pilot, "cannot be saved")
+        assert app.focused.value == "nowhere/a.txt"
+
+
+async def test_a_bad_value_tells_which_is_in_force(opened, write):
+    async with opened(write("a.constants", "joinDist = 99\n")) as (_, pilot):
+        await pilot.press("end", "9")
+        await until(pilot, "Using 99.")
+        await until(pilot, "keeps its last good value")

@@ -56,3 +56,12 @@ async def test_keys_and_the_gallery_never_wait_for_lua(opened, write, monkeypatc
         assert (app.vault_pane.easel.vault.rows, "www" in shown(app)) == (("x....",), False)
         may_answer.set()
         await until(pilot, "xwwww")
+
+
+async def test_a_search_from_the_roll_finds_lua_and_ends_on_the_roll(opened, write):
+    plain = crawl("TAGS: plain", "x.x").replace("NAME:", "NAME: plain #", 1)
+    async with opened(write("a.des", plain), write("b.des", BY_LEVEL)) as (app, pilot):
+        await pilot.press("f6", "ctrl+f", *"has:lua", "enter", "b")
+        await until(pilot, "each map's own")
+        assert [entry.vault.has_lua for entry in app.vault_pane.sidebar.shelf.items] == [True]
+        assert app.desk.unsaved == []

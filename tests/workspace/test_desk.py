@@ -34,7 +34,7 @@ def test_the_tour_fills_in_what_is_not_named_and_is_never_saved_over(write):
 def test_a_kharne_grid_goes_into_the_floor_with_its_unsaved_edits(write):
     desk = Desk([write("nook.txt", samples.KHARNE)])
     desk.entries[0].document.change(desk.entries[0].vault.with_glyph(1, 1, "^"))
-    assert [vault.rows[1] for vault in desk.recipe.vaults] == ["+^3,#"]
+    assert [vault.rows[1] for vault in desk.recipe.pool.vaults] == ["+^3,#"]
 
 
 def test_a_file_named_twice_is_opened_once(write, tmp_path):

@@ -14,6 +14,8 @@ _NAMES = ("open", "list", "show", "check", "convert", "generate", "sweep", "simu
 
 def main(arguments: Sequence[str] | None = None) -> None:
     words = list(sys.argv[1:] if arguments is None else arguments)
+    if words[:1] == ["help"] and not Path("help").exists():
+        words = [*words[1:2], "--help"]
     implied = not words or words[0] not in (*_NAMES, "-h", "--help", "--version")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy then loads in half the time.
     prepare_streams()

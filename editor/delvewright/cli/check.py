@@ -7,7 +7,14 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
-from delvewright.cli.lua_options import BranchName, Depth, LibraryPaths, NoLua, check_branch
+from delvewright.cli.lua_options import (
+    BranchName,
+    Depth,
+    LibraryPaths,
+    NoLua,
+    check_branch,
+    level_chosen,
+)
 from delvewright.cli.options import AsJson, DialectName, Jobs
 from delvewright.cli.output import Progress, complain, say, say_json
 from delvewright.core import limits
@@ -58,6 +65,7 @@ def check(
     for rule in sorted(disabled - RULES.keys()):
         guess = did_you_mean(rule, RULES) or f"; the rules are {', '.join(RULES)}"
         raise refusal(f"no rule is called {rule!r}{guess}", "--disable")
+    branch, depth = level_chosen(branch, depth)
     if unknown_calls:
         _list_unknown_calls(paths, more or [], branch, depth, dialect, as_json)
         return

@@ -7,8 +7,8 @@ from typer import Argument, Option
 from delvewright.cli.choosing import vaults_called
 from delvewright.cli.lua_options import NoLua
 from delvewright.cli.options import AsJson, DialectName, known_dialect
-from delvewright.cli.output import complain, say, say_json, warn
-from delvewright.core.files import is_folder, write_atomically
+from delvewright.cli.output import complain, say, say_json, warn, write_source
+from delvewright.core.files import is_folder
 from delvewright.core.problems import InputError, refusal
 from delvewright.core.text import counted
 from delvewright.workspace.recipe import open_vault_path
@@ -62,12 +62,12 @@ def convert(
         raise refusal(f"holds no vault to convert{why}", source)
     if is_folder(out) and target.name == "kharne":
         for stem, data in result.files:
-            write_atomically(out / f"{stem}.txt", data)
+            write_source(out / f"{stem}.txt", data)
     elif len(result.files) > 1:
         advice = "pick one with --name, or make OUT a folder"
         raise refusal(f"a Kharne file holds one vault, not {result.converted}: {advice}", out)
     else:
-        write_atomically(out, result.files[0][1])
+        write_source(out, result.files[0][1])
     if as_json:
         say_json(
             {"converted": result.converted, "losses": [loss._asdict() for loss in result.losses]}

@@ -17,7 +17,7 @@ from delvewright.cli.options import (
     check_not_an_input,
     shaped,
 )
-from delvewright.cli.output import complain, say, say_json, warn
+from delvewright.cli.output import complain, say, say_json, warn, write_source
 from delvewright.core.files import write_atomically
 from delvewright.core.text import counted
 from delvewright.dungeon.build import build_floor
@@ -62,7 +62,7 @@ def generate(
     warn(warnings)
     subject = Subject(recipe.sheet, recipe.constants, built, warnings)
     for path, data in exported(subject, out) if out else ():
-        write_atomically(path, data)
+        (write_source if path.suffix.lower() == ".toml" else write_atomically)(path, data)
         complain(f"wrote {path}")
     if as_json:
         say_json(described(subject))

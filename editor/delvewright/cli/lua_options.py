@@ -1,14 +1,17 @@
 """The flags of the commands that run Crawl's Lua."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
 from typer import Context, Option
 
+from delvewright.cli.output import warn
 from delvewright.core.problems import InputError, refusal
+from delvewright.core.text import counted
 from delvewright.vault import lua
-from delvewright.vault.dialects.crawl.places import DEEPEST, check_choice
+from delvewright.vault.dialects.crawl.places import DEEPEST, branch_called, check_choice
 from delvewright.vault.model import Book
 
 
@@ -47,6 +50,18 @@ LibraryPaths = Annotated[
         help="A file or folder that also supplies Lua helpers and subvaults. Repeatable.",
     ),
 ]
+
+
+def level_chosen(branch: str | None, depth: int | None) -> tuple[str | None, int | None]:
+    """The branch may carry the depth, as the game writes it: `Lair:3`."""
+    if found := re.fullmatch(r"(\w+):(\d{1,3})", branch or ""):
+        if depth not in (None, int(found[2])):
+            raise refusal(f"{branch} and --depth {depth} disagree", "--branch")
+        branch, depth = found[1], int(found[2])
+        check_choice(None, depth)
+    if branch and depth and depth > (levels := branch_called(branch).depth or depth):
+        warn([f"{branch} has {counted(levels, 'level')} in recent releases, and no level {depth}"])
+    return branch, depth
 
 
 def check_branch(branch: str | None, books: Iterable[Book]) -> None:

@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from delvewright.cli.lua_options import BranchName, Depth, NoLua, check_branch
+from delvewright.cli.lua_options import BranchName, Depth, NoLua, check_branch, level_chosen
 from delvewright.cli.options import DialectName
 from delvewright.cli.starting import start_app
 
@@ -20,6 +20,7 @@ def open_app(
     light: Annotated[bool, Option("--light", help="A light theme.")] = False,
 ) -> None:
     """Open the app. The word "open" may be left out."""
+    branch, depth = level_chosen(branch, depth)
 
     def choose_level(app: "Workbench") -> None:
         check_branch(branch, (document.book for document in app.desk.shelved))

@@ -8,8 +8,10 @@ import re
 import sys
 import time
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Self
 
+from delvewright.core.files import write_keeping_old
 from delvewright.core.text import printable
 
 
@@ -87,3 +89,9 @@ class Progress:
     def __exit__(self, *_: object) -> None:
         if self._drawn:
             print("\x1b[K", end="", file=sys.stderr, flush=True)
+
+
+def write_source(path: Path, data: bytes) -> None:
+    """A file of a kind that people also write themselves, so the one that it replaces is kept."""
+    if kept := write_keeping_old(path, data):
+        complain(f"the earlier {path} is kept as {kept}")

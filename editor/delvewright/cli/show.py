@@ -7,7 +7,14 @@ from typing import Annotated
 from typer import Argument, Option
 
 from delvewright.cli.choosing import vaults_called
-from delvewright.cli.lua_options import BranchName, Depth, LibraryPaths, NoLua, check_branch
+from delvewright.cli.lua_options import (
+    BranchName,
+    Depth,
+    LibraryPaths,
+    NoLua,
+    check_branch,
+    level_chosen,
+)
 from delvewright.cli.options import AsJson, DialectName
 from delvewright.cli.output import complain, say, say_json, warn
 from delvewright.core.problems import InputError, errors_among, refusal
@@ -35,6 +42,7 @@ def show(
     as_json: AsJson = False,
 ) -> None:
     """Print one roll of a vault. FILE may be a folder, and supplies subvaults and Lua helpers."""
+    branch, depth = level_chosen(branch, depth)
     library = open_vault_path(file, dialect)
     found = list(library.vaults) if name is None else vaults_called(name, library.vaults, file)
     if line is not None and not (found := [vault for vault in found if vault.line == line]):
@@ -66,7 +74,7 @@ def show(
     for line_of_key in _key(roll):
         complain(line_of_key)
     for text in roll.skipped:
-        complain(f"skipped {text}")
+        complain(f"skipped: {text}")
     verdict = "exact" if roll.exact else "not exact"
     level = f", on {roll.place}" if vault.has_lua or branch or depth else ""
     nothing = "" if roll.rows else "; it draws no map"

@@ -15,9 +15,8 @@ from delvewright.cli.options import (
     check_seconds,
     known_seed,
 )
-from delvewright.cli.output import complain, say, say_json, warn
+from delvewright.cli.output import complain, say, say_json, warn, write_source
 from delvewright.core import limits
-from delvewright.core.files import write_atomically
 from delvewright.core.problems import refusal
 from delvewright.dungeon.scene import LONGEST_PLAY
 from delvewright.sim import clock, records
@@ -69,7 +68,7 @@ def simulate(
     else:
         _narrate(world, frame_steps or (), last)
     if save:
-        write_atomically(save, scene_text(world).encode())
+        write_source(save, scene_text(world).encode())
         complain(f"wrote {save}")
     if as_json:
         say_json({"seconds": seconds, "steps": last - first, **result})

@@ -64,7 +64,7 @@ class Constants:
     lockProb: int = _row(_W, 40, 0, 100, "%",
         "The chance that a room with only doors is locked. Such a goal room always is.")
     vaultsPerFloor: int = _row(_W, 3, 0, 50, "vaults",
-        "Vaults drawn for an 80x50 floor, and in proportion for others. None is drawn twice.")
+        "Drawn from the sheet's vaults, if it has any, for each 80x50. None is drawn twice.")
 
     stepLength: PerGeneration = _row(_W, (4, 5, 4, 3), 2, 12, "squares",
         "How much wall a crawler lays in one step.")

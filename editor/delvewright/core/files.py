@@ -4,6 +4,7 @@ import contextlib
 import os
 import secrets
 import stat
+from itertools import count
 from pathlib import Path
 
 from delvewright.core import limits
@@ -51,6 +52,18 @@ def write_atomically(path: Path, data: bytes, *, even_if_read_only: bool = False
         _replace(Path(os.path.realpath(path)), data)
     except (OSError, ValueError) as error:
         raise refusal(f"cannot be saved: {_cause(error)}", path) from None
+
+
+def write_keeping_old(path: Path, data: bytes) -> Path | None:
+    """Where the file that was there is kept, if it held anything else: `name.~1~`, and so on."""
+    kept = None
+    is_replaceable = os.path.isfile(path) and not is_read_only(path)  # noqa: PTH113
+    if is_replaceable and (old := read_bytes(path)) not in (b"", data):
+        names = (path.with_name(f"{path.name}.~{number}~") for number in count(1))
+        kept = next(name for name in names if not os.path.lexists(name))
+        write_atomically(kept, old)
+    write_atomically(path, data)
+    return kept
 
 
 def _replace(target: Path, data: bytes) -> None:

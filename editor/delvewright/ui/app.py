@@ -254,7 +254,7 @@ class Workbench(App[None]):
         self.constants_pane.go_to(event.constant)
 
     def play_run(self, dice_seed: int) -> None:
-        self.desk.dice_seed = dice_seed
+        self.desk.dice_seed, self.floor_pane.playback.speed = dice_seed, 1
         self.action_go("floor")
         self.rebuilder.request(partial(self.floor_pane.attempt, self.floor_pane.playback.play))
 

@@ -1,12 +1,14 @@
 """Small parts that every pane uses."""
 
 from collections.abc import Sequence
+from textwrap import wrap
 from typing import ClassVar, TypeVar
 
 from textual import events
 from textual.await_complete import AwaitComplete
 from textual.containers import Vertical
 from textual.content import Content
+from textual.dom import DOMNode
 from textual.message import Message
 from textual.screen import ModalScreen
 from textual.widget import Widget
@@ -24,6 +26,12 @@ def plain(*pieces: str | tuple[str, str]) -> Content:
     return Content.assemble(
         *(("\n".join(map(printable, text.split("\n"))), style) for text, style in styled)
     )
+
+
+def rows_of(pieces: Pieces, width: int) -> int:
+    """How many they fill when they are wrapped."""
+    text = "".join(piece if isinstance(piece, str) else piece[0] for piece in pieces)
+    return sum(len(wrap(line, max(1, width))) for line in text.split("\n"))
 
 
 class Caption(Static):
@@ -52,8 +60,13 @@ class Chip(Caption):
 
     async def on_click(self, event: events.Click) -> None:
         event.stop()
-        pane = next((node for node in self.ancestors if isinstance(node, Pane)), None)
-        await self.app.run_action(self._action, pane or self.screen)
+        await self.app.run_action(self._action, self.actor)
+
+    @property
+    def actor(self) -> DOMNode | None:
+        """The nearest of its ancestors that has its action."""
+        name = self._action.removeprefix("app.").partition("(")[0]
+        return next((node for node in self.ancestors if hasattr(node, f"action_{name}")), None)
 
 
 class Dialog(ModalScreen[T]):

@@ -87,6 +87,7 @@ class Saver:
                     write_atomically(*each)
             except InputError as error:
                 self._app.notify(printable(str(error)), severity="error", timeout=10, markup=False)
+                self._app.push_screen(Prompt(question, "Write", str(path)), chosen)
             else:
                 names = " and ".join(str(each) for each, _ in made)
                 self._app.notify(printable(f"Wrote {names}"), timeout=4, markup=False)

@@ -132,12 +132,17 @@ def place_of(vault: Vault, context: Context) -> Place:
     if branch is not None:
         return Place(places.branch_called(branch), 1)
     home = places.first_place(levels, None, None)
-    return Place(home.branch if home else _hinted_branch(vault, context.helpers), depth or 1)
+    hinted = Place(home.branch, 1) if home else _hinted_place(vault, context.helpers)
+    return Place(hinted.branch, depth or hinted.depth)
 
 
-def _hinted_branch(vault: Vault, helpers: Helpers) -> places.Branch:
+def _hinted_place(vault: Vault, helpers: Helpers) -> Place:
     """A map that is picked by tag is usually tagged or filed under its branch: `vaults_room`."""
     path = vault.source.path
     names = [*sorted(listing_of(vault, helpers).tags), path.stem if path else ""]
-    hinted = (places.branch_called(name.partition("_")[0]) for name in names)
-    return next((branch for branch in hinted if branch in places.BRANCHES), places.DUNGEON)
+    branches = {name: places.branch_called(name.partition("_")[0]) for name in names}
+    hinted = {name: branch for name, branch in branches.items() if branch in places.BRANCHES}
+    for name, branch in hinted.items():
+        if name.partition("_")[2] == "entry" and (way_in := branch.entrance):  # It lies outside.
+            return Place(places.branch_called(way_in.parent), way_in.first)
+    return Place(next(iter(hinted.values()), places.DUNGEON), 1)

@@ -1,6 +1,8 @@
 """All that decides a dungeon, gathered from files and flags."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -60,6 +62,17 @@ def problems_of(library: Library) -> list[Problem]:
     return [*library.problems, *(problem for book in library.books for problem in book.problems)]
 
 
+@contextmanager
+def _unless(path: Path, mistaken: FileKind, cause: str) -> Iterator[None]:
+    """A file of the other kind gets one refusal that says so, and not one for each line."""
+    try:
+        yield
+    except InputError:
+        if os.path.isfile(path) and kind_of(path) is mistaken:  # noqa: PTH113
+            raise refusal(cause, path) from None
+        raise
+
+
 def load_recipe(
     sheet_path: Path | None,
     seed: int | None = None,
@@ -68,10 +81,14 @@ def load_recipe(
     vault_paths: Iterable[Path] = (),
 ) -> tuple[Recipe, list[Problem]]:
     """With its warnings. A setting wins over the constants file, and that over the sheet's."""
-    sheet = load_sheet(sheet_path) if sheet_path else Sheet()
+    sheet = Sheet()
+    if sheet_path:
+        with _unless(sheet_path, FileKind.CONSTANTS, "is not a sheet: name it with --constants"):
+            sheet = load_sheet(sheet_path)
     warnings, values = list(sheet.warnings), dict(() if constants_path else sheet.settings)
     if path := constants_path or sheet.constants:
-        reading = constants_file.load(path)
+        with _unless(path, FileKind.SHEET, "is a sheet, where a constants file is needed"):
+            reading = constants_file.load(path)
         values.update(reading.values)
         warnings += reading.problems
     for setting in settings:

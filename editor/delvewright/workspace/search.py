@@ -18,7 +18,7 @@ Flagged = set[tuple[Path, str]]
 
 
 def asks_for_findings(query: str) -> bool:
-    return any(word.startswith("has:") for word in query.casefold().split())
+    return any(word.startswith("has:f") for word in query.casefold().split())
 
 
 def search(
@@ -44,8 +44,10 @@ def _test(word: str, flagged: Container[tuple[Path, str]]) -> Callable[[Entry], 
         if sign == ">":
             return lambda entry: entry.vault.width >= width and entry.vault.height >= height
         return lambda entry: (entry.vault.width, entry.vault.height) == (width, height)
-    if word.startswith("has:"):
+    if word.startswith("has:f"):
         return lambda entry: (entry.document.path, entry.vault.name) in flagged
+    if word.startswith("has:"):
+        return lambda entry: not text or ("lua".startswith(text) and entry.vault.has_lua)
     if word.startswith("is:"):
         return lambda entry: entry.document.has_changed(entry.place)
     if word.startswith("tag:"):

@@ -38,7 +38,7 @@ class BalanceScreen(BatchScreen[list[Tally]]):
         self._seconds = Input(str(USUAL_SECONDS), compact=True, id="seconds", classes="short")
         self._summary: Rows[Sequence[Piece]] = Rows(lambda line, _: line, "", "chart")
         self._list: Rows[_Entry] = Rows(self._draw_run, "", "run-list")
-        self._list.border_title = "Enter watches a run"
+        self._list.border_title = "Dice seed, and winner"
 
     def fields(self) -> Iterable[tuple[str, Input]]:
         return [("Runs", self._runs), ("Seconds", self._seconds)]
@@ -72,7 +72,9 @@ class BalanceScreen(BatchScreen[list[Tally]]):
             0,
         )
         self._list.focus()
-        self.status.say("Each run has the same floors and packs, and its own dice seed.")
+        self.status.say(
+            "Enter watches a run. Each has the same floors and packs, and its own dice."
+        )
         self.on_resize()
 
     def on_resize(self) -> None:

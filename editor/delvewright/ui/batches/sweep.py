@@ -46,7 +46,9 @@ class SweepScreen(BatchScreen[list[Group]]):
         self.number = 1
         self._seeds = Input("1-200", compact=True, id="seeds")
         self._stats: Rows[str] = Rows(self._draw_stat, "", "stats")
-        self._outliers: Rows[_Floor] = Rows(self._draw_outlier, "", "outliers")
+        self._outliers: Rows[_Floor] = Rows(
+            self._draw_outlier, " All floors are alike.", "outliers"
+        )
         self._outliers.border_title = "Outliers: enter opens"
         self._chart: Rows[_Line] = Rows(lambda line, _: line.pieces, "", "chart")
         self._chart.can_focus = False
@@ -102,6 +104,8 @@ class SweepScreen(BatchScreen[list[Group]]):
     def _show_stat(self) -> None:
         outliers: list[_Floor] = []
         for floors in map(self._floors, self.result or ()):
+            if floors[0].value == floors[-1].value:
+                continue
             outliers += (floor._replace(end="▲") for floor in floors[: -_OUTLIERS - 1 : -1])
             outliers += (floor._replace(end="▼") for floor in floors[:-_OUTLIERS][:_OUTLIERS])
         self._outliers.show(outliers, 0)

@@ -32,6 +32,8 @@ def beside_line(constant: Constant, wide: bool) -> Iterator[str]:
 
 def about_line(constant: Constant | None, problem: Problem | None, constants: Constants) -> Pieces:
     told: Pieces = [(f"✗ {problem.message}\n", colours.DANGER)] if problem else []
+    if constant and problem:
+        told.append((f"Using {spelled(getattr(constants, constant.name))}. ", colours.FACTIONS[0]))
     if constant:
         told += ((f"{constant.name}: ", f"bold {colours.TORCH}"), f"{constant.meaning} ")
         facts = f"{constant.span}; default {spelled(constant.default)}.{_EFFECTS[constant.stage]}"

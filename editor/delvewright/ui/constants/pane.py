@@ -124,7 +124,9 @@ class ConstantsPane(Pane):
         if self.editor.text != self.document.text:
             self.document.edit(self.editor.text)
             self.editor.mark(self.document.problems)
-            self.tell("Nothing changed: same values", colours.MUTED)  # Unless the app builds one.
+            is_bad = bool(errors_among(self.document.problems))
+            same = "keeps its last good value" if is_bad else "Nothing changed: same values"
+            self.tell(same, colours.MUTED)  # Unless the app builds a floor.
             self.post_message(self.Changed())
 
     def tell(self, outcome: str, colour: str = colours.GOOD) -> None:

@@ -14,7 +14,7 @@ MAP_KEY = (
     ("M F S", "A monster with no role, a flyer, a simple mind"),
     ("g p l Ġ Ṗ Ŀ", "The same in the blue faction, and in none"),
     ("G→ Lz G▃", "Its facing; asleep; its health. Reversed, it hunts or feuds"),
-    ("@ & x$", "The party; a raised ally; a body with its loot"),
+    ("@ ◎ & x$", "The party, and where it is bound; a raised ally; a body with its loot"),
     ("• □", "A patrol's route; the post of a guard, in the tint of its leash"),
     ("∘ ╌", "How far a fight is heard; who goes for whom"),
     (":: ++ ==", "An arch; a shut door; a locked door"),

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import ClassVar, TypeVar
 
@@ -13,7 +13,6 @@ from textual.containers import Horizontal
 from textual.message import Message
 from textual.screen import ModalScreen
 
-from delvewright.core.constants import spelled
 from delvewright.core.geometry import EAST, NORTH, SOUTH, WEST, Square
 from delvewright.core.problems import InputError
 from delvewright.sim import clock
@@ -23,7 +22,7 @@ from delvewright.sim.timeline import Timeline
 from delvewright.sim.world import World
 from delvewright.ui import colours
 from delvewright.ui.dialogs import Help
-from delvewright.ui.floor import captions, logs, overlays
+from delvewright.ui.floor import captions, logs, menus
 from delvewright.ui.floor.director import Director
 from delvewright.ui.floor.inspector import Report
 from delvewright.ui.floor.modes import Mode
@@ -34,7 +33,7 @@ from delvewright.ui.floor.transport import Transport
 from delvewright.ui.keys import act_at_once, quiet
 from delvewright.ui.map.view import MapView
 from delvewright.ui.menus import Item, KeyBar, Menu
-from delvewright.ui.parts import Caption, Chip, Pane, Pieces
+from delvewright.ui.parts import Caption, Chip, Pane, Pieces, rows_of
 from delvewright.ui.rows import Rows
 from delvewright.ui.scrubber import Scrubber
 from delvewright.workspace.designer import Designer
@@ -45,8 +44,8 @@ T = TypeVar("T")
 FRAMES_PER_SECOND = 33
 _SECOND = clock.STEPS_PER_SECOND
 _ARROWS = {"up": NORTH, "right": EAST, "down": SOUTH, "left": WEST}
-_ROOM_FOR_ALL = 6
-"""Rows in which the inspector tells everything."""
+_USUAL_ROWS, _ROOM_FOR_ALL = 3, 6
+"""The inspector's on a small screen, and those in which it tells everything."""
 
 
 class FloorPane(Pane):
@@ -175,6 +174,7 @@ class FloorPane(Pane):
         self.chosen = self.chosen if timeline.has_begun and not another_sheet else None
         if another_sheet:
             self.playback.pause()
+            self.playback.speed = 1
             self.painter.reset(world.dungeon.sheet.overlays)
             self.mode, self.log_lines.filter, self._note = self.modes[Mode.name], logs.Filter(), []
             self.floor_number = world.party.level.floor.number if world.party else 1
@@ -233,7 +233,9 @@ class FloorPane(Pane):
         self.painter.paint(self.timeline, self.level, self.mode, subject, told)
         headline = None if chosen or self.mode.name != Mode.name else self.director.headline
         self._report = Report(self.world, told, headline) if told else None
-        self._why.say(*self._account())
+        self._why.say(*(account := self._account()))
+        if not self.playback.playing:  # In play, the log would jump up and down.
+            self.set_class(rows_of(account, self._why.size.width) > _USUAL_ROWS, "-long-why")
         self.log_lines.catch_up(self.timeline)
         self._transport.show(self.playback)
         self._show_controls()
@@ -266,10 +268,9 @@ class FloorPane(Pane):
     def _show_controls(self) -> None:
         world, level, document = self.world, self.level, self.desk().sheet_document
         sheet, floors, floor = world.dungeon.sheet, len(world.levels), level.floor
-        dice = f", dice seed {world.dice_seed}" if world.dice_seed != sheet.seed else ""
-        self.set_heading(
-            sheet.name or "Floor", f"{floor.width}x{floor.height}{dice}", document.is_dirty
-        )
+        dice = f"dice seed {world.dice_seed} · " if world.dice_seed != sheet.seed else ""
+        name = f"{dice}{sheet.name or 'Floor'}"
+        self.set_heading(name, f"{floor.width}x{floor.height}", document.is_dirty)
         self._about.say((sheet.about, f"italic {colours.TORCH}"))
         self._seed.say(f"{'seed ' * (self.size.width > 100)}{sheet.seed}", layout=True)
         self._floor.say(f"F{self.floor_number}/{floors}", layout=True)
@@ -399,13 +400,9 @@ class FloorPane(Pane):
     def action_tune(self) -> None:
         if (report := self._pinned_report()) is None:
             return
-        values = {
-            name: spelled(getattr(self.world.constants, name)) for name in report.constants[:9]
-        }
-        items = [
-            Item(str(key), name, partial(self.post_message, self.Tuned(name)), value)
-            for key, (name, value) in enumerate(values.items(), 1)
-        ]
+        items = menus.constants(
+            report, self.world, lambda name: self.post_message(self.Tuned(name))
+        )
         if len(items) == 1 or (items and report.is_decided_by_one):
             items[0].run()
         elif items:
@@ -414,34 +411,10 @@ class FloorPane(Pane):
             self.notify("No constant has a part in what it is doing.", timeout=3)
 
     def action_overlays(self) -> None:
-        items = [
-            Item(
-                str(key),
-                label,
-                partial(self.painter.toggle, name),
-                "●" * (name in self.painter.overlays),
-            )
-            for key, (name, label) in enumerate(overlays.LABELS.items(), 1)
-        ]
-        self.ask(Menu("Show on the floor", items), lambda item: item.run())
+        self.ask(Menu("Show on the floor", menus.overlays(self.painter)), lambda item: item.run())
 
     def action_filter_log(self) -> None:
-        def choose(**changes: str | None) -> None:
-            log.filter = replace(log.filter, **changes)  # type: ignore[arg-type]
-
-        log, now = self.log_lines, self.log_lines.filter
-        items = [
-            Item(str(key), kind.capitalize(), partial(choose, kind=kind), "●" * (kind == now.kind))
-            for key, kind in enumerate(logs.KINDS, 1)
-        ]
-        if creature := self._report and self._report.creature:
-            only = partial(choose, creature=creature.id)
-            items.append(
-                Item("c", f"Only {creature.label}", only, "●" * (now.creature == creature.id))
-            )
-        items.append(
-            Item("a", "Of anyone", partial(choose, creature=None), "●" * (not now.creature))
-        )
+        items = menus.log_filters(self.log_lines, self._report.creature if self._report else None)
         enlarge = partial(self.toggle_class, "-long-log")
         items.append(Item("l", "A longer log", enlarge, "●" * self.has_class("-long-log")))
         self.ask(Menu("The log shows", items), lambda item: item.run())

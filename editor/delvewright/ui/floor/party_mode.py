@@ -126,5 +126,7 @@ class PartyMode(Mode):
     def mark(self, marks: Marks) -> None:
         party = self.pane.world.party
         goal = square_at(*party.way[-1]) if party and party.way else None
-        if party and goal and goal != party.square and party.level is self.pane.level:
+        is_here = party is not None and party.level is self.pane.level
+        drawn = self.pane.painter.tokens.cell_of
+        if is_here and goal and not any(each.alive and each.square == goal for each in drawn):
             marks.put(goal, "◎ ", colours.PARTY, bold=True)

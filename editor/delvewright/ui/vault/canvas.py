@@ -165,7 +165,7 @@ class Canvas(Grid):
         if len(event.text) == 1:  # How some input methods type.
             self._pane.attempt(self.easel.apply, event.text)
         else:
-            self._pane.paste_text(event.text)
+            self._pane.attempt(self._pane.clip_actions.paste_text, event.text)
 
     def _square_under(self, event: events.MouseEvent) -> Square:
         column, row = self.cell_under(event)

@@ -16,7 +16,7 @@ from delvewright.ui import colours
 from delvewright.ui.colours import ink
 from delvewright.ui.grid import Cell
 from delvewright.ui.parts import Chip, Dialog
-from delvewright.ui.vault.preview import Looks, PictureGrid, looks_of
+from delvewright.ui.vault.picture import Looks, PictureGrid, looks_of
 from delvewright.vault.turning import as_the_game_may
 from delvewright.workspace.latest import LatestOnly
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from textual import on
@@ -16,35 +15,29 @@ from textual.screen import ModalScreen
 from textual.timer import Timer
 
 from delvewright.core.geometry import Square
-from delvewright.core.problems import InputError, refusal
+from delvewright.core.problems import InputError
 from delvewright.ui import colours
-from delvewright.ui.colours import ink
 from delvewright.ui.keys import quiet
-from delvewright.ui.menus import Item, Menu, Picker
+from delvewright.ui.menus import Item, Menu
 from delvewright.ui.parts import Caption, Chip, Pane
-from delvewright.ui.rows import Piece, Rows
 from delvewright.ui.vault import commands, status
 from delvewright.ui.vault.canvas import Canvas
+from delvewright.ui.vault.clip_actions import ClipActions
 from delvewright.ui.vault.file_actions import FileActions
-from delvewright.ui.vault.gallery import Gallery
+from delvewright.ui.vault.finding_list import FindingList
 from delvewright.ui.vault.pack_actions import PackActions
 from delvewright.ui.vault.preview import RollPanel
 from delvewright.ui.vault.record_text import RecordText
 from delvewright.ui.vault.sidebar import FILTER_HELP, Sidebar
-from delvewright.vault import editing
-from delvewright.vault.dialects.crawl import Crawl
-from delvewright.vault.dialects.crawl.places import every_place
 from delvewright.vault.legend import Meaning
 from delvewright.vault.model import Book
-from delvewright.workspace import clipboard
 from delvewright.workspace.desk import Desk
 from delvewright.workspace.easel import Easel, Tool
 from delvewright.workspace.latest import LatestOnly
 from delvewright.workspace.vault_document import Entry, Moment, VaultDocument
 
 if TYPE_CHECKING:
-    from delvewright.vault.rolling import Rolled
-    from delvewright.workspace.insight import Insight, Placed
+    from delvewright.workspace.insight import Insight
 
 T = TypeVar("T")
 _PAUSE_BEFORE_CHECKING = 0.12
@@ -72,9 +65,13 @@ class VaultPane(Pane):
         Binding("ctrl+z", "undo", "Undo", tooltip="Undo in the vault's file"),
         quiet("ctrl+y", "redo", "Redo in the vault's file"),
         quiet("ctrl+a", "select_all", "Select the whole map"),
-        quiet("ctrl+x", "cut", "Cut the selection"),
-        quiet("ctrl+c", "copy", "Copy the selection or the map, to the terminal's clipboard too"),
-        quiet("ctrl+v", "paste", "Paste what was copied here"),
+        quiet("ctrl+x", "clip('cut')", "Cut the selection"),
+        quiet(
+            "ctrl+c",
+            "clip('copy')",
+            "Copy the selection or the map, to the terminal's clipboard too",
+        ),
+        quiet("ctrl+v", "clip('paste')", "Paste what was copied here"),
         quiet("ctrl+k", "pick", "Take the glyph under the cursor as brush"),
         quiet("escape", "put_down", "Let go of the selection, the tool, then the brush"),
         quiet("ctrl+t", "stamp", "Try this vault in a floor"),
@@ -111,15 +108,14 @@ class VaultPane(Pane):
         self.canvas, self.sidebar = Canvas(self), Sidebar(self)
         self.roll, self.record = RollPanel(self), RecordText(self)
         self.file_actions, self.pack_actions = FileActions(self), PackActions(self)
-        self.findings: Rows[Placed] = Rows(self._draw_finding, "", id="findings")
-        self.findings.can_focus = False
+        self.clip_actions, self.findings = ClipActions(self), FindingList(self)
         self._in_hand, self._status = Caption("in-hand"), Caption("vault-status")
-        self._clip: clipboard.Clip | None = None
         self._shown: tuple[Entry, int, int] | None = None
         self._checker: LatestOnly[Insight] = LatestOnly(
             lambda *made: self.post_message(self.Checked(*made))
         )
         self._lull: Timer | None = None
+        self._was_rolling = False
 
     @property
     def main(self) -> Canvas:
@@ -203,7 +199,7 @@ class VaultPane(Pane):
         if self._lull:
             self._lull.stop()
         self._checker.cancel()
-        self._lull = self.set_timer(_PAUSE_BEFORE_CHECKING, self._check)
+        self._lull = self.set_timer(_PAUSE_BEFORE_CHECKING, self.check)
 
     def restructured(self) -> None:
         """After files or their vaults have come or gone."""
@@ -240,7 +236,7 @@ class VaultPane(Pane):
             each.book for each in documents if each in self.desk.shelved or not each.book.vaults
         ]
 
-    def _check(self) -> None:
+    def check(self) -> None:
         easel = self.easel
         given = easel.entry.document.book, easel.vault, self.seed, self.library, self.insight
         level = self.branch, self.depth
@@ -268,69 +264,14 @@ class VaultPane(Pane):
         self.sync()
 
     def _show_insight(self) -> None:
-        found = self.insight.findings if self.insight else ()
-        empty = " ✓ no findings" if self.insight else ""
-        if found or (empty, ()) != (self.findings.empty, tuple(self.findings.items)):
-            self.findings.empty = empty
-            self.findings.show(
-                found, self.findings.cursor if found is self.findings.items else None
-            )
+        self.findings.follow()
         self.roll.redraw()
 
-    def _draw_finding(self, placed: Placed, width: int) -> Sequence[Piece]:
-        finding = placed.finding
-        sign, colour = (
-            ("✗", colours.DANGER) if finding.severity == "error" else ("!", colours.TORCH)
-        )
-        fix = "F9 fixes: " if finding.repair else ""
-        return (
-            (f" {sign} {finding.rule} ", ink(colour, bold=True)),
-            (fix, ink(colours.GOOD)),
-            (finding.message.removeprefix(f"{finding.rule} "), ink()),
-        )
-
     def action_next_finding(self) -> None:
-        if found := self.findings.items:
-            cursor = self.findings.cursor
-            self._go_to_finding(0 if cursor is None else (cursor + 1) % len(found))
-
-    @on(Rows.Picked)
-    def _picked(self, event: Rows.Picked) -> None:
-        if event.rows is self.findings and event.index < len(self.findings.items):
-            self._go_to_finding(event.index)
-
-    def _go_to_finding(self, index: int) -> None:
-        finding, line, square = self.findings.items[index]
-        self.findings.show(self.findings.items, index)
-        self.note, self.refusal = finding.message.replace("check --fix", "F9"), ""
-        if square:
-            self.easel.move_to(square)
-            self.focus_canvas()
-        if square and finding.seed:
-            self.seed, self.roll.marked = finding.seed, square
-            self.show_panel("roll")
-            self._check()
-        elif not square:
-            self.show_panel("text")
-            self.record.move_cursor((line, finding.column - 1))
-            self.screen.set_focus(self.record)
-        self.sync()
+        self.findings.go_to_next()
 
     def action_fix(self) -> None:
-        self.attempt(self._fix)
-
-    def _fix(self) -> None:
-        vault, insight = self.easel.vault, self.insight
-        if not insight or insight.vault.lines != vault.lines:
-            raise refusal("the last edit is still being checked")
-        repairs = [each.finding for each in insight.findings if each.finding.repair]
-        if not repairs:
-            raise refusal("no finding here has a mechanical fix")
-        texts = {
-            line - insight.vault.first_line: text for each in repairs for line, text in each.repair
-        }
-        self.easel.commit(editing.with_texts(vault, texts))
-        self.note = f"fixed {repairs[0].rule}; look at the result, and ctrl+z if it is wrong"
+        self.attempt(self.findings.fix)
 
     def show_menu(self, title: str, items: Sequence[Item]) -> None:
         self.ask(Menu(title, items), lambda item: item.run())
@@ -355,8 +296,18 @@ class VaultPane(Pane):
             self.app.screen_stack[0].set_focus(panel)
 
     def action_find(self) -> None:
+        if not self.sidebar.filter.has_focus:
+            self._was_rolling = self.roll.grid.has_focus
         self.show_panel(None)
         self.screen.set_focus(self.sidebar.filter)
+
+    def leave_filter(self) -> None:
+        """Back to the roll if the search began there, where the next keys will paint nothing."""
+        was_rolling, self._was_rolling = self._was_rolling, False
+        self.focus_canvas()
+        if was_rolling:
+            self.show_panel("roll")
+            self.app.screen_stack[0].set_focus(self.roll.grid)
 
     def action_turn(self, by: int) -> None:
         self.sidebar.turn(by)
@@ -365,7 +316,7 @@ class VaultPane(Pane):
         self.seed, self.roll.marked = max(1, seed), None
         if not self.has_class("-roll"):
             self.show_panel("roll")
-        self._check()
+        self.check()
 
     def action_reroll(self, by: int) -> None:
         self.show_roll(self.seed + by)
@@ -373,36 +324,6 @@ class VaultPane(Pane):
     def action_turn_rolls(self) -> None:
         self.roll.turning = not self.roll.turning
         self.show_roll(self.seed)
-
-    def action_gallery(self) -> None:
-        vault, library, level = self.easel.vault, self.library, (self.branch, self.depth)
-        cells = self.insight.rolled.cells if self.insight else ()
-        size = max([vault.width, *map(len, cells)]), max(vault.height, len(cells))
-
-        def roll(seed: int) -> Rolled:
-            from delvewright.vault.rolling import roll_cells  # NumPy loads here, off the keys.
-
-            return roll_cells(vault, seed, library, *level)
-
-        self.ask(Gallery(roll, size, self.seed, self.roll.turning), self.show_roll)
-
-    def action_choose_level(self) -> None:
-        self.attempt(self._offer_levels)
-
-    def _offer_levels(self) -> None:
-        if self.easel.vault.dialect != Crawl.name:
-            raise refusal("only Crawl's maps ask for a branch and a depth")
-        levels = {"each map's own": None} | {
-            f"{place!s:<12}{place.branch.title:<16}{'· this map can be here' * allowed}": place
-            for place, allowed in every_place(self.insight.levels if self.insight else ())
-        }
-
-        def take(label: str) -> None:
-            place = levels[label]
-            self.branch, self.depth = (place.branch.code, place.depth) if place else (None, None)
-            self.show_roll(self.seed)
-
-        self.ask(Picker("Roll and check Crawl's maps on which level?", list(levels)), take)
 
     def toggle_reach(self) -> None:
         self.canvas.shows_reach = not self.canvas.shows_reach
@@ -436,40 +357,8 @@ class VaultPane(Pane):
     def action_select_all(self) -> None:
         self.attempt(self.easel.select_all)
 
-    def action_copy(self) -> None:
-        self._clip = clip = self.easel.copy()
-        self.app.copy_to_clipboard(clip.text)
-        self.note, self.refusal = (
-            f"copied {max(map(len, clip.rows), default=0)}x{len(clip.rows)}",
-            "",
-        )
-        self.sync()
-
-    def action_cut(self) -> None:
-        if not self.easel.selection:
-            self.easel.select_all()
-        self.action_copy()
-        self.attempt(self.easel.erase)
-
-    def action_paste(self) -> None:
-        self.attempt(self._paste, self._clip, "")
-
-    def paste_text(self, text: str) -> None:
-        """From the terminal. Our own copy coming back keeps its dialect."""
-        clip, mended = clipboard.pasted(text)
-        is_ours = self._clip and self._clip.text.split() == text.split()
-        self.attempt(
-            partial(self._paste, self._clip, "") if is_ours else partial(self._paste, clip, mended)
-        )
-
-    def _paste(self, clip: clipboard.Clip | None, mended: str) -> None:
-        if clip is None:
-            raise refusal(
-                "nothing was copied here; for the terminal's clipboard, use its own paste key"
-            )
-        rows, converted = clip.for_vault(self.easel.vault)
-        self.easel.paste(rows)
-        self.note = f"pasted{converted}{mended}. Ctrl with arrows, or a drag, moves it."
+    def action_clip(self, name: str) -> None:
+        self.attempt(getattr(self.clip_actions, name))
 
     def action_undo(self) -> None:
         self._went_to(self.easel.entry.document.undo(), "undo")

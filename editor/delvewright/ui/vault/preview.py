@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, ClassVar
 
 from textual.app import ComposeResult
@@ -12,43 +11,24 @@ from textual.geometry import Region
 from textual.widgets import Static
 
 from delvewright.core.geometry import Square
+from delvewright.core.problems import refusal
 from delvewright.ui import colours
 from delvewright.ui.colours import ink
-from delvewright.ui.grid import Cell, Grid
+from delvewright.ui.menus import Picker
 from delvewright.ui.parts import Caption, Chip, plain
-from delvewright.ui.vault.looks import look_of, widened
-from delvewright.vault.legend import Kind, meaning_of
-from delvewright.vault.tiles import Tile, define
+from delvewright.ui.vault.gallery import Gallery
+from delvewright.ui.vault.looks import widened
+from delvewright.ui.vault.picture import Looks, PictureGrid, looks_of
+from delvewright.vault.dialects.crawl import Crawl
+from delvewright.vault.dialects.crawl.places import every_place
 from delvewright.vault.turning import as_the_game_may
 
 if TYPE_CHECKING:
     from delvewright.ui.vault.pane import VaultPane
-    from delvewright.vault.rolling import Cell as Rolled
+    from delvewright.vault.rolling import Rolled
 
-Picture = Sequence[Sequence[Cell]]
-Looks = Sequence[Sequence[tuple[Cell, Kind]]]
 _MOST_SKIPPED = 3
 _MARKED = ink(colours.PARTY, "#b3261c", bold=True, underline=True)
-
-
-def looks_of(cells: Sequence[Sequence[Rolled]]) -> list[list[tuple[Cell, Kind]]]:
-    """A glyph whose roll came to nothing is drawn as the floor that it is."""
-    known: dict[tuple[str, Tile], tuple[Cell, Kind]] = {}
-    for glyph, tile in {(glyph, tile) for row in cells for glyph, tile, _ in row}:
-        kind = meaning_of(define("", tile._replace(glyph=None))).kind
-        known[glyph, tile] = look_of("." if kind is Kind.FLOOR else tile.glyph or glyph, kind), kind
-    return [[known[glyph, tile] for glyph, tile, _ in row] for row in cells]
-
-
-class PictureGrid(Grid):
-    picture: Picture = ()
-
-    def show(self, picture: Picture) -> None:
-        self.picture = picture
-        self.set_extent(max(map(len, picture), default=0), len(picture))
-
-    def cells(self, row: int, start: int, end: int) -> Sequence[Cell]:
-        return self.picture[row][start:end]
 
 
 class RollPanel(Vertical):
@@ -97,10 +77,36 @@ class RollPanel(Vertical):
         self._pane.action_turn_rolls()
 
     def action_gallery(self) -> None:
-        self._pane.action_gallery()
+        pane = self._pane
+        vault, library, level = pane.easel.vault, pane.library, (pane.branch, pane.depth)
+        cells = pane.insight.rolled.cells if pane.insight else ()
+        size = max([vault.width, *map(len, cells)]), max(vault.height, len(cells))
+
+        def roll(seed: int) -> Rolled:
+            from delvewright.vault.rolling import roll_cells  # NumPy loads here, off the keys.
+
+            return roll_cells(vault, seed, library, *level)
+
+        pane.ask(Gallery(roll, size, pane.seed, self.turning), pane.show_roll)
 
     def action_choose_level(self) -> None:
-        self._pane.action_choose_level()
+        self._pane.attempt(self._offer_levels)
+
+    def _offer_levels(self) -> None:
+        pane = self._pane
+        if pane.easel.vault.dialect != Crawl.name:
+            raise refusal("only Crawl's maps ask for a branch and a depth")
+        levels = {"each map's own": None} | {
+            f"{place!s:<12}{place.branch.title:<16}{'· this map can be here' * allowed}": place
+            for place, allowed in every_place(pane.insight.levels if pane.insight else ())
+        }
+
+        def take(label: str) -> None:
+            place = levels[label]
+            pane.branch, pane.depth = (place.branch.code, place.depth) if place else (None, None)
+            pane.show_roll(pane.seed)
+
+        pane.ask(Picker("Roll and check Crawl's maps on which level?", list(levels)), take)
 
     def redraw(self) -> None:
         insight = self._pane.insight

@@ -28,7 +28,7 @@ from delvewright.workspace.vault_document import Entry
 if TYPE_CHECKING:
     from delvewright.ui.vault.pane import VaultPane
 
-FILTER_HELP = "Try words, tag:water, mons:orc, <20x12, >40x30, has:findings, is:unsaved."
+FILTER_HELP = "Try words, tag:water, mons:orc, <20x12, has:findings, has:lua, is:unsaved."
 
 
 class Sidebar(Vertical):
@@ -162,7 +162,7 @@ class Sidebar(Vertical):
 
     @on(Input.Submitted)
     def _leave_filter(self) -> None:
-        self._pane.focus_canvas()
+        self._pane.leave_filter()
 
     def on_key(self, event: events.Key) -> None:
         if self.filter.has_focus and event.key in ("up", "down"):
