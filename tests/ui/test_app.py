@@ -1,3 +1,5 @@
+import pytest
+
 from delvewright.core import shipped
 from delvewright.ui.parts import Chip
 from tests import samples
