@@ -17,6 +17,7 @@ import tcod.random
 import delvewright as dw
 from delvewright.core import shipped, terrain
 from delvewright.core.constants import DEFAULTS
+from delvewright.dungeon.build import forget_floors
 from delvewright.dungeon.links import Halls
 from delvewright.dungeon.sheet import Sheet
 from delvewright.sim.timeline import Timeline
@@ -27,7 +28,8 @@ from tests.benchmarks import peers
 from tests.benchmarks.scenes import Line, crowd, ms, timed
 
 FRAME = 1 / 30
-FLOORS = 15
+FLOORS, ROUNDS = 15, 3
+"""Each side's best round counts, since a shared machine changes speed from second to second."""
 
 
 def floor():
@@ -50,10 +52,14 @@ def floor():
 
     modules = {"NODE_PATH": str(peers.from_npm("rot-js@2.2.1"))}
     command = ["node", peers.HERE / "digger.js", "200", str(FLOORS)]
-    digger = median(json.loads(subprocess.check_output(command, env=os.environ | modules)))
-    own, split = (
-        median(timed(work, seed) for seed in range(1, FLOORS + 1)) for work in (ours, bsp)
-    )
+
+    def one_round():
+        forget_floors()
+        theirs = median(json.loads(subprocess.check_output(command, env=os.environ | modules)))
+        seeds = range(1, FLOORS + 1)
+        return theirs, *(median(timed(work, seed) for seed in seeds) for work in (ours, bsp))
+
+    digger, own, split = map(min, zip(*(one_round() for _ in range(ROUNDS)), strict=True))
     work = "A stocked 200x200 floor with its room graph"
     yield Line(work, ms(own), f"rot-js Digger, {ms(digger)}", digger / own, 2, is_least=True)
     yield Line("The same", ms(own), f"tcod's BSP, bare rooms, {ms(split)}", split / own)

@@ -1,5 +1,6 @@
 """The app through a pseudo-terminal, beside other terminal programs."""
 
+import random
 import re
 import sys
 import tempfile
@@ -15,7 +16,7 @@ from tests.benchmarks.scenes import APP, Line, crawl, crowd_text, ms
 
 VAULT = shipped.VAULTS / "toll_house.txt"
 FIRST_ROW = VAULT.read_text().split()[0]
-KEYS, STARTS = 60, 9
+KEYS, STARTS, LONGEST_PAUSE = 200, 9, 0.3
 WIDE, TALL = (200, 55), (80, 40)
 TEXT_TOOL = (10, 17)
 """Where textual-paint has it, on a screen tall enough to show it."""
@@ -48,17 +49,25 @@ def start():
         )
 
 
+def _paced(keys):
+    """Unevenly, so that some come before our check of the vault, some during it and some after."""
+    dice = random.Random(1)
+    for key in keys:
+        time.sleep(dice.uniform(0, LONGEST_PAUSE))
+        yield key
+
+
 def _typing(probe, glyphs):
     """Each key is timed until there is one more of its glyph on the screen."""
 
     def more(glyph, count):
         return lambda probe: probe.text.count(glyph) > count
 
-    return [probe.echo(glyph, more(glyph, probe.text.count(glyph))) for glyph in glyphs]
+    return [probe.echo(glyph, more(glyph, probe.text.count(glyph))) for glyph in _paced(glyphs)]
 
 
 def _painting(probe):
-    """On one square, at a pace that lets each check of the vault run between keys."""
+    """On one square."""
     before = probe.screen.display
     probe.press("w")
     changed = (
@@ -70,7 +79,7 @@ def _painting(probe):
     square = next(changed)
     return [
         probe.echo(key, lambda probe, key=key: probe.cell(*square) == key)
-        for key in "lw" * (KEYS // 2)
+        for key in _paced("lw" * (KEYS // 2))
     ]
 
 
@@ -173,7 +182,7 @@ def play():
                 probe.start_up("Space plays")
                 probe.press(*"z" * zooms)
                 probe.send(" ")
-                chunks = probe.chunks(longest=10)
+                chunks = probe.chunks(quiet=1, longest=10)
                 frames = _frames(probe, chunks)
                 rate = (len(frames) - 1) / (frames[-1] - frames[0])
                 echoes = [

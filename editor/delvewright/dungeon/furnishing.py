@@ -6,7 +6,7 @@ from itertools import product
 
 from delvewright.core import terrain
 from delvewright.core.constants import Constants
-from delvewright.core.dice import Dice
+from delvewright.core.dice import Dice, branch, key
 from delvewright.core.geometry import Square
 from delvewright.dungeon.floor import Floor, Room, area_share
 
@@ -33,9 +33,11 @@ def _treasure(floor: Floor, room: Room, rate: float) -> Iterator[Square]:
     if {"start", "vault"} & set(room.kinds) or not (dice.chance(rate) or (hoard and rate)):
         return
 
+    ways = [mouth.middle for mouth in room.mouths]
+
     def seclusion(square: Square) -> tuple[int, Square]:
-        ways = (mouth.middle for mouth in room.mouths)
-        return -min(abs(x - square[0]) + abs(y - square[1]) for x, y in ways), square
+        column, row = square
+        return -min([abs(x - column) + abs(y - row) for x, y in ways]), square
 
     bare = sorted((at for at in room.squares if floor.glyph_at(at) == terrain.FLOOR), key=seclusion)
     yield from dice.shuffled(bare[: 2 * (hoard + 2)])[: min(1 + hoard, len(bare) // 3)]
@@ -45,8 +47,10 @@ def _traps(floor: Floor, per_floor: float) -> Iterator[Square]:
     plots = list(product(range(0, floor.width, _PLOT), range(0, floor.height, _PLOT)))
     rate = per_floor * area_share(floor.width, floor.height) / len(plots)
     start = floor.room_of_kind("start")
+    stems = [key(floor.seed, floor.number, "trap", left) for left in range(floor.width)]
+    dice = Dice()
     for left, top in plots:
-        dice = Dice(floor.seed, floor.number, "trap", left, top)
+        dice.state = branch(stems[left], top)
         for _ in range(_TRIES if dice.chance(rate) else 0):
             square = left + dice.below(_PLOT), top + dice.below(_PLOT)
             in_vault = any(vault.rect.holds(square) for vault in floor.vaults)

@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_right
 from collections.abc import Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 from typing import NamedTuple
 
 from delvewright.core.geometry import Square
@@ -65,14 +65,12 @@ def nearest_other_room(floor: Floor, at: Square, size: int) -> Square | None:
     start = footing(floor, at, size)
     if start is None:
         return None
-    own, nearest, entrance = floor.room_at(at), None, None
-    for block in floor.doorless(size).spread(start):
-        room = floor.room_at(block)
-        if nearest is None and room and room is not own and "vault" not in room.kinds:
-            nearest, entrance = room, block
-        if nearest and block in blocks_over(nearest.middle, size):
-            return nearest.middle
-    return entrance
+    own, blocks = floor.room_at(at), floor.doorless(size).spread(start)
+    for entrance in blocks:
+        if (room := floor.room_at(entrance)) and room is not own and "vault" not in room.kinds:
+            middle = set(blocks_over(room.middle, size))
+            return entrance if middle.isdisjoint(chain([entrance], blocks)) else room.middle
+    return None
 
 
 def plan_route(floor: Floor, pack: Pack, size: int, limit: int) -> tuple[Route | None, str | None]:

@@ -189,19 +189,17 @@ class _Stocker:
         mouth = ways_in[place % len(ways_in)]
         wanted = room.middle if asleep else ahead(mouth.middle, mouth.outward, -1)
         size = self.bestiary.biggest(members)
-        free = [
-            square
-            for square in room.squares
-            if self.floor.glyph_at(square) == terrain.FLOOR and square not in taken
-        ]
-        at = min(
-            free or room.squares,
-            key=lambda square: (
-                footing(self.floor, square, size) is None,
-                abs(square[0] - wanted[0]) + abs(square[1] - wanted[1]),
-                square,
-            ),
+        by_distance = sorted(
+            room.squares, key=lambda at: (abs(at[0] - wanted[0]) + abs(at[1] - wanted[1]), at)
         )
+
+        def is_free(square: Square) -> bool:
+            return self.floor.glyph_at(square) == terrain.FLOOR and square not in taken
+
+        first_free = next(filter(is_free, by_distance), None)
+        spots = filter(is_free, by_distance) if first_free else by_distance
+        fitting = (square for square in spots if footing(self.floor, square, size))
+        at = next(fitting, first_free or by_distance[0])
         return at, bearing(mouth.middle[0] - at[0], mouth.middle[1] - at[1])
 
     def _with_role(self, pack: Pack, room: Room, place: int) -> Pack:

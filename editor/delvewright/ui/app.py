@@ -170,6 +170,7 @@ class Workbench(App[None]):
         warnings = [*map(str, self.desk.warnings), *staged.timeline.world.warnings]
         self.floor_pane.load(staged.timeline, warnings, afresh)
         self.plan_pane.load(self.specimen, staged.before)
+        self.plan_pane.view.show_at_once()
         self.choose_view()
 
     def _start(self) -> None:

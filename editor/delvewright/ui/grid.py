@@ -7,6 +7,7 @@ from operator import itemgetter
 from rich.segment import Segment
 from rich.style import Style
 from textual import events
+from textual._compositor import LayoutUpdate
 from textual.geometry import Offset, Region, Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
@@ -61,13 +62,17 @@ class Grid(ScrollView, can_focus=True, inherit_bindings=False):
     def refresh_row(self, row: int) -> None:
         self.refresh_line(row - self.origin.y + self.scroll_offset.y)
 
-    def show_at_once(self, rows: Iterable[int]) -> None:
-        """Textual would wait for its next frame, and draw all else that has changed with it."""
-        if self.is_mounted and self.screen.is_current and self.size.area:
-            for row in rows:
-                self.refresh_row(row)
-            self.screen._compositor.update_widgets({self})
-            self.screen._compositor_refresh()
+    def show_at_once(self, row: int | None = None) -> None:
+        """Writes that row, or all, ahead of the next frame, which draws every widget near it."""
+        if not (self.is_mounted and self.screen.is_active and (region := self.region).area):
+            return
+        crop = region.reset_offset
+        if row is not None:
+            crop = crop.intersection(Region(0, row - self.origin.y, crop.width, 1))
+            self.refresh_row(row)
+        if crop.area and not self.app._notifications:  # A toast may lie over it.
+            lines: list[Iterable[Strip]] = [[strip] for strip in self.render_lines(crop)]
+            self.app._display(self.screen, LayoutUpdate(lines, crop.translate(region.offset)))
 
     def render_lines(self, crop: Region) -> list[Strip]:
         self._view = *self.origin, self.size.width  # Slow to ask for at every line.

@@ -7,13 +7,10 @@ from delvewright.core import terrain
 from delvewright.core.constants import Constants
 from delvewright.dungeon.generator.site import HALL, PLAIN_WALL, Site
 
-_HALL_BESIDE_WALL = re.compile(rb"(?<=#)\.|\.(?=#)")
-
 
 def backfill(site: Site, constants: Constants) -> None:
     uses, width = site.uses, site.width
-    beside_wall = (match.start() for match in _HALL_BESIDE_WALL.finditer(uses))
-    corners = deque(at for at in beside_wall if PLAIN_WALL in (uses[at - width], uses[at + width]))
+    corners = deque(_corners(uses, width))
     while corners:
         at = corners.popleft()
         if uses[at] != HALL:
@@ -24,6 +21,16 @@ def backfill(site: Site, constants: Constants) -> None:
             corners += (filled - width, filled + 1, filled + width, filled - 1)
         if run:
             site.tell("Backfill turns the end of a blind alley into rock")
+
+
+def _corners(uses: bytearray, width: int) -> list[int]:
+    """Hall squares with a wall to one side, and one above or below. A byte is a square."""
+    hall, wall = (
+        int.from_bytes(uses.translate(bytes(code == use for code in range(256))), "little")
+        for use in (HALL, PLAIN_WALL)
+    )
+    found = hall & (wall << 8 | wall >> 8) & (wall << 8 * width | wall >> 8 * width)
+    return [each.start() for each in re.finditer(b"\x01", found.to_bytes(len(uses), "little"))]
 
 
 def _dead_end(uses: bytearray, at: int, along: int, across: int, constants: Constants) -> range:

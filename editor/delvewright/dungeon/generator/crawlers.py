@@ -64,7 +64,7 @@ class Builder:
         return values[self.generation if self.generation < len(values) else -1]
 
     def chance(self, purpose: str, percent: int) -> bool:
-        return percent > 0 and percent_roll(self.stem, purpose) < percent
+        return percent >= 100 or (percent > 0 and percent_roll(self.stem, purpose) < percent)
 
     def rolls(self, purpose: str, percents: PerGeneration) -> bool:
         return self.chance(purpose, self.stat(percents))
@@ -74,10 +74,10 @@ class Builder:
         return sides[::-1] if self.chance(purpose, 50) else sides
 
     def allowed_turns(self) -> list[Heading]:
-        sides = self.sides("side")
         if self.direction is None or self.direction == self.forward:
-            return sides
+            return self.sides("side")
         across, down = self.direction
+        sides = left_of(self.forward), right_of(self.forward)
         return [side for side in sides if side[0] * across + side[1] * down > 0]
 
 
@@ -231,11 +231,12 @@ class Crew:
 
     def _breed(self, parent: Builder, old_forward: Heading) -> None:
         constants = self.constants
-        if parent.forward == old_forward:
-            odds, headings = constants.straightSpawnProb, parent.sides("children")
-        else:
-            odds, headings = constants.turnSpawnProb, [opposite(parent.forward), old_forward]
+        has_turned = parent.forward != old_forward
+        odds = constants.turnSpawnProb if has_turned else constants.straightSpawnProb
         if parent.rolls("child", odds):
+            headings = (
+                [opposite(parent.forward), old_forward] if has_turned else parent.sides("children")
+            )
             self._bear(parent, "first", headings[0])
             if parent.rolls("twin", constants.doubleSpawnProb):
                 self._bear(parent, "second", headings[1])

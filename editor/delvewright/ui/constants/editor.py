@@ -33,6 +33,7 @@ class ConstantsEditor(TextArea):
     def __init__(self) -> None:
         self.problem_on: dict[int, Problem] = {}
         """By row, from 0."""
+        self._drawn: dict[int, tuple[object, Strip]] = {}
         super().__init__(
             soft_wrap=False, show_line_numbers=True, compact=True, max_checkpoints=10**6
         )
@@ -95,7 +96,22 @@ class ConstantsEditor(TextArea):
             text.stylize(ink(colours.TORCH, bold=True), value.start, value.stop)
         return text
 
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self._drawn.clear()
+
     def render_line(self, y: int) -> Strip:
+        """Textual would draw every line again at each edit."""
+        row, (start, end) = y + self.scroll_offset.y, sorted(self.selection)
+        if row >= self.document.line_count or start[0] <= row <= end[0]:
+            return self._annotated(y)
+        room = self.size.width, self.scrollable_content_region.width, self.gutter_width
+        state = self.document[row], self.scroll_offset.x, room
+        if (drawn := self._drawn.get(row)) is None or drawn[0] != state:
+            drawn = self._drawn[row] = state, self._annotated(y)
+        return drawn[1]
+
+    def _annotated(self, y: int) -> Strip:
         strip, row = super().render_line(y), y + self.scroll_offset.y
         if row >= self.document.line_count:
             return strip

@@ -158,7 +158,7 @@ class Canvas(Grid):
 
     def _type(self, glyph: str) -> None:
         self.easel.apply(glyph)
-        self.show_at_once([self.easel.cursor[1]])
+        self.show_at_once(self.easel.cursor[1])
 
     def on_paste(self, event: events.Paste) -> None:
         event.stop()

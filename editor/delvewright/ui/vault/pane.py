@@ -40,7 +40,7 @@ if TYPE_CHECKING:
     from delvewright.workspace.insight import Insight
 
 T = TypeVar("T")
-_PAUSE_BEFORE_CHECKING = 0.12
+_PAUSE_BEFORE_CHECKING = 0.25
 """Seconds. A check shares the interpreter with the keys, so it waits for a lull."""
 
 

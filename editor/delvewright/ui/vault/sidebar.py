@@ -41,6 +41,7 @@ class Sidebar(Vertical):
         super().__init__(id="sidebar")
         self._pane = pane
         self.filter = Input(placeholder="find a vault", compact=True, id="filter")
+        self.filter.cursor_blink = False  # A blink is a redraw, and a paused app does none.
         self.shelf = Rows(self._draw_entry, "no vault matches", id="shelf")
         self.legend = Rows(self._draw_glyph, "", id="legend")
         self.legend.border_title = "Legend"
