@@ -54,7 +54,11 @@ class Rows(ScrollView, Generic[T], can_focus=True, inherit_bindings=False):
 
     def show(self, items: Sequence[T], cursor: int | None = None) -> None:
         self.items, self.cursor = items, cursor
-        self.virtual_size = Size(0, len(items))
+        if self.size.area:  # Assigning it would have the whole screen laid out again.
+            self.set_reactive(Rows.virtual_size, Size(0, len(items)))
+            self._scroll_update(self.virtual_size)
+        else:
+            self.virtual_size = Size(0, len(items))
         self.refresh()
         self._reveal_cursor()
 

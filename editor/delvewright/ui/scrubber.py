@@ -32,20 +32,22 @@ class Scrubber(Widget):
     def show(self, place: int, known: int, length: int, marks: Iterable[Mark] = ()) -> None:
         """What lies beyond `known` has not happened yet. Its scale holds still during a drag."""
         self._length = self._length if self._is_held else max(1, length)
-        width, here, known = self.size.width, self._column(place), self._column(known)
+        width = self.size.width
+
+        def column_of(place: int) -> int:
+            return round(min(place, self._length) * max(0, width - 1) / self._length)
+
+        here, known = column_of(place), column_of(known)
         cells = [("━", colours.TORCH)] * here + [("─", colours.MUTED)] * (known + 1 - here)
         cells += [("┄", colours.GRIT)] * (width - len(cells))
         self._place_of_mark = {}
         for at, sign, colour in marks:
-            cells[column := self._column(at)] = sign, colour
+            cells[column := column_of(at)] = sign, colour
             self._place_of_mark[column] = at
         cells[here] = "●", colours.PARTY
         if cells != self._cells:
             self._cells = cells
             self.refresh()
-
-    def _column(self, place: int) -> int:
-        return round(min(place, self._length) * max(0, self.size.width - 1) / self._length)
 
     def render_line(self, y: int) -> Strip:
         segments = (Segment(sign, ink(colour, colours.NIGHT)) for sign, colour in self._cells)

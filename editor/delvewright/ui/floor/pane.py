@@ -42,6 +42,8 @@ from delvewright.workspace.playback import SEARCH_SECONDS, Playback
 
 T = TypeVar("T")
 FRAMES_PER_SECOND = 33
+_SECONDS_BETWEEN_TEXTS = 0.15
+"""In play. Nobody reads faster, and text costs more to draw than the map."""
 _SECOND = clock.STEPS_PER_SECOND
 _ARROWS = {"up": NORTH, "right": EAST, "down": SOUTH, "left": WEST}
 _USUAL_ROWS, _ROOM_FOR_ALL = 3, 6
@@ -111,7 +113,7 @@ class FloorPane(Pane):
         self._report: Report | None = None
         self._note: Pieces = []
         """What the last key did, or why it could not."""
-        self._last_frame = 0.0
+        self._last_frame = self._last_told = 0.0
         self._transport, self._keys = Transport(), KeyBar(self.attempt, "mode-keys")
         self._seed = Chip("", "app.errand('ask_seed')", "Type a seed", id="seed")
         self._floor = Chip("", "change_floor(1)", "The next floor", id="next-floor")
@@ -212,7 +214,10 @@ class FloorPane(Pane):
         elapsed, self._last_frame = now - self._last_frame, now
         if self.playback.playing:
             self.playback.advance(elapsed)
-            self.show_state()
+            if self.playback.playing and now - self._last_told < _SECONDS_BETWEEN_TEXTS:
+                self._show_moment()
+            else:
+                self.show_state()
         else:
             self._frames.pause()
             self._last_frame = 0.0
@@ -222,6 +227,18 @@ class FloorPane(Pane):
         if self.playback.playing and not self._last_frame:
             self._last_frame = time.perf_counter()
             self._frames.resume()
+        told, self._last_told = self._show_moment(), time.perf_counter()
+        is_directed = self.mode.name == Mode.name and not self.world.creature(self.chosen)
+        headline = self.director.headline if is_directed else None
+        self._report = Report(self.world, told, headline) if told else None
+        self._why.say(*(account := self._account()))
+        if not self.playback.playing:  # In play, the log would jump up and down.
+            self.set_class(rows_of(account, self._why.size.width) > _USUAL_ROWS, "-long-why")
+        self.log_lines.catch_up(self.timeline)
+        self._show_controls()
+
+    def _show_moment(self) -> Creature | None:
+        """The map and the clock. Returns whom the inspector should tell of."""
         if self.mode.name == PackMode.name and self.timeline.has_begun:
             self.mode = self.modes[Mode.name]
         chosen = self.world.creature(self.chosen)
@@ -231,14 +248,8 @@ class FloorPane(Pane):
         is_told = chosen or self.timeline.has_begun or self.mode.name == PartyMode.name
         told = subject if is_told else None
         self.painter.paint(self.timeline, self.level, self.mode, subject, told)
-        headline = None if chosen or self.mode.name != Mode.name else self.director.headline
-        self._report = Report(self.world, told, headline) if told else None
-        self._why.say(*(account := self._account()))
-        if not self.playback.playing:  # In play, the log would jump up and down.
-            self.set_class(rows_of(account, self._why.size.width) > _USUAL_ROWS, "-long-why")
-        self.log_lines.catch_up(self.timeline)
         self._transport.show(self.playback)
-        self._show_controls()
+        return told
 
     def _account(self) -> Pieces:
         if self._note:
