@@ -1,5 +1,6 @@
 """The generator and the simulation, with no screen."""
 
+import gc
 import json
 import os
 import random
@@ -101,6 +102,8 @@ def steps():
 
 def seek():
     timeline, dice = Timeline(crowd(300)), random.Random(1)
+    gc.collect()
+    gc.freeze()  # As the app does once it is up.
     timeline.seek(36_000)
     # The first minute has most of the fighting, and so is the slowest to replay.
     moments = [dice.randrange(end) for end in (3600, 36_000) for _ in range(100)]

@@ -73,8 +73,9 @@ class Rect(NamedTuple):
         )
 
     def squares(self) -> Iterator[Square]:
+        columns = list(range(self.left, self.left + self.width))  # The rows then share its numbers.
         for row in range(self.top, self.top + self.height):
-            for column in range(self.left, self.left + self.width):
+            for column in columns:
                 yield column, row
 
     def edge(self) -> Iterator[tuple[Square, Heading]]:

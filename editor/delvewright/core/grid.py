@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 UNREACHED = -1
+_FIRST_MOVE = 2
 
 
 class Mask:
@@ -96,22 +98,31 @@ class Mask:
             frontier, distance = following, distance + 1
         return found
 
-    def spread(self, start: Square, came_from: dict[int, int] | None = None) -> Iterator[Square]:
+    def spread(self, start: Square) -> Iterator[Square]:
         """The squares that can be walked to, nearest first. Costs only as far as it is read."""
-        came_from = {} if came_from is None else came_from
-        queue = [self.index(start)]
-        came_from[queue[0]] = UNREACHED
-        for index in queue:
-            yield self.square(index)
-            for neighbour in (index - self.stride, index + 1, index + self.stride, index - 1):
-                if self.open[neighbour] and neighbour not in came_from:
-                    came_from[neighbour] = index
-                    queue.append(neighbour)
+        return self._spread(start, self.open[:])
+
+    def _spread(self, start: Square, marks: bytearray) -> Iterator[Square]:
+        """Marks each open square that it reaches with the move that led there."""
+        stride, queue = self.stride, deque([self.index(start)])
+        moves = tuple(enumerate(self._moves, _FIRST_MOVE))
+        marks[queue[0]] = 0
+        while queue:
+            index = queue.popleft()
+            yield index % stride - 1, index // stride - 1
+            for mark, move in moves:
+                if marks[index + move] == 1:
+                    marks[index + move] = mark
+                    queue.append(index + move)
+
+    @property
+    def _moves(self) -> tuple[int, ...]:
+        return -self.stride, 1, self.stride, -1
 
     def rings(self, start: Square) -> Iterator[list[Square]]:
         """The squares 0, 1, 2 and more steps away."""
         inner: set[int] = set()
-        ring, moves = {self.index(start)}, (-self.stride, 1, self.stride, -1)
+        ring, moves = {self.index(start)}, self._moves
         while ring:
             yield [self.square(index) for index in sorted(ring)]
             beside = {index + move for index in ring for move in moves if self.open[index + move]}
@@ -119,16 +130,13 @@ class Mask:
 
     def path(self, start: Square, is_goal: Callable[[Square], bool]) -> list[Square] | None:
         """A shortest walk to the nearest goal, both ends included."""
-        came_from: dict[int, int] = {}
-        goal = next(filter(is_goal, self.spread(start, came_from)), None)
-        if goal is None:
+        marks, moves = self.open[:], self._moves
+        if (goal := next(filter(is_goal, self._spread(start, marks)), None)) is None:
             return None
-        backward = []
-        index = self.index(goal)
-        while index != UNREACHED:
-            backward.append(self.square(index))
-            index = came_from[index]
-        return backward[::-1]
+        backward = [self.index(goal)]
+        while mark := marks[backward[-1]]:
+            backward.append(backward[-1] - moves[mark - _FIRST_MOVE])
+        return list(map(self.square, reversed(backward)))
 
     def to_array(self) -> NDArray[np.bool_]:
         """Indexed [row, column]."""

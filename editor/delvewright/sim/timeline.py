@@ -14,7 +14,10 @@ from delvewright.sim.events import Event, EventKind
 from delvewright.sim.snapshots import Snapshot
 from delvewright.sim.world import World
 
-SNAPSHOT_EVERY = 60
+_BEAT, _RECENT_EVERY = 12, 60
+"""Steps. A snapshot is taken only on a beat."""
+_FIRST_GAP = 1000
+"""Of effort between the snapshots that are kept: about so many decisions of a monster."""
 MOST_SNAPSHOT_BYTES = 32 * 2**20
 MOST_SNAPSHOTS = 1024
 MOST_EVENTS = 20_000
@@ -34,7 +37,10 @@ class Timeline:
         self.log: list[Event] = []
         """It may run on past the present. Another list whenever lines are taken out of it."""
         self._logged = range(world.clock, world.clock + 1)
-        self._interval, self._mark_interval = SNAPSHOT_EVERY, 1
+        self._gap, self._mark_interval = _FIRST_GAP, 1
+        self._effort = 0
+        self._effort_at = {world.clock: 0}
+        """What it took to play up to the frontier, and up to each snapshot that is kept."""
         self._snapshots = {world.clock: Snapshot.of(world)}
         self._bytes = 0
         self._recent: dict[int, Snapshot] = {}
@@ -57,7 +63,7 @@ class Timeline:
 
     def seek(self, step: int) -> None:
         step = max(self.start, step)
-        if not 0 <= step - self.world.clock <= SNAPSHOT_EVERY:
+        if not 0 <= step - self.world.clock <= _BEAT:
             snapshots = self._snapshots | self._recent
             nearest = max(clock for clock in snapshots if clock <= step)
             if step < self.world.clock or nearest > self.world.clock:
@@ -65,7 +71,7 @@ class Timeline:
                 if nearest not in self._logged:
                     self.log, self._logged = [], range(nearest, nearest + 1)
         while self.world.clock < step:
-            self._step()
+            self._step(is_passing=step - self.world.clock > _MOST_RECENT * _RECENT_EVERY)
 
     def command(self, order: Order) -> None:
         """For the next step. What had been played beyond this moment did not happen."""
@@ -81,7 +87,7 @@ class Timeline:
             self._keep([each for each in self._snapshots.values() if each.clock <= now])
             self._marks = {place: mark for place, mark in self._marks.items() if mark[0] <= now}
 
-    def _step(self) -> None:
+    def _step(self, is_passing: bool) -> None:
         world = self.world
         world.step()
         clock = world.clock
@@ -92,16 +98,22 @@ class Timeline:
                 kept_from = self.log[-MOST_EVENTS * 3 // 4].step
                 self.log = self.log[bisect_right(self.log, kept_from, key=_step_of) :]
                 self._logged = range(kept_from, clock + 1)
-        if clock > self.frontier:
+        if is_new := clock > self.frontier:
             self.frontier = clock
+            self._effort += sum(1 + len(at.active) + len(at.marches) // 4 for at in world.levels)
             for event in world.events:
                 if event.kind in _MARKED:
                     self._mark(clock, event.kind)
         world.events.clear()
-        if clock % SNAPSHOT_EVERY == 0:
-            checkpoint()
-            if clock not in self._snapshots and clock not in self._recent:
-                self._take_snapshot()
+        if clock % _BEAT:
+            return
+        checkpoint()
+        if is_new and self._effort - next(reversed(self._effort_at.values())) >= self._gap:
+            self._add(Snapshot.of(world))
+        elif not (is_passing or clock % _RECENT_EVERY or clock in self._snapshots | self._recent):
+            self._recent[clock] = Snapshot.of(world)
+            if len(self._recent) > _MOST_RECENT:
+                del self._recent[next(iter(self._recent))]
 
     def _mark(self, step: int, kind: EventKind) -> None:
         old = self._marks.get(place := step // self._mark_interval)
@@ -111,20 +123,14 @@ class Timeline:
             self._mark_interval *= 2
             self._marks = {mark[0] // self._mark_interval: mark for mark in self.marks}
 
-    def _take_snapshot(self) -> None:
-        snapshot = Snapshot.of(self.world)
-        if snapshot.clock % self._interval:
-            self._recent[snapshot.clock] = snapshot
-            if len(self._recent) > _MOST_RECENT:
-                del self._recent[next(iter(self._recent))]
-            return
-        self._snapshots[snapshot.clock] = snapshot
+    def _add(self, snapshot: Snapshot) -> None:
+        self._snapshots[snapshot.clock], self._effort_at[snapshot.clock] = snapshot, self._effort
         self._bytes += len(snapshot.state)
         if self._bytes > MOST_SNAPSHOT_BYTES or len(self._snapshots) > MOST_SNAPSHOTS:
-            self._interval *= 2
-            first, *others = self._snapshots.values()
-            self._keep([first, *(each for each in others if each.clock % self._interval == 0)])
+            self._gap *= 2
+            self._keep(list(self._snapshots.values())[::2])
 
     def _keep(self, snapshots: Sequence[Snapshot]) -> None:
         self._snapshots = {each.clock: each for each in snapshots}
+        self._effort_at = {clock: self._effort_at[clock] for clock in self._snapshots}
         self._bytes = sum(len(each.state) for each in snapshots[1:])

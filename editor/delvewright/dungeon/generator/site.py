@@ -1,5 +1,7 @@
 """A floor while it is being built."""
 
+from array import array
+
 from delvewright.core import terrain
 from delvewright.core.geometry import Heading, Rect, Square
 from delvewright.dungeon.generator.journal import Journal
@@ -7,7 +9,7 @@ from delvewright.dungeon.generator.journal import Journal
 HALL, PLAIN_WALL, OTHER = b".#x"
 """What a square is to the builders. OTHER is a column, a mouth, or inside a room or vault."""
 
-BORDER_PIECE = 0
+BORDER_PIECE, _NO_PIECE = 0, -1
 
 
 class Site:
@@ -22,7 +24,7 @@ class Site:
         # Blocked squares again as bits, so that a look ahead is a few integer operations.
         self._blocked_in_row = [0] * height
         self._blocked_in_column = [0] * width
-        self._piece_at: dict[Square, int] = {}
+        self._piece_at = array("i", [_NO_PIECE]) * (width * height)
         self._parent_piece = [BORDER_PIECE]
         for square, _ in self.bounds.edge():
             self.lay_wall(square, BORDER_PIECE)
@@ -65,7 +67,7 @@ class Site:
 
     def lay_wall(self, square: Square, piece: int) -> None:
         self.put(square, terrain.WALL, PLAIN_WALL)
-        self._piece_at[square] = piece
+        self._piece_at[square[1] * self.width + square[0]] = piece
 
     def new_piece(self) -> int:
         self._parent_piece.append(len(self._parent_piece))
@@ -73,8 +75,8 @@ class Site:
 
     def piece_at(self, square: Square) -> int | None:
         """The connected piece of plain wall that the square is part of."""
-        piece = self._piece_at.get(square)
-        return None if piece is None else self.root(piece)
+        piece = self._piece_at[square[1] * self.width + square[0]]
+        return None if piece == _NO_PIECE else self.root(piece)
 
     def root(self, piece: int) -> int:
         parents = self._parent_piece
