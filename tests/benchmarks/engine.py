@@ -7,9 +7,10 @@ import random
 import subprocess
 import tempfile
 import tracemalloc
-from itertools import product
+from functools import partial
+from itertools import count, product
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 
 import numpy
 import tcod.bsp
@@ -21,6 +22,7 @@ from delvewright.core.constants import DEFAULTS
 from delvewright.dungeon.build import forget_floors
 from delvewright.dungeon.links import Halls
 from delvewright.dungeon.sheet import Sheet
+from delvewright.sim.snapshots import Snapshot
 from delvewright.sim.timeline import Timeline
 from delvewright.workspace.batch import Processes
 from delvewright.workspace.recipe import Recipe
@@ -69,7 +71,7 @@ def floor():
 def steps():
     python = peers.from_pypi("mesa==3.3.1") / "python"
     for mingled, (monsters, target) in product((False, True), ((300, 2), (3000, 3))):
-        world, count = crowd(monsters, mingled), 3600
+        world, length = crowd(monsters, mingled), 3600
         facts = {
             "open": [
                 [glyph in terrain.OPEN for glyph in row] for row in world.levels[0].floor.rows
@@ -84,11 +86,11 @@ def steps():
                 for each in world.monsters
             ],
         }
-        command = [python, peers.HERE / "mesa_model.py", str(count)]
+        command = [python, peers.HERE / "mesa_model.py", str(length)]
         theirs, their_blows = json.loads(
             subprocess.check_output(command, input=json.dumps(facts), text=True)
         )
-        own = count / timed(world.run_to, count)
+        own = length / timed(world.run_to, length)
         blows = sum(event.kind in ("hit", "evade") for event in world.events)
         yield Line(
             f"Steps a second, {monsters:,} monsters {'mingled' if mingled else 'as stocked'}",
@@ -120,35 +122,45 @@ def seek():
 def growth():
     def area(times):
         width = round(250 * times**0.5)
-        return lambda seed: dw.generate(seed, (width, round(250 * 250 * times / width)))
+        return lambda seed: partial(dw.generate, seed, (width, round(250 * 250 * times / width)))
 
     def monsters(times):
-        worlds = iter([crowd(300 * times) for _ in range(4)])
-        return lambda _: next(worlds).run_to(600)
+        start = Snapshot.of(crowd(300 * times))
+        return lambda _: partial(start.restored().run_to, 600)
 
     def vaults(times):
         text = (shipped.VAULTS / "crawl_sample.des").read_text()
         path = Path(folder, f"{times}.des")
         path.write_text(text * 100 * times)
-        return lambda _: [vault.rows for vault in dw.open_vaults(path).vaults]
+        return lambda _: lambda: [vault.rows for vault in dw.open_vaults(path).vaults]
 
     def seeds(times):
         recipe = Recipe(Sheet(), DEFAULTS)
-        return lambda seed: sweep(
-            recipe, 1, range(1000 * seed, 1000 * seed + 25 * times), [{}], Processes(1), bool
+        return lambda seed: partial(
+            sweep, recipe, 1, range(1000 * seed, 1000 * seed + 25 * times), [{}], Processes(1), bool
         )
 
-    def costs(work):
-        seconds = min(timed(work, seed) for seed in range(1, 4))
+    seed = count(1)
+
+    def one_round(small, large):
+        """Ten small runs beside one large, so that both sides meet as much noise."""
+        return mean(timed(small(next(seed))) for _ in range(10)), timed(large(next(seed)))
+
+    def megabytes(prepare):
+        work = prepare(0)
         tracemalloc.start()
-        work(4)
+        work()
         most = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
-        return seconds, most / 2**20
+        return most / 2**20
 
     with tempfile.TemporaryDirectory() as folder:
         for make in (area, monsters, vaults, seeds):
-            (time, memory), (more_time, more_memory) = costs(make(1)), costs(make(10))
+            sides = make(1), make(10)
+            time, more_time = map(
+                min, zip(*(one_round(*sides) for _ in range(ROUNDS)), strict=True)
+            )
+            memory, more_memory = map(megabytes, sides)
             work = f"Ten times the {make.__name__}"
             yield Line(f"{work}: time", ms(more_time), f"once, {ms(time)}", more_time / time, 13)
             yield Line(

@@ -4,6 +4,7 @@ One set-up and one list of the player's orders have only one history. However lo
 is kept of it is bounded: snapshots grow sparser, marks coarser, and the log loses its oldest lines.
 """
 
+import gc
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from operator import attrgetter
@@ -67,6 +68,9 @@ class Timeline:
             snapshots = self._snapshots | self._recent
             nearest = max(clock for clock in snapshots if clock <= step)
             if step < self.world.clock or nearest > self.world.clock:
+                # Scrubbing sheds worlds fast. Swept up young, they pile up for no long pause.
+                del self.world
+                gc.collect(1)
                 self.world = snapshots[nearest].restored()
                 if nearest not in self._logged:
                     self.log, self._logged = [], range(nearest, nearest + 1)
