@@ -5,7 +5,7 @@ import re
 import sys
 import tempfile
 import time
-from functools import cache
+from itertools import cycle, islice
 from pathlib import Path
 from statistics import median, quantiles
 
@@ -16,7 +16,10 @@ from tests.benchmarks.scenes import APP, Line, crawl, crowd_text, ms
 
 VAULT = shipped.VAULTS / "toll_house.txt"
 FIRST_ROW = VAULT.read_text().split()[0]
-KEYS, STARTS, LONGEST_PAUSE = 200, 9, 0.3
+STARTS, LONGEST_PAUSE = 21, 0.3
+TURNS, KEYS_A_TURN = 20, 10
+"""The programs take turns, so that a slow spell of the machine falls on all alike."""
+_pauses = random.Random(1)
 WIDE, TALL = (200, 55), (80, 40)
 TEXT_TOOL = (10, 17)
 """Where textual-paint has it, on a screen tall enough to show it."""
@@ -51,19 +54,20 @@ def start():
 
 def _paced(keys):
     """Unevenly, so that some come before our check of the vault, some during it and some after."""
-    dice = random.Random(1)
     for key in keys:
-        time.sleep(dice.uniform(0, LONGEST_PAUSE))
+        time.sleep(_pauses.uniform(0, LONGEST_PAUSE))
         yield key
 
 
-def _typing(probe, glyphs):
+def _typing(probe):
     """Each key is timed until there is one more of its glyph on the screen."""
 
     def more(glyph, count):
         return lambda probe: probe.text.count(glyph) > count
 
-    return [probe.echo(glyph, more(glyph, probe.text.count(glyph))) for glyph in _paced(glyphs)]
+    for glyph in _paced(cycle("QZ")):
+        probe.when(bool, probe.chunks(quiet=0))
+        yield probe.echo(glyph, more(glyph, probe.text.count(glyph)))
 
 
 def _painting(probe):
@@ -77,10 +81,9 @@ def _painting(probe):
         if 2 < row < 35 and old[column] != new[column] == "w"
     )
     square = next(changed)
-    return [
-        probe.echo(key, lambda probe, key=key: probe.cell(*square) == key)
-        for key in _paced("lw" * (KEYS // 2))
-    ]
+    for key in _paced(cycle("lw")):
+        probe.when(bool, probe.chunks(quiet=0))
+        yield probe.echo(key, lambda probe, key=key: probe.cell(*square) == key)
 
 
 def _filtering(probe, word):
@@ -94,18 +97,19 @@ def _has_filtered(probe, typed):
     return probe.screen.display[2].split()[0] == typed
 
 
-@cache
-def _with_crawl_open():
-    with Probe([*APP, crawl()], TALL) as probe:
-        probe.start_up("Legend")
-        probe.press("ctrl+f", *"elf_legates", "\r", "down", "right", quiet=1)
-        painting = _painting(probe)
-        probe.press("ctrl+f")
-        filtering = [each for word in WORDS for each in _filtering(probe, word)]
-        before, began = probe.processor_seconds(), time.perf_counter()
-        probe.chunks(quiet=5, longest=5)
-        idle = (probe.processor_seconds() - before) / (time.perf_counter() - began)
-        return painting, filtering, idle, probe.megabytes()
+def _in_turns(*typists):
+    times = [[] for _ in typists]
+    for _ in range(TURNS):
+        for own, typist in zip(times, typists, strict=True):
+            own += islice(typist, KEYS_A_TURN)
+            time.sleep(1)  # For our check to end before another program's turn.
+    return times
+
+
+def _idle_share(probe):
+    before, began = probe.processor_seconds(), time.perf_counter()
+    probe.chunks(quiet=5, longest=5)
+    return (probe.processor_seconds() - before) / (time.perf_counter() - began)
 
 
 def _p95(times):
@@ -113,15 +117,20 @@ def _p95(times):
 
 
 def keys():
-    painting, filtering, idle, megabytes = _with_crawl_open()
-    programs, own = _programs(), median(painting)
-    with Probe([*programs["textual-paint"], VAULT], TALL) as probe:
-        probe.start_up(FIRST_ROW)
-        _take_text_tool(probe)
-        paint = _p95(_typing(probe, "QZ" * (KEYS // 2)))
-    with Probe([*programs["a bare TextArea"], VAULT], TALL) as probe:
-        probe.start_up(FIRST_ROW)
-        bare = median(_typing(probe, "QZ" * (KEYS // 2)))
+    with (
+        Probe([*APP, crawl()], TALL) as ours,
+        Probe([*_programs()["textual-paint"], VAULT], TALL) as painter,
+        Probe([*_programs()["a bare TextArea"], VAULT], TALL) as area,
+    ):
+        for probe, words in ((ours, "Legend"), (painter, FIRST_ROW), (area, FIRST_ROW)):
+            probe.start_up(words)
+        ours.press("ctrl+f", *"elf_legates", "\r", "down", "right", quiet=1)
+        _take_text_tool(painter)
+        painting, theirs, plain = _in_turns(_painting(ours), _typing(painter), _typing(area))
+        ours.press("ctrl+f")
+        filtering = [each for word in WORDS for each in _filtering(ours, word)]
+        idle, megabytes = _idle_share(ours), ours.megabytes()
+    own, paint, bare = median(painting), _p95(theirs), median(plain)
     work = "Key to painted square, all of Crawl open"
     yield Line(
         f"{work}, p95", ms(_p95(painting)), f"textual-paint, {ms(paint)}", _p95(painting) / paint, 1

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from delvewright.core.abandoning import checkpoint
 from delvewright.core.geometry import Square
 from delvewright.vault.dialects.common import Common
 from delvewright.vault.dialects.crawl import Crawl
@@ -60,6 +61,7 @@ def look_into(
         findings = earlier.findings
     else:
         findings = _findings(book, vault, context)
+    checkpoint()
     rolled = roll_cells(vault, seed, library, branch, depth)
     _, variant, script_seed = rolled.outcome
     reached: dict[Square, bool] = {}

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from delvewright.core.abandoning import checkpoint
 from delvewright.core.constants import DEFAULTS
 from delvewright.core.problems import InputError, Problem, errors_among
 from delvewright.dungeon.bestiary import built_in_bestiary
@@ -45,6 +46,7 @@ def check_packs(vault: Vault, rolls: int) -> list[Finding]:
     seeds = range(1, 1 + (min(rolls, _MOST_ROLLS) if is_random(vault) else 1))
     shown_by: dict[Problem, list[int]] = {}
     for seed in seeds if packs else ():
+        checkpoint()
         tiles = vault.roll(seed).tiles
         rows = tuple("".join(glyph_of(tile.terrain) for tile in row) for row in tiles)
         sheet = Sheet(floors=(FloorPlan(rows, packs=packs),))

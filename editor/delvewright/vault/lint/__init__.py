@@ -1,7 +1,7 @@
 """The linter. Rules of the text run once; rules of the map run over many rolls."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import chain
 
 from delvewright.core.problems import InputError, Problem, errors_among
@@ -19,7 +19,7 @@ from delvewright.vault.lint import (
     sizes,
 )
 from delvewright.vault.lint.findings import Finding, Findings
-from delvewright.vault.lint.survey import Sighting, Survey, is_random, over_rolls
+from delvewright.vault.lint.survey import MapRule, is_random, over_rolls
 from delvewright.vault.model import Book, Vault
 from delvewright.vault.shaping import Context, as_written
 from delvewright.vault.variant import Outcome
@@ -27,8 +27,6 @@ from delvewright.vault.variant import Outcome
 USUAL_ROLLS = 200
 """Real faults show in as few as 6% of rolls. Those escape 200 four times in a million."""
 _IGNORE = re.compile(r"\s*#\s*delvewright:\s*ignore\s+(.*)")
-
-MapRule = Callable[[Survey], Iterable[Sighting]]
 
 
 def check_book(

@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from delvewright.core import limits
+from delvewright.core.abandoning import checkpoint
 from delvewright.core.geometry import Square
 from delvewright.core.problems import refusal
 from delvewright.vault.batch import Batch, Squares
@@ -145,10 +146,13 @@ def is_random(vault: Vault) -> bool:
     return shifting or any(not isinstance(step, Mark) for step in script.steps)
 
 
+MapRule = Callable[[Survey], Iterable[Sighting]]
+
+
 def over_rolls(
     vault: Vault,
     outcomes: Sequence[Outcome],
-    rules: Sequence[Callable[[Survey], Iterable[Sighting]]],
+    rules: Sequence[MapRule],
     out: Findings,
 ) -> None:
     """The outcomes are of the seeds from 1. Those that share a variant are rolled together."""
@@ -163,7 +167,7 @@ def over_rolls(
     for batch in batches:
         survey = Survey(vault, batch[0].variant, [outcome.script_seed for outcome in batch])
         real = np.packbits(np.ones(len(batch), np.bool_))
-        for sighting in (sighting for rule in rules for sighting in rule(survey)):
+        for sighting in _sightings(survey, rules):
             if not (where := sighting.where & real).any():
                 continue
             empty = np.zeros((vault.height, vault.width, (rolls + 7) // 8), np.uint8)
@@ -173,6 +177,12 @@ def over_rolls(
                 plane[:, :, byte] |= (where[:, :, own // 8] >> 7 - own % 8 & 1) << 7 - bit
     for sighting, plane in seen.values():
         _report(sighting, plane, rolls, out)
+
+
+def _sightings(survey: Survey, rules: Sequence[MapRule]) -> Iterator[Sighting]:
+    for rule in rules:
+        checkpoint()
+        yield from rule(survey)
 
 
 def _report(sighting: Sighting, plane: Plane, rolls: int, out: Findings) -> None:
