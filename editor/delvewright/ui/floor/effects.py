@@ -1,6 +1,6 @@
 """Blows, shots, wakings and deaths, animated by their age in steps. No dice are drawn from."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from delvewright.core.space import Point
 from delvewright.sim.creature import Creature
@@ -13,6 +13,7 @@ from delvewright.ui.map.marks import Marks
 
 LONGEST = 75
 _FLIGHT, _FLASH, _NUMBER, _DYING = 12, 14, 36, 30
+_MOST_RISE = 4
 _CRIES = {
     Cause.WOKEN_BY_PARTY: "wakes!",
     Cause.WOKEN_BY_BLOW: "wakes!",
@@ -38,6 +39,15 @@ _BURST = ((-2, -1, "╲"), (0, -1, "│"), (2, -1, "╱"), (-2, 1, "╱"), (0, 1
 def just_hit(events: Sequence[Event], now: int) -> set[str | None]:
     hurts = (each for each in events if each.damage and 0 <= now - each.step < _FLASH)
     return {each.target or each.actor for each in hurts}
+
+
+def clear_of(
+    tokens: Iterable[tuple[int, int]], start: tuple[int, int], length: int
+) -> tuple[int, int]:
+    """Words rise past the creatures, two cells wide, that would hide a part of them."""
+    column, row = start
+    taken = {down for across, down in tokens if column - 2 < across < column + length}
+    return column, next((row - rise for rise in range(_MOST_RISE) if row - rise not in taken), row)
 
 
 class Effects:
@@ -72,7 +82,8 @@ class Effects:
             self._marks.write((column - self._is_close, row - rise), text, colour, bold=True)
         for actor, cry in cries.values() if self._marks.zoom.rows else ():
             column, row = self._cell_of[actor]
-            place = column - len(cry) // 2 + (not self._is_close), row - 1 - self._is_close
+            above = column - len(cry) // 2 + (not self._is_close), row - 1 - self._is_close
+            place = clear_of(self._cell_of.values(), above, len(cry))
             self._marks.write(place, cry, colour_of(actor), colours.NIGHT, bold=True)
 
     def _attack(self, event: Event, age: int, attacker: Creature, victim: Creature) -> None:
