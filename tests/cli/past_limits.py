@@ -88,6 +88,7 @@ CASES = [
     ),
     Case(limits.MONSTERS, "simulate a.toml", lambda: sheet(hall(1000, "1"))),
     Case(limits.MONSTERS, "simulate a.toml", lambda: sheet(hall(9), *[pack(1000)] * 31)),
+    Case(limits.MONSTERS, "simulate a.toml", lambda: sheet(hall(9), "[[floor.pack]]\n" * 30_001)),
     Case(
         limits.CROWDING,
         "simulate a.toml",

@@ -43,6 +43,7 @@ from delvewright.dungeon.sizing import check_floors
 
 FORMAT = 1
 _SIGN_OF_SHEET = re.compile(r"""\s*(["']?format["']?\s*=|\[\[?\s*(floor|party)\b)""", re.IGNORECASE)
+_PACK_HEADER = re.compile(r"^[ \t]*\[\[ *floor\.pack *\]\]", re.MULTILINE)
 
 
 def looks_like_sheet(lines: Sequence[str]) -> bool:
@@ -61,6 +62,9 @@ def sheet_source(data: bytes, path: Path) -> str:
 
 
 def parse_sheet(text: str, path: Path | None = None) -> Sheet:
+    # Each pack has a member, and so many would take seconds to parse.
+    if len(_PACK_HEADER.findall(text)) > limits.MONSTERS.most:
+        raise refusal(limits.MONSTERS.passed(advice="it has more packs than that"), path)
     return _SheetReader(parse_toml(text, path), path).read()
 
 
