@@ -2,13 +2,28 @@
 
 import signal
 import sys
+import time
 
 INTERRUPTED = 130
+_SECONDS_TO_TIDY = 1
+
+
+class _Interrupts:
+    """Presses just after one are dropped, since they would break into its tidying up."""
+
+    deaf_until = 0.0
+
+    def __call__(self, *_: object) -> None:
+        if (now := time.monotonic()) >= self.deaf_until:
+            self.deaf_until = now + _SECONDS_TO_TIDY
+            raise KeyboardInterrupt
 
 
 def main() -> None:
     try:
         try:
+            if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+                signal.signal(signal.SIGINT, _Interrupts())
             from delvewright import cli
 
             cli.main()

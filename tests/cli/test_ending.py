@@ -4,11 +4,13 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 
+from delvewright import cli
 from delvewright.core import shipped
 from tests import samples
 from tests.processes import PATIENCE, command_of, descendants, heed_ctrl_c, needs_proc, wait_until
@@ -64,6 +66,18 @@ def test_ctrl_c_during_a_check_ends_its_lua_too(write, jobs, presses):
     with started("check", *files, "--jobs", jobs) as program:
         children = wait_until(lambda: children_running(program, b"worker.py", jobs))
         interrupt(program, children, presses)
+
+
+def test_a_fault_that_ctrl_c_caused_is_not_reported(monkeypatch):
+    def trip(*_):
+        try:
+            raise KeyboardInterrupt
+        finally:
+            threading.Lock().release()
+
+    monkeypatch.setattr(cli, "_dispatch", trip)
+    with pytest.raises(KeyboardInterrupt):
+        cli.main(["list"])
 
 
 def test_ctrl_c_while_the_program_loads():

@@ -59,6 +59,8 @@ def _run(words: list[str], implied: bool) -> None:
         complain("delvewright ran out of memory")
         sys.exit(_OWN_FAULT)
     except Exception as error:
+        if isinstance(error.__context__, KeyboardInterrupt):  # As inside a lock's own code.
+            raise error.__context__ from None
         if os.environ.get("DELVEWRIGHT_DEBUG"):
             raise
         complain(f"delvewright failed: {type(error).__name__}: {error}")
