@@ -35,6 +35,10 @@ FLOORS, ROUNDS = 15, 3
 """Each side's best round counts, since a shared machine changes speed from second to second."""
 
 
+def _best_of_rounds(one_round):
+    return map(min, zip(*(one_round() for _ in range(ROUNDS)), strict=True))
+
+
 def floor():
     def ours(seed):
         Halls(dw.generate(seed, (200, 200))).links()
@@ -62,7 +66,7 @@ def floor():
         seeds = range(1, FLOORS + 1)
         return theirs, *(median(timed(work, seed) for seed in seeds) for work in (ours, bsp))
 
-    digger, own, split = map(min, zip(*(one_round() for _ in range(ROUNDS)), strict=True))
+    digger, own, split = _best_of_rounds(one_round)
     work = "A stocked 200x200 floor with its room graph"
     yield Line(work, ms(own), f"rot-js Digger, {ms(digger)}", digger / own, 2, is_least=True)
     yield Line("The same", ms(own), f"tcod's BSP, bare rooms, {ms(split)}", split / own)
@@ -157,9 +161,7 @@ def growth():
     with tempfile.TemporaryDirectory() as folder:
         for make in (area, monsters, vaults, seeds):
             sides = make(1), make(10)
-            time, more_time = map(
-                min, zip(*(one_round(*sides) for _ in range(ROUNDS)), strict=True)
-            )
+            time, more_time = _best_of_rounds(partial(one_round, *sides))
             memory, more_memory = map(megabytes, sides)
             work = f"Ten times the {make.__name__}"
             yield Line(f"{work}: time", ms(more_time), f"once, {ms(time)}", more_time / time, 13)

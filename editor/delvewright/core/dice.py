@@ -5,7 +5,7 @@ seed gives one result on every platform and version of Python.
 """
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -28,10 +28,7 @@ def _word(text: str) -> int:
 
 def key(*parts: int | str) -> int:
     """A 64-bit identity made of numbers and names."""
-    state = 0
-    for part in parts:
-        state = _mix(state ^ (_word(part) if isinstance(part, str) else part & _WORD))
-    return state
+    return reduce(branch, parts, 0)
 
 
 def branch(stem: int, part: int | str) -> int:

@@ -99,13 +99,13 @@ class Mask:
         return found
 
     def spread(self, start: Square) -> Iterator[Square]:
-        """The squares that can be walked to, nearest first. Costs only as far as it is read."""
+        """The squares that can be walked to, nearest first. Searches only as far as it is read."""
         return self._spread(start, self.open[:])
 
     def _spread(self, start: Square, marks: bytearray) -> Iterator[Square]:
         """Marks each open square that it reaches with the move that led there."""
         stride, queue = self.stride, deque([self.index(start)])
-        moves = tuple(enumerate(self._moves, _FIRST_MOVE))
+        moves = tuple(enumerate(self.moves, _FIRST_MOVE))
         marks[queue[0]] = 0
         while queue:
             index = queue.popleft()
@@ -116,13 +116,14 @@ class Mask:
                     queue.append(index + move)
 
     @property
-    def _moves(self) -> tuple[int, ...]:
+    def moves(self) -> tuple[int, ...]:
+        """What a step north, east, south and west adds to an index."""
         return -self.stride, 1, self.stride, -1
 
     def rings(self, start: Square) -> Iterator[list[Square]]:
         """The squares 0, 1, 2 and more steps away."""
         inner: set[int] = set()
-        ring, moves = {self.index(start)}, self._moves
+        ring, moves = {self.index(start)}, self.moves
         while ring:
             yield [self.square(index) for index in sorted(ring)]
             beside = {index + move for index in ring for move in moves if self.open[index + move]}
@@ -130,7 +131,7 @@ class Mask:
 
     def path(self, start: Square, is_goal: Callable[[Square], bool]) -> list[Square] | None:
         """A shortest walk to the nearest goal, both ends included."""
-        marks, moves = self.open[:], self._moves
+        marks, moves = self.open[:], self.moves
         if (goal := next(filter(is_goal, self._spread(start, marks)), None)) is None:
             return None
         backward = [self.index(goal)]

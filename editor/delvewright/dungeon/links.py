@@ -46,7 +46,7 @@ class Halls:
     def has_choke_near(self, room: Room, steps: int, narrow: int) -> bool:
         mask = self.mask
         frontier = set(map(mask.index, _ways_in(room)))
-        seen, moves = set(frontier), (-mask.stride, 1, mask.stride, -1)
+        seen, moves = set(frontier), mask.moves
         for _ in range(steps):
             frontier = {
                 at + move for at in frontier for move in moves if mask.open[at + move]

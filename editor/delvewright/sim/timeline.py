@@ -114,10 +114,15 @@ class Timeline:
         checkpoint()
         if is_new and self._effort - next(reversed(self._effort_at.values())) >= self._gap:
             self._add(Snapshot.of(world))
-        elif not (is_passing or clock % _RECENT_EVERY or clock in self._snapshots | self._recent):
-            self._recent[clock] = Snapshot.of(world)
-            if len(self._recent) > _MOST_RECENT:
-                del self._recent[next(iter(self._recent))]
+        elif not is_passing and clock % _RECENT_EVERY == 0:
+            self._add_recent()
+
+    def _add_recent(self) -> None:
+        if (clock := self.world.clock) in self._snapshots or clock in self._recent:
+            return
+        self._recent[clock] = Snapshot.of(self.world)
+        if len(self._recent) > _MOST_RECENT:
+            del self._recent[next(iter(self._recent))]
 
     def _mark(self, step: int, kind: EventKind) -> None:
         old = self._marks.get(place := step // self._mark_interval)
