@@ -68,6 +68,31 @@ def test_ctrl_c_during_a_check_ends_its_lua_too(write, jobs, presses):
         interrupt(program, children, presses)
 
 
+PRESSED_AMONG_THE_LOCKS = """
+import os, signal
+from concurrent.futures._base import _AcquireFutures
+from delvewright.launch import main
+
+take = _AcquireFutures.__enter__
+
+def take_and_press(self):
+    take(self)
+    os.kill(os.getpid(), signal.SIGINT)
+
+_AcquireFutures.__enter__ = take_and_press
+main()
+"""
+
+
+def test_ctrl_c_while_the_futures_are_locked():
+    command = [sys.executable, "-c", PRESSED_AMONG_THE_LOCKS]
+    command += ("balance", FEUD, "--runs", "99999", "--jobs", "2")
+    ended = subprocess.run(
+        command, preexec_fn=heed_ctrl_c, capture_output=True, timeout=PATIENCE, check=False
+    )
+    assert (ended.returncode, b"Traceback" in ended.stderr) == (130, False)
+
+
 def test_a_fault_that_ctrl_c_caused_is_not_reported(monkeypatch):
     def trip(*_):
         try:

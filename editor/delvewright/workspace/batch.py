@@ -75,9 +75,11 @@ def gathered(futures: Sequence[Future[list[R]]], progress: Progress) -> list[R]:
     waiting = set(futures)
     while waiting:
         checkpoint()
-        done, waiting = wait(waiting, _PATIENCE, FIRST_COMPLETED)
+        with _interrupts_held():  # Ctrl+C could leave futures locked, and their pool unable to end.
+            done, waiting = wait(waiting, _PATIENCE, FIRST_COMPLETED)
+            has_failed = any(future.exception() for future in done)
         progress(1 - len(waiting) / len(futures))
-        if any(future.exception() for future in done):
+        if has_failed:
             break
     # In order, so that the same task's failure is told however many workers there are.
     return [result for future in futures for result in future.result()]
