@@ -112,6 +112,11 @@ CASES = [
         "simulate a.toml",
         lambda: sheet(hall(500), pack(1, f"route = {[[0, 0], [499, 499]] * 101}")),
     ),
+    Case(
+        limits.ROUTE_SEARCH,
+        "simulate a.toml",
+        lambda: sheet(hall(200), *[pack(1, "role = 'patrol'")] * 1251),
+    ),
     Case(limits.RUNS, "sweep --seeds 1-250001"),
     Case(limits.RUNS, f"sweep --seeds 1-3000 --vary joinDist={values(100)}"),
     Case(limits.COMBINATIONS, f"sweep --vary joinDist={values(21)} --vary roomProb={values(20)}"),

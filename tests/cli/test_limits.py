@@ -13,7 +13,7 @@ from delvewright.dungeon.keeping import KeptFloors
 from delvewright.dungeon.sheet_file import parse_sheet
 from delvewright.vault.editing import with_rows
 from tests import samples
-from tests.cli.past_limits import CASES, hall, pack, sheet
+from tests.cli.past_limits import CASES, hall, pack, sheet, snake
 
 LIMITS = {name: each for name, each in vars(limits).items() if isinstance(each, limits.Limit)}
 NAMES = {limit: name for name, limit in LIMITS.items()}
@@ -31,6 +31,24 @@ def test_past_a_limit_the_refusal_names_it(cli, write, monkeypatch, case):
     status, out, err = cli(*words)
     assert status == (1 if words[0] == "check" else 2)
     assert f"over the limit of {limit.most:,} {limit.of}" in out + err
+
+
+@pytest.mark.parametrize("command", ["simulate a.toml --seconds 1", "generate a.toml -o a.tmj"])
+@pytest.mark.parametrize(
+    "route", ["", "route = [[1, 13]]", "route = [[0, 0]]"], ids=["none", "winding", "walled"]
+)
+def test_the_search_for_routes_is_counted_as_it_is_made(
+    cli, write, tmp_path, monkeypatch, command, route
+):
+    monkeypatch.chdir(tmp_path)
+    maze = f"[[floor]]\nmap = '''\n{snake(100)}'''"
+    monkeypatch.setattr(limits, "ROUTE_SEARCH", limits.ROUTE_SEARCH._replace(most=10_000))
+    write("a.toml", sheet(maze, pack(1, "role = 'patrol'", route)))
+    assert cli(*command.split())[0] == 0
+    write("a.toml", sheet(maze, *[pack(1, "role = 'patrol'", route)] * 30))
+    status, _, err = cli(*command.split())
+    assert status == 2
+    assert "floor 1 is over the limit of 10,000 squares to search" in err
 
 
 def test_a_folder_is_limited_as_a_whole(cli, write, tmp_path, monkeypatch):

@@ -19,7 +19,7 @@ from delvewright.dungeon.generator.stamping import VaultPool
 from delvewright.dungeon.keeping import KeptFloors
 from delvewright.dungeon.routes import footing
 from delvewright.dungeon.sheet import DEFAULT_SEED, FloorPlan, PackPlan, Sheet
-from delvewright.dungeon.sizing import check_floors
+from delvewright.dungeon.sizing import check_floors, check_routeless_patrols
 from delvewright.dungeon.stocking import spawned_packs, stock
 from delvewright.vault.model import Vault
 
@@ -93,6 +93,7 @@ def _build(
         floor = replace(floor, packs=tuple(spawned_packs(floor, sheet.bestiary, None)))
     for written in plan.packs:
         _check_pack(floor, sheet, written)
+    check_routeless_patrols(floor, plan, sheet.path)
     floor = _with_two_factions_at_most(floor, plan)
     packs = []
     for id_, pack in enumerate([*(each.pack for each in plan.packs), *floor.packs], first_pack):

@@ -2,11 +2,14 @@
 
 import math
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate, chain, pairwise
+from pathlib import Path
 from typing import NamedTuple
 
+from delvewright.core import limits
 from delvewright.core.geometry import Square
+from delvewright.core.problems import refusal
 from delvewright.core.space import RADIUS_OF_SIZE, Point, blocks_over, centre, pulled_straight
 from delvewright.dungeon.floor import Floor, Pack
 
@@ -63,9 +66,11 @@ def footing(floor: Floor, square: Square, size: int) -> Square | None:
 def nearest_other_room(floor: Floor, at: Square, size: int) -> Square | None:
     """The middle of the nearest other room that can be walked to with no door."""
     start = footing(floor, at, size)
-    if start is None:
-        return None
-    own, blocks = floor.room_at(at), floor.doorless(size).spread(start)
+    return start and _other_room(floor, at, size, floor.doorless(size).spread(start))
+
+
+def _other_room(floor: Floor, at: Square, size: int, blocks: Iterator[Square]) -> Square | None:
+    own = floor.room_at(at)
     for entrance in blocks:
         if (room := floor.room_at(entrance)) and room is not own and "vault" not in room.kinds:
             middle = set(blocks_over(room.middle, size))
@@ -73,22 +78,43 @@ def nearest_other_room(floor: Floor, at: Square, size: int) -> Square | None:
     return None
 
 
-def plan_route(floor: Floor, pack: Pack, size: int, limit: int) -> tuple[Route | None, str | None]:
-    """The route, or None if the pack has nowhere to go, and a warning if there is cause."""
-    start = footing(floor, pack.at, size)
-    stops = pack.route or tuple(filter(None, [nearest_other_room(floor, pack.at, size)]))
-    if start is None or not stops:
-        return None, "can reach no other room without a door, so it stands"
-    points, steps_left, warning = [centre(start, size)], limit, None
-    for stop in stops:
-        walk = floor.doorless(size).path(start, blocks_over(stop, size).__contains__)
-        if walk is None:
-            warning = f"cannot reach {stop[0]},{stop[1]} of its route without a door"
-            break
-        start = walk[-1]
-        centres = [centre(block, size) for block in walk[: steps_left + 1]]
-        steps_left -= len(centres) - 1
-        points += pulled_straight(floor.doorless(), centres, RADIUS_OF_SIZE[size])[1:]
-    if len(points) == 1:
-        return None, f"{warning or 'has nowhere to go'}, so it stands"
-    return Route(points), warning and f"{warning}, so it walks the part before"
+class RoutePlanner:
+    """Plans one floor's routes. It counts its search, which a maze makes far longer than a walk."""
+
+    def __init__(self, floor: Floor, most_steps: int, path: Path | None) -> None:
+        self._floor, self._most_steps, self._path = floor, most_steps, path
+        self._searched = 0
+
+    def plan(self, pack: Pack, size: int) -> tuple[Route | None, str | None]:
+        """The route, or None if the pack has nowhere to go, and a warning if there is cause."""
+        start = footing(self._floor, pack.at, size)
+        if start is None or not (stops := pack.route or self._default_stops(pack, start, size)):
+            return None, "can reach no other room without a door, so it stands"
+        points, steps_left, warning = [centre(start, size)], self._most_steps, None
+        for stop in stops:
+            walk = self._walk(start, stop, size)
+            if walk is None:
+                warning = f"cannot reach {stop[0]},{stop[1]} of its route without a door"
+                break
+            start = walk[-1]
+            centres = [centre(block, size) for block in walk[: steps_left + 1]]
+            steps_left -= len(centres) - 1
+            points += pulled_straight(self._floor.doorless(), centres, RADIUS_OF_SIZE[size])[1:]
+        if len(points) == 1:
+            return None, f"{warning or 'has nowhere to go'}, so it stands"
+        return Route(points), warning and f"{warning}, so it walks the part before"
+
+    def _default_stops(self, pack: Pack, start: Square, size: int) -> tuple[Square, ...]:
+        blocks = map(self._counted, self._floor.doorless(size).spread(start))
+        return tuple(filter(None, [_other_room(self._floor, pack.at, size, blocks)]))
+
+    def _walk(self, start: Square, stop: Square, size: int) -> list[Square] | None:
+        goals = blocks_over(stop, size)
+        return self._floor.doorless(size).path(start, lambda block: self._counted(block) in goals)
+
+    def _counted(self, block: Square) -> Square:
+        self._searched += 1
+        if self._searched > limits.ROUTE_SEARCH.most:
+            cause = limits.ROUTE_SEARCH.passed(advice="give its patrols stops a short walk apart")
+            raise refusal(f"floor {self._floor.number} {cause}", self._path)
+        return block

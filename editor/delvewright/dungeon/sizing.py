@@ -1,4 +1,4 @@
-"""Refuses a dungeon that is too much, from its plans alone, before any floor is built."""
+"""Refuses a dungeon that is too much, from its plans, before the slow work is done."""
 
 import math
 from collections.abc import Sequence
@@ -6,6 +6,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from delvewright.core import limits, terrain
+from delvewright.dungeon.floor import PATROL, Floor
 from delvewright.dungeon.sheet import FloorPlan
 
 
@@ -15,6 +16,14 @@ def check_floors(plans: Sequence[FloorPlan], path: Path | None) -> None:
     for plan in plans:
         advice = "use fewer stops, or nearer ones"
         limits.ROUTE_SEARCH.check(_route_search(plan), path, plan.place.line, advice)
+
+
+def check_routeless_patrols(floor: Floor, plan: FloorPlan, path: Path | None) -> None:
+    """Each may search the whole of its room for the way to another."""
+    packs = (each.pack for each in plan.packs)
+    rooms = (floor.room_at(pack.at) for pack in packs if pack.role == PATROL and not pack.route)
+    search = _route_search(plan) + sum(len(room.squares) for room in rooms if room)
+    limits.ROUTE_SEARCH.check(search, path, plan.place.line, "give its patrols routes")
 
 
 def _squares(plan: FloorPlan) -> int:

@@ -12,7 +12,7 @@ from delvewright.core.space import SQUARE_METRES, Point, blocks_over, centre, sq
 from delvewright.dungeon.bestiary import Species
 from delvewright.dungeon.build import Dungeon, check_square
 from delvewright.dungeon.floor import GUARD, LAIR, PATROL, Pack
-from delvewright.dungeon.routes import plan_route
+from delvewright.dungeon.routes import RoutePlanner
 from delvewright.dungeon.sheet import PartyPlan
 from delvewright.sim.creature import Monster
 from delvewright.sim.level import Level
@@ -52,6 +52,7 @@ class Muster:
         self._rings: _Rings | None = None
         self._passed_over = 0
         self._blocks: dict[tuple[bool, int], Mask] = {}
+        self._routes = RoutePlanner(level.floor, dungeon.constants.routeLimit, dungeon.sheet.path)
 
     def place_packs(self, keep_free: Collection[Square]) -> None:
         self._taken.update(keep_free)
@@ -135,8 +136,7 @@ class Muster:
 
     def _form_patrol(self, pack: Pack, members: Sequence[Monster]) -> None:
         biggest = max(monster.species.size for monster in members)
-        limit = self._dungeon.constants.routeLimit
-        route, warning = plan_route(self._level.floor, pack, biggest, limit)
+        route, warning = self._routes.plan(pack, biggest)
         if route and not all(monster.stride for monster in members):
             warning = "has a member of pace 0, so it stands while that one lives"
         if warning:

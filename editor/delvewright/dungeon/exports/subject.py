@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from delvewright.core import terrain
 from delvewright.core.constants import Constants
 from delvewright.core.space import SQUARE_METRES, Point
 from delvewright.dungeon.floor import PATROL, Floor, Pack
-from delvewright.dungeon.routes import plan_route
+from delvewright.dungeon.routes import RoutePlanner
 from delvewright.dungeon.sheet import Sheet
 
 GROUND, ROCK = "#524b41", "#17151d"
@@ -46,12 +47,16 @@ class Subject:
     def colour_of(self, pack: Pack) -> str:
         return _OF_SIDE[self.floor.side_of(pack.faction)]
 
+    @cached_property
+    def _routes(self) -> RoutePlanner:
+        return RoutePlanner(self.floor, self.constants.routeLimit, self.sheet.path)
+
     def walk_of(self, pack: Pack, square_size: int) -> list[Point]:
         """A patrol's real walk, in pixels."""
         if pack.role != PATROL:
             return []
         size = self.sheet.bestiary.biggest(pack.members)
-        route, _ = plan_route(self.floor, pack, size, self.constants.routeLimit)
+        route, _ = self._routes.plan(pack, size)
         scale = square_size / SQUARE_METRES
         return (
             [(round(x * scale, 2), round(y * scale, 2)) for x, y in route.points] if route else []
