@@ -21,6 +21,7 @@ def read_drawn(seed: int, number: int, drawn: Sequence[str]) -> Floor:
     floor = Floor(seed, number, tuple(rows), (), spawns=tuple(spawns))
     up = floor.find(terrain.UP_STAIRS)
     walk = floor.passable.distances([up] if up else [])
+    openings = {square for glyph in _MOUTHS for square in floor.find_all(glyph)}
     rooms: list[Room] = []
     for area in _areas(floor):
         squares = frozenset(filter(floor.passable.is_open, area))
@@ -28,7 +29,7 @@ def read_drawn(seed: int, number: int, drawn: Sequence[str]) -> Floor:
             continue
         middle = _middle(squares)
         kinds = ["drawn", *(["start"] if up in squares else [])]
-        mouths = tuple(_mouths(floor, area))
+        mouths = tuple(_mouths(floor, area, openings))
         if any(mouth.glyph == terrain.LOCKED_DOOR for mouth in mouths):
             kinds.append("locked")
         depth = walk[floor.passable.index(middle)]
@@ -55,11 +56,11 @@ def _middle(squares: frozenset[Square]) -> Square:
     return min(squares, key=lambda at: ((at[0] - across) ** 2 + (at[1] - down) ** 2, at))
 
 
-def _mouths(floor: Floor, area: Sequence[Square]) -> Iterator[Mouth]:
+def _mouths(floor: Floor, area: Sequence[Square], openings: set[Square]) -> Iterator[Mouth]:
     for outward in HEADINGS:
         along = SOUTH if outward[0] else EAST
-        beside = (ahead(square, outward) for square in area)
-        gaps = {square for square in beside if floor.glyph_at(square) in _MOUTHS}
+        across, down = outward
+        gaps = openings.intersection((column + across, row + down) for column, row in area)
         for first in sorted(gaps):
             glyph, run, square = floor.glyph_at(first), [], first
             while square in gaps and floor.glyph_at(square) == glyph:
