@@ -1,5 +1,6 @@
 """Kharne's plain grid: one vault, rows only, perhaps with prose above or below."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -24,10 +25,11 @@ _PARTS: dict[str, Part] = {
 }
 GLYPHS = {glyph: define(terrain.NAMES[glyph], part) for glyph, part in _PARTS.items()}
 DEEPEST = 20
+_ROW = re.compile(f"[{re.escape(''.join(GLYPHS))}]+")
 
 
 def _is_row(text: str) -> bool:
-    return bool(text) and GLYPHS.keys() >= set(text)
+    return _ROW.fullmatch(text) is not None
 
 
 def _is_damaged_row(text: str) -> bool:
@@ -43,7 +45,7 @@ def _row_lines(lines: Sequence[str]) -> list[int]:
     if not clean:
         return []
     first, last = clean[0], clean[-1]
-    if not all(map(_is_damaged_row, texts[first : last + 1])):
+    if not all(_is_damaged_row(texts[place]) for place in set(range(first, last)) - set(clean)):
         return []
     widths = {len(texts[place]) for place in clean}
 
