@@ -59,8 +59,7 @@ def _middle(squares: frozenset[Square]) -> Square:
 def _mouths(floor: Floor, area: Sequence[Square], openings: set[Square]) -> Iterator[Mouth]:
     for outward in HEADINGS:
         along = SOUTH if outward[0] else EAST
-        across, down = outward
-        gaps = openings.intersection((column + across, row + down) for column, row in area)
+        gaps = openings.intersection(ahead(square, outward) for square in area)
         for first in sorted(gaps):
             glyph, run, square = floor.glyph_at(first), [], first
             while square in gaps and floor.glyph_at(square) == glyph:

@@ -106,7 +106,8 @@ class RoutePlanner:
 
     def _default_stops(self, pack: Pack, start: Square, size: int) -> tuple[Square, ...]:
         blocks = map(self._counted, self._floor.doorless(size).spread(start))
-        return tuple(filter(None, [_other_room(self._floor, pack.at, size, blocks)]))
+        middle = _other_room(self._floor, pack.at, size, blocks)
+        return (middle,) if middle else ()
 
     def _walk(self, start: Square, stop: Square, size: int) -> list[Square] | None:
         goals = blocks_over(stop, size)
