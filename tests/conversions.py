@@ -4,8 +4,8 @@ from pathlib import Path
 
 from jsonschema import Draft202012Validator
 
-from delvewright.vault.convert import convert_book, target_for
-from delvewright.vault.reading import read_book
+from delvewright.vault.convert.converter import convert_book, target_for
+from delvewright.vault.library import read_book
 
 SCHEMA = json.loads((Path(__file__).parents[1] / "docs/vault.schema.json").read_text())
 VALIDATOR = Draft202012Validator(SCHEMA)

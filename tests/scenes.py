@@ -4,10 +4,10 @@ import json
 import math
 from textwrap import dedent
 
-from delvewright.core.constants import DEFAULTS, changed
-from delvewright.dungeon.sheet_file import parse_sheet
+from delvewright.analysis.recipe import Recipe
+from delvewright.core.constants.table import DEFAULTS, changed
+from delvewright.dungeon.sheet.reader import parse_sheet
 from delvewright.sim.clock import seconds, steps
-from delvewright.workspace.recipe import Recipe
 
 DUMMY = {"health": 1000, "speed": 10, "strength": 1, "pace": 3.0}
 SPECIES = {

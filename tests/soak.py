@@ -2,13 +2,13 @@
 
 import math
 
+from delvewright.analysis.recipe import Recipe, load_recipe
 from delvewright.core import shipped
 from delvewright.core.space import fits, is_clear
 from delvewright.dungeon.bestiary import Species
-from delvewright.dungeon.sheet import FloorPlan, PartyPlan, Sheet
+from delvewright.dungeon.sheet.model import FloorPlan, PartyPlan, Sheet
 from delvewright.sim.clock import stamp, steps
-from delvewright.sim.reasons import Cause
-from delvewright.workspace.recipe import Recipe, load_recipe
+from delvewright.sim.state.reasons import Cause
 
 STYLES = ("default", "halls", "warren", "temple", "fortress", "ruin")
 PATIENCE = steps(12)

@@ -7,13 +7,13 @@ from pathlib import Path
 import pytest
 from textual.keys import Keys
 
+from delvewright.analysis.check import CheckOptions, Job, check_file
+from delvewright.analysis.recipe import load_recipe
 from delvewright.cli import main
-from delvewright.sim.timeline import Timeline
-from delvewright.ui.app import Workbench
+from delvewright.sim.history.timeline import Timeline
+from delvewright.ui.app import WorkbenchApp
 from delvewright.vault.lint.findings import RULES
-from delvewright.workspace.checking import Job, Settings, check_file
-from delvewright.workspace.desk import Desk
-from delvewright.workspace.recipe import load_recipe
+from delvewright.workspace.documents.open_files import Desk
 from docs.tools import constants_page, keys_page
 from tests.conversions import VALIDATOR
 from tests.screens import until
@@ -62,7 +62,9 @@ async def test_a_walkthrough_shows_what_it_says(job, checkout):
     shutil.copytree("vaults", "mine")
     desk = Desk([Path(re.search(r"^delvewright (.*)", job, re.MULTILINE)[1])])
     steps = re.findall(r"^\| (`.*?) \| `(.*?)` \|", job, re.MULTILINE)
-    async with Workbench(desk, Timeline(desk.recipe.stage())).run_test(notifications=True) as pilot:
+    async with WorkbenchApp(desk, Timeline(desk.recipe.stage())).run_test(
+        notifications=True
+    ) as pilot:
         for presses, words in steps:
             for key, times in re.findall(r"`(.+?)`(?: \((\d+) times\))?", presses):
                 keys = [key] if key in Keys._value2member_map_ or key == "backspace" else key
@@ -106,7 +108,7 @@ def test_the_manuals_common_vault_gets_no_finding(write):
     example = (
         (ROOT / "docs/common-format.md").read_text("utf-8").split("```")[1].removeprefix("toml")
     )
-    report = check_file(Job(write("a.vault.toml", example), named=True), Settings())
+    report = check_file(Job(write("a.vault.toml", example), named=True), CheckOptions())
     assert (report.vaults, report.findings) == (1, [])
     VALIDATOR.validate(tomllib.loads(example))
 

@@ -7,13 +7,13 @@ from statistics import mean
 import pytest
 
 import delvewright as dw
+from delvewright.analysis.check import CheckOptions, check_files, jobs_for
+from delvewright.analysis.recipe import load_recipe
 from delvewright.core import shipped
 from delvewright.dungeon.bestiary import built_in_bestiary
 from delvewright.dungeon.measures import measure
 from delvewright.sim.clock import seconds
-from delvewright.sim.reasons import Cause
-from delvewright.workspace.checking import Settings, check_files, jobs_for
-from delvewright.workspace.recipe import load_recipe
+from delvewright.sim.state.reasons import Cause
 from tests.scenes import run
 
 
@@ -72,7 +72,7 @@ def test_the_tour_is_generated_and_holds_a_shipped_vault():
 
 def test_at_least_twenty_vaults_ship_and_nothing_shipped_gets_a_finding():
     jobs = [*jobs_for(shipped.VAULTS), *jobs_for(shipped.DUNGEONS)]
-    reports = check_files(jobs, Settings(), 1, lambda _: None)
+    reports = check_files(jobs, CheckOptions(), 1, lambda _: None)
     assert sum(report.vaults for report in reports) >= 20
     assert [each for report in reports for each in (*report.findings, *report.refusals)] == []
 

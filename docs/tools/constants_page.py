@@ -1,6 +1,6 @@
 """Prints docs/constants.md from the table of constants."""
 
-from delvewright.core.constants import TABLE, Stage, spelled
+from delvewright.core.constants.table import TABLE, Stage, format_value
 
 INTRODUCTION = """\
 # Constants
@@ -32,7 +32,7 @@ def page():
         lines += [f"## {stage.title()}", "", effect, ""]
         lines += ["| Name | Default | Range | Meaning |", "|---|---|---|---|"]
         lines += [
-            f"| `{each.name}` | {spelled(each.default)} | {each.span} | {each.meaning} |"
+            f"| `{each.name}` | {format_value(each.default)} | {each.span} | {each.meaning} |"
             for each in TABLE.values()
             if each.stage is stage
         ]

@@ -1,14 +1,14 @@
 """Prints docs/keys.md from what F1 shows."""
 
-from delvewright.sim.timeline import Timeline
+from delvewright.sim.history.timeline import Timeline
 from delvewright.ui import palette
-from delvewright.ui.app import Workbench
-from delvewright.workspace.desk import Desk
+from delvewright.ui.app import WorkbenchApp
+from delvewright.workspace.documents.open_files import Desk
 
 
 def page():
     desk = Desk()
-    app = Workbench(desk, Timeline(desk.recipe.stage()))
+    app = WorkbenchApp(desk, Timeline(desk.recipe.stage()))
     app.pane = app.vault_pane
     lines = ["# Keys", "", "`./dev docs` makes this page from what F1 shows.", ""]
     for title, entries in palette.help_sections(app).items():

@@ -14,9 +14,9 @@ import resvg_py
 from PIL import Image
 
 from delvewright.core import shipped
-from delvewright.sim.timeline import Timeline
-from delvewright.ui.app import Workbench
-from delvewright.workspace.desk import Desk
+from delvewright.sim.history.timeline import Timeline
+from delvewright.ui.app import WorkbenchApp
+from delvewright.workspace.documents.open_files import Desk
 
 FOLDER = Path(__file__).resolve().parents[2] / "screenshots"
 FONTS = ("DejaVu Sans Mono", "Menlo", "Consolas", "Liberation Mono")
@@ -74,7 +74,7 @@ async def running(size, paths):
     with tempfile.TemporaryDirectory() as state:  # Or each would recover the last one's edits.
         os.environ["XDG_STATE_HOME"] = state
         desk = Desk(paths)
-        async with Workbench(desk, Timeline(desk.recipe.stage())).run_test(size=size) as pilot:
+        async with WorkbenchApp(desk, Timeline(desk.recipe.stage())).run_test(size=size) as pilot:
             yield pilot
 
 

@@ -4,12 +4,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from delvewright.core.problems import InputError
+    from delvewright.core.errors import InputError
     from delvewright.dungeon.build import generate
     from delvewright.dungeon.floor import Floor
+    from delvewright.vault.library import Library, open_library, open_vaults
     from delvewright.vault.model import Book, Vault
-    from delvewright.vault.reading import Library, open_library, open_vaults
-    from delvewright.vault.roll import Roll
+    from delvewright.vault.rolling.roll import Roll
 
 __all__ = [
     "Book",
@@ -26,13 +26,13 @@ __all__ = [
 _HOMES = {
     "Book": "vault.model",
     "Floor": "dungeon.floor",
-    "InputError": "core.problems",
-    "Library": "vault.reading",
-    "Roll": "vault.roll",
+    "InputError": "core.errors",
+    "Library": "vault.library",
+    "Roll": "vault.rolling.roll",
     "Vault": "vault.model",
     "generate": "dungeon.build",
-    "open_library": "vault.reading",
-    "open_vaults": "vault.reading",
+    "open_library": "vault.library",
+    "open_vaults": "vault.library",
 }
 
 

@@ -17,16 +17,16 @@ import tcod.bsp
 import tcod.random
 
 import delvewright as dw
+from delvewright.analysis.recipe import Recipe
+from delvewright.analysis.runners.processes import ProcessRunner
+from delvewright.analysis.sweep import sweep
 from delvewright.core import shipped, terrain
-from delvewright.core.constants import DEFAULTS
+from delvewright.core.constants.table import DEFAULTS
 from delvewright.dungeon.build import forget_floors
-from delvewright.dungeon.links import Halls
-from delvewright.dungeon.sheet import Sheet
-from delvewright.sim.snapshots import Snapshot
-from delvewright.sim.timeline import Timeline
-from delvewright.workspace.batch import Processes
-from delvewright.workspace.recipe import Recipe
-from delvewright.workspace.sweeping import sweep
+from delvewright.dungeon.room_graph import RoomGraph
+from delvewright.dungeon.sheet.model import Sheet
+from delvewright.sim.history.snapshots import Snapshot
+from delvewright.sim.history.timeline import Timeline
 from tests.benchmarks import peers
 from tests.benchmarks.scenes import Line, crowd, ms, timed
 
@@ -41,7 +41,7 @@ def _best_of_rounds(one_round):
 
 def floor():
     def ours(seed):
-        Halls(dw.generate(seed, (200, 200))).links()
+        RoomGraph(dw.generate(seed, (200, 200))).links()
 
     def bsp(seed):
         tree, squares = tcod.bsp.BSP(0, 0, 200, 200), numpy.zeros((200, 200), bool)
@@ -141,7 +141,13 @@ def growth():
     def seeds(times):
         recipe = Recipe(Sheet(), DEFAULTS)
         return lambda seed: partial(
-            sweep, recipe, 1, range(1000 * seed, 1000 * seed + 25 * times), [{}], Processes(1), bool
+            sweep,
+            recipe,
+            1,
+            range(1000 * seed, 1000 * seed + 25 * times),
+            [{}],
+            ProcessRunner(1),
+            bool,
         )
 
     seed = count(1)

@@ -8,10 +8,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from delvewright.core.constants import DEFAULTS, changed
-from delvewright.dungeon.sheet_file import parse_sheet
-from delvewright.dungeon.sheet_writing import sheet_text
-from delvewright.workspace.recipe import Recipe
+from delvewright.analysis.recipe import Recipe
+from delvewright.core.constants.table import DEFAULTS, changed
+from delvewright.dungeon.sheet.reader import parse_sheet
+from delvewright.dungeon.sheet.writer import sheet_text
 
 APP = [Path(sys.executable).with_name("delvewright")]
 

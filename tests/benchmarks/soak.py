@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from delvewright.workspace.batch import Processes
+from delvewright.analysis.runners.processes import ProcessRunner
 from tests.soak import crowded_floor, faults
 
 
@@ -16,7 +16,7 @@ def play(_, seed):
 
 
 def main(floors=200):
-    results = Processes().map(play, None, range(1, int(floors) + 1), lambda _: None)
+    results = ProcessRunner().map(play, None, range(1, int(floors) + 1), lambda _: None)
     found = [fault for own, _ in results for fault in own]
     counts = sum((own for _, own in results), Counter())
     told = (

@@ -4,8 +4,8 @@ from collections import Counter
 import pytest
 from pytest import approx
 
+from delvewright.analysis.runners import processes as batch
 from delvewright.core import shipped
-from delvewright.workspace import batch
 
 DUEL = """\
 format = 1

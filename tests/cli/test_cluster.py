@@ -12,8 +12,8 @@ from pathlib import Path
 import pytest
 from distributed import Client
 
+from delvewright.analysis.runners import cluster
 from delvewright.core import shipped
-from delvewright.workspace import cluster
 from tests import samples
 from tests.processes import PATIENCE, heed_ctrl_c, wait_until
 

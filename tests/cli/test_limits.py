@@ -9,8 +9,8 @@ import pytest
 import delvewright as dw
 from delvewright.core import limits
 from delvewright.dungeon.floor import Floor
-from delvewright.dungeon.keeping import KeptFloors
-from delvewright.dungeon.sheet_file import parse_sheet
+from delvewright.dungeon.floor_cache import FloorCache
+from delvewright.dungeon.sheet.reader import parse_sheet
 from delvewright.vault.editing import with_rows
 from tests import samples
 from tests.cli.past_limits import CASES, hall, pack, sheet, snake
@@ -106,7 +106,7 @@ def test_a_vault_that_is_too_large_hides_no_other_and_is_saved_whole(cli, write)
 def test_kept_floors_are_bounded_by_their_area():
     built = []
 
-    @KeptFloors
+    @FloorCache
     def build(seed, side):
         built.append(seed)
         return Floor(seed, 1, ("." * side,) * side, ())

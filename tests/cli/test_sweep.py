@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 
 import delvewright as dw
-from delvewright.workspace import batch
+from delvewright.analysis.runners import processes as batch
 
 SMALL = ("sweep", "--size", "50x36")
 

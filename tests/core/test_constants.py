@@ -1,9 +1,9 @@
 import pytest
 
 from delvewright.core import shipped
-from delvewright.core.constants import DEFAULTS, TABLE, changed
-from delvewright.core.constants_editing import completions, nudged, with_values
-from delvewright.core.constants_file import load, parse
+from delvewright.core.constants.editing import completions, nudged, with_values
+from delvewright.core.constants.file import load, parse
+from delvewright.core.constants.table import DEFAULTS, TABLE, changed
 
 CLASSIC = [
     "maxCrawlers",

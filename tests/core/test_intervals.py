@@ -4,7 +4,7 @@ from statistics import stdev
 import pytest
 from pytest import approx
 
-from delvewright.core.intervals import mean_of, rate_of
+from delvewright.analysis.statistics import mean_of, rate_of
 
 
 @pytest.mark.parametrize(

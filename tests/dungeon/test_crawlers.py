@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import pytest
 
-from delvewright.core.constants import DEFAULTS, changed
-from delvewright.dungeon.generator.crawlers import Crew
-from delvewright.dungeon.generator.journal import Journal
-from delvewright.dungeon.generator.rooms import build_rooms
-from delvewright.dungeon.generator.site import Site
+from delvewright.core.constants.table import DEFAULTS, changed
+from delvewright.dungeon.layouts.crawlers.builders import Crew
+from delvewright.dungeon.layouts.crawlers.rooms import build_rooms
+from delvewright.dungeon.layouts.journal import Journal
+from delvewright.dungeon.layouts.site import Site
 
 
 class Move(NamedTuple):

@@ -10,22 +10,22 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import delvewright as dw
+from delvewright.analysis.recipe import Recipe
 from delvewright.core import shipped, terrain
-from delvewright.core.constants import DEFAULTS, TABLE, Stage, changed
+from delvewright.core.constants.table import DEFAULTS, TABLE, Stage, changed
 from delvewright.core.geometry import Rect, ahead
 from delvewright.core.grid import UNREACHED, Mask
 from delvewright.core.space import blocks_over
 from delvewright.dungeon.bestiary import Species
 from delvewright.dungeon.build import build_floor, record_building
-from delvewright.dungeon.generator.crawlers import Crew
-from delvewright.dungeon.generator.journal import Journal
-from delvewright.dungeon.generator.rooms import build_rooms
-from delvewright.dungeon.generator.site import Site
-from delvewright.dungeon.generator.stamping import VaultPool
-from delvewright.dungeon.links import Halls
+from delvewright.dungeon.layouts.crawlers.builders import Crew
+from delvewright.dungeon.layouts.crawlers.rooms import build_rooms
+from delvewright.dungeon.layouts.journal import Journal
+from delvewright.dungeon.layouts.site import Site
 from delvewright.dungeon.measures import measure
-from delvewright.dungeon.sheet import FloorPlan, PartyPlan, Sheet
-from delvewright.workspace.recipe import Recipe
+from delvewright.dungeon.room_graph import RoomGraph
+from delvewright.dungeon.sheet.model import FloorPlan, PartyPlan, Sheet
+from delvewright.dungeon.stamping.placement import VaultPool
 
 
 def values_of(constant):
@@ -82,7 +82,7 @@ def test_every_square_can_be_reached_and_every_key_without_a_key(seed, size, con
 @given(**ANY_FLOOR)
 def test_no_hall_is_narrower_than_min_corr_width(seed, size, constants, vaults):
     floor = dw.generate(seed, size, constants, vaults=vaults)
-    width, halls = constants.get("minCorrWidth", 2), Halls(floor).mask
+    width, halls = constants.get("minCorrWidth", 2), RoomGraph(floor).mask
     blocks = halls.blocks(width)
     slid_to = set(blocks.spread(blocks.square(blocks.open.find(1))))
     for square in filter(halls.is_open, Rect(0, 0, *size).squares()):

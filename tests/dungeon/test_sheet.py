@@ -1,7 +1,7 @@
 import pytest
 
 from delvewright import InputError
-from delvewright.workspace.recipe import load_recipe
+from delvewright.analysis.recipe import load_recipe
 
 DRAWN = """\
 format = 1

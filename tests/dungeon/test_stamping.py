@@ -6,14 +6,14 @@ import pytest
 from pytest import approx
 
 import delvewright as dw
+from delvewright.analysis.recipe import Recipe
 from delvewright.core import shipped, terrain
-from delvewright.core.constants import DEFAULTS
+from delvewright.core.constants.table import DEFAULTS
 from delvewright.core.geometry import ahead
 from delvewright.dungeon.bestiary import built_in_bestiary
-from delvewright.dungeon.generator.stamping import VaultPool
-from delvewright.dungeon.sheet import FloorPlan, Sheet
-from delvewright.vault.reading import read_book
-from delvewright.workspace.recipe import Recipe
+from delvewright.dungeon.sheet.model import FloorPlan, Sheet
+from delvewright.dungeon.stamping.placement import VaultPool
+from delvewright.vault.library import read_book
 from tests import samples
 
 SMALL = (40, 30)

@@ -8,13 +8,13 @@ from pathlib import Path
 import pytest
 
 import delvewright as dw
-from delvewright.core import constants_file
+from delvewright.analysis.recipe import load_recipe
+from delvewright.core.constants import file as constants_file
 from delvewright.dungeon.bestiary import Species, load_bestiary
-from delvewright.vault.dialect import Facts
-from delvewright.vault.packs import packs_of
-from delvewright.workspace.desk import Desk
-from delvewright.workspace.recipe import load_recipe
-from delvewright.workspace.state import leftovers, recent_files
+from delvewright.vault.dialects.base import Facts
+from delvewright.vault.dialects.common.packs import packs_of
+from delvewright.workspace.documents.open_files import Desk
+from delvewright.workspace.recovery import leftovers, recent_files
 from tests.conversions import VALIDATOR
 
 

@@ -13,25 +13,26 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 from unittest import mock
 
-from delvewright.core import constants_file, shipped
-from delvewright.core.constants import DEFAULTS, changed
-from delvewright.core.constants_editing import with_values
-from delvewright.core.problems import InputError, errors_among
+from delvewright.analysis.pack_checks import check_packs
+from delvewright.analysis.recipe import load_recipe
+from delvewright.analysis.variations import parse_seeds, parse_variation, typed_value
+from delvewright.core import shipped
+from delvewright.core.constants import file as constants_file
+from delvewright.core.constants.editing import with_values
+from delvewright.core.constants.table import DEFAULTS, changed
+from delvewright.core.errors import InputError, only_errors
 from delvewright.core.text import decode, split_lines
-from delvewright.core.toml_text import table
+from delvewright.core.toml.writer import table
 from delvewright.dungeon.bestiary import load_bestiary, species_values
-from delvewright.dungeon.sheet_editing import SheetText
-from delvewright.dungeon.sheet_file import parse_sheet
-from delvewright.sim.scene_saving import scene_text
-from delvewright.vault import lua
-from delvewright.vault.convert import convert_book, target_for
-from delvewright.vault.lint import check_book
-from delvewright.vault.reading import open_vaults, read_book
-from delvewright.workspace.desk import Desk
-from delvewright.workspace.pack_checks import check_packs
-from delvewright.workspace.recipe import load_recipe
-from delvewright.workspace.state import leftovers, recent_files
-from delvewright.workspace.varying import parse_seeds, parse_variation, typed_value
+from delvewright.dungeon.sheet.editing import SheetText
+from delvewright.dungeon.sheet.reader import parse_sheet
+from delvewright.sim.history.scene_saving import scene_text
+from delvewright.vault.convert.converter import convert_book, target_for
+from delvewright.vault.dialects.crawl import lua
+from delvewright.vault.library import open_vaults, read_book
+from delvewright.vault.lint.linter import check_book
+from delvewright.workspace.documents.open_files import Desk
+from delvewright.workspace.recovery import leftovers, recent_files
 from tests import samples
 
 EXAMPLES = Path(__file__).parents[1] / "formats/examples"
@@ -88,7 +89,7 @@ def constants(data):
     with _never_refused():
         changed(DEFAULTS, values)
     written = constants_file.parse(split_lines(with_values("", values)))
-    assert (written.values, errors_among(written.problems)) == (values, [])
+    assert (written.values, only_errors(written.problems)) == (values, [])
 
 
 def _names_only_its_own_files(data):

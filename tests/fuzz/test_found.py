@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from delvewright.dungeon.sheet_editing import SheetText
-from delvewright.dungeon.sheet_file import parse_sheet
-from delvewright.workspace.state import leftovers, recent_files
+from delvewright.dungeon.sheet.editing import SheetText
+from delvewright.dungeon.sheet.reader import parse_sheet
+from delvewright.workspace.recovery import leftovers, recent_files
 from tests.fuzz.targets import EXAMPLES, TARGETS, scratch_folder
 
 

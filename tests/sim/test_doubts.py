@@ -2,9 +2,9 @@
 
 import pytest
 
-from delvewright.core.constants import TABLE
-from delvewright.sim.doubts import timers, why_not
-from delvewright.sim.reasons import Cause, Why
+from delvewright.core.constants.table import TABLE
+from delvewright.sim.explain import timers, why_not
+from delvewright.sim.state.reasons import Cause, Why
 from tests.scenes import hall, pack, party, run, scene
 
 WALLED = "#######\n#..#..#\n#######"

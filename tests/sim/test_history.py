@@ -6,15 +6,16 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from delvewright import InputError
+from delvewright.analysis.recipe import Recipe, load_recipe
 from delvewright.core import shipped
-from delvewright.core.constants import DEFAULTS, changed
-from delvewright.dungeon.sheet import Order
-from delvewright.dungeon.sheet_file import parse_sheet
-from delvewright.sim import records, timeline
-from delvewright.sim.scene_saving import scene_text
-from delvewright.sim.snapshots import Snapshot
-from delvewright.sim.timeline import Timeline
-from delvewright.workspace.recipe import Recipe, load_recipe
+from delvewright.core.constants.table import DEFAULTS, changed
+from delvewright.dungeon.sheet.model import Order
+from delvewright.dungeon.sheet.reader import parse_sheet
+from delvewright.sim import records
+from delvewright.sim.history import timeline
+from delvewright.sim.history.scene_saving import scene_text
+from delvewright.sim.history.snapshots import Snapshot
+from delvewright.sim.history.timeline import Timeline
 from tests.scenes import hall, pack, party, run, scene
 
 ROOMS = """

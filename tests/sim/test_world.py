@@ -5,12 +5,12 @@ from itertools import combinations
 import pytest
 from pytest import approx
 
+from delvewright.analysis.recipe import load_recipe
 from delvewright.core import shipped
 from delvewright.core.space import fits
 from delvewright.sim import records
-from delvewright.sim.timeline import Timeline
+from delvewright.sim.history.timeline import Timeline
 from delvewright.workspace.playback import Playback
-from delvewright.workspace.recipe import load_recipe
 from tests.scenes import attacks, first, hall, pack, party, run, scene, states, watch
 from tests.soak import crowded_floor, faults
 

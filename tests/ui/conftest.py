@@ -2,9 +2,9 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from delvewright.sim.timeline import Timeline
-from delvewright.ui.app import Workbench
-from delvewright.workspace.desk import Desk
+from delvewright.sim.history.timeline import Timeline
+from delvewright.ui.app import WorkbenchApp
+from delvewright.workspace.documents.open_files import Desk
 
 
 @pytest.fixture
@@ -12,7 +12,7 @@ def opened():
     @asynccontextmanager
     async def opened(*paths, size=(80, 24)):
         desk = Desk(paths)
-        app = Workbench(desk, Timeline(desk.recipe.stage()))
+        app = WorkbenchApp(desk, Timeline(desk.recipe.stage()))
         async with app.run_test(size=size, notifications=True) as pilot:
             await pilot.press("ctrl+f24")  # Any key waits for all the panes to be mounted.
             yield app, pilot

@@ -1,7 +1,7 @@
 import pytest
 
 from delvewright.core import shipped
-from delvewright.ui.parts import Chip
+from delvewright.ui.widgets.captions import Chip
 from tests import samples
 from tests.screens import shown, until, where
 

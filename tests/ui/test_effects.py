@@ -1,6 +1,6 @@
 import pytest
 
-from delvewright.ui.floor.effects import clear_of
+from delvewright.ui.map.effects import clear_of
 
 
 @pytest.mark.parametrize(

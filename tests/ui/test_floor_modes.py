@@ -2,9 +2,9 @@
 
 import pytest
 
+from delvewright.analysis.recipe import load_recipe
 from delvewright.core import shipped
-from delvewright.dungeon.sheet import Order
-from delvewright.workspace.recipe import load_recipe
+from delvewright.dungeon.sheet.model import Order
 from tests.screens import shown, until, where
 
 SHEET = """\

@@ -1,12 +1,12 @@
 import pytest
 
+from delvewright.analysis.recipe import load_recipe
 from delvewright.core import shipped
 from delvewright.sim import records
-from delvewright.sim.reasons import Cause
-from delvewright.sim.timeline import Timeline
-from delvewright.ui.floor.director import Director
+from delvewright.sim.history.timeline import Timeline
+from delvewright.sim.state.reasons import Cause
 from delvewright.ui.map.zoom import CLOSE_UP, HALF_BLOCKS, SQUARES
-from delvewright.workspace.recipe import load_recipe
+from delvewright.ui.panes.floor.director import Director
 from tests.screens import shown, until, where
 
 GATE, FEUD, GUARD, LAIR, DELVE = (

@@ -6,7 +6,7 @@ from textual.color import Color, rgb_to_lab
 
 from delvewright.core import shipped
 from delvewright.ui import app as app_module
-from delvewright.ui.lighting import SixteenColours
+from delvewright.ui.theme.filters import SixteenColours
 
 GATE = shipped.DUNGEONS / "toll_gate.toml"
 

@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-from delvewright.workspace.state import leftovers
+from delvewright.workspace.recovery import leftovers
 from tests import samples
 from tests.screens import PATIENCE, Terminal
 
@@ -47,8 +47,8 @@ def test_a_crash_shows_no_traceback_and_keeps_the_work(write):
     path = write("nook.txt", samples.KHARNE)
     program = """
 from delvewright.cli import main
-from delvewright.ui.app import Workbench
-Workbench.action_save = lambda self: 1 / 0
+from delvewright.ui.app import WorkbenchApp
+WorkbenchApp.action_save = lambda self: 1 / 0
 main()
 """
     with Terminal([sys.executable, "-c", program, path], (200, 55)) as terminal:

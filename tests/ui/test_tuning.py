@@ -9,7 +9,7 @@ from textual import events
 import delvewright as dw
 from delvewright.core import shipped
 from delvewright.dungeon.measures import measure
-from delvewright.ui import colours
+from delvewright.ui.theme import colours
 from tests.screens import PATIENCE, shown, until, where
 
 WIDE = (200, 55)

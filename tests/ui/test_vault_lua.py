@@ -2,7 +2,7 @@
 
 import threading
 
-from delvewright.vault.lua import running
+from delvewright.vault.dialects.crawl.lua import runner as running
 from tests.samples import crawl
 from tests.screens import PATIENCE, shown, until, where
 

@@ -6,8 +6,8 @@ from pytest import approx
 import delvewright as dw
 from delvewright.core import shipped
 from delvewright.vault.dialects.angband.nxd import GAMES
-from delvewright.vault.lint import check_book
-from delvewright.vault.reading import read_book
+from delvewright.vault.library import read_book
+from delvewright.vault.lint.linter import check_book
 from delvewright.vault.tiles import Terrain
 from tests import samples
 from tests.conversions import SCHEMA, VALIDATOR, assert_survives_common, converted

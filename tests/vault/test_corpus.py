@@ -5,9 +5,9 @@ import json
 import pytest
 
 import delvewright as dw
-from delvewright.vault import lua
-from delvewright.vault.lint import check_book
-from delvewright.workspace.checking import Settings, check_files, jobs_for
+from delvewright.analysis.check import CheckOptions, check_files, jobs_for
+from delvewright.vault.dialects.crawl import lua
+from delvewright.vault.lint.linter import check_book
 from tests.conversions import assert_survives_common
 
 GAMES = {
@@ -82,7 +82,7 @@ def test_each_real_bug_is_reported_before_its_fix_and_not_after(corpus):
 
 
 def test_few_shipped_crawl_vaults_get_a_finding(corpus):
-    reports = check_files(jobs_for(corpus / "crawl"), Settings(), 2, lambda _: None)
+    reports = check_files(jobs_for(corpus / "crawl"), CheckOptions(), 2, lambda _: None)
     flagged = {(each.path, each.vault) for report in reports for each in report.findings}
     assert 0 < len(flagged) <= 0.06 * sum(report.vaults for report in reports)
 

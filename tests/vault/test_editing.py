@@ -2,11 +2,12 @@ import pytest
 from pytest import approx
 
 import delvewright as dw
-from delvewright.vault import editing, packs
-from delvewright.vault.dialects import DIALECTS
-from delvewright.vault.lint import check_book
-from delvewright.vault.odds import odds_at
-from delvewright.vault.reading import read_book
+from delvewright.vault import editing
+from delvewright.vault.dialects.common import packs
+from delvewright.vault.dialects.registry import DIALECTS
+from delvewright.vault.library import read_book
+from delvewright.vault.lint.linter import check_book
+from delvewright.vault.rolling.odds import odds_at
 from delvewright.vault.templates import new_file, new_record
 from tests import samples
 from tests.samples import crawl

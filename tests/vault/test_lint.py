@@ -3,8 +3,8 @@
 import pytest
 from pytest import approx
 
-from delvewright.vault.lint import check_book
-from delvewright.vault.reading import read_book
+from delvewright.vault.library import read_book
+from delvewright.vault.lint.linter import check_book
 from tests import samples
 from tests.samples import angband, crawl
 
@@ -178,7 +178,7 @@ def test_a_rare_closet_is_given_with_its_rate_and_a_seed_that_shows_it():
 def test_batches_add_up_to_the_same_findings(monkeypatch):
     text = crawl("SUBST: ? = x:1 .:9", "@....", ".x?x.", ".x.x.", ".xxx.")
     whole = findings(text, rolls=203)
-    monkeypatch.setattr("delvewright.vault.lint.survey._SQUARES_IN_A_BATCH", 500)
+    monkeypatch.setattr("delvewright.vault.lint.roll_planes._SQUARES_IN_A_BATCH", 500)
     assert findings(text, rolls=203) == whole
 
 

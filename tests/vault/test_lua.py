@@ -10,14 +10,14 @@ import pytest
 from pytest import approx
 
 import delvewright as dw
-from delvewright.vault.dialects.crawl.places import DUNGEON, Place
-from delvewright.vault.lua.chunks import Helpers
-from delvewright.vault.reading import read_book
-from delvewright.vault.shaping import outcome_of, outcomes_of
+from delvewright.vault.dialects.crawl.lua.chunks import Helpers
+from delvewright.vault.dialects.crawl.places import DUNGEON, BranchLevel
+from delvewright.vault.library import read_book
+from delvewright.vault.rolling.outcomes import outcome_of, outcomes_of
 from delvewright.vault.tiles import T
 from tests.samples import crawl
 
-D1 = Place(DUNGEON, 1)
+D1 = BranchLevel(DUNGEON, 1)
 
 
 def vault_of(header, *rows, before=""):

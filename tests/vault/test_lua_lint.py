@@ -3,9 +3,9 @@
 import pytest
 from pytest import approx
 
-from delvewright.vault.lint import check_book
-from delvewright.vault.reading import read_book
-from delvewright.vault.shaping import Context
+from delvewright.vault.library import read_book
+from delvewright.vault.lint.linter import check_book
+from delvewright.vault.rolling.outcomes import RollContext
 from tests.samples import crawl
 
 CELL = ("xxxxx", "x.a..", "xxxxx")
@@ -91,7 +91,7 @@ def test_a_rare_fault_has_its_rate_and_a_seed_that_shows_it():
 def test_a_finding_names_the_level_if_the_map_asked_for_it():
     text = crawl("DEPTH: D\n: subst(you.in_branch('Lair') and 'a = x' or 'a = .')", *CELL)
     assert findings(text) == []
-    (found,) = findings(text, context=Context(branch="Lair", depth=2))
+    (found,) = findings(text, context=RollContext(branch="Lair", depth=2))
     assert found.message.startswith("closet at 1,1 on Lair:2:")
 
 

@@ -7,9 +7,9 @@ import sys
 
 import pytest
 
-from delvewright.vault import lua
-from delvewright.vault.lint import check_book
-from delvewright.vault.reading import read_book
+from delvewright.vault.dialects.crawl import lua
+from delvewright.vault.library import read_book
+from delvewright.vault.lint.linter import check_book
 from tests.processes import command_of, descendants, needs_proc, wait_until
 from tests.samples import crawl
 

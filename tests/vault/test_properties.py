@@ -5,10 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import delvewright as dw
-from delvewright.vault.convert import convert_book, target_for
-from delvewright.vault.dialects import DIALECTS
-from delvewright.vault.lint import check_book
-from delvewright.vault.reading import read_book
+from delvewright.vault.convert.converter import convert_book, target_for
+from delvewright.vault.dialects.registry import DIALECTS
+from delvewright.vault.library import read_book
+from delvewright.vault.lint.linter import check_book
 from tests import samples
 
 RICH_CRAWL = samples.crawl(

@@ -4,7 +4,7 @@ import pytest
 
 import delvewright as dw
 from delvewright.vault.legend import Kind
-from delvewright.vault.reading import read_book
+from delvewright.vault.library import read_book
 from tests import samples
 
 AS_SAVED = {

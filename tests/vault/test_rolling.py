@@ -5,8 +5,8 @@ from collections import Counter
 import pytest
 from pytest import approx
 
-from delvewright.vault.batch import Batch
-from delvewright.vault.reading import read_book
+from delvewright.vault.library import read_book
+from delvewright.vault.rolling.batch import Batch
 from delvewright.vault.tiles import T
 from tests import samples
 from tests.samples import crawl

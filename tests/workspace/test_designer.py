@@ -1,13 +1,13 @@
 import pytest
 
 from delvewright import InputError
+from delvewright.analysis.recipe import load_recipe
 from delvewright.core import shipped
 from delvewright.dungeon.floor import Pack
 from delvewright.sim import records
-from delvewright.workspace.designer import Designer, members_told, parse_members
-from delvewright.workspace.desk import Desk
-from delvewright.workspace.recipe import load_recipe
-from delvewright.workspace.state import Recovery, leftovers
+from delvewright.workspace.documents.open_files import Desk
+from delvewright.workspace.editors.pack_editor import Designer, members_told, parse_members
+from delvewright.workspace.recovery import Recovery, leftovers
 from tests.scenes import run
 
 HEADED = """\

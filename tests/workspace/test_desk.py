@@ -4,10 +4,10 @@ from queue import Queue
 import pytest
 
 from delvewright import InputError
+from delvewright.analysis.file_kinds import FileKind, kind_of
 from delvewright.core import shipped
-from delvewright.workspace.desk import Desk
-from delvewright.workspace.latest import LatestOnly
-from delvewright.workspace.sniffing import FileKind, kind_of
+from delvewright.workspace.background import LatestOnlyWorker
+from delvewright.workspace.documents.open_files import Desk
 from tests import samples
 
 
@@ -56,7 +56,7 @@ def test_only_the_newest_request_is_built_and_delivered():
             built.append(self)
             raise ValueError(self)
 
-    regenerator = LatestOnly(lambda *made: outcomes.put(made))
+    regenerator = LatestOnlyWorker(lambda *made: outcomes.put(made))
     regenerator.request(Slow("first").stage)
     started.wait(10)
     regenerator.request(Slow("second").stage)

@@ -1,8 +1,8 @@
 import pytest
 
 import delvewright as dw
-from delvewright.workspace.constants_document import ConstantsDocument
-from delvewright.workspace.vault_document import VaultDocument
+from delvewright.workspace.documents.constants import ConstantsDocument
+from delvewright.workspace.documents.vault import VaultDocument
 from tests import samples
 
 

@@ -7,17 +7,18 @@ from hypothesis import strategies as st
 
 from delvewright import InputError
 from delvewright.core.shapes import Symmetry
-from delvewright.vault import editing, packs
-from delvewright.vault.reading import read_book
+from delvewright.vault import editing
+from delvewright.vault.dialects.common import packs
+from delvewright.vault.library import read_book
 from delvewright.vault.turning import mirrored, turned
-from delvewright.workspace.clipboard import pasted
-from delvewright.workspace.easel import Easel, Tool
-from delvewright.workspace.vault_document import Entry, Moment, VaultDocument
+from delvewright.workspace.documents.vault import Entry, Moment, VaultDocument
+from delvewright.workspace.editors.clipboard import pasted
+from delvewright.workspace.editors.vault_editor import Tool, VaultEditor
 from tests import samples
 
 
 def easel_on(text):
-    return Easel(Entry(VaultDocument(read_book(text.encode())), 0))
+    return VaultEditor(Entry(VaultDocument(read_book(text.encode())), 0))
 
 
 def on(*rows):

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from delvewright.workspace.desk import Desk
+from delvewright.workspace.documents.open_files import Desk
+from delvewright.workspace.recovery import Recovery, leftovers, recent_files, remember
 from delvewright.workspace.search import flag_files, search
-from delvewright.workspace.state import Recovery, leftovers, recent_files, remember
 from tests import samples
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from delvewright.cli.output import complain, prepare_streams, silence_streams
-from delvewright.core.problems import InputError, did_you_mean
+from delvewright.core.errors import InputError, did_you_mean
 
 _BAD_INPUT, _OWN_FAULT, _BROKEN_PIPE = 2, 70, 141
 _NAMES = ("open", "list", "show", "check", "convert", "generate", "sweep", "simulate", "balance")

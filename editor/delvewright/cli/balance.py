@@ -4,6 +4,11 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from delvewright.analysis import balance as balancing
+from delvewright.analysis.balance import USUAL_SECONDS, Side, Tally
+from delvewright.analysis.recipe import load_recipe
+from delvewright.analysis.statistics import Estimate
+from delvewright.analysis.variations import MOST_RUNS, name_of, typed_value
 from delvewright.cli.lua_options import NoLua
 from delvewright.cli.options import (
     AsCsv,
@@ -20,12 +25,7 @@ from delvewright.cli.options import (
     settings_of,
 )
 from delvewright.cli.output import Progress, say, say_csv, say_json, say_table, warn
-from delvewright.core.intervals import Estimate
-from delvewright.core.text import counted
-from delvewright.workspace import balancing
-from delvewright.workspace.balancing import USUAL_SECONDS, Side, Tally
-from delvewright.workspace.recipe import load_recipe
-from delvewright.workspace.varying import MOST_RUNS, name_of, typed_value
+from delvewright.core.text import pluralise
 
 
 def balance(
@@ -53,7 +53,7 @@ def balance(
     varied = settings_of(vary, runs)
     recipe, problems = load_recipe(sheet, seed, constants, settings or ())
     warn([*problems, *recipe.with_values(varied[0]).stage().warnings])
-    with Progress(f"playing {counted(runs * len(varied), 'run')}") as progress:
+    with Progress(f"playing {pluralise(runs * len(varied), 'run')}") as progress:
         tallies = balancing.balance(recipe, runs, seconds, varied, runner, progress)
     if as_json:
         say_json({"groups": list(map(_described, tallies))})
@@ -108,7 +108,7 @@ def _tell(tally: Tally, is_first: bool) -> None:
     if not is_first:
         say("")
     length = f"a fight lasts {tally.length.told(' s')}" if tally.length else "no blow falls"
-    counts = f"{counted(len(tally.runs), 'run')}, {counted(len(tally.draws), 'draw')}"
+    counts = f"{pluralise(len(tally.runs), 'run')}, {pluralise(len(tally.draws), 'draw')}"
     say(f"{name_of(tally.setting) or 'As set'}: {counts}; {length}")
     rows = [["", "wins", "rate (95% interval)", "survivors of a win", "dice seed"]]
     for name, side in tally.sides.items():

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
+from delvewright.analysis.lua_coverage import coverage, with_library
+from delvewright.analysis.runners.processes import cores
 from delvewright.cli.lua_options import (
     BranchName,
     Depth,
@@ -18,10 +20,8 @@ from delvewright.cli.lua_options import (
 from delvewright.cli.options import AsJson, DialectName, Jobs
 from delvewright.cli.output import Progress, complain, say, say_json
 from delvewright.core import limits
-from delvewright.core.problems import InputError, did_you_mean, refusal
-from delvewright.core.text import counted
-from delvewright.workspace.batch import cores
-from delvewright.workspace.coverage import coverage, with_library
+from delvewright.core.errors import InputError, did_you_mean
+from delvewright.core.text import pluralise
 
 if TYPE_CHECKING:
     from delvewright.vault.lint.findings import Finding
@@ -56,15 +56,15 @@ def check(
 ) -> None:
     """Lint vault files, constants files and sheets."""
     # The linter loads NumPy, which the other commands start faster without.
+    from delvewright.analysis.check import CheckOptions, books_among, check_files, jobs_for
+    from delvewright.vault.dialects.crawl.lua.chunks import Helpers
     from delvewright.vault.lint.findings import RULES
-    from delvewright.vault.lua.chunks import Helpers
-    from delvewright.vault.shaping import Context
-    from delvewright.workspace.checking import Settings, books_among, check_files, jobs_for
+    from delvewright.vault.rolling.outcomes import RollContext
 
     disabled = frozenset(",".join(disable or ()).replace(",", " ").split())
     for rule in sorted(disabled - RULES.keys()):
         guess = did_you_mean(rule, RULES) or f"; the rules are {', '.join(RULES)}"
-        raise refusal(f"no rule is called {rule!r}{guess}", "--disable")
+        raise InputError(f"no rule is called {rule!r}{guess}", "--disable")
     branch, depth = level_chosen(branch, depth)
     if unknown_calls:
         _list_unknown_calls(paths, more or [], branch, depth, dialect, as_json)
@@ -74,9 +74,9 @@ def check(
     )
     library = with_library((), more or (), dialect).books
     check_branch(branch, chain(library, books_among(files, dialect)))
-    context = Context(Helpers.of(book.source for book in library), branch, depth)
-    settings = Settings(rolls or Settings.rolls, disabled, dialect, fix, context)
-    with Progress(f"checking {counted(len(files), 'file')}") as progress:
+    context = RollContext(Helpers.of(book.source for book in library), branch, depth)
+    settings = CheckOptions(rolls or CheckOptions.rolls, disabled, dialect, fix, context)
+    with Progress(f"checking {pluralise(len(files), 'file')}") as progress:
         reports = check_files(files, settings, jobs or cores(), progress)
     for mended in (finding for report in reports for finding in report.mended):
         complain(f"{mended.path}:{mended.line}: mended {mended.rule}")
@@ -92,10 +92,8 @@ def check(
     vaults, checked = (sum(getattr(report, n) for report in reports) for n in ("vaults", "checked"))
     if not as_json:
         sys.stdout.flush()
-        found = (
-            f"{counted(severities['error'], 'error')}, {counted(severities['warning'], 'warning')}"
-        )
-        complain(f"{counted(vaults, 'vault')} in {counted(checked, 'file')}: {found}")
+        found = ", ".join(pluralise(severities[each], each) for each in ("error", "warning"))
+        complain(f"{pluralise(vaults, 'vault')} in {pluralise(checked, 'file')}: {found}")
     if severities["error"] or (strict and findings):
         raise Exit(1)
 
@@ -111,7 +109,7 @@ def _list_unknown_calls(
     books = with_library((), paths, dialect).books
     library = with_library(books, more, dialect)
     check_branch(branch, library.books)
-    with Progress(f"rolling the maps of {counted(len(books), 'file')}") as progress:
+    with Progress(f"rolling the maps of {pluralise(len(books), 'file')}") as progress:
         drawn, exact, unknown = coverage(books, library, branch, depth, progress)
     if as_json:
         calls = [{"name": name, "maps": maps} for name, maps in unknown]
@@ -121,8 +119,8 @@ def _list_unknown_calls(
         say(f"{maps:>5}  {name}")
     sys.stdout.flush()
     share = f", or {exact / drawn:.1%}" if drawn else ""
-    names = counted(len(unknown), "unknown name")
-    complain(f"{names}; exact: {exact:,} of {counted(drawn, 'drawn map')}{share}")
+    names = pluralise(len(unknown), "unknown name")
+    complain(f"{names}; exact: {exact:,} of {pluralise(drawn, 'drawn map')}{share}")
 
 
 def _describe(finding: "Finding") -> dict[str, object]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from delvewright.core.problems import did_you_mean, refusal
+from delvewright.core.errors import InputError, did_you_mean
 from delvewright.vault.model import Vault
 
 
@@ -13,7 +13,7 @@ def vaults_called(name: str, vaults: Sequence[Vault], path: Path) -> list[Vault]
     found = found or [vault for vault in vaults if _words(vault.name) == _words(name)]
     if not found:
         guess = did_you_mean(name, (vault.name for vault in vaults)) or "; list shows their names"
-        raise refusal(f"holds no vault called {name!r}{guess}", path)
+        raise InputError(f"holds no vault called {name!r}{guess}", path)
     return found
 
 

@@ -4,14 +4,14 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from delvewright.analysis.recipe import open_vault_path
 from delvewright.cli.choosing import vaults_called
 from delvewright.cli.lua_options import NoLua
 from delvewright.cli.options import AsJson, DialectName, known_dialect
 from delvewright.cli.output import complain, say, say_json, warn, write_source
+from delvewright.core.errors import InputError
 from delvewright.core.files import is_folder
-from delvewright.core.problems import InputError, refusal
-from delvewright.core.text import counted
-from delvewright.workspace.recipe import open_vault_path
+from delvewright.core.text import pluralise
 
 _DIALECT_OF_SUFFIX = {".des": "crawl", ".toml": "common", ".kharne": "kharne", ".grid": "kharne"}
 
@@ -39,13 +39,13 @@ def convert(
 
     A Kharne file holds one vault, so for several, OUT must be a folder.
     """
-    from delvewright.vault.convert import convert_book, target_for  # It loads NumPy.
+    from delvewright.vault.convert.converter import convert_book, target_for  # It loads NumPy.
 
     library = open_vault_path(source, dialect)
     if is_folder(source):
-        raise refusal("is a folder: convert one file at a time", source)
+        raise InputError("is a folder: convert one file at a time", source)
     if os.path.exists(out) and os.path.samefile(source, out):  # noqa: PTH110, PTH121
-        raise refusal("is the file being converted: name another, so that nothing is lost", out)
+        raise InputError("is the file being converted: name another, so that nothing is lost", out)
     book = library.books[0]
     warn(book.problems)
     wanted = {
@@ -55,17 +55,17 @@ def convert(
     try:
         target = target_for(book, to or _DIALECT_OF_SUFFIX.get(out.suffix.lower()))
     except InputError as error:
-        raise refusal(str(error), out) from None
+        raise InputError(str(error), out) from None
     result = convert_book(book, vaults, target, seed)
     if not result.converted:
         why = "".join(f"; {loss.vault}: {loss.message}" for loss in result.losses[:1])
-        raise refusal(f"holds no vault to convert{why}", source)
+        raise InputError(f"holds no vault to convert{why}", source)
     if is_folder(out) and target.name == "kharne":
         for stem, data in result.files:
             write_source(out / f"{stem}.txt", data)
     elif len(result.files) > 1:
         advice = "pick one with --name, or make OUT a folder"
-        raise refusal(f"a Kharne file holds one vault, not {result.converted}: {advice}", out)
+        raise InputError(f"a Kharne file holds one vault, not {result.converted}: {advice}", out)
     else:
         write_source(out, result.files[0][1])
     if as_json:
@@ -76,4 +76,4 @@ def convert(
     for loss in result.losses:
         say(f"{loss.vault}: {loss.message}")
     lost = f"{len(result.losses):,} loss{'' if len(result.losses) == 1 else 'es'}"
-    complain(f"{out}: {counted(result.converted, 'vault')} as {target.full_name}, with {lost}")
+    complain(f"{out}: {pluralise(result.converted, 'vault')} as {target.full_name}, with {lost}")

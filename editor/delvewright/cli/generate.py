@@ -4,6 +4,7 @@ from typing import Annotated
 
 from typer import Option
 
+from delvewright.analysis.recipe import load_recipe
 from delvewright.cli.lua_options import NoLua
 from delvewright.cli.options import (
     AsJson,
@@ -19,13 +20,12 @@ from delvewright.cli.options import (
 )
 from delvewright.cli.output import complain, say, say_json, warn, write_source
 from delvewright.core.files import write_atomically
-from delvewright.core.text import counted
+from delvewright.core.text import pluralise
 from delvewright.dungeon.build import build_floor
 from delvewright.dungeon.exports import FORMATS, exported, format_of
+from delvewright.dungeon.exports.export_input import ExportInput
 from delvewright.dungeon.exports.record import described
-from delvewright.dungeon.exports.subject import Subject
 from delvewright.dungeon.floor import Floor
-from delvewright.workspace.recipe import load_recipe
 
 
 def generate(
@@ -60,7 +60,7 @@ def generate(
         built = build_floor(recipe.sheet, floor, recipe.constants, recipe.pool)
         warnings += built.warnings
     warn(warnings)
-    subject = Subject(recipe.sheet, recipe.constants, built, warnings)
+    subject = ExportInput(recipe.sheet, recipe.constants, built, warnings)
     for path, data in exported(subject, out) if out else ():
         (write_source if path.suffix.lower() == ".toml" else write_atomically)(path, data)
         complain(f"wrote {path}")
@@ -73,7 +73,7 @@ def generate(
 
 
 def _summary(floor: Floor) -> str:
-    counts = f"{counted(len(floor.rooms), 'room')}, {counted(len(floor.packs), 'pack')}"
+    counts = f"{pluralise(len(floor.rooms), 'room')}, {pluralise(len(floor.packs), 'pack')}"
     factions = f" of {' and '.join(floor.factions)}" if floor.factions else ""
     aborted = "; births aborted: C {} J {}".format(*floor.aborted) if any(floor.aborted) else ""
     place = f"seed {floor.seed}, floor {floor.number}, {floor.width}x{floor.height}"

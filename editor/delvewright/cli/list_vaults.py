@@ -3,11 +3,11 @@ from typing import Annotated
 
 from typer import Argument
 
+from delvewright.analysis.recipe import open_vault_path, problems_of
 from delvewright.cli.options import AsJson, DialectName
 from delvewright.cli.output import say, say_json, warn
-from delvewright.core.problems import InputError, Problem
+from delvewright.core.errors import InputError, Problem
 from delvewright.vault.model import Vault
-from delvewright.workspace.recipe import open_vault_path, problems_of
 
 
 def list_vaults(

@@ -8,9 +8,9 @@ from typing import Annotated
 from typer import Context, Option
 
 from delvewright.cli.output import warn
-from delvewright.core.problems import InputError, refusal
-from delvewright.core.text import counted
-from delvewright.vault import lua
+from delvewright.core.errors import InputError
+from delvewright.core.text import pluralise
+from delvewright.vault.dialects.crawl import lua
 from delvewright.vault.dialects.crawl.places import DEEPEST, branch_called, check_choice
 from delvewright.vault.model import Book
 
@@ -56,11 +56,13 @@ def level_chosen(branch: str | None, depth: int | None) -> tuple[str | None, int
     """The branch may carry the depth, as the game writes it: `Lair:3`."""
     if found := re.fullmatch(r"(\w+):(\d{1,3})", branch or ""):
         if depth not in (None, int(found[2])):
-            raise refusal(f"{branch} and --depth {depth} disagree", "--branch")
+            raise InputError(f"{branch} and --depth {depth} disagree", "--branch")
         branch, depth = found[1], int(found[2])
         check_choice(None, depth)
     if branch and depth and depth > (levels := branch_called(branch).depth or depth):
-        warn([f"{branch} has {counted(levels, 'level')} in recent releases, and no level {depth}"])
+        warn(
+            [f"{branch} has {pluralise(levels, 'level')} in recent releases, and no level {depth}"]
+        )
     return branch, depth
 
 
@@ -68,4 +70,4 @@ def check_branch(branch: str | None, books: Iterable[Book]) -> None:
     try:
         check_choice(branch, None, (book.source.text for book in books))
     except InputError as error:
-        raise refusal(str(error), "--branch") from None
+        raise InputError(str(error), "--branch") from None

@@ -8,7 +8,7 @@ from delvewright.cli.options import DialectName
 from delvewright.cli.starting import start_app
 
 if TYPE_CHECKING:
-    from delvewright.ui.app import Workbench
+    from delvewright.ui.app import WorkbenchApp
 
 
 def open_app(
@@ -22,7 +22,7 @@ def open_app(
     """Open the app. The word "open" may be left out."""
     branch, depth = level_chosen(branch, depth)
 
-    def choose_level(app: "Workbench") -> None:
+    def choose_level(app: "WorkbenchApp") -> None:
         check_branch(branch, (document.book for document in app.desk.shelved))
         app.vault_pane.branch, app.vault_pane.depth = branch, depth
 

@@ -8,16 +8,16 @@ from typing import Annotated, TypeVar
 
 from typer import Argument, BadParameter, Option
 
+from delvewright.analysis.recipe import Recipe
+from delvewright.analysis.runners.processes import ProcessRunner, Runner
+from delvewright.analysis.variations import Setting, combinations, parse_variation
 from delvewright.core.arguments import SEED_RANGE
-from delvewright.core.problems import InputError, refusal
-from delvewright.core.text import counted
+from delvewright.core.errors import InputError
+from delvewright.core.text import pluralise
 from delvewright.dungeon.floor import MAX_LEVEL
-from delvewright.dungeon.generator import parse_size
-from delvewright.dungeon.scene import LONGEST_PLAY
-from delvewright.vault.dialects import named
-from delvewright.workspace.batch import Processes, Runner
-from delvewright.workspace.recipe import Recipe
-from delvewright.workspace.varying import Setting, combinations, parse_variation
+from delvewright.dungeon.layouts.crawlers.layout import parse_size
+from delvewright.dungeon.sheet.scene import LONGEST_PLAY
+from delvewright.vault.dialects.registry import named
 
 T = TypeVar("T")
 
@@ -88,34 +88,38 @@ def read_flag(flag: str, text: str, parse: Callable[[str], T]) -> T:
     try:
         return parse(text)
     except InputError as error:
-        raise refusal(str(error), f"{flag} {text}") from None
+        raise InputError(str(error), f"{flag} {text}") from None
 
 
 def runner_for(jobs: int | None, scheduler: str | None) -> Runner:
     if scheduler is None:
-        return Processes(jobs)
+        return ProcessRunner(jobs)
     if jobs is not None:
-        raise refusal("--jobs counts processes here, and --scheduler uses its workers: choose one")
-    from delvewright.workspace.cluster import Cluster  # Every other run starts faster without it.
+        raise InputError(
+            "--jobs counts processes here, and --scheduler uses its workers: choose one"
+        )
+    from delvewright.analysis.runners.cluster import (
+        ClusterRunner,
+    )  # Every other run starts faster without it.
 
-    return Cluster(scheduler)
+    return ClusterRunner(scheduler)
 
 
 def check_one_format(as_csv: bool, as_json: bool) -> None:
     if as_csv and as_json:
-        raise refusal("--csv and --json both print the result: choose one")
+        raise InputError("--csv and --json both print the result: choose one")
 
 
 def check_seconds(seconds: float) -> None:
     if not 0 <= seconds <= LONGEST_PLAY:
-        raise refusal(f"must be 0 to {LONGEST_PLAY}, not {seconds:g}", "--seconds")
+        raise InputError(f"must be 0 to {LONGEST_PLAY}, not {seconds:g}", "--seconds")
 
 
 def check_not_an_input(out: Path, recipe: Recipe, constants: Path | None) -> None:
     sheet, vaults = recipe.sheet, (vault.source.path for vault in recipe.pool.vaults)
     inputs = filter(None, {sheet.path, sheet.bestiary_path, sheet.constants, constants, *vaults})
     if os.path.realpath(out) in map(os.path.realpath, inputs):
-        raise refusal("is one of the files that are read, and would be lost: name another", out)
+        raise InputError("is one of the files that are read, and would be lost: name another", out)
 
 
 def settings_of(variations: Sequence[str] | None, runs_each: int) -> list[Setting]:
@@ -130,7 +134,9 @@ def shaped(
     path, plans, warnings = recipe.sheet.path, recipe.sheet.floors, []
     plans = plans if path else plans * floor
     if floor > len(plans):
-        raise refusal(f"has {counted(len(plans), 'floor')}, so there is no --floor {floor}", path)
+        raise InputError(
+            f"has {pluralise(len(plans), 'floor')}, so there is no --floor {floor}", path
+        )
     if plans[floor - 1].rows and (size or has_vaults):
         warnings.append(f"{path}: floor {floor} is drawn, so --size and --vault do nothing")
     if size is not None:

@@ -6,6 +6,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from delvewright.analysis.lua_coverage import with_library
+from delvewright.analysis.recipe import open_vault_path
 from delvewright.cli.choosing import vaults_called
 from delvewright.cli.lua_options import (
     BranchName,
@@ -17,14 +19,12 @@ from delvewright.cli.lua_options import (
 )
 from delvewright.cli.options import AsJson, DialectName
 from delvewright.cli.output import complain, say, say_json, warn
-from delvewright.core.problems import InputError, errors_among, refusal
-from delvewright.core.text import counted
-from delvewright.vault.dialects.common.reading import describe
-from delvewright.vault.dialects.common.writing import tile_table
-from delvewright.vault.roll import Roll
+from delvewright.core.errors import InputError, only_errors
+from delvewright.core.text import pluralise
+from delvewright.vault.dialects.common.reader import describe
+from delvewright.vault.dialects.common.writer import tile_table
+from delvewright.vault.rolling.roll import Roll
 from delvewright.vault.tiles import T
-from delvewright.workspace.coverage import with_library
-from delvewright.workspace.recipe import open_vault_path
 
 
 def show(
@@ -46,14 +46,14 @@ def show(
     library = open_vault_path(file, dialect)
     found = list(library.vaults) if name is None else vaults_called(name, library.vaults, file)
     if line is not None and not (found := [vault for vault in found if vault.line == line]):
-        raise refusal(f"no such vault begins on line {line}; list shows their lines", file)
+        raise InputError(f"no such vault begins on line {line}; list shows their lines", file)
     if not found or (name is None and len(found) > 1):
-        raise refusal(f"holds {counted(len(found), 'vault')}: name one", file)
+        raise InputError(f"holds {pluralise(len(found), 'vault')}: name one", file)
     vault = found[0]
     if len(found) > 1:
         lines = ", ".join(str(each.line) for each in found)
         warn([f"{len(found)} vaults have that name, on lines {lines}: --line picks another"])
-    if not vault.width and (errors := errors_among(vault.problems)):
+    if not vault.width and (errors := only_errors(vault.problems)):
         raise InputError(*errors)
     warn(vault.problems)
     library = with_library(library.books, more or (), dialect)

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from delvewright.analysis.recipe import load_recipe
 from delvewright.cli.lua_options import NoLua
 from delvewright.cli.options import (
     AsJson,
@@ -17,13 +18,12 @@ from delvewright.cli.options import (
 )
 from delvewright.cli.output import complain, say, say_json, warn, write_source
 from delvewright.core import limits
-from delvewright.core.problems import refusal
-from delvewright.dungeon.scene import LONGEST_PLAY
+from delvewright.core.errors import InputError
+from delvewright.dungeon.sheet.scene import LONGEST_PLAY
 from delvewright.sim import clock, records
-from delvewright.sim.events import Event, EventKind
-from delvewright.sim.scene_saving import scene_text
-from delvewright.sim.world import World
-from delvewright.workspace.recipe import load_recipe
+from delvewright.sim.history.scene_saving import scene_text
+from delvewright.sim.state.events import Event, EventKind
+from delvewright.sim.state.world import World
 
 
 def simulate(
@@ -52,7 +52,7 @@ def simulate(
     """Run a sheet with no screen, and print the log."""
     check_seconds(seconds)
     if every is not None and not 0 < every <= LONGEST_PLAY:
-        raise refusal(f"must be above 0 and at most {LONGEST_PLAY}, not {every:g}", "--every")
+        raise InputError(f"must be above 0 and at most {LONGEST_PLAY}, not {every:g}", "--every")
     recipe, problems = load_recipe(sheet, seed, constants, settings or ())
     if save and not recipe.sheet.scene:
         check_not_an_input(save, recipe, constants)
@@ -84,7 +84,7 @@ def _recorded(
                 advice = (
                     f"it got there at {clock.stamp(world.clock)}; stop sooner, or leave out --json"
                 )
-                raise refusal(limits.EVENTS.passed(advice=advice), "--seconds")
+                raise InputError(limits.EVENTS.passed(advice=advice), "--seconds")
 
     frames = []
     for step in frame_steps:

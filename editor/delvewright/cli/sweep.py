@@ -3,6 +3,10 @@ from typing import Annotated
 
 from typer import Option
 
+from delvewright.analysis import sweep as sweeping
+from delvewright.analysis.recipe import load_recipe
+from delvewright.analysis.sweep import Group, Summary
+from delvewright.analysis.variations import name_of, parse_seeds, typed_value
 from delvewright.cli.lua_options import NoLua
 from delvewright.cli.options import (
     AsCsv,
@@ -23,12 +27,8 @@ from delvewright.cli.options import (
     shaped,
 )
 from delvewright.cli.output import Progress, say, say_csv, say_json, say_table, warn
-from delvewright.core.text import counted
+from delvewright.core.text import pluralise
 from delvewright.dungeon.measures import STATS
-from delvewright.workspace import sweeping
-from delvewright.workspace.recipe import load_recipe
-from delvewright.workspace.sweeping import Group, Summary
-from delvewright.workspace.varying import name_of, parse_seeds, typed_value
 
 
 def sweep(
@@ -56,7 +56,7 @@ def sweep(
     if recipe.sheet.floors[floor - 1].rows:
         warnings.append(f"{sheet}: floor {floor} is drawn, so a seed changes little")
     warn([*problems, *warnings])
-    with Progress(f"building {counted(len(chosen) * len(varied), 'floor')}") as progress:
+    with Progress(f"building {pluralise(len(chosen) * len(varied), 'floor')}") as progress:
         groups = sweeping.sweep(recipe, floor, chosen, varied, runner, progress)
     if as_json:
         say_json({"groups": list(map(_described, groups))})
@@ -99,17 +99,17 @@ def _csv_rows(groups: Sequence[Group]) -> Iterator[dict[str, object]]:
 def _tell(group: Group) -> None:
     if group.baseline:
         say("")
-    say(f"{name_of(group.setting) or 'As set'}: {counted(len(group.seeds), 'floor')}")
+    say(f"{name_of(group.setting) or 'As set'}: {pluralise(len(group.seeds), 'floor')}")
     compared = group.baseline is not None and len(group.seeds) > 1
     rows = [["", "mean", "95% interval", "least (seed)", "most (seed)", *["change"] * compared]]
     for name, summary in group.summaries.items():
         stat, (mean, low, high) = STATS[name], summary.estimate
-        interval = f"{stat.spelled(low, 1)} to {stat.spelled(high, 1)}"
-        ends = (f"{stat.spelled(value)} ({seed})" for value, seed in (summary.least, summary.most))
-        rows.append([name, stat.spelled(mean, 1), interval if len(group.seeds) > 1 else "", *ends])
+        interval = f"{stat.format(low, 1)} to {stat.format(high, 1)}"
+        ends = (f"{stat.format(value)} ({seed})" for value, seed in (summary.least, summary.most))
+        rows.append([name, stat.format(mean, 1), interval if len(group.seeds) > 1 else "", *ends])
         if change := summary.change:
             mark = " *" if summary.change_is_real else "  "
-            rows[-1].append(stat.spelled(change.mean, 2, signed=True) + mark)
+            rows[-1].append(stat.format(change.mean, 2, signed=True) + mark)
     say_table(rows)
     if compared and group.baseline:
         say(f"* differs from {name_of(group.baseline.setting)}, seed by seed, with 95% confidence")

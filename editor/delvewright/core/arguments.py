@@ -4,7 +4,7 @@ import operator
 from contextlib import suppress
 from typing import Any
 
-from delvewright.core.problems import InputError, refusal
+from delvewright.core.errors import InputError
 
 SEED_RANGE = (-(2**63), 2**64 - 1)
 """Those that a sheet can hold."""
@@ -18,8 +18,8 @@ def quoted(value: object) -> str:
         return "a number of thousands of digits"
 
 
-def wrong(name: str, wanted: str, value: object) -> InputError:
-    return refusal(f"{name} must be {wanted}, not {quoted(value)}")
+def argument_error(name: str, wanted: str, value: object) -> InputError:
+    return InputError(f"{name} must be {wanted}, not {quoted(value)}")
 
 
 def integer(name: str, value: Any) -> int:
@@ -27,10 +27,10 @@ def integer(name: str, value: Any) -> int:
     with suppress(TypeError):
         if not isinstance(value, bool):
             return operator.index(value)
-    raise wrong(name, "a whole number", value)
+    raise argument_error(name, "a whole number", value)
 
 
 def whole(name: str, value: object, low: int, high: int) -> int:
     if not low <= (number := integer(name, value)) <= high:
-        raise wrong(name, f"a whole number from {low} to {high}", value)
+        raise argument_error(name, f"a whole number from {low} to {high}", value)
     return number

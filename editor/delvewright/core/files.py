@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 
 from delvewright.core import limits
-from delvewright.core.problems import refusal
+from delvewright.core.errors import InputError
 
 MAX_FILE_BYTES = limits.FILE_MEGABYTES.most * 2**20
 
@@ -18,13 +18,13 @@ def read_bytes(path: Path) -> bytes:
         with path.open("rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
     except FileNotFoundError:
-        raise refusal("no such file", path) from None
+        raise InputError("no such file", path) from None
     except IsADirectoryError:
-        raise refusal("is a folder, where a file is needed", path) from None
+        raise InputError("is a folder, where a file is needed", path) from None
     except (OSError, ValueError) as error:
-        raise refusal(f"cannot be read: {_cause(error)}", path) from None
+        raise InputError(f"cannot be read: {_cause(error)}", path) from None
     if len(data) > MAX_FILE_BYTES:
-        raise refusal(limits.FILE_MEGABYTES.passed(), path)
+        raise InputError(limits.FILE_MEGABYTES.passed(), path)
     return data
 
 
@@ -47,11 +47,11 @@ def write_atomically(path: Path, data: bytes, *, even_if_read_only: bool = False
     """Leaves the old file or the new one, never a part. Keeps permissions and symlinks."""
     # A rename needs no leave to write the file itself, so ask for that here.
     if is_read_only(path) and not even_if_read_only:
-        raise refusal("cannot be saved: it is read-only", path)
+        raise InputError("cannot be saved: it is read-only", path)
     try:
         _replace(Path(os.path.realpath(path)), data)
     except (OSError, ValueError) as error:
-        raise refusal(f"cannot be saved: {_cause(error)}", path) from None
+        raise InputError(f"cannot be saved: {_cause(error)}", path) from None
 
 
 def write_keeping_old(path: Path, data: bytes) -> Path | None:

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from delvewright.core.problems import refusal
+from delvewright.core.errors import InputError
 
 
 class Limit(NamedTuple):
@@ -18,7 +18,7 @@ class Limit(NamedTuple):
         self, count: int, path: Path | str | None = None, line: int | None = None, advice: str = ""
     ) -> None:
         if count > self.most:
-            raise refusal(self.passed(count, advice), path, line)
+            raise InputError(self.passed(count, advice), path, line)
 
 
 FILE_MEGABYTES = Limit(32, "MB for one file")

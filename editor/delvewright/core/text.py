@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from delvewright.core import limits
-from delvewright.core.problems import refusal
+from delvewright.core.errors import InputError
 
 _MARKS = (
     (codecs.BOM_UTF8, "utf-8"),
@@ -53,14 +53,16 @@ def decode(data: bytes, path: Path | None = None) -> tuple[str, Encoding]:
         text = encoding.decode(data)
     except UnicodeDecodeError as error:
         cause = f"begins as {encoding.codec} text, but is damaged at byte {error.start}"
-        raise refusal(cause, path) from None
+        raise InputError(cause, path) from None
     if not encoding.mark and _UNDECODED.search(text) and not _REAL_NON_ASCII.search(text):
         encoding = Encoding("cp1252")
         text = encoding.decode(data)
     head = text[:_SNIFFED_CHARACTERS]
     controls = len(_BINARY.findall(head))
     if controls > min(len(head) // 8, _FEW_CONTROLS + len(head) // 100):
-        raise refusal("is binary, not text (if it is UTF-16, save it with a byte order mark)", path)
+        raise InputError(
+            "is binary, not text (if it is UTF-16, save it with a byte order mark)", path
+        )
     limits.FILE_LINES.check(max(map(text.count, "\n\r")), path)
     return text, encoding
 
@@ -96,5 +98,5 @@ def without_entities(text: str) -> str:
     return WEB_ENTITY.sub(lambda found: html.unescape(found[0]), text)
 
 
-def counted(count: int, noun: str) -> str:
+def pluralise(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"

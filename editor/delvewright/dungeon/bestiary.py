@@ -8,10 +8,10 @@ from functools import cache
 from pathlib import Path
 
 from delvewright.core import limits, shipped
+from delvewright.core.errors import InputError, Problem
 from delvewright.core.files import read_bytes
-from delvewright.core.problems import Problem, refusal
-from delvewright.core.tables import Table, parse_toml
 from delvewright.core.text import decode
+from delvewright.core.toml.reader import Table, parse_toml
 
 FACTIONS = ("Meat", "Line")
 MAX_STAT = 10**9
@@ -137,7 +137,7 @@ def load_bestiary(path: Path) -> tuple[Bestiary, list[Problem]]:
     table = parse_toml(decode(read_bytes(path), path)[0], path)
     table.expect("format", "monster")
     if not (species := read_all_species(table)):
-        raise refusal("has no [[monster]] table", path)
+        raise InputError("has no [[monster]] table", path)
     return Bestiary(species), table.warnings
 
 

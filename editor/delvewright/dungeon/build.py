@@ -5,29 +5,29 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from delvewright.core import limits, terrain
-from delvewright.core.arguments import integer, whole, wrong
-from delvewright.core.constants import DEFAULTS, Constants, Stage, changed, only
+from delvewright.core.arguments import argument_error, integer, whole
+from delvewright.core.constants.table import DEFAULTS, Constants, Stage, changed, only
 from delvewright.core.geometry import Square
 from delvewright.core.grid import Mask
-from delvewright.core.tables import Place
+from delvewright.core.toml.reader import Location
 from delvewright.dungeon.drawn import read_drawn
 from delvewright.dungeon.floor import DEFAULT_SIZE, MAX_LEVEL, PATROL, Floor
-from delvewright.dungeon.furnishing import furnish
-from delvewright.dungeon.generator import lay_out
-from delvewright.dungeon.generator.journal import Journal
-from delvewright.dungeon.generator.stamping import VaultPool
-from delvewright.dungeon.keeping import KeptFloors
+from delvewright.dungeon.floor_cache import FloorCache
+from delvewright.dungeon.layouts.crawlers.layout import lay_out
+from delvewright.dungeon.layouts.journal import Journal
 from delvewright.dungeon.routes import footing
-from delvewright.dungeon.sheet import DEFAULT_SEED, FloorPlan, PackPlan, Sheet
-from delvewright.dungeon.sizing import check_floors, check_routeless_patrols
-from delvewright.dungeon.stocking import spawned_packs, stock
+from delvewright.dungeon.sheet.model import DEFAULT_SEED, FloorPlan, PackPlan, Sheet
+from delvewright.dungeon.sheet.size_limits import check_floors, check_routeless_patrols
+from delvewright.dungeon.stamping.placement import VaultPool
+from delvewright.dungeon.stocking.furnishing import furnish
+from delvewright.dungeon.stocking.packs import spawned_packs, stock
 from delvewright.vault.model import Vault
 
 NO_VAULTS = VaultPool()
 _FEWER_MONSTERS = "lower packsPerFloor or vaultsPerFloor, or use smaller floors"
 
 # An edit of a stocking constant finds the walls here.
-_lay_out_once = KeptFloors(lay_out)
+_lay_out_once = FloorCache(lay_out)
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ def record_building(sheet: Sheet, number: int, constants: Constants, pool: Vault
     return journal
 
 
-@KeptFloors
+@FloorCache
 def _build(
     sheet: Sheet, number: int, constants: Constants, pool: VaultPool, first_pack: int
 ) -> Floor:
@@ -86,7 +86,7 @@ def _build(
         for door, key in plan.locks:
             if floor.glyph_at(door) + floor.glyph_at(key) != terrain.LOCKED_DOOR + terrain.KEY:
                 where = "{},{} and {},{}".format(*door, *key)
-                raise plan.place.refusal(
+                raise plan.place.error(
                     f"locks names {where}, which are not a locked door and a key"
                 )
         floor = replace(floor, depth=depth, key_of_door=dict(plan.locks))
@@ -115,7 +115,7 @@ def _with_two_factions_at_most(floor: Floor, plan: FloorPlan) -> Floor:
         if (faction := written.pack.faction) and faction not in factions:
             if len(factions) == 2:
                 names = f"{factions[0]}, {factions[1]} and {faction}"
-                raise written.place.refusal(f"a floor holds two factions at most, not {names}")
+                raise written.place.error(f"a floor holds two factions at most, not {names}")
             factions.append(faction)
     for pack in floor.packs:
         if pack.faction and pack.faction not in factions and len(factions) < 2:
@@ -146,23 +146,23 @@ def generate(
     try:
         width, height = map(operator.index, size)
     except (TypeError, ValueError):
-        raise wrong("size", "two whole numbers, (width, height)", size) from None
+        raise argument_error("size", "two whole numbers, (width, height)", size) from None
     if not isinstance(constants, Mapping | None):
-        raise wrong("constants", "a mapping of names to values", constants)
+        raise argument_error("constants", "a mapping of names to values", constants)
     pool = tuple(vaults) if isinstance(vaults, Iterable) else None
     if pool is None or not all(isinstance(each, Vault) for each in pool):
-        raise wrong("vaults", "a list of vaults, such as book.vaults", vaults)
+        raise argument_error("vaults", "a list of vaults, such as book.vaults", vaults)
     sheet = Sheet(seed=seed, floors=(FloorPlan(size=(width, height)),) * floor)
     return build_floor(sheet, floor, changed(DEFAULTS, constants or {}), VaultPool(pool))
 
 
-def check_square(floor: Floor, square: Square, allowed: str, what: str, place: Place) -> None:
+def check_square(floor: Floor, square: Square, allowed: str, what: str, place: Location) -> None:
     column, row = square
     if not (0 <= column < floor.width and 0 <= row < floor.height):
         size = f"{floor.width}x{floor.height}"
-        raise place.refusal(f"{what} {column},{row} is off the {size} map (squares count from 0)")
+        raise place.error(f"{what} {column},{row} is off the {size} map (squares count from 0)")
     if (glyph := floor.glyph_at(square)) not in allowed:
-        raise place.refusal(f"{what} {column},{row} is not open floor but {terrain.NAMES[glyph]}")
+        raise place.error(f"{what} {column},{row} is not open floor but {terrain.NAMES[glyph]}")
 
 
 def _with_packs_out_of_walls(
@@ -198,14 +198,14 @@ def _check_pack(floor: Floor, sheet: Sheet, written: PackPlan) -> None:
         cause = (
             f"{species[0].name} needs an open 2x2 block, and {pack.at[0]},{pack.at[1]} is in none"
         )
-        raise written.place.refusal(cause)
+        raise written.place.error(cause)
 
 
 def _marked(floor: Floor, plan: FloorPlan) -> Floor:
     rooms = {room.id: room for room in floor.rooms}
     for mark in plan.marks:
         if not (found := floor.room_at(mark.at)):
-            raise mark.place.refusal(
+            raise mark.place.error(
                 f"{mark.at[0]},{mark.at[1]} is not an open square of a room"
                 " (a closed-off area with at least 3x3 open squares)"
             )

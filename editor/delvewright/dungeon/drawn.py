@@ -7,8 +7,8 @@ from delvewright.core import terrain
 from delvewright.core.dice import key
 from delvewright.core.geometry import EAST, HEADINGS, SOUTH, Square, ahead
 from delvewright.core.grid import UNREACHED, Mask
-from delvewright.dungeon.contents import rolled
 from delvewright.dungeon.floor import Floor, Mouth, Room
+from delvewright.dungeon.stocking.random_glyphs import rolled
 
 _MOUTHS = terrain.DOORS + terrain.ARCH + terrain.LEDGE
 _INSIDE = terrain.OPEN.replace(terrain.ARCH, "") + terrain.WATER

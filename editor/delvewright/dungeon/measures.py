@@ -16,7 +16,7 @@ class Stat(NamedTuple):
     meaning: str
     is_share: bool = False
 
-    def spelled(self, value: float, decimals: int = 0, signed: bool = False) -> str:
+    def format(self, value: float, decimals: int = 0, signed: bool = False) -> str:
         sign = "+" * signed
         if self.is_share:
             return f"{value:{sign}.1%}" if decimals or value % 1 else f"{value:{sign}.0%}"

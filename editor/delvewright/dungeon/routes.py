@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from delvewright.core import limits
+from delvewright.core.errors import InputError
 from delvewright.core.geometry import Square
-from delvewright.core.problems import refusal
 from delvewright.core.space import RADIUS_OF_SIZE, Point, blocks_over, centre, pulled_straight
 from delvewright.dungeon.floor import Floor, Pack
 
@@ -117,5 +117,5 @@ class RoutePlanner:
         self._searched += 1
         if self._searched > limits.ROUTE_SEARCH.most:
             cause = limits.ROUTE_SEARCH.passed(advice="give its patrols stops a short walk apart")
-            raise refusal(f"floor {self._floor.number} {cause}", self._path)
+            raise InputError(f"floor {self._floor.number} {cause}", self._path)
         return block

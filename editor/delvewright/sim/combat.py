@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, NamedTuple
 from delvewright.core.geometry import Rect
 from delvewright.core.space import square_at
 from delvewright.sim.clock import steps
-from delvewright.sim.creature import Creature, Monster, Poison, Pursuit, State
-from delvewright.sim.events import EventKind
-from delvewright.sim.reasons import Cause, Why
+from delvewright.sim.state.creature import Creature, Monster, Poison, Pursuit, State
+from delvewright.sim.state.events import EventKind
+from delvewright.sim.state.reasons import Cause, Why
 
 if TYPE_CHECKING:
-    from delvewright.sim.world import World
+    from delvewright.sim.state.world import World
 
 _ROUNDING = 1e-9
 """So that 10 * (1 - 0.9) rounds down to 1."""
@@ -179,7 +179,7 @@ def kill(world: World, victim: Creature, killer: Creature | None, why: Why | Non
         return
     victim.hunt = victim.feud = victim.grudge = victim.transit = None
     victim.level.dismiss(victim)
-    victim.role.resign()
+    victim.role.on_removed()
     world.enter(victim, State.DEAD, why or Why(Cause.KILLED, (killer.label if killer else "",)))
     if not victim.has_dropped_loot:
         victim.has_dropped_loot = True

@@ -1,10 +1,10 @@
 """The world as plain data, in the fields that scripts rely on."""
 
 from delvewright.sim.clock import seconds
-from delvewright.sim.creature import Creature, Monster
-from delvewright.sim.events import Event
-from delvewright.sim.party import Party
-from delvewright.sim.world import World
+from delvewright.sim.party.party import Party
+from delvewright.sim.state.creature import Creature, Monster
+from delvewright.sim.state.events import Event
+from delvewright.sim.state.world import World
 
 Record = dict[str, object]
 _DECIMALS = 4

@@ -15,30 +15,31 @@ from textual.filter import LineFilter
 from textual.screen import Screen
 from textual.widget import Widget
 
+from delvewright.analysis.file_kinds import FileKind, kind_of
+from delvewright.core.errors import InputError, format_error
 from delvewright.core.files import typed_path
-from delvewright.core.problems import InputError, told_of
 from delvewright.core.text import printable
-from delvewright.sim.timeline import Timeline
-from delvewright.ui import colours, palette
-from delvewright.ui.constants.pane import ConstantsPane
-from delvewright.ui.dialogs import Help
+from delvewright.sim.history.timeline import Timeline
+from delvewright.ui import palette
 from delvewright.ui.errands import Errands
-from delvewright.ui.floor.pane import FloorPane
-from delvewright.ui.footer import Footer
 from delvewright.ui.keeper import SECONDS_BETWEEN_ROUNDS, Keeper
-from delvewright.ui.lighting import Daylight, SixteenColours
-from delvewright.ui.menus import OpenDialog
-from delvewright.ui.parts import Caption, Chip, Pane
-from delvewright.ui.plan.pane import PlanPane
+from delvewright.ui.panes.constants.pane import ConstantsPane
+from delvewright.ui.panes.floor.pane import FloorPane
+from delvewright.ui.panes.plan.pane import PlanPane
+from delvewright.ui.panes.vault.pane import VaultPane, first_drawn
 from delvewright.ui.rebuilder import Rebuilder, Rebuilt
 from delvewright.ui.saving import Saver
-from delvewright.ui.vault.pane import VaultPane, first_drawn
-from delvewright.workspace.desk import Desk
-from delvewright.workspace.document import Document
-from delvewright.workspace.sniffing import FileKind, kind_of
-from delvewright.workspace.staging import Specimen, Staged
-from delvewright.workspace.state import remember
-from delvewright.workspace.vault_document import Entry, VaultDocument
+from delvewright.ui.theme import colours
+from delvewright.ui.theme.filters import Daylight, SixteenColours
+from delvewright.ui.widgets.captions import Caption, Chip, Pane
+from delvewright.ui.widgets.dialogs import Help
+from delvewright.ui.widgets.footer import Footer
+from delvewright.ui.widgets.menus import OpenDialog
+from delvewright.workspace.documents.document import Document
+from delvewright.workspace.documents.open_files import Desk
+from delvewright.workspace.documents.vault import Entry, VaultDocument
+from delvewright.workspace.rebuild import BuildResult, BuiltFloor
+from delvewright.workspace.recovery import remember
 
 S = TypeVar("S", bound=Screen[Any])
 _ROOM_FOR_THREE = (140, 36)
@@ -54,7 +55,7 @@ def _anywhere(key: str, action: str, tooltip: str) -> Binding:
     return Binding(key, action, tooltip=tooltip, show=False, priority=True)
 
 
-class Workbench(App[None]):
+class WorkbenchApp(App[None]):
     TITLE = "delvewright"
     CSS_PATH = "app.tcss"
     AUTO_FOCUS = None
@@ -87,7 +88,7 @@ class Workbench(App[None]):
         self.floor_pane = FloorPane(
             lambda: self.desk, timeline, lambda: self.rebuilder.request(at_once=True)
         )
-        self.rebuilder = Rebuilder(self, Staged(desk.recipe, timeline))
+        self.rebuilder = Rebuilder(self, BuildResult(desk.recipe, timeline))
         self.plan_pane = PlanPane(self.rebuilder.staged.specimens[0])
         self.panes = {
             pane.id: pane for pane in (self.vault_pane, self.constants_pane, self.floor_pane)
@@ -211,7 +212,7 @@ class Workbench(App[None]):
             self.plan_pane.load(self.specimen)
 
     @property
-    def specimen(self) -> Specimen:
+    def specimen(self) -> BuiltFloor:
         return self.rebuilder.staged.specimens[self.floor_pane.floor_number - 1]
 
     def _show_state(self) -> None:
@@ -291,7 +292,7 @@ class Workbench(App[None]):
 
     def complain(self, error: Exception) -> None:
         self.clear_notifications()
-        lines = "\n".join(map(printable, told_of(error).split("\n")[:5]))
+        lines = "\n".join(map(printable, format_error(error).split("\n")[:5]))
         self.notify(lines, severity="error", timeout=10, markup=False)
 
     def _fatal_error(self) -> None:
@@ -380,7 +381,7 @@ class Workbench(App[None]):
                 self.complain(error)
                 return
             self.desk = desk
-            self.rebuilder.start_from(Staged(desk.recipe, timeline))
+            self.rebuilder.start_from(BuildResult(desk.recipe, timeline))
             self.vault_pane.load(desk)
             self.constants_pane.load(desk.constants)
             self._start()

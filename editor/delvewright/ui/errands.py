@@ -11,20 +11,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from delvewright.core import shipped
-from delvewright.core.constants import differences
-from delvewright.core.problems import InputError, refusal
-from delvewright.dungeon.sheet_file import load_sheet
-from delvewright.ui.dialogs import Prompt
-from delvewright.ui.menus import Item, Menu, Picker
-from delvewright.workspace.constants_document import labelled_files
+from delvewright.core.constants.table import differences
+from delvewright.core.errors import InputError
+from delvewright.dungeon.sheet.reader import load_sheet
+from delvewright.ui.widgets.dialogs import Prompt
+from delvewright.ui.widgets.menus import Item, Menu, Picker
+from delvewright.workspace.documents.constants import labelled_files
 
 if TYPE_CHECKING:
-    from delvewright.ui.app import Workbench
-    from delvewright.ui.batches.screen import Chosen
+    from delvewright.ui.app import WorkbenchApp
+    from delvewright.ui.screens.batch import Chosen
 
 
 class Errands:
-    def __init__(self, app: Workbench) -> None:
+    def __init__(self, app: WorkbenchApp) -> None:
         self._app = app
 
     def _choose(self, menu: Menu) -> None:
@@ -35,17 +35,19 @@ class Errands:
             if text and re.fullmatch(r"-?\d{1,18}", text):
                 app.action_reseed(int(text) - app.desk.sheet.seed)
             elif text:
-                app.complain(refusal(f"a seed is a whole number, not {text[:40]!r}"))
+                app.complain(InputError(f"a seed is a whole number, not {text[:40]!r}"))
 
         app = self._app
         app.push_screen(Prompt("The seed:", "Go", str(app.desk.sheet.seed)), typed)
 
     def export(self) -> None:
         from delvewright.dungeon.exports import FORMATS, exported
-        from delvewright.dungeon.exports.subject import Subject
+        from delvewright.dungeon.exports.export_input import ExportInput
 
         recipe, floor = self._app.specimen.recipe, self._app.specimen.floor
-        files = partial(exported, Subject(recipe.sheet, recipe.constants, floor, floor.warnings))
+        files = partial(
+            exported, ExportInput(recipe.sheet, recipe.constants, floor, floor.warnings)
+        )
         write = partial(self._app.saver.write_new, "Write the floor to:", files)
         stem = f"floor-{floor.seed}-{floor.number}"
         items = [
@@ -55,7 +57,7 @@ class Errands:
         self._choose(Menu("Export the floor", items))
 
     def save_scene(self) -> None:
-        from delvewright.sim.scene_saving import scene_text
+        from delvewright.sim.history.scene_saving import scene_text
 
         self._app.floor_pane.attempt(self._app.floor_pane.playback.pause)
         data = scene_text(self._app.floor_pane.world).encode()
@@ -102,7 +104,7 @@ class Errands:
                 app.action_reseed(chosen.seed - app.desk.sheet.seed)
                 app.action_go("constants")
 
-        from delvewright.ui.batches.sweep import SweepScreen
+        from delvewright.ui.screens.sweep import SweepScreen
 
         app, pane = self._app, self._app.constants_pane
         pane.catch_up()
@@ -119,7 +121,7 @@ class Errands:
                 self._adopt(chosen)
                 app.play_run(chosen.seed)
 
-        from delvewright.ui.batches.balance import BalanceScreen
+        from delvewright.ui.screens.balance import BalanceScreen
 
         app, sheet = self._app, self._app.desk.sheet
         app.floor_pane.attempt(app.floor_pane.playback.pause)

@@ -6,12 +6,12 @@ from functools import partial
 from textual.app import App
 from textual.notifications import SeverityLevel
 
-from delvewright.core.problems import InputError
-from delvewright.core.text import counted, printable
-from delvewright.ui.dialogs import Question
-from delvewright.workspace.desk import Desk
-from delvewright.workspace.document import Document
-from delvewright.workspace.state import Leftover, Recovery, leftovers
+from delvewright.core.errors import InputError
+from delvewright.core.text import pluralise, printable
+from delvewright.ui.widgets.dialogs import Question
+from delvewright.workspace.documents.document import Document
+from delvewright.workspace.documents.open_files import Desk
+from delvewright.workspace.recovery import Recovery, RecoveryFile, leftovers
 
 SECONDS_BETWEEN_ROUNDS = 0.5
 _FEW_FILES, _ROUNDS_TO_SEE_ALL = 40, 4
@@ -84,7 +84,7 @@ class Keeper:
             if not desk.paths or (desk.document_at(each.path) and not each.is_example)
         ]
         if len(own) < len(found):
-            count = counted(len(found) - len(own), "other file")
+            count = pluralise(len(found) - len(own), "other file")
             self._say(f"Unsaved work on {count} can be recovered: ctrl+p, Recover.")
         self._offer(own)
 
@@ -93,20 +93,20 @@ class Keeper:
             self._say("There is no unsaved work to recover.")
         self._offer(found)
 
-    def _offer(self, found: Sequence[Leftover]) -> None:
+    def _offer(self, found: Sequence[RecoveryFile]) -> None:
         if found:
             question = f"Unsaved changes to {found[0].path} were left when delvewright last ended."
             self._app.push_screen(
                 Question(question, "Recover", "Discard"), partial(self._answered, found)
             )
 
-    def _answered(self, found: Sequence[Leftover], answer: str | None) -> None:
+    def _answered(self, found: Sequence[RecoveryFile], answer: str | None) -> None:
         if answer == "Discard" or (answer == "Recover" and self._recover(found[0])):
             found[0].discard()
         if answer:
             self._offer(found[1:])
 
-    def _recover(self, leftover: Leftover) -> bool:
+    def _recover(self, leftover: RecoveryFile) -> bool:
         try:
             document = self._desk().recover(leftover)
         except InputError as error:

@@ -11,26 +11,26 @@ from textual.binding import Binding
 from textual.dom import DOMNode
 
 from delvewright.core import shipped
-from delvewright.ui.floor.captions import MAP_KEY
-from delvewright.ui.floor.party_mode import PARTY_KEYS
 from delvewright.ui.keys import own_bindings
-from delvewright.ui.parts import Pane
-from delvewright.ui.vault.commands import menus
+from delvewright.ui.map.map_key import MAP_KEY
+from delvewright.ui.panes.floor.party_mode import PARTY_KEYS
+from delvewright.ui.panes.vault.commands import menus
+from delvewright.ui.widgets.captions import Pane
 
 if TYPE_CHECKING:
-    from delvewright.ui.app import Workbench
+    from delvewright.ui.app import WorkbenchApp
 
 
-def _key_name(app: Workbench, binding: Binding) -> str:
+def _key_name(app: WorkbenchApp, binding: Binding) -> str:
     first = binding.key.split(",")[0]
     return first if first.startswith("ctrl+") else app.get_key_display(Binding(first, ""))
 
 
-def _panes(app: Workbench) -> list[Pane]:
+def _panes(app: WorkbenchApp) -> list[Pane]:
     return list(dict.fromkeys((app.pane, *app.panes.values(), app.plan_pane)))
 
 
-def commands(app: Workbench) -> Iterator[SystemCommand]:
+def commands(app: WorkbenchApp) -> Iterator[SystemCommand]:
     async def run(binding: Binding, node: DOMNode) -> None:
         if node is app.plan_pane:
             app.action_go("constants")
@@ -84,7 +84,7 @@ def commands(app: Workbench) -> Iterator[SystemCommand]:
         yield SystemCommand(title, "Open this shipped sheet", partial(app.open, sheet))
 
 
-def help_sections(app: Workbench) -> dict[str, list[tuple[str, str]]]:
+def help_sections(app: WorkbenchApp) -> dict[str, list[tuple[str, str]]]:
     def keys_of(node: DOMNode) -> list[tuple[str, str]]:
         return [(_key_name(app, each), each.tooltip) for each in own_bindings(type(node))]
 

@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING
 
 from textual.message import Message
 
-from delvewright.core.problems import InputError
-from delvewright.ui import colours
-from delvewright.workspace.latest import LatestOnly
-from delvewright.workspace.recipe import Recipe
-from delvewright.workspace.staging import Moment, Staged, restage
+from delvewright.analysis.recipe import Recipe
+from delvewright.core.errors import InputError
+from delvewright.ui.theme import colours
+from delvewright.workspace.background import LatestOnlyWorker
+from delvewright.workspace.rebuild import BuildResult, Moment, restage
 
 if TYPE_CHECKING:
-    from delvewright.ui.app import Workbench
+    from delvewright.ui.app import WorkbenchApp
 
 _SECONDS_OF_TYPING = 1.5
 
@@ -25,18 +25,18 @@ _SECONDS_OF_TYPING = 1.5
 @dataclass
 class Rebuilt(Message):
     revision: int
-    result: Staged | Exception
+    result: BuildResult | Exception
 
 
 class Rebuilder:
-    def __init__(self, app: Workbench, staged: Staged) -> None:
+    def __init__(self, app: WorkbenchApp, staged: BuildResult) -> None:
         self._app = app
-        self._worker: LatestOnly[Staged] = LatestOnly(
+        self._worker: LatestOnlyWorker[BuildResult] = LatestOnlyWorker(
             lambda *made: app.post_message(Rebuilt(*made))
         )
         self.start_from(staged)
 
-    def start_from(self, staged: Staged) -> None:
+    def start_from(self, staged: BuildResult) -> None:
         self._worker.cancel()
         self.staged = self._baseline = staged
         self._requested: Recipe = staged.recipe
@@ -76,7 +76,7 @@ class Rebuilder:
         except InputError as error:
             self.receive(Rebuilt(self._worker.revision, error))
 
-    def _to_compare_with(self) -> Staged:
+    def _to_compare_with(self) -> BuildResult:
         """On the way from 13 to 40 lie 1 and 4, and nobody wants those compared."""
         now, is_typing = time.monotonic(), self._app.constants_pane.editor.is_typing
         if not (is_typing and now - self._typed_at < _SECONDS_OF_TYPING):

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from textual.app import App
 
+from delvewright.core.errors import InputError
 from delvewright.core.files import is_folder, is_read_only, typed_path, write_atomically
-from delvewright.core.problems import InputError, refusal
 from delvewright.core.text import printable
-from delvewright.ui.dialogs import Prompt, Question
-from delvewright.workspace.desk import Desk
-from delvewright.workspace.document import Document
+from delvewright.ui.widgets.dialogs import Prompt, Question
+from delvewright.workspace.documents.document import Document
+from delvewright.workspace.documents.open_files import Desk
 
 _MOST_NAMES = 5
 
@@ -81,7 +81,7 @@ class Saver:
         def write(path: Path) -> None:
             try:
                 if self._desk().has_open(path):
-                    raise refusal("is open here, and would be lost: choose another name", path)
+                    raise InputError("is open here, and would be lost: choose another name", path)
                 made = list(files(path))
                 for each in made:
                     write_atomically(*each)

@@ -7,23 +7,24 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 from itertools import count
 
-from delvewright.core import limits, toml_text
-from delvewright.core.problems import InputError, refusal
+from delvewright.core import limits
+from delvewright.core.errors import InputError
 from delvewright.core.text import chomp, line_ending
+from delvewright.core.toml import writer as toml_text
 from delvewright.vault.dialects.angband.fields import AngbandDialect
 from delvewright.vault.dialects.angband.nxd import Nxd
-from delvewright.vault.dialects.common import Common, vault_table
-from delvewright.vault.dialects.crawl import Crawl
-from delvewright.vault.dialects.kharne import Kharne
+from delvewright.vault.dialects.common.dialect import Common, vault_table
+from delvewright.vault.dialects.crawl.dialect import Crawl
+from delvewright.vault.dialects.kharne.grid import Kharne
+from delvewright.vault.library import read_book
 from delvewright.vault.model import Book, Vault
-from delvewright.vault.reading import read_book
 
 LARGEST_SIDE = limits.VAULT_SIDE.most
 _SERIAL = re.compile(r"(?<=N:)\s*\d{1,9}(?=\s*:)")
 
 
-def _refusal(vault: Vault, cause: str) -> InputError:
-    return refusal(cause, vault.source.path, vault.line)
+def _error(vault: Vault, cause: str) -> InputError:
+    return InputError(cause, vault.source.path, vault.line)
 
 
 def _ended(lines: Sequence[str], ending: str) -> list[str]:
@@ -33,18 +34,18 @@ def _ended(lines: Sequence[str], ending: str) -> list[str]:
 def with_lines(vault: Vault, lines: Sequence[str]) -> Vault:
     """The record with other text, which must still be one vault."""
     if vault.source.image is not None:
-        raise _refusal(vault, vault.source.reader.objection_to("") or "")
+        raise _error(vault, vault.source.reader.objection_to("") or "")
     starts = vault.source.reader.record_starts([chomp(line) for line in lines])
     if starts != [0]:
         cause = (
             "a second vault begins in it" if starts[:1] == [0] else "its first line begins no vault"
         )
-        raise _refusal(vault, cause)
+        raise _error(vault, cause)
     try:
         vault.source.encoding.encode("".join(lines))
     except UnicodeEncodeError as error:
         codec, char = vault.source.encoding.codec, error.object[error.start]
-        raise _refusal(vault, f"the file's encoding, {codec}, cannot hold {char!r}") from None
+        raise _error(vault, f"the file's encoding, {codec}, cannot hold {char!r}") from None
     *others, last = lines
     had_ending = vault.lines[-1] != chomp(vault.lines[-1])
     ending = line_ending(vault.lines)
@@ -67,7 +68,7 @@ def with_rows(vault: Vault, rows: Sequence[str]) -> Vault:
     if vault.is_too_large:  # It shows no map, and a new one would be written beside its own.
         raise InputError(*vault.problems)
     if not (0 < width <= LARGEST_SIDE and len(rows) <= LARGEST_SIDE):
-        raise _refusal(vault, f"a map is 1x1 to {LARGEST_SIDE}x{LARGEST_SIDE}")
+        raise _error(vault, f"a map is 1x1 to {LARGEST_SIDE}x{LARGEST_SIDE}")
     rows = [row.ljust(width) for row in rows]
     if (width, len(rows)) == (vault.width, vault.height):
         pairs = (
@@ -88,7 +89,7 @@ def with_rows(vault: Vault, rows: Sequence[str]) -> Vault:
             edited, {n: text for n, text in enumerate(sized) if text != edited.text[n]}
         )
     if [row.rstrip() for row in edited.rows] != [row.rstrip() for row in rows]:
-        raise _refusal(vault, "the file would no longer read every line as a row; is one blank?")
+        raise _error(vault, "the file would no longer read every line as a row; is one blank?")
     return edited
 
 
@@ -123,7 +124,7 @@ def _common_lines(vault: Vault, rows: Sequence[str]) -> list[str]:
     try:
         table = vault_table(vault.text)
     except InputError:
-        raise _refusal(vault, "its text is not valid TOML: mend that first") from None
+        raise _error(vault, "its text is not valid TOML: mend that first") from None
     start = end = 1
     if "map" in table:
         start = (table.place("map").line or 1) - 1
@@ -158,14 +159,14 @@ def body_length(vault: Vault) -> int:
 def renamed(book: Book, vault: Vault, name: str) -> Vault:
     reader, name = vault.source.reader, name.strip()
     if isinstance(reader, Kharne):
-        raise _refusal(vault, "a Kharne grid is named after its file: save it as another")
+        raise _error(vault, "a Kharne grid is named after its file: save it as another")
     if not name or not name.isprintable():
-        raise _refusal(vault, "a name is printable text")
+        raise _error(vault, "a name is printable text")
     if isinstance(reader, Crawl):
         if " " in name:
-            raise _refusal(vault, "a Crawl name is one word")
+            raise _error(vault, "a Crawl name is one word")
         if any(other.name == name and other is not vault for other in book.vaults):
-            raise _refusal(vault, f"this file has a map called {name} already")
+            raise _error(vault, f"this file has a map called {name} already")
     if isinstance(reader, Common):
         line = (vault_table(vault.text).place("name").line or 1) - 1
         if not line:
@@ -175,7 +176,8 @@ def renamed(book: Book, vault: Vault, name: str) -> Vault:
         quoted = re.compile(r"""'[^']*'|"(?:[^"\\]|\\.)*\"""")
         key, equals, value = vault.text[line].partition("=")
         return with_texts(
-            vault, {line: key + equals + quoted.sub(lambda _: toml_text.spelt(name), value, 1)}
+            vault,
+            {line: key + equals + quoted.sub(lambda _: toml_text.format_toml(name), value, 1)},
         )
     before = vault.text[0].rstrip().removesuffix(vault.name)
     return with_texts(vault, {0: before + name})
@@ -184,7 +186,7 @@ def renamed(book: Book, vault: Vault, name: str) -> Vault:
 def _reread(book: Book, lines: Sequence[str]) -> Book:
     if book.source.image is not None or book.dialect == Kharne.name:
         cause = book.source.reader.objection_to("") if book.source.image else None
-        raise refusal(cause or "a Kharne file holds one vault: make a new file", book.path)
+        raise InputError(cause or "a Kharne file holds one vault: make a new file", book.path)
     *others, last = lines
     text = "".join([*_ended(others, line_ending(lines)), last])
     try:
@@ -193,7 +195,7 @@ def _reread(book: Book, lines: Sequence[str]) -> Book:
         cause = (
             f"the file's encoding, {book.source.encoding.codec}, cannot hold {text[error.start]!r}"
         )
-        raise refusal(cause, book.path) from None
+        raise InputError(cause, book.path) from None
 
 
 def _around(book: Book, index: int, cut: int) -> tuple[list[str], list[str]]:
@@ -205,7 +207,7 @@ def _around(book: Book, index: int, cut: int) -> tuple[list[str], list[str]]:
 
 def without(book: Book, index: int) -> Book:
     if len(book.vaults) == 1:
-        raise refusal("this is the file's only vault: delete the file instead", book.path)
+        raise InputError("this is the file's only vault: delete the file instead", book.path)
     vault = book.vaults[index]
     end = body_length(vault)
     end += end < len(vault.text) and not vault.text[end].strip()

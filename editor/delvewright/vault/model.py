@@ -16,19 +16,19 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from delvewright.core import limits
-from delvewright.core.arguments import integer, whole, wrong
+from delvewright.core.arguments import argument_error, integer, whole
+from delvewright.core.errors import InputError, Problem
 from delvewright.core.files import write_atomically
 from delvewright.core.geometry import Square
-from delvewright.core.problems import InputError, Problem, refusal
 from delvewright.core.text import Encoding, chomp
-from delvewright.vault.dialect import Dialect, Facts, Record, RowSpan
+from delvewright.vault.dialects.base import Dialect, Facts, Record, RowSpan
 from delvewright.vault.legend import Kind, Meaning
-from delvewright.vault.roll import Roll
+from delvewright.vault.rolling.roll import Roll
 from delvewright.vault.script import Script
 from delvewright.vault.tiles import UNDEFINED
 
 if TYPE_CHECKING:
-    from delvewright.vault.reading import Library
+    from delvewright.vault.library import Library
 
 _DEEPEST = 1000
 _UNDEFINED = Meaning(Kind.UNKNOWN, UNDEFINED.text)
@@ -132,15 +132,15 @@ class Vault:
         `depth` of `branch`, and what is left out comes from its own PLACE or DEPTH; a branch that
         does not exist raises InputError. In other games, `depth` only sets the monsters' levels.
         """
-        from delvewright.vault.reading import Library  # Which imports this module.
-        from delvewright.vault.rolling import roll_vault  # NumPy is slow to load.
+        from delvewright.vault.library import Library  # Which imports this module.
+        from delvewright.vault.rolling.roller import roll_vault  # NumPy is slow to load.
 
         if self.is_too_large:
             raise InputError(*self.problems)
         if not isinstance(library, Library | Book | None):
-            raise wrong("library", "what open_library or open_vaults returns", library)
+            raise argument_error("library", "what open_library or open_vaults returns", library)
         if not isinstance(branch, str | None):
-            raise wrong("branch", "a name", branch)
+            raise argument_error("branch", "a name", branch)
         depth = None if depth is None else whole("depth", depth, 0, _DEEPEST)
         books = (library,) if isinstance(library, Book) else library.books if library else None
         return roll_vault(self, integer("seed", seed), books, branch, depth)
@@ -207,44 +207,44 @@ class Vault:
         spans = list(self._record.spans)
         for (column, row), glyph in glyphs.items():
             if not (0 <= column < self.width and 0 <= row < self.height):
-                raise self._refusal(f"{column},{row} is off the {self.width}x{self.height} map")
+                raise self._error(f"{column},{row} is off the {self.width}x{self.height} map")
             if glyph == self.rows[row][column]:
                 continue
             self.check_glyph(glyph)
             if self._record.rows:
-                raise self._refusal("its rows are written with escapes: put them in single quotes")
+                raise self._error("its rows are written with escapes: put them in single quotes")
             number, start, end = spans[row]
             lines[number] = _spliced(self._expanded(lines[number]), start + column, end, glyph)
             spans[row] = spans[row]._replace(end=max(end, start + column + 1))
         painted = dataclasses.replace(self, lines=tuple(lines))
         moved = [span[:2] for span in painted.spans] != [span[:2] for span in spans]
         if moved or painted._record.rows != self._record.rows:
-            raise self._refusal("the file would no longer read that line as a row of the map")
+            raise self._error("the file would no longer read that line as a row of the map")
         return painted
 
     def check_glyph(self, glyph: str) -> None:
         if len(glyph) != 1 or not glyph.isprintable():
-            raise self._refusal(f"a glyph is one printable character, not {glyph!r}")
+            raise self._error(f"a glyph is one printable character, not {glyph!r}")
         if objection := self.source.reader.objection_to(glyph):
-            raise self._refusal(objection)
+            raise self._error(objection)
         try:
             self.source.encoding.encode(glyph)
         except UnicodeEncodeError:
             codec = self.source.encoding.codec
-            raise self._refusal(f"the file's encoding, {codec}, cannot hold {glyph!r}") from None
+            raise self._error(f"the file's encoding, {codec}, cannot hold {glyph!r}") from None
 
     @contextmanager
-    def named_in_refusals(self) -> Iterator[None]:
+    def named_in_errors(self) -> Iterator[None]:
         """For work that knows only rows and steps, and may find them over a limit."""
         try:
             yield
         except InputError as error:
             if any(problem.path for problem in error.problems):
                 raise
-            raise self._refusal(f"{self.name} {error}") from None
+            raise self._error(f"{self.name} {error}") from None
 
-    def _refusal(self, cause: str) -> InputError:
-        return refusal(cause, self.source.path, self.line)
+    def _error(self, cause: str) -> InputError:
+        return InputError(cause, self.source.path, self.line)
 
 
 def _spliced(line: str, place: int, row_end: int, glyph: str) -> str:
@@ -293,7 +293,7 @@ class Book:
     def replace(self, vault: Vault) -> Book:
         """The same book, with an edited vault where it came from."""
         if vault.source != self.source or vault.index >= len(self.vaults):
-            raise refusal(f"{vault.name} is not from this book", self.path)
+            raise InputError(f"{vault.name} is not from this book", self.path)
         later = self.vaults[vault.index + 1 :]
         if shift := len(vault.lines) - len(self.vaults[vault.index].lines):
             later = tuple(each.moved_by(shift) for each in later)

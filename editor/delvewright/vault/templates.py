@@ -1,11 +1,11 @@
 """An empty room in each dialect, to begin a new vault from."""
 
-from delvewright.core import toml_text
 from delvewright.core.text import split_lines
+from delvewright.core.toml import writer as toml_text
 from delvewright.vault.convert.targets import Draft, target_named
-from delvewright.vault.dialect import Dialect, Facts
 from delvewright.vault.dialects.angband.fields import AngbandDialect
-from delvewright.vault.dialects.common import FORMAT, Common
+from delvewright.vault.dialects.base import Dialect, Facts
+from delvewright.vault.dialects.common.dialect import FORMAT, Common
 from delvewright.vault.tiles import T
 
 ROOM_TEMPLATE_FIELDS = ("type:1", "rating:1", "rows:{1}", "columns:{0}", "doors:1", "tval:0")

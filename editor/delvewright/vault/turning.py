@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from delvewright.core.dice import Dice
-from delvewright.vault.dialect import Facts
+from delvewright.vault.dialects.base import Facts
 
 V = TypeVar("V")
 Grid = Sequence[Sequence[V]]

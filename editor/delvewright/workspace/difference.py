@@ -2,8 +2,8 @@
 
 from operator import ne
 
-from delvewright.core.constants import TABLE, Stage, differences
-from delvewright.core.text import counted
+from delvewright.core.constants.table import TABLE, Stage, differences
+from delvewright.core.text import pluralise
 from delvewright.dungeon.build import Dungeon
 from delvewright.dungeon.floor import Floor
 
@@ -26,7 +26,7 @@ def describe_change(before: Dungeon, after: Dungeon, number: int) -> str:
     if not are_comparable(old, new):
         return "Another seed" if old.seed != new.seed else "Another floor"
     if squares := changed_squares(old, new):
-        return f"{counted(squares, 'square')} changed"
+        return f"{pluralise(squares, 'square')} changed"
     if old.packs != new.packs:
         return "Same walls, other packs"
     stages = {TABLE[name].stage for name in differences(after.constants, before.constants)}

@@ -3,10 +3,10 @@
 import time
 from collections.abc import Callable
 
-from delvewright.dungeon.sheet import Order
+from delvewright.dungeon.sheet.model import Order
 from delvewright.sim.clock import STEPS_PER_SECOND, steps
-from delvewright.sim.events import Event
-from delvewright.sim.timeline import Timeline
+from delvewright.sim.history.timeline import Timeline
+from delvewright.sim.state.events import Event
 
 SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16, 32, 64)
 SEARCH_SECONDS = 600

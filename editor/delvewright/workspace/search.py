@@ -9,7 +9,7 @@ from collections.abc import Callable, Container, Iterator, Sequence
 from pathlib import Path
 from subprocess import DEVNULL, PIPE
 
-from delvewright.workspace.vault_document import Entry
+from delvewright.workspace.documents.vault import Entry
 
 _SIZE = re.compile(r"(?:size:)?([<>]?)=?(\d+)x(\d+)|size:([<>]?)=?(\d+)")
 _FILES_AT_ONCE = 24

@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from delvewright.core.problems import refusal
+from delvewright.core.errors import InputError
 from delvewright.dungeon.exports import drawn_sheet, record, rexpaint, svg, tiled
-from delvewright.dungeon.exports.subject import Subject
+from delvewright.dungeon.exports.export_input import ExportInput
 
 
 class Format(NamedTuple):
     label: str
-    write: Callable[[Subject], bytes]
+    write: Callable[[ExportInput], bytes]
 
 
 FORMATS = {
@@ -27,10 +27,10 @@ FORMATS = {
 def format_of(path: Path) -> Format:
     if found := FORMATS.get(path.suffix.lower()):
         return found
-    raise refusal(f"its ending tells the format, and must be one of {' '.join(FORMATS)}", path)
+    raise InputError(f"its ending tells the format, and must be one of {' '.join(FORMATS)}", path)
 
 
-def exported(subject: Subject, path: Path) -> Iterator[tuple[Path, bytes]]:
+def exported(subject: ExportInput, path: Path) -> Iterator[tuple[Path, bytes]]:
     """Each file to write. Tiled needs a picture of its tiles beside the map."""
     yield path, format_of(path).write(subject)
     if path.suffix.lower() == ".tmj":

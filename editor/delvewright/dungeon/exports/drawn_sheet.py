@@ -2,18 +2,18 @@
 
 from dataclasses import replace
 
-from delvewright.dungeon.exports.subject import Subject
-from delvewright.dungeon.sheet import PartyPlan
-from delvewright.dungeon.sheet_writing import sheet_text
+from delvewright.dungeon.exports.export_input import ExportInput
+from delvewright.dungeon.sheet.model import PartyPlan
+from delvewright.dungeon.sheet.writer import sheet_text
 
 
-def write(subject: Subject) -> bytes:
+def write(subject: ExportInput) -> bytes:
     name = subject.sheet.name or subject.title
     sheet = replace(subject.sheet, name=name, party=_party(subject), scene=None)
     return sheet_text(sheet, subject.constants, [subject.floor]).encode()
 
 
-def _party(subject: Subject) -> PartyPlan | None:
+def _party(subject: ExportInput) -> PartyPlan | None:
     """Its orders name monsters and squares of a whole dungeon, so they may not outlast that."""
     party, number = subject.sheet.party, subject.floor.number
     if party is None or party.floor != number:

@@ -2,14 +2,14 @@
 
 import json
 
-from delvewright.dungeon.exports.subject import Subject
+from delvewright.dungeon.exports.export_input import ExportInput
 from delvewright.dungeon.measures import measure
 
 _ROOM_FIELDS = ("id", "middle", "kinds", "exits", "depth", "faction")
 _PACK_FIELDS = ("id", "at", "room", "members", "role", "faction", "route", "facing")
 
 
-def described(subject: Subject) -> dict[str, object]:
+def described(subject: ExportInput) -> dict[str, object]:
     floor = subject.floor
     return {
         "seed": floor.seed,
@@ -27,5 +27,5 @@ def described(subject: Subject) -> dict[str, object]:
     }
 
 
-def write(subject: Subject) -> bytes:
+def write(subject: ExportInput) -> bytes:
     return (json.dumps(described(subject)) + "\n").encode()

@@ -5,7 +5,7 @@ import struct
 from collections.abc import Iterable
 
 from delvewright.core.geometry import Rect
-from delvewright.dungeon.exports.subject import COLOURS, ROCK, Subject, rgb
+from delvewright.dungeon.exports.export_input import COLOURS, ROCK, ExportInput, rgb
 
 _VERSION = -1
 _TRANSPARENT = "#ff00ff"
@@ -15,7 +15,7 @@ def _cell(glyph: str, colour: str, ground: str) -> bytes:
     return struct.pack("<I", ord(glyph)) + rgb(colour) + rgb(ground)
 
 
-def write(subject: Subject) -> bytes:
+def write(subject: ExportInput) -> bytes:
     floor, blank = subject.floor, _cell(" ", "#000000", _TRANSPARENT)
 
     def layer(cells: Iterable[bytes]) -> bytes:

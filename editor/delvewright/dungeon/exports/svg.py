@@ -8,7 +8,7 @@ from itertools import groupby
 from delvewright.core import terrain
 from delvewright.core.geometry import Square
 from delvewright.core.text import printable
-from delvewright.dungeon.exports.subject import COLOURS, ROCK, Subject
+from delvewright.dungeon.exports.export_input import COLOURS, ROCK, ExportInput
 from delvewright.dungeon.floor import Floor
 
 _SIZE = 12
@@ -66,7 +66,7 @@ def _features(floor: Floor) -> Iterator[str]:
                 yield _sign(column, row, "$" if glyph == terrain.TREASURE else glyph, colour)
 
 
-def _packs(subject: Subject) -> Iterator[str]:
+def _packs(subject: ExportInput) -> Iterator[str]:
     for pack in subject.floor.packs:
         if points := " ".join(f"{x:g},{y:g}" for x, y in subject.walk_of(pack, _SIZE)):
             stroke = f'stroke="{subject.colour_of(pack)}" stroke-dasharray="2 3"'
@@ -81,7 +81,7 @@ def _packs(subject: Subject) -> Iterator[str]:
         )
 
 
-def write(subject: Subject) -> bytes:
+def write(subject: ExportInput) -> bytes:
     floor = subject.floor
     width, height = floor.width * _SIZE, floor.height * _SIZE
     lines = (

@@ -8,7 +8,7 @@ from itertools import count
 
 from delvewright.core import terrain
 from delvewright.core.geometry import Rect
-from delvewright.dungeon.exports.subject import COLOURS, Subject, rgb
+from delvewright.dungeon.exports.export_input import COLOURS, ExportInput, rgb
 
 TILES_FILE = "delvewright-tiles.png"
 _SIZE = 16
@@ -41,7 +41,7 @@ def _box(rect: Rect) -> Json:
     return dict(zip(("x", "y", "width", "height"), (each * _SIZE for each in rect), strict=True))
 
 
-def _rooms(subject: Subject) -> Iterator[Json]:
+def _rooms(subject: ExportInput) -> Iterator[Json]:
     for room in (room for room in subject.floor.rooms if room.squares):
         columns, rows = zip(*room.squares, strict=True)
         left, top = min(columns), min(rows)
@@ -54,7 +54,7 @@ def _rooms(subject: Subject) -> Iterator[Json]:
         }
 
 
-def _packs(subject: Subject) -> Iterator[Json]:
+def _packs(subject: ExportInput) -> Iterator[Json]:
     for pack in subject.floor.packs:
         facts = {"role": pack.role, "faction": pack.faction, "facing": float(pack.facing)}
         yield {
@@ -66,7 +66,7 @@ def _packs(subject: Subject) -> Iterator[Json]:
         }
 
 
-def _routes(subject: Subject) -> Iterator[Json]:
+def _routes(subject: ExportInput) -> Iterator[Json]:
     for pack in subject.floor.packs:
         if walk := subject.walk_of(pack, _SIZE):
             left, top = walk[0]
@@ -110,7 +110,7 @@ def _tileset() -> Json:
     }
 
 
-def write(subject: Subject) -> bytes:
+def write(subject: ExportInput) -> bytes:
     floor, ids = subject.floor, count(1)
     size = {"width": floor.width, "height": floor.height}
     gids = {glyph: gid for gid, glyph in enumerate(COLOURS, 1)}

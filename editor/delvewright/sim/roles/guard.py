@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 from delvewright.core.space import Point
 from delvewright.dungeon.floor import GUARD
-from delvewright.sim.creature import Creature, Monster, State
-from delvewright.sim.reasons import Cause, Why
 from delvewright.sim.roles.role import Homing
+from delvewright.sim.state.creature import Creature, Monster, State
+from delvewright.sim.state.reasons import Cause, Why
 
 if TYPE_CHECKING:
-    from delvewright.sim.world import World
+    from delvewright.sim.state.world import World
 
 _AT_POST = Why(Cause.AT_POST)
 
@@ -47,7 +47,7 @@ class Guard(Homing):
         super().leave()
         self.heeds_party, self.heeds_rivals = False, True
 
-    def carry_on(self, world: World) -> bool:
+    def idle_step(self, world: World) -> bool:
         monster, straining, self._straining = self.monster, self._straining, False
         if self.walk_home(world):
             return False

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 from delvewright.dungeon.floor import LAIR, Room
 from delvewright.sim.clock import steps
-from delvewright.sim.creature import Creature, Monster, State
-from delvewright.sim.reasons import Cause, Why
 from delvewright.sim.roles.role import Homing
+from delvewright.sim.state.creature import Creature, Monster, State
+from delvewright.sim.state.reasons import Cause, Why
 
 if TYPE_CHECKING:
-    from delvewright.sim.world import World
+    from delvewright.sim.state.world import World
 
 _WOKEN_BY_PARTY = Why(Cause.WOKEN_BY_PARTY)
 
@@ -44,7 +44,7 @@ class Lair(Homing):
             monster.woke_step = world.clock  # It loses the step in which it wakes.
             monster.rouse()
 
-    def resign(self) -> None:
+    def on_removed(self) -> None:
         for lairs in self.monster.level.lairs.values():
             lairs[:] = (lair for lair in lairs if lair is not self)
 
@@ -52,7 +52,7 @@ class Lair(Homing):
         sleeps = self._quiet_since + steps(world.constants.lairSleepAfter)
         return (Cause.SLEEPS_IN, sleeps) if self.monster.state is State.IDLE else None
 
-    def carry_on(self, world: World) -> bool:
+    def idle_step(self, world: World) -> bool:
         monster = self.monster
         if self.walk_home(world):
             return False

@@ -5,18 +5,18 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
-from delvewright.core.constants import Constants
+from delvewright.core.constants.table import Constants
 from delvewright.core.space import Point, bearing
 from delvewright.dungeon.floor import PATROL
 from delvewright.dungeon.routes import Leg, Route
 from delvewright.sim.clock import steps
-from delvewright.sim.creature import Monster, State
-from delvewright.sim.reasons import Cause, Why
+from delvewright.sim.movement.walking import Trail, follow
 from delvewright.sim.roles.role import Homing
-from delvewright.sim.walking import Trail, follow
+from delvewright.sim.state.creature import Monster, State
+from delvewright.sim.state.reasons import Cause, Why
 
 if TYPE_CHECKING:
-    from delvewright.sim.world import World
+    from delvewright.sim.state.world import World
 
 _AWAITS_TURN, _AWAITS_OTHERS = Why(Cause.AWAITS_TURN), Why(Cause.AWAITS_OTHERS)
 _WALKS_OUT, _WALKS_BACK, _RESTS = Why(Cause.WALKS_OUT), Why(Cause.WALKS_BACK), Why(Cause.RESTS)
@@ -145,7 +145,7 @@ class Patrol(Homing):
     def _nearest_on_route(self, point: Point) -> Point:
         return self.march.route.point_at(self.march.route.nearest(point))
 
-    def carry_on(self, world: World) -> bool:
+    def idle_step(self, world: World) -> bool:
         self.is_frozen = False
         self.march.stir()
         if self.away:
@@ -174,7 +174,7 @@ class Patrol(Homing):
         super().freeze()
         self.march.stir()
 
-    def resign(self) -> None:
+    def on_removed(self) -> None:
         self.away, self.is_serving = True, False
         self.march.take_stock()
 
@@ -210,7 +210,7 @@ class StrandedPatrol(Homing):
         super().__init__(monster)
         monster.why = Why(Cause.NO_ROUTE)
 
-    def carry_on(self, world: World) -> bool:
+    def idle_step(self, world: World) -> bool:
         if self.walk_home(world):
             return False
         self.monster.facing = self.home_facing

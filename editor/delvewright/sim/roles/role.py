@@ -6,12 +6,12 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, ClassVar
 
 from delvewright.core.space import Point, square_at
-from delvewright.sim.creature import Creature, Monster, State
-from delvewright.sim.reasons import Cause, Why
-from delvewright.sim.walking import Trail, follow
+from delvewright.sim.movement.walking import Trail, follow
+from delvewright.sim.state.creature import Creature, Monster, State
+from delvewright.sim.state.reasons import Cause, Why
 
 if TYPE_CHECKING:
-    from delvewright.sim.world import World
+    from delvewright.sim.state.world import World
 
 
 class Role:
@@ -40,7 +40,7 @@ class Role:
     def feel_hit(self, world: World, attacker: Creature) -> None:
         """The monster is hit, and lives."""
 
-    def carry_on(self, world: World) -> bool:
+    def idle_step(self, world: World) -> bool:
         """The monster has nothing to chase. True if it has settled."""
         world.enter(self.monster, State.IDLE, self.monster.ended)
         return True
@@ -49,7 +49,7 @@ class Role:
         """The monster dozes."""
         self.is_frozen = True
 
-    def resign(self) -> None:
+    def on_removed(self) -> None:
         """The monster is dead, or has left the floor."""
 
     def resume(self, world: World) -> None:

@@ -6,11 +6,11 @@ from functools import lru_cache
 
 from delvewright.core.geometry import Square, line
 from delvewright.core.space import Point
-from delvewright.ui import colours
-from delvewright.ui.colours import blend, ink
-from delvewright.ui.grid import Cell
-from delvewright.ui.map.terrain import Terrain
+from delvewright.ui.map.terrain import TerrainLayer
 from delvewright.ui.map.zoom import Zoom
+from delvewright.ui.theme import colours
+from delvewright.ui.theme.colours import blend, text_style
+from delvewright.ui.widgets.grid import Cell
 
 _STROKES = "╌╲╎╱"  # noqa: RUF001
 _WASH = 0.17
@@ -19,7 +19,7 @@ _WASH = 0.17
 class Marks:
     """By row and column of the screen."""
 
-    def __init__(self, terrain: Terrain, zoom: Zoom) -> None:
+    def __init__(self, terrain: TerrainLayer, zoom: Zoom) -> None:
         self.terrain, self.zoom = terrain, zoom
         self.rows: dict[int, dict[int, Cell]] = {}
 
@@ -35,7 +35,7 @@ class Marks:
         column, row = cell
         marks = self.rows.setdefault(row, {})
         for place, char in enumerate(text, column):
-            marks[place] = char, ink(colour, ground or self._ground(place, row), **manner)
+            marks[place] = char, text_style(colour, ground or self._ground(place, row), **manner)
 
     def _ground(self, column: int, row: int) -> str:
         if (mark := self.rows[row].get(column)) and mark[1].bgcolor and not mark[1].reverse:
@@ -103,5 +103,5 @@ def _tinted(cell: Cell, tint: str, is_block: bool) -> Cell:
     colour, ground = (each.name if each else colours.ROCK for each in (style.color, style.bgcolor))
     if is_block:
         lower = ground if ground == colours.ROCK else blend(ground, tint, 2 * _WASH)
-        return char, ink(blend(colour, tint, 2 * _WASH), lower)
-    return char, ink(colour, blend(ground, tint, _WASH))
+        return char, text_style(blend(colour, tint, 2 * _WASH), lower)
+    return char, text_style(colour, blend(ground, tint, _WASH))

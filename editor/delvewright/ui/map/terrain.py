@@ -8,10 +8,10 @@ from typing import NamedTuple
 from delvewright.core import terrain
 from delvewright.core.geometry import Square
 from delvewright.dungeon.floor import Floor
-from delvewright.ui import colours
-from delvewright.ui.colours import blend, ink
-from delvewright.ui.grid import Cell
 from delvewright.ui.map.zoom import Zoom
+from delvewright.ui.theme import colours
+from delvewright.ui.theme.colours import blend, text_style
+from delvewright.ui.widgets.grid import Cell
 
 
 class Look(NamedTuple):
@@ -75,7 +75,7 @@ def _block_colour(shown: str, old: str, side: int, ground: str | None, glow: flo
 
 
 @dataclass
-class Terrain:
+class TerrainLayer:
     """Works out a square only when it comes into view, so a huge floor opens at once."""
 
     floor: Floor
@@ -151,13 +151,13 @@ class Terrain:
                 text = _CLOSE_UP.get(text, (text * 3,) * 3 if text[0] == text[1] else alone)[
                     row % 3
                 ]
-            return text[column % len(text)], ink(colour, ground)
+            return text[column % len(text)], text_style(colour, ground)
         upper = self._block((left, top), zoom.shrink)
         lower = self._block((left, top + zoom.shrink), zoom.shrink)
         if upper and lower and upper != lower:
-            return "▀", ink(upper, lower)
+            return "▀", text_style(upper, lower)
         # Shapes, not only colours, so that the walls show where there is no colour.
-        return " ▀▄█"[bool(upper) + 2 * bool(lower)], ink(upper or lower, colours.ROCK)
+        return " ▀▄█"[bool(upper) + 2 * bool(lower)], text_style(upper or lower, colours.ROCK)
 
     def _block(self, square: Square, side: int) -> str | None:
         """The colour of so many squares together. None for rock."""

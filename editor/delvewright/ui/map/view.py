@@ -9,10 +9,10 @@ from textual.message import Message
 
 from delvewright.core.geometry import Square
 from delvewright.dungeon.floor import Floor
-from delvewright.ui.grid import Cell, Grid
 from delvewright.ui.map.marks import Marks
-from delvewright.ui.map.terrain import Terrain
+from delvewright.ui.map.terrain import TerrainLayer
 from delvewright.ui.map.zoom import SQUARES, Zoom, closest_whole, whole_in_blocks
+from delvewright.ui.widgets.grid import Cell, Grid
 
 _WHEEL_ROWS = 2
 
@@ -32,7 +32,7 @@ class MapView(Grid):
         self.follows = True
         """Until the user pans."""
         self.middle: Square | None = None
-        self._terrain: Terrain | None = None
+        self._terrain: TerrainLayer | None = None
         self._marks: Mapping[int, Mapping[int, Cell]] = {}
         self._grip: Offset | None = None
         self._dragged = False

@@ -6,19 +6,19 @@ from functools import cache
 from itertools import product
 from math import gcd, prod
 
-from delvewright.core.text import counted
+from delvewright.core.text import pluralise
 from delvewright.vault.convert.crawl_names import keeps_names, keyed_lines
 from delvewright.vault.convert.matching import Palette, sure
 from delvewright.vault.convert.targets import CrawlTarget, Draft, Target
-from delvewright.vault.dialect import Dialect
 from delvewright.vault.dialects.angband.fields import AngbandDialect
-from delvewright.vault.dialects.common import Common, vault_table
-from delvewright.vault.dialects.common.reading import describe
-from delvewright.vault.dialects.kharne_db import KharneDatabase
-from delvewright.vault.lint import check_book
+from delvewright.vault.dialects.base import Dialect
+from delvewright.vault.dialects.common.dialect import Common, vault_table
+from delvewright.vault.dialects.common.reader import describe
+from delvewright.vault.dialects.kharne.database import KharneDatabase
+from delvewright.vault.library import read_book
+from delvewright.vault.lint.linter import check_book
 from delvewright.vault.model import Book, Vault
-from delvewright.vault.reading import read_book
-from delvewright.vault.rolling import roll_cells
+from delvewright.vault.rolling.roller import roll_cells
 from delvewright.vault.script import (
     Choices,
     Mark,
@@ -48,7 +48,7 @@ def redraw(book: Book, vault: Vault, target: Target, seed: int, lost: list[str])
     if vault.dialect == Common.name and (
         packs := len(vault_table(vault.text).values.get("pack", ()))
     ):
-        lost.append(f"{counted(packs, 'pack')} dropped, with roles and routes")
+        lost.append(f"{pluralise(packs, 'pack')} dropped, with roles and routes")
     if rest := vault.source.reader.own_fields(vault.text):
         lost.append(f"dropped from the header, wholly or in part: {', '.join(rest)}")
     text = target.write(draft, lost)
@@ -78,7 +78,7 @@ class _Changes:
 
     def losses(self) -> Iterator[str]:
         for (text, glyph), squares in self._counts.most_common():
-            where = f"{counted(squares, 'square')} of" if squares else "a possible"
+            where = f"{pluralise(squares, 'square')} of" if squares else "a possible"
             yield f"{where} {text} became {self.palette.glyphs[glyph].text} ({glyph})"
 
 
@@ -113,7 +113,7 @@ def _frozen(book: Book, vault: Vault, seed: int, changes: _Changes, lost: list[s
     )
     if settled:
         lost.append(
-            f"the randomness of {counted(settled, 'square')} is frozen at the roll of seed {seed}"
+            f"the randomness of {pluralise(settled, 'square')} is frozen at the roll of seed {seed}"
         )
     if variant.asks:
         lost.append(f"its Lua is frozen at the roll of seed {seed}, on {place}")

@@ -3,8 +3,8 @@
 import re
 
 from delvewright.vault.convert.matching import Palette
-from delvewright.vault.dialects.common import Common, vault_table
-from delvewright.vault.dialects.crawl import Crawl
+from delvewright.vault.dialects.common.dialect import Common, vault_table
+from delvewright.vault.dialects.crawl.dialect import Crawl
 from delvewright.vault.dialects.crawl.glyphs import feature_named
 from delvewright.vault.model import Vault
 from delvewright.vault.tiles import ANY, BARE, Definition, T, Tile

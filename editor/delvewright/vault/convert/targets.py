@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
 
 from delvewright.core.geometry import HEADINGS, Square, ahead
-from delvewright.core.text import counted
+from delvewright.core.text import pluralise
 from delvewright.vault.convert.matching import Palette
-from delvewright.vault.dialect import Dialect, Facts
 from delvewright.vault.dialects.angband.angband4 import VAULT_TYPES, Angband4
 from delvewright.vault.dialects.angband.fields import AngbandDialect, Size
 from delvewright.vault.dialects.angband.nxd import Nxd
-from delvewright.vault.dialects.crawl import Crawl
+from delvewright.vault.dialects.base import Dialect, Facts
+from delvewright.vault.dialects.crawl.dialect import Crawl
 from delvewright.vault.dialects.crawl.glyphs import ITEM_SLOTS, MONSTER_SLOTS
 from delvewright.vault.dialects.crawl.grammar import USUAL_WEIGHT
 from delvewright.vault.lint.sizes import CRAWL_FLOATING, CRAWL_LEVEL
@@ -236,7 +236,7 @@ class AngbandTarget(Target):
         """Corridors enter only there. Diggable wall loses least by becoming it."""
         edge = self._edge(draft)
         if leaks := sum(terrain in WALKABLE for terrain, _ in edge.values()):
-            lost.append(f"{counted(leaks, 'open square')} on its edge will leak: wall them in")
+            lost.append(f"{pluralise(leaks, 'open square')} on its edge will leak: wall them in")
         if any(terrain is T.OUTER_WALL for terrain, _ in edge.values()):
             return
         walls = [at for at, (terrain, _) in edge.items() if terrain is T.WALL]
@@ -244,7 +244,7 @@ class AngbandTarget(Target):
             walls += self._hard_walls_to_pierce(draft, edge)
         for column, row in walls:
             draft.rows[row][column] = self.palette.glyph_of(T.OUTER_WALL)
-        joins = f"{counted(len(walls), 'square')} of wall on its edge became outer wall"
+        joins = f"{pluralise(len(walls), 'square')} of wall on its edge became outer wall"
         lost.append(
             f"{joins}, for corridors to enter by"
             if walls

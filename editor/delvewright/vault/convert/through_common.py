@@ -8,19 +8,20 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import chain, count
 
-from delvewright.core import toml_text
-from delvewright.core.problems import InputError
-from delvewright.core.tables import Table, parse_toml
+from delvewright.core.errors import InputError
 from delvewright.core.text import chomp
-from delvewright.vault.dialect import Dialect
-from delvewright.vault.dialects import named
+from delvewright.core.toml import writer as toml_text
+from delvewright.core.toml.reader import Table, parse_toml
 from delvewright.vault.dialects.angband.fields import AngbandDialect
-from delvewright.vault.dialects.common import FORMAT, Common, vault_table, writing
+from delvewright.vault.dialects.base import Dialect
+from delvewright.vault.dialects.common import writer as writing
+from delvewright.vault.dialects.common.dialect import FORMAT, Common, vault_table
 from delvewright.vault.dialects.common.glyphs import BUILT_IN
-from delvewright.vault.dialects.crawl import Crawl
+from delvewright.vault.dialects.crawl.dialect import Crawl
+from delvewright.vault.dialects.registry import named
 from delvewright.vault.editing import renamed
+from delvewright.vault.library import read_book
 from delvewright.vault.model import Book, Vault
-from delvewright.vault.reading import read_book
 from delvewright.vault.script import Mark, translated
 from delvewright.vault.tiles import BARE, UNDEFINED, Definition, Layer
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-from delvewright.core.problems import Problem, did_you_mean
+from delvewright.core.errors import Problem, did_you_mean
 from delvewright.vault.dialects.angband import frog
 from delvewright.vault.dialects.angband.angband4 import (
     VAULT_TYPES,

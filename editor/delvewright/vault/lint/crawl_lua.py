@@ -3,17 +3,17 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 
-from delvewright.core.problems import Problem
-from delvewright.vault import lua
+from delvewright.core.errors import Problem
+from delvewright.vault.dialects.crawl import lua
+from delvewright.vault.dialects.crawl.lua.chunks import blocks_of, prelude_of
+from delvewright.vault.dialects.crawl.lua.syntax_errors import syntax_errors
 from delvewright.vault.dialects.crawl.program import TRANSPORT
 from delvewright.vault.dialects.crawl.syntax import own_tokens
 from delvewright.vault.lint.crawl_text import directives
 from delvewright.vault.lint.findings import Findings
-from delvewright.vault.lua.chunks import blocks_of, prelude_of
-from delvewright.vault.lua.syntax_errors import syntax_errors
 from delvewright.vault.model import Book, Vault
-from delvewright.vault.shaping import Context, outcomes_of, place_of
-from delvewright.vault.variant import Fault, Outcome, Variant
+from delvewright.vault.rolling.outcomes import RollContext, outcomes_of, place_of
+from delvewright.vault.rolling.variant import Fault, Outcome, Variant
 
 _MOST_VARIANTS = 32
 """Each is surveyed by itself. The rolls after the one that would make more are left out."""
@@ -23,7 +23,7 @@ _MOST_FAULTS = 3
 _OF_THE_SURVEY = ("ORIENT", "KMASK")
 
 
-def _refusal(message: str) -> str:
+def _error(message: str) -> str:
     return f"Lua refuses this: {message}"
 
 
@@ -36,7 +36,7 @@ def in_prelude(book: Book) -> Iterator[Problem]:
     prelude = prelude_of(book.source)
     if prelude and lua.is_on() and not _is_unclosed(book.preamble_problems):
         for line, message in syntax_errors([prelude.text], 1):
-            yield Problem(_refusal(message), line=line + 1)
+            yield Problem(_error(message), line=line + 1)
 
 
 def compiles(vault: Vault, out: Findings) -> bool:
@@ -48,11 +48,11 @@ def compiles(vault: Vault, out: Findings) -> bool:
         if is_lua and not TRANSPORT.fullmatch(code.strip()):
             for _, message in syntax_errors([f"return {code}"], vault.line_in_file(marker.line)):
                 column = max(0, vault.text[marker.line].find("lua:"))
-                out.add("syntax", marker.line, column, _refusal(message))
+                out.add("syntax", marker.line, column, _error(message))
     chunks = blocks_of(own_tokens(vault.text)).values() if vault.has_lua else ()
     errors = list(syntax_errors(chunks, vault.first_line)) if chunks else []
     for line, message in errors:
-        out.add("syntax", line, _indent(vault, line), _refusal(message))
+        out.add("syntax", line, _indent(vault, line), _error(message))
     return not errors
 
 
@@ -60,7 +60,7 @@ def _indent(vault: Vault, line: int) -> int:
     return len(vault.text[line]) - len(vault.text[line].lstrip())
 
 
-def run(vault: Vault, rolls: int, context: Context, out: Findings) -> list[Outcome]:
+def run(vault: Vault, rolls: int, context: RollContext, out: Findings) -> list[Outcome]:
     """Reports what stops it. Gives the outcomes to survey; or none, if only the text can be."""
     place = place_of(vault, context)
     outcomes = outcomes_of(vault, rolls, place, context.helpers)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from delvewright.core.problems import Problem, did_you_mean
+from delvewright.core.errors import Problem, did_you_mean
 from delvewright.vault.dialects.crawl import grammar
 from delvewright.vault.dialects.crawl.grammar import Refused, entries, keyed, nsubst_parts
 from delvewright.vault.dialects.crawl.program import SUBSTITUTIONS

@@ -3,9 +3,9 @@
 import unicodedata
 from collections.abc import Sequence
 
-from delvewright.core.text import WEB_ENTITY, counted, without_entities
+from delvewright.core.text import WEB_ENTITY, pluralise, without_entities
 from delvewright.vault.dialects.angband.fields import AngbandDialect
-from delvewright.vault.dialects.crawl import Crawl
+from delvewright.vault.dialects.crawl.dialect import Crawl
 from delvewright.vault.lint.crawl_text import keys_of, written_header
 from delvewright.vault.lint.findings import Findings
 from delvewright.vault.lint.sizes import written_rows
@@ -115,7 +115,7 @@ def _check_padding(vault: Vault, width: int, out: Findings) -> None:
     guess = "centring them" if by_centring else "padding them on the right"
     doubt = f", so look at the result: {' and '.join(doubts)}" if doubts else ""
     message = (
-        f"{counted(len(short), 'row')} of {width} squares seem to have lost their spaces, as on a"
+        f"{pluralise(len(short), 'row')} of {width} squares seem to have lost their spaces, as on a"
         f" web page; check --fix tries {guess}, which is a guess{doubt}"
     )
     out.add("lost-padding", *out.place_of((0, short[0])), message, repair=_rewritten(vault, mended))

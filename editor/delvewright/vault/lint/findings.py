@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from delvewright.core.errors import Problem, Severity
 from delvewright.core.geometry import Square
-from delvewright.core.problems import Problem, Severity
 from delvewright.vault.model import Vault
 
 RULES: dict[str, Severity] = {

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from delvewright.vault.dialects.crawl import Crawl
+from delvewright.vault.dialects.crawl.dialect import Crawl
 from delvewright.vault.dialects.crawl.glyphs import ITEM_SLOTS, MODERN, MONSTER_SLOTS
-from delvewright.vault.dialects.kharne import Kharne
+from delvewright.vault.dialects.kharne.grid import Kharne
 from delvewright.vault.lint.crawl_text import is_floor_alias, is_marked_floor, keys_of
 from delvewright.vault.lint.damage import is_stray
-from delvewright.vault.lint.survey import Sighting, Survey
+from delvewright.vault.lint.roll_planes import RollPlanes, Violation
 
 
-def undefined(survey: Survey) -> Iterator[Sighting]:
+def undefined(survey: RollPlanes) -> Iterator[Violation]:
     vault, known = survey.vault, survey.script.glyphs
     is_crawl = isinstance(vault.source.reader, Crawl)
     # Kharne's reader has said so already, and Lua that did not run may define glyphs.
@@ -30,13 +30,13 @@ def undefined(survey: Survey) -> Iterator[Sighting]:
             how = how or {"common": "the legend", "frog": "an L: line"}.get(vault.dialect)
             advice = f"it becomes floor, so replace it{f', or define it with {how}' if how else ''}"
             what = f"{glyph!r}, which has no meaning,"
-            yield Sighting("undefined-glyph", survey.holding(glyph), what, advice, once=True)
+            yield Violation("undefined-glyph", survey.holding(glyph), what, advice, once=True)
 
 
-def _empty_slot(survey: Survey, glyph: str) -> Sighting:
+def _empty_slot(survey: RollPlanes, glyph: str) -> Violation:
     word, slots, result = "MONS", MONSTER_SLOTS, "a random monster"
     if glyph in ITEM_SLOTS:
         word, slots, result = "ITEM", ITEM_SLOTS, "nothing"
     what = f"{glyph!r}, the empty {word} slot {slots.index(glyph) + 1},"
     advice = f"it gives {result}, so fill it; commas part slots, and slashes do not"
-    return Sighting("undefined-slot", survey.holding(glyph), what, advice, once=True)
+    return Violation("undefined-slot", survey.holding(glyph), what, advice, once=True)

@@ -5,17 +5,17 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from delvewright.vault.batch import SUBVAULT
 from delvewright.vault.dialects.angband.fields import AngbandDialect
 from delvewright.vault.dialects.crawl.glyphs import MODERN
 from delvewright.vault.lint.crawl_text import keys_of
-from delvewright.vault.lint.survey import Plane, Sighting, Survey, beside
+from delvewright.vault.lint.roll_planes import Plane, RollPlanes, Violation, beside
+from delvewright.vault.rolling.batch import SUBVAULT
 from delvewright.vault.tiles import WALKABLE, T
 
 _LUA_REPLACES_EXITS = re.compile(r"""(subst|kfeat|shuffle|clear)\s*+\(?\s*+["'][^\s=:]*@""")
 
 
-def crawl_exits(survey: Survey) -> Iterator[Sighting]:
+def crawl_exits(survey: RollPlanes) -> Iterator[Violation]:
     vault = survey.vault
     if not any("@" in row for row in vault.rows) or survey.script.glyphs["@"] != MODERN["@"]:
         return
@@ -26,10 +26,10 @@ def crawl_exits(survey: Survey) -> Iterator[Sighting]:
     blanks = survey.drawn(" " + keys_of(survey.header, "CLEAR", "SUBVAULT")) | survey.blank
     inner = survey.drawn("@") & ~beside(blanks, diagonals=False, border=255)
     advice = "the game takes it for floor, so move it to the edge, or make it ."
-    yield Sighting("exit-not-on-edge", inner, "@ with the vault on all four sides", advice)
+    yield Violation("exit-not-on-edge", inner, "@ with the vault on all four sides", advice)
 
 
-def crawl_holes(survey: Survey) -> Iterator[Sighting]:
+def crawl_holes(survey: RollPlanes) -> Iterator[Violation]:
     """In any other map, blanks are the usual way to let the level show through."""
     if survey.is_whole_level:
         blank = survey.blank & survey.drawn(" ")
@@ -37,7 +37,7 @@ def crawl_holes(survey: Survey) -> Iterator[Sighting]:
         lone = inner & ~_has_neighbour_in(blank)
         walk = survey.made_of(*WALKABLE) & ~survey.marked(SUBVAULT)
         advice = "the level's rock stays there, so draw floor or wall"
-        yield Sighting("hole", lone & beside(walk, diagonals=False), "lone blank", advice)
+        yield Violation("hole", lone & beside(walk, diagonals=False), "lone blank", advice)
 
 
 def _has_neighbour_in(plane: Plane) -> Plane:
@@ -49,7 +49,7 @@ def _has_neighbour_in(plane: Plane) -> Plane:
     return result
 
 
-def angband_outline(survey: Survey) -> Iterator[Sighting]:
+def angband_outline(survey: RollPlanes) -> Iterator[Violation]:
     vault, reader = survey.vault, survey.vault.source.reader
     if not (isinstance(reader, AngbandDialect) and reader.declared(vault.text).is_room):
         return
@@ -62,12 +62,12 @@ def angband_outline(survey: Survey) -> Iterator[Sighting]:
     ]
     opening = survey.holding(may_open)
     gaps = opening & beside(survey.outside, diagonals=False, border=255)
-    yield Sighting("leak", gaps, "open square that touches the outside", "wall it in")
+    yield Violation("leak", gaps, "open square that touches the outside", "wall it in")
     corners = opening & beside(survey.outside, diagonals=True) & ~beside(gaps, diagonals=True)
     advice = "monsters move diagonally, so wall the corner"
-    yield Sighting(
+    yield Violation(
         "leak", corners, "open square whose corner touches the outside", advice, once=True
     )
     holes = survey.blank & ~survey.outside & beside(opening, diagonals=False)
     advice = "the level's rock stays there, so draw floor or wall"
-    yield Sighting("hole", holes, "enclosed blank next to an open square", advice)
+    yield Violation("hole", holes, "enclosed blank next to an open square", advice)

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from delvewright.core.text import counted
-from delvewright.vault.dialects import kharne_db
+from delvewright.core.text import pluralise
 from delvewright.vault.dialects.angband.fields import AngbandDialect, first
+from delvewright.vault.dialects.kharne import database as kharne_db
 from delvewright.vault.lint.crawl_text import directives
 from delvewright.vault.lint.findings import Findings
 from delvewright.vault.model import Vault
@@ -103,7 +103,7 @@ def _check_rows(rows: Sequence[str], width: int, norm: str, out: Findings) -> No
 def _check_count(vault: Vault, height: int | None, line: int, out: Findings) -> None:
     if height is None or height == vault.height:
         return
-    counts = f"the map has {counted(vault.height, 'row')}, and the header says {height}"
+    counts = f"the map has {pluralise(vault.height, 'row')}, and the header says {height}"
     if vault.height > height:
         message = f"{counts}, so the game drops the rest; correct one of them"
         out.add(_RULE, *out.place_of((0, max(0, height))), message)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from delvewright.vault.dialect import Facts
 from delvewright.vault.dialects.angband import glyphs
 from delvewright.vault.dialects.angband.fields import (
     AngbandDialect,
@@ -14,6 +13,7 @@ from delvewright.vault.dialects.angband.fields import (
     value,
     whole,
 )
+from delvewright.vault.dialects.base import Facts
 from delvewright.vault.script import Script
 
 TEMPLATE_LIMIT, LEVEL_SIZE = (33, 11), (198, 66)

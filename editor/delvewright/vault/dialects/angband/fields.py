@@ -4,8 +4,8 @@ from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from typing import ClassVar, NamedTuple
 
-from delvewright.core.problems import Problem
-from delvewright.vault.dialect import Dialect, Record, RowSpan
+from delvewright.core.errors import Problem
+from delvewright.vault.dialects.base import Dialect, Record, RowSpan
 
 Size = tuple[int, int]
 """Width, height."""

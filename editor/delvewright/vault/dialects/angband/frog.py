@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
-from delvewright.vault.dialect import Facts
 from delvewright.vault.dialects.angband import glyphs
 from delvewright.vault.dialects.angband.fields import (
     AngbandDialect,
@@ -13,6 +12,7 @@ from delvewright.vault.dialects.angband.fields import (
     value,
     whole,
 )
+from delvewright.vault.dialects.base import Facts
 from delvewright.vault.script import Script, Shuffle
 from delvewright.vault.tiles import (
     ANY,

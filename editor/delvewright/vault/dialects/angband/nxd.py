@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from delvewright.vault.dialect import Facts
 from delvewright.vault.dialects.angband import glyphs
 from delvewright.vault.dialects.angband.angband4 import LEVEL_SIZE, TEMPLATE_LIMIT
 from delvewright.vault.dialects.angband.fields import (
@@ -18,6 +17,7 @@ from delvewright.vault.dialects.angband.fields import (
     value,
     whole,
 )
+from delvewright.vault.dialects.base import Facts
 from delvewright.vault.script import Script
 
 _SERIAL = re.compile(r"\s*\d+\s*:")

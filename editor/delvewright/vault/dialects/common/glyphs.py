@@ -1,7 +1,7 @@
 """The common format's built-in glyphs, which are those of a floor."""
 
 from delvewright.core import terrain
-from delvewright.vault.dialects import kharne
+from delvewright.vault.dialects.kharne import grid as kharne
 from delvewright.vault.tiles import Part, T, define, item
 
 _MORE: dict[str, Part] = {

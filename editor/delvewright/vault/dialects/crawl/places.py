@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from delvewright.core.problems import did_you_mean, refusal
+from delvewright.core.errors import InputError, did_you_mean
 from delvewright.vault.dialects.crawl.grammar import USUAL_WEIGHT
 
 
@@ -34,7 +34,7 @@ BRANCHES = (
     Branch("Spider", "Spider Nest", 4, 16, Entrance("Lair", 2, 3)),
     Branch("Slime", "Slime Pits", 5, 18, Entrance("Lair", 4, 5)),
     Branch("Orc", "Orcish Mines", 2, 11, Entrance("D", 9, 12)),
-    Branch("Elf", "Elven Halls", 3, 16, Entrance("Orc", 2, 2)),
+    Branch("Elf", "Elven RoomGraph", 3, 16, Entrance("Orc", 2, 2)),
     Branch("Vaults", "Vaults", 5, 20, Entrance("D", 13, 14)),
     Branch("Crypt", "Crypt", 3, 20, Entrance("Vaults", 2, 3)),
     Branch("Tomb", "Tomb", 3, 22, Entrance("Crypt", 3, 3)),
@@ -72,7 +72,7 @@ _RANGE = re.compile(
 _WEIGHT = re.compile(r"(\d{1,9})\s*(?:\(([^()]*)\))?")
 
 
-class Place(NamedTuple):
+class BranchLevel(NamedTuple):
     branch: Branch
     depth: int
 
@@ -92,7 +92,7 @@ class Range(NamedTuple):
     last: int
     denies: bool
 
-    def holds(self, place: Place) -> bool:
+    def holds(self, place: BranchLevel) -> bool:
         depth = place.depth if self.branch else place.absolute_depth
         return self.branch in (None, place.branch) and self.first <= depth <= self.last
 
@@ -105,14 +105,14 @@ def branch_called(name: str) -> Branch:
 def check_choice(branch: str | None, depth: int | None, texts: Iterable[str] = ()) -> None:
     """Raises InputError. A branch that is not the game's passes if one of the files names it."""
     if depth is not None and not 1 <= depth <= DEEPEST:
-        raise refusal(f"a depth is from 1 to {DEEPEST}, not {depth}")
+        raise InputError(f"a depth is from 1 to {DEEPEST}, not {depth}")
     if branch is None or branch_called(branch) in BRANCHES:
         return
     named = re.compile(rf"(?:DEPTH|PLACE|depth|place|branch)\W.*\b{re.escape(branch)}\b")
     if not (branch.isidentifier() and any(map(named.search, set(texts)))):
         codes = [each.code for each in BRANCHES]
         guess = did_you_mean(branch, codes) or f"; the branches are {', '.join(codes)}"
-        raise refusal(f"no branch is called {branch!r}{guess}")
+        raise InputError(f"no branch is called {branch!r}{guess}")
 
 
 def ranges_in(text: str) -> list[Range]:
@@ -130,37 +130,39 @@ def _range(denial: str, name: str, first: str, dash: str, last: str) -> Range:
     return Range(branch, start, end, bool(denial))
 
 
-def allows(ranges: Sequence[Range], place: Place) -> bool:
+def allows(ranges: Sequence[Range], place: BranchLevel) -> bool:
     return {each.denies for each in ranges if each.holds(place)} == {False}
 
 
-def _levels_of(branches: Iterable[Branch]) -> Iterator[Place]:
-    return (Place(each, n) for each in branches for n in range(1, (each.depth or 1) + 1))
+def _levels_of(branches: Iterable[Branch]) -> Iterator[BranchLevel]:
+    return (BranchLevel(each, n) for each in branches for n in range(1, (each.depth or 1) + 1))
 
 
-def first_place(ranges: Sequence[Range], branch: str | None, depth: int | None) -> Place | None:
+def first_place(
+    ranges: Sequence[Range], branch: str | None, depth: int | None
+) -> BranchLevel | None:
     """The first level that the ranges allow, of those that agree with what was chosen."""
     chosen = None if branch is None else branch_called(branch)
 
-    def candidates() -> Iterator[Place]:
+    def candidates() -> Iterator[BranchLevel]:
         for each in ranges:
             within = chosen or each.branch or DUNGEON
             last = max(within.depth or 1, each.first if each.branch == within else 1)
-            yield from (Place(within, n) for n in ([depth] if depth else range(1, last + 1)))
+            yield from (BranchLevel(within, n) for n in ([depth] if depth else range(1, last + 1)))
         if ranges and not chosen and not depth:
             yield from _levels_of(BRANCHES)
 
     return next((place for place in candidates() if allows(ranges, place)), None)
 
 
-def every_place(ranges: Sequence[Range]) -> list[tuple[Place, bool]]:
+def every_place(ranges: Sequence[Range]) -> list[tuple[BranchLevel, bool]]:
     """With whether the ranges allow it. Those that they do come first."""
     branches = dict.fromkeys([*BRANCHES, *(each.branch for each in ranges if each.branch)])
     found = _levels_of(branches)
     return sorted(((place, allows(ranges, place)) for place in found), key=lambda pair: not pair[1])
 
 
-def weight_at(text: str, place: Place) -> int:
+def weight_at(text: str, place: BranchLevel) -> int:
     """Of a `WEIGHT:`. The first range that matches wins, and else the last bare number."""
     found = _WEIGHT.findall(text)
     ranged = (int(weight) for weight, where in found if allows(ranges_in(where), place))

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
-from delvewright.core.problems import Problem
+from delvewright.core.errors import Problem
 
 _DIRECTIVE = re.compile(r"([A-Z]+|default-depth):(.*)", re.DOTALL)
 _LUA_BLOCK = re.compile(r"(?:(?:lua|prelude|veto|validate|epilogue)\s*)?\{\{")

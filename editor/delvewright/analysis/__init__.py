@@ -1,0 +1,1 @@
+"""Checks, sweeps and balance runs: the work behind the commands."""

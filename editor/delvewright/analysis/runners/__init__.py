@@ -1,0 +1,1 @@
+"""Runs a batch of tasks, on this machine or on a cluster."""

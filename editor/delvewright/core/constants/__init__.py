@@ -1,0 +1,1 @@
+"""The constants that a designer tunes, and the file that holds them."""

@@ -1,0 +1,62 @@
+"""Problems are values: a place, a rule and a message."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, Literal, overload
+
+Severity = Literal["error", "warning"]
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    message: str
+    path: Path | str | None = None
+    """The file, or the flag or argument, that holds the fault."""
+    line: int | None = None
+    column: int | None = None
+    rule: str = "syntax"
+    severity: Severity = "error"
+
+    def __str__(self) -> str:
+        place = ":".join(str(part) for part in (self.path, self.line, self.column) if part)
+        return f"{place}: {self.message}" if place else self.message
+
+
+class InputError(ValueError):
+    """Input that cannot be used. Its text is fit to show to the user."""
+
+    @overload
+    def __init__(
+        self, message: str, path: Path | str | None = None, line: int | None = None
+    ) -> None: ...
+
+    @overload
+    def __init__(self, *problems: Problem) -> None: ...
+
+    def __init__(self, *arguments: Any, **place: Any) -> None:
+        """Take the message and place of one problem, or any number of whole problems."""
+        is_message = bool(arguments) and isinstance(arguments[0], str)
+        self.problems: tuple[Problem, ...] = (
+            (Problem(*arguments, **place),) if is_message else arguments
+        )
+        super().__init__(*self.problems)
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.problems))
+
+
+def format_error(error: Exception) -> str:
+    return str(error) if isinstance(error, InputError) else f"delvewright failed: {error!r}"
+
+
+def only_errors(problems: Iterable[Problem]) -> list[Problem]:
+    return [problem for problem in problems if problem.severity == "error"]
+
+
+def did_you_mean(word: str, known: Iterable[str], cutoff: float = 0.6) -> str:
+    """The tail of a message that offers the nearest known word, or nothing."""
+    spellings = {name.casefold(): name for name in known}
+    nearest = get_close_matches(word[:80].casefold(), spellings, n=1, cutoff=cutoff)
+    return f"; did you mean {spellings[nearest[0]]}?" if nearest else ""

@@ -1,0 +1,1 @@
+"""The ways to lay out a floor's walls, and the passes that they share."""

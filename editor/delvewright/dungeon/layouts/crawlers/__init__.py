@@ -1,0 +1,1 @@
+"""The layout whose walls are laid by crawlers."""

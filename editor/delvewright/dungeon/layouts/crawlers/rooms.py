@@ -1,0 +1,153 @@
+"""Cuts the floor into cells and builds a room in most of them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+from delvewright.core import terrain
+from delvewright.core.cancellation import raise_if_cancelled
+from delvewright.core.constants.table import Constants
+from delvewright.core.dice import Dice, key
+from delvewright.core.geometry import EAST, HEADINGS, SOUTH, Heading, Rect, ahead
+from delvewright.dungeon.floor import Mouth
+from delvewright.dungeon.layouts.site import BORDER_PIECE, Site
+
+
+class _Plan(NamedTuple):
+    kind: str
+    half_width: tuple[int, int]
+    half_height: tuple[int, int]
+    mouths: tuple[tuple[str, int], ...]
+    """Sets of mouths, as their glyphs, with weights."""
+
+
+_THROUGH = _Plan("through", (3, 6), (2, 4), (("::", 50), (":::", 15), ("::+", 15), ("::_", 20)))
+_SIDE = _Plan("side", (1, 4), (1, 3), (("+", 50), ("++", 15), (":+", 15), (":_", 20)))
+_CELL_WIDTH, _CELL_HEIGHT = 20, 16
+
+
+@dataclass(frozen=True, eq=False)
+class Shell:
+    """A room as built, before the room graph gives it a purpose."""
+
+    identity: int
+    kind: str
+    rect: Rect
+    """With its walls."""
+    mouths: tuple[Mouth, ...]
+
+
+def cell_lines(site: Site) -> tuple[list[int], list[int]]:
+    """The columns and the rows at which cells begin, and the floor's far edges."""
+
+    def cuts(length: int, cell: int) -> list[int]:
+        count = (length + cell // 2) // cell
+        return [index * length // count for index in range(count + 1)]
+
+    return cuts(site.width, _CELL_WIDTH), cuts(site.height, _CELL_HEIGHT)
+
+
+def build_rooms(site: Site, constants: Constants, vaults: Sequence[Rect]) -> list[Shell]:
+    columns, rows = cell_lines(site)
+    shells = []
+    for j, down in enumerate(pairwise(rows)):
+        raise_if_cancelled()
+        for i, across in enumerate(pairwise(columns)):
+            identity = key(site.identity, "room", i, j)
+            plan = _SIDE if (i + j) % 2 else _THROUGH
+            if plan is _SIDE and not Dice(identity, "exists").percent(constants.roomProb):
+                continue
+            rect = _place(site, identity, plan, across, down, constants.minCorrWidth)
+            if not rect or any(map(rect.grown(constants.minCorrWidth).overlaps, vaults)):
+                continue
+            narrowest = min(rect.width, rect.height) - 2
+            if narrowest < constants.smallestRoomWidth:
+                site.warnings.append(
+                    f"room at {rect.middle[0]},{rect.middle[1]} is {narrowest} wide,"
+                    f" below smallestRoomWidth = {constants.smallestRoomWidth}: not built"
+                )
+                site.tell(f"The {site.warnings[-1]}")
+                continue
+            shells.append(_build(site, identity, plan, rect, constants))
+            site.tell(f"A {plan.kind} room is built")
+    return shells
+
+
+def _arch_width(gap: int) -> int:
+    return max(gap | 1, 3)
+
+
+def _place(
+    site: Site, identity: int, plan: _Plan, across: tuple[int, int], down: tuple[int, int], gap: int
+) -> Rect | None:
+    least = (_arch_width(gap) + 1) // 2 if plan is _THROUGH else 1
+    columns = _span(Dice(identity, "across"), plan.half_width, least, across, site.width, gap)
+    rows = _span(Dice(identity, "down"), plan.half_height, least, down, site.height, gap)
+    return Rect(columns.start, rows.start, len(columns), len(rows)) if columns and rows else None
+
+
+def _span(
+    dice: Dice, half_sizes: tuple[int, int], least: int, cell: tuple[int, int], floor: int, gap: int
+) -> range:
+    """Where a room lies along one axis, walls included. Empty if it cannot fit."""
+    first = 1 + gap if cell[0] == 0 else cell[0] + (gap + 1) // 2
+    end = floor - 1 - gap if cell[1] == floor else cell[1] - gap // 2
+    half = min(max(dice.between(*half_sizes), least), (end - first - 3) // 2)
+    if half < least:
+        return range(0)
+    length = 2 * half + 3
+    start = dice.between(first, end - length)
+    # A sliver between a room and the border would be a pointless passage.
+    if cell[0] == 0 and start - 1 < gap + 3:
+        start = 0
+    elif cell[1] == floor and floor - 1 - (start + length) < gap + 3:
+        start = floor - length
+    return range(start, start + length)
+
+
+def _build(site: Site, identity: int, plan: _Plan, rect: Rect, constants: Constants) -> Shell:
+    gap = constants.minCorrWidth
+    inside = rect.grown(-1)
+    sides = [side for side in HEADINGS if site.bounds.holds(_beyond(rect, side, 1))]
+    piece = site.new_piece() if len(sides) == len(HEADINGS) else BORDER_PIECE
+    glyphs = Dice(identity, "mouths").weighted(plan.mouths)
+    if min(inside.width, inside.height) < _arch_width(gap) + 2:
+        glyphs = terrain.DOOR * len(glyphs)
+    order = [side for side in Dice(identity, "sides").shuffled(HEADINGS) if side in sides]
+    mouths = tuple(_mouth(rect, *pair, gap) for pair in zip(glyphs, order, strict=False))
+    gaps = {square: mouth.glyph for mouth in mouths for square in mouth.squares}
+    site.clear_for_room(inside)
+    for square, _ in rect.edge():
+        if square in gaps:
+            site.put(square, gaps[square])
+        else:
+            site.lay_wall(square, piece)
+    if plan is _THROUGH:
+        for square in _columns(inside, gap, constants.jumperLife):
+            site.put(square, terrain.COLUMN)
+    return Shell(identity, plan.kind, rect, mouths)
+
+
+def _beyond(rect: Rect, side: Heading, distance: int) -> tuple[int, int]:
+    """The square so far out from the middle of a side."""
+    return ahead(rect.middle, side, (rect.width if side[0] else rect.height) // 2 + distance)
+
+
+def _mouth(rect: Rect, glyph: str, side: Heading, gap: int) -> Mouth:
+    half = 0 if glyph == terrain.DOOR else _arch_width(gap) // 2
+    along = SOUTH if side[0] else EAST
+    middle = _beyond(rect, side, 0)
+    return Mouth(glyph, tuple(ahead(middle, along, n) for n in range(-half, half + 1)), side)
+
+
+def _columns(inside: Rect, gap: int, most: int) -> Iterator[tuple[int, int]]:
+    length, breadth = max(inside[2:]), min(inside[2:])
+    if breadth < 3 * gap + 2:
+        return
+    count = min(most, (length - gap) // (gap + 1))
+    first = (length - (count * (gap + 1) - gap)) // 2
+    for along in range(first, first + count * (gap + 1), gap + 1):
+        for across in (gap, breadth - 1 - gap):
+            column, row = (along, across) if inside.width >= inside.height else (across, along)
+            yield inside.left + column, inside.top + row

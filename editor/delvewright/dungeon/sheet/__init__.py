@@ -1,0 +1,1 @@
+"""Sheets: the TOML files that describe a dungeon."""

@@ -1,0 +1,62 @@
+"""A pack as TOML, which a sheet's floor and a common vault both write in the same way."""
+
+from delvewright.core import limits
+from delvewright.core.errors import did_you_mean
+from delvewright.core.geometry import COMPASS
+from delvewright.core.toml.reader import Table
+from delvewright.dungeon.bestiary import FACTIONS, Bestiary
+from delvewright.dungeon.floor import MOST_MEMBERS, ROLES, Pack
+from delvewright.dungeon.sheet.model import PackPlan
+
+
+class PackReader:
+    """With no bestiary, members' names are taken as they are written."""
+
+    def __init__(self, bestiary: Bestiary | None) -> None:
+        self.bestiary = bestiary
+        self.spellings = {name.casefold(): name for name in FACTIONS}
+
+    def faction(self, name: str) -> str:
+        return self.spellings.setdefault(name.strip().casefold(), name.strip())
+
+    def packs(self, table: Table) -> tuple[PackPlan, ...]:
+        return tuple(map(self._pack, table.tables("pack")))
+
+    def _pack(self, table: Table) -> PackPlan:
+        table.expect("facing", "role", "faction", "route", required=("members", "at"))
+        if not (members := [name.strip() for name in table.texts("members")]):
+            raise table.wrong("members", "at least one monster's name")
+        if len(members) > MOST_MEMBERS:
+            raise table.place("members").error(f"a pack has at most {MOST_MEMBERS:,} members")
+        if isinstance(table.values.get("facing"), int | float):
+            facing = table.number("facing", 0, -360, 360) % 360
+        else:
+            facing = 45.0 * COMPASS.index(table.choice("facing", "east", COMPASS))
+        role = table.choice("role", "none", (*ROLES, "none"))
+        pack = Pack(
+            members=tuple(self._member(name, table) for name in members),
+            at=table.pair("at"),
+            facing=facing,
+            role=None if role == "none" else role,
+            faction=self.faction(table.text("faction", "")) or None,
+            route=table.squares("route"),
+        )
+        table.limit("route", len(pack.route), limits.STOPS)
+        return PackPlan(pack, table.place("at"))
+
+    def _member(self, name: str, table: Table) -> str:
+        if self.bestiary is None:
+            return name
+        if name not in self.bestiary:
+            nearest = did_you_mean(name, (species.name for species in self.bestiary))
+            raise table.place("members").error(f"no monster is called {name!r}{nearest}")
+        return self.bestiary[name].name
+
+
+def pack_values(pack: Pack) -> dict[str, object]:
+    """What has to be written for the pack to be read back the same."""
+    eighths, rest = divmod(pack.facing, 45)
+    facing = pack.facing if rest else COMPASS[int(eighths) % 8]
+    optional = {"role": pack.role, "faction": pack.faction, "route": pack.route}
+    told = {key: value for key, value in optional.items() if value}
+    return {"members": pack.members, "at": pack.at, "facing": facing, **told}

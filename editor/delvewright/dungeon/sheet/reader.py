@@ -1,0 +1,255 @@
+"""Reads a sheet from TOML. What needs the finished floor to check is left to `build`."""
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import combinations
+from pathlib import Path
+
+from delvewright.core import limits, terrain
+from delvewright.core.arguments import SEED_RANGE
+from delvewright.core.constants.table import Value, named
+from delvewright.core.errors import InputError, did_you_mean
+from delvewright.core.files import read_bytes
+from delvewright.core.geometry import Square
+from delvewright.core.text import decode
+from delvewright.core.toml.reader import Table, parse_toml
+from delvewright.dungeon.bestiary import (
+    MAX_PACE,
+    MAX_STAT,
+    Bestiary,
+    Species,
+    built_in_bestiary,
+    load_bestiary,
+    read_all_species,
+)
+from delvewright.dungeon.floor import DEFAULT_SIZE, MAX_LEVEL, MAX_SIZE
+from delvewright.dungeon.layouts.crawlers.layout import check_size
+from delvewright.dungeon.sheet.model import (
+    DEFAULT_SEED,
+    OVERLAYS,
+    ROOM_MARKS,
+    VERBS,
+    FloorPlan,
+    Order,
+    PartyPlan,
+    RoomMark,
+    Sheet,
+)
+from delvewright.dungeon.sheet.pack_tables import PackReader
+from delvewright.dungeon.sheet.scene import read_scene
+from delvewright.dungeon.sheet.size_limits import check_floors
+
+FORMAT = 1
+_SIGN_OF_SHEET = re.compile(r"""\s*(["']?format["']?\s*=|\[\[?\s*(floor|party)\b)""", re.IGNORECASE)
+_PACK_HEADER = re.compile(r"^[ \t]*\[\[ *floor\.pack *\]\]", re.MULTILINE)
+
+
+def looks_like_sheet(lines: Sequence[str]) -> bool:
+    return any(map(_SIGN_OF_SHEET.match, lines))
+
+
+def load_sheet(path: Path) -> Sheet:
+    return parse_sheet(sheet_source(read_bytes(path), path), path)
+
+
+def sheet_source(data: bytes, path: Path) -> str:
+    text, _ = decode(data, path)
+    if not looks_like_sheet(text.splitlines()) and path.suffix.lower() != ".toml":
+        raise InputError(f"is not a sheet: a sheet is TOML that begins format = {FORMAT}", path)
+    return text
+
+
+def parse_sheet(text: str, path: Path | None = None) -> Sheet:
+    # Each pack has a member, and so many would take seconds to parse.
+    if len(_PACK_HEADER.findall(text)) > limits.MONSTERS.most:
+        raise InputError(limits.MONSTERS.passed(advice="it has more packs than that"), path)
+    return _SheetReader(parse_toml(text, path), path).read()
+
+
+class _SheetReader:
+    def __init__(self, top: Table, path: Path | None) -> None:
+        self.top, self.path = top, path
+        self.packs = PackReader(None)
+
+    def read(self) -> Sheet:
+        top = self.top
+        if "vault" in top:
+            raise top.place().error("holds [[vault]] tables, so it is a vault file and no sheet")
+        if "format" not in map(str.casefold, top.values):
+            raise top.place().error(f"is not a sheet: a sheet begins format = {FORMAT}")
+        if top.whole("format", 0, 1, 10**6) > FORMAT:
+            raise top.wrong("format", f"{FORMAT} for this version of delvewright")
+        top.expect(
+            *("format", "name", "about", "seed", "constants", "vaults", "bestiary", "friends"),
+            *("monster", "party", "floor", "show", "scene"),
+        )
+        bestiary, bestiary_path = built_in_bestiary(), None
+        if "bestiary" in top:
+            bestiary_path = self.file("bestiary", top.text("bestiary", ""))
+            bestiary, warnings = load_bestiary(bestiary_path)
+            top.warnings.extend(warnings)
+        if own := read_all_species(top):
+            bestiary = Bestiary([*bestiary, *own])
+        self.packs = PackReader(bestiary)
+        if len(tables := top.tables("floor")) > MAX_LEVEL:
+            raise top.place("floor").error(f"a dungeon has at most {MAX_LEVEL} floors")
+        check_floors(floors := tuple(map(self.floor, tables)) or (FloorPlan(),), self.path)
+        top.limit("vaults", len(top.texts("vaults")), limits.VAULT_PATHS)
+        inline = isinstance(top.values.get("constants"), dict)
+        constants = None if inline else top.text("constants", None)
+        return Sheet(
+            path=self.path,
+            name=top.text("name", self.path.stem if self.path else ""),
+            about=top.text("about", ""),
+            seed=top.whole("seed", DEFAULT_SEED, *SEED_RANGE),
+            constants=None if constants is None else self.file("constants", constants),
+            settings=_settings(top.table("constants")) if inline else (),
+            vaults=tuple(self.file("vaults", name) for name in top.texts("vaults")),
+            bestiary=bestiary,
+            bestiary_path=bestiary_path,
+            friends=self.friends(),
+            party=_party(top.table("party"), len(floors)) if "party" in top else None,
+            floors=floors,
+            overlays=_overlays(top),
+            scene=read_scene(top.table("scene"), len(floors)) if "scene" in top else None,
+            warnings=tuple(top.warnings),
+        )
+
+    def file(self, key: str, name: str) -> Path:
+        path = (self.path.parent if self.path else Path()) / name.replace("\\", "/")
+        if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises on an impossible name)
+            raise self.top.place(key).error(f"{key} names {path}, and there is no such file")
+        return path
+
+    def friends(self) -> frozenset[frozenset[str]]:
+        groups = self.top.values.get("friends", [])
+        if not isinstance(groups, list) or not all(
+            isinstance(group, list) and all(isinstance(name, str) for name in group)
+            for group in groups
+        ):
+            raise self.top.wrong("friends", 'a list of pairs, such as [["Meat", "Line"]]')
+        self.top.limit("friends", sum(map(len, groups)), limits.FRIENDS)
+        known = list(self.packs.spellings.values())
+        for name in (name for group in groups for name in group):
+            if self.packs.faction(name) not in known:
+                cause = f"no pack is of the faction {name!r}{did_you_mean(name, known)}"
+                self.top.warnings.append(self.top.place("friends").warning(cause))
+        pairs = (
+            pair for group in groups for pair in combinations(map(self.packs.faction, group), 2)
+        )
+        return frozenset(map(frozenset, pairs))
+
+    def floor(self, table: Table) -> FloorPlan:
+        table.expect("map", "size", "depth", "room", "pack", "locks")
+        size = table.pair("size", "[width, height]") if "size" in table else DEFAULT_SIZE
+        try:
+            if "map" not in table:
+                check_size(*size)
+        except InputError as error:
+            raise table.place("size").error(str(error)) from None
+        return FloorPlan(
+            rows=_map(table) if "map" in table else None,
+            size=size,
+            depth=table.whole("depth", None, 1, MAX_LEVEL),
+            marks=tuple(map(_room_mark, table.tables("room"))),
+            packs=self.packs.packs(table),
+            locks=tuple(map(_lock, table.tables("locks"))),
+            place=table.place(),
+        )
+
+
+def _settings(table: Table) -> tuple[tuple[str, Value], ...]:
+    settings = []
+    for name, value in table.values.items():
+        try:
+            constant = named(name)
+            settings.append((constant.name, constant.checked(value)))
+        except InputError as error:
+            raise table.place(name).error(str(error)) from None
+    return tuple(settings)
+
+
+def _map(table: Table) -> tuple[str, ...]:
+    place = table.place("map")
+    drawn = "\n".join(table.texts("map")).split("\n")
+    numbered = [(n, row.rstrip()) for n, row in enumerate(drawn, 1) if row.strip()]
+    rows = [row for _, row in numbered]
+    if not rows:
+        raise place.error("the map is empty")
+    width = max(map(len, rows))
+    if width > MAX_SIZE[0] or len(rows) > MAX_SIZE[1]:
+        raise place.error("the map is over the limit of {}x{} squares".format(*MAX_SIZE))
+    for row, (offset, text) in enumerate(numbered):
+        if strays := set(text) - terrain.NAMES.keys():
+            column = min(map(text.index, strays))
+            line = place.line and place.line + offset
+            raise replace(place, line=line).error(
+                f"{text[column]!r} at square {column},{row} is not a floor glyph;"
+                f" those are {' '.join(terrain.DRAWN_GLYPHS)} and the digits"
+            )
+    return tuple(row.ljust(width) for row in rows)
+
+
+def _overlays(top: Table) -> tuple[str, ...]:
+    names = tuple(name.strip().lower() for name in top.texts("show", Sheet.overlays))
+    if not set(names) <= set(OVERLAYS):
+        raise top.wrong("show", f"a list of {', '.join(OVERLAYS)}")
+    return names
+
+
+def _lock(table: Table) -> tuple[Square, Square]:
+    table.expect(required=("door", "key"))
+    return table.pair("door"), table.pair("key")
+
+
+def _room_mark(table: Table) -> RoomMark:
+    table.expect(required=("at", "kind"))
+    kind = table.choice("kind", "", ROOM_MARKS)
+    return RoomMark(table.pair("at"), kind, table.place("at"))
+
+
+def _party(table: Table, floors: int) -> PartyPlan:
+    table.expect(
+        *("floor", "at", "health", "speed", "strength", "attackVerbs", "pace", "fights", "orders")
+    )
+    species = Species(
+        "Party",
+        health=table.span("health", 100, 1, MAX_STAT),
+        speed=table.span("speed", 10, 0, MAX_STAT),
+        strength=table.span("strength", 8, 0, MAX_STAT),
+        verbs=table.texts("attackVerbs", ("slashes", "stabs", "whacks")),
+        pace=table.number("pace", 4.0, 0, MAX_PACE),
+    )
+    plan = PartyPlan(
+        species,
+        floor=table.whole("floor", 1, 1, floors),
+        at=table.pair("at") if "at" in table else None,
+        fights=table.flag("fights", True),
+        place=table.place("at"),
+    )
+    if isinstance(table.values.get("orders"), str):
+        table.choice("orders", "", ("delve",))
+        return replace(plan, orders="delve")
+    table.limit("orders", len(written := table.tables("orders")), limits.ORDERS)
+    orders = sorted(map(_order, written), key=lambda order: order.t)
+    return replace(plan, orders=tuple(order for order in orders if order.verb))
+
+
+def _order(table: Table) -> Order:
+    table.expect("t", *VERBS)
+    verbs = [verb for verb in VERBS if verb in table]
+    if len(verbs) != 1:
+        raise table.place().error(f"an order needs exactly one of {', '.join(VERBS)}")
+    order = Order(table.number("t", 0, 0, 10**9), verbs[0], place=table.place())
+    match order.verb:
+        case "go" | "put":
+            return replace(order, square=table.pair(order.verb))
+        case "hit" | "strike" | "raise":
+            return replace(order, word=table.text(order.verb, ""))
+        case "stairs":
+            return replace(order, word=table.choice("stairs", "", ("up", "down")))
+        case "fights":
+            return replace(order, word=str(table.flag("fights", True)).lower())
+    return order if table.flag(order.verb, True) else replace(order, verb="")

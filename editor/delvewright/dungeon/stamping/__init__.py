@@ -1,0 +1,1 @@
+"""Sets vaults into a generated floor."""

@@ -1,0 +1,48 @@
+"""One roll of a vault of any dialect, in the glyphs of a floor."""
+
+from delvewright.core import terrain
+from delvewright.core.dice import Dice
+from delvewright.core.geometry import Square
+from delvewright.dungeon.stamping.doors import open_up
+from delvewright.vault.dialects.common.dialect import Common
+from delvewright.vault.dialects.kharne.grid import GLYPHS, Kharne
+from delvewright.vault.model import Book, Vault
+from delvewright.vault.tiles import DOORS, GAPS, WALKABLE, T, Terrain, Tile
+
+_SOLID = {
+    **dict.fromkeys((T.WALL, T.OUTER_WALL, T.VEIN, T.RUBBLE), terrain.DIGGABLE),
+    **dict.fromkeys((T.COLUMN, T.STATUE, T.TREE), terrain.COLUMN),
+}
+
+
+def glyph_of(ground: Terrain) -> str:
+    """A vault's stairs and locks are not the floor's own, so they are floor and doors."""
+    if ground in WALKABLE:
+        return terrain.DOOR if ground in DOORS else terrain.FLOOR
+    if ground in GAPS:
+        return terrain.LEDGE if ground is T.LEDGE else terrain.WATER
+    return terrain.OUTSIDE if ground is T.OUTSIDE else _SOLID.get(ground, terrain.WALL)
+
+
+def _with_contents(tile: Tile, depth: int) -> str:
+    if (glyph := glyph_of(tile.terrain)) not in terrain.FLOOR + terrain.OUTSIDE:
+        return glyph
+    if tile.monster:
+        return str(max(0, min(9, depth * (tile.monster_depths - 1) + tile.monster_levels)))
+    return terrain.TREASURE if tile.items else terrain.TRAP if tile.trap else glyph
+
+
+def floor_rows(vault: Vault, identity: int, depth: int, others: tuple[Vault, ...]) -> list[str]:
+    """Neither turned nor mirrored. Subvaults come from `others`."""
+    outer_wall: set[Square] = set()
+    if vault.dialect == Kharne.name:  # Its glyphs are a floor's, and this needs no NumPy.
+        known = {*GLYPHS, terrain.OUTSIDE}
+        rows = [[g if g in known else terrain.FLOOR for g in row] for row in vault.rows]
+    else:
+        # A Crawl map with no depth of the main dungeon is rolled on a level of its own branch.
+        level = depth if vault.facts.shallowest else None
+        roll = vault.roll(identity, Book(vault.source, (), others), depth=level)
+        rows = [[_with_contents(tile, depth) for tile in tiles] for tiles in roll.tiles]
+        outer_wall = {at for at, tile in roll.squares() if tile.terrain is T.OUTER_WALL}
+    open_up(rows, outer_wall, Dice(identity, "doors"), diagonals=vault.dialect != Common.name)
+    return list(map("".join, rows))

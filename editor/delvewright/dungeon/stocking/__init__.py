@@ -1,0 +1,1 @@
+"""Fills a floor with packs, treasure and traps."""

@@ -1,0 +1,60 @@
+"""Treasure and traps. Neither moves a wall or a pack."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import product
+
+from delvewright.core import terrain
+from delvewright.core.constants.table import Constants
+from delvewright.core.dice import Dice, branch, key
+from delvewright.core.geometry import Square
+from delvewright.dungeon.floor import Floor, Room, area_share
+
+_HOARD = {"boss": 3, "locked": 2, "goal": 1}
+"""Heaps that such a room holds beyond the first, if treasure is on at all."""
+_PLOT = 5
+"""Each plot of this many squares a side rolls for its own trap, so that a change stays local."""
+_TRIES = 4
+
+
+def furnish(floor: Floor, constants: Constants) -> Floor:
+    rows = [bytearray(row, "ascii") for row in floor.rows]
+    for column, row in _traps(floor, constants.trapsPerFloor):
+        rows[row][column] = ord(terrain.TRAP)
+    for room in floor.rooms:
+        for column, row in _treasure(floor, room, constants.treasureRate):
+            rows[row][column] = ord(terrain.TREASURE)
+    return replace(floor, rows=tuple(row.decode() for row in rows))
+
+
+def _treasure(floor: Floor, room: Room, rate: float) -> Iterator[Square]:
+    """Along the walls, as far from the ways in as may be."""
+    dice, hoard = Dice(room.identity, "treasure"), sum(_HOARD.get(kind, 0) for kind in room.kinds)
+    if {"start", "vault"} & set(room.kinds) or not (dice.chance(rate) or (hoard and rate)):
+        return
+
+    ways = [mouth.middle for mouth in room.mouths]
+
+    def seclusion(square: Square) -> tuple[int, Square]:
+        column, row = square
+        return -min([abs(x - column) + abs(y - row) for x, y in ways]), square
+
+    bare = sorted((at for at in room.squares if floor.glyph_at(at) == terrain.FLOOR), key=seclusion)
+    yield from dice.shuffled(bare[: 2 * (hoard + 2)])[: min(1 + hoard, len(bare) // 3)]
+
+
+def _traps(floor: Floor, per_floor: float) -> Iterator[Square]:
+    plots = list(product(range(0, floor.width, _PLOT), range(0, floor.height, _PLOT)))
+    rate = per_floor * area_share(floor.width, floor.height) / len(plots)
+    start = floor.room_of_kind("start")
+    stems = [key(floor.seed, floor.number, "trap", left) for left in range(floor.width)]
+    dice = Dice()
+    for left, top in plots:
+        dice.state = branch(stems[left], top)
+        for _ in range(_TRIES if dice.chance(rate) else 0):
+            square = left + dice.below(_PLOT), top + dice.below(_PLOT)
+            in_vault = any(vault.rect.holds(square) for vault in floor.vaults)
+            spared = in_vault or (start and square in start.squares)
+            if floor.glyph_at(square) == terrain.FLOOR and not spared:
+                yield square
+                break

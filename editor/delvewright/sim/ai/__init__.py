@@ -1,0 +1,1 @@
+"""How a monster notices others, and chooses what to do."""

@@ -1,0 +1,1 @@
+"""Going back in time, and saving a moment to play on from."""

@@ -1,0 +1,1 @@
+"""How creatures walk, on a floor and between floors."""

@@ -1,0 +1,1 @@
+"""The party of adventurers: its orders, its paths and what it finds."""

@@ -1,0 +1,1 @@
+"""The app's panes. Each has a folder of its own."""

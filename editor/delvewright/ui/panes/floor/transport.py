@@ -1,0 +1,49 @@
+"""The buttons of play, the clock, and the timeline with its fights and deaths."""
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+
+from delvewright.sim import clock
+from delvewright.sim.state.events import EventKind
+from delvewright.ui.theme import colours
+from delvewright.ui.widgets.captions import Caption, Chip
+from delvewright.ui.widgets.scrubber import Scrubber
+from delvewright.workspace.playback import Playback
+
+_SHORTEST = clock.steps(30)
+_FIGHT, _DEATH = ("┿", colours.FACTIONS[1]), ("x", colours.DANGER)
+
+
+class Transport(Horizontal):
+    def __init__(self) -> None:
+        super().__init__(classes="bar", id="transport")
+        self._play, self._clock = Chip("", "play", "space", id="play"), Caption("clock")
+        self._speed, self._scrubber, self._end = Caption("speed"), Scrubber(), Caption("end")
+
+    def compose(self) -> ComposeResult:
+        yield self._play
+        yield Chip("|<", "restart", "Back to the start: r", id="restart")
+        yield Chip("<", "jump(-1)", "One step back: ,", id="back")
+        yield Chip(">", "jump(1)", "One step on: .", id="step")
+        yield Chip(">!", "next_event", "Run to the next event: e", id="next-event")
+        yield Chip("-", "speed(-1)", "Slower", id="slower")
+        yield self._speed
+        yield Chip("+", "speed(1)", "Faster", id="faster")
+        yield self._clock
+        yield self._scrubber
+        yield self._end
+
+    def show(self, playback: Playback) -> None:
+        timeline, length = playback.timeline, _SHORTEST
+        start, now = timeline.start, timeline.world.clock
+        while length <= timeline.frontier - start:  # Doubling holds the marks still in between.
+            length *= 2
+        self._play.say("Pause" if playback.playing else "▶ Play")
+        self._clock.say(clock.stamp(now, 2))
+        self._speed.say("▶▶" if playback.is_hurrying else f"{playback.speed:g}x".removeprefix("0"))
+        self._end.say((clock.stamp(start + length)[:-2], colours.MUTED))
+        marks = (
+            (step - start, *(_DEATH if kind is EventKind.DEATH else _FIGHT))
+            for step, kind in timeline.marks
+        )
+        self._scrubber.show(now - start, timeline.frontier - start, length, marks)

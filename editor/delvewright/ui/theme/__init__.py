@@ -1,0 +1,1 @@
+"""The app's colours, and the filters that fit them to a terminal."""

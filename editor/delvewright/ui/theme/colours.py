@@ -1,0 +1,71 @@
+"""Every colour of the app. None carries a meaning alone: a glyph, case or underline does too."""
+
+from functools import cache
+
+from rich.style import Style
+from textual.color import Color
+from textual.theme import Theme
+
+NIGHT = "#0e0d12"
+PANEL = "#17151d"
+TEXT = "#ddd6c6"
+MUTED = "#8f8a80"
+TORCH = "#f0c05a"
+DANGER = "#ff6b5e"
+GOOD = "#8fd18a"
+
+ROCK = NIGHT
+WALL = "#211f29"
+HALL = "#46413b"
+ROOM = "#524b41"
+GRIT = "#7a7266"
+WOOD = "#d9a066"
+BLOOD = "#c22a1e"
+POISON = "#c58cff"
+GOLD = "#ffe066"
+NEW_WALL = "#f0503c"
+NEW_FLOOR = "#9cf5d0"
+WATER = "#1f4f7a"
+
+FACTIONS = ("#ffab1a", "#6cc4f5")
+"""Orange and sky blue stay apart for every common kind of colour blindness."""
+NO_FACTION = "#e3a6d0"
+PARTY = "#ffffff"
+
+THEME = Theme(
+    name="delvewright",
+    primary=TORCH,
+    secondary=FACTIONS[1],
+    accent=TORCH,
+    foreground=TEXT,
+    background=NIGHT,
+    surface=PANEL,
+    panel="#24212c",
+    error=DANGER,
+    warning=FACTIONS[0],
+    success=GOOD,
+    dark=True,
+)
+
+
+@cache
+def text_style(
+    colour: str | None = None,
+    on: str | None = None,
+    *,
+    bold: bool = False,
+    reverse: bool = False,
+    underline: bool = False,
+) -> Style:
+    return Style(
+        color=colour,
+        bgcolor=on,
+        bold=bold or None,
+        reverse=reverse or None,
+        underline=underline or None,
+    )
+
+
+@cache
+def blend(base: str, tint: str, share: float) -> str:
+    return Color.parse(base).blend(Color.parse(tint), share).hex

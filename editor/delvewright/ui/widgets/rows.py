@@ -1,0 +1,110 @@
+"""A list that draws only the rows in view, so that thousands cost no more than ten."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic, TypeVar
+
+from rich.segment import Segment
+from rich.style import Style
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.geometry import Region, Size
+from textual.message import Message
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+from delvewright.core.text import printable
+from delvewright.ui.theme import colours
+
+T = TypeVar("T")
+Piece = tuple[str, Style]
+
+
+class Rows(ScrollView, Generic[T], can_focus=True, inherit_bindings=False):
+    ALLOW_SELECT = False
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up", "move(-1)", show=False),
+        Binding("down", "move(1)", show=False),
+        Binding("home", "move(-1000000000)", show=False),
+        Binding("end", "move(1000000000)", show=False),
+        Binding("enter", "choose", show=False),
+    ]
+
+    @dataclass
+    class Picked(Message):
+        """The user moved to a row; or, if `firmly`, clicked it or pressed enter."""
+
+        rows: ScrollView
+        index: int
+        item: Any
+        """As it was then: the list may be another by the time this arrives."""
+        firmly: bool
+        column: int = 0
+
+        @property
+        def control(self) -> ScrollView:
+            return self.rows
+
+    def __init__(self, draw: Callable[[T, int], Sequence[Piece]], empty: str, id: str) -> None:
+        """`draw` is given an item and the width."""
+        super().__init__(id=id)
+        self._draw, self.empty = draw, empty
+        self.items: Sequence[T] = ()
+        self.cursor: int | None = None
+
+    def show(self, items: Sequence[T], cursor: int | None = None) -> None:
+        self.items, self.cursor = items, cursor
+        if self.size.area:  # Assigning it would have the whole screen laid out again.
+            self.set_reactive(Rows.virtual_size, Size(0, len(items)))
+            self._scroll_update(self.virtual_size)
+        else:
+            self.virtual_size = Size(0, len(items))
+        self.refresh()
+        self._reveal_cursor()
+
+    def refresh_cursor(self) -> None:
+        if self.cursor is not None:
+            self.refresh_line(self.cursor)
+
+    def on_resize(self) -> None:
+        self._reveal_cursor()
+
+    def _reveal_cursor(self) -> None:
+        if self.cursor is not None and self.size.height:
+            row = Region(0, self.cursor, 1, 1)
+            self.scroll_to_region(row, animate=False, immediate=True, force=True)
+
+    def action_move(self, rows: int, firmly: bool = False) -> None:
+        if self.items:
+            start = -1 if self.cursor is None and rows > 0 else self.cursor or 0
+            index = max(0, min(len(self.items) - 1, start + rows))
+            self.show(self.items, index)
+            self.post_message(self.Picked(self, index, self.items[index], firmly))
+
+    def action_choose(self) -> None:
+        self.action_move(0, firmly=True)
+
+    def on_click(self, event: events.Click) -> None:
+        offset = event.get_content_offset(self)
+        if offset is not None and (index := offset.y + self.scroll_offset.y) < len(self.items):
+            self.show(self.items, index)
+            self.post_message(self.Picked(self, index, self.items[index], True, offset.x))
+
+    def render_line(self, y: int) -> Strip:
+        index, width = y + self.scroll_offset.y, self.scrollable_content_region.width
+        ground = self.rich_style
+        pieces: Sequence[Piece] = (
+            [(self.empty, colours.text_style(colours.MUTED))] if index == 0 else []
+        )
+        if index < len(self.items):
+            pieces = self._draw(self.items[index], width)
+        if index == self.cursor:
+            ground = colours.text_style(
+                colours.TORCH if self.has_focus else colours.MUTED, colours.NIGHT, reverse=True
+            )
+            pieces = [(text, ground) for text, _ in pieces]
+        segments = [Segment(printable(text), ground + style) for text, style in pieces]
+        strip = Strip(segments)
+        if strip.cell_length > width > 0:
+            strip = Strip([*strip.crop(0, width - 1), Segment("…", ground)])
+        return strip.crop_extend(0, width, ground)

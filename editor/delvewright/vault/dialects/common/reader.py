@@ -1,0 +1,168 @@
+"""From a `[[vault]]` table to a script and facts. Each fault is an InputError with its line."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from delvewright.core.toml.reader import Table
+from delvewright.vault.dialects.base import Facts
+from delvewright.vault.dialects.common.glyphs import BUILT_IN
+from delvewright.vault.dialects.kharne.grid import DEEPEST
+from delvewright.vault.script import Choices, Deal, Replace, Script, Share, Shuffle, Step, Subvault
+from delvewright.vault.tiles import ANY, Definition, Layer, Terrain, Tile
+
+KEYS = (
+    *("name", "map", "author", "tags", "minDepth", "maxDepth", "weight", "rotate", "mirror"),
+    *("legend", "step", "pack", "skipped", "source"),
+)
+MIRRORS = {
+    "both": (True, True),
+    "across": (True, False),
+    "down": (False, True),
+    "none": (False, False),
+}
+_TILE_KEYS = (
+    *("terrain", "feature", "trap", "monster", "monsterLevels", "monsterDepths"),
+    *("items", "itemLevels", "glyph", "weight", "text"),
+)
+_STEPS = ("replace", "deal", "shuffle", "subvault")
+_MOST = 10**9
+
+
+def read_facts(vault: Table) -> Facts:
+    return Facts(
+        vault.text("author", None),
+        vault.texts("tags"),
+        vault.whole("minDepth", None, 0, _MOST),
+        vault.whole("maxDepth", None, 0, _MOST),
+        vault.whole("weight", Facts().weight, 0, _MOST),
+        vault.flag("rotate", True),
+        *MIRRORS[vault.choice("mirror", "both", tuple(MIRRORS))],
+    )
+
+
+def read_script(vault: Table) -> Script:
+    legend = vault.table("legend")
+    for glyph in legend.values:
+        if len(glyph) != 1:
+            raise legend.place(glyph).error(f"a legend's key is one glyph, not {glyph!r}")
+    own = {glyph: _definition(legend, glyph) for glyph in legend.values}
+    steps = tuple(map(_step, vault.tables("step")))
+    return Script(
+        BUILT_IN | own,
+        steps,
+        vault.texts("skipped"),
+        deepest=None if "source" in vault else DEEPEST,
+    )
+
+
+def _definition(legend: Table, glyph: str) -> Definition:
+    value = legend.values[glyph]
+    entry = legend.table(glyph) if isinstance(value, dict) else None
+    if entry and "layers" in entry:
+        entry.expect("layers", "text")
+        layers = tuple(map(_layer, entry.tables("layers")))
+    elif entry and "choices" in entry:
+        layers = (_layer(entry),)
+    else:
+        layers = (Layer(tuple(_choices(legend, glyph))),)
+    described = "; ".join(
+        " or ".join(dict.fromkeys(describe(tile) for tile, _ in layer.choices)) for layer in layers
+    )
+    return Definition(entry.text("text", described) if entry else described, layers)
+
+
+def _layer(table: Table) -> Layer:
+    table.expect("group", "text", required=["choices"])
+    return Layer(tuple(_choices(table, "choices")), table.whole("group", None, 0, _MOST))
+
+
+def _choices(parent: Table, key: str) -> Iterator[tuple[Tile, int]]:
+    value = parent.values[key]
+    written = list(value) if isinstance(value, list | str) else [value]
+    if not written or not all(isinstance(each, dict | str) for each in written):
+        raise parent.wrong(key, "built-in glyphs, a table, or a list of glyphs and tables")
+    tables = [
+        parent.inline(key, each if isinstance(each, dict) else {"glyph": each}) for each in written
+    ]
+    outcomes = [(_tiles(table), table.whole("weight", 1, 1, _MOST)) for table in tables]
+    most = max(len(tiles) for tiles, _ in outcomes)
+    for tiles, weight in outcomes:
+        yield from ((tile, weight * most // len(tiles)) for tile in tiles)
+
+
+def _tiles(table: Table) -> list[Tile]:
+    """One; or two alike in odds, for `*`."""
+    table.expect(*_TILE_KEYS)
+    glyph = table.text("glyph", None)
+    if glyph is not None and len(glyph) != 1:
+        raise table.wrong("glyph", "one glyph")
+    if glyph is not None and table.values.keys() <= {"glyph", "weight"}:
+        if glyph not in BUILT_IN:
+            raise table.wrong("glyph", "a built-in glyph")
+        return [tile._replace(glyph=tile.glyph or glyph) for tile in BUILT_IN[glyph].tiles]
+    monster = table.text("monster", ANY if "monsterLevels" in table else None)
+    written = Tile(
+        Terrain(table.choice("terrain", Terrain.FLOOR, tuple(Terrain))),
+        table.text("feature", None),
+        table.flag("trap", False),
+        monster,
+        table.whole("monsterLevels", 0, -_MOST, _MOST),
+        table.whole("monsterDepths", 1, 0, _MOST),
+        table.texts("items"),
+        table.whole("itemLevels", 0, -_MOST, _MOST),
+        glyph,
+    )
+    return [written]
+
+
+def describe(tile: Tile) -> str:
+    def thing(name: str, kind: str, levels: int) -> str:
+        return f"{kind if name == ANY else name}{f' +{levels}' if levels else ''}"
+
+    words = (
+        [tile.feature or tile.terrain] if tile.feature or tile.terrain is not Terrain.FLOOR else []
+    )
+    words += ["trap"] * (tile.trap and not tile.feature)
+    words += [thing(tile.monster, "monster", tile.monster_levels)] if tile.monster else []
+    words += [thing(name, "item", tile.item_levels) for name in tile.items]
+    return ", ".join(words) or "floor"
+
+
+def _step(table: Table) -> Step:
+    verbs = [verb for verb in _STEPS if verb in table]
+    if len(verbs) != 1:
+        raise table.place().error(f"a step needs exactly one of {', '.join(_STEPS)}")
+    if verbs == ["shuffle"]:
+        table.expect("shuffle")
+        written = table.texts("shuffle")
+        blocks = tuple(written[0]) if isinstance(table.values["shuffle"], str) else written
+        if len(set(map(len, blocks))) != 1 or not blocks[0]:
+            raise table.wrong("shuffle", "glyphs, or a list of blocks of equal length")
+        return Shuffle(blocks)
+    keys = table.text(verbs[0], "")
+    if verbs == ["replace"]:
+        table.expect("replace", "together", required=["with"])
+        return Replace(keys, _weights(table), table.flag("together", False))
+    if verbs == ["subvault"]:
+        table.expect("subvault", required=["tags"])
+        return Subvault(keys, _weights(table, "tags"))
+    table.expect("deal", required=["shares"])
+    return Deal(keys, tuple(map(_share, table.tables("shares"))))
+
+
+def _share(table: Table) -> Share:
+    table.expect("count", "together", required=["with"])
+    return Share(
+        table.whole("count", None, 1, _MOST), _weights(table), table.flag("together", False)
+    )
+
+
+def _weights(table: Table, key: str = "with") -> Choices:
+    if isinstance(written := table.values[key], str):
+        choices = tuple(Counter(written if key == "with" else [written]).items())
+    else:
+        weights = table.table(key)
+        choices = tuple((name, weights.whole(name, 1, 1, _MOST)) for name in weights.values)
+    if not choices or (key == "with" and any(len(glyph) != 1 for glyph, _ in choices)):
+        raise table.wrong(key, 'glyphs, or weights for single glyphs: { "." = 3, "#" = 1 }')
+    return choices

@@ -1,0 +1,79 @@
+"""From a script and facts to the text of a `[[vault]]` table."""
+
+from collections.abc import Mapping
+
+from delvewright.vault.dialects.base import Facts
+from delvewright.vault.dialects.common.reader import MIRRORS
+from delvewright.vault.script import Deal, Replace, Shuffle, Step, Subvault
+from delvewright.vault.tiles import BARE, Definition, Layer, Tile
+
+Values = Mapping[str, object]
+_TILE_KEYS = {
+    "terrain": "terrain",
+    "feature": "feature",
+    "trap": "trap",
+    "monster": "monster",
+    "monster_levels": "monsterLevels",
+    "monster_depths": "monsterDepths",
+    "items": "items",
+    "item_levels": "itemLevels",
+    "glyph": "glyph",
+}
+
+
+def tile_table(tile: Tile) -> dict[str, object]:
+    told = (field for field in _TILE_KEYS if getattr(tile, field) != getattr(BARE, field))
+    values = {_TILE_KEYS[field]: getattr(tile, field) for field in told}
+    # A glyph alone would stand for the built-in one.
+    return values if values.keys() - {"glyph"} else {"terrain": tile.terrain, **values}
+
+
+def _layer(layer: Layer) -> dict[str, object]:
+    choices = [tile_table(tile) | ({"weight": n} if n != 1 else {}) for tile, n in layer.choices]
+    return {"choices": choices} | ({} if layer.group is None else {"group": layer.group})
+
+
+def definition_table(definition: Definition) -> Values:
+    layers = definition.layers or (Layer(((BARE, 1),)),)
+    if len(layers) > 1:
+        return {"text": definition.text, "layers": list(map(_layer, layers))}
+    if len(layers[0].choices) > 1:
+        return {"text": definition.text, **_layer(layers[0])}
+    return {"text": definition.text, **tile_table(layers[0].choices[0][0])}
+
+
+def step_table(step: Step) -> Values:
+    def together(wanted: bool) -> dict[str, bool]:
+        return {"together": True} if wanted else {}
+
+    match step:
+        case Replace():
+            return {"replace": step.keys, "with": dict(step.choices), **together(step.together)}
+        case Deal():
+            shares = [
+                {**({"count": count} if count else {}), "with": dict(choices), **together(as_one)}
+                for count, choices, as_one in step.shares
+            ]
+            return {"deal": step.keys, "shares": shares}
+        case Shuffle():
+            return {"shuffle": step.blocks}
+        case Subvault():
+            return {"subvault": step.keys, "tags": dict(step.tags)}
+    raise ValueError(f"{step} rolls nothing")
+
+
+def facts_table(facts: Facts) -> Values:
+    def told(facts: Facts) -> Values:
+        mirror = (facts.mirrors_across, facts.mirrors_down)
+        return {
+            "author": facts.author,
+            "tags": facts.tags,
+            "minDepth": facts.shallowest,
+            "maxDepth": facts.deepest,
+            "weight": facts.weight,
+            "rotate": facts.turns,
+            "mirror": next(name for name, meaning in MIRRORS.items() if meaning == mirror),
+        }
+
+    usual = told(Facts())
+    return {key: value for key, value in told(facts).items() if value != usual[key]}

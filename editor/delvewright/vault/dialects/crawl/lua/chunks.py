@@ -1,0 +1,125 @@
+"""The Lua of a `.des` file, as chunks whose lines are the file's own."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from delvewright.core.text import chomp, split_lines
+from delvewright.vault.dialects.crawl.dialect import Crawl
+from delvewright.vault.dialects.crawl.syntax import Directive, Lua, Token, scan
+from delvewright.vault.model import Source, Vault
+
+_BLOCK = re.compile(r"\s*(\w*)\s*\{\{(.*?)(?:\}\}\s*)?", re.DOTALL)
+_DEFINITION = re.compile(
+    r"(?<![\w.:])(?:function\s+([\w.]+)|([A-Za-z_][\w.]*)\s*=(?!=))|namespace\W+(\w+)"
+)
+_ONE_DEFINITION_OF_MANY = re.compile(r"^(\w+(?:[ \t]*,[ \t]*\w+)+)[ \t]*=(?!=)", re.MULTILINE)
+_LOCAL = re.compile(r"\blocal\s+(?:function\s+)?\w+")
+_MAIN = "main"
+
+
+def blocks_of(tokens: Iterable[Token]) -> dict[str, str]:
+    """The main program, and any of prelude, veto, validate and epilogue."""
+    pieces: defaultdict[str, dict[int, str]] = defaultdict(dict)
+    for token in tokens:
+        if isinstance(token, Directive) and token.word != "NAME":
+            tags = re.sub(r"[^\w -]", " ", token.value) if token.word == "TAGS" else ""
+            pieces[_MAIN][token.line] = f"_directive({token.line}, '{token.word}', '{tags}');"
+        elif isinstance(token, Lua):
+            block = _BLOCK.fullmatch(token.text) if token.is_block else None
+            kind, code = block.groups() if block else ("", token.text)
+            pieces[_MAIN if kind in ("", "lua") else kind].update(
+                enumerate(code.split("\n"), token.line)
+            )
+    return {kind: "local _, _directive = ...; " + _joined(lines) for kind, lines in pieces.items()}
+
+
+def _joined(lines: Mapping[int, str]) -> str:
+    """Lua would take a carriage return for one more line."""
+    return "\n".join(lines.get(n, "") for n in range(max(lines) + 1)).replace("\r", " ")
+
+
+@dataclass(frozen=True)
+class Prelude:
+    """A file's Lua outside its maps."""
+
+    path: str
+    text: str = field(repr=False)
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        """The globals that it seems to define. One too many only costs the time to load it."""
+        code = _LOCAL.sub("", self.text)
+        names = {"".join(found) for found in _DEFINITION.findall(code)}
+        names.update(re.findall(r"\w+", " ".join(_ONE_DEFINITION_OF_MANY.findall(code))))
+        return frozenset(names)
+
+
+class _Outside(NamedTuple):
+    lua: str
+    depths: dict[str, str]
+    """The `default-depth:` that each map comes under."""
+    depth_lines: list[tuple[int, str]]
+
+
+@lru_cache(maxsize=1024)
+def _outside_maps(text: str) -> _Outside:
+    lua: list[Token] = []
+    depths, depth_lines, in_a_map = {}, [(0, "")], False
+    for token in scan([chomp(line) for line in split_lines(text)]):
+        if isinstance(token, Directive) and token.word == "NAME":
+            depths[token.value], in_a_map = depth_lines[-1][1], True
+        elif isinstance(token, Directive) and token.word == "default-depth":
+            depth_lines.append((token.line, token.value))
+            in_a_map = False
+        elif isinstance(token, Lua) and not in_a_map:
+            lua.append(token)
+    return _Outside(blocks_of(lua).get(_MAIN, ""), depths, depth_lines)
+
+
+def prelude_of(source: Source) -> Prelude | None:
+    if isinstance(source.reader, Crawl) and (lua := _outside_maps(source.text).lua):
+        return _prelude(str(source.path or "the file"), lua)
+    return None
+
+
+_prelude = lru_cache(maxsize=1024)(Prelude)
+
+
+def default_depth_of(vault: Vault) -> str:
+    """By its name, since edits move lines; a map that is new goes by its line."""
+    if "default-depth:" not in vault.source.text:
+        return ""
+    _, depths, depth_lines = _outside_maps(vault.source.text)
+    return depths.get(vault.name, [text for line, text in depth_lines if line < vault.line][-1])
+
+
+@dataclass(frozen=True)
+class Helpers:
+    """The preludes of the opened files. The game runs them all; a roll, those that it needs."""
+
+    preludes: tuple[Prelude, ...] = ()
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        """Every cached roll hashes this. Lengths, unlike texts, hash alike in any process."""
+        return hash(tuple(len(each.text) for each in self.preludes))
+
+    @classmethod
+    def of(cls, sources: Iterable[Source]) -> "Helpers":
+        return cls(tuple(filter(None, map(prelude_of, sources))))
+
+    def defining(self, names: Iterable[str], loaded: Sequence[Prelude]) -> tuple[Prelude, ...]:
+        wanted = set(names)
+        return tuple(
+            each
+            for each in self.preludes
+            if not wanted.isdisjoint(each.names)
+            if each not in loaded
+        )

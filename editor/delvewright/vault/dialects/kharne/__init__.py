@@ -1,0 +1,1 @@
+"""Kharne's vaults: plain grids, and its SQLite database."""

@@ -1,0 +1,1 @@
+"""Applies a vault's randomness, as its game does."""

@@ -1,0 +1,87 @@
+"""What one square can become, with the odds, worked out and not sampled."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+
+from delvewright.core.geometry import Square
+from delvewright.vault.dialects.common.reader import describe
+from delvewright.vault.model import Vault
+from delvewright.vault.script import Choices, Deal, Paint, Replace, Script, Shuffle, Step, Subvault
+from delvewright.vault.tiles import BARE, UNDEFINED, Definition, Tile
+
+Shares = dict[str, float]
+_SUBVAULT = "a subvault"
+_MOST_OUTCOMES = 200
+
+
+def odds_at(vault: Vault, square: Square, script: Script | None = None) -> list[tuple[str, float]]:
+    """The likeliest first. A deal from a random number of squares uses their mean number."""
+    script = script or vault.script
+    shares: Shares = {vault.rows[square[1]][square[0]]: 1.0}
+    counts: Shares = dict(Counter("".join(vault.rows)))
+    for step in script.steps:
+        if isinstance(step, Paint) and square in step.squares:
+            shares = {step.glyphs[step.squares.index(square)]: 1.0}
+        moves = _moves(step, counts)
+        shares, counts = _after(shares, moves), _after(counts, moves)
+    odds: defaultdict[str, float] = defaultdict(float)
+    for glyph, share in shares.items():
+        outcomes = (
+            {glyph: 1.0} if glyph == _SUBVAULT else _outcomes(script.glyphs.get(glyph, UNDEFINED))
+        )
+        for text, chance in outcomes.items():
+            odds[text] += share * chance
+    return sorted(((text, p) for text, p in odds.items() if p > 1e-9), key=lambda pair: -pair[1])
+
+
+def _shares_of(choices: Choices) -> Shares:
+    total = sum(weight for _, weight in choices)
+    return {glyph: weight / total for glyph, weight in choices}
+
+
+def _moves(step: Step, counts: Shares) -> dict[str, Shares]:
+    match step:
+        case Replace():
+            return dict.fromkeys(step.keys, _shares_of(step.choices))
+        case Subvault():
+            return {glyph: {_SUBVAULT: 1.0} for glyph in step.keys}
+        case Shuffle():
+            text, length = "".join(step.blocks), len(step.blocks[0])
+            places = ((glyph, text.index(glyph) % length) for glyph in set(text))
+            return {
+                g: _shares_of(tuple(Counter(text[place::length]).items())) for g, place in places
+            }
+        case Deal():
+            left = total = sum(counts.get(glyph, 0) for glyph in set(step.keys)) or 1
+            dealt: defaultdict[str, float] = defaultdict(float)
+            for share in step.shares:
+                left -= (taken := min(left, share.squares or left))
+                for glyph, chance in _shares_of(share.choices).items():
+                    dealt[glyph] += chance * taken / total
+            return {key: {**dealt, key: dealt.get(key, 0) + left / total} for key in step.keys}
+    return {}
+
+
+def _after(shares: Shares, moves: Mapping[str, Shares]) -> Shares:
+    result: defaultdict[str, float] = defaultdict(float)
+    for glyph, share in shares.items():
+        for new, chance in moves.get(glyph, {glyph: 1.0}).items():
+            result[new] += share * chance
+    return result
+
+
+def _outcomes(definition: Definition) -> Shares:
+    tiles: list[tuple[Tile, float]] = [(BARE, 1.0)]
+    for layer in definition.layers:
+        total = sum(weight for _, weight in layer.choices)
+        tiles = [
+            (t.under(top), p * weight / total) for t, p in tiles for top, weight in layer.choices
+        ]
+        if len(tiles) > _MOST_OUTCOMES:
+            return {definition.text: 1.0}
+    if len(tiles) == 1 and definition.layers and len(definition.text) > 1:
+        return {definition.text: 1.0}
+    told: defaultdict[str, float] = defaultdict(float)
+    for tile, chance in tiles:
+        told[describe(tile)] += chance
+    return told

@@ -1,0 +1,1 @@
+"""The open files: their text, their unsaved changes and their undo history."""

@@ -1,0 +1,1 @@
+"""The editing tools for vaults and packs, without a screen."""
