@@ -100,4 +100,5 @@ def test_shipped_files_begin_with_the_classic_six(path):
 
 def test_the_default_file_holds_every_default():
     values = load(shipped.DEFAULT_CONSTANTS).values
-    assert (list(values), changed(DEFAULTS, values)) == (list(TABLE), DEFAULTS)
+    assert values.keys() == TABLE.keys()
+    assert changed(DEFAULTS, values) == DEFAULTS

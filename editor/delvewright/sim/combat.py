@@ -28,7 +28,7 @@ class Attack(NamedTuple):
 
 
 def _blow_range(world: World, attacker: Creature, defender: Creature) -> float:
-    return attacker.radius + world.constants.reach + defender.radius
+    return float(attacker.radius + world.constants.reach + defender.radius)
 
 
 def attack_range(world: World, attacker: Creature, defender: Creature) -> float:

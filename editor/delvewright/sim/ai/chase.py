@@ -22,7 +22,7 @@ _SLACK = 0.01
 
 def notice_of(world: World, monster: Monster) -> float:
     if monster.is_simple:
-        return world.constants.simpleChaseRange * SQUARE_METRES
+        return float(world.constants.simpleChaseRange * SQUARE_METRES)
     return monster.species.notice
 
 

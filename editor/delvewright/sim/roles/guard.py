@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
+from delvewright.core.constants.table import Constant, Stage, register_constants
 from delvewright.core.space import Point
 from delvewright.dungeon.floor import GUARD
 from delvewright.sim.roles.role import Homing
@@ -15,6 +16,18 @@ if TYPE_CHECKING:
     from delvewright.sim.state.world import World
 
 _AT_POST = Why(Cause.AT_POST)
+
+# fmt: off
+register_constants(Stage.BEHAVIOUR, "guards",
+    Constant("noiseRange", 15.0, 0, 1000, "m",
+        "How far off an idle guard hears a hunt or a fight, and turns to it."),
+    Constant("guardLeash", 12.0, 0, 1000, "m",
+        "How far from its post a guard hunts the party."),
+    Constant("leashInFeud", False, 0, 1, "",
+        "Whether guardLeash holds in a feud too."),
+    order=20,
+)
+# fmt: on
 
 
 class Guard(Homing):

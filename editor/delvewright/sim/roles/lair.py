@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from delvewright.core.constants.table import Constant, Stage, register_constants
 from delvewright.dungeon.floor import LAIR, Room
 from delvewright.sim.clock import steps
 from delvewright.sim.roles.role import Homing
@@ -14,6 +15,16 @@ if TYPE_CHECKING:
     from delvewright.sim.state.world import World
 
 _WOKEN_BY_PARTY = Why(Cause.WOKEN_BY_PARTY)
+
+# fmt: off
+register_constants(Stage.BEHAVIOUR, "lairs",
+    Constant("lairWakeRange", 15.0, 0, 1000, "m",
+        "A blow or shot this near wakes a lair, walls or not."),
+    Constant("lairSleepAfter", 120.0, 0, 86400, "s",
+        "How long a lair is idle at home before it sleeps again."),
+    order=40,
+)
+# fmt: on
 
 
 class Lair(Homing):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
-from delvewright.core.constants.table import Constants
+from delvewright.core.constants.table import Constant, Constants, Stage, register_constants
 from delvewright.core.space import Point, bearing
 from delvewright.dungeon.floor import PATROL
 from delvewright.dungeon.routes import Leg, Route
@@ -24,6 +24,22 @@ _NO_LEG = Leg(1, 0, 0, 0, 0, 0)
 _ON_ROUTE = 1e-6
 _Cruiser = tuple["Patrol", Monster, float, float, float, float, float, float]
 """A walker, its stride along the route, and the leg that it is on."""
+
+# fmt: off
+register_constants(Stage.BEHAVIOUR, "patrols",
+    Constant("patrolPace", 0.45, 0.01, 2, "",
+        "A patrol's pace, as a share of its slowest member's."),
+    Constant("patrolStagger", 1.5, 0, 600, "s",
+        "The wait between one member of a patrol setting out and the next."),
+    Constant("patrolGap", 2.0, 0, 100, "m",
+        "How far short of the one before it a member of a patrol stops."),
+    Constant("patrolRest", 6.0, 0, 3600, "s",
+        "How long a patrol rests at each end of its route."),
+    Constant("routeLimit", 60, 1, 10000, "squares",
+        "A patrol's walk is cut at this length."),
+    order=30,
+)
+# fmt: on
 
 
 class March:
