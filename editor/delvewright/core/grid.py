@@ -1,12 +1,17 @@
-"""Which squares are open, and the floods and shortest walks over them."""
+"""Says which squares are open, and floods them to find distances, areas and shortest walks.
+
+Every flood is breadth-first and steps north, east, south and west, in that order. Stored floors
+depend on the order.
+"""
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from copy import copy
+from itertools import chain
 from typing import TYPE_CHECKING
 
-from delvewright.core.geometry import Square
+from delvewright.core.geometry import HEADINGS, Square, ahead
 
 if TYPE_CHECKING:
     import numpy as np
@@ -14,10 +19,27 @@ if TYPE_CHECKING:
 
 UNREACHED = -1
 _FIRST_MOVE = 2
+"""A flood marks a square with this plus the index, in `Mask.moves`, of the move that led there."""
+
+
+def flood(starts: Iterable[Square], can_enter: Callable[[Square], bool]) -> list[Square]:
+    """Return the starts, then every square that can be walked to from them, nearest first.
+
+    This suits a map that changes or that has no mask. A mask's own floods are much faster.
+    """
+    found = list(starts)
+    seen = set(found)
+    for square in found:
+        for heading in HEADINGS:
+            beside = ahead(square, heading)
+            if beside not in seen and can_enter(beside):
+                seen.add(beside)
+                found.append(beside)
+    return found
 
 
 class Mask:
-    """One byte a square, 1 where open, in a flat array.
+    """Holds one byte for each square, 1 where it is open, in a flat array.
 
     A closed rim runs all round, so that a flood needs no test of bounds.
     """
@@ -36,111 +58,113 @@ class Mask:
         return (square[1] + 1) * self.stride + square[0] + 1
 
     def square(self, index: int) -> Square:
-        row, column = divmod(index, self.stride)
-        return column - 1, row - 1
+        return index % self.stride - 1, index // self.stride - 1
+
+    @property
+    def moves(self) -> tuple[int, ...]:
+        """Return what a step north, east, south and west adds to an index."""
+        return -self.stride, 1, self.stride, -1
 
     def is_open(self, square: Square) -> bool:
         inside = 0 <= square[0] < self.width and 0 <= square[1] < self.height
         return inside and bool(self.open[self.index(square)])
 
     def blocks(self, size: int) -> Mask:
-        """Open where a square is the top left of an open block, `size` on a side."""
+        """Return a mask that is open at the top left of each open block, `size` on a side."""
         squares = int.from_bytes(self.open, "little")
         fitting = squares
         for down in range(size):
             for across in range(size):
                 fitting &= squares >> 8 * (down * self.stride + across)
-        return self._like(bytearray(fitting.to_bytes(len(self.open), "little")))
+        result = copy(self)
+        result.open = bytearray(fitting.to_bytes(len(self.open), "little"))
+        return result
 
     def opened(self, squares: Iterable[Square]) -> Mask:
-        return self._with(squares, 1)
+        return self._with_squares(squares, 1)
 
     def closed(self, squares: Iterable[Square]) -> Mask:
-        return self._with(squares, 0)
+        return self._with_squares(squares, 0)
 
-    def _with(self, squares: Iterable[Square], value: int) -> Mask:
-        result = self._like(self.open[:])
+    def _with_squares(self, squares: Iterable[Square], value: int) -> Mask:
+        result = copy(self)
+        result.open = self.open[:]
         for square in squares:
             result.open[self.index(square)] = value
         return result
 
-    def _like(self, squares: bytearray) -> Mask:
-        result = Mask((), "")
-        result.width, result.height, result.stride = self.width, self.height, self.stride
-        result.open = squares
-        return result
-
-    def distances(self, starts: Iterable[Square]) -> list[int]:
-        """The four-way walk from the nearest start to every index, or UNREACHED."""
-        unvisited = self.open[:]
-        found = [UNREACHED] * len(unvisited)
-        frontier = [self.index(start) for start in starts]
-        for index in frontier:
-            unvisited[index] = 0
-        stride, distance = self.stride, 0
-        while frontier:
-            following = []
-            for index in frontier:
-                found[index] = distance
+    def _flood(self, starts: Iterable[Square], marks: bytearray) -> Iterator[list[int]]:
+        """Yield rings of indices, marking each square with the move that reached it."""
+        ring = [self.index(start) for start in starts]
+        for index in ring:
+            marks[index] = 0
+        stride = self.stride
+        north, east, south, west = range(_FIRST_MOVE, _FIRST_MOVE + 4)
+        while ring:
+            yield ring
+            next_ring = []
+            for index in ring:
                 # Written out, since a loop over the four takes half as long again.
-                if unvisited[beside := index - stride]:
-                    unvisited[beside] = 0
-                    following.append(beside)
-                if unvisited[beside := index + 1]:
-                    unvisited[beside] = 0
-                    following.append(beside)
-                if unvisited[beside := index + stride]:
-                    unvisited[beside] = 0
-                    following.append(beside)
-                if unvisited[beside := index - 1]:
-                    unvisited[beside] = 0
-                    following.append(beside)
-            frontier, distance = following, distance + 1
-        return found
+                if marks[beside := index - stride] == 1:
+                    marks[beside] = north
+                    next_ring.append(beside)
+                if marks[beside := index + 1] == 1:
+                    marks[beside] = east
+                    next_ring.append(beside)
+                if marks[beside := index + stride] == 1:
+                    marks[beside] = south
+                    next_ring.append(beside)
+                if marks[beside := index - 1] == 1:
+                    marks[beside] = west
+                    next_ring.append(beside)
+            ring = next_ring
 
-    def spread(self, start: Square) -> Iterator[Square]:
-        """The squares that can be walked to, nearest first. Searches only as far as it is read."""
-        return self._spread(start, self.open[:])
+    def index_rings(self, starts: Iterable[Square]) -> Iterator[list[int]]:
+        """Yield the indices that are 0, 1, 2 and more steps from the nearest start.
 
-    def _spread(self, start: Square, marks: bytearray) -> Iterator[Square]:
-        """Marks each open square that it reaches with the move that led there."""
-        stride, queue = self.stride, deque([self.index(start)])
-        moves = tuple(enumerate(self.moves, _FIRST_MOVE))
-        marks[queue[0]] = 0
-        while queue:
-            index = queue.popleft()
-            yield index % stride - 1, index // stride - 1
-            for mark, move in moves:
-                if marks[index + move] == 1:
-                    marks[index + move] = mark
-                    queue.append(index + move)
-
-    @property
-    def moves(self) -> tuple[int, ...]:
-        """What a step north, east, south and west adds to an index."""
-        return -self.stride, 1, self.stride, -1
+        A start need not be open. The flood goes only as far as it is read.
+        """
+        return self._flood(starts, self.open[:])
 
     def rings(self, start: Square) -> Iterator[list[Square]]:
-        """The squares 0, 1, 2 and more steps away."""
-        inner: set[int] = set()
-        ring, moves = {self.index(start)}, self.moves
-        while ring:
+        """Yield the squares that are 0, 1, 2 and more steps away, each ring in reading order."""
+        for ring in self.index_rings([start]):
             yield [self.square(index) for index in sorted(ring)]
-            beside = {index + move for index in ring for move in moves if self.open[index + move]}
-            inner, ring = ring, beside - inner - ring
+
+    def spread(self, start: Square) -> Iterator[Square]:
+        """Yield the squares that can be walked to, nearest first."""
+        return map(self.square, chain.from_iterable(self.index_rings([start])))
+
+    def distances(self, starts: Iterable[Square]) -> list[int]:
+        """Return for each index the steps from the nearest start, or UNREACHED."""
+        distances = [UNREACHED] * len(self.open)
+        for distance, ring in enumerate(self.index_rings(starts)):
+            for index in ring:
+                distances[index] = distance
+        return distances
 
     def path(self, start: Square, is_goal: Callable[[Square], bool]) -> list[Square] | None:
-        """A shortest walk to the nearest goal, both ends included."""
-        marks, moves = self.open[:], self.moves
-        if (goal := next(filter(is_goal, self._spread(start, marks)), None)) is None:
+        """Return a shortest walk to the nearest goal, both ends included, if there is one."""
+        marks = self.open[:]
+        reached = map(self.square, chain.from_iterable(self._flood([start], marks)))
+        goal = next(filter(is_goal, reached), None)
+        if goal is None:
             return None
+        moves = self.moves
         backward = [self.index(goal)]
         while mark := marks[backward[-1]]:
             backward.append(backward[-1] - moves[mark - _FIRST_MOVE])
         return list(map(self.square, reversed(backward)))
 
+    def areas(self) -> Iterator[list[int]]:
+        """Yield the indices of each open area that is cut off from the others."""
+        marks = self.open[:]
+        index = 0
+        while (index := marks.find(1, index)) >= 0:
+            yield list(chain.from_iterable(self._flood([self.square(index)], marks)))
+
     def to_array(self) -> NDArray[np.bool_]:
-        """Indexed [row, column]."""
+        """Return the open squares as an array, indexed [row, column]."""
         import numpy as np  # Slow to load, and the app starts without it.
 
         padded = np.frombuffer(self.open, dtype=np.uint8).reshape(-1, self.stride)

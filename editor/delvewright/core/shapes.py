@@ -1,21 +1,24 @@
-"""Shapes and symmetries, as squares."""
+"""Works out the squares of the shapes and symmetries that a designer draws with."""
 
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
 
-from delvewright.core.geometry import HEADINGS, Rect, Square, ahead
+from delvewright.core.geometry import Rect, Square, ahead
+from delvewright.core.grid import flood
 
 
 def between(one: Square, other: Square) -> Rect:
-    (left, right), (top, bottom) = (sorted(pair) for pair in zip(one, other, strict=True))
+    """Return the rectangle that has these two squares as opposite corners."""
+    left, right = sorted((one[0], other[0]))
+    top, bottom = sorted((one[1], other[1]))
     return Rect(left, top, right - left + 1, bottom - top + 1)
 
 
 def ellipse(box: Rect) -> set[Square]:
-    """Filled. It reaches all four sides of its box."""
+    """Return the filled ellipse that reaches all four sides of the box."""
 
-    def from_middle(place: int, start: int, length: int) -> float:
-        steps = abs(2 * (place - start) + 1 - length)
+    def from_middle(position: int, start: int, length: int) -> float:
+        steps = abs(2 * (position - start) + 1 - length)
         return 0 if steps <= 1 else steps / length
 
     return {
@@ -28,21 +31,16 @@ def ellipse(box: Rect) -> set[Square]:
 
 
 def outline(filled: set[Square]) -> set[Square]:
-    """With no diagonal gap, since most games' monsters walk through those."""
+    """Return a shape's edge with no diagonal gap, since most games' monsters walk through those."""
     around = [(across, down) for across in (-1, 0, 1) for down in (-1, 0, 1)]
     return {square for square in filled if any(ahead(square, way) not in filled for way in around)}
 
 
 def area_of_like(rows: Sequence[str], start: Square) -> set[Square]:
-    """The squares of one glyph that are joined by their sides."""
-    bounds, glyph = Rect(0, 0, len(rows[0]), len(rows)), rows[start[1]][start[0]]
-    area, queue = {start}, [start]
-    for square in queue:
-        for beside in (ahead(square, way) for way in HEADINGS):
-            if beside not in area and bounds.holds(beside) and rows[beside[1]][beside[0]] == glyph:
-                area.add(beside)
-                queue.append(beside)
-    return area
+    """Return the squares that have the start's glyph and are joined to it by their sides."""
+    bounds = Rect(0, 0, len(rows[0]), len(rows))
+    glyph = rows[start[1]][start[0]]
+    return set(flood([start], lambda at: bounds.holds(at) and rows[at[1]][at[0]] == glyph))
 
 
 class Symmetry(StrEnum):
@@ -53,9 +51,10 @@ class Symmetry(StrEnum):
     TURNING = "four-way"
 
     def images(self, square: Square, width: int, height: int) -> Iterator[Square]:
-        """The square and its twins. An oblong has no twin a quarter turn from some squares."""
+        """Yield the square and its twins. In an oblong, some have none a quarter turn away."""
         column, row = square
-        mirrored_column, mirrored_row = width - 1 - column, height - 1 - row
+        mirrored_column = width - 1 - column
+        mirrored_row = height - 1 - row
         yield square
         if self in (Symmetry.HORIZONTAL, Symmetry.BOTH):
             yield mirrored_column, row
