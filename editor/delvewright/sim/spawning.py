@@ -21,7 +21,7 @@ from delvewright.sim.roles.lair import Lair
 from delvewright.sim.roles.patrol import March, Patrol, StrandedPatrol
 from delvewright.sim.roles.role import Role
 from delvewright.sim.state.creature import Monster
-from delvewright.sim.state.level import Level
+from delvewright.sim.state.level import Level, PackRoute, PackWarning
 from delvewright.sim.state.reasons import Cause, Why
 
 _OUT_OF_ROOM = 2
@@ -145,6 +145,7 @@ class Spawner:
             for monster in members:
                 monster.role = StrandedPatrol(monster)
             return
+        self._level.routes.append(PackRoute(pack, route))
         self._level.marches.append(
             march := March(pack.id, route, pack.faction, self._dungeon.constants)
         )
@@ -167,6 +168,7 @@ class Spawner:
         name = f"pack {pack.id} ({pack.members[0]}, {pack.role} at {place})"
         self._level.warnings.append(warning := f"{name} {cause}")
         self._level.pack_of_warning[warning] = pack
+        self._level.pack_warnings.append(PackWarning(pack, cause, warning))
 
 
 def _covered(block: Square, size: int) -> list[Square]:

@@ -86,3 +86,7 @@ class Guard(Homing):
             if nearest and (distance := monster.distance_to(nearest)) <= world.constants.noiseRange:
                 return nearest, Why(Cause.HEARS_FIGHT, (nearest.label, distance))
         return None, _AT_POST
+
+
+LEASH = Cause.LEASH
+HEARS_PARTY = Cause.HEARS_PARTY

@@ -74,3 +74,8 @@ class Lair(Homing):
         elif world.clock - self._quiet_since >= max(2, steps(world.constants.lairSleepAfter)):
             world.enter(monster, State.ASLEEP, Why(Cause.SLEEPS_AGAIN))
         return monster.state is State.ASLEEP
+
+
+SLEEPS = Cause.SLEEPS
+WOKEN_BY_PARTY = Cause.WOKEN_BY_PARTY
+WOKEN_BY_BLOW = Cause.WOKEN_BY_BLOW

@@ -232,3 +232,10 @@ class StrandedPatrol(Homing):
         self.monster.facing = self.home_facing
         world.enter(self.monster, State.IDLE, Why(Cause.NO_ROUTE))
         return True
+
+
+AWAITS_TURN = Cause.AWAITS_TURN
+AWAITS_OTHERS = Cause.AWAITS_OTHERS
+RESTS = Cause.RESTS
+WALKS_BACK = Cause.WALKS_BACK
+WALKS_OUT = Cause.WALKS_OUT

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from itertools import combinations
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from delvewright.core import terrain
 from delvewright.core.geometry import Square
 from delvewright.core.grid import Mask
 from delvewright.dungeon.floor import Floor, Pack
+from delvewright.dungeon.routes import Route
 from delvewright.sim.state.creature import Creature, Monster
 from delvewright.sim.state.spatial_hash import SpatialHash
 
@@ -19,11 +20,24 @@ if TYPE_CHECKING:
     from delvewright.sim.roles.patrol import March
 
 
+class PackRoute(NamedTuple):
+    pack: Pack
+    route: Route
+
+
+class PackWarning(NamedTuple):
+    pack: Pack
+    cause: str
+    text: str
+
+
 class Level:
     def __init__(self, floor: Floor) -> None:
         self.floor = floor
         self.warnings = list(floor.warnings)
         self.pack_of_warning: dict[str, Pack] = {}
+        self.pack_warnings: list[PackWarning] = []
+        self.routes: list[PackRoute] = []
         self.open = Mask(floor.rows, terrain.OPEN)
         self.clear = Mask(floor.rows, terrain.CLEAR)
         self.opened_doors: frozenset[Square] = frozenset()

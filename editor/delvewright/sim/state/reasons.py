@@ -113,3 +113,9 @@ class Why(NamedTuple):
             name: f"{name} {format_value(getattr(constants, name))}" for name in self.constants
         }
         return self.cause.value.format(*self.facts, **named)
+
+
+SEES_PARTY = Cause.SEES_PARTY
+SEES_RIVAL = Cause.SEES_RIVAL
+FORGOT_PARTY = Cause.FORGOT_PARTY
+KILLED = Cause.KILLED

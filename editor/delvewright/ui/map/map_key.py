@@ -23,6 +23,10 @@ MAP_KEY = (
 )
 
 
+def map_key() -> list[tuple[str, str]]:
+    return list(MAP_KEY)
+
+
 def _swatch(tint: str) -> tuple[str, str]:
     return "██", blend(colours.ROOM, tint, 0.4)
 

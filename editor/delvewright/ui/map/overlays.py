@@ -33,6 +33,10 @@ _WIDEST = 30
 """Squares. A longer radius would tint the whole view, and say nothing."""
 
 
+def overlay_labels() -> dict[str, str]:
+    return LABELS
+
+
 def terrain_of(level: Level, shown: Collection[str]) -> TerrainLayer:
     """With the overlays that never move."""
     floor = level.floor
