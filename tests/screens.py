@@ -25,8 +25,13 @@ KEYS = {
 }
 
 
+def strips_of(app):
+    """Return the rows of the screen, with their styles."""
+    return app.screen._compositor.render_strips()
+
+
 def shown(app):
-    return "\n".join(strip.text for strip in app.screen._compositor.render_strips())
+    return "\n".join(strip.text for strip in strips_of(app))
 
 
 def where(app, text):
