@@ -1,18 +1,18 @@
 """The grid that the vault and the floor are both drawn on."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 from operator import itemgetter
 
 from rich.segment import Segment
 from rich.style import Style
 from textual import events
-from textual._compositor import LayoutUpdate
 from textual.geometry import Offset, Region, Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from delvewright.ui.theme import colours
+from delvewright.ui.widgets.textual_internals import write_to_terminal
 
 Cell = tuple[str, Style]
 """One column of the screen."""
@@ -70,9 +70,7 @@ class Grid(ScrollView, can_focus=True, inherit_bindings=False):
         if row is not None:
             crop = crop.intersection(Region(0, row - self.origin.y, crop.width, 1))
             self.refresh_row(row)
-        if crop.area and not self.app._notifications:  # A toast may lie over it.
-            lines: list[Iterable[Strip]] = [[strip] for strip in self.render_lines(crop)]
-            self.app._display(self.screen, LayoutUpdate(lines, crop.translate(region.offset)))
+        write_to_terminal(self, crop)
 
     def render_lines(self, crop: Region) -> list[Strip]:
         self._view = *self.origin, self.size.width  # Slow to ask for at every line.
