@@ -1,8 +1,6 @@
-"""The kinds of monster."""
+"""The kinds of monster, and how a TOML file describes them."""
 
-from __future__ import annotations
-
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields
 from functools import cache
 from pathlib import Path
@@ -13,7 +11,7 @@ from delvewright.core.files import read_bytes
 from delvewright.core.text import decode
 from delvewright.core.toml.reader import Table, parse_toml
 
-FACTIONS = ("Meat", "Line")
+FACTIONS = ("Meat", "Line")  # TEMPORARY: use factions.default_factions
 MAX_STAT = 10**9
 MAX_PACE = 60.0
 """A metre a step: any faster and a body could pass through a wall's corner."""
@@ -42,7 +40,7 @@ class Species:
 
     @property
     def might(self) -> float:
-        """A rough worth in a fight, for telling the strongest pack."""
+        """Return its rough worth in a fight, by which the strongest pack is chosen."""
         return sum(self.health) * (sum(self.strength) + 2)
 
 
@@ -51,10 +49,18 @@ def _folded(name: str) -> str:
 
 
 class Bestiary:
-    """Species by name, in any letter case. A later one replaces an earlier of its name."""
+    """Finds species by name, in any letter case. A later one replaces an earlier of its name."""
 
     def __init__(self, species: Iterable[Species]) -> None:
-        self._by_name = {_folded(each.name): each for each in species}
+        self._by_name = {_folded(kind.name): kind for kind in species}
+        self.factions = tuple(dict.fromkeys(kind.faction for kind in self if kind.faction))
+        """The factions of its species, in the order of their first mention."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Bestiary) and tuple(self) == tuple(other)
+
+    def __hash__(self) -> int:
+        return hash(tuple(self._by_name))
 
     def __iter__(self) -> Iterator[Species]:
         return iter(self._by_name.values())
@@ -73,13 +79,14 @@ _PLAIN = Species("")
 _KEYS = {"verbs": "attackVerbs", "advantage": "attackerAdvantage"}
 
 
-def read_all_species(top: Table) -> list[Species]:
+def read_all_species(top: Table, factions: Sequence[str]) -> list[Species]:
+    """Read each [[monster]] table. If any `factions` are given, another earns a warning."""
     tables = top.tables("monster")
     top.limit("monster", len(tables), limits.SPECIES)
-    return list(map(read_species, tables))
+    return [_read_species(table, factions) for table in tables]
 
 
-def read_species(table: Table) -> Species:
+def _read_species(table: Table, factions: Sequence[str]) -> Species:
     table.expect(
         *("level", "health", "speed", "strength", "attackVerbs", "pace", "notice", "size", "mind"),
         *("range", "damage", "resist", "soak", "poisonous", "attackerAdvantage", "faction"),
@@ -105,12 +112,12 @@ def read_species(table: Table) -> Species:
         soak=table.whole("soak", _PLAIN.soak, 0, MAX_STAT),
         poisonous=table.flag("poisonous", _PLAIN.poisonous),
         advantage=table.whole("attackerAdvantage", None, -MAX_STAT, MAX_STAT),
-        faction=_faction(table),
+        faction=_read_faction(table, factions),
     )
 
 
 def species_values(species: Species, plain: Species | None = _PLAIN) -> dict[str, object]:
-    """Its table, less what it has in common with `plain`."""
+    """Return the values of its table, less those that it has in common with `plain`."""
     values: dict[str, object] = {}
     for field in fields(Species):
         value = getattr(species, field.name)
@@ -122,25 +129,29 @@ def species_values(species: Species, plain: Species | None = _PLAIN) -> dict[str
     return values
 
 
-def _faction(table: Table) -> str | None:
+def _read_faction(table: Table, factions: Sequence[str]) -> str | None:
     if not (written := table.text("faction", "").strip()):
         return None
-    known = next((name for name in FACTIONS if _folded(name) == _folded(written)), None)
-    if known is None:
-        cause = f"generated floors hold only {' and '.join(FACTIONS)}, not faction {written!r}"
+    known = next((name for name in factions if _folded(name) == _folded(written)), None)
+    if factions and not known:
+        cause = f"generated floors hold only {' and '.join(factions)}, not faction {written!r}"
         table.warnings.append(table.place("faction").warning(cause))
     return known or written
 
 
 def load_bestiary(path: Path) -> tuple[Bestiary, list[Problem]]:
-    """With its warnings."""
-    table = parse_toml(decode(read_bytes(path), path)[0], path)
-    table.expect("format", "monster")
-    if not (species := read_all_species(table)):
-        raise InputError("has no [[monster]] table", path)
-    return Bestiary(species), table.warnings
+    """Read a user's bestiary file. Return its monsters and any warnings."""
+    return _load(path, built_in_bestiary().factions)
 
 
 @cache
 def built_in_bestiary() -> Bestiary:
-    return load_bestiary(shipped.BESTIARY)[0]
+    return _load(shipped.BESTIARY, factions=())[0]
+
+
+def _load(path: Path, factions: Sequence[str]) -> tuple[Bestiary, list[Problem]]:
+    table = parse_toml(decode(read_bytes(path), path)[0], path)
+    table.expect("format", "monster")
+    if not (species := read_all_species(table, factions)):
+        raise InputError("has no [[monster]] table", path)
+    return Bestiary(species), table.warnings

@@ -2,20 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from delvewright.core import terrain
+from delvewright.core.errors import Problem
 from delvewright.core.geometry import Heading, Rect, Square
 from delvewright.core.grid import Mask
+from delvewright.dungeon import roles
+from delvewright.dungeon.factions import faction_colour, faction_side
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-GUARD, PATROL, LAIR = ROLES = ("guard", "patrol", "lair")
+# The roles that stocking hands out.
+GUARD = "guard"
+PATROL = "patrol"
+LAIR = "lair"
+ROLES = (GUARD, PATROL, LAIR)  # TEMPORARY: use roles.ROLES
+
 MAX_LEVEL = 20
 MOST_MEMBERS = 1000
 DEFAULT_SIZE = (80, 50)
@@ -24,7 +32,7 @@ MAX_SIZE = (1000, 1000)
 
 
 def area_share(width: int, height: int) -> float:
-    """Of the default floor, which the constants that count things are given for."""
+    """Return an area as a share of the default floor's, for which constants give counts."""
     return width * height / (DEFAULT_SIZE[0] * DEFAULT_SIZE[1])
 
 
@@ -49,7 +57,7 @@ class Room:
     id: int
     middle: Square
     kinds: tuple[str, ...]
-    """One of through, side, vault and drawn; then any of start, goal, boss, lair and locked."""
+    """Vault, drawn or its layout's word for it; then any of start, goal, boss, lair and locked."""
     squares: frozenset[Square] = field(repr=False)
     mouths: tuple[Mouth, ...] = field(default=(), repr=False)
     depth: int | None = None
@@ -60,7 +68,7 @@ class Room:
 
     @property
     def exits(self) -> int:
-        """Its arches, which are the ways out that a patrol can use."""
+        """Count its arches, which are the ways out that a patrol can use."""
         return sum(mouth.glyph == terrain.ARCH for mouth in self.mouths)
 
 
@@ -97,7 +105,7 @@ class StampedVault(NamedTuple):
 
 
 class Aborted(NamedTuple):
-    """Births that maxCrawlers refused."""
+    """The births that maxCrawlers refused, which are none in any layout but the crawlers."""
 
     crawlers: int = 0
     jumpers: int = 0
@@ -121,9 +129,19 @@ class Floor:
     warnings: tuple[str, ...] = ()
     depth: int = 1
     """The level that it is stocked for."""
+    problems: tuple[Problem, ...] = ()
+    """Its warnings as data, each with the file and line that caused it, if one did."""
 
     def __repr__(self) -> str:
         return f"<Floor {self.number}, seed {self.seed}, {self.width}x{self.height}>"
+
+    def with_warnings(self, warnings: Iterable[Problem | str]) -> Floor:
+        """Return the floor with these added to its `problems`, and so to its `warnings`."""
+        problems = list(self.problems)
+        for warning in warnings:
+            problem = Problem(warning) if isinstance(warning, str) else warning
+            problems.append(replace(problem, rule="floor", severity="warning"))
+        return replace(self, problems=tuple(problems), warnings=tuple(map(str, problems)))
 
     @property
     def width(self) -> int:
@@ -135,12 +153,12 @@ class Floor:
 
     @property
     def walkable(self) -> NDArray[np.bool_]:
-        """[row, column]: where the party can go, doors included."""
+        """Return where the party can go, doors included, indexed [row, column]."""
         return self.passable.to_array()
 
     @property
     def transparent(self) -> NDArray[np.bool_]:
-        """[row, column]: what sight passes through, with the doors shut."""
+        """Return what sight passes through with the doors shut, indexed [row, column]."""
         return Mask(self.rows, terrain.CLEAR).to_array()
 
     @cached_property
@@ -153,7 +171,7 @@ class Floor:
         return {1: squares, 2: squares.blocks(2)}
 
     def doorless(self, size: int = 1) -> Mask:
-        """Where a body of that size can stand with the doors shut, by its top left square."""
+        """Return where a body of that size can stand with the doors shut, by its top left."""
         return self._doorless[size]
 
     @cached_property
@@ -164,15 +182,14 @@ class Floor:
         return self._room_of_square.get(square)
 
     def side_of(self, faction: str | None) -> int | None:
-        """The Meat are 0 and the Line 1 on every floor; other factions take what is left."""
-        if faction not in self.factions:
-            return {"Meat": 0, "Line": 1}.get(faction or "")
-        order = sorted(self.factions, key=lambda name: (name != "Meat", name == "Line"))
-        return 1 if faction == "Line" else order.index(faction)
+        return faction_side(faction, self.factions)
+
+    def colour_of(self, faction: str | None) -> str:
+        return faction_colour(faction, self.factions)
 
     def letter_of(self, pack: Pack) -> str:
-        """Its role, in the letter case of its side."""
-        letter = (pack.role or "monster")[0]
+        """Return the letter of a pack's role, in the letter case of its side."""
+        letter = roles.ROLES[pack.role].letter.lower() if pack.role else "m"
         return letter if self.side_of(pack.faction) == 1 else letter.upper()
 
     def room_of_kind(self, kind: str) -> Room | None:
@@ -184,7 +201,7 @@ class Floor:
         return self.rows[row][column] if inside else terrain.OUTSIDE
 
     def find(self, glyph: str) -> Square | None:
-        """The first square with that glyph."""
+        """Return the first square with that glyph, in reading order."""
         return next(self.find_all(glyph), None)
 
     def find_all(self, glyph: str) -> Iterator[Square]:

@@ -7,7 +7,8 @@ from functools import cached_property
 from delvewright.core import terrain
 from delvewright.core.constants.table import Constants
 from delvewright.core.space import SQUARE_METRES, Point
-from delvewright.dungeon.floor import PATROL, Floor, Pack
+from delvewright.dungeon.floor import Floor, Pack
+from delvewright.dungeon.roles import walks_route
 from delvewright.dungeon.routes import RoutePlanner
 from delvewright.dungeon.sheet.model import Sheet
 
@@ -29,7 +30,6 @@ COLOURS = {
     terrain.DOWN_STAIRS: ("#ffffff", GROUND),
 }
 """Of each glyph: its own, and its ground's."""
-_OF_SIDE = {0: "#ffab1a", 1: "#6cc4f5", None: "#e3a6d0"}
 
 
 @dataclass(frozen=True)
@@ -44,16 +44,13 @@ class ExportInput:
         place = f"seed {self.floor.seed}, floor {self.floor.number}"
         return f"{self.sheet.name}: {place}" if self.sheet.name else place.capitalize()
 
-    def colour_of(self, pack: Pack) -> str:
-        return _OF_SIDE[self.floor.side_of(pack.faction)]
-
     @cached_property
     def _routes(self) -> RoutePlanner:
         return RoutePlanner(self.floor, self.constants.routeLimit, self.sheet.path)
 
     def walk_of(self, pack: Pack, square_size: int) -> list[Point]:
         """A patrol's real walk, in pixels."""
-        if pack.role != PATROL:
+        if not walks_route(pack.role):
             return []
         size = self.sheet.bestiary.biggest(pack.members)
         route, _ = self._routes.plan(pack, size)

@@ -24,7 +24,7 @@ def write(subject: ExportInput) -> bytes:
 
     of_glyph = {glyph: _cell(glyph, *colours) for glyph, colours in COLOURS.items()}
     of_pack = {
-        pack.at: _cell(subject.floor.letter_of(pack), subject.colour_of(pack), ROCK)
+        pack.at: _cell(subject.floor.letter_of(pack), subject.floor.colour_of(pack.faction), ROCK)
         for pack in floor.packs
     }
     columns = zip(*floor.rows, strict=True)

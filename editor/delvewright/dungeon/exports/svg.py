@@ -69,14 +69,15 @@ def _features(floor: Floor) -> Iterator[str]:
 def _packs(subject: ExportInput) -> Iterator[str]:
     for pack in subject.floor.packs:
         if points := " ".join(f"{x:g},{y:g}" for x, y in subject.walk_of(pack, _SIZE)):
-            stroke = f'stroke="{subject.colour_of(pack)}" stroke-dasharray="2 3"'
+            stroke = f'stroke="{subject.floor.colour_of(pack.faction)}" stroke-dasharray="2 3"'
             yield f'<polyline points="{points}" fill="none" {stroke}/>'
     for pack in subject.floor.packs:
         who = " ".join(filter(None, (pack.faction, pack.role or "pack")))
         x, y = (place * _SIZE + _HALF for place in pack.at)
         yield (
             f"<g><title>{_text(who + ': ' + ', '.join(pack.members))}</title>"
-            f'<circle cx="{x}" cy="{y}" r="{_HALF + 1}" fill="{subject.colour_of(pack)}"/>'
+            f'<circle cx="{x}" cy="{y}" r="{_HALF + 1}" '
+            f'fill="{subject.floor.colour_of(pack.faction)}"/>'
             f"{_sign(*pack.at, subject.floor.letter_of(pack), ROCK)}</g>"
         )
 

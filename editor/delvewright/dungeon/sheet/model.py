@@ -14,7 +14,6 @@ from delvewright.dungeon.sheet.scene import Scene
 
 DEFAULT_SEED = 1
 VERBS = ("go", "put", "hit", "strike", "raise", "heal", "stairs", "delve", "fights")
-OVERLAYS = ("posts", "routes", "lairs", "territory", "sight", "noise", "targets")
 ROOM_MARKS = ("lair", "boss", "goal")
 
 

@@ -1,22 +1,25 @@
-"""A pack as TOML, which a sheet's floor and a common vault both write in the same way."""
+"""Reads and writes a pack as TOML, which a sheet's floor and a common vault hold alike."""
 
 from delvewright.core import limits
 from delvewright.core.errors import did_you_mean
 from delvewright.core.geometry import COMPASS
 from delvewright.core.toml.reader import Table
-from delvewright.dungeon.bestiary import FACTIONS, Bestiary
-from delvewright.dungeon.floor import MOST_MEMBERS, ROLES, Pack
+from delvewright.dungeon.bestiary import Bestiary
+from delvewright.dungeon.factions import default_factions
+from delvewright.dungeon.floor import MOST_MEMBERS, Pack
+from delvewright.dungeon.roles import ROLES
 from delvewright.dungeon.sheet.model import PackPlan
 
 
 class PackReader:
-    """With no bestiary, members' names are taken as they are written."""
+    """Reads [[pack]] tables. With no bestiary, members' names are taken as they are written."""
 
     def __init__(self, bestiary: Bestiary | None) -> None:
         self.bestiary = bestiary
-        self.spellings = {name.casefold(): name for name in FACTIONS}
+        self.spellings = {name.casefold(): name for name in default_factions()}
 
     def faction(self, name: str) -> str:
+        """Return a faction's name as it was first spelt."""
         return self.spellings.setdefault(name.strip().casefold(), name.strip())
 
     def packs(self, table: Table) -> tuple[PackPlan, ...]:
@@ -54,9 +57,9 @@ class PackReader:
 
 
 def pack_values(pack: Pack) -> dict[str, object]:
-    """What has to be written for the pack to be read back the same."""
+    """Return what has to be written for the pack to be read back the same."""
     eighths, rest = divmod(pack.facing, 45)
     facing = pack.facing if rest else COMPASS[int(eighths) % 8]
     optional = {"role": pack.role, "faction": pack.faction, "route": pack.route}
-    told = {key: value for key, value in optional.items() if value}
-    return {"members": pack.members, "at": pack.at, "facing": facing, **told}
+    given = {key: value for key, value in optional.items() if value}
+    return {"members": pack.members, "at": pack.at, "facing": facing, **given}

@@ -24,11 +24,11 @@ from delvewright.dungeon.bestiary import (
     load_bestiary,
     read_all_species,
 )
+from delvewright.dungeon.factions import default_factions
 from delvewright.dungeon.floor import DEFAULT_SIZE, MAX_LEVEL, MAX_SIZE
-from delvewright.dungeon.layouts.crawlers.layout import check_size
+from delvewright.dungeon.roles import overlay_names
 from delvewright.dungeon.sheet.model import (
     DEFAULT_SEED,
-    OVERLAYS,
     ROOM_MARKS,
     VERBS,
     FloorPlan,
@@ -39,7 +39,7 @@ from delvewright.dungeon.sheet.model import (
 )
 from delvewright.dungeon.sheet.pack_tables import PackReader
 from delvewright.dungeon.sheet.scene import read_scene
-from delvewright.dungeon.sheet.size_limits import check_floors
+from delvewright.dungeon.sheet.size_limits import check_floors, check_size
 
 FORMAT = 1
 _SIGN_OF_SHEET = re.compile(r"""\s*(["']?format["']?\s*=|\[\[?\s*(floor|party)\b)""", re.IGNORECASE)
@@ -90,7 +90,7 @@ class _SheetReader:
             bestiary_path = self.file("bestiary", top.text("bestiary", ""))
             bestiary, warnings = load_bestiary(bestiary_path)
             top.warnings.extend(warnings)
-        if own := read_all_species(top):
+        if own := read_all_species(top, default_factions()):
             bestiary = Bestiary([*bestiary, *own])
         self.packs = PackReader(bestiary)
         if len(tables := top.tables("floor")) > MAX_LEVEL:
@@ -129,7 +129,8 @@ class _SheetReader:
             isinstance(group, list) and all(isinstance(name, str) for name in group)
             for group in groups
         ):
-            raise self.top.wrong("friends", 'a list of pairs, such as [["Meat", "Line"]]')
+            example = '[["{}", "{}"]]'.format(*default_factions())
+            raise self.top.wrong("friends", f"a list of pairs, such as {example}")
         self.top.limit("friends", sum(map(len, groups)), limits.FRIENDS)
         known = list(self.packs.spellings.values())
         for name in (name for group in groups for name in group):
@@ -194,8 +195,8 @@ def _map(table: Table) -> tuple[str, ...]:
 
 def _overlays(top: Table) -> tuple[str, ...]:
     names = tuple(name.strip().lower() for name in top.texts("show", Sheet.overlays))
-    if not set(names) <= set(OVERLAYS):
-        raise top.wrong("show", f"a list of {', '.join(OVERLAYS)}")
+    if not set(names) <= set(overlay_names()):
+        raise top.wrong("show", f"a list of {', '.join(overlay_names())}")
     return names
 
 

@@ -1,13 +1,29 @@
-"""Refuses a dungeon that is too much, from its plans, before the slow work is done."""
+"""Refuses a floor or a dungeon that is too large, from its plans, before any slow work."""
 
 import math
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
 
 from delvewright.core import limits, terrain
-from delvewright.dungeon.floor import PATROL, Floor
+from delvewright.core.errors import InputError
+from delvewright.dungeon.floor import MAX_SIZE, MIN_SIZE, Floor
+from delvewright.dungeon.roles import walks_route
 from delvewright.dungeon.sheet.model import FloorPlan
+
+
+def check_size(width: int, height: int) -> None:
+    if not (MIN_SIZE[0] <= width <= MAX_SIZE[0] and MIN_SIZE[1] <= height <= MAX_SIZE[1]):
+        allowed = "{}x{} to {}x{}".format(*MIN_SIZE, *MAX_SIZE)
+        raise InputError(f"a generated floor's size is {allowed}, not {width}x{height}")
+
+
+def parse_size(text: str) -> tuple[int, int]:
+    if not (match := re.fullmatch(r"\s*(\d{1,9})\s*[xX\u00d7]\s*(\d{1,9})\s*", text)):
+        raise InputError("expected a width and a height, such as 80x50")
+    check_size(int(match[1]), int(match[2]))
+    return int(match[1]), int(match[2])
 
 
 def check_floors(plans: Sequence[FloorPlan], path: Path | None) -> None:
@@ -19,9 +35,9 @@ def check_floors(plans: Sequence[FloorPlan], path: Path | None) -> None:
 
 
 def check_routeless_patrols(floor: Floor, plan: FloorPlan, path: Path | None) -> None:
-    """Each may search the whole of its room for the way to another."""
-    packs = (each.pack for each in plan.packs)
-    rooms = (floor.room_at(pack.at) for pack in packs if pack.role == PATROL and not pack.route)
+    """Count also the patrols with no route, which may search a whole room for a way out."""
+    packs = (written.pack for written in plan.packs if not written.pack.route)
+    rooms = (floor.room_at(pack.at) for pack in packs if walks_route(pack.role))
     search = _route_search(plan) + sum(len(room.squares) for room in rooms if room)
     limits.ROUTE_SEARCH.check(search, path, plan.place.line, "give its patrols routes")
 
@@ -32,13 +48,13 @@ def _squares(plan: FloorPlan) -> int:
 
 def _monsters(plan: FloorPlan) -> int:
     drawn = "".join(plan.rows or ())
-    return sum(map(drawn.count, terrain.DIGITS)) + sum(
-        len(each.pack.members) for each in plan.packs
-    )
+    members = sum(len(written.pack.members) for written in plan.packs)
+    return members + sum(map(drawn.count, terrain.DIGITS))
 
 
 def _route_search(plan: FloorPlan) -> int:
-    """On open ground, the search for a stop covers a diamond that reaches it."""
-    legs = (leg for each in plan.packs for leg in pairwise((each.pack.at, *each.pack.route)))
+    """Estimate the squares searched: on open ground, a diamond that reaches each stop."""
+    packs = (written.pack for written in plan.packs)
+    legs = (leg for pack in packs for leg in pairwise((pack.at, *pack.route)))
     walks = (abs(start[0] - end[0]) + abs(start[1] - end[1]) for start, end in legs)
     return sum(min(_squares(plan), 2 * walk**2) for walk in walks)

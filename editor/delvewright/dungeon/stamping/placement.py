@@ -1,8 +1,9 @@
 """Draws vaults by depth and weight, and sets each into the floor with a passage all round."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from delvewright.core import terrain
 from delvewright.core.cancellation import raise_if_cancelled
@@ -27,6 +28,15 @@ class VaultPool:
     vaults: tuple[Vault, ...] = ()
     insisted: bool = False
     """All are stamped, whatever their depth and weight: their author is trying them out."""
+    run_lua: bool = True
+
+    @cached_property
+    def content(self) -> Hashable:
+        """Return all that decides what the pool stamps, as part of a cache's key.
+
+        Equal vaults may yet be read as other dialects, or call other Lua in their files.
+        """
+        return self, tuple((v.dialect, v.variant, v.source.text) for v in self.vaults)
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,8 @@ from delvewright.core.constants.table import Constants
 from delvewright.core.dice import Dice
 from delvewright.core.geometry import Square, ahead
 from delvewright.core.space import bearing
-from delvewright.dungeon.bestiary import FACTIONS, Bestiary, Species
+from delvewright.dungeon.bestiary import Bestiary, Species
+from delvewright.dungeon.factions import default_factions
 from delvewright.dungeon.floor import (
     GUARD,
     LAIR,
@@ -35,7 +36,8 @@ _KINDS_TO_PICK_FROM = 3
 def factions_of(seed: int, constants: Constants) -> tuple[str, ...]:
     """Keyed by the dungeon's seed alone, so that all its floors agree."""
     dice = Dice(seed, "factions")
-    return FACTIONS if dice.chance(constants.twoFactionRate) else (dice.pick(FACTIONS),)
+    factions = default_factions()
+    return factions if dice.chance(constants.twoFactionRate) else (dice.pick(factions),)
 
 
 def stock(floor: Floor, constants: Constants, bestiary: Bestiary) -> Floor:
@@ -46,7 +48,8 @@ def stock(floor: Floor, constants: Constants, bestiary: Bestiary) -> Floor:
 
 def _with_known_members(floor: Floor, bestiary: Bestiary) -> Floor:
     """A vault's packs were written with no bestiary in mind."""
-    packs, warnings = [], list(floor.warnings)
+    packs = []
+    warnings = []
     for pack in floor.packs:
         if unknown := [name for name in pack.members if name not in bestiary]:
             cause = f"no monster is called {unknown[0]!r}"
@@ -57,7 +60,7 @@ def _with_known_members(floor: Floor, bestiary: Bestiary) -> Floor:
             continue
         vault = next(vault for vault in floor.vaults if vault.rect.holds(pack.at))
         warnings.append(f"vault {vault.name}: a pack is left out, since {cause}")
-    return replace(floor, packs=tuple(packs), warnings=tuple(warnings))
+    return replace(floor, packs=tuple(packs)).with_warnings(warnings)
 
 
 def spawned_packs(floor: Floor, bestiary: Bestiary, role: str | None) -> Iterator[Pack]:

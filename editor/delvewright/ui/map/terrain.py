@@ -49,8 +49,7 @@ _SHADES = 6
 
 
 def faction_colour(floor: Floor, faction: str | None) -> str:
-    side = floor.side_of(faction)
-    return colours.NO_FACTION if side is None else colours.FACTIONS[side]
+    return floor.colour_of(faction)  # TEMPORARY
 
 
 def _open_in(glyphs: str) -> int:

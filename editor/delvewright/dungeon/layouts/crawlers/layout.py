@@ -5,33 +5,19 @@ and lay more wall behind them, always keeping their distance, and Jumpers lay ro
 Backfill turns the narrow dead ends into rock. Last, the room graph decides stairs and locks.
 """
 
-import re
-
 from delvewright.core.cancellation import raise_if_cancelled
 from delvewright.core.constants.table import Constants
 from delvewright.core.dice import key
-from delvewright.core.errors import InputError
-from delvewright.dungeon.floor import MAX_SIZE, MIN_SIZE, Floor
+from delvewright.dungeon.floor import Floor
 from delvewright.dungeon.layouts.crawlers.backfill import backfill
 from delvewright.dungeon.layouts.crawlers.builders import Crew
 from delvewright.dungeon.layouts.crawlers.rooms import build_rooms
 from delvewright.dungeon.layouts.journal import Journal
 from delvewright.dungeon.layouts.room_purposes import finish_rooms
 from delvewright.dungeon.layouts.site import Site
+from delvewright.dungeon.sheet.size_limits import check_size  # TEMPORARY
+from delvewright.dungeon.sheet.size_limits import parse_size as parse_size
 from delvewright.dungeon.stamping.placement import VaultPool, stamp_vaults
-
-
-def check_size(width: int, height: int) -> None:
-    if not (MIN_SIZE[0] <= width <= MAX_SIZE[0] and MIN_SIZE[1] <= height <= MAX_SIZE[1]):
-        least, most = ("{}x{}".format(*size) for size in (MIN_SIZE, MAX_SIZE))
-        raise InputError(f"a generated floor's size is {least} to {most}, not {width}x{height}")
-
-
-def parse_size(text: str) -> tuple[int, int]:
-    if not (match := re.fullmatch(r"\s*(\d{1,9})\s*[xX\u00d7]\s*(\d{1,9})\s*", text)):
-        raise InputError("expected a width and a height, such as 80x50")
-    check_size(int(match[1]), int(match[2]))
-    return int(match[1]), int(match[2])
 
 
 def lay_out(
@@ -64,6 +50,5 @@ def lay_out(
         spawns=tuple(spawn for stamp in stamps for spawn in stamp.spawns),
         key_of_door=key_of_door,
         aborted=crew.aborted,
-        warnings=tuple(site.warnings),
         depth=depth,
-    )
+    ).with_warnings(site.warnings)
