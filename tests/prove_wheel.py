@@ -11,16 +11,16 @@ from tests.screens import Terminal
 
 def main():
     with tempfile.TemporaryDirectory() as folder:
-        away = Path(folder)
+        outside = Path(folder)
         # By way of the source archive, so that a file missing from either is noticed.
         subprocess.run(
-            [sys.executable, "-m", "build", "-o", away], check=True, stdout=subprocess.PIPE
+            [sys.executable, "-m", "build", "-o", outside], check=True, stdout=subprocess.PIPE
         )
-        (wheel,) = away.glob("*.whl")
-        venv.create(away / "venv", with_pip=True, symlinks=True)
+        (wheel,) = outside.glob("*.whl")
+        venv.create(outside / "venv", with_pip=True, symlinks=True)
         install = ["-m", "pip", "install", "-q", "--disable-pip-version-check", wheel]
-        subprocess.run([away / "venv/bin/python", *install], check=True)
-        with Terminal([away / "venv/bin/delvewright"], (200, 55), cwd=away) as terminal:
+        subprocess.run([outside / "venv/bin/python", *install], check=True)
+        with Terminal([outside / "venv/bin/delvewright"], (200, 55), cwd=outside) as terminal:
             for text in ("The tour", "toll_house", "minCorrWidth"):
                 terminal.wait_for(text)
             terminal.press("++ ")

@@ -13,16 +13,31 @@ KEYS = {
     "f2": "\x1bOQ",
     "f3": "\x1bOR",
     "f4": "\x1bOS",
+    "enter": "\r",
     "down": "\x1b[B",
     "right": "\x1b[C",
     "end": "\x1b[F",
     "backspace": "\x7f",
+    "ctrl+up": "\x1b[1;5A",
+    "ctrl+down": "\x1b[1;5B",
+    "ctrl+right": "\x1b[1;5C",
     "ctrl+f": "\x06",
     "ctrl+c": "\x03",
     "ctrl+q": "\x11",
     "ctrl+s": "\x13",
+    "ctrl+u": "\x15",
     "ctrl+z": "\x1a",
 }
+
+
+def encode_keys(keys):
+    """Return what a terminal sends for some keys. Anything not named in KEYS is sent as typed."""
+    return "".join(KEYS.get(key, key) for key in keys)
+
+
+def position_of(text, lines):
+    """Return the column and row at which a text first begins."""
+    return next((line.index(text), row) for row, line in enumerate(lines) if text in line)
 
 
 def strips_of(app):
@@ -35,9 +50,8 @@ def shown(app):
 
 
 def where(app, text):
-    """The screen cell at which a text begins."""
-    lines = shown(app).split("\n")
-    return next((line.index(text), row) for row, line in enumerate(lines) if text in line)
+    """Return the screen cell at which a text begins."""
+    return position_of(text, shown(app).split("\n"))
 
 
 async def until(pilot, text):
@@ -48,10 +62,12 @@ async def until(pilot, text):
 
 
 class Terminal:
-    def __init__(self, command, size=(80, 24), cwd=None):
+    """A program in a pseudo-terminal, and the screen that it draws."""
+
+    def __init__(self, command, size=(80, 24), cwd=None, variables=None):
         self.screen = pyte.Screen(*size)
         self._stream = pyte.ByteStream(self.screen)
-        env = os.environ | {"TERM": "xterm-256color", "LANG": "C.UTF-8"}
+        env = os.environ | {"TERM": "xterm-256color", "LANG": "C.UTF-8"} | (variables or {})
         env = {name: value for name, value in env.items() if name not in ("COLUMNS", "LINES")}
         program, *arguments = map(str, command)
         self.child = pexpect.spawn(program, arguments, dimensions=size[::-1], env=env, cwd=cwd)
@@ -67,15 +83,18 @@ class Terminal:
         return "\n".join(self.screen.display)
 
     def press(self, *keys):
-        """All in one burst, as over a slow link."""
-        self.child.send("".join(KEYS.get(key, key) for key in keys))
+        """Send keys in one burst, as a slow link delivers them."""
+        self.child.send(encode_keys(keys))
+
+    def feed(self, output):
+        self._stream.feed(output)
 
     def wait_for(self, text):
         deadline = time.monotonic() + PATIENCE
         while text not in self.text:
             assert time.monotonic() < deadline, f"{text!r} never showed on:\n{self.text}"
             try:
-                self._stream.feed(self.child.read_nonblocking(1 << 16, timeout=0.1))
+                self.feed(self.child.read_nonblocking(1 << 16, timeout=0.1))
             except pexpect.TIMEOUT:
                 continue
             except pexpect.EOF:
@@ -83,6 +102,6 @@ class Terminal:
 
     def exit_status(self):
         self.child.expect(pexpect.EOF, timeout=PATIENCE)
-        self._stream.feed(self.child.before)
+        self.feed(self.child.before)
         self.child.close()
         return self.child.exitstatus

@@ -9,98 +9,94 @@ import tempfile
 import time
 from pathlib import Path
 
-import pexpect
-import pyte
-
-from tests.screens import KEYS
+from tests.screens import Terminal, encode_keys, position_of
 
 PATIENCE = 60
 
 
-class Probe:
+class Probe(Terminal):
     def __init__(self, command, size=(80, 24)):
-        self.screen = pyte.Screen(*size)
-        self._stream = pyte.ByteStream(self.screen)
-        self._folder = tempfile.TemporaryDirectory()
-        own = {"TERM": "xterm-256color", "COLORTERM": "truecolor", "LANG": "C.UTF-8"}
-        env = {name: each for name, each in os.environ.items() if name not in ("COLUMNS", "LINES")}
-        env |= own | {"XDG_STATE_HOME": self._folder.name}
-        program, *arguments = map(str, command)
-        self._began = time.perf_counter()
-        self.child = pexpect.spawn(program, arguments, dimensions=size[::-1], env=env)
+        self._state_folder = tempfile.TemporaryDirectory()
+        variables = {"COLORTERM": "truecolor", "XDG_STATE_HOME": self._state_folder.name}
+        self._spawned_at = time.perf_counter()
+        super().__init__(command, size, variables=variables)
 
-    def __enter__(self):
-        return self
+    def __exit__(self, *exception):
+        super().__exit__(*exception)
+        self._state_folder.cleanup()
 
-    def __exit__(self, *_):
-        self.child.close(force=True)
-        self._folder.cleanup()
+    def read_chunks(self, quiet=0.1, longest=1.5):
+        """Return (bytes, time of arrival) pairs, once the program has been quiet for so long."""
+        chunks = []
+        deadline = time.perf_counter() + longest
+        terminal = self.child.child_fd
+        while time.perf_counter() < deadline and select.select([terminal], [], [], quiet)[0]:
+            chunks.append((os.read(terminal, 1 << 20), time.perf_counter()))
+        return chunks
 
-    @property
-    def text(self):
-        return "\n".join(self.screen.display)
+    def drain(self, quiet):
+        """Bring the screen up to date."""
+        for data, _ in self.read_chunks(quiet):
+            self.feed(data)
 
-    def chunks(self, quiet=0.1, longest=1.5):
-        """Until it has been quiet for so long."""
-        found, end, terminal = [], time.perf_counter() + longest, self.child.child_fd
-        while time.perf_counter() < end and select.select([terminal], [], [], quiet)[0]:
-            found.append((os.read(terminal, 1 << 20), time.perf_counter()))
-        return found
-
-    def when(self, holds, chunks):
-        moment = None
-        for data, at in chunks:
-            self._stream.feed(data)
-            moment = at if moment is None and holds(self) else moment
-        return moment
-
-    def _until(self, holds, since, **waiting):
-        while (moment := self.when(holds, self.chunks(**waiting))) is None:
+    def _seconds_until(self, condition, since, **waiting):
+        met_at = None
+        while met_at is None:
             assert time.perf_counter() < since + PATIENCE, f"it never came:\n{self.text}"
-        return moment - since
+            for data, arrived in self.read_chunks(**waiting):
+                self.feed(data)
+                if met_at is None and condition(self):
+                    met_at = arrived
+        return met_at - since
 
-    def start_up(self, words):
-        return self._until(lambda probe: words in probe.text, self._began, quiet=0.4, longest=6)
+    def time_start(self, words):
+        """Return the seconds from the spawn until some words show."""
+        return self._seconds_until(
+            lambda probe: words in probe.text, self._spawned_at, quiet=0.4, longest=6
+        )
 
-    def send(self, *keys):
-        os.write(self.child.child_fd, "".join(KEYS.get(key, key) for key in keys).encode())
-
-    def press(self, *keys, quiet=0.3):
-        for key in keys:
-            self.send(key)
-            self.when(bool, self.chunks(quiet))
-
-    def echo(self, key, holds, **waiting):
-        """Seconds from the key until the screen is so."""
-        assert not holds(self), f"it is so already:\n{self.text}"
+    def time_key(self, key, condition, **waiting):
+        """Return the seconds from a key until the screen meets a condition."""
+        assert not condition(self), f"it is so already:\n{self.text}"
         began = time.perf_counter()
         self.send(key)
-        return self._until(holds, began, **waiting)
+        return self._seconds_until(condition, began, **waiting)
+
+    def send(self, *keys):
+        os.write(
+            self.child.child_fd, encode_keys(keys).encode()
+        )  # pexpect's own send sleeps first.
+
+    def press(self, *keys, quiet=0.3):
+        """Send keys one at a time, and let the program finish drawing after each."""
+        for key in keys:
+            self.send(key)
+            self.drain(quiet)
 
     def cell(self, column, row):
         return self.screen.buffer[row][column].data
 
     def find(self, words):
-        lines = self.screen.display
-        return next((line.index(words), row) for row, line in enumerate(lines) if words in line)
+        return position_of(words, self.screen.display)
 
-    def _processes(self):
-        tasks = Path(f"/proc/{self.child.pid}/task").glob("*/children")
-        return [self.child.pid, *(pid for file in tasks for pid in file.read_text().split())]
+    def _process_folders(self):
+        """Return the /proc folders of the program and its children. Linux only."""
+        pids = [self.child.pid]
+        for file in Path(f"/proc/{self.child.pid}/task").glob("*/children"):
+            pids += file.read_text().split()
+        return [Path(f"/proc/{pid}") for pid in pids]
 
-    def megabytes(self):
-        """At most so far, with its child processes. Linux only."""
-        lines = (
-            line
-            for pid in self._processes()
-            for line in Path(f"/proc/{pid}/status").read_text().split("\n")
-        )
-        return sum(int(line.split()[1]) for line in lines if line.startswith("VmHWM")) / 1024
+    def peak_megabytes(self):
+        kilobytes = 0
+        for folder in self._process_folders():
+            for line in (folder / "status").read_text().splitlines():
+                if line.startswith("VmHWM"):
+                    kilobytes += int(line.split()[1])
+        return kilobytes / 1024
 
     def processor_seconds(self):
-        files = (
-            file
-            for pid in self._processes()
-            for file in Path(f"/proc/{pid}/task").glob("*/schedstat")
-        )
-        return sum(int(file.read_text().split()[0]) for file in files) / 1e9
+        nanoseconds = 0
+        for folder in self._process_folders():
+            for file in folder.glob("task/*/schedstat"):
+                nanoseconds += int(file.read_text().split()[0])
+        return nanoseconds / 1e9

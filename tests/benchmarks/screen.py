@@ -1,10 +1,11 @@
-"""The app through a pseudo-terminal, beside other terminal programs."""
+"""Measures the app through a pseudo-terminal, beside other terminal programs."""
 
 import random
 import re
 import sys
 import tempfile
 import time
+from contextlib import contextmanager
 from itertools import cycle, islice
 from pathlib import Path
 from statistics import median, quantiles
@@ -16,132 +17,146 @@ from tests.benchmarks.scenes import APP, Line, crawl, crowd_text, ms
 
 VAULT = shipped.VAULTS / "toll_house.txt"
 FIRST_ROW = VAULT.read_text().split()[0]
-STARTS, LONGEST_PAUSE = 21, 0.3
-TURNS, KEYS_A_TURN = 20, 10
+BARE_TEXT_AREA = [sys.executable, peers.HERE / "text_area.py"]
+STARTS = 21
+TURNS = 20
 """The programs take turns, so that a slow spell of the machine falls on all alike."""
-_pauses = random.Random(1)
-WIDE, TALL = (200, 55), (80, 40)
+KEYS_A_TURN = 10
+LONGEST_PAUSE = 0.3
+WIDE = (200, 55)
+TALL = (80, 40)
 TEXT_TOOL = (10, 17)
 """Where textual-paint has it, on a screen tall enough to show it."""
-WORDS = ("priest", "lair_end", "zot_dec", "hangedm")
+FILTER_WORDS = ("priest", "lair_end", "zot_dec", "hangedm")
+_pauses = random.Random(1)
 
 
-def _programs():
-    paint = peers.from_pypi("textual-paint==0.4.0") / "textual-paint"
-    return {
-        "ours": APP,
-        "textual-paint": [paint],
-        "a bare TextArea": [sys.executable, peers.HERE / "text_area.py"],
-    }
+def _textual_paint():
+    return [peers.from_pypi("textual-paint==0.4.0") / "textual-paint"]
+
+
+def beside(work, ours, peer, theirs, target):
+    """Return a line of the table that compares two times, in seconds."""
+    return Line(work, ms(ours), f"{peer}, {ms(theirs)}", ours / theirs, target)
+
+
+def median_starts(commands):
+    """Return each program's median seconds from its spawn to a drawn vault."""
+    times = [[] for _ in commands]
+    for _ in range(STARTS):
+        for own_times, command in zip(times, commands, strict=True):
+            with Probe([*command, VAULT]) as probe:
+                own_times.append(probe.time_start(FIRST_ROW))
+    return [median(own_times) for own_times in times]
 
 
 def start():
-    times = {name: [] for name in _programs()}
-    for _ in range(STARTS):
-        for name, command in _programs().items():
-            with Probe([*command, VAULT]) as probe:
-                times[name].append(probe.start_up(FIRST_ROW))
-    own = median(times["ours"])
-    for name, target in (("textual-paint", 0.7), ("a bare TextArea", 1.8)):
-        yield Line(
-            "Start to a drawn vault",
-            ms(own),
-            f"{name}, {ms(median(times[name]))}",
-            own / median(times[name]),
-            target,
-        )
+    ours, paint, bare = median_starts([APP, _textual_paint(), BARE_TEXT_AREA])
+    work = "Start to a drawn vault"
+    yield beside(work, ours, "textual-paint", paint, target=0.7)
+    yield beside(work, ours, "a bare TextArea", bare, target=1.8)
 
 
 def _paced(keys):
-    """Unevenly, so that some come before our check of the vault, some during it and some after."""
+    """Yield keys unevenly, so that they come before, during and after our check of the vault."""
     for key in keys:
         time.sleep(_pauses.uniform(0, LONGEST_PAUSE))
         yield key
 
 
 def _typing(probe):
-    """Each key is timed until there is one more of its glyph on the screen."""
+    """Time each key until there is one more of its glyph on the screen."""
 
-    def more(glyph, count):
+    def has_more(glyph, count):
         return lambda probe: probe.text.count(glyph) > count
 
     for glyph in _paced(cycle("QZ")):
-        probe.when(bool, probe.chunks(quiet=0))
-        yield probe.echo(glyph, more(glyph, probe.text.count(glyph)))
+        probe.drain(quiet=0)
+        yield probe.time_key(glyph, has_more(glyph, probe.text.count(glyph)))
 
 
-def _painting(probe):
-    """On one square."""
+@contextmanager
+def crawl_open(command):
+    """Yield the app with all of Crawl open, and its cursor inside one vault."""
+    with Probe([*command, crawl()], TALL) as probe:
+        probe.time_start("Legend")
+        probe.press("ctrl+f", *"elf_legates", "enter", "down", "right", quiet=1)
+        yield probe
+
+
+def painting(probe):
+    """Time each key until it has painted the square under the cursor."""
     before = probe.screen.display
     probe.press("w")
-    changed = (
+    square = next(
         (column, row)
-        for row, (old, new) in enumerate(zip(before, probe.screen.display, strict=True))
+        for row in range(3, 35)
         for column in range(30, 80)
-        if 2 < row < 35 and old[column] != new[column] == "w"
+        if probe.cell(column, row) == "w" and before[row][column] != "w"
     )
-    square = next(changed)
     for key in _paced(cycle("lw")):
-        probe.when(bool, probe.chunks(quiet=0))
-        yield probe.echo(key, lambda probe, key=key: probe.cell(*square) == key)
+        probe.drain(quiet=0)
+        yield probe.time_key(key, lambda probe, key=key: probe.cell(*square) == key)
 
 
 def _filtering(probe, word):
-    probe.press("\x15")
+    probe.press("ctrl+u")
     for length, key in enumerate(word, 1):
-        yield probe.echo(key, lambda probe, typed=word[:length]: _has_filtered(probe, typed))
+        yield probe.time_key(key, lambda probe, typed=word[:length]: _has_filtered(probe, typed))
 
 
 def _has_filtered(probe, typed):
-    """The count beside the words is drawn with the list."""
+    # The count beside the words is drawn with the list.
     return probe.screen.display[2].split()[0] == typed
 
 
-def _in_turns(*typists):
+def in_turns(*typists):
+    """Return the times that each of some generators yields, taking a few from each in turn."""
     times = [[] for _ in typists]
     for _ in range(TURNS):
-        for own, typist in zip(times, typists, strict=True):
-            own += islice(typist, KEYS_A_TURN)
+        for own_times, typist in zip(times, typists, strict=True):
+            own_times += islice(typist, KEYS_A_TURN)
             time.sleep(1)  # For our check to end before another program's turn.
     return times
 
 
 def _idle_share(probe):
-    before, began = probe.processor_seconds(), time.perf_counter()
-    probe.chunks(quiet=5, longest=5)
-    return (probe.processor_seconds() - before) / (time.perf_counter() - began)
+    used = probe.processor_seconds()
+    began = time.perf_counter()
+    probe.read_chunks(quiet=5, longest=5)
+    return (probe.processor_seconds() - used) / (time.perf_counter() - began)
 
 
-def _p95(times):
+def p95(times):
     return quantiles(times, n=20)[-1]
 
 
 def keys():
     with (
-        Probe([*APP, crawl()], TALL) as ours,
-        Probe([*_programs()["textual-paint"], VAULT], TALL) as painter,
-        Probe([*_programs()["a bare TextArea"], VAULT], TALL) as area,
+        crawl_open(APP) as ours,
+        Probe([*_textual_paint(), VAULT], TALL) as paint,
+        Probe([*BARE_TEXT_AREA, VAULT], TALL) as bare,
     ):
-        for probe, words in ((ours, "Legend"), (painter, FIRST_ROW), (area, FIRST_ROW)):
-            probe.start_up(words)
-        ours.press("ctrl+f", *"elf_legates", "\r", "down", "right", quiet=1)
-        _take_text_tool(painter)
-        painting, theirs, plain = _in_turns(_painting(ours), _typing(painter), _typing(area))
+        paint.time_start(FIRST_ROW)
+        bare.time_start(FIRST_ROW)
+        _take_text_tool(paint)
+        our_times, paint_times, bare_times = in_turns(painting(ours), _typing(paint), _typing(bare))
         ours.press("ctrl+f")
-        filtering = [each for word in WORDS for each in _filtering(ours, word)]
-        idle, megabytes = _idle_share(ours), ours.megabytes()
-    own, paint, bare = median(painting), _p95(theirs), median(plain)
-    work = "Key to painted square, all of Crawl open"
-    yield Line(
-        f"{work}, p95", ms(_p95(painting)), f"textual-paint, {ms(paint)}", _p95(painting) / paint, 1
+        filtering = median(seconds for word in FILTER_WORDS for seconds in _filtering(ours, word))
+        idle = _idle_share(ours)
+        megabytes = ours.peak_megabytes()
+    echo = median(our_times)
+    yield beside(
+        "Key to painted square, all of Crawl open, p95",
+        p95(our_times),
+        "textual-paint",
+        p95(paint_times),
+        target=1,
     )
-    yield Line("The same, median", ms(own), f"a bare TextArea, {ms(bare)}", own / bare, 1.5)
-    echo = f"our key echo, {ms(own)}"
-    yield Line(
-        "Filter all of Crawl, a key", ms(median(filtering)), echo, median(filtering) / own, 4
-    )
-    tuning = median(_tuning())
-    yield Line("Key in a constant to a redrawn 80x50 floor", ms(tuning), echo, tuning / own, 6)
+    yield beside("The same, median", echo, "a bare TextArea", median(bare_times), target=1.5)
+    yield beside("Filter all of Crawl, a key", filtering, "our key echo", echo, target=4)
+    work = "Key in a constant to a redrawn 80x50 floor"
+    yield beside(work, median(_tuning()), "our key echo", echo, target=6)
     yield Line("Paused, all of Crawl open: processor", f"{idle:.2%}", "one core", idle, 0.01)
     yield Line("The same: most memory", f"{megabytes:.0f} MB", "250 MB", megabytes / 250, 1)
 
@@ -159,66 +174,55 @@ def _take_text_tool(probe):
 
 
 def _tuning():
-    """Each value is new, so that every floor is built afresh, and differs from the one before."""
-
-    def plan(probe):
-        return [
-            [cell.fg + cell.bg + cell.data for _, cell in sorted(probe.screen.buffer[row].items())][
-                40:
-            ]
-            for row in range(2, 15)
-        ]
-
-    times = []
+    """Time nudges of a constant. Each has a new seed, so that its floor is built afresh."""
     with Probe([*APP, shipped.DEFAULT_CONSTANTS]) as probe:
-        probe.start_up("joinDist")
+        probe.time_start("joinDist")
         probe.press("down")
         for _ in range(12):
-            probe.press("\x1b[1;5C", quiet=1)
-            before = plan(probe)
-            key = "\x1b[1;5A" if "minCorrWidth = 2" in probe.text else "\x1b[1;5B"
-            times.append(
-                probe.echo(key, lambda probe, before=before: plan(probe) != before, quiet=1)
-            )
-    return times
+            probe.press("ctrl+right", quiet=1)
+            before = _plan(probe)
+            key = "ctrl+up" if "minCorrWidth = 2" in probe.text else "ctrl+down"
+            yield probe.time_key(key, lambda probe, before=before: _plan(probe) != before, quiet=1)
+
+
+def _plan(probe):
+    """Return the glyph and colours of each cell that shows the plan."""
+    cells = (probe.screen.buffer[row][column] for row in range(2, 15) for column in range(40, 80))
+    return [(cell.data, cell.fg, cell.bg) for cell in cells]
 
 
 def play():
     with tempfile.TemporaryDirectory() as folder:
-        (sheet := Path(folder, "crowd.toml")).write_text(crowd_text(300))
+        sheet = Path(folder, "crowd.toml")
+        sheet.write_text(crowd_text(300))
         for zooms, name in ((0, "in squares"), (2, "all in view")):
             with Probe([*APP, sheet], WIDE) as probe:
-                probe.start_up("Space plays")
+                probe.time_start("Space plays")
                 probe.press(*"z" * zooms)
                 probe.send(" ")
-                chunks = probe.chunks(quiet=1, longest=10)
-                frames = _frames(probe, chunks)
-                rate = (len(frames) - 1) / (frames[-1] - frames[0])
-                echoes = [
-                    probe.echo(key, lambda probe, speed=speed: speed in probe.text, longest=0.3)
-                    for key, speed in (("+", " 2x "), ("-", " 1x ")) * 5
-                ]
-            ours = f"{rate:.1f} a second; keys in {ms(median(echoes))}"
-            yield Line(
-                f"Playing 300 monsters at 200x55, {name}",
-                ours,
-                "30 a second",
-                round(rate) / 30,
-                1,
-                is_least=True,
-            )
+                frames = _frames(probe, probe.read_chunks(quiet=1, longest=10))
+                echo = median(_changing_speed(probe))
+            rate = (len(frames) - 1) / (frames[-1] - frames[0])
+            work = f"Playing 300 monsters at 200x55, {name}"
+            ours = f"{rate:.1f} a second; keys in {ms(echo)}"
+            yield Line(work, ours, "30 a second", round(rate) / 30, 1, is_least=True)
+
+
+def _changing_speed(probe):
+    for key, speed in (("+", " 2x "), ("-", " 1x ")) * 5:
+        yield probe.time_key(key, lambda probe, speed=speed: speed in probe.text, longest=0.3)
 
 
 def _frames(probe, chunks):
-    """When the clock on the screen changed."""
-    frames, shown, row = [], None, probe.find("|<")[1]
-    for chunk in chunks:
-        probe.when(bool, [chunk])
-        if (
-            clock := re.search(
-                r" \d:\d\d\.\d+ ", "".join(probe.cell(column, row) for column in range(100, 140))
-            )
-        ) and clock[0] != shown:
-            frames.append(chunk[1])
+    """Return the times at which the clock on the screen changed."""
+    frames = []
+    shown = None
+    _, row = probe.find("|<")
+    for data, arrived in chunks:
+        probe.feed(data)
+        text = "".join(probe.cell(column, row) for column in range(100, 140))
+        clock = re.search(r" \d:\d\d\.\d+ ", text)
+        if clock and clock[0] != shown:
+            frames.append(arrived)
             shown = clock[0]
     return frames
