@@ -5,7 +5,8 @@ from delvewright.core.constants.table import TABLE, Stage, format_value
 INTRODUCTION = """\
 # Constants
 
-`./dev docs` makes this page from the table in `editor/delvewright/core/constants.py`.
+`./dev docs` makes this page from the constants that the built-in layouts, stocking and roles
+register. A plug-in's own constants are set in the same ways, and are not listed here.
 
 A constants file has one `name = value` a line, so DungeonMaker's classic six-line file opens as
 it is. A name that is left out has its default. `#`, `;` and `//` start comments. Letter case,
@@ -26,16 +27,17 @@ EFFECTS = {
 }
 
 
+def table_row(constant):
+    default = format_value(constant.default)
+    return f"| `{constant.name}` | {default} | {constant.range_text} | {constant.meaning} |"
+
+
 def page():
     lines = [INTRODUCTION]
     for stage, effect in EFFECTS.items():
         lines += [f"## {stage.title()}", "", effect, ""]
         lines += ["| Name | Default | Range | Meaning |", "|---|---|---|---|"]
-        lines += [
-            f"| `{each.name}` | {format_value(each.default)} | {each.span} | {each.meaning} |"
-            for each in TABLE.values()
-            if each.stage is stage
-        ]
+        lines += [table_row(constant) for constant in TABLE.values() if constant.stage is stage]
         lines.append("")
     return "\n".join(lines)
 

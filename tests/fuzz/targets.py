@@ -19,7 +19,7 @@ from delvewright.analysis.variations import parse_seeds, parse_variation, typed_
 from delvewright.core import shipped
 from delvewright.core.constants import file as constants_file
 from delvewright.core.constants.editing import with_values
-from delvewright.core.constants.table import DEFAULTS, changed
+from delvewright.core.constants.table import DEFAULTS
 from delvewright.core.errors import InputError, only_errors
 from delvewright.core.text import decode, split_lines
 from delvewright.core.toml.writer import table
@@ -87,7 +87,7 @@ def constants(data):
     text = decode(data)[0]
     values = constants_file.parse(split_lines(text)).values
     with _never_refused():
-        changed(DEFAULTS, values)
+        DEFAULTS.with_values(values)
     written = constants_file.parse(split_lines(with_values("", values)))
     assert (written.values, only_errors(written.problems)) == (values, [])
 

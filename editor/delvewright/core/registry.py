@@ -4,47 +4,90 @@ A registry is filled when it is first read: it imports every module of its built
 every installed plug-in. Each of those registers what it defines as it is imported.
 """
 
+import inspect
 import pkgutil
+import sys
+import threading
 from collections.abc import Callable, Iterator, Mapping
-from functools import cache
 from importlib import import_module
-from typing import Any, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from delvewright.core.errors import InputError
 
 T = TypeVar("T")
 ENTRY_POINT_GROUP = "delvewright.plugins"
 
+_registries: list["Registry[Any]"] = []
+_change_lock = threading.Lock()
+"""Never held during an import, since the thread that is importing that module may need it too."""
+
+
+class _Entry(NamedTuple, Generic[T]):
+    item: T
+    package: str
+    """The top-level package that registered it."""
+
 
 class Registry(Mapping[str, T]):
     """Maps names to the registered things of one kind."""
 
-    def __init__(self, kind: str, *packages: str, sort_key: Callable[[T], Any]) -> None:
-        """Name the built-in packages. `sort_key` makes the order independent of the imports'."""
+    def __init__(
+        self,
+        kind: str,
+        *packages: str,
+        sort_key: Callable[[T], Any],
+        normalise: Callable[[str], str] = str,
+    ) -> None:
+        """Name the built-in packages. `sort_key` makes the order independent of the imports'.
+
+        Two names clash if `normalise` makes them equal.
+        """
         self._kind = kind
         self._packages = packages
         self._sort_key = sort_key
-        self._items: dict[str, T] = {}
+        self._normalise = normalise
+        # Replaced and never changed, so that one thread may read it while another adds.
+        self._entries: dict[str, _Entry[T]] = {}
         self._is_loaded = False
+        _registries.append(self)
 
     def add(self, name: str, item: T) -> None:
         """Register an item. Raises InputError if its name is taken."""
-        if name in self._items:
-            raise InputError(f"there is already a {self._kind} called {name!r}")
-        items = [*self._items.items(), (name, item)]
-        self._items = dict(sorted(items, key=lambda pair: self._sort_key(pair[1])))
+        package = _package_being_imported()
+        if package != "delvewright":
+            self._import_built_ins()  # So that a clash is never blamed on a built-in module.
+        with _change_lock:
+            if taken := self._spelling_of(name):
+                raise InputError(f"there is already a {self._kind} called {taken!r}")
+            entries = [*self._entries.items(), (name, _Entry(item, package))]
+            self._entries = dict(sorted(entries, key=lambda pair: self._sort_key(pair[1].item)))
 
-    def _loaded(self) -> dict[str, T]:
+    def find(self, name: str) -> T | None:
+        """Return the item whose name is this one once both are normalised, if there is one."""
+        return self.get(name) if name in self else self.get(self._spelling_of(name))
+
+    def _spelling_of(self, name: str) -> str:
+        wanted = self._normalise(name)
+        return next((known for known in self._entries if self._normalise(known) == wanted), "")
+
+    def _import_built_ins(self) -> None:
+        for package in self._packages:
+            for module in pkgutil.iter_modules(import_module(package).__path__):
+                import_module(f"{package}.{module.name}")
+
+    def _remove_package(self, package: str) -> None:
+        with _change_lock:
+            entries = self._entries.items()
+            self._entries = {name: entry for name, entry in entries if entry.package != package}
+
+    def _loaded(self) -> dict[str, _Entry[T]]:
         if not self._is_loaded:
-            for package in self._packages:
-                for module in pkgutil.iter_modules(import_module(package).__path__):
-                    import_module(f"{package}.{module.name}")
-            load_plugins()
-            self._is_loaded = True
-        return self._items
+            self._import_built_ins()
+            self._is_loaded = PLUGINS.load()
+        return self._entries
 
     def __getitem__(self, name: str) -> T:
-        return self._loaded()[name]
+        return self._loaded()[name].item
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._loaded())
@@ -53,10 +96,70 @@ class Registry(Mapping[str, T]):
         return len(self._loaded())
 
 
-@cache
-def load_plugins() -> None:
-    """Import the modules that installed packages name in the entry point group."""
-    from importlib.metadata import entry_points  # Slow to load.
+def _package_being_imported() -> str:
+    """Return the top-level package of the innermost module whose body is running."""
+    frame = inspect.currentframe()
+    while frame and frame.f_code.co_name != "<module>":
+        frame = frame.f_back
+    return _top_level(frame.f_globals.get("__name__", "")) if frame else ""
 
-    for entry_point in entry_points(group=ENTRY_POINT_GROUP):
-        entry_point.load()
+
+def _top_level(module: str) -> str:
+    return module.partition(".")[0]
+
+
+class _Plugins:
+    """Imports the installed plug-ins once. A package with a module that fails is left out whole."""
+
+    def __init__(self) -> None:
+        self.warnings: list[str] = []
+        """Why each was left out. They are also printed to stderr."""
+        self._lock = threading.RLock()
+        self._is_started = False
+        self._is_finished = False
+
+    def load(self) -> bool:
+        """Return whether all are loaded, which is false only for a plug-in that reads a registry.
+
+        Any other thread waits here until they are.
+        """
+        with self._lock:
+            if not self._is_started:
+                self._is_started = True
+                try:
+                    self._import_all()
+                    self._is_finished = True
+                finally:  # After Ctrl+C, the next read starts again.
+                    self._is_started = self._is_finished
+            return self._is_finished
+
+    def _import_all(self) -> None:
+        from importlib.metadata import entry_points  # Slow to load.
+
+        try:
+            points = sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda point: point.value)
+        except Exception as error:  # Any installed package may have damaged metadata.
+            self._warn("no plug-in is loaded, since the entry points cannot be read", error)
+            return
+        failed = set()
+        for point in points:
+            package = _top_level(point.value.partition(":")[0])
+            try:
+                if package not in failed:
+                    point.load()
+            except (Exception, SystemExit) as error:
+                failed.add(package)
+                for registry in _registries:
+                    registry._remove_package(package)
+                self._warn(f"the plug-in {point.name!r} ({point.value}) is left out", error)
+
+    def _warn(self, message: str, error: BaseException) -> None:
+        from multiprocessing import parent_process  # Slow to load.
+
+        cause = error if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+        self.warnings.append(f"{message}: {cause}")
+        if not parent_process():  # Or each worker of a batch would repeat it.
+            print(f"delvewright: warning: {self.warnings[-1]}", file=sys.stderr)
+
+
+PLUGINS = _Plugins()

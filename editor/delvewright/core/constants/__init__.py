@@ -1,1 +1,1 @@
-"""The constants that a designer tunes, and the file that holds them."""
+"""Defines the constants that a designer tunes, and reads and edits the file that holds them."""

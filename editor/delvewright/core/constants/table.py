@@ -1,11 +1,15 @@
-"""The one table of constants. The parser, the editor's help, `--set` and the docs all read it."""
+"""Keeps the one table of constants, which the parser, the editor, `--set` and the docs all read."""
 
+from __future__ import annotations
+
+import keyword
 import math
-from collections.abc import Mapping
+import re
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from numbers import Real
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from delvewright.core import limits
 from delvewright.core.arguments import argument_error, quoted
@@ -14,13 +18,13 @@ from delvewright.core.registry import Registry
 
 PerGeneration = tuple[int, ...]
 """A value for generation 0, 1 and so on. The last serves every later generation."""
-Value = bool | int | float | PerGeneration
+Value = bool | int | float | str | PerGeneration
 _LARGEST = 2**63 - 1
 """The most that TOML holds, for a constant with no bound of its own."""
 
 
 class Stage(StrEnum):
-    """The first thing that has to be made again when a constant changes."""
+    """Names the first thing that has to be made again when a constant changes."""
 
     WALLS = "walls"
     STOCKING = "stocking"
@@ -29,7 +33,7 @@ class Stage(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Constant:
-    """One row of the table."""
+    """Describes one constant. Its values have the type of its default."""
 
     name: str
     default: Value
@@ -41,19 +45,34 @@ class Constant:
     topic: str = ""
     """What it belongs to, such as a role or a layout."""
     order: int = 0
+    choices: Callable[[], Iterable[str]] | None = None
+    """Gives the names that it may be. It is a function, since plug-ins may add to them later."""
+
+    @classmethod
+    def choice(
+        cls, name: str, default: str, choices: Callable[[], Iterable[str]], meaning: str
+    ) -> Constant:
+        """Make a constant whose value is one of some names."""
+        return cls(name, default, 0, 0, "", meaning, choices=choices)
 
     @property
-    def span(self) -> str:
-        """What it may be, in words."""
+    def range_text(self) -> str:
+        """Return the values that it may have, in words."""
+        if self.choices:
+            return f"one of {', '.join(self.choices())}"
         if isinstance(self.default, bool):
             return "true or false"
         low = format_value(self.low)
-        span = f"{low} or more" if self.high == math.inf else f"{low} to {format_value(self.high)}"
-        span = f"{span} {self.unit}".strip().replace(" %", "%")
-        return f"{span}, one for each generation" if isinstance(self.default, tuple) else span
+        text = f"{low} or more" if self.high == math.inf else f"{low} to {format_value(self.high)}"
+        text = f"{text} {self.unit}".strip().replace(" %", "%")
+        return f"{text}, one for each generation" if isinstance(self.default, tuple) else text
+
+    span = range_text  # TEMPORARY
 
     def checked(self, value: object) -> Value:
-        """The value in this constant's own type. Raises InputError if it does not fit."""
+        """Return the value in this constant's own type. Raises InputError if it does not fit."""
+        if self.choices:
+            return self._checked_choice(value, list(self.choices()))
         if isinstance(self.default, bool):
             if not isinstance(value, Real) or value not in (True, False):
                 raise argument_error(self.name, "true or false", value)
@@ -62,50 +81,90 @@ class Constant:
             values = value if isinstance(value, list | tuple) and value else [value]
             if len(values) > limits.GENERATIONS.most:
                 raise InputError(f"{self.name} {limits.GENERATIONS.passed(len(values))}")
-            return tuple(int(self._number(each)) for each in values)
-        number = self._number(value)
+            return tuple(int(self._checked_number(number)) for number in values)
+        number = self._checked_number(value)
         return float(number) if isinstance(self.default, float) else int(number)
 
-    def _number(self, value: Any) -> Any:
+    def _checked_choice(self, value: object, choices: list[str]) -> str:
+        word = value.casefold() if isinstance(value, str) else ""
+        for choice in choices:
+            if choice.casefold() == word:
+                return choice
+        error = argument_error(self.name, self.range_text, value)
+        raise InputError(f"{error}{did_you_mean(word, choices)}")
+
+    def _checked_number(self, value: Any) -> Any:
         if isinstance(value, bool) or not isinstance(value, Real):
-            raise argument_error(self.name, f"a number ({self.span})", value)
+            raise argument_error(self.name, f"a number ({self.range_text})", value)
         number: Any = value
         if not self.low <= number <= min(self.high, _LARGEST):
-            span = (
-                self.span if number <= _LARGEST or self.high < math.inf else f"{_LARGEST} at most"
-            )
-            raise InputError(f"{self.name} must be {span}, not {quoted(value).removesuffix('.0')}")
+            has_own_bound = number <= _LARGEST or self.high < math.inf
+            wanted = self.range_text if has_own_bound else f"{_LARGEST} at most"
+            found = quoted(value).removesuffix(".0")
+            raise InputError(f"{self.name} must be {wanted}, not {found}")
         if not isinstance(self.default, float) and number != int(number):
             raise argument_error(self.name, "a whole number", value)
         return number
 
 
 class Constants:
-    """A value for every registered constant, as an attribute of its name. Immutable.
+    """Holds a value for every registered constant, as an attribute of its name. It is immutable.
 
-    The defaults are attributes of the class, so an instance holds only what differs from them.
+    Make one with `DEFAULTS.with_values`. It pickles as its changes from the defaults.
     """
 
-    def __init__(self, **values: Value) -> None:
-        vars(self).update(
-            (name, value) for name, value in values.items() if value != TABLE[name].default
-        )
+    _overrides: dict[str, Value]
+
+    def __init__(self, overrides: Mapping[str, Value]) -> None:
+        vars(self).update(overrides, _overrides=dict(overrides))
+
+    def __getattr__(self, name: str) -> Any:
+        """Look up a default, and keep it so that the next read is an ordinary attribute's."""
+        if name.startswith("_") or name not in TABLE:
+            raise AttributeError(f"no constant is called {name!r}")
+        return vars(self).setdefault(name, TABLE[name].default)
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError(f"constants are immutable, so {name} cannot be set")
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Constants) and vars(self) == vars(other)
+        return isinstance(other, Constants) and self._overrides == other._overrides
 
     def __hash__(self) -> int:
-        return hash(frozenset(vars(self).items()))
+        return hash(frozenset(self._overrides.items()))
 
-    if TYPE_CHECKING:
+    def __reduce__(self) -> tuple[object, ...]:
+        return Constants, (self._overrides,)
 
-        def __getattr__(self, name: str) -> Any: ...
+    def with_values(self, values: Mapping[str, object]) -> Constants:
+        """Return a copy with these values. Raises InputError for a bad name or value."""
+        overrides = dict(self._overrides)
+        for name, value in values.items():
+            if not isinstance(name, str):
+                raise argument_error("a constant's name", "text", name)
+            constant = require_constant(name)
+            overrides[constant.name] = constant.checked(value)
+            if overrides[constant.name] == constant.default:
+                del overrides[constant.name]
+        return Constants(overrides)
+
+    def changes_from(self, base: Constants) -> dict[str, Value]:
+        """Return the values that differ from the base's, in the table's order."""
+        pairs = ((name, getattr(self, name)) for name in TABLE)
+        return {name: value for name, value in pairs if value != getattr(base, name)}
+
+    def for_stages(self, *stages: Stage) -> Constants:
+        """Return a copy in which every other stage has its defaults, for use as a cache key."""
+        pairs = self._overrides.items()
+        return Constants({name: value for name, value in pairs if TABLE[name].stage in stages})
 
 
-DEFAULTS = Constants()
+def fold_name(name: str) -> str:
+    """Return a name without its letter case, spaces and underscores, none of which matter."""
+    return "".join(name.split()).replace("_", "").casefold()
+
+
+DEFAULTS = Constants({})
 TABLE: Registry[Constant] = Registry(
     "constant",
     "delvewright.dungeon.layouts",
@@ -113,55 +172,47 @@ TABLE: Registry[Constant] = Registry(
     "delvewright.sim.state",
     "delvewright.sim.roles",
     sort_key=lambda constant: (list(Stage).index(constant.stage), constant.order, constant.topic),
+    normalise=fold_name,
 )
 
 
 def register_constants(stage: Stage, topic: str, *constants: Constant, order: int = 100) -> None:
     """Add constants to the table, and so to constants files, `--set`, `--vary` and the app.
 
-    Within a stage, groups are listed, and written to files, by their `order`.
+    Within a stage, groups are listed, and written to files, by their `order`. Raises InputError if
+    a name is taken or could not be an attribute, or if a default is out of range.
     """
+    if stage not in list(Stage):
+        raise argument_error("a constant's stage", f"one of {', '.join(Stage)}", stage)
     for constant in constants:
-        TABLE.add(constant.name, replace(constant, stage=stage, topic=topic, order=order))
-        setattr(Constants, constant.name, constant.default)
+        name = constant.name
+        if not isinstance(name, str) or not re.fullmatch(r"[A-Za-z]\w*", name, re.ASCII):
+            raise argument_error("a constant's name", "a letter, then letters, digits or _", name)
+        if keyword.iskeyword(name) or hasattr(Constants, name):
+            raise InputError(f"a constant cannot be called {name!r}, which is reserved")
+        if not constant.choices:  # Its choices may not be registered yet.
+            constant.checked(constant.default)
+        TABLE.add(name, replace(constant, stage=Stage(stage), topic=topic, order=order))
 
 
-def format_value(value: Value) -> str:
-    """A value as a constants file writes it."""
-    if isinstance(value, tuple):
-        return ", ".join(map(str, value))
-    return str(value).lower().removesuffix(".0")
-
-
-def find(name: str) -> Constant | None:
-    """Letter case, spaces and underscores do not matter."""
-    folded = "".join(name.split()).replace("_", "").casefold()
-    return next((TABLE[known] for known in TABLE if known.casefold() == folded), None)
-
-
-def named(name: str) -> Constant:
-    if constant := find(name):
+def require_constant(name: str) -> Constant:
+    """Return the constant of that name, however spelt. Raises InputError if there is none."""
+    if constant := TABLE.find(name):
         return constant
     raise InputError(f"no constant is called {name[:60]!r}{did_you_mean(name, TABLE, cutoff=0)}")
 
 
-def changed(base: Constants, values: Mapping[str, object]) -> Constants:
-    """`base` with these values, each checked."""
-    checked: dict[str, Any] = {}
-    for name, value in values.items():
-        if not isinstance(name, str):
-            raise argument_error("a constant's name", "text", name)
-        constant = named(name)
-        checked[constant.name] = constant.checked(value)
-    return Constants(**vars(base) | checked)
+def format_value(value: Value) -> str:
+    """Return a value as a constants file writes it."""
+    if isinstance(value, tuple):
+        return ", ".join(map(str, value))
+    return value if isinstance(value, str) else str(value).lower().removesuffix(".0")
 
 
-def differences(constants: Constants, base: Constants = DEFAULTS) -> dict[str, Value]:
-    pairs = ((name, getattr(constants, name)) for name in TABLE)
-    return {name: value for name, value in pairs if value != getattr(base, name)}
+named = require_constant  # TEMPORARY
+changed = Constants.with_values  # TEMPORARY
+only = Constants.for_stages  # TEMPORARY
 
 
-def only(constants: Constants, *stages: Stage) -> Constants:
-    """The defaults but for these stages: equal whenever those stages would come out equal."""
-    names = (name for name, constant in TABLE.items() if constant.stage in stages)
-    return Constants(**{name: getattr(constants, name) for name in names})
+def differences(constants: Constants, base: Constants = DEFAULTS) -> dict[str, Value]:  # TEMPORARY
+    return constants.changes_from(base)

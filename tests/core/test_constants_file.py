@@ -3,7 +3,7 @@ import pytest
 from delvewright.core import shipped
 from delvewright.core.constants.editing import completions, nudged, with_values
 from delvewright.core.constants.file import load, parse
-from delvewright.core.constants.table import DEFAULTS, TABLE, changed
+from delvewright.core.constants.table import DEFAULTS, TABLE
 
 CLASSIC = [
     "maxCrawlers",
@@ -51,12 +51,15 @@ def test_case_spacing_and_comments_do_not_matter():
 def test_a_bad_line_gets_its_own_message_and_hides_no_other(line, cause):
     reading = parse(["jumperLife = 1", line, "roomProb = 2"])
     assert reading.values == {"jumperLife": 1, "roomProb": 2}
-    assert [(problem.line, cause in problem.message) for problem in reading.problems] == [(2, True)]
+    [problem] = reading.problems
+    assert problem.line == 2
+    assert cause in problem.message
 
 
 def test_a_name_set_twice_warns_and_the_last_wins():
     reading = parse(["joinDist = 1", "joinDist = 2"])
-    assert (reading.values, reading.problems[0].severity) == ({"joinDist": 2}, "warning")
+    assert reading.values == {"joinDist": 2}
+    assert reading.problems[0].severity == "warning"
 
 
 @pytest.mark.parametrize(
@@ -89,7 +92,7 @@ def test_values_are_set_in_place_and_the_missing_are_added():
 
 
 def test_completion_prefers_a_beginning_and_what_the_file_lacks():
-    names = [each.name for each in completions(" FEUD", {"feudScanSteps"})]
+    names = [constant.name for constant in completions(" FEUD", {"feudScanSteps"})]
     assert names == ["feudSight", "feudKeep", "feudScanSteps", "leashInFeud"]
 
 
@@ -101,4 +104,4 @@ def test_shipped_files_begin_with_the_classic_six(path):
 def test_the_default_file_holds_every_default():
     values = load(shipped.DEFAULT_CONSTANTS).values
     assert values.keys() == TABLE.keys()
-    assert changed(DEFAULTS, values) == DEFAULTS
+    assert DEFAULTS.with_values(values) == DEFAULTS
