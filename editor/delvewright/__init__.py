@@ -1,45 +1,22 @@
-"""A workbench for roguelike dungeons. What `__all__` names is the public API."""
+"""A workbench for roguelike dungeons.
 
+The public API is listed in `__init__.pyi`, which type checkers read too. Each name is imported
+when it is first used, so importing the package costs next to nothing.
+"""
+
+import re
 from importlib import import_module
-from typing import TYPE_CHECKING
+from pathlib import Path
 
-if TYPE_CHECKING:
-    from delvewright.core.errors import InputError
-    from delvewright.dungeon.build import generate
-    from delvewright.dungeon.floor import Floor
-    from delvewright.vault.library import Library, open_library, open_vaults
-    from delvewright.vault.model import Book, Vault
-    from delvewright.vault.rolling.roll import Roll
-
-__all__ = [
-    "Book",
-    "Floor",
-    "InputError",
-    "Library",
-    "Roll",
-    "Vault",
-    "generate",
-    "open_library",
-    "open_vaults",
-]
-
-_HOMES = {
-    "Book": "vault.model",
-    "Floor": "dungeon.floor",
-    "InputError": "core.errors",
-    "Library": "vault.library",
-    "Roll": "vault.rolling.roll",
-    "Vault": "vault.model",
-    "generate": "dungeon.build",
-    "open_library": "vault.library",
-    "open_vaults": "vault.library",
-}
+_STUB = Path(__file__).with_suffix(".pyi").read_text("utf-8")
+_MODULES = {name: module for module, name in re.findall(r"from (\S+) import \(?\s*(\w+)", _STUB)}
+__all__ = sorted(_MODULES)
 
 
 def __getattr__(name: str) -> object:
-    if name not in _HOMES:
+    if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    return getattr(import_module(_MODULES[name]), name)
 
 
 def __dir__() -> list[str]:

@@ -1,0 +1,12 @@
+from delvewright.core.constants.table import Constant as Constant
+from delvewright.core.constants.table import Stage as Stage
+from delvewright.core.constants.table import register_constants as register_constants
+from delvewright.core.errors import InputError as InputError
+from delvewright.dungeon.build import generate as generate
+from delvewright.dungeon.floor import Floor as Floor
+from delvewright.vault.library import Library as Library
+from delvewright.vault.library import open_library as open_library
+from delvewright.vault.library import open_vaults as open_vaults
+from delvewright.vault.model import Book as Book
+from delvewright.vault.model import Vault as Vault
+from delvewright.vault.rolling.roll import Roll as Roll
