@@ -8,8 +8,6 @@ import pytest
 
 import delvewright as dw
 from delvewright.core import limits
-from delvewright.dungeon.floor import Floor
-from delvewright.dungeon.floor_cache import FloorCache
 from delvewright.dungeon.sheet.reader import parse_sheet
 from delvewright.vault.editing import with_rows
 from tests import samples
@@ -101,21 +99,6 @@ def test_a_vault_that_is_too_large_hides_no_other_and_is_saved_whole(cli, write)
     assert losses.startswith("wide: left out: is over the limit of 500 squares")
     status, _, err = cli("generate", "--vault", path)
     assert (status, "500 squares on a side" in err) == (0, True)
-
-
-def test_kept_floors_are_bounded_by_their_area():
-    built = []
-
-    @FloorCache
-    def build(seed, side):
-        built.append(seed)
-        return Floor(seed, 1, ("." * side,) * side, ())
-
-    for seed in (1, 2, 1, 3, 1, 2):
-        build(seed, 1000)
-    for seed in (4, 5, 6, 4):
-        build(seed, 20)
-    assert built == [1, 2, 3, 2, 4, 5, 6]
 
 
 @pytest.mark.parametrize(

@@ -85,6 +85,28 @@ def check_files(
     return [reports[job] for job in sizes]
 
 
+def find_flagged(
+    paths: Sequence[Path], dialect: str | None, library: Sequence[Book], run_lua: bool = True
+) -> Iterator[tuple[float, set[tuple[Path, str]]]]:
+    """Check files a few at a time, in other processes only, so that typing never waits.
+
+    Yield the share that is done, and the path and name of each vault that has findings.
+    """
+    context = RollContext(Helpers.of(book.source for book in library))
+    options = CheckOptions(dialect=dialect, context=context)
+    runner = ProcessRunner(spare_this_one=True)
+    for start in range(0, len(paths), 24):
+        jobs = [Job(path, named=True) for path in paths[start : start + 24]]
+        reports = runner.map(_check_with, options, jobs, lambda _: None)
+        flagged = {
+            (job.path, finding.vault)
+            for job, report in zip(jobs, reports, strict=True)
+            for finding in report.findings
+            if finding.vault
+        }
+        yield (start + len(jobs)) / len(paths), flagged
+
+
 def books_among(jobs: Sequence[Job], dialect: str | None) -> Iterator[Book]:
     """Those that can be read. Checking the others says why they cannot."""
     for job in jobs:

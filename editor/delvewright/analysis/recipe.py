@@ -1,4 +1,4 @@
-"""All that decides a dungeon, gathered from files and flags."""
+"""Gathers all that decides a dungeon: a sheet, its constants and its vaults."""
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -12,37 +12,42 @@ from delvewright.core.constants import file as constants_file
 from delvewright.core.constants.table import DEFAULTS, TABLE, Constants, Stage, changed, differences
 from delvewright.core.errors import InputError, Problem
 from delvewright.dungeon.build import NO_VAULTS, Dungeon, build_dungeon
+from delvewright.dungeon.floor_cache import FloorCache
 from delvewright.dungeon.sheet.model import Sheet
 from delvewright.dungeon.sheet.reader import load_sheet
 from delvewright.dungeon.stamping.placement import VaultPool
+from delvewright.sim.creation import create_world
 from delvewright.sim.state.world import World
+from delvewright.vault.dialects.crawl.lua import is_on as lua_enabled
 from delvewright.vault.library import Library, open_library
 from delvewright.vault.model import Vault
 
 
 @dataclass(frozen=True)
 class Recipe:
+    """Holds what a dungeon is built from. It needs no file, so it can go to another machine."""
+
     sheet: Sheet
     constants: Constants
     pool: VaultPool = NO_VAULTS
     dice_seed: int | None = None
 
-    def build(self) -> Dungeon:
-        """Raises InputError."""
-        return build_dungeon(self.sheet, self.constants, self.pool)
+    def build(self, cache: FloorCache | None = None) -> Dungeon:
+        """Build every floor. Raises InputError."""
+        return build_dungeon(self.sheet, self.constants, self.pool, cache)
 
-    def stage(self, dice_seed: int | None = None) -> World:
-        """Raises InputError."""
-        return World(self.build(), self.dice_seed if dice_seed is None else dice_seed)
+    def create_world(self, dice_seed: int | None = None, cache: FloorCache | None = None) -> World:
+        """Build every floor, and set out its packs and the party. Raises InputError."""
+        return create_world(self.build(cache), self.dice_seed if dice_seed is None else dice_seed)
+
+    stage = create_world  # TEMPORARY
 
     def differs_only_in_rules(self, other: "Recipe") -> bool:
-        changed_stages = {
-            TABLE[name].stage for name in differences(self.constants, other.constants)
-        }
-        return (
-            changed_stages <= {Stage.BEHAVIOUR}
-            and replace(self, constants=other.constants) == other
-        )
+        """Return whether the two differ in nothing but constants of behaviour."""
+        names = differences(self.constants, other.constants)
+        if any(TABLE[name].stage is not Stage.BEHAVIOUR for name in names):
+            return False
+        return replace(self, constants=other.constants) == other
 
     def with_seed(self, seed: int) -> "Recipe":
         return replace(self, sheet=replace(self.sheet, seed=seed))
@@ -51,27 +56,24 @@ class Recipe:
         return replace(self, constants=changed(self.constants, values))
 
 
-def open_vault_path(path: Path, dialect: str | None = None) -> Library:
-    """Refuses the other kinds of file, since a sheet's map would pass for a Kharne grid."""
-    if not dialect and (kind := kind_of(path)) is not FileKind.VAULTS:
-        what = "a sheet" if kind is FileKind.SHEET else "a constants file"
-        raise InputError(f"is {what}, where a vault file is needed", path)
-    return open_library(path, dialect)
+def make_recipe(
+    sheet: Sheet,
+    constants: Mapping[str, object] | None,
+    vaults: Iterable[Vault],
+    *,
+    seed: int | None = None,
+    dice_seed: int | None = None,
+    insisted: bool = False,
+    run_lua: bool = True,
+) -> Recipe:
+    """Combine what has been read. The app and the commands both do it here, and so agree.
 
-
-def problems_of(library: Library) -> list[Problem]:
-    return [*library.problems, *(problem for book in library.books for problem in book.problems)]
-
-
-@contextmanager
-def _unless(path: Path, mistaken: FileKind, cause: str) -> Iterator[None]:
-    """A file of the other kind gets one refusal that says so, and not one for each line."""
-    try:
-        yield
-    except InputError:
-        if os.path.isfile(path) and kind_of(path) is mistaken:  # noqa: PTH113
-            raise InputError(cause, path) from None
-        raise
+    `constants` are the values of a constants file, which take the place of the sheet's own.
+    """
+    values = dict(sheet.settings) if constants is None else constants
+    pool = VaultPool(tuple(vaults), insisted, run_lua and lua_enabled())
+    recipe = Recipe(sheet, changed(DEFAULTS, values), pool, dice_seed)
+    return recipe if seed is None else recipe.with_seed(seed)
 
 
 def load_recipe(
@@ -80,21 +82,30 @@ def load_recipe(
     constants_path: Path | None = None,
     settings: Sequence[str] = (),
     vault_paths: Iterable[Path] = (),
+    *,
+    run_lua: bool = True,
 ) -> tuple[Recipe, list[Problem]]:
-    """With its warnings. A setting wins over the constants file, and that over the sheet's."""
+    """Read a sheet and the files that it names. Return the recipe and any warnings.
+
+    A setting, `name=value`, wins over the constants file, and that over the sheet's constants.
+    """
     sheet = Sheet()
     if sheet_path:
-        with _unless(sheet_path, FileKind.CONSTANTS, "is not a sheet: name it with --constants"):
+        with _explaining(
+            sheet_path, FileKind.CONSTANTS, "is not a sheet: name it with --constants"
+        ):
             sheet = load_sheet(sheet_path)
-    warnings, values = list(sheet.warnings), dict(() if constants_path else sheet.settings)
+    warnings = list(sheet.warnings)
+    constants = None
     if path := constants_path or sheet.constants:
-        with _unless(path, FileKind.SHEET, "is a sheet, where a constants file is needed"):
+        with _explaining(path, FileKind.SHEET, "is a sheet, where a constants file is needed"):
             reading = constants_file.load(path)
-        values.update(reading.values)
+        constants = reading.values
         warnings += reading.problems
+    overrides: dict[str, object] = {}
     for setting in settings:
         try:
-            values.update([constants_file.parse_setting(setting)])
+            overrides.update([constants_file.parse_setting(setting)])
         except InputError as error:
             raise InputError(str(error), f"--set {setting}") from None
     vaults: list[Vault] = []
@@ -102,5 +113,28 @@ def load_recipe(
         vaults += library.vaults
         limits.VAULTS.check(len(vaults), sheet.path or "--vault")
         warnings += problems_of(library)
-    sheet = sheet if seed is None else replace(sheet, seed=seed)
-    return Recipe(sheet, changed(DEFAULTS, values), VaultPool(tuple(vaults))), warnings
+    recipe = make_recipe(sheet, constants, vaults, seed=seed, run_lua=run_lua)
+    return recipe.with_values(overrides), warnings
+
+
+@contextmanager
+def _explaining(path: Path, wrong_kind: FileKind, message: str) -> Iterator[None]:
+    """Give a file of the wrong kind one error that says so, in place of one for each line."""
+    try:
+        yield
+    except InputError:
+        if os.path.isfile(path) and kind_of(path) is wrong_kind:  # noqa: PTH113
+            raise InputError(message, path) from None
+        raise
+
+
+def open_vault_path(path: Path, dialect: str | None = None) -> Library:
+    """Open a vault file or a folder. Refuse a sheet, whose map would pass for a Kharne grid."""
+    if not dialect and (kind := kind_of(path)) is not FileKind.VAULTS:
+        what = "a sheet" if kind is FileKind.SHEET else "a constants file"
+        raise InputError(f"is {what}, where a vault file is needed", path)
+    return open_library(path, dialect)
+
+
+def problems_of(library: Library) -> list[Problem]:
+    return [*library.problems, *(problem for book in library.books for problem in book.problems)]
