@@ -1,4 +1,4 @@
-"""Problems are values: a place, a rule and a message."""
+"""Describes bad input as values, each with a place, a rule and a message."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -25,7 +25,7 @@ class Problem:
 
 
 class InputError(ValueError):
-    """Input that cannot be used. Its text is fit to show to the user."""
+    """Reports input that cannot be used. Its text is fit to show to the user."""
 
     @overload
     def __init__(
@@ -37,10 +37,9 @@ class InputError(ValueError):
 
     def __init__(self, *arguments: Any, **place: Any) -> None:
         """Take the message and place of one problem, or any number of whole problems."""
-        is_message = bool(arguments) and isinstance(arguments[0], str)
-        self.problems: tuple[Problem, ...] = (
-            (Problem(*arguments, **place),) if is_message else arguments
-        )
+        if arguments and isinstance(arguments[0], str):
+            arguments = (Problem(*arguments, **place),)
+        self.problems: tuple[Problem, ...] = arguments
         super().__init__(*self.problems)
 
     def __str__(self) -> str:
@@ -55,8 +54,13 @@ def only_errors(problems: Iterable[Problem]) -> list[Problem]:
     return [problem for problem in problems if problem.severity == "error"]
 
 
-def did_you_mean(word: str, known: Iterable[str], cutoff: float = 0.6) -> str:
-    """The tail of a message that offers the nearest known word, or nothing."""
+def nearest_word(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
     spellings = {name.casefold(): name for name in known}
     nearest = get_close_matches(word[:80].casefold(), spellings, n=1, cutoff=cutoff)
-    return f"; did you mean {spellings[nearest[0]]}?" if nearest else ""
+    return spellings[nearest[0]] if nearest else None
+
+
+def did_you_mean(word: str, known: Iterable[str], cutoff: float = 0.6) -> str:
+    """Return the tail of a message that offers the nearest known word, or nothing."""
+    nearest = nearest_word(word, known, cutoff)
+    return f"; did you mean {nearest}?" if nearest else ""

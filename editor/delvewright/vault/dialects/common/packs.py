@@ -1,17 +1,20 @@
-"""The packs of a common vault, as an editor reads and changes them. Comments are kept."""
+"""Reads and edits the packs of a common vault, and keeps its comments."""
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from delvewright.core.errors import InputError
 from delvewright.core.geometry import Square
-from delvewright.core.text import line_ending, split_lines
-from delvewright.core.toml import writer as toml_text
+from delvewright.core.text import split_lines
+from delvewright.core.toml.editor import TomlEditor, Values
+from delvewright.core.toml.reader import parse_toml
 from delvewright.vault.dialects.common.dialect import Common, vault_table
-from delvewright.vault.editing import body_length, with_lines
+from delvewright.vault.editing import with_lines
 from delvewright.vault.model import Vault
+
+_PACKS = ("vault", 0, "pack")
 
 
 class DrawnPack(NamedTuple):
@@ -24,7 +27,7 @@ class DrawnPack(NamedTuple):
 
 @lru_cache(maxsize=8)
 def packs_of(vault: Vault) -> tuple[DrawnPack, ...]:
-    """None at all while any cannot be read: the linter says why."""
+    """Return the vault's packs, or none at all while any cannot be read. The linter says why."""
     if vault.dialect == Common.name:
         with suppress(InputError, KeyError):
             return tuple(
@@ -40,60 +43,57 @@ def packs_of(vault: Vault) -> tuple[DrawnPack, ...]:
     return ()
 
 
-def _edited(vault: Vault, change: Callable[[Any], object], addition: str = "") -> Vault:
-    import tomlkit  # Slow to load, and only an edit needs it.
-
+def _edited(vault: Vault, change: Callable[[TomlEditor], object]) -> Vault:
     if vault.dialect != Common.name:
         raise InputError("only the common format has packs: convert this vault to it")
-    end = body_length(vault)
+    editor = TomlEditor("".join(vault.lines))
     try:
-        document: Any = tomlkit.parse("".join(f"{line}\n" for line in vault.text[:end]))
-        change((table := document["vault"][0]).get("pack"))
-        if table.get("pack") == []:
-            del table["pack"]
-        text = tomlkit.dumps(document).rstrip("\n") + "\n" + addition
-        tomlkit.parse(text)
-    except (tomlkit.exceptions.TOMLKitError, ValueError):
-        raise InputError(
-            "its text cannot take that: write its packs as [[vault.pack]] tables"
-        ) from None
-    body = split_lines(text.replace("\n", line_ending(vault.lines)))
-    return with_lines(vault, [*body, *vault.lines[end:]])
+        parse_toml(str(editor), None)
+        change(editor)
+        parse_toml(str(editor), None)
+    except InputError:
+        cause = "its text cannot take that: write its packs as [[vault.pack]] tables"
+        raise InputError(cause) from None
+    return with_lines(vault, split_lines(str(editor)))
 
 
-def with_pack(vault: Vault, values: Mapping[str, object]) -> Vault:
-    return _edited(vault, bool, f"\n{toml_text.table('[[vault.pack]]', values)}\n")
+def with_pack(vault: Vault, values: Values) -> Vault:
+    return _edited(vault, lambda editor: editor.append(_PACKS, values))
 
 
 def without_pack(vault: Vault, index: int) -> Vault:
-    return _edited(vault, lambda packs: packs.pop(index))
+    def remove(editor: TomlEditor) -> None:
+        editor.remove(_PACKS, index)
+        if len(packs_of(vault)) == 1:  # In braces, it would leave `pack = []` behind.
+            editor.update(("vault", 0), {"pack": None})
+
+    return _edited(vault, remove)
 
 
-def with_pack_fields(vault: Vault, changes: Mapping[int, Mapping[str, object]]) -> Vault:
-    """By pack. A value of None takes the field out."""
+def with_pack_fields(vault: Vault, changes: Mapping[int, Values]) -> Vault:
+    """Return the vault with new values for the packs at these indices."""
 
-    def change(packs: Any) -> None:
-        for index, fields in changes.items():
-            for key, value in fields.items():
-                if value is None:
-                    packs[index].pop(key, None)
-                else:
-                    packs[index][key] = toml_text.item(value)
+    def update(editor: TomlEditor) -> None:
+        for index, values in changes.items():
+            editor.update((*_PACKS, index), values)
 
-    return _edited(vault, change) if changes else vault
+    return _edited(vault, update) if changes else vault
 
 
 def with_packs_moved(vault: Vault, moved: Mapping[Square, Square]) -> Vault:
-    """One whose square is gone stays on the map, where it can still be reached and moved."""
+    """Return the vault with its packs and their routes following the squares that moved.
 
-    def place_of(square: Square) -> Square:
+    A pack whose square is gone stays on the map, where it can still be reached and moved.
+    """
+
+    def new_square(square: Square) -> Square:
         column, row = moved.get(square, square)
         return min(column, vault.width - 1), min(row, vault.height - 1)
 
     changes: dict[int, dict[str, object]] = {}
     for index, pack in enumerate(packs_of(vault)):
-        if (at := place_of(pack.at)) != pack.at:
+        if (at := new_square(pack.at)) != pack.at:
             changes.setdefault(index, {})["at"] = at
-        if (route := tuple(map(place_of, pack.route))) != pack.route:
+        if (route := tuple(map(new_square, pack.route))) != pack.route:
             changes.setdefault(index, {})["route"] = route
     return with_pack_fields(vault, changes)

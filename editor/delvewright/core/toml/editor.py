@@ -1,0 +1,131 @@
+"""Edits TOML text, and keeps its comments and every line that an edit does not change.
+
+tomlkit is given only the section that changes. On a whole file it is slow, and it takes the
+comments above the next table away with a table that it removes.
+"""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from delvewright.core.errors import InputError
+from delvewright.core.text import chomp, line_ending, split_lines
+from delvewright.core.toml import writer
+from delvewright.core.toml.reader import parse_toml
+from delvewright.core.toml.sections import Keys, Section, find_sections, outside_strings
+
+Values = Mapping[str, object]
+"""In an edit, None takes a key out."""
+
+
+class TomlEditor:
+    """Edits valid TOML, whether its tables have headers, dotted keys or braces.
+
+    A table is named by its keys. An edit that the text cannot take raises InputError.
+    """
+
+    def __init__(self, text: str) -> None:
+        self.lines = split_lines(text)
+        self._ending = line_ending(self.lines)
+        self._lacks_last_ending = bool(text) and text == chomp(text)
+        if self._lacks_last_ending:
+            self.lines[-1] += self._ending
+
+    def __str__(self) -> str:
+        text = "".join(self.lines)
+        return chomp(text) if self._lacks_last_ending else text
+
+    def update(self, table: Keys, values: Values) -> None:
+        """Set or remove keys of a table. A table that is missing is added, unless to an array."""
+        section = self._section_of(table)
+        if not self._holds(section, table) and isinstance(table[-1], str):
+            self._splice(section.end, section.end, f"\n{writer.table(_header(table), values)}")
+            return
+        with self._parsed(section, table) as parsed:
+            for key, value in values.items():
+                if value is None:
+                    parsed.pop(key, None)
+                else:
+                    parsed[key] = _tomlkit_value(value)
+
+    def put_assignment(self, table: Keys, text: str) -> None:
+        """Write `key = value` as it is given, over any old one, in a table that has a header."""
+        key = text.partition(" =")[0]
+        section = self._section_of(table)
+        old = section.assignments.get(key, range(section.end, section.end))
+        self._splice(old.start, old.stop, text)
+
+    def append(self, array: Keys, values: Values) -> None:
+        """Add a table to an array of tables. A new header goes after all of its parent's."""
+        section = self._section_of(array)
+        if self._holds(section, array):
+            with self._parsed(section, array) as parsed:
+                parsed.append(_tomlkit_value(values))
+        else:
+            end = self._sections_within(array[:-1])[-1].end
+            self._splice(end, end, "\n" + writer.table(f"[{_header(array)}]", values))
+
+    def remove(self, array: Keys, index: int) -> None:
+        """Take a table out of an array of tables. Under a header, lines of comment stay."""
+        sections = self._sections_within((*array, index))
+        if not sections:
+            with self._parsed(self._section_of(array), array) as parsed:
+                parsed.pop(index)
+        for section in reversed(sections):
+            start = section.body - 1
+            lines = outside_strings(self.lines[start : section.end])
+            comments = [line for _, line in lines if line.lstrip().startswith("#")]
+            if start and not comments and not self.lines[start - 1].strip():
+                start -= 1
+            self.lines[start : section.end] = comments
+
+    def _sections_within(self, keys: Keys) -> list[Section]:
+        return [found for found in find_sections(self.lines) if found.keys[: len(keys)] == keys]
+
+    def _section_of(self, keys: Keys) -> Section:
+        """Return the section that is headed by the most of these keys."""
+        sections = find_sections(self.lines)
+        parents = (section for section in sections if section.keys == keys[: len(section.keys)])
+        return max(parents, key=lambda section: len(section.keys))
+
+    def _body(self, section: Section) -> str:
+        return "".join(f"{chomp(line)}\n" for line in self.lines[section.body : section.end])
+
+    def _holds(self, section: Section, keys: Keys) -> bool:
+        """Return whether the section is that table, or has it in braces or dotted keys."""
+        inner = keys[len(section.keys) :]
+        return not inner or inner[0] in parse_toml(self._body(section), None).values
+
+    @contextmanager
+    def _parsed(self, section: Section, keys: Keys) -> Iterator[Any]:
+        """Lend tomlkit's form of a value in a section, and then write the section back."""
+        import tomlkit  # Slow to load, and only an edit needs it.
+
+        try:
+            document = tomlkit.parse(self._body(section))
+            value: Any = document
+            for key in keys[len(section.keys) :]:
+                value = value[key]
+            yield value
+        except tomlkit.exceptions.TOMLKitError as error:
+            table = f"the table from line {max(section.body, 1)}"
+            message = f"{table} is written in a way that cannot be edited: {error}"
+            raise InputError(message) from None
+        self._splice(section.body, section.end, tomlkit.dumps(document))
+
+    def _splice(self, start: int, end: int, text: str) -> None:
+        """Replace some lines. Those that are written again keep their own line endings."""
+        old = {chomp(line): line for line in self.lines[start:end]}
+        new = map(chomp, split_lines(text))
+        self.lines[start:end] = [old.get(line, line + self._ending) for line in new]
+
+
+def _header(keys: Keys) -> str:
+    return f"[{'.'.join(key for key in keys if isinstance(key, str))}]"
+
+
+def _tomlkit_value(value: object) -> object:
+    """Return a value that tomlkit will write as `format_toml` does."""
+    import tomlkit
+
+    return tomlkit.value(writer.format_toml(value))
