@@ -1,1 +1,1 @@
-"""What every other layer stands on: grids, terrain, constants, dice, problems and files."""
+"""Holds what every other layer stands on: grids, terrain, constants, dice, problems and files."""

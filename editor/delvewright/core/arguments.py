@@ -1,4 +1,4 @@
-"""Checks of what a script passes in, where no type checker may have looked."""
+"""Checks what a script passes in, where no type checker may have looked."""
 
 import operator
 from contextlib import suppress
@@ -7,14 +7,14 @@ from typing import Any
 from delvewright.core.errors import InputError
 
 SEED_RANGE = (-(2**63), 2**64 - 1)
-"""Those that a sheet can hold."""
+"""The seeds that a sheet can hold."""
 
 
 def quoted(value: object) -> str:
-    """For a message. Python will not spell out an integer of thousands of digits."""
+    """Return the start of a value's repr, for a message."""
     try:
         return f"{value!r:.60}"
-    except ValueError:
+    except ValueError:  # Python will not spell out so long an integer.
         return "a number of thousands of digits"
 
 
@@ -23,7 +23,7 @@ def argument_error(name: str, wanted: str, value: object) -> InputError:
 
 
 def integer(name: str, value: Any) -> int:
-    """NumPy's integers pass, and come back as Python's."""
+    """Return the value as Python's integer, even if it is NumPy's. Raises InputError."""
     with suppress(TypeError):
         if not isinstance(value, bool):
             return operator.index(value)
@@ -31,6 +31,8 @@ def integer(name: str, value: Any) -> int:
 
 
 def whole(name: str, value: object, low: int, high: int) -> int:
-    if not low <= (number := integer(name, value)) <= high:
+    """Return the value, which must be an integer in that range. Raises InputError."""
+    number = integer(name, value)
+    if not low <= number <= high:
         raise argument_error(name, f"a whole number from {low} to {high}", value)
     return number

@@ -7,7 +7,7 @@ is_wanted: ContextVar[Callable[[], bool]] = ContextVar("is_wanted", default=lamb
 
 
 class Cancelled(Exception):
-    pass
+    """Ends work whose result is no longer wanted."""
 
 
 def raise_if_cancelled() -> None:

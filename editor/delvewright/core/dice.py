@@ -1,4 +1,4 @@
-"""Keyed dice: SplitMix64 streams, each named by who rolls and what for.
+"""Rolls keyed dice: SplitMix64 streams, each named by who rolls and what for.
 
 No stream is shared, so a small change of a constant makes a small change of the floor, and one
 seed gives one result on every platform and version of Python.
@@ -10,39 +10,39 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
-_WORD = (1 << 64) - 1
+_MASK_64 = (1 << 64) - 1
 _GAMMA = 0x9E3779B97F4A7C15
 
 
 def _mix(state: int) -> int:
-    z = (state + _GAMMA) & _WORD
-    z = ((z ^ (z >> 30)) * 0xBF58476D1CE4E5B9) & _WORD
-    z = ((z ^ (z >> 27)) * 0x94D049BB133111EB) & _WORD
+    z = (state + _GAMMA) & _MASK_64
+    z = ((z ^ (z >> 30)) * 0xBF58476D1CE4E5B9) & _MASK_64
+    z = ((z ^ (z >> 27)) * 0x94D049BB133111EB) & _MASK_64
     return z ^ (z >> 31)
 
 
 @lru_cache(maxsize=1024)
-def _word(text: str) -> int:
+def _text_key(text: str) -> int:
     return key(*map(ord, text))
 
 
 def key(*parts: int | str) -> int:
-    """A 64-bit identity made of numbers and names."""
+    """Return a 64-bit identity made of numbers and names."""
     return reduce(branch, parts, 0)
 
 
 def branch(stem: int, part: int | str) -> int:
-    """`key(*parts, part)`, where `stem` is `key(*parts)`."""
-    return _mix(stem ^ (_word(part) if isinstance(part, str) else part & _WORD))
+    """Return `key(*parts, part)`, where `stem` is `key(*parts)`."""
+    return _mix(stem ^ (_text_key(part) if isinstance(part, str) else part & _MASK_64))
 
 
 def percent_roll(stem: int, purpose: str) -> int:
-    """The first `below(100)` of `Dice(*parts, purpose)`, where `stem` is `key(*parts)`."""
-    return (_mix(_mix(stem ^ _word(purpose))) * 100) >> 64
+    """Return the first `below(100)` of `Dice(*parts, purpose)`, where `stem` is `key(*parts)`."""
+    return (_mix(_mix(stem ^ _text_key(purpose))) * 100) >> 64
 
 
 class Dice:
-    """One stream of rolls. Its whole state is one integer."""
+    """Rolls one stream of numbers. Its whole state is one integer."""
 
     __slots__ = ("state",)
 
@@ -51,7 +51,7 @@ class Dice:
 
     def bits(self) -> int:
         result = _mix(self.state)
-        self.state = (self.state + _GAMMA) & _WORD
+        self.state = (self.state + _GAMMA) & _MASK_64
         return result
 
     def below(self, limit: int) -> int:
@@ -59,7 +59,7 @@ class Dice:
         return (self.bits() * limit) >> 64
 
     def between(self, low: int, high: int) -> int:
-        """A whole number, both ends included."""
+        """Roll a whole number, both ends included."""
         return low + self.below(high - low + 1)
 
     def chance(self, rate: float) -> bool:

@@ -1,4 +1,4 @@
-"""Reading and atomic writing, with failures as messages."""
+"""Reads files and writes them atomically. Every failure is an InputError."""
 
 import contextlib
 import os
@@ -22,7 +22,7 @@ def read_bytes(path: Path) -> bytes:
     except IsADirectoryError:
         raise InputError("is a folder, where a file is needed", path) from None
     except (OSError, ValueError) as error:
-        raise InputError(f"cannot be read: {_cause(error)}", path) from None
+        raise InputError(f"cannot be read: {_describe(error)}", path) from None
     if len(data) > MAX_FILE_BYTES:
         raise InputError(limits.FILE_MEGABYTES.passed(), path)
     return data
@@ -44,51 +44,51 @@ def is_read_only(path: Path) -> bool:
 
 
 def write_atomically(path: Path, data: bytes, *, even_if_read_only: bool = False) -> None:
-    """Leaves the old file or the new one, never a part. Keeps permissions and symlinks."""
-    # A rename needs no leave to write the file itself, so ask for that here.
+    """Write so that the old file or the new is left, never a part. Keep permissions and links."""
+    # A rename needs no permission to write the file itself, so check for that here.
     if is_read_only(path) and not even_if_read_only:
         raise InputError("cannot be saved: it is read-only", path)
     try:
         _replace(Path(os.path.realpath(path)), data)
     except (OSError, ValueError) as error:
-        raise InputError(f"cannot be saved: {_cause(error)}", path) from None
+        raise InputError(f"cannot be saved: {_describe(error)}", path) from None
 
 
 def write_keeping_old(path: Path, data: bytes) -> Path | None:
-    """Where the file that was there is kept, if it held anything else: `name.~1~`, and so on."""
-    kept = None
+    """Write a file, and keep different old contents as `name.~1~` and so on. Return that path."""
+    backup = None
     is_replaceable = os.path.isfile(path) and not is_read_only(path)  # noqa: PTH113
     if is_replaceable and (old := read_bytes(path)) not in (b"", data):
         names = (path.with_name(f"{path.name}.~{number}~") for number in count(1))
-        kept = next(name for name in names if not os.path.lexists(name))
-        write_atomically(kept, old)
+        backup = next(name for name in names if not os.path.lexists(name))
+        write_atomically(backup, old)
     write_atomically(path, data)
-    return kept
+    return backup
 
 
 def _replace(target: Path, data: bytes) -> None:
     old = target.stat() if target.exists() else None
     if old and not stat.S_ISREG(old.st_mode):
         raise OSError("it is not an ordinary file")
-    draft = target.with_name(f".{target.name[:40]}.{secrets.token_hex(4)}.tmp")
+    temporary = target.with_name(f".{target.name[:40]}.{secrets.token_hex(4)}.tmp")
     try:
-        with draft.open("xb") as file:
+        with temporary.open("xb") as file:
             if old:
-                _copy_ownership(old, draft)
+                _copy_ownership(old, temporary)
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(target)
+        temporary.replace(target)
     finally:
-        draft.unlink(missing_ok=True)
+        temporary.unlink(missing_ok=True)
 
 
-def _copy_ownership(old: os.stat_result, draft: Path) -> None:
+def _copy_ownership(old: os.stat_result, temporary: Path) -> None:
     if hasattr(os, "chown"):
         with contextlib.suppress(OSError):  # Only root may give a file away.
-            os.chown(draft, old.st_uid, old.st_gid)
-    draft.chmod(stat.S_IMODE(old.st_mode))
+            os.chown(temporary, old.st_uid, old.st_gid)
+    temporary.chmod(stat.S_IMODE(old.st_mode))
 
 
-def _cause(error: Exception) -> str:
+def _describe(error: Exception) -> str:
     return str(getattr(error, "strerror", None) or error).lower()

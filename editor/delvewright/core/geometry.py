@@ -1,4 +1,4 @@
-"""Squares, headings and rectangles. A square is (column, row), and rows run south."""
+"""Defines squares, headings and rectangles. A square is (column, row), and rows run south."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -6,7 +6,10 @@ from typing import NamedTuple
 Square = tuple[int, int]
 Heading = tuple[int, int]
 
-NORTH, EAST, SOUTH, WEST = (0, -1), (1, 0), (0, 1), (-1, 0)
+NORTH = (0, -1)
+EAST = (1, 0)
+SOUTH = (0, 1)
+WEST = (-1, 0)
 HEADINGS: tuple[Heading, ...] = (NORTH, EAST, SOUTH, WEST)
 
 COMPASS = ("east", "southeast", "south", "southwest", "west", "northwest", "north", "northeast")
@@ -30,8 +33,9 @@ def ahead(square: Square, heading: Heading, distance: int = 1) -> Square:
 
 
 def line(start: Square, end: Square) -> Iterator[Square]:
-    """The squares of a straight line, both ends included."""
-    across, down = end[0] - start[0], end[1] - start[1]
+    """Yield the squares of a straight line, both ends included."""
+    across = end[0] - start[0]
+    down = end[1] - start[1]
     steps = max(abs(across), abs(down))
     yield start
     for step in range(1, steps + 1):
@@ -46,12 +50,12 @@ class Rect(NamedTuple):
 
     @property
     def right(self) -> int:
-        """The last column inside."""
+        """Return the last column inside."""
         return self.left + self.width - 1
 
     @property
     def bottom(self) -> int:
-        """The last row inside."""
+        """Return the last row inside."""
         return self.top + self.height - 1
 
     @property
@@ -73,13 +77,15 @@ class Rect(NamedTuple):
         )
 
     def squares(self) -> Iterator[Square]:
-        columns = list(range(self.left, self.left + self.width))  # The rows then share its numbers.
+        columns = list(
+            range(self.left, self.left + self.width)
+        )  # Rows share these, to save memory.
         for row in range(self.top, self.top + self.height):
             for column in columns:
                 yield column, row
 
     def edge(self) -> Iterator[tuple[Square, Heading]]:
-        """Each square of the outline with the way out from it. A corner comes twice."""
+        """Yield each square of the outline with the way out from it. A corner comes twice."""
         for column in range(self.left, self.right + 1):
             yield (column, self.top), NORTH
             yield (column, self.bottom), SOUTH

@@ -1,4 +1,4 @@
-"""Caps on what could exhaust time or memory. docs/limits.md states each, and a test sees to it."""
+"""Caps what could exhaust time or memory. A test checks that docs/limits.md states each cap."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -11,8 +11,10 @@ class Limit(NamedTuple):
     of: str
 
     def passed(self, count: int | None = None, advice: str = "") -> str:
+        """Return the part of a message that says that something is over this limit."""
         found = "" if count is None else f", with {count:,}"
-        return f"is over the limit of {self.most:,} {self.of}{found}{advice and ': '}{advice}"
+        message = f"is over the limit of {self.most:,} {self.of}{found}"
+        return f"{message}: {advice}" if advice else message
 
     def check(
         self, count: int, path: Path | str | None = None, line: int | None = None, advice: str = ""

@@ -1,4 +1,4 @@
-"""Where the project's own vaults and dungeons are: in the wheel, or at the top of a checkout."""
+"""Finds the project's own vaults and dungeons: in the wheel, or at the top of a checkout."""
 
 from pathlib import Path
 
@@ -20,5 +20,5 @@ def is_shipped(path: Path) -> bool:
 
 
 def is_installed(path: Path) -> bool:
-    """Whether the file is part of an installed package, which an upgrade would replace."""
+    """Return whether the file is part of an installed package, which an upgrade would replace."""
     return path.resolve().is_relative_to(_INSTALLED)

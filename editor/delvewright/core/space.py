@@ -1,4 +1,4 @@
-"""Metres on a grid: where bodies fit, and which straight lines are clear.
+"""Works out, in metres, where bodies fit on a grid and which straight lines are clear.
 
 Against walls a body is the square box round its circle, which makes every test exact and cheap.
 """
@@ -18,30 +18,33 @@ HAIR = 1e-6
 
 
 def centre(square: Square, size: int = 1) -> Point:
-    """The middle of a square, or of the block of that size whose top left it is."""
+    """Return the middle of a square, or of the block of that size whose top left it is."""
     return (square[0] + size / 2) * SQUARE_METRES, (square[1] + size / 2) * SQUARE_METRES
 
 
 def square_at(x: float, y: float, size: int = 1) -> Square:
-    """The square, or the top left of the block, whose middle is nearest."""
+    """Return the square, or the top left of the block, whose middle is nearest."""
     shift = (size - 1) / 2
     return math.floor(x / SQUARE_METRES - shift), math.floor(y / SQUARE_METRES - shift)
 
 
 def blocks_over(square: Square, size: int) -> list[Square]:
-    """The top left of each block of that size that covers the square."""
+    """Return the top left of each block of that size that covers the square."""
     column, row = square
     return [(column - across, row - down) for down in range(size) for across in range(size)]
 
 
 def bearing(across: float, down: float) -> float:
-    """Degrees: 0 east, 90 south."""
+    """Return a direction in degrees: 0 is east, and 90 south."""
     return math.degrees(math.atan2(down, across)) % 360
 
 
 def fits(mask: Mask, x: float, y: float, radius: float) -> bool:
-    left, right = int((x - radius) // SQUARE_METRES), int((x + radius) // SQUARE_METRES)
-    top, bottom = int((y - radius) // SQUARE_METRES), int((y + radius) // SQUARE_METRES)
+    """Return whether a body at this point touches only open squares."""
+    left = int((x - radius) // SQUARE_METRES)
+    right = int((x + radius) // SQUARE_METRES)
+    top = int((y - radius) // SQUARE_METRES)
+    bottom = int((y + radius) // SQUARE_METRES)
     if left < 0 or top < 0 or right >= mask.width or bottom >= mask.height:
         return False
     for row in range(top + 1, bottom + 2):
@@ -52,17 +55,19 @@ def fits(mask: Mask, x: float, y: float, radius: float) -> bool:
 
 
 def is_clear(mask: Mask, start: Point, end: Point, radius: float = HAIR) -> bool:
-    """Whether a body can slide from one point to the other. By default, a line of sight."""
+    """Return whether a body, or by default a line of sight, can go from one point to the other."""
     (x0, y0), (x1, y1) = (start, end) if start[1] <= end[1] else (end, start)
-    top, bottom = int((y0 - radius) // SQUARE_METRES), int((y1 + radius) // SQUARE_METRES)
+    top = int((y0 - radius) // SQUARE_METRES)
+    bottom = int((y1 + radius) // SQUARE_METRES)
     if top < 0 or bottom >= mask.height:
         return False
-    level = y1 - y0 < HAIR
-    slope = 0.0 if level else (x1 - x0) / (y1 - y0)
+    is_horizontal = y1 - y0 < HAIR
+    slope = 0.0 if is_horizontal else (x1 - x0) / (y1 - y0)
     for row in range(top, bottom + 1):
         # The stretch of the line along which the body touches this row.
-        enters, leaves = x0, x1
-        if not level:
+        enters = x0
+        leaves = x1
+        if not is_horizontal:
             enters += slope * (max(y0, row * SQUARE_METRES - radius) - y0)
             leaves += slope * (min(y1, (row + 1) * SQUARE_METRES + radius) - y1)
         if enters > leaves:
@@ -78,31 +83,31 @@ def is_clear(mask: Mask, start: Point, end: Point, radius: float = HAIR) -> bool
 
 
 def clear_field(mask: Mask, one: Point, other: Point) -> tuple[float, float, float, float] | None:
-    """The left, top, right and bottom of the squares that span two points, if all are open."""
+    """Return the left, top, right and bottom of the box of squares round two points, if open."""
     (left, right), (top, bottom) = map(sorted, zip(square_at(*one), square_at(*other), strict=True))
     for row in range(top + 1, bottom + 2):
         if mask.open.find(0, row * mask.stride + 1 + left, row * mask.stride + 2 + right) >= 0:
             return None
-    side, hair = SQUARE_METRES, 2 * HAIR
+    margin = 2 * HAIR
     return (
-        left * side + hair,
-        top * side + hair,
-        (right + 1) * side - hair,
-        (bottom + 1) * side - hair,
+        left * SQUARE_METRES + margin,
+        top * SQUARE_METRES + margin,
+        (right + 1) * SQUARE_METRES - margin,
+        (bottom + 1) * SQUARE_METRES - margin,
     )
 
 
-_PULL_PATIENCE = 12
+_LOOKAHEAD = 12
 """Points to try beyond a blocked one: a line may clear again past a column."""
 
 
 def pulled_straight(mask: Mask, points: Sequence[Point], radius: float) -> list[Point]:
-    """The same walk with each point left out that a clear line can pass by."""
+    """Return the same walk with each point left out that a clear line can pass by."""
     pulled = [points[0]]
     here = 0
     while here < len(points) - 1:
         farthest = tried = here + 1
-        while tried < min(len(points) - 1, farthest + _PULL_PATIENCE):
+        while tried < min(len(points) - 1, farthest + _LOOKAHEAD):
             tried += 1
             if is_clear(mask, points[here], points[tried], radius):
                 farthest = tried

@@ -1,4 +1,4 @@
-"""The glyphs of a floor, and what each lets through."""
+"""Names the glyphs of a floor, and says what each lets through."""
 
 WALL = "#"
 DIGGABLE = "%"

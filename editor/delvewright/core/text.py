@@ -1,4 +1,4 @@
-"""Bytes to lines and back with nothing lost, and users' text made safe to show."""
+"""Turns bytes into lines and back with nothing lost, and makes users' text safe to show."""
 
 import codecs
 import html
@@ -46,7 +46,7 @@ class Encoding:
 
 
 def decode(data: bytes, path: Path | None = None) -> tuple[str, Encoding]:
-    """Text, and the encoding that gives the same bytes back. Refuses binary data."""
+    """Return the text, and the encoding that gives the same bytes back. Refuse binary data."""
     marked = (Encoding(codec, mark) for mark, codec in _MARKS if data.startswith(mark))
     encoding = next(marked, Encoding())
     try:
@@ -60,15 +60,14 @@ def decode(data: bytes, path: Path | None = None) -> tuple[str, Encoding]:
     head = text[:_SNIFFED_CHARACTERS]
     controls = len(_BINARY.findall(head))
     if controls > min(len(head) // 8, _FEW_CONTROLS + len(head) // 100):
-        raise InputError(
-            "is binary, not text (if it is UTF-16, save it with a byte order mark)", path
-        )
+        cause = "is binary, not text (if it is UTF-16, save it with a byte order mark)"
+        raise InputError(cause, path)
     limits.FILE_LINES.check(max(map(text.count, "\n\r")), path)
     return text, encoding
 
 
 def split_lines(text: str) -> list[str]:
-    """Lines with their own endings. `str.splitlines` would also split at a form feed."""
+    """Return the lines with their own endings. `str.splitlines` would also split at a form feed."""
     ending = "\r" if "\n" not in text else "\n"
     *whole, last = text.split(ending)
     return [line + ending for line in whole] + ([last] if last else [])
@@ -79,22 +78,23 @@ def chomp(line: str) -> str:
 
 
 def line_ending(lines: Iterable[str]) -> str:
-    """The ending that a new line among these should have."""
+    """Return the ending that a new line among these should have."""
     return next((line[len(chomp(line)) :] for line in lines), "") or "\n"
 
 
 def printable(text: str) -> str:
-    """Text with no control code, so that it cannot steer a terminal."""
+    """Return the text with no control code, so that it cannot steer a terminal."""
     if text.isprintable():
         return text
-    return "".join(
-        char if char.isprintable() else " " if unicodedata.category(char) == "Zs" else STAND_IN
-        for char in text.replace("\t", " ")
-    )
+    return "".join(char if char.isprintable() else _stand_in_for(char) for char in text)
+
+
+def _stand_in_for(char: str) -> str:
+    return " " if char == "\t" or unicodedata.category(char) == "Zs" else STAND_IN
 
 
 def without_entities(text: str) -> str:
-    """Narrower than `html.unescape`, which would read a map's `&gt` or `&not` as one glyph."""
+    """Undo a web page's escapes. `html.unescape` alone would also take a map's `&gt` or `&not`."""
     return WEB_ENTITY.sub(lambda found: html.unescape(found[0]), text)
 
 
