@@ -12,7 +12,7 @@ def test_the_stream_is_splitmix64():
     ]
 
 
-def test_streams_are_told_apart_by_every_part_of_their_key():
+def test_every_part_of_a_key_changes_the_stream():
     keys = [(1, "walls"), (2, "walls"), (1, "packs"), ("walls", 1), (-1, "walls"), (1, "walls", 0)]
     assert len({Dice(*parts).bits() for parts in keys}) == len(keys)
 

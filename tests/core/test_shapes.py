@@ -19,8 +19,8 @@ def test_an_outline_has_no_diagonal_gap():
     inside = filled - shapes.outline(filled)
     assert inside
     assert all(
-        (c + across, r + down) in filled
-        for c, r in inside
+        (column + across, row + down) in filled
+        for column, row in inside
         for across in (-1, 1)
         for down in (-1, 1)
     )
@@ -38,5 +38,5 @@ def test_an_outline_has_no_diagonal_gap():
         (Symmetry.TURNING, (5, 4), [(3, 3)]),
     ],
 )
-def test_a_squares_twins(symmetry, size, twins):
+def test_each_symmetry_gives_a_square_its_twins(symmetry, size, twins):
     assert set(symmetry.images((1, 0), *size)) == {(1, 0), *twins}

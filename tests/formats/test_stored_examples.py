@@ -1,4 +1,4 @@
-"""Files of format 1, which every later release has to open whole. Add to them; never edit one."""
+"""Opens files of format 1, as every later release has to. Add to them, and never edit one."""
 
 import shutil
 import tomllib
@@ -24,7 +24,7 @@ def among_the_examples(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def test_the_constants_file():
+def test_the_constants_file_gives_every_value():
     reading = constants_file.load(Path("mill.constants"))
     assert reading.problems == ()
     assert reading.values == {
@@ -42,78 +42,98 @@ def test_the_constants_file():
     }
 
 
-def test_the_bestiary():
+def test_the_bestiary_gives_every_field_or_its_default():
     bestiary, warnings = load_bestiary(Path("mill_bestiary.toml"))
     plain, toad = bestiary
     assert warnings == []
-    assert (plain.name, plain.health, plain.speed, plain.strength, plain.pace, plain.notice) == (
-        ("Sack Bearer", (10, 10), (10, 10), (4, 4), 3, 20)
-    )
+    assert plain.name == "Sack Bearer"
+    assert plain.health == (10, 10)
+    assert plain.speed == (10, 10)
+    assert plain.strength == (4, 4)
+    assert plain.pace == 3
+    assert plain.notice == 20
     assert toad == Species(
         *("Weir Toad", 4, (20, 26), (6, 6), (5, 9), ("spits at", "gulps"), 1.5, 12.5, 2, "chase"),
         *(6, "acid", (("poison", 0.5), ("fire", -1)), 2, True, 3, "Meat"),
     )
 
 
-def test_the_sheet():
+def test_the_sheet_gives_its_party_floors_and_packs():
     recipe, warnings = load_recipe(Path("mill.toml"))
-    sheet, party = recipe.sheet, recipe.sheet.party
+    sheet = recipe.sheet
+    party = sheet.party
     assert warnings == []
-    assert (sheet.name, sheet.about, sheet.seed) == (
-        "The drowned mill",
-        "Two gangs share a cellar.",
-        41,
-    )
-    assert (sheet.friends, sheet.overlays) == ({frozenset(["Meat", "Millers"])}, ("posts", "sight"))
-    assert (recipe.constants.guardLeash, len(recipe.pool.vaults)) == (7.5, 2)
-    assert [each.name for each in sheet.bestiary] == ["Sack Bearer", "Weir Toad", "Chaff Wisp"]
-    assert (party.floor, party.at, party.fights) == (1, (1, 1), False)
+    assert sheet.name == "The drowned mill"
+    assert sheet.about == "Two gangs share a cellar."
+    assert sheet.seed == 41
+    assert sheet.friends == {frozenset(["Meat", "Millers"])}
+    assert sheet.overlays == ("posts", "sight")
+    assert recipe.constants.guardLeash == 7.5
+    assert len(recipe.pool.vaults) == 2
+    assert [species.name for species in sheet.bestiary] == [
+        "Sack Bearer",
+        "Weir Toad",
+        "Chaff Wisp",
+    ]
+    assert party.floor == 1
+    assert party.at == (1, 1)
+    assert party.fights is False
     assert astuple(party.species)[2:7] == ((90, 90), (9, 11), (7, 7), ("jabs",), 3.5)
-    assert [(each.t, each.verb, each.square or each.word) for each in party.orders] == [
+    assert [(order.t, order.verb, order.square or order.word) for order in party.orders] == [
         *((0.5, "go", (3, 2)), (2, "put", (2, 2)), (2.5, "hit", "1.1"), (3, "strike", "1.2")),
         *((20, "raise", "1.2"), (21, "heal", ""), (22, "fights", "true"), (23, "stairs", "down")),
         (40, "delve", ""),
     ]
     drawn, generated = recipe.stage().dungeon.floors
-    assert (drawn.depth, drawn.rows[2], drawn.key_of_door) == (
-        3,
-        "#..k..:...o...=.,.#",
-        {(14, 2): (3, 2)},
-    )
+    assert drawn.depth == 3
+    assert drawn.rows[2] == "#..k..:...o...=.,.#"
+    assert drawn.key_of_door == {(14, 2): (3, 2)}
     assert "lair" in drawn.room_at((16, 1)).kinds
     assert [(p.members, p.at, p.facing, p.role, p.faction, p.route) for p in drawn.packs] == [
         (("Sack Bearer",) * 2, (8, 1), 180, "patrol", "Millers", ((12, 1), (12, 3))),
         (("Weir Toad", "Chaff Wisp"), (15, 1), 30, "lair", "Meat", ()),
     ]
-    assert (generated.width, generated.height, generated.depth) == (30, 20, 2)
+    assert generated.width == 30
+    assert generated.height == 20
+    assert generated.depth == 2
 
 
-def test_the_saved_scene():
+def test_the_saved_scene_resumes_where_it_was():
     recipe, warnings = load_recipe(Path("mill_scene.toml"))
     world = recipe.stage()
-    party, [level] = world.party, world.levels
-    assert (warnings, world.warnings, world.clock, world.dice_seed) == ([], [], 750, 77)
-    assert (world.constants.guardLeash, world.constants.maxAge) == (7.5, (9, 5, 3))
-    assert (set(level.opened_doors), level.taken, list(level.loot)) == (
-        {(6, 2)},
-        {(3, 2)},
-        [(8, 1)],
-    )
+    party = world.party
+    [level] = world.levels
+    assert warnings == []
+    assert world.warnings == []
+    assert world.clock == 750
+    assert world.dice_seed == 77
+    assert world.constants.guardLeash == 7.5
+    assert world.constants.maxAge == (9, 5, 3)
+    assert set(level.opened_doors) == {(6, 2)}
+    assert level.taken == {(3, 2)}
+    assert list(level.loot) == [(8, 1)]
     assert [(m.at, m.facing, m.health, m.is_ally, m.has_dropped_loot) for m in world.monsters] == [
         ((31.5, 7.5), 180, 7, False, False),
         ((25.5, 4.5), 90, 0, False, True),
         ((10.5, 10.5), 0, 12, True, True),
     ]
-    assert (world.monsters[0].poison.ends, party.poison.ends) == (750 + 270, None)
-    assert (party.at, party.facing, party.health) == ((13.5, 7.5), 45, 61)
-    assert (party.xp, party.treasure, party.loot) == (30, 2, 1)
+    assert world.monsters[0].poison.ends == 750 + 270
+    assert party.poison.ends is None
+    assert party.at == (13.5, 7.5)
+    assert party.facing == 45
+    assert party.health == 61
+    assert party.xp == 30
+    assert party.treasure == 2
+    assert party.loot == 1
     assert party.known == {("Sack Bearer", "physical"): 0.25}
 
 
-def test_the_common_vault():
-    book, data = dw.open_vaults("mill.vault.toml"), Path("mill.vault.toml").read_bytes()
+def test_the_common_vault_reads_and_rolls_as_written():
+    book = dw.open_vaults("mill.vault.toml")
+    data = Path("mill.vault.toml").read_bytes()
     pit, hatch = book.vaults
-    assert (book.problems, book.to_bytes()) == ((), data)
+    assert book.problems == ()
+    assert book.to_bytes() == data
     VALIDATOR.validate(tomllib.loads(data.decode()))
     assert pit.facts == Facts("delvewright", ("wet", "small"), 2, 9, 4, False, True, False)
     assert {glyph: pit.script.glyphs[glyph].text for glyph in "?BCG"} == {
@@ -140,15 +160,18 @@ def test_the_common_vault():
         ("sheet", "mill.toml", b'format = 1\nname = "Unsaved"\nseed = 5\n'),
     ],
 )
-def test_each_recovery_file(state_folder, kind, path, work):
-    (run := state_folder / "delvewright/recovery/run").mkdir(parents=True)
+def test_a_recovery_file_gives_back_the_unsaved_work(state_folder, kind, path, work):
+    run = state_folder / "delvewright/recovery/run"
+    run.mkdir(parents=True)
     shutil.copy(f"recovery_{kind}.json", run)
     document = Desk().recover(*leftovers())
-    assert (document.path, document.to_bytes()) == (Path(path), work)
-    assert (document.is_dirty, document.is_contested) == (True, False)
+    assert document.path == Path(path)
+    assert document.to_bytes() == work
+    assert document.is_dirty is True
+    assert document.is_contested is False
 
 
-def test_the_recent_list(state_folder):
+def test_the_recent_list_keeps_its_order(state_folder):
     (state_folder / "delvewright").mkdir()
     shutil.copy("recent.json", state_folder / "delvewright")
     assert recent_files() == [Path("mill.toml"), Path("mill.constants")]

@@ -26,9 +26,10 @@ _ODD_VALUES = (
 
 
 def _mutated(data, most, seed):
-    """Bytes changed blindly seldom parse, so most changes are of a whole value, word or line."""
+    """Change an input, mostly by a whole value, word or line, since blind changes seldom parse."""
     dice = random.Random(seed)
-    lines, kind = data.splitlines(keepends=True), dice.randrange(8)
+    lines = data.splitlines(keepends=True)
+    kind = dice.randrange(8)
     found = list((_VALUE if kind < 3 else _WORD).finditer(data))
     if kind < 4 and found:
         old = dice.choice(found)
@@ -43,10 +44,12 @@ def _mutated(data, most, seed):
 
 
 def _fuzz(name, seconds):
-    """Never returns: libFuzzer ends the process."""
+    """Fuzz one target. This never returns, since libFuzzer ends the process."""
     with atheris.instrument_imports(include=["delvewright"]):
         from tests.fuzz.targets import TARGETS, scratch_folder
-    target, corpus, faults = TARGETS[name], WORK / "corpus" / name, WORK / "faults" / name
+    target = TARGETS[name]
+    corpus = WORK / "corpus" / name
+    faults = WORK / "faults" / name
     for folder in (corpus, faults):
         folder.mkdir(parents=True, exist_ok=True)
     for number, data in enumerate(target.seeds):

@@ -1,4 +1,4 @@
-"""What is done with a fuzzer's bytes, for each reader. Only InputError may come of any.
+"""Feeds a fuzzer's bytes to each reader, which may raise nothing but InputError.
 
 Nothing here needs atheris, so the tests can replay what it found.
 """
@@ -42,7 +42,7 @@ _WRITTEN_DIALECTS = ("common", "crawl", "angband4", "nxd", "frog", "kharne")
 
 @contextmanager
 def scratch_folder(within):
-    """The targets run in it, beside the files that the example sheets name."""
+    """Enter a folder for the targets to run in, beside the files that the example sheets name."""
     with TemporaryDirectory(dir=within) as folder, chdir(folder), lua.turned_off():
         shutil.copytree(EXAMPLES, folder, dirs_exist_ok=True)
         with mock.patch.dict(os.environ, XDG_STATE_HOME=folder):
@@ -51,7 +51,7 @@ def scratch_folder(within):
 
 @contextmanager
 def _never_refused():
-    """What we wrote ourselves has to open."""
+    """Fail on an InputError, since what we wrote ourselves has to open."""
     try:
         yield
     except InputError as error:
@@ -89,11 +89,12 @@ def constants(data):
     with _never_refused():
         DEFAULTS.with_values(values)
     written = constants_file.parse(split_lines(with_values("", values)))
-    assert (written.values, only_errors(written.problems)) == (values, [])
+    assert written.values == values
+    assert only_errors(written.problems) == []
 
 
 def _names_only_its_own_files(data):
-    """A fuzzer must not wander through the disk."""
+    """Return whether a sheet names no other folder. A fuzzer must not wander through the disk."""
     with suppress(ValueError, RecursionError):
         top = tomllib.loads("\n".join(decode(data)[0].splitlines()))
         named = str([top.get(key) for key in ("vaults", "constants", "bestiary")])
@@ -101,25 +102,27 @@ def _names_only_its_own_files(data):
     return True
 
 
+def _healths(world):
+    return [monster.health for monster in world.monsters]
+
+
 def sheets(data):
     if not _names_only_its_own_files(data):
         return
     recipe, _ = load_recipe(_file("fuzzed.toml", data))
-    if (
-        sum(plan.size[0] * plan.size[1] for plan in recipe.sheet.floors if not plan.rows)
-        > _QUICK_SQUARES
-    ):
+    generated = [plan.size for plan in recipe.sheet.floors if not plan.rows]
+    if sum(width * height for width, height in generated) > _QUICK_SQUARES:
         return
     world = recipe.stage()
     world.run_to(world.clock + 40)
     with _never_refused():
         resumed = load_recipe(_file("saved.toml", scene_text(world).encode()))[0].stage()
-    assert [each.health for each in resumed.monsters] == [each.health for each in world.monsters]
+    assert _healths(resumed) == _healths(world)
 
 
 def bestiaries(data):
     species = list(load_bestiary(_file("fuzzed.toml", data))[0])
-    text = "\n".join(table("[[monster]]", species_values(each)) for each in species)
+    text = "\n".join(table("[[monster]]", species_values(kind)) for kind in species)
     with _never_refused():
         assert len(list(load_bestiary(_file("saved.toml", text.encode()))[0])) == len(species)
 
@@ -137,26 +140,29 @@ def flags(data):
     text = os.fsdecode(data)
     with suppress(InputError):
         seeds = parse_seeds(text)
-        assert len(set(seeds)) == len(seeds) > 0
+        assert seeds
+        assert len(set(seeds)) == len(seeds)
     name, values = parse_variation(text)
     with _never_refused():
         assert parse_variation(f"{name}={','.join(map(typed_value, values))}") == (name, values)
 
 
 def sheet_edits(data):
-    """An edit is made exactly, or refused."""
+    """Check that an edit is made exactly, or refused."""
     if not _names_only_its_own_files(data):
         return
     source = "".join(f"{line.rstrip(chr(13))}\n" for line in decode(data)[0].split("\n"))
     before = parse_sheet(source)
-    last, places = len(before.floors), [each.pack.at for each in before.floors[-1].packs]
+    last = len(before.floors)
+    places = [plan.pack.at for plan in before.floors[-1].packs]
 
     def places_in(sheet):
         assert len(sheet.floors) == last
-        return [each.pack.at for each in sheet.floors[-1].packs]
+        return [plan.pack.at for plan in sheet.floors[-1].packs]
 
     def after(edit):
-        edit(text := SheetText(source))
+        text = SheetText(source)
+        edit(text)
         with _never_refused():
             return parse_sheet(str(text))
 
@@ -186,9 +192,11 @@ def _examples(*names):
 
 
 def _shipped(*names):
-    """Each vault alone, since a small input is tried many times faster."""
+    """Return each vault as a file of its own, since a small input is tried many times faster."""
     books = (open_vaults(shipped.VAULTS / name) for name in names)
-    return ["".join(book.preamble + each.lines).encode() for book in books for each in book.vaults]
+    return [
+        "".join(book.preamble + vault.lines).encode() for book in books for vault in book.vaults
+    ]
 
 
 _IN_BRACES = b"""format = 1

@@ -1,4 +1,4 @@
-"""Sheets, bestiaries and constants as editors and people really save them."""
+"""Reads sheets, bestiaries and constants as editors and people really save them."""
 
 import codecs
 from pathlib import Path
@@ -28,24 +28,25 @@ SAVED = {
 
 
 @pytest.fixture
-def staged(write):
-    """All that the files mean, as the text of a scene."""
+def scene_of(write):
+    """Return a function that saves and loads the files, and gives their meaning as a scene."""
 
-    def staged(sheet, save=str.encode):
+    def scene_of(sheet, save=str.encode):
         texts = {name: (EXAMPLES / name).read_text().replace("Sack", "S\u00e4ck") for name in NAMES}
         paths = {name: write(name, save(text)) for name, text in texts.items()}
         recipe, warnings = load_recipe(paths[sheet])
         assert warnings == []
         return scene_text(recipe.stage())
 
-    return staged
+    return scene_of
 
 
 @pytest.mark.parametrize("sheet", NAMES[:2])
 @pytest.mark.parametrize("way", SAVED)
-def test_how_it_was_saved_changes_nothing(staged, sheet, way):
-    assert "S\u00e4ck Bearer" in (clean := staged(sheet))
-    assert staged(sheet, SAVED[way]) == clean
+def test_how_it_was_saved_changes_nothing(scene_of, sheet, way):
+    clean = scene_of(sheet)
+    assert "S\u00e4ck Bearer" in clean
+    assert scene_of(sheet, SAVED[way]) == clean
 
 
 @pytest.mark.parametrize(
@@ -60,9 +61,9 @@ def test_how_it_was_saved_changes_nothing(staged, sheet, way):
         ("mill_scene.toml", '"dropped"', '"Dropped"'),
     ],
 )
-def test_letter_case_of_values_and_constants_changes_nothing(staged, sheet, old, new):
+def test_letter_case_of_values_and_constants_changes_nothing(scene_of, sheet, old, new):
     assert any(old in (EXAMPLES / name).read_text() for name in NAMES)
-    assert staged(sheet, lambda text: text.replace(old, new)) == staged(sheet)
+    assert scene_of(sheet, lambda text: text.replace(old, new)) == scene_of(sheet)
 
 
 @pytest.mark.parametrize(
@@ -91,12 +92,12 @@ def test_letter_case_of_values_and_constants_changes_nothing(staged, sheet, old,
     ],
 )
 def test_what_could_be_misread_is_refused_with_its_place_and_cause(
-    staged, sheet, old, new, message
+    scene_of, sheet, old, new, message
 ):
     with pytest.raises(InputError, match=message):
-        staged(sheet, lambda text: text.replace(old, new))
+        scene_of(sheet, lambda text: text.replace(old, new))
 
 
-def test_utf_16_with_no_mark_is_refused_with_the_cure(staged):
+def test_utf_16_with_no_mark_is_refused_with_advice(scene_of):
     with pytest.raises(InputError, match="save it with a byte order mark"):
-        staged("mill.toml", lambda text: text.encode("utf-16-le"))
+        scene_of("mill.toml", lambda text: text.encode("utf-16-le"))

@@ -1,4 +1,4 @@
-"""Each fault that fuzzing found, with the right result; and the targets on their seeds."""
+"""Checks each fault that fuzzing found, and runs the targets on their seeds."""
 
 import json
 
@@ -11,15 +11,16 @@ from tests.fuzz.targets import EXAMPLES, TARGETS, scratch_folder
 
 
 @pytest.mark.parametrize("name", TARGETS)
-def test_a_target_takes_its_seeds_with_no_refusal(tmp_path, name):
-    """Or the fuzzer would never get past the reader."""
+def test_a_target_accepts_its_seeds(tmp_path, name):
+    """If it did not, the fuzzer would never get past the reader."""
     with scratch_folder(within=tmp_path):
         for seed in TARGETS[name].seeds:
             TARGETS[name].read(seed)
 
 
 def test_a_line_of_an_array_is_no_header():
-    text = SheetText(source := 'format = 1\nfriends = [\n  ["Meat"]\n]\n')
+    source = 'format = 1\nfriends = [\n  ["Meat"]\n]\n'
+    text = SheetText(source)
     text.set_top({"seed": 9})
     assert str(text) == f"{source}seed = 9\n"
 
@@ -28,15 +29,19 @@ def test_a_party_that_has_only_tables_of_orders_can_be_put_somewhere():
     text = SheetText("format = 1\n[[party.orders]]\ngo = [2, 2]\n")
     text.set_party({"at": (5, 6)})
     party = parse_sheet(str(text)).party
-    assert (party.at, [order.square for order in party.orders]) == ((5, 6), [(2, 2)])
+    assert party.at == (5, 6)
+    assert [order.square for order in party.orders] == [(2, 2)]
 
 
 @pytest.mark.parametrize(
     "damage", [{"dialect": 1}, {"path": "a\0"}, {"data": "!"}, {"example": []}, {"format": 2}, None]
 )
-def test_a_damaged_state_file_is_passed_over(state_folder, damage):
+def test_a_damaged_state_file_is_ignored_and_kept(state_folder, damage):
     whole = json.loads((EXAMPLES / "recovery_vault.json").read_text())
-    (run := state_folder / "delvewright/recovery/run").mkdir(parents=True)
+    run = state_folder / "delvewright/recovery/run"
+    run.mkdir(parents=True)
     for file in (run / "a.json", state_folder / "delvewright/recent.json"):
         file.write_text(json.dumps(whole | damage) if damage else "[" * 100_000)
-    assert (list(leftovers()), recent_files(), (run / "a.json").exists()) == ([], [], True)
+    assert list(leftovers()) == []
+    assert recent_files() == []
+    assert (run / "a.json").exists() is True
