@@ -7,6 +7,7 @@ from delvewright.dungeon.floor import Floor as Floor
 from delvewright.vault.library import Library as Library
 from delvewright.vault.library import open_library as open_library
 from delvewright.vault.library import open_vaults as open_vaults
+from delvewright.vault.lint.rule import register_rule as register_rule
 from delvewright.vault.model import Book as Book
 from delvewright.vault.model import Vault as Vault
 from delvewright.vault.rolling.roll import Roll as Roll

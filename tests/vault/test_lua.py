@@ -10,14 +10,15 @@ import pytest
 from pytest import approx
 
 import delvewright as dw
-from delvewright.vault.dialects.crawl.lua.chunks import Helpers
-from delvewright.vault.dialects.crawl.places import DUNGEON, BranchLevel
+from delvewright.vault.dialects.crawl.places import BranchLevel
+from delvewright.vault.dialects.crawl.rolling.roller import CrawlRoller
 from delvewright.vault.library import read_book
-from delvewright.vault.rolling.outcomes import outcome_of, outcomes_of
+from delvewright.vault.rolling.context import RollContext
 from delvewright.vault.tiles import T
 from tests.samples import crawl
 
-D1 = BranchLevel(DUNGEON, 1)
+D1 = BranchLevel(1)
+ROLLER = CrawlRoller(RollContext(run_lua=True))
 
 
 def vault_of(header, *rows, before=""):
@@ -115,7 +116,7 @@ def test_the_games_decor_defines_glyphs():
     ],
 )
 def test_the_odds_of_the_games_dice(expression, odds):
-    outcomes = outcomes_of(vault_of(f": tags(tostring({expression}))"), 600, D1, Helpers())
+    outcomes = ROLLER.outcomes(vault_of(f": tags(tostring({expression}))"), 600, D1)
     counts = Counter(outcome.variant.facts.tags[0] for outcome in outcomes)
     assert {value: count / 600 for value, count in counts.items()} == approx(odds, abs=0.06)
 
@@ -131,8 +132,8 @@ SUBST: a = .$"""
 
 def test_a_seed_is_one_roll_alone_in_a_batch_and_on_every_machine():
     vault = vault_of(WANDERING, "aaaaa")
-    alone = [outcome_of(vault, seed, D1, Helpers()) for seed in range(1, 61)]
-    assert outcomes_of(vault, 60, D1, Helpers()) == alone
+    alone = [ROLLER.outcome(vault, seed, D1) for seed in range(1, 61)]
+    assert ROLLER.outcomes(vault, 60, D1) == alone
     assert [vault.roll(seed).rows[0] for seed in (1, 2**70)] == ["GG$.$", "G.$$."]
 
 
@@ -317,10 +318,10 @@ def test_an_error_is_placed_and_the_plain_directives_stand_in():
 
 def test_most_of_the_games_own_maps_roll_exactly(corpus):
     library = dw.open_library(corpus / "crawl")
-    helpers = Helpers.of(book.source for book in library.books)
+    roller = CrawlRoller(RollContext(library.books))
     sample = [vault for vault in library.vaults if vault.width][::10]
     exact = [
-        not outcome_of(vault, 1, D1, helpers).variant.script.skipped
+        not roller.outcome(vault, 1, D1).variant.script.skipped
         and not any("subvault" in line.lower() for line in vault.text)
         for vault in sample
     ]

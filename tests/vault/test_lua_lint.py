@@ -5,7 +5,7 @@ from pytest import approx
 
 from delvewright.vault.library import read_book
 from delvewright.vault.lint.linter import check_book
-from delvewright.vault.rolling.outcomes import RollContext
+from delvewright.vault.rolling.context import RollContext
 from tests.samples import crawl
 
 CELL = ("xxxxx", "x.a..", "xxxxx")

@@ -7,9 +7,10 @@ import sys
 
 import pytest
 
-from delvewright.vault.dialects.crawl import lua
 from delvewright.vault.library import read_book
 from delvewright.vault.lint.linter import check_book
+from delvewright.vault.rolling.context import RollContext
+from delvewright.vault.rolling.roller import roll_vault
 from tests.processes import command_of, descendants, needs_proc, wait_until
 from tests.samples import crawl
 
@@ -135,17 +136,25 @@ def test_a_roll_gives_up_on_subvaults_that_keep_running_away():
     assert "passed their caps" in book.vaults[0].roll(1, book).skipped[-1]
 
 
-def test_lua_can_be_turned_off():
-    with lua.turned_off():
-        roll = roll_of("subst('b = w')")
-        assert check_book(read_book(crawl(": if", ".").encode())) == []
-    assert (roll.rows, roll.skipped[0]) == (("xb",), "Lua is turned off")
-    assert roll_of("subst('b = w')").rows == ("xw",)
+def test_a_context_turns_lua_off_for_itself_alone():
+    off = RollContext(run_lua=False)
+    vault = read_book(crawl("SUBST: a = x\n: subst('b = w')", "ab").encode()).vaults[0]
+    roll = roll_vault(vault, 1, off)
+    assert roll.rows == ("xb",)
+    assert roll.skipped[0] == "Lua is turned off"
+    assert check_book(read_book(crawl(": if", ".").encode()), context=off) == []
+    assert vault.roll().rows == ("xw",)
+
+
+@pytest.mark.parametrize(("value", "row"), [("1", "xb"), ("0", "xw"), ("", "xw")])
+def test_the_environment_sets_whether_lua_runs_by_default(monkeypatch, value, row):
+    monkeypatch.setenv("DELVEWRIGHT_NO_LUA", value)
+    assert roll_of("subst('b = w')").rows == (row,)
 
 
 PROGRAM = """
 import sys, delvewright as dw
-from delvewright.vault.lint import check_book
+from delvewright.vault.lint.linter import check_book
 book = dw.open_vaults(sys.argv[1])
 book.vaults[0].roll(1, book)
 if sys.argv[2] == "check":
@@ -171,7 +180,9 @@ def test_lupa_loads_only_for_a_map_that_needs_it_and_goes_with_the_program(
 ):
     command = [sys.executable, "-c", PROGRAM, write("a.des", crawl(header, "a")), work]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    with subprocess.Popen(command, env=os.environ | {lua.SWITCH: off}, **pipes) as program:
+    with subprocess.Popen(
+        command, env=os.environ | {"DELVEWRIGHT_NO_LUA": off}, **pipes
+    ) as program:
         assert program.stdout.readline() == "False\n"
         children = descendants(program.pid)
         program.kill() if is_killed else program.communicate("\n")

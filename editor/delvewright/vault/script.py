@@ -10,13 +10,17 @@ from delvewright.vault.tiles import Glyphs
 
 Choices = tuple[tuple[str, int], ...]
 """Glyphs, with weights."""
+# The names of marks. A transporter's or a landing's own name follows the space.
+SUBVAULT = "subvault"
+TRANSPORTER = "transporter "
+LANDING = "landing "
 
 
 class Replace(NamedTuple):
     keys: str
     choices: Choices
     together: bool = False
-    """One roll for all the squares."""
+    """Whether one roll decides all the squares."""
 
 
 class Share(NamedTuple):
@@ -81,7 +85,7 @@ def glyphs_written_by(step: Step) -> str:
 
 
 def translated(step: Step, names: Mapping[str, str]) -> Step:
-    """The same step over other glyphs."""
+    """Return the same step over other glyphs."""
 
     def text(glyphs: str) -> str:
         return "".join(names[glyph] for glyph in glyphs)
@@ -116,10 +120,16 @@ class Script:
 
     @cached_property
     def passes(self) -> int:
-        """How many times a roll goes over the map to change its glyphs."""
+        """Return how many times a roll goes over the map to change its glyphs."""
         return sum(len(step.shares) if isinstance(step, Deal) else 1 for step in self.steps)
 
+    def is_random(self, rows: tuple[str, ...]) -> bool:
+        """Return whether the terrain or the glyphs of a map may differ from roll to roll."""
+        used = filter(None, map(self.glyphs.get, self.alphabet(rows)))
+        has_random_terrain = any(len(definition.terrains) > 1 for definition in used)
+        return has_random_terrain or any(not isinstance(step, Mark) for step in self.steps)
+
     def alphabet(self, rows: tuple[str, ...]) -> str:
-        """Every glyph that is drawn, or that a step names."""
+        """Return every glyph that is drawn, or that a step names."""
         named = "".join(glyphs_read_by(step) + glyphs_written_by(step) for step in self.steps)
         return "".join(dict.fromkeys("".join(rows) + named))

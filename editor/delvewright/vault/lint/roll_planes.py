@@ -1,11 +1,10 @@
-"""Many rolls of one map as bit planes, so that one flood serves them all.
+"""Runs the rules of the map on many rolls as bit planes, so that one flood serves them all.
 
 A plane is indexed [row, column, byte], with one bit for each roll.
 """
 
-import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
@@ -17,192 +16,209 @@ from delvewright.core import limits
 from delvewright.core.cancellation import raise_if_cancelled
 from delvewright.core.errors import InputError
 from delvewright.core.geometry import Square
-from delvewright.vault.lint.crawl_text import Header, written_header
-from delvewright.vault.lint.findings import Findings
+from delvewright.vault.lint.findings import VaultCheck
+from delvewright.vault.lint.rule import Rule
 from delvewright.vault.model import Vault
 from delvewright.vault.rolling.batch import Batch, Squares
-from delvewright.vault.rolling.variant import Outcome, Variant
-from delvewright.vault.script import Mark
-from delvewright.vault.tiles import T, Terrain
+from delvewright.vault.rolling.context import as_written
+from delvewright.vault.rolling.roll import Outcome, Variant
+from delvewright.vault.script import LANDING, SUBVAULT, TRANSPORTER
+from delvewright.vault.tiles import WALKABLE, Terrain
 
 Plane = NDArray[np.uint8]
+Link = tuple[Plane, Plane]
+"""A transporter, and where it lands."""
 _SQUARES_IN_A_BATCH = 2_000_000
-_SUBVAULT_TAGS = re.compile(r"(?:SUBVAULT:|subvault\()[^:\n]*:(.*)")
-_MOST_PLACES = 3
-"""Of one fault in one vault. Mending those may well mend the rest."""
-_MOST_COUNTED = 200
+_MAX_REPORTED = 3
+"""Places of one fault in one vault. Fixing those may well fix the rest."""
+_MAX_COUNTED = 200
 
 
 class Violation(NamedTuple):
-    rule: str
     where: Plane
     what: str
-    """Goes before "at 3,4"."""
     advice: str
-    once: bool = False
-    """Whether it is one fault wherever it shows, or one for each patch of squares."""
+    once: bool
+    rule: str | None
 
 
-def beside(plane: Plane, diagonals: bool, border: int = 0) -> Plane:
-    """The plane, and all next to it. `border` is what lies beyond the map."""
-    result = plane.copy()
-    result[1:] |= plane[:-1]
-    result[:-1] |= plane[1:]
-    source = result.copy() if diagonals else plane
-    result[:, 1:] |= source[:, :-1]
-    result[:, :-1] |= source[:, 1:]
-    if border:
-        result[0] = result[-1] = result[:, 0] = result[:, -1] = border
-    return result
+class RollPlanes:
+    """Shows a rule of the map many rolls of one variant. Planes combine with `&`, `|` and `~`."""
 
+    def __init__(self, vault: Vault, variant: Variant, seeds: Sequence[int]) -> None:
+        self.vault = vault
+        self.variant = variant
+        self.batch = Batch(variant.rows, variant.script, seeds)
+        self.nowhere: Plane = np.zeros((*self.batch.shape, (len(seeds) + 7) // 8), np.uint8)
+        self.violations: list[Violation] = []
 
-def flood(start: Plane, within: Plane, diagonals: bool = True) -> Plane:
-    reached = start & within
-    for _ in range(limits.FLOOD_WORK.most // max(1, within.size)):
-        grown = beside(reached, diagonals) & within
-        if grown.tobytes() == reached.tobytes():
-            return reached
-        reached = grown
-    raise InputError(limits.FLOOD_WORK.passed())
+    def report(
+        self, where: Plane, what: str, advice: str, once: bool = False, rule: str | None = None
+    ) -> None:
+        """Report "`what` at 3,4: `advice`" for each patch of the plane, or `once` for them all."""
+        self.violations.append(Violation(where, what, advice, once, rule))
 
+    def _packed(self, squares: Squares) -> Plane:
+        return np.packbits(np.ascontiguousarray(squares.T), axis=1).reshape(self.nowhere.shape)
 
-def anywhere(plane: Plane) -> Plane:
-    """For each roll, whether any square is set. It broadcasts as a plane."""
-    return np.bitwise_or.reduce(plane, axis=(0, 1), keepdims=True)
+    def made_of(self, *terrains: str) -> Plane:
+        return self._packed(self.batch.made_of(map(Terrain, terrains)))
+
+    def holding(self, glyphs: Iterable[str]) -> Plane:
+        """Return the squares that have one of the glyphs when the roll is done."""
+        present = set(glyphs) & set(self.batch.alphabet)
+        return self._packed(self.batch.holding(present)) if present else self.nowhere
+
+    def drawn(self, glyphs: str) -> Plane:
+        flags = np.array([[glyph in glyphs for glyph in row] for row in self.variant.rows])
+        return self.nowhere | _in_every_roll(flags)
+
+    def marked(self, name: str) -> Plane:
+        return self._packed(self.batch.marks[name]) if name in self.batch.marks else self.nowhere
+
+    def mark_names(self, prefix: str) -> list[str]:
+        return [name.removeprefix(prefix) for name in self.batch.marks if name.startswith(prefix)]
+
+    @cached_property
+    def links(self) -> list[Link]:
+        names = self.mark_names(TRANSPORTER)
+        return [(self.marked(TRANSPORTER + name), self.marked(LANDING + name)) for name in names]
+
+    @cached_property
+    def walkable(self) -> Plane:
+        """Return where a walker can go, with the subvaults and both ends of each transporter."""
+        plane = self.made_of(*WALKABLE) | self.marked(SUBVAULT)
+        for source, target in self.links:
+            plane |= source | target
+        return plane
+
+    @cached_property
+    def blank(self) -> Plane:
+        return self.made_of(Terrain.OUTSIDE)
+
+    @cached_property
+    def edge(self) -> Plane:
+        """Return the squares with a blank, or the end of the map, on one of their four sides."""
+        return self.beside(self.blank, border=True) & ~self.blank
+
+    @cached_property
+    def outside(self) -> Plane:
+        """Return the blanks that are joined to the border."""
+        return self.flood(self.beside(self.nowhere, border=True), self.blank)
+
+    @staticmethod
+    def beside(plane: Plane, diagonals: bool = False, border: bool = False) -> Plane:
+        """Return the plane and all next to it, and if asked the map's border too."""
+        result = plane.copy()
+        result[1:] |= plane[:-1]
+        result[:-1] |= plane[1:]
+        source = result.copy() if diagonals else plane
+        result[:, 1:] |= source[:, :-1]
+        result[:, :-1] |= source[:, 1:]
+        if border:
+            result[0] = result[-1] = result[:, 0] = result[:, -1] = 255
+        return result
+
+    @classmethod
+    def flood(
+        cls, start: Plane, within: Plane, diagonals: bool = False, links: Sequence[Link] = ()
+    ) -> Plane:
+        """Return what can be reached from `start`, by steps and by leaps along the links."""
+        reached = start & within
+        for _ in range(limits.FLOOD_WORK.most // max(1, within.size)):
+            grown = cls.beside(reached, diagonals) & within
+            if grown.tobytes() == reached.tobytes():
+                for source, target in links:
+                    grown |= target & within & cls.anywhere(source & reached)
+                if grown.tobytes() == reached.tobytes():
+                    return reached
+            reached = grown
+        raise InputError(limits.FLOOD_WORK.passed())
+
+    @staticmethod
+    def anywhere(plane: Plane) -> Plane:
+        """Return, for each roll, whether any square is set. The result broadcasts as a plane."""
+        return np.bitwise_or.reduce(plane, axis=(0, 1), keepdims=True)
+
+    @staticmethod
+    def first_square(plane: Plane) -> Plane:
+        flat = plane.reshape(-1, plane.shape[2])
+        first = flat.copy()
+        first[1:] &= ~np.bitwise_or.accumulate(flat)[:-1]
+        return first.reshape(plane.shape)
 
 
 def _in_every_roll(squares: Squares) -> Plane:
     return np.where(squares[..., None], 255, 0).astype(np.uint8)
 
 
-def first_square(plane: Plane) -> Plane:
-    flat = plane.reshape(-1, plane.shape[2])
-    first = flat.copy()
-    first[1:] &= ~np.bitwise_or.accumulate(flat)[:-1]
-    return first.reshape(plane.shape)
+def is_random(vault: Vault) -> bool:  # TEMPORARY
+    return vault.script.is_random(vault.rows)
 
 
-class RollPlanes:
-    def __init__(self, vault: Vault, variant: Variant, seeds: Sequence[int]) -> None:
-        self.vault, self.variant, self.script = vault, variant, variant.script
-        self.batch = Batch(variant.rows, variant.script, seeds)
-        self.nowhere: Plane = np.zeros((*self.batch.shape, (len(seeds) + 7) // 8), np.uint8)
-
-    @cached_property
-    def header(self) -> Header:
-        """A Crawl map's directives: all that are written, and those that its Lua called."""
-        return [*written_header(self.vault), *self.variant.header]
-
-    @cached_property
-    def is_whole_level(self) -> bool:
-        orients = self.variant.header or self.header
-        if not any(each.word == "ORIENT" and each.value == "encompass" for each in orients):
-            return False
-        # As a subvault it has an edge, whatever its orientation.
-        wanted = " ".join(_SUBVAULT_TAGS.findall(self.vault.source.text))
-        return set(re.findall(r"[\w-]+", wanted)).isdisjoint(self.variant.facts.tags)
-
-    def plane(self, squares: Squares) -> Plane:
-        packed = np.packbits(np.ascontiguousarray(squares.T), axis=1)
-        return packed.reshape(self.nowhere.shape)
-
-    def made_of(self, *terrains: Terrain) -> Plane:
-        return self.plane(self.batch.made_of(terrains))
-
-    def holding(self, glyphs: Iterable[str]) -> Plane:
-        present = set(glyphs) & set(self.batch.alphabet)
-        return self.plane(self.batch.holding(present)) if present else self.nowhere
-
-    def drawn(self, glyphs: Iterable[str]) -> Plane:
-        wanted = set(glyphs)
-        flags = np.array([[glyph in wanted for glyph in row] for row in self.variant.rows])
-        return self.nowhere | _in_every_roll(flags)
-
-    def marked(self, name: str) -> Plane:
-        return self.plane(self.batch.marks[name]) if name in self.batch.marks else self.nowhere
-
-    def masked(self, flag: str) -> Plane:
-        return self.holding(self.script.masks.get(flag, ""))
-
-    @cached_property
-    def blank(self) -> Plane:
-        return self.made_of(T.OUTSIDE)
-
-    @cached_property
-    def edge(self) -> Plane:
-        """Squares with a blank, or the end of the map, on one of their four sides."""
-        return beside(self.blank, diagonals=False, border=255) & ~self.blank
-
-    @cached_property
-    def outside(self) -> Plane:
-        """The blanks that are joined to the border."""
-        return flood(beside(self.nowhere, False, border=255), self.blank, diagonals=False)
+def check_rolls(check: VaultCheck, rules: Sequence[Rule]) -> None:
+    """Run rules of the map on the rolls of the seeds from 1, and report how often each fails."""
+    vault = check.vault
+    written = as_written(vault)
+    seeds = range(1, 1 + (check.rolls if vault.script.is_random(vault.rows) else 1))
+    outcomes = check.outcomes or [Outcome(seed, written, seed) for seed in seeds]
+    area = vault.width * vault.height
+    limits.ROLLED_SQUARES.check(len(outcomes) * area, advice="use fewer --rolls")
+    shape = vault.height, vault.width, (len(outcomes) + 7) // 8
+    totals: dict[tuple[Rule, str], Violation] = {}
+    for batch in _batches(outcomes, max(8, _SQUARES_IN_A_BATCH // area)):
+        rolls = RollPlanes(vault, batch[0].variant, [outcome.script_seed for outcome in batch])
+        bits_in_use = np.packbits(np.ones(len(batch), np.bool_))
+        for rule, violation in _violations(rolls, rules):
+            if not (where := violation.where & bits_in_use).any():
+                continue
+            empty = violation._replace(where=np.zeros(shape, np.uint8))
+            total = totals.setdefault((rule, violation.what), empty).where
+            for own, outcome in enumerate(batch):
+                byte, bit = divmod(outcome.seed - 1, 8)
+                total[:, :, byte] |= (where[:, :, own // 8] >> 7 - own % 8 & 1) << 7 - bit
+    for (rule, _), violation in totals.items():
+        check.rule = rule
+        _report(check, violation, len(outcomes))
 
 
-def is_random(vault: Vault) -> bool:
-    script = vault.script
-    used = (script.glyphs.get(glyph) for glyph in script.alphabet(vault.rows))
-    shifting = any(definition and len(definition.terrains) > 1 for definition in used)
-    return shifting or any(not isinstance(step, Mark) for step in script.steps)
-
-
-MapRule = Callable[[RollPlanes], Iterable[Violation]]
-
-
-def over_rolls(
-    vault: Vault,
-    outcomes: Sequence[Outcome],
-    rules: Sequence[MapRule],
-    out: Findings,
-) -> None:
-    """The outcomes are of the seeds from 1. Those that share a variant are rolled together."""
-    rolls, chunk = len(outcomes), max(8, _SQUARES_IN_A_BATCH // (vault.width * vault.height))
-    advice = "use fewer --rolls"
-    limits.ROLLED_SQUARES.check(rolls * vault.width * vault.height, advice=advice)
+def _batches(outcomes: Sequence[Outcome], size: int) -> Iterator[list[Outcome]]:
+    """Group the outcomes that share a variant, since those can be rolled together."""
     groups: defaultdict[int, list[Outcome]] = defaultdict(list)
     for outcome in outcomes:
         groups[id(outcome.variant)].append(outcome)
-    batches = (each[n : n + chunk] for each in groups.values() for n in range(0, len(each), chunk))
-    seen: dict[Hashable, tuple[Violation, Plane]] = {}
-    for batch in batches:
-        survey = RollPlanes(vault, batch[0].variant, [outcome.script_seed for outcome in batch])
-        real = np.packbits(np.ones(len(batch), np.bool_))
-        for sighting in _sightings(survey, rules):
-            if not (where := sighting.where & real).any():
-                continue
-            empty = np.zeros((vault.height, vault.width, (rolls + 7) // 8), np.uint8)
-            _, plane = seen.setdefault((sighting.rule, sighting.what), (sighting, empty))
-            for own, outcome in enumerate(batch):
-                byte, bit = divmod(outcome.seed - 1, 8)
-                plane[:, :, byte] |= (where[:, :, own // 8] >> 7 - own % 8 & 1) << 7 - bit
-    for sighting, plane in seen.values():
-        _report(sighting, plane, rolls, out)
+    return (group[n : n + size] for group in groups.values() for n in range(0, len(group), size))
 
 
-def _sightings(survey: RollPlanes, rules: Sequence[MapRule]) -> Iterator[Violation]:
+def _violations(rolls: RollPlanes, rules: Sequence[Rule]) -> Iterator[tuple[Rule, Violation]]:
     for rule in rules:
         raise_if_cancelled()
-        yield from rule(survey)
+        rolls.violations.clear()
+        rule.check(rolls)
+        for violation in rolls.violations:
+            yield rule._replace(name=violation.rule or rule.name), violation
 
 
-def _report(sighting: Violation, plane: Plane, rolls: int, out: Findings) -> None:
-    patches = list(islice(_patches(plane, sighting.once), _MOST_COUNTED))
-    for number, (square, shown) in enumerate(patches[:_MOST_PLACES], 1):
-        rate, seed = float(shown.sum() / rolls), int(shown.argmax()) + 1
-        more = len(patches) - number if number == _MOST_PLACES else 0
-        at_least = "at least " * (len(patches) == _MOST_COUNTED)
-        others = f" (and at {at_least}{more} more place{'s' * (more > 1)})" if more else ""
-        odds = out.odds(rate, seed)
-        message = f"{sighting.what} at {square[0]},{square[1]}{odds}{others}: {sighting.advice}"
-        out.add(sighting.rule, *out.place_of(square), message, rate=rate, seed=seed, square=square)
+def _report(check: VaultCheck, violation: Violation, rolls: int) -> None:
+    patches = list(islice(_patches(violation.where, violation.once), _MAX_COUNTED))
+    for number, ((column, row), shown) in enumerate(patches[:_MAX_REPORTED], 1):
+        rate = float(shown.sum() / rolls)
+        seed = int(shown.argmax()) + 1
+        message = f"{violation.what} at {column},{row}{check.odds(rate, seed)}"
+        if number == _MAX_REPORTED and (more := len(patches) - number):
+            count = f"at least {more}" if len(patches) == _MAX_COUNTED else more
+            message += f" (and at {count} more {'places' if more > 1 else 'place'})"
+        message += f": {violation.advice}"
+        line, start, _ = check.vault.spans[row]
+        check.report(line, start + column, message, rate=rate, seed=seed, square=(column, row))
 
 
 def _patches(plane: Plane, as_one: bool) -> Iterator[tuple[Square, Plane]]:
-    """Each patch's first square in its first roll, and the rolls that show the patch."""
+    """Yield each patch's first square in its first roll, and the rolls that show the patch."""
     left = _in_every_roll(np.asarray(plane.any(axis=2)))
     while left.any():
-        patch = left if as_one else flood(first_square(left), left)
-        shown = np.unpackbits(anywhere(plane & patch).ravel())
+        patch = left if as_one else RollPlanes.flood(RollPlanes.first_square(left), left, True)
+        shown = np.unpackbits(RollPlanes.anywhere(plane & patch).ravel())
         roll = int(shown.argmax())
         row, column = np.argwhere((plane & patch)[:, :, roll // 8] & (128 >> roll % 8))[0]
         yield (int(column), int(row)), shown

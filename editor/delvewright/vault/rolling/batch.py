@@ -6,45 +6,48 @@ batch, on any version of NumPy, and under any renaming of the glyphs.
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
+from itertools import accumulate
 
 import numpy as np
 from numpy.typing import NDArray
 
 from delvewright.core import limits
 from delvewright.core.dice import key
-from delvewright.vault.script import Choices, Deal, Mark, Paint, Replace, Script, Shuffle, Subvault
+from delvewright.vault.script import (
+    SUBVAULT,
+    Choices,
+    Deal,
+    Mark,
+    Paint,
+    Replace,
+    Script,
+    Shuffle,
+    Subvault,
+)
 from delvewright.vault.tiles import UNDEFINED, Layer, Terrain
 
 Squares = NDArray[np.bool_]
 Numbers = NDArray[np.intp]
 Words = NDArray[np.uint64]
 TERRAINS = tuple(Terrain)
-SUBVAULT = "subvault"
-
-_GAMMA, _MIX_1, _MIX_2 = map(
-    np.uint64, (0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB)
-)
-_SHIFT_27, _SHIFT_30, _SHIFT_31, _SHIFT_32 = map(np.uint64, (27, 30, 31, 32))
+_GAMMA = np.uint64(0x9E3779B97F4A7C15)
 
 
 def _mixed(state: Words) -> Words:
+    """Take one step of SplitMix64."""
     z: Words = state + _GAMMA
-    z = (z ^ (z >> _SHIFT_30)) * _MIX_1
-    z = (z ^ (z >> _SHIFT_27)) * _MIX_2
-    z ^= z >> _SHIFT_31
-    return z
+    z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return z ^ (z >> np.uint64(31))
 
 
 def _weighted(words: Words, weights: Sequence[int]) -> Numbers:
-    total, bounds = 0, []
-    for weight in weights[:-1]:
-        total += weight
-        bounds.append((total << 32) // sum(weights))
-    return np.searchsorted(np.array(bounds, np.uint64), words >> _SHIFT_32, side="right")
+    bounds = [(total << 32) // sum(weights) for total in accumulate(weights[:-1])]
+    return np.searchsorted(np.array(bounds, np.uint64), words >> np.uint64(32), side="right")
 
 
 class Batch:
-    """Arrays are indexed [roll, square], with a map's squares in reading order."""
+    """Holds many rolls of one map, in arrays indexed by [roll, square in reading order]."""
 
     def __init__(
         self,
@@ -53,21 +56,20 @@ class Batch:
         seeds: Sequence[int],
         fill: Callable[[Subvault, Squares], Squares] | None = None,
     ) -> None:
-        """`fill` is given a subvault's squares, and returns those that it covers."""
-        self.script, self.seeds = script, seeds
+        """Run the steps. `fill` is given a subvault's squares, and returns those that it covers."""
+        self.script = script
         self.shape = len(rows), len(rows[0]) if rows else 0
         shares = sum(len(step.shares) for step in script.steps if isinstance(step, Deal))
         limits.ROLL_WORK.check(self.shape[0] * self.shape[1] * (len(script.steps) + shares))
         self.alphabet = script.alphabet(rows)
         self._code = {glyph: code for code, glyph in enumerate(self.alphabet)}
         self._seeds = _mixed(np.array([seed % 2**64 for seed in seeds], np.uint64))
-        drawn = np.array([self._code[glyph] for row in rows for glyph in row], np.intp)
-        self.codes: Numbers = np.tile(drawn, (len(seeds), 1))
+        self.codes: Numbers = np.tile(self._codes_of("".join(rows)), (len(seeds), 1))
         self.marks: dict[str, Squares] = {}
         self._covered: Squares = np.zeros(self.codes.shape, np.bool_)
         number = 0
         for step in script.steps:
-            number += not isinstance(step, Mark | Paint)
+            number += not isinstance(step, Mark | Paint)  # These roll no dice.
             match step:
                 case Replace():
                     self._replace(self.holding(step.keys), step.choices, step.together, number)
@@ -78,66 +80,68 @@ class Batch:
                 case Mark():
                     self._mark(step.name, self.holding(step.keys))
                 case Paint():
-                    places = [row * self.shape[1] + column for column, row in step.squares]
-                    self.codes[:, places] = [self._code[glyph] for glyph in step.glyphs]
+                    indexes = [row * self.shape[1] + column for column, row in step.squares]
+                    self.codes[:, indexes] = self._codes_of(step.glyphs)
                 case Subvault():
-                    self._mark(SUBVAULT, squares := self.holding(step.keys))
+                    squares = self.holding(step.keys)
+                    self._mark(SUBVAULT, squares)
                     if fill:
                         self._covered |= fill(step, squares)
 
+    def _codes_of(self, glyphs: Iterable[str]) -> Numbers:
+        return np.array([self._code[glyph] for glyph in glyphs], np.intp)
+
     def holding(self, glyphs: Iterable[str]) -> Squares:
         wanted = np.zeros(len(self.alphabet), np.bool_)
-        wanted[[self._code[glyph] for glyph in glyphs if glyph in self._code]] = True
+        wanted[self._codes_of(self._code.keys() & glyphs)] = True
         return wanted[self.codes] & ~self._covered
 
     def _mark(self, name: str, squares: Squares) -> None:
         self.marks[name] = self.marks[name] | squares if name in self.marks else squares
 
-    def _dice(self, rolls: Numbers, places: Numbers | None, *purpose: int | str) -> Words:
-        """One die for each roll and place. With no places, a roll's dice are all the same."""
+    def _dice(self, rolls: Numbers, indexes: Numbers | None, *purpose: int | str) -> Words:
+        """Throw a die for each roll and index. With no indexes, a roll's dice are all the same."""
         streams = _mixed(self._seeds ^ np.uint64(key(*purpose)))[rolls]
-        return streams if places is None else _mixed(streams + places.astype(np.uint64) * _GAMMA)
+        return streams if indexes is None else _mixed(streams + indexes.astype(np.uint64) * _GAMMA)
 
     def _replace(self, squares: Squares, choices: Choices, together: bool, *purpose: int) -> None:
-        codes = np.array([self._code[glyph] for glyph, _ in choices], np.intp)
+        codes = self._codes_of(glyph for glyph, _ in choices)
         if len(choices) == 1:
             self.codes[squares] = codes[0]
             return
-        rolls, places = np.nonzero(squares)
-        dice = self._dice(rolls, None if together else places, "replace", *purpose)
+        rolls, indexes = np.nonzero(squares)
+        dice = self._dice(rolls, None if together else indexes, "replace", *purpose)
         self.codes[squares] = codes[_weighted(dice, [weight for _, weight in choices])]
 
     def _deal(self, step: Deal, number: int) -> None:
-        rolls, places = np.nonzero(self.holding(step.keys))
-        order = np.lexsort((self._dice(rolls, places, "deal", number), rolls))
-        places = places[order]
+        rolls, indexes = np.nonzero(self.holding(step.keys))
+        order = np.lexsort((self._dice(rolls, indexes, "deal", number), rolls))
+        indexes = indexes[order]
         turns = np.arange(len(rolls)) - np.searchsorted(rolls, rolls)
         dealt = 0
         for index, share in enumerate(step.shares):
             until = min(len(rolls), dealt + (share.squares or len(rolls)))
             own = (dealt <= turns) & (turns < until)
             squares = np.zeros(self.codes.shape, np.bool_)
-            squares[rolls[own], places[own]] = True
+            squares[rolls[own], indexes[own]] = True
             self._replace(squares, share.choices, share.together, number, index)
             dealt = until
 
     def _shuffle(self, step: Shuffle, number: int) -> None:
-        blocks = np.array(
-            [[self._code[glyph] for glyph in block] for block in step.blocks], np.intp
-        )
-        rolls, places = np.indices((len(self.seeds), len(blocks)))
-        order = np.argsort(self._dice(rolls, places, "permute", number), axis=1, kind="stable")
-        new = blocks[order].reshape(len(self.seeds), -1)
-        table = np.tile(np.arange(len(self.alphabet)), (len(self.seeds), 1))
+        blocks = np.array([self._codes_of(block) for block in step.blocks], np.intp)
+        rolls, indexes = np.indices((len(self._seeds), len(blocks)))
+        order = np.argsort(self._dice(rolls, indexes, "permute", number), axis=1, kind="stable")
+        new = blocks[order].reshape(len(self._seeds), -1)
+        table = np.tile(np.arange(len(self.alphabet)), (len(self._seeds), 1))
         old, first = np.unique(blocks, return_index=True)
         table[:, old] = new[:, first]
         self.codes = np.where(self._covered, self.codes, np.take_along_axis(table, self.codes, 1))
 
-    def picks(self, squares: Squares, layer: Layer, place: int) -> Numbers:
-        """The choice that a definition's layer makes on each of these squares."""
-        rolls, places = np.nonzero(squares)
+    def picks(self, squares: Squares, layer: Layer, number: int) -> Numbers:
+        """Return the choice that a definition's layer makes on each of these squares."""
+        rolls, indexes = np.nonzero(squares)
         if layer.group is None:
-            dice = self._dice(rolls, places, "layer", place)
+            dice = self._dice(rolls, indexes, "layer", number)
         else:
             dice = self._dice(rolls, None, "group", layer.group)
         return _weighted(dice, [weight for _, weight in layer.choices])
@@ -153,9 +157,9 @@ class Batch:
                 continue
             squares = self.codes == code
             rolled = np.full(np.count_nonzero(squares), floor)
-            for place, layer in enumerate(definition.layers):
+            for number, layer in enumerate(definition.layers):
                 options = np.array([TERRAINS.index(tile.terrain) for tile, _ in layer.choices])
-                laid = options[self.picks(squares, layer, place)]
+                laid = options[self.picks(squares, layer, number)]
                 rolled = np.where(laid == floor, rolled, laid)
             terrain[squares] = rolled
         return terrain

@@ -1,4 +1,4 @@
-"""What one square can become, with the odds, worked out and not sampled."""
+"""Works out, without sampling, what one square can become and with what odds."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
@@ -11,11 +11,11 @@ from delvewright.vault.tiles import BARE, UNDEFINED, Definition, Tile
 
 Shares = dict[str, float]
 _SUBVAULT = "a subvault"
-_MOST_OUTCOMES = 200
+_MAX_OUTCOMES = 200
 
 
 def odds_at(vault: Vault, square: Square, script: Script | None = None) -> list[tuple[str, float]]:
-    """The likeliest first. A deal from a random number of squares uses their mean number."""
+    """Return each outcome with its chance, the likeliest first."""
     script = script or vault.script
     shares: Shares = {vault.rows[square[1]][square[0]]: 1.0}
     counts: Shares = dict(Counter("".join(vault.rows)))
@@ -23,12 +23,12 @@ def odds_at(vault: Vault, square: Square, script: Script | None = None) -> list[
         if isinstance(step, Paint) and square in step.squares:
             shares = {step.glyphs[step.squares.index(square)]: 1.0}
         moves = _moves(step, counts)
-        shares, counts = _after(shares, moves), _after(counts, moves)
+        shares = _after(shares, moves)
+        counts = _after(counts, moves)
     odds: defaultdict[str, float] = defaultdict(float)
     for glyph, share in shares.items():
-        outcomes = (
-            {glyph: 1.0} if glyph == _SUBVAULT else _outcomes(script.glyphs.get(glyph, UNDEFINED))
-        )
+        definition = script.glyphs.get(glyph, UNDEFINED)
+        outcomes = {glyph: 1.0} if glyph == _SUBVAULT else _outcomes(definition)
         for text, chance in outcomes.items():
             odds[text] += share * chance
     return sorted(((text, p) for text, p in odds.items() if p > 1e-9), key=lambda pair: -pair[1])
@@ -40,22 +40,23 @@ def _shares_of(choices: Choices) -> Shares:
 
 
 def _moves(step: Step, counts: Shares) -> dict[str, Shares]:
+    """Return what a step turns each glyph into. A deal uses the mean `counts` of the glyphs."""
     match step:
         case Replace():
             return dict.fromkeys(step.keys, _shares_of(step.choices))
         case Subvault():
             return {glyph: {_SUBVAULT: 1.0} for glyph in step.keys}
         case Shuffle():
-            text, length = "".join(step.blocks), len(step.blocks[0])
-            places = ((glyph, text.index(glyph) % length) for glyph in set(text))
-            return {
-                g: _shares_of(tuple(Counter(text[place::length]).items())) for g, place in places
-            }
+            text = "".join(step.blocks)
+            length = len(step.blocks[0])
+            peers = {glyph: Counter(text[text.index(glyph) % length :: length]) for glyph in text}
+            return {glyph: _shares_of(tuple(peers[glyph].items())) for glyph in peers}
         case Deal():
             left = total = sum(counts.get(glyph, 0) for glyph in set(step.keys)) or 1
             dealt: defaultdict[str, float] = defaultdict(float)
             for share in step.shares:
-                left -= (taken := min(left, share.squares or left))
+                taken = min(left, share.squares or left)
+                left -= taken
                 for glyph, chance in _shares_of(share.choices).items():
                     dealt[glyph] += chance * taken / total
             return {key: {**dealt, key: dealt.get(key, 0) + left / total} for key in step.keys}
@@ -77,11 +78,11 @@ def _outcomes(definition: Definition) -> Shares:
         tiles = [
             (t.under(top), p * weight / total) for t, p in tiles for top, weight in layer.choices
         ]
-        if len(tiles) > _MOST_OUTCOMES:
+        if len(tiles) > _MAX_OUTCOMES:
             return {definition.text: 1.0}
     if len(tiles) == 1 and definition.layers and len(definition.text) > 1:
         return {definition.text: 1.0}
-    told: defaultdict[str, float] = defaultdict(float)
+    shares: defaultdict[str, float] = defaultdict(float)
     for tile, chance in tiles:
-        told[describe(tile)] += chance
-    return told
+        shares[describe(tile)] += chance
+    return shares

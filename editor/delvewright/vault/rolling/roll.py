@@ -1,4 +1,4 @@
-"""One roll of a vault."""
+"""The values of rolling: a roll, the variant that it came from, and the level that it was on."""
 
 from __future__ import annotations
 
@@ -7,11 +7,80 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from delvewright.core.geometry import Square
+from delvewright.vault.dialects.base import Facts
+from delvewright.vault.script import Script
 from delvewright.vault.tiles import TRANSPARENT, WALKABLE, Terrain, Tile
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
+
+Size = tuple[int, int]
+"""Width, height."""
+
+
+@dataclass(frozen=True)
+class Variant:
+    """Holds one way that a vault's header can come out. A vault with no Lua has only one."""
+
+    rows: tuple[str, ...]
+    script: Script
+    facts: Facts
+    is_complete: bool = True
+    """Whether all its Lua ran, and knew all that it asked."""
+    unknown: tuple[str, ...] = ()
+    is_capped: bool = False
+    asks: frozenset[str] = frozenset()
+    """Which of "dice" and "place" its Lua asked about."""
+
+    @property
+    def size(self) -> Size:
+        return len(self.rows[0]) if self.rows else 0, len(self.rows)
+
+
+class Outcome(NamedTuple):
+    seed: int
+    variant: Variant
+    script_seed: int
+    """It differs from the roll's seed if the map's own check refused the first tries."""
+
+
+@dataclass(frozen=True)
+class Level:
+    """Says where a vault is rolled. A game with branches has a subclass, with a name."""
+
+    depth: int
+
+    @property
+    def name(self) -> str | None:
+        return None
+
+    @property
+    def absolute_depth(self) -> int:
+        return self.depth
+
+
+class LevelChoice(NamedTuple):
+    name: str
+    title: str
+    branch: str
+    depth: int
+    is_allowed: bool
+
+
+@dataclass(frozen=True)
+class Listing:
+    """Holds what the game notes of a map when it loads it, to pick it as a subvault later."""
+
+    size: Size
+    facts: Facts
+    is_capped: bool = False
+
+    def weight_on(self, level: Level) -> int:
+        return self.facts.weight
+
+    def belongs_on(self, level: Level) -> bool:
+        return True
 
 
 class RolledMonster(NamedTuple):
@@ -23,44 +92,44 @@ class RolledMonster(NamedTuple):
 
 @dataclass(frozen=True)
 class Roll:
-    """Neither turned nor mirrored."""
+    """Holds one roll of a vault, neither turned nor mirrored."""
 
     name: str
     seed: int
     rows: tuple[str, ...]
     tiles: tuple[tuple[Tile, ...], ...] = field(repr=False)
-    """[row][column]: the terrain, and what is on it."""
+    """The terrain and what is on it, by [row][column]."""
     skipped: tuple[str, ...] = ()
     depth: int = 1
     deepest: int | None = field(default=None, repr=False)
     place: str | None = None
-    """For a Crawl map, the level that it was rolled on, such as "Lair:3"."""
+    """The level that a Crawl map was rolled on, such as "Lair:3"."""
     unknown: tuple[str, ...] = ()
     """The names that its Lua used, and nothing defines."""
 
     @property
     def exact(self) -> bool:
-        """Whether all that the game does to this vault was done."""
+        """Return whether all that the game does to this vault was done."""
         return not self.skipped
 
     @property
     def walkable(self) -> NDArray[np.bool_]:
-        """[row, column]: where a walker can go, doors included."""
+        """Return where a walker can go, doors included, by [row, column]."""
         return self._made_of(WALKABLE)
 
     @property
     def transparent(self) -> NDArray[np.bool_]:
-        """[row, column]: what sight passes through, with the doors shut."""
+        """Return what sight passes through, with the doors shut, by [row, column]."""
         return self._made_of(TRANSPARENT)
 
     @property
     def monsters(self) -> tuple[RolledMonster, ...]:
-        return tuple(
-            RolledMonster(at, tile.monster, min(level, self.deepest or level))
-            for at, tile in self.squares()
-            if tile.monster
-            for level in [self.depth * tile.monster_depths + tile.monster_levels]
-        )
+        monsters = []
+        for at, tile in self.squares():
+            if tile.monster:
+                level = self.depth * tile.monster_depths + tile.monster_levels
+                monsters.append(RolledMonster(at, tile.monster, min(level, self.deepest or level)))
+        return tuple(monsters)
 
     def squares(self) -> Iterator[tuple[Square, Tile]]:
         for row, tiles in enumerate(self.tiles):

@@ -1,145 +1,167 @@
 """Makes one roll: a batch of one, with its contents and its subvaults."""
 
-from collections.abc import Sequence
+import time
+from collections.abc import Hashable, Sequence
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from delvewright.core.dice import Dice
-from delvewright.vault.dialects.crawl.dialect import Crawl
-from delvewright.vault.dialects.crawl.lua.chunks import Helpers
-from delvewright.vault.dialects.crawl.places import DUNGEON, BranchLevel, check_choice
+from delvewright.core.errors import InputError
 from delvewright.vault.model import Book, Vault
 from delvewright.vault.rolling.batch import Batch, Squares
-from delvewright.vault.rolling.outcomes import RollContext, outcome_of, place_of
-from delvewright.vault.rolling.roll import Roll
-from delvewright.vault.rolling.subvaults import LuaBudget, SubvaultIndex, turns_that_fit
-from delvewright.vault.rolling.variant import Outcome
+from delvewright.vault.rolling.context import RollContext, as_written, content_key
+from delvewright.vault.rolling.roll import Level, Listing, Outcome, Roll, Size
 from delvewright.vault.script import Subvault
 from delvewright.vault.tiles import BARE, UNDEFINED, Definition, Terrain, Tile
 from delvewright.vault.turning import mirrored, turned
 
 Cell = tuple[str, Tile, Definition]
-_DEEPEST_NESTING = 6
+"""A square's final glyph, tile and definition."""
+_Fitting = list[tuple[Vault, Listing]]
+_MAX_NESTING = 6
 """The game does not notice a subvault that holds itself."""
-_MOST_SUBVAULTS = 500
+_MAX_SUBVAULTS = 500
+# These two bound all the Lua of a roll, since each of hundreds of subvaults has caps of its own.
+_MAX_CAPS_PASSED = 3
+_MAX_SECONDS = 60
 
 
 class Rolled(NamedTuple):
     cells: list[list[Cell]]
-    """Each square's final glyph, tile and definition."""
     skipped: tuple[str, ...]
     unknown: tuple[str, ...]
     outcome: Outcome
-    place: BranchLevel | None
-    """Only Crawl has places."""
+    place: str | None
+    """The name of the level, in a game with branches."""
+
+
+def _context(
+    context: RollContext | Sequence[Book] | None, *level: object
+) -> RollContext:  # TEMPORARY
+    if isinstance(context, RollContext):
+        return context
+    return RollContext(None if context is None else tuple(context), *level)  # type: ignore[arg-type]
 
 
 def roll_vault(
-    vault: Vault, seed: int, books: Sequence[Book] | None, branch: str | None, depth: int | None
+    vault: Vault, seed: int, context: RollContext | Sequence[Book] | None, *old: object
 ) -> Roll:
-    if isinstance(vault.source.reader, Crawl):
-        check_choice(branch, depth, [vault.source.text, *(b.source.text for b in books or ())])
-    cells, skipped, unknown, _, place = roll_cells(vault, seed, books, branch, depth)
+    """Roll a vault. Raises InputError if it is too large, or its game has no such level."""
+    context = _context(context, *old)  # TEMPORARY
+    if vault.is_too_large:
+        raise InputError(*vault.problems)
+    game = context.roller_for(vault)
+    texts = [vault.source.text, *(book.source.text for book in context.books or ())]
+    game.check_level(context.branch, context.depth, texts)
+    level = game.level_of(vault)
+    rolled = _Roller(context, level).roll(vault, seed)
     return Roll(
         vault.name,
         seed,
-        tuple("".join(tile.glyph or glyph for glyph, tile, _ in row) for row in cells),
-        tuple(tuple(tile for _, tile, _ in row) for row in cells),
-        skipped,
-        place.absolute_depth if place else 1 if depth is None else depth,
+        tuple("".join(tile.glyph or glyph for glyph, tile, _ in row) for row in rolled.cells),
+        tuple(tuple(tile for _, tile, _ in row) for row in rolled.cells),
+        rolled.skipped,
+        level.absolute_depth,
         vault.script.deepest,
-        place and str(place),
-        unknown,
+        rolled.place,
+        rolled.unknown,
     )
 
 
 def roll_cells(
-    vault: Vault,
-    seed: int,
-    books: Sequence[Book] | None,
-    branch: str | None = None,
-    depth: int | None = None,
+    vault: Vault, seed: int, context: RollContext | Sequence[Book] | None, *old: object
 ) -> Rolled:
-    stock, place = SubvaultIndex.of(books or ()), None
-    helpers = stock.helpers if vault.has_lua else Helpers()
-    if isinstance(vault.source.reader, Crawl):
-        place = place_of(vault, RollContext(helpers, branch, depth))
-    roller = _Roller(None if books is None else stock, place or BranchLevel(DUNGEON, depth or 1))
-    with vault.named_in_errors():
-        outcome = outcome_of(vault, seed, place, helpers)
-        cells = roller.cells(vault, outcome, nesting=0)
-    if roller.allowance.was_refused:
-        roller.skipped.append("Lua stopped: the maps that may be its subvaults passed their caps")
-    skipped, unknown = (tuple(dict.fromkeys(each)) for each in (roller.skipped, roller.unknown))
-    return Rolled(cells, skipped, unknown, outcome, place)
+    """Roll a vault, and keep the variant and the definition that each square came from."""
+    context = _context(context, *old)  # TEMPORARY
+    return _Roller(context, context.roller_for(vault).level_of(vault)).roll(vault, seed)
+
+
+@lru_cache(maxsize=4)
+def _search_cache(context: RollContext, _files: Hashable) -> dict[tuple[str, Size], _Fitting]:
+    """Return the searches for subvaults made so far in these books, since rolls come in runs."""
+    return {}
 
 
 class _Roller:
-    def __init__(self, stock: SubvaultIndex | None, place: BranchLevel) -> None:
-        self._stock, self._place = stock, place
-        self._placed = 0
-        self.allowance = LuaBudget()
-        self.skipped: list[str] = []
-        self.unknown: list[str] = []
+    """Holds what a vault and all its subvaults share during one roll."""
 
-    def cells(self, vault: Vault, outcome: Outcome, nesting: int) -> list[list[Cell]]:
-        rows, script, seed = outcome.variant.rows, outcome.variant.script, outcome.script_seed
-        height, width = len(rows), len(rows[0]) if rows else 0
-        self.skipped += (f"{vault.name}: {text}" if nesting else text for text in script.skipped)
-        self.unknown += outcome.variant.unknown
-        self.allowance.caps_passed += outcome.variant.is_capped
+    def __init__(self, context: RollContext, level: Level) -> None:
+        self._context = context
+        self._level = level
+        self._skipped: list[str] = []
+        self._unknown: list[str] = []
+        self._subvault_count = 0
+        self._caps_passed = 0
+        self._was_lua_stopped = False
+        self._deadline = time.monotonic() + _MAX_SECONDS
+
+    def roll(self, vault: Vault, seed: int) -> Rolled:
+        with vault.named_in_errors():
+            outcome = self._context.roller_for(vault).outcome(vault, seed, self._level)
+            cells = self._cells(vault, outcome, nesting=0)
+        if self._was_lua_stopped:
+            self._skipped.append(
+                "Lua stopped: the maps that may be its subvaults passed their caps"
+            )
+        skipped = tuple(dict.fromkeys(self._skipped))
+        return Rolled(
+            cells, skipped, tuple(dict.fromkeys(self._unknown)), outcome, self._level.name
+        )
+
+    def _may_run_lua(self) -> bool:
+        is_late = time.monotonic() > self._deadline
+        self._was_lua_stopped |= is_late or self._caps_passed >= _MAX_CAPS_PASSED
+        return not self._was_lua_stopped
+
+    def _cells(self, vault: Vault, outcome: Outcome, nesting: int) -> list[list[Cell]]:
+        variant = outcome.variant
+        width, height = variant.size
+        prefix = f"{vault.name}: " if nesting else ""
+        self._skipped += (prefix + text for text in variant.script.skipped)
+        self._unknown += variant.unknown
+        self._caps_passed += variant.is_capped
         inlaid: dict[int, Cell] = {}
-        dice = Dice(seed, "subvaults")
+        dice = Dice(outcome.script_seed, "subvaults")
 
         def fill(step: Subvault, squares: Squares) -> Squares:
-            holes = squares.reshape(height, width)
-            inlaid.update(self._subvault(step, holes, dice, nesting) if holes.any() else {})
+            if squares.any():
+                inlaid.update(self._subvault(step, squares.reshape(height, width), dice, nesting))
             covered = np.zeros_like(squares)
             covered[0, list(inlaid)] = True
             return covered
 
-        batch = Batch(rows, script, [seed], fill)
-        flat: list[Cell] = [(" ", BARE, UNDEFINED)] * batch.codes.size
-        for glyph in batch.alphabet:
-            squares, definition = batch.holding(glyph), script.glyphs.get(glyph, UNDEFINED)
-            places = np.flatnonzero(squares).tolist()
-            picks = [
-                batch.picks(squares, layer, place).tolist()
-                for place, layer in enumerate(definition.layers)
-            ]
-            made: dict[tuple[int, ...], Cell] = {}
-            for place, *chosen in zip(places, *picks, strict=True):
-                if (choice := tuple(chosen)) not in made:
-                    made[choice] = glyph, _laid(definition, choice), definition
-                flat[place] = made[choice]
-        flat = [inlaid.get(place, cell) for place, cell in enumerate(flat)]
+        batch = Batch(variant.rows, variant.script, [outcome.script_seed], fill)
+        flat = [inlaid.get(index, cell) for index, cell in enumerate(_cells_of(batch))]
         return [flat[row * width : (row + 1) * width] for row in range(height)]
 
-    def _subvault(
-        self, step: Subvault, holes: Squares, dice: Dice, nesting: int
-    ) -> dict[int, Cell]:
+    def _subvault(self, step: Subvault, hole: Squares, dice: Dice, nesting: int) -> dict[int, Cell]:
+        """Roll a subvault into the hole. Return its cells by their index in the parent's map."""
         tag = dice.weighted(step.tags)
-        rows, columns = np.nonzero(holes)
-        top, left = int(rows.min()), int(columns.min())
-        height, width = int(rows.max()) + 1 - top, int(columns.max()) + 1 - left
-        if self._stock is None:
-            self.skipped.append(f"subvault {tag}: no library")
-            return {}
-        fitting = self._stock.candidates(tag, (width, height), self._place, self.allowance)
-        self._placed += 1
-        if not fitting or nesting >= _DEEPEST_NESTING or self._placed > _MOST_SUBVAULTS:
-            cause = "nested too deeply" if fitting else "no vault with that tag fits"
-            self.skipped.append(f"subvault {tag}: {cause}")
-            return {}
-        chosen = dice.weighted(fitting)
-        place = self._place if chosen.has_lua and self.allowance.lets_lua_run() else None
-        outcome = outcome_of(chosen, dice.bits(), place, self._stock.helpers)
-        cells, facts = self.cells(chosen, outcome, nesting + 1), outcome.variant.facts
-        size = len(cells[0]) if cells else 0, len(cells)
-        if not size[0] or not (turns := turns_that_fit(size, (width, height), facts.turns)):
-            self.skipped.append(f"subvault {tag}: {chosen.name} came out too large, or empty")
-            return {}
+        if self._context.books is None:
+            return self._skip(tag, "no library")
+        rows, columns = np.nonzero(hole)
+        top = int(rows.min())
+        left = int(columns.min())
+        height = int(rows.max()) + 1 - top
+        width = int(columns.max()) + 1 - left
+        candidates = self._candidates(tag, (width, height))
+        self._subvault_count += 1
+        if not candidates:
+            return self._skip(tag, "no vault with that tag fits")
+        if nesting >= _MAX_NESTING or self._subvault_count > _MAX_SUBVAULTS:
+            return self._skip(tag, "nested too deeply")
+        chosen = dice.weighted(candidates)
+        seed = dice.bits()
+        if chosen.has_lua and not self._may_run_lua():
+            outcome = Outcome(seed, as_written(chosen), seed)
+        else:
+            outcome = self._context.roller_for(chosen).outcome(chosen, seed, self._level)
+        cells = self._cells(chosen, outcome, nesting + 1)
+        facts = outcome.variant.facts
+        if not (turns := _turns_that_fit(outcome.variant.size, (width, height), facts.turns)):
+            return self._skip(tag, f"{chosen.name} came out too large, or empty")
         if facts.mirrors_across and dice.chance(0.5):
             cells = mirrored(cells, across=True)
         if facts.mirrors_down and dice.chance(0.5):
@@ -149,15 +171,73 @@ class _Roller:
         top += dice.between(0, height - len(cells))
         left += dice.between(0, width - len(cells[0]))
         return {
-            row * holes.shape[1] + column: cell
+            row * hole.shape[1] + column: cell
             for row, line in enumerate(cells, top)
             for column, cell in enumerate(line, left)
-            if holes[row, column] and cell[1].terrain is not Terrain.OUTSIDE
+            if hole[row, column] and cell[1].terrain is not Terrain.OUTSIDE
         }
 
+    def _skip(self, tag: str, cause: str) -> dict[int, Cell]:
+        self._skipped.append(f"subvault {tag}: {cause}")
+        return {}
 
-def _laid(definition: Definition, choices: Sequence[int]) -> Tile:
-    tile = BARE
-    for layer, choice in zip(definition.layers, choices, strict=True):
-        tile = tile.under(layer.choices[choice][0])
-    return tile
+    @cached_property
+    def _searches(self) -> dict[tuple[str, Size], _Fitting]:
+        return _search_cache(self._context, tuple(map(content_key, self._context.sources)))
+
+    def _candidates(self, tag: str, hole: Size) -> list[tuple[Vault, int]]:
+        """Return the vaults that fit, with weights. Those for other levels are a last resort."""
+        if (fitting := self._searches.get((tag, hole))) is None:
+            fitting = self._search(set(tag.split()), hole)
+            if not self._caps_passed and not self._was_lua_stopped:
+                self._searches[tag, hole] = fitting
+        here: list[tuple[Vault, int]] = []
+        elsewhere: list[tuple[Vault, int]] = []
+        for vault, listing in fitting:
+            if weight := listing.weight_on(self._level):
+                group = here if listing.belongs_on(self._level) else elsewhere
+                group.append((vault, weight))
+        return here or elsewhere
+
+    def _search(self, tags: set[str], hole: Size) -> _Fitting:
+        found = []
+        for vault in (vault for book in self._context.books or () for vault in book.vaults):
+            if vault.width and not _turns_that_fit((vault.width, vault.height), hole, True):
+                continue
+            # Lua often sets the tags, so it has to run before the choice, as in the game.
+            may_run_lua = vault.has_lua and self._may_run_lua()
+            listing = self._context.roller_for(vault).listing(vault, may_run_lua)
+            self._caps_passed += listing.is_capped
+            facts = listing.facts
+            if tags.issubset(facts.tags) and _turns_that_fit(listing.size, hole, facts.turns):
+                found.append((vault, listing))
+        return found
+
+
+def _turns_that_fit(size: Size, hole: Size, may_turn: bool) -> list[bool]:
+    """List False if a map fits upright, and True if it fits sideways. An empty one never does."""
+    turns = []
+    if 0 < size[0] <= hole[0] and size[1] <= hole[1]:
+        turns.append(False)
+    if may_turn and 0 < size[0] <= hole[1] and size[1] <= hole[0]:
+        turns.append(True)
+    return turns
+
+
+def _cells_of(batch: Batch) -> list[Cell]:
+    """Roll what is on each square of a batch of one."""
+    cells: list[Cell] = [(" ", BARE, UNDEFINED)] * batch.codes.size
+    for glyph in batch.alphabet:
+        squares = batch.holding(glyph)
+        definition = batch.script.glyphs.get(glyph, UNDEFINED)
+        layers = definition.layers
+        picks = [batch.picks(squares, layer, n).tolist() for n, layer in enumerate(layers)]
+        made: dict[tuple[int, ...], Cell] = {}
+        for index, *chosen in zip(np.flatnonzero(squares).tolist(), *picks, strict=True):
+            if (choices := tuple(chosen)) not in made:
+                tile = BARE
+                for layer, choice in zip(layers, choices, strict=True):
+                    tile = tile.under(layer.choices[choice][0])
+                made[choices] = glyph, tile, definition
+            cells[index] = made[choices]
+    return cells

@@ -14,7 +14,11 @@ _NAMED_WEIGHT = re.compile(r"(?<!\s)\s*+:\s*+(\d{1,9})$")
 
 
 class Refused(ValueError):
-    """The game would not load this. The second argument is the text at fault."""
+    """The game would not load a directive, or would misread it."""
+
+    def __init__(self, message: str, fragment: str) -> None:
+        super().__init__(message)
+        self.fragment = fragment
 
 
 class Keyed(NamedTuple):
@@ -72,9 +76,8 @@ def nsubst(entry: str) -> Deal:
     shares = []
     for count, together, glyphs in nsubst_parts(value):
         if count != "*" and not _count(count):
-            raise Refused(
-                f"the count {count!r} is not a positive number or *; write count=glyphs", count
-            )
+            cause = f"the count {count!r} is not a positive number or *; write count=glyphs"
+            raise Refused(cause, count)
         shares.append(Share(_count(count) or None, glyph_list(glyphs), together))
     return Deal(keys, tuple(shares))
 
@@ -88,7 +91,7 @@ def shuffle(entry: str) -> Shuffle:
 
 
 def alternatives(text: str, *, bare_weights: bool = False) -> list[tuple[str, int]]:
-    """With `bare_weights`, `name:N` sets a weight too. Those of weight 0 are left out."""
+    """Split `a / b` into names with weights above 0. With `bare_weights`, `a:5` gives one too."""
     found = []
     for alternative in filter(str.strip, text.split("/")):
         # A weight after the semicolon belongs to the monster's equipment.

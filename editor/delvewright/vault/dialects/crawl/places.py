@@ -1,11 +1,15 @@
-"""Crawl's branches, and the ranges by which a map names levels."""
+"""Crawl's branches and levels, and the ranges by which a map names them."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from delvewright.core.errors import InputError, did_you_mean
+from delvewright.core.text import pluralise
 from delvewright.vault.dialects.crawl.grammar import USUAL_WEIGHT
+from delvewright.vault.rolling.context import MAX_DEPTH
+from delvewright.vault.rolling.roll import Level, LevelChoice
 
 
 class Entrance(NamedTuple):
@@ -34,7 +38,7 @@ BRANCHES = (
     Branch("Spider", "Spider Nest", 4, 16, Entrance("Lair", 2, 3)),
     Branch("Slime", "Slime Pits", 5, 18, Entrance("Lair", 4, 5)),
     Branch("Orc", "Orcish Mines", 2, 11, Entrance("D", 9, 12)),
-    Branch("Elf", "Elven RoomGraph", 3, 16, Entrance("Orc", 2, 2)),
+    Branch("Elf", "Elven Halls", 3, 16, Entrance("Orc", 2, 2)),
     Branch("Vaults", "Vaults", 5, 20, Entrance("D", 13, 14)),
     Branch("Crypt", "Crypt", 3, 20, Entrance("Vaults", 2, 3)),
     Branch("Tomb", "Tomb", 3, 22, Entrance("Crypt", 3, 3)),
@@ -64,19 +68,27 @@ BRANCHES = (
     Branch("Gulch", "Gulch", 1),
 )
 DUNGEON = BRANCHES[0]
-DEEPEST = 100
-_BY_NAME = {name.casefold(): each for each in BRANCHES for name in (each.title, each.code)}
+LEVEL_SIZE = (80, 70)
+FLOATING_SIZE = (53, 46)
+"""The largest map that floats in a level."""
+_BY_NAME = {name.casefold(): branch for branch in BRANCHES for name in (branch.title, branch.code)}
 _RANGE = re.compile(
     r"(!?)\s*+(?:([A-Za-z]\w*)\s*+:?)?\s*+(\*|\$|\d{1,3})?(?:\s*+(-)\s*+(\$|\d{1,3})?)?"
 )
 _WEIGHT = re.compile(r"(\d{1,9})\s*(?:\(([^()]*)\))?")
 
 
-class BranchLevel(NamedTuple):
-    branch: Branch
-    depth: int
+@dataclass(frozen=True)
+class BranchLevel(Level):
+    branch: Branch = DUNGEON
 
-    def __str__(self) -> str:
+    @classmethod
+    def of(cls, level: Level) -> "BranchLevel":
+        """Take a level of another game, whose vault has a Crawl subvault, for one of Dungeon."""
+        return level if isinstance(level, BranchLevel) else cls(level.depth or 1)
+
+    @property
+    def name(self) -> str:
         is_whole = self.branch.depth == self.depth == 1
         return self.branch.code if is_whole else f"{self.branch.code}:{self.depth}"
 
@@ -87,32 +99,38 @@ class BranchLevel(NamedTuple):
 
 class Range(NamedTuple):
     branch: Branch | None
-    """With none, the levels are absolute depths."""
+    """If there is none, the levels are absolute depths."""
     first: int
     last: int
     denies: bool
 
-    def holds(self, place: BranchLevel) -> bool:
-        depth = place.depth if self.branch else place.absolute_depth
-        return self.branch in (None, place.branch) and self.first <= depth <= self.last
+    def holds(self, level: BranchLevel) -> bool:
+        depth = level.depth if self.branch else level.absolute_depth
+        return self.branch in (None, level.branch) and self.first <= depth <= self.last
 
 
 def branch_called(name: str) -> Branch:
-    """Forks and older releases have branches of their own, of which only the name is known."""
+    """Look a branch up. Of a branch of a fork or an older release, only the name is known."""
     return _BY_NAME.get(name.strip().casefold()) or Branch(name.strip(), name.strip())
 
 
-def check_choice(branch: str | None, depth: int | None, texts: Iterable[str] = ()) -> None:
-    """Raises InputError. A branch that is not the game's passes if one of the files names it."""
-    if depth is not None and not 1 <= depth <= DEEPEST:
-        raise InputError(f"a depth is from 1 to {DEEPEST}, not {depth}")
+def check_level(branch: str | None, depth: int | None, texts: Iterable[str]) -> None:
+    """Raise InputError for a bad level. An unknown branch passes if one of the texts names it."""
+    if depth is not None and not 1 <= depth <= MAX_DEPTH:
+        raise InputError(f"a depth is from 1 to {MAX_DEPTH}, not {depth}")
     if branch is None or branch_called(branch) in BRANCHES:
         return
     named = re.compile(rf"(?:DEPTH|PLACE|depth|place|branch)\W.*\b{re.escape(branch)}\b")
     if not (branch.isidentifier() and any(map(named.search, set(texts)))):
-        codes = [each.code for each in BRANCHES]
+        codes = [known.code for known in BRANCHES]
         guess = did_you_mean(branch, codes) or f"; the branches are {', '.join(codes)}"
         raise InputError(f"no branch is called {branch!r}{guess}")
+
+
+def level_warnings(branch: str, depth: int) -> list[str]:
+    levels = branch_called(branch).depth or depth
+    warning = f"{branch} has {pluralise(levels, 'level')} in recent releases, and no level {depth}"
+    return [warning] if depth > levels else []
 
 
 def ranges_in(text: str) -> list[Range]:
@@ -122,49 +140,72 @@ def ranges_in(text: str) -> list[Range]:
 
 def _range(denial: str, name: str, first: str, dash: str, last: str) -> Range:
     branch = branch_called(name) if name and name.casefold() != "any" else None
-    bottom = (branch or DUNGEON).depth or 1
     if first in (None, "*"):
-        return Range(branch, 1, DEEPEST, bool(denial))
+        return Range(branch, 1, MAX_DEPTH, bool(denial))
+    bottom = (branch or DUNGEON).depth or 1
     start = bottom if first == "$" else int(first)
-    end = start if not dash else DEEPEST if last in (None, "$") else int(last)
-    return Range(branch, start, end, bool(denial))
+    end = MAX_DEPTH if last in (None, "$") else int(last)
+    return Range(branch, start, end if dash else start, bool(denial))
 
 
-def allows(ranges: Sequence[Range], place: BranchLevel) -> bool:
-    return {each.denies for each in ranges if each.holds(place)} == {False}
+def allows(ranges: Sequence[Range], level: BranchLevel) -> bool:
+    return {span.denies for span in ranges if span.holds(level)} == {False}
 
 
 def _levels_of(branches: Iterable[Branch]) -> Iterator[BranchLevel]:
-    return (BranchLevel(each, n) for each in branches for n in range(1, (each.depth or 1) + 1))
+    return (BranchLevel(n + 1, branch) for branch in branches for n in range(branch.depth or 1))
 
 
-def first_place(
-    ranges: Sequence[Range], branch: str | None, depth: int | None
+def first_level(
+    ranges: Sequence[Range], branch: Branch | None = None, depth: int | None = None
 ) -> BranchLevel | None:
-    """The first level that the ranges allow, of those that agree with what was chosen."""
-    chosen = None if branch is None else branch_called(branch)
+    """Return the first level that the ranges allow, of those with the chosen branch and depth."""
 
     def candidates() -> Iterator[BranchLevel]:
-        for each in ranges:
-            within = chosen or each.branch or DUNGEON
-            last = max(within.depth or 1, each.first if each.branch == within else 1)
-            yield from (BranchLevel(within, n) for n in ([depth] if depth else range(1, last + 1)))
-        if ranges and not chosen and not depth:
+        for span in ranges:
+            within = branch or span.branch or DUNGEON
+            last = max(within.depth or 1, span.first if span.branch == within else 1)
+            depths = [depth] if depth else range(1, last + 1)
+            yield from (BranchLevel(n, within) for n in depths)
+        if ranges and not branch and not depth:
             yield from _levels_of(BRANCHES)
 
-    return next((place for place in candidates() if allows(ranges, place)), None)
+    return next((level for level in candidates() if allows(ranges, level)), None)
 
 
-def every_place(ranges: Sequence[Range]) -> list[tuple[BranchLevel, bool]]:
-    """With whether the ranges allow it. Those that they do come first."""
-    branches = dict.fromkeys([*BRANCHES, *(each.branch for each in ranges if each.branch)])
-    found = _levels_of(branches)
-    return sorted(((place, allows(ranges, place)) for place in found), key=lambda pair: not pair[1])
+def level_choices(ranges: Sequence[Range]) -> list[LevelChoice]:
+    """Return every level, first those that the ranges allow."""
+    branches = dict.fromkeys([*BRANCHES, *(span.branch for span in ranges if span.branch)])
+    choices = (
+        LevelChoice(at.name, at.branch.title, at.branch.code, at.depth, allows(ranges, at))
+        for at in _levels_of(branches)
+    )
+    return sorted(choices, key=lambda choice: not choice.is_allowed)
 
 
-def weight_at(text: str, place: BranchLevel) -> int:
-    """Of a `WEIGHT:`. The first range that matches wins, and else the last bare number."""
+def weight_at(text: str, level: BranchLevel) -> int:
+    """Read a `WEIGHT:`. The first range that matches wins, and else the last bare number."""
     found = _WEIGHT.findall(text)
-    ranged = (int(weight) for weight, where in found if allows(ranges_in(where), place))
+    ranged = (int(weight) for weight, where in found if allows(ranges_in(where), level))
     bare = [int(weight) for weight, where in found if not where]
     return next(ranged, bare[-1] if bare else USUAL_WEIGHT)
+
+
+# TEMPORARY, from here on
+DEEPEST = MAX_DEPTH
+
+
+def check_choice(branch: str | None, depth: int | None, texts: Iterable[str] = ()) -> None:
+    check_level(branch, depth, texts)
+
+
+def every_place(choices: Sequence[LevelChoice]) -> list[tuple["_Named", bool]]:
+    return [
+        (_Named(choice.depth, branch_called(choice.branch)), choice.is_allowed)
+        for choice in choices or level_choices(())
+    ]
+
+
+class _Named(BranchLevel):
+    def __str__(self) -> str:
+        return self.name

@@ -15,11 +15,21 @@ from delvewright.vault.dialects.crawl.glyphs import (
     feature_named,
 )
 from delvewright.vault.dialects.crawl.grammar import Refused, alternatives, entries, keyed
-from delvewright.vault.dialects.crawl.syntax import Call, Directive, Lua, Token
-from delvewright.vault.script import Mark, Paint, Replace, Script, Step, Subvault
+from delvewright.vault.dialects.crawl.syntax import Call, Directive, Lua, Token, own_tokens
+from delvewright.vault.script import (
+    LANDING,
+    TRANSPORTER,
+    Mark,
+    Paint,
+    Replace,
+    Script,
+    Step,
+    Subvault,
+)
 from delvewright.vault.tiles import BARE, Definition, Glyphs, Layer, Tile, item, monster
 
-NO_TELEPORT, TRANSPORTER, LANDING = "no_tele_into", "transporter ", "landing "
+Header = Sequence[Directive]
+NO_TELEPORT = "no_tele_into"
 SUBSTITUTIONS: dict[str, Callable[[str], Step]] = {
     "SUBST": grammar.subst,
     "NSUBST": grammar.nsubst,
@@ -31,11 +41,19 @@ _MIMIC = re.compile(r"(?<!\s)\s++(no_)?mimic(:\d+)?\b|\b(no_)?mimic(:\d+)?\s+")
 _FIXED = re.compile(r"(?:(?<!\s)\s++)?\bfix_slot\b\s*")
 _BRANCHING = re.compile(r"\b(if|elseif|else|end|do|function)\b")
 _NOT_CODE = re.compile(r"""--.*|"[^"]*"|'[^']*'""")
-_LONGEST_QUOTE = 60
+
+
+def shortened(text: str, length: int = 160) -> str:
+    return text if len(text) <= length else f"{text[:length]}…"
+
+
+def written_header(lines: Sequence[str]) -> Header:
+    """Return a map's directives, under every arm of every Lua `if`."""
+    return [token for token in own_tokens(lines) if isinstance(token, Directive)]
 
 
 def one_way_through(tokens: Iterable[Token]) -> Iterator[Directive]:
-    """The directives that run if every Lua `if` holds: both arms at once would be no real roll."""
+    """Yield the directives that run if every Lua `if` holds: both arms would be no real roll."""
     passed_over: list[bool] = []
     for token in tokens:
         if isinstance(token, Directive) and not any(passed_over):
@@ -44,28 +62,29 @@ def one_way_through(tokens: Iterable[Token]) -> Iterator[Directive]:
             for word in _BRANCHING.findall(_NOT_CODE.sub("", token.text)):
                 if word in ("if", "do", "function"):
                     passed_over.append(False)
+                elif passed_over and word == "end":
+                    passed_over.pop()
                 elif passed_over:
-                    passed_over[-1:] = [] if word == "end" else [True]
+                    passed_over[-1] = True
 
 
 def script_of(tokens: Sequence[Token], defaults: Glyphs) -> Script:
-    """With no Lua run."""
+    """Return the script of a map whose Lua is not run."""
     script = script_from(one_way_through(tokens), defaults)
-    lua = (" ".join(token.text.split()) for token in tokens if isinstance(token, Lua))
-    quoted = (text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}…" for text in lua)
-    skipped = [f"Lua: {text}" for text in quoted if text not in ("else", "end")]
-    if not skipped and any(isinstance(token, Lua) for token in tokens):
+    lua = [" ".join(token.text.split()) for token in tokens if isinstance(token, Lua)]
+    skipped = [f"Lua: {shortened(text, 60)}" for text in lua if text not in ("else", "end")]
+    if lua and not skipped:
         skipped = ["Lua"]
     return replace(script, skipped=(*skipped, *script.skipped))
 
 
 def script_from(header: Iterable[Directive | Paint], defaults: Glyphs) -> Script:
     program = _Program(defaults)
-    for each in header:
-        if isinstance(each, Paint):
-            program.steps.append(each)
+    for step in header:
+        if isinstance(step, Paint):
+            program.steps.append(step)
         else:
-            program.take(each)
+            program.add(step)
     masks = {flag: "".join(sorted(glyphs)) for flag, glyphs in program.masks.items()}
     return Script(program.glyphs(), tuple(program.steps), tuple(program.refused), masks)
 
@@ -81,12 +100,13 @@ class _Program:
         self._keyed: defaultdict[str, dict[str, Definition]] = defaultdict(dict)
         self._groups = 0
 
-    def take(self, directive: Directive) -> None:
-        word, value = directive.word, directive.value
+    def add(self, directive: Directive) -> None:
+        word, value, _ = directive
         several = (word in SUBSTITUTIONS or word in self._free) and not isinstance(directive, Call)
-        for entry in entries(value) if several else filter(None, [value]):
+        parts = entries(value) if several else [value]
+        for entry in filter(None, parts):
             try:
-                self._entry(word, entry)
+                self._add_entry(word, entry)
             except Refused:
                 self.refused.append(f"{word}: {entry}, which the game refuses")
 
@@ -98,7 +118,7 @@ class _Program:
             table[glyph] = Definition("; ".join(part.text for part in own), layers)
         return table
 
-    def _entry(self, word: str, entry: str) -> None:
+    def _add_entry(self, word: str, entry: str) -> None:
         if word in SUBSTITUTIONS:
             self.steps.append(SUBSTITUTIONS[word](entry))
         elif word in self._free:
@@ -108,12 +128,12 @@ class _Program:
         elif word in _DEFINITIONS:
             keys, together, value = keyed(entry)
             # Commas part a monster's fallbacks, but items that are all placed.
-            parts = [value] if word == "KFEAT" else entries(value)[: 1 if word == "KMONS" else None]
-            definition = Definition(
-                value, tuple(self._layer(word, part, together) for part in parts)
-            )
+            parts = [value] if word == "KFEAT" else entries(value)
+            if word == "KMONS":
+                del parts[1:]
+            layers = tuple(self._layer(word, part, together) for part in parts)
             for glyph in keys:
-                self._keyed[glyph][word] = definition
+                self._keyed[glyph][word] = Definition(value, layers)
         elif word == "CLEAR":
             self.steps.append(Replace("".join(entry.split()), ((" ", 1),)))
         elif word in ("SUBVAULT", "KPROP", "KMASK", "MARKER"):
@@ -130,8 +150,10 @@ class _Program:
             self.steps.append(Mark(keys, (LANDING if found[1] else TRANSPORTER) + found[2]))
         elif word == "KMASK":
             for flag in value.split():
-                glyphs = self.masks[flag.removeprefix("!")]
-                (glyphs.difference_update if flag.startswith("!") else glyphs.update)(keys)
+                if flag.startswith("!"):
+                    self.masks[flag[1:]] -= set(keys)
+                else:
+                    self.masks[flag] |= set(keys)
 
     def _layer(self, word: str, text: str, together: bool) -> Layer:
         self._groups += together
@@ -139,9 +161,8 @@ class _Program:
         return Layer(choices, self._groups if together else None)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=1024)  # The variants of one map repeat most of their definitions.
 def _tiles(word: str, text: str, is_old: bool) -> tuple[tuple[Tile, int], ...]:
-    """Remembered, since the variants of one map repeat most of their definitions."""
     defaults = OLD if is_old else MODERN
     choices = tuple((_tile(word, name, defaults), weight) for name, weight in alternatives(text))
     return choices or ((BARE, 1),)

@@ -9,7 +9,7 @@ import os
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 
-SWITCH = "DELVEWRIGHT_NO_LUA"
+SWITCH = "DELVEWRIGHT_NO_LUA"  # TEMPORARY, with all below
 """In the environment, so that it reaches child processes."""
 
 

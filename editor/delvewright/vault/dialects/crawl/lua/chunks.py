@@ -1,10 +1,9 @@
-"""The Lua of a `.des` file, as chunks whose lines are the file's own."""
+"""Cuts the Lua of a `.des` file into chunks whose lines are the file's own."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from delvewright.core.text import chomp, split_lines
@@ -22,7 +21,7 @@ _MAIN = "main"
 
 
 def blocks_of(tokens: Iterable[Token]) -> dict[str, str]:
-    """The main program, and any of prelude, veto, validate and epilogue."""
+    """Return the main program, and any of prelude, veto, validate and epilogue."""
     pieces: defaultdict[str, dict[int, str]] = defaultdict(dict)
     for token in tokens:
         if isinstance(token, Directive) and token.word != "NAME":
@@ -30,32 +29,34 @@ def blocks_of(tokens: Iterable[Token]) -> dict[str, str]:
             pieces[_MAIN][token.line] = f"_directive({token.line}, '{token.word}', '{tags}');"
         elif isinstance(token, Lua):
             block = _BLOCK.fullmatch(token.text) if token.is_block else None
-            kind, code = block.groups() if block else ("", token.text)
-            pieces[_MAIN if kind in ("", "lua") else kind].update(
-                enumerate(code.split("\n"), token.line)
-            )
+            kind = block[1] if block and block[1] not in ("", "lua") else _MAIN
+            code = block[2] if block else token.text
+            pieces[kind].update(enumerate(code.split("\n"), token.line))
     return {kind: "local _, _directive = ...; " + _joined(lines) for kind, lines in pieces.items()}
 
 
 def _joined(lines: Mapping[int, str]) -> str:
-    """Lua would take a carriage return for one more line."""
+    # Lua would take a carriage return for one more line.
     return "\n".join(lines.get(n, "") for n in range(max(lines) + 1)).replace("\r", " ")
 
 
-@dataclass(frozen=True)
-class Prelude:
-    """A file's Lua outside its maps."""
+class Prelude(NamedTuple):
+    """Holds a file's Lua outside its maps."""
 
     path: str
-    text: str = field(repr=False)
+    text: str
 
-    @cached_property
-    def names(self) -> frozenset[str]:
-        """The globals that it seems to define. One too many only costs the time to load it."""
-        code = _LOCAL.sub("", self.text)
-        names = {"".join(found) for found in _DEFINITION.findall(code)}
-        names.update(re.findall(r"\w+", " ".join(_ONE_DEFINITION_OF_MANY.findall(code))))
-        return frozenset(names)
+
+Preludes = tuple[Prelude, ...]
+
+
+@lru_cache(maxsize=1024)
+def defined_names(lua: str) -> frozenset[str]:
+    """Guess the globals that a prelude defines. One too many only costs the time to load it."""
+    code = _LOCAL.sub("", lua)
+    names = {"".join(found) for found in _DEFINITION.findall(code)}
+    names.update(re.findall(r"\w+", " ".join(_ONE_DEFINITION_OF_MANY.findall(code))))
+    return frozenset(names)
 
 
 class _Outside(NamedTuple):
@@ -68,10 +69,13 @@ class _Outside(NamedTuple):
 @lru_cache(maxsize=1024)
 def _outside_maps(text: str) -> _Outside:
     lua: list[Token] = []
-    depths, depth_lines, in_a_map = {}, [(0, "")], False
+    depths = {}
+    depth_lines = [(0, "")]
+    in_a_map = False
     for token in scan([chomp(line) for line in split_lines(text)]):
         if isinstance(token, Directive) and token.word == "NAME":
-            depths[token.value], in_a_map = depth_lines[-1][1], True
+            depths[token.value] = depth_lines[-1][1]
+            in_a_map = True
         elif isinstance(token, Directive) and token.word == "default-depth":
             depth_lines.append((token.line, token.value))
             in_a_map = False
@@ -82,44 +86,21 @@ def _outside_maps(text: str) -> _Outside:
 
 def prelude_of(source: Source) -> Prelude | None:
     if isinstance(source.reader, Crawl) and (lua := _outside_maps(source.text).lua):
-        return _prelude(str(source.path or "the file"), lua)
+        return Prelude(str(source.path or "the file"), lua)
     return None
 
 
-_prelude = lru_cache(maxsize=1024)(Prelude)
-
-
 def default_depth_of(vault: Vault) -> str:
-    """By its name, since edits move lines; a map that is new goes by its line."""
+    """Find a map's `default-depth:` by its name, since edits move lines; or, if new, by line."""
     if "default-depth:" not in vault.source.text:
         return ""
     _, depths, depth_lines = _outside_maps(vault.source.text)
     return depths.get(vault.name, [text for line, text in depth_lines if line < vault.line][-1])
 
 
-@dataclass(frozen=True)
-class Helpers:
-    """The preludes of the opened files. The game runs them all; a roll, those that it needs."""
-
-    preludes: tuple[Prelude, ...] = ()
-
-    def __hash__(self) -> int:
-        return self._hash
-
-    @cached_property
-    def _hash(self) -> int:
-        """Every cached roll hashes this. Lengths, unlike texts, hash alike in any process."""
-        return hash(tuple(len(each.text) for each in self.preludes))
+class Helpers(NamedTuple):  # TEMPORARY
+    preludes: tuple[Source, ...] = ()
 
     @classmethod
     def of(cls, sources: Iterable[Source]) -> "Helpers":
-        return cls(tuple(filter(None, map(prelude_of, sources))))
-
-    def defining(self, names: Iterable[str], loaded: Sequence[Prelude]) -> tuple[Prelude, ...]:
-        wanted = set(names)
-        return tuple(
-            each
-            for each in self.preludes
-            if not wanted.isdisjoint(each.names)
-            if each not in loaded
-        )
+        return cls(tuple(sources))

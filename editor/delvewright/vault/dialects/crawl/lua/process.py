@@ -1,4 +1,4 @@
-"""Starts, asks and kills the processes that hold Lua. Safe from any thread, and after a fork."""
+"""Starts, asks and kills the processes that hold Lua, from any thread and after a fork."""
 
 import atexit
 import json
@@ -10,6 +10,7 @@ import threading
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import IO, cast
 
 from delvewright.vault.dialects.crawl.places import BRANCHES
 
@@ -21,23 +22,23 @@ CAPS = {
     "text": 8_000,
     "trace": 400_000,
 }
-"""Of one run of one map. The last three bound what it hands back to be rolled."""
+"""These bound one run of one map. The last three bound what it hands back to be rolled."""
 REASONS = {
     "instructions": f"it passed the cap of {CAPS['instructions']:,} instructions",
     "memory": f"it passed the cap of {CAPS['memory'] >> 20} MB of memory",
     "time": f"it passed the cap of {CAPS['seconds']} s of time",
     "output": "it passed the cap on the number and length of its directives",
 }
-_PATIENCE = 20
-"""Seconds on the clock, for where a process cannot time itself."""
+_TIMEOUT = 20
+"""Seconds on the clock, for systems on which a process cannot time itself."""
 
 
 class Halted(Exception):
     """The process gave no answer. The text says why."""
 
-    @property
-    def is_cap(self) -> bool:
-        return str(self) in REASONS.values()
+
+class CapPassed(Halted):
+    """The process was stopped because its Lua passed one of the CAPS."""
 
 
 class _Worker:
@@ -45,8 +46,8 @@ class _Worker:
         # -P, or a file beside the script could pose as a module. Its own session spares it ctrl+c.
         script = Path(__file__).with_name("worker.py")
         branches = [
-            each._asdict() | {"entrance": each.entrance and each.entrance._asdict()}
-            for each in BRANCHES
+            branch._asdict() | {"entrance": branch.entrance and branch.entrance._asdict()}
+            for branch in BRANCHES
         ]
         self._process = subprocess.Popen(
             [sys.executable, "-P", str(script), json.dumps(CAPS), json.dumps(branches)],
@@ -55,8 +56,8 @@ class _Worker:
             stderr=subprocess.DEVNULL,
             start_new_session=True,
         )
-        assert self._process.stdin and self._process.stdout
-        self._requests, self._answers = self._process.stdin, self._process.stdout
+        self._requests = cast(IO[bytes], self._process.stdin)
+        self._answers = cast(IO[bytes], self._process.stdout)
         _all.add(self)
 
     @property
@@ -70,7 +71,7 @@ class _Worker:
             overdue.set()
             self._process.kill()
 
-        timer = threading.Timer(_PATIENCE, give_up)
+        timer = threading.Timer(_TIMEOUT, give_up)
         timer.daemon = True
         timer.start()
         try:
@@ -80,7 +81,7 @@ class _Worker:
         except (OSError, ValueError):
             status = self._process.wait()
             if overdue.is_set() or -status == getattr(signal, "SIGPROF", None):
-                raise Halted(REASONS["time"]) from None
+                raise CapPassed(REASONS["time"]) from None
             raise Halted(f"its process ended with status {status}; is lupa installed?") from None
         finally:
             timer.cancel()
@@ -98,7 +99,7 @@ class _Worker:
                 pipe.close()
 
     def disown(self) -> None:
-        """In a forked child, whose copy of the pipes would keep the parent's worker alive."""
+        """Drop a forked child's copy of the pipes, which would keep the parent's worker alive."""
         nowhere = os.open(os.devnull, os.O_RDWR)
         for pipe in (self._requests, self._answers):
             with suppress(ValueError):
@@ -110,11 +111,11 @@ class _Worker:
 _all: set[_Worker] = set()
 _idle: list[_Worker] = []
 _disowned: list[_Worker] = []
-"""Kept, since closing a pipe waits for a lock that a thread of the parent may have held."""
+"""These stay open: closing a pipe waits for a lock that a thread of the parent may have held."""
 
 
 def _take() -> _Worker:
-    """Each caller has a worker to itself, so a runaway map holds up no other."""
+    """Give the caller a worker to itself, so that a runaway map holds up no other."""
     with suppress(IndexError):
         while not (worker := _idle.pop()).is_alive:
             worker.close()
@@ -126,7 +127,7 @@ def _take() -> _Worker:
 
 
 def ask(request: Mapping[str, object]) -> list[str]:
-    """Raises Halted."""
+    """Send a request to a worker, and return its answer. Raises Halted."""
     worker = _take()
     try:
         answer = worker.ask(request)
@@ -135,7 +136,7 @@ def ask(request: Mapping[str, object]) -> list[str]:
         raise
     _idle.append(worker)
     if answer is None:
-        raise Halted(REASONS["memory"])
+        raise CapPassed(REASONS["memory"])
     return answer
 
 

@@ -1,4 +1,4 @@
-"""Compiles Lua without running it, and places what Lua refuses."""
+"""Compiles Lua without running it, and finds the lines of its syntax errors."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -9,7 +9,7 @@ from delvewright.vault.dialects.crawl.lua.process import Halted, ask
 _POSITION = re.compile(r"map:(\d+): (.*)", re.DOTALL)
 _OTHER_LINE = re.compile(r"(?<=at line )\d+|(?<=on line )\d+")
 _OPENING = re.compile(r"(?:to close '[^']+'|starting) at line (\d+)")
-_NEAR = re.compile(r" near ('.{0,40})(.*)", re.DOTALL)
+_LONG_QUOTE = re.compile(r"( near '.{40}).+", re.DOTALL)
 
 
 @lru_cache(maxsize=256)
@@ -18,7 +18,7 @@ def _messages(chunks: tuple[str, ...]) -> list[str]:
 
 
 def syntax_errors(chunks: Collection[str], first_line: int) -> Iterator[tuple[int, str]]:
-    """Each line, from 0, and its message. The chunks begin on `first_line` of their file."""
+    """Yield each error's line, from 0, and message. The chunks begin on the file's `first_line`."""
     try:
         messages = _messages(tuple(chunks))
     except Halted:  # A roll says why.
@@ -27,7 +27,8 @@ def syntax_errors(chunks: Collection[str], first_line: int) -> Iterator[tuple[in
         if not message:
             continue
         found = _POSITION.match(message)
-        line, text = (int(found[1]), found[2]) if found else (1, message)
+        line = int(found[1]) if found else 1
+        text = found[2] if found else message
         # The end of a chunk is no place to look for what was left open.
         if text.endswith("<eof>") and (opening := _OPENING.search(text)):
             line = int(opening[1])
@@ -35,6 +36,6 @@ def syntax_errors(chunks: Collection[str], first_line: int) -> Iterator[tuple[in
             earlier = enumerate(chunk.split("\n")[: line - 1], 1)
             line = max((n for n, code in earlier if code.strip()), default=line)
         text = _OTHER_LINE.sub(lambda number: str(first_line + int(number[0]) - 1), text)
-        text = _NEAR.sub(lambda near: f" near {near[1]}{'…' * bool(near[2])}", text)
+        text = _LONG_QUOTE.sub(r"\1…", text)
         text = text.replace("near '_directive'", "before the next directive")
         yield line - 1, " ".join(text.replace("near <eof>", "before the Lua ends").split())

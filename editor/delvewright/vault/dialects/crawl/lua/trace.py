@@ -4,20 +4,40 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from copy import copy
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from delvewright.vault.dialects.crawl.dialect import Crawl
 from delvewright.vault.dialects.crawl.grammar import Refused
 from delvewright.vault.dialects.crawl.lua.process import CAPS, REASONS
-from delvewright.vault.dialects.crawl.program import SUBSTITUTIONS, one_way_through, script_from
+from delvewright.vault.dialects.crawl.program import (
+    SUBSTITUTIONS,
+    one_way_through,
+    script_from,
+    shortened,
+)
 from delvewright.vault.dialects.crawl.syntax import Call, Directive, own_tokens
 from delvewright.vault.model import Vault
-from delvewright.vault.rolling.variant import Fault, Variant
+from delvewright.vault.rolling.roll import Variant
 from delvewright.vault.script import Paint
 
 _UNDEFINED_GLOBAL = re.compile(r"a nil value \(global '(\w+)'\)")
-_LONGEST_MESSAGE = 160
+
+
+class Fault(NamedTuple):
+    """Says what stopped a map's Lua, or what it passed to the game in vain."""
+
+    line: int
+    """The vault's own, from 0."""
+    message: str
+    is_bad_substitution: bool = False
+
+
+@dataclass(frozen=True)
+class LuaVariant(Variant):
+    header: tuple[Directive, ...] = ()
+    """The directives that its Lua reached or called."""
+    faults: tuple[Fault, ...] = ()
 
 
 class Ending(NamedTuple):
@@ -38,9 +58,10 @@ class Trace:
             kind, message, file, line, map_line = self.records.pop()
             message = REASONS[message] if kind == "cap" else message
             self.ending = Ending(kind, message, file, int(line), int(map_line))
-        self._told: defaultdict[str, list[str]] = defaultdict(list)
+        self.subjects: defaultdict[str, list[str]] = defaultdict(list)
+        """The first field of the records of each kind."""
         for kind, *fields in self.records:
-            self._told[kind] += fields[:1]
+            self.subjects[kind] += fields[:1]
 
     def ended_by(self, ending: Ending) -> "Trace":
         ended = copy(self)
@@ -53,33 +74,25 @@ class Trace:
 
     @property
     def is_refused(self) -> bool:
-        """By the map's own `validate`."""
-        return "invalid" in self._told and not self.unknown and not self.ending
+        """Return whether the map's own `validate` refused the roll."""
+        return "invalid" in self.subjects and not self.unknown and not self.ending
 
     @property
-    def asks(self) -> frozenset[str]:
-        return frozenset(self._told["asked"])
-
-    @property
-    def lacks(self) -> list[str]:
-        """Names that another file may define."""
-        return [*self._told["missed"], *self._told["unknown value"]]
+    def missing_names(self) -> set[str]:
+        """Return the names that another file may define."""
+        return {*self.subjects["missed"], *self.subjects["unknown value"]}
 
     @property
     def unknown(self) -> dict[str, str]:
-        """Each name, and whether it is a "call" or a "value"."""
-        told = self._told
-        values = told["unknown value"] + [
-            f"dgn.persist.{key}" for key in told["recalled"] if key not in told["stored"]
-        ]
+        """Return each unknown name, and whether it is a "call" or a "value"."""
+        subjects = self.subjects
+        unset = (key for key in subjects["recalled"] if key not in subjects["stored"])
+        values = subjects["unknown value"] + [f"dgn.persist.{key}" for key in unset]
         values += _UNDEFINED_GLOBAL.findall(self.ending.message if self.ending else "")
-        found = dict.fromkeys(values, "value") | dict.fromkeys(told["unknown call"], "call")
+        found = dict.fromkeys(values, "value") | dict.fromkeys(subjects["unknown call"], "call")
         parents = {name.rpartition(".")[0] for name in found}
-        return {
-            _shortened(name): kind
-            for name, kind in found.items()
-            if kind == "call" or name not in parents
-        }
+        kept = (name for name, kind in found.items() if kind == "call" or name not in parents)
+        return {shortened(name): found[name] for name in kept}
 
     def steps(self, directives: Mapping[str, Directive]) -> Iterator[Directive | Paint]:
         for record in self.records:
@@ -90,61 +103,59 @@ class Trace:
                     yield Call(word, " ".join(text.split()), max(0, int(line) - 1))
                 case ["paint", squares]:
                     found = re.findall(r"(\d+),(\d+)=(\d+)", squares)
-                    yield Paint(
-                        tuple((int(column), int(row)) for column, row, _ in found),
-                        "".join(chr(int(code)) for _, _, code in found),
-                    )
+                    glyphs = "".join(chr(int(code)) for _, _, code in found)
+                    yield Paint(tuple((int(column), int(row)) for column, row, _ in found), glyphs)
 
     def rows(self, drawn: tuple[str, ...]) -> tuple[str, ...]:
-        """With room for what Lua adds."""
-        for _, width, height in (each for each in reversed(self.records) if each[0] == "size"):
-            rows = drawn + ("",) * (int(height) - len(drawn))
-            return tuple(row.ljust(int(width)) for row in rows)
+        """Return the drawn rows, with room for what Lua added."""
+        for kind, *size in reversed(self.records):
+            if kind == "size":
+                width, height = map(int, size)
+                return tuple(row.ljust(width) for row in drawn + ("",) * (height - len(drawn)))
         return drawn
 
 
-def _shortened(text: str) -> str:
-    return text if len(text) <= _LONGEST_MESSAGE else f"{text[:_LONGEST_MESSAGE]}…"
+def reader_of(vault: Vault) -> Crawl:
+    assert isinstance(vault.source.reader, Crawl)
+    return vault.source.reader
 
 
-def variant_of(
-    vault: Vault, reader: Crawl, directives: Mapping[str, Directive], trace: Trace
-) -> Variant:
-    """If the run did not finish, the plain directives stand in for it."""
+def variant_of(vault: Vault, directives: Mapping[str, Directive], trace: Trace) -> LuaVariant:
+    """Build the variant that a run made. If it did not finish, the plain directives stand in."""
     unknown = trace.unknown
     skipped = [f"Lua: unknown {kind} {name}" for name, kind in unknown.items()]
     steps: list[Directive | Paint]
     faults = []
     if (ending := trace.ending) and not trace.wants_grid:
-        rows, steps = vault.rows, list(one_way_through(own_tokens(vault.text)))
+        rows = vault.rows
+        steps = list(one_way_through(own_tokens(vault.text)))
         line = max(0, ending.map_line - 1)
         where = f" at {ending.file}:{ending.line}" if ending.file != "map" else ""
-        cause = f"{where}: {_shortened(ending.message)}"
-        own_place = f" at line {vault.line_in_file(line)}" if ending.map_line and not where else ""
-        skipped.append(f"Lua stopped{own_place}{cause}")
+        cause = f"{where}: {shortened(ending.message)}"
+        own_line = f" at line {vault.line_in_file(line)}" if ending.map_line and not where else ""
+        skipped.append(f"Lua stopped{own_line}{cause}")
         # What follows an unknown name may be only its stand-in's doing.
         if not unknown and ending.kind != "unsupported":
-            faults.append(Fault("lua", line, f"Lua stopped{cause}"))
+            faults.append(Fault(line, f"Lua stopped{cause}"))
     else:
-        rows, steps = trace.rows(vault.rows), list(trace.steps(directives))
+        rows = trace.rows(vault.rows)
+        steps = list(trace.steps(directives))
     header = tuple(step for step in steps if isinstance(step, Directive))
-    script = script_from(steps, reader.defaults)
+    script = script_from(steps, reader_of(vault).defaults)
     if script.passes > CAPS["records"] and (not ending or trace.wants_grid):
-        return variant_of(
-            vault, reader, directives, trace.ended_by(Ending("cap", REASONS["output"]))
-        )
+        return variant_of(vault, directives, trace.ended_by(Ending("cap", REASONS["output"])))
     if script.skipped and not unknown:
         faults += _refused_calls(header)
-    return Variant(
+    return LuaVariant(
         rows,
         replace(script, skipped=(*skipped, *script.skipped)),
-        reader.facts_from(header),
-        header,
-        not skipped,
-        tuple(unknown),
-        tuple(faults),
-        trace.asks,
-        ending is not None and ending.kind == "cap",
+        reader_of(vault).facts_from(header),
+        is_complete=not skipped,
+        unknown=tuple(unknown),
+        is_capped=ending is not None and ending.kind == "cap",
+        header=header,
+        faults=tuple(faults),
+        asks=frozenset(trace.subjects["asked"]),
     )
 
 
@@ -154,4 +165,4 @@ def _refused_calls(header: tuple[Directive, ...]) -> Iterator[Fault]:
             try:
                 SUBSTITUTIONS[call.word](call.value)
             except Refused as error:
-                yield Fault("bad-substitution", call.line, _shortened(error.args[0]))
+                yield Fault(call.line, shortened(str(error)), is_bad_substitution=True)

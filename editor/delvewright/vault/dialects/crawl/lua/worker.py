@@ -1,4 +1,4 @@
-"""The process that holds Lua: a line of JSON in, a line out.
+"""Holds Lua in a process of its own, and answers each line of JSON with another.
 
 It is run as a script, and imports nothing of the package, so that it starts quickly.
 """
@@ -35,17 +35,17 @@ class _Sandbox:
         self._roll, self._syntax_error = runner(builders, self._value(caps), self._value(branches))
 
     def _value(self, value: Any) -> Any:
-        """As Lua's own strings and tables: no object of Python's ever gets in."""
+        """Convert to Lua's own strings and tables, so that no object of Python's ever gets in."""
         if isinstance(value, str):
             return value.encode("utf-8", "replace")
         if isinstance(value, list):
-            return self._lua.table_from([self._value(each) for each in value])
+            return self._lua.table_from([self._value(item) for item in value])
         if isinstance(value, dict):
             return self._lua.table_from({k.encode(): self._value(v) for k, v in value.items()})
         return value
 
     def _capped(self, function: Any, *arguments: Any) -> Any:
-        """The timer counts processor time. Its signal ends the process, even inside a pattern."""
+        """Call Lua under the caps. The processor timer ends the process, even inside a pattern."""
         self._lua.set_max_memory(self._lua.get_memory_used() + self._caps["memory"])
         if hasattr(signal, "setitimer"):
             signal.setitimer(signal.ITIMER_PROF, self._caps["seconds"])
@@ -57,21 +57,23 @@ class _Sandbox:
             self._lua.set_max_memory(0)
 
     @property
-    def is_cluttered(self) -> bool:
+    def needs_collecting(self) -> bool:
         return bool(self._lua.get_memory_used() > self._caps["memory"] // 4)
 
     def answer(self, request: dict[str, Any]) -> list[str]:
         if "compile" in request:
             chunks = map(self._value, request["compile"])
             return [_text(self._capped(self._syntax_error, chunk) or b"") for chunk in chunks]
-        job, traces = self._value(request["job"]), []
-        instructions, written, began = 0, 0, time.process_time()
+        job = self._value(request["job"])
+        traces = []
+        instructions = written = 0
+        began = time.process_time()
         for seed, grids in request["rolls"]:
             trace, spent = self._capped(self._roll, job, seed, self._value(grids))
             traces.append(_text(trace))
             instructions += spent
             written += len(trace)
-            if self.is_cluttered:
+            if self.needs_collecting:
                 self._lua.gccollect()
             if (
                 instructions > _ROLLS_OF_WORK * self._caps["instructions"]
@@ -87,7 +89,7 @@ def _text(data: bytes) -> str:
 
 
 def _listen(requests: queue.SimpleQueue[bytes]) -> None:
-    """The pipe closes however the program ends, and this process must not outlive it."""
+    """Queue the requests, and exit when the pipe closes, as it does however the program ends."""
     for line in sys.stdin.buffer:
         requests.put(line)
     os._exit(0)
@@ -108,7 +110,7 @@ def main() -> None:
         except MemoryError:
             answer = None
         print(json.dumps(answer), flush=True)
-        if answer is None or sandbox.is_cluttered:
+        if answer is None or sandbox.needs_collecting:
             sandbox = _Sandbox(caps, branches)
 
 

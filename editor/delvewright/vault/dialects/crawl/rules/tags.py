@@ -1,6 +1,11 @@
-"""Crawl's tags are free-form, so only a near miss of one that the game acts on is a fault."""
+"""Finds near misses of the tags that Crawl acts on. Any other tag is the author's own."""
 
 from functools import lru_cache
+from itertools import count
+
+from delvewright.vault.dialects.crawl.rules.header import CRAWL, directives, report_fragment
+from delvewright.vault.lint.findings import VaultCheck
+from delvewright.vault.lint.rule import register_rule
 
 _KNOWN = frozenset(
     """
@@ -13,33 +18,35 @@ _KNOWN = frozenset(
     """.split()  # noqa: SIM905 (a word list reads better as words)
 )
 _PREFIXES = (
-    "uniq_",
-    "luniq_",
-    "buniq_",
-    "chance_",
-    "layout_",
-    "nolayout_",
-    "no_species_",
-    "temple_overflow_",
+    *("uniq_", "luniq_", "buniq_", "chance_", "layout_", "nolayout_"),
+    *("no_species_", "temple_overflow_"),
 )
 _SHORTEST = 5
 """Shorter words are too often one letter from another."""
 
 
+@register_rule("unknown-tag", "warning", "text", CRAWL, order=32)
+def unknown_tags(check: VaultCheck) -> None:
+    for directive in directives(check.vault, "TAGS", "FLAGS", "KPROP", "KMASK"):
+        for tag in directive.value.replace("!", " ").split():
+            if meant := _intended_tag(tag):
+                message = f"the tag {tag} does nothing; did you mean {meant}?"
+                report_fragment(check, directive, tag, message)
+
+
 def _is_one_slip(written: str, meant: str) -> bool:
-    """One letter added, lost, changed, or swapped with the next."""
+    """Return whether one letter was added, lost, changed, or swapped with the next."""
     if abs(len(written) - len(meant)) > 1 or written == meant:
         return False
-    at = next((n for n, (a, b) in enumerate(zip(written, meant, strict=False)) if a != b), None)
-    if at is None:
-        return True
-    left, right = written[at:], meant[at:]
+    same = next(n for n in count() if written[n : n + 1] != meant[n : n + 1])
+    left = written[same:]
+    right = meant[same:]
     swapped = left[1::-1] + left[2:]
     return right in (left[1:], swapped) or right[1:] in (left, left[1:])
 
 
 @lru_cache(maxsize=4096)
-def intended_tag(tag: str) -> str | None:
+def _intended_tag(tag: str) -> str | None:
     if tag in _KNOWN or tag.startswith(_PREFIXES):
         return None
     for known in sorted(_KNOWN):

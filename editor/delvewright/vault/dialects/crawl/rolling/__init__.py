@@ -1,0 +1,1 @@
+"""Adds Crawl's Lua, levels and weights to a roll."""

@@ -1,0 +1,153 @@
+"""Checks the header of a Crawl map: syntax and bad-substitution."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from delvewright.core.errors import Problem, did_you_mean
+from delvewright.vault.dialects.crawl.dialect import Crawl
+from delvewright.vault.dialects.crawl.grammar import Refused, entries, keyed, nsubst_parts
+from delvewright.vault.dialects.crawl.program import SUBSTITUTIONS, Header, written_header
+from delvewright.vault.dialects.crawl.syntax import WORDS, Directive, Stray, scan
+from delvewright.vault.lint.findings import Finding, VaultCheck
+from delvewright.vault.lint.rule import register_rule
+from delvewright.vault.model import Book, Vault
+from delvewright.vault.rolling.context import RollContext
+
+CRAWL = (Crawl.name,)
+_ORIENTS = (
+    *("float", "encompass", "centre", "north", "south", "east", "west"),
+    *("northeast", "northwest", "southeast", "southwest"),
+)
+_KEYED_WORDS = ("KFEAT", "KMONS", "KITEM", "KMASK", "KPROP", "MARKER", "SUBVAULT")
+_LISTED_WORDS = ("SUBST", "NSUBST", "COLOUR", "TILE", "FTILE", "RTILE", "FHEIGHT")
+_LOOKS_LIKE_HEADER = re.compile(r"\s*([A-Za-z_-]+)\s*:")
+_MISSING_SLASH = re.compile(r"(?:^|/)\s*\d+:\S+(?:\s+\d+:\S+)*\s+(\*:\S+)\s*$")
+
+
+def directives(vault: Vault, *words: str) -> list[Directive]:
+    return [directive for directive in written_header(vault.text) if directive.word in words]
+
+
+def keys_of(header: Header, *words: str) -> str:
+    """Return the glyphs that the directives with these words act on."""
+    keys = []
+    for word, value, _ in (directive for directive in header if directive.word in words):
+        if word in ("SHUFFLE", "CLEAR"):
+            keys.append(value.replace(" ", ""))
+            continue
+        parts = entries(value) if word in _LISTED_WORDS else [value]
+        for entry in parts:
+            with suppress(Refused):
+                keys.append(keyed(entry).keys)
+    return "".join(keys)
+
+
+def report_fragment(check: VaultCheck, directive: Directive, fragment: str, message: str) -> None:
+    """Report a finding at the place where a part of a directive is written."""
+    lines = check.vault.text
+    whole_word = re.compile(rf"(?<![^\s,:/]){re.escape(fragment)}(?![^\s,/\\])")
+    start = lines[directive.line].find(":") + 1
+    for number in range(directive.line, len(lines)):
+        if found := whole_word.search(lines[number], start):
+            check.report(number, found.start(), message)
+            return
+        if not lines[number].rstrip().endswith("\\"):
+            break
+        start = 0
+    check.report(directive.line, max(0, lines[directive.line].find(fragment)), message)
+
+
+@register_rule("syntax", "error", "file", CRAWL, order=30)
+def file_syntax(book: Book, context: RollContext) -> Iterator[Finding]:
+    first_lines: dict[str, int] = {}
+    for vault in book.vaults:
+        if (line := first_lines.setdefault(vault.name, vault.line)) != vault.line:
+            cause = f"the map on line {line} has this name too, and Crawl refuses that; rename one"
+            yield Finding.of(Problem(cause, book.path, vault.line), vault.name)
+    for line, column, cause in _unknown_lines(book.preamble):
+        yield Finding.of(Problem(cause, book.path, line + 1, column + 1), None)
+
+
+def _unknown_lines(lines: Sequence[str]) -> Iterator[tuple[int, int, str]]:
+    """Yield each one's line, column and message; but of a run of stray lines, only the first's."""
+    last_stray = None
+    for token in scan(lines):
+        if isinstance(token, Directive) and token.word not in WORDS:
+            guess = did_you_mean(token.word, WORDS) or "; remove it"
+            column = lines[token.line].index(token.word)
+            yield token.line, column, f"{token.word}: is no header word{guess}"
+        elif isinstance(token, Stray):
+            if last_stray != token.line - 1:
+                yield token.line, 0, _stray_line_message(lines[token.line])
+            last_stray = token.line
+
+
+def _stray_line_message(line: str) -> str:
+    if line.strip() == "ENDMAP":
+        return "this ENDMAP has no MAP; add one above the first row"
+    if (header := _LOOKS_LIKE_HEADER.match(line)) and (guess := did_you_mean(header[1], WORDS)):
+        return f"{header[0].strip()} is no header word{guess}"
+    if " " not in line.strip():
+        return "this looks like a row, and is not between MAP and ENDMAP; add MAP above it"
+    return "this is no directive, Lua or map row; begin it with #, or end the line above with \\"
+
+
+@register_rule("syntax", "error", "text", CRAWL, order=30)
+def map_syntax(check: VaultCheck) -> None:
+    for line, column, message in _unknown_lines(check.vault.text):
+        check.report(line, column, message)
+    for row, text in enumerate(check.vault.drawn):
+        if "\t" in text:
+            message = "Crawl refuses a tab in a map row; use spaces"
+            check.report_square((text.index("\t"), row), message)
+    for directive in written_header(check.vault.text):
+        word, value, _ = directive
+        if word == "ORIENT" and value not in _ORIENTS:
+            guess = did_you_mean(value, _ORIENTS) or f"; use one of {', '.join(_ORIENTS)}"
+            report_fragment(check, directive, value, f"{value!r} is no orientation{guess}")
+        elif word in ("WEIGHT", "CHANCE", "ORDER") and not re.match(r"-?\d", value):
+            report_fragment(check, directive, value, f"{word} needs a number; write one")
+        elif word in _KEYED_WORDS:
+            try:
+                keyed(value)
+            except Refused as error:
+                report_fragment(check, directive, error.fragment, str(error))
+
+
+@register_rule("bad-substitution", "error", "text", CRAWL, order=31)
+def bad_substitutions(check: VaultCheck) -> None:
+    for directive in directives(check.vault, *SUBSTITUTIONS):
+        for entry in entries(directive.value):
+            try:
+                SUBSTITUTIONS[directive.word](entry)
+                if directive.word != "SHUFFLE":
+                    _refuse_misreading(directive.word, entry)
+            except Refused as error:
+                report_fragment(check, directive, error.fragment, str(error))
+
+
+def _refuse_misreading(word: str, entry: str) -> None:
+    """Raise Refused if the game would load a SUBST or NSUBST, but not as its author meant it."""
+    keys, _, value = keyed(entry)
+    if " " in keys:
+        cause = f"the key {keys!r} holds a space, so the blanks round the map change too"
+        raise Refused(f"{cause}; remove the space, or add the missing = or comma", keys)
+    if word == "NSUBST" and (run := _MISSING_SLASH.search(value)):
+        raise Refused(f"{run[1]} is read as more choices; put a / before it", run[1])
+    lists = [part.value for part in nsubst_parts(value)] if word == "NSUBST" else [value]
+    for tokens in map(str.split, lists):
+        for index, token in enumerate(tokens):
+            is_between = 0 < index < len(tokens) - 1
+            if token in ("=", ":") and is_between:
+                key = tokens[index - 1]
+                separator = "/" if word == "NSUBST" and re.fullmatch(r"\d+|\*", key) else "comma"
+                cause = f"{key} and {token} are read as more choices; put a {separator} before it"
+                raise Refused(cause, key)
+            if token == "/" and is_between:
+                raise Refused("/ is read as a glyph in a SUBST; remove it, or use NSUBST", token)
+            if word == "NSUBST" and index and re.match(r"(\d+|\*)=.|\d\d+:.", token):
+                raise Refused(f"{token} is read as more choices; put a / before it", token)
+            if re.fullmatch(r"[^:]{2,}:\d+", token):
+                cause = f"the weight in {token} is read as glyphs; give each glyph its own, as x:5"
+                raise Refused(cause, token)

@@ -1,0 +1,131 @@
+"""What a roll may ask about, and the hooks by which a game adds its own scripts and levels."""
+
+import os
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import ClassVar
+
+from delvewright.core.errors import InputError
+from delvewright.core.registry import Registry
+from delvewright.vault.legend import Meaning
+from delvewright.vault.model import Book, Source, Vault
+from delvewright.vault.rolling.roll import Level, LevelChoice, Listing, Outcome, Variant
+
+MAX_DEPTH = 100
+
+
+def game_packages(name: str) -> list[str]:
+    """Return the subpackages with this name that the games have in their folders."""
+    folders = sorted(Path(__file__).parents[1].glob(f"dialects/*/{name}/__init__.py"))
+    return [f"delvewright.vault.dialects.{file.parents[1].name}.{name}" for file in folders]
+
+
+ROLLERS: "Registry[type[GameRoller]]" = Registry(
+    "roller", *game_packages("rolling"), sort_key=lambda roller: roller.dialect
+)
+
+
+def lua_enabled() -> bool:
+    """Return whether the environment lets Lua run."""
+    return os.environ.get("DELVEWRIGHT_NO_LUA", "0") in ("", "0")
+
+
+@dataclass(frozen=True)
+class RollContext:
+    """Holds the settings of a roll. A branch or a depth that is left out is the map's own."""
+
+    books: tuple[Book, ...] | None = field(default=None, hash=False)
+    """They supply subvaults and Lua helpers."""
+    branch: str | None = None
+    depth: int | None = None
+    run_lua: bool = field(default_factory=lua_enabled)
+
+    @cached_property
+    def sources(self) -> list[Source]:
+        """Return the books' files. A book may be put together from the vaults of several."""
+        sources = [book.source for book in self.books or ()]
+        sources += (vault.source for book in self.books or () for vault in book.vaults)
+        return list({id(source): source for source in sources}.values())
+
+    @cached_property
+    def _rollers(self) -> "dict[str, GameRoller]":
+        return {dialect: roller(self) for dialect, roller in ROLLERS.items()}
+
+    def roller_for(self, vault: Vault) -> "GameRoller":
+        return self._rollers.get(vault.dialect) or GameRoller(self)
+
+
+class GameRoller:
+    """Answers for a game with no scripts and no branches. Other games put a subclass in ROLLERS."""
+
+    dialect: ClassVar[str]
+
+    def __init__(self, context: RollContext) -> None:
+        self.context = context
+
+    @staticmethod
+    def check_level(branch: str | None, depth: int | None, texts: Iterable[str]) -> None:
+        """Raise InputError unless the game, or one of the files' `texts`, has such a level."""
+
+    @staticmethod
+    def level_warnings(branch: str, depth: int) -> list[str]:
+        return []
+
+    def level_of(self, vault: Vault) -> Level:
+        return Level(1 if self.context.depth is None else self.context.depth)
+
+    def level_choices(self, vault: Vault) -> list[LevelChoice]:
+        """Return the levels of the game's branches, first those on which the vault may lie."""
+        return []
+
+    def outcome(self, vault: Vault, seed: int, level: Level) -> Outcome:
+        """Run the vault's own program, if it has one."""
+        return Outcome(seed, as_written(vault), seed)
+
+    def listing(self, vault: Vault, may_run_lua: bool) -> Listing:
+        return Listing((vault.width, vault.height), vault.facts)
+
+    def changed_legend(self, vault: Vault, variant: Variant) -> dict[str, Meaning]:
+        """Return the glyphs that mean something else in this variant than the text says."""
+        return {}
+
+
+def as_written(vault: Vault) -> Variant:
+    """Return the variant that the text gives with no Lua run."""
+    return Variant(vault.rows, vault.script, vault.facts, is_complete=not vault.has_lua)
+
+
+def content_key(source: Source) -> tuple[str, str]:
+    """Return what a cache must add to its key, since equal vaults may lie in different files."""
+    return source.text, source.reader.full_name
+
+
+def level_choices(vault: Vault, context: RollContext) -> list[LevelChoice]:
+    return context.roller_for(vault).level_choices(vault)
+
+
+def parse_level(branch: str | None, depth: int | None) -> tuple[str | None, int | None, list[str]]:
+    """Read `--branch`, which may be `Lair:3`, and `--depth`. Return both, and any warnings."""
+    if found := re.fullmatch(r"(\w+):(\d{1,3})", branch or ""):
+        if depth not in (None, int(found[2])):
+            raise InputError(f"{branch} and --depth {depth} disagree", "--branch")
+        branch = found[1]
+        depth = int(found[2])
+    warnings = []
+    for roller in ROLLERS.values():
+        roller.check_level(None, depth, ())
+        if branch and depth:
+            warnings += roller.level_warnings(branch, depth)
+    return branch, depth, warnings
+
+
+def check_branch(branch: str | None, books: Iterable[Book]) -> None:
+    """Raise InputError if `--branch` names a branch that neither the game nor the books know."""
+    try:
+        for roller in ROLLERS.values():
+            roller.check_level(branch, None, (book.source.text for book in books))
+    except InputError as error:
+        raise InputError(str(error), "--branch") from None
