@@ -1,4 +1,4 @@
-"""The examples do what they say."""
+"""The shipped vaults, sheets and constants files do what they say."""
 
 from collections import defaultdict
 from itertools import combinations
@@ -13,7 +13,9 @@ from delvewright.core import shipped
 from delvewright.dungeon.bestiary import built_in_bestiary
 from delvewright.dungeon.measures import measure
 from delvewright.sim.clock import seconds
-from delvewright.sim.state.reasons import Cause
+from delvewright.sim.roles import guard, lair, patrol
+from delvewright.sim.state import reasons
+from delvewright.sim.step import step
 from tests.scenes import run
 
 
@@ -43,11 +45,12 @@ def test_a_scene_shows_a_leash_a_file_a_waking_and_a_feud(sheet, width):
     for event in world.events:
         between_monsters = event.kind == "hit" and "party" not in (event.actor, event.target)
         causes["blow" if between_monsters else event.cause].append(seconds(event.step))
-    assert causes[Cause.LEASH]
-    assert causes[Cause.WOKEN_BY_PARTY] or causes[Cause.WOKEN_BY_BLOW]
+    assert causes[guard.LEASH]
+    assert causes[lair.WOKEN_BY_PARTY] or causes[lair.WOKEN_BY_BLOW]
     assert causes["blow"][0] < (10 if sheet == "tour" else 25)
-    assert max(len(march.members) for march in world.levels[0].marches) >= 3
-    assert warnings == world.warnings == []
+    assert max(len(route.pack.members) for route in world.levels[0].routes) >= 3
+    assert warnings == []
+    assert world.warnings == []
 
 
 def test_the_shipped_constants_make_plainly_different_floors():
@@ -55,10 +58,14 @@ def test_the_shipped_constants_make_plainly_different_floors():
     for name in ("default", "halls", "warren", "temple", "fortress", "ruin"):
         recipe, warnings = load_recipe(None, constants_path=shipped.DUNGEONS / f"{name}.constants")
         floors = [recipe.with_seed(seed).build().floors[0] for seed in range(4)]
-        assert warnings == [text for floor in floors for text in floor.warnings] == []
+        assert warnings == []
+        assert not any(floor.warnings for floor in floors)
         stats = list(map(measure, floors))
         looks.append(
-            [1 + mean(each[key] for each in stats) for key in ("deadEnds", "loops", "columns")]
+            [
+                1 + mean(measures[key] for measures in stats)
+                for key in ("deadEnds", "loops", "columns")
+            ]
         )
     for one, other in combinations(looks, 2):
         assert max(max(a / b, b / a) for a, b in zip(one, other, strict=True)) > 1.4
@@ -74,24 +81,25 @@ def test_at_least_twenty_vaults_ship_and_nothing_shipped_gets_a_finding():
     jobs = [*jobs_for(shipped.VAULTS), *jobs_for(shipped.DUNGEONS)]
     reports = check_files(jobs, CheckOptions(), 1, lambda _: None)
     assert sum(report.vaults for report in reports) >= 20
-    assert [each for report in reports for each in (*report.findings, *report.refusals)] == []
+    assert [found for report in reports for found in (*report.findings, *report.refusals)] == []
 
 
 @pytest.mark.parametrize(
     ("sheet", "causes"),
     [
-        ("guard", [Cause.SEES_PARTY, Cause.LEASH, Cause.HEARS_PARTY]),
-        ("patrol", [Cause.AWAITS_TURN, Cause.AWAITS_OTHERS, Cause.RESTS, Cause.WALKS_BACK]),
-        ("lair", [Cause.SLEEPS, Cause.WOKEN_BY_PARTY, Cause.FORGOT_PARTY]),
-        ("feud", [Cause.WALKS_OUT, Cause.SEES_RIVAL, Cause.KILLED]),
-        ("chase", [Cause.SEES_PARTY, Cause.SEES_RIVAL, Cause.KILLED]),
+        ("guard", [reasons.SEES_PARTY, guard.LEASH, guard.HEARS_PARTY]),
+        ("patrol", [patrol.AWAITS_TURN, patrol.AWAITS_OTHERS, patrol.RESTS, patrol.WALKS_BACK]),
+        ("lair", [lair.SLEEPS, lair.WOKEN_BY_PARTY, reasons.FORGOT_PARTY]),
+        ("feud", [patrol.WALKS_OUT, reasons.SEES_RIVAL, reasons.KILLED]),
+        ("chase", [reasons.SEES_PARTY, reasons.SEES_RIVAL, reasons.KILLED]),
     ],
 )
 def test_a_scene_of_the_tour_shows_what_it_says_in_that_order(sheet, causes):
-    world, seen = load_recipe(shipped.DUNGEONS / f"{sheet}.toml")[0].stage(), {}
+    world = load_recipe(shipped.DUNGEONS / f"{sheet}.toml")[0].stage()
+    seen = {}
     while world.clock < 45 * 60:
-        world.step()
-        seen |= {each.why.cause: None for each in world.monsters}
+        step(world)
+        seen |= {monster.why.cause: None for monster in world.monsters}
     assert [cause for cause in seen if cause in causes] == causes
     assert 0 < len(world.dungeon.sheet.about) <= 78
 
@@ -110,5 +118,6 @@ def test_the_bestiary_has_every_kind():
         ("flyer", 1),
         ("simple", 1),
     }
-    assert all(kind.verbs for kind in kinds) and any(kind.poisonous for kind in kinds)
+    assert all(kind.verbs for kind in kinds)
+    assert any(kind.poisonous for kind in kinds)
     assert {kind.faction for kind in kinds if kind.range} == {"Line"}

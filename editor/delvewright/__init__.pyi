@@ -4,6 +4,9 @@ from delvewright.core.constants.table import register_constants as register_cons
 from delvewright.core.errors import InputError as InputError
 from delvewright.dungeon.build import generate as generate
 from delvewright.dungeon.floor import Floor as Floor
+from delvewright.dungeon.layouts.registry import register_layout as register_layout
+from delvewright.dungeon.layouts.site import RoomPlan as RoomPlan
+from delvewright.dungeon.layouts.site import Site as Site
 from delvewright.vault.library import Library as Library
 from delvewright.vault.library import open_library as open_library
 from delvewright.vault.library import open_vaults as open_vaults

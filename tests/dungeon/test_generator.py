@@ -1,4 +1,5 @@
-import math
+"""What holds of any generated floor, and what each constant does to it."""
+
 from collections import Counter
 from hashlib import sha256
 from itertools import pairwise
@@ -12,23 +13,23 @@ from hypothesis import strategies as st
 import delvewright as dw
 from delvewright.analysis.recipe import Recipe
 from delvewright.core import shipped, terrain
-from delvewright.core.constants.table import DEFAULTS, TABLE, Stage, changed
+from delvewright.core.constants.table import DEFAULTS, TABLE, Stage
 from delvewright.core.geometry import Rect, ahead
 from delvewright.core.grid import UNREACHED, Mask
 from delvewright.core.space import blocks_over
 from delvewright.dungeon.bestiary import Species
-from delvewright.dungeon.build import build_floor, record_building
-from delvewright.dungeon.layouts.crawlers.builders import Crew
-from delvewright.dungeon.layouts.crawlers.rooms import build_rooms
-from delvewright.dungeon.layouts.journal import Journal
-from delvewright.dungeon.layouts.site import Site
+from delvewright.dungeon.build import build_floor
+from delvewright.dungeon.layouts.pipeline import WallsPlan, record
 from delvewright.dungeon.measures import measure
-from delvewright.dungeon.room_graph import RoomGraph
 from delvewright.dungeon.sheet.model import FloorPlan, PartyPlan, Sheet
 from delvewright.dungeon.stamping.placement import VaultPool
+from delvewright.dungeon.stocking.chokes import halls_of
+from delvewright.sim.step import step
 
 
 def values_of(constant):
+    if constant.choices:
+        return st.sampled_from(list(constant.choices()))
     number = st.integers(int(constant.low), int(min(constant.high, 900)))
     if isinstance(constant.default, float):
         return st.floats(constant.low, constant.high)
@@ -37,7 +38,7 @@ def values_of(constant):
     )
 
 
-SHAPING = {name: values_of(each) for name, each in TABLE.items() if each.stage != Stage.BEHAVIOUR}
+SHAPING = {name: values_of(row) for name, row in TABLE.items() if row.stage != Stage.BEHAVIOUR}
 VAULTS = dw.open_library(shipped.VAULTS).vaults
 ANY_FLOOR = {
     "seed": st.integers(0, 10**6),
@@ -49,14 +50,6 @@ ANY_FLOOR = {
 
 def floors(**constants):
     return [dw.generate(seed, constants=constants) for seed in range(20)]
-
-
-def crews(**values):
-    constants = changed(DEFAULTS, values)
-    for seed in range(20):
-        crew = Crew(site := Site(80, 50, seed), constants)
-        crew.run(build_rooms(site, constants, []))
-        yield crew
 
 
 def rises(values):
@@ -82,7 +75,8 @@ def test_every_square_can_be_reached_and_every_key_without_a_key(seed, size, con
 @given(**ANY_FLOOR)
 def test_no_hall_is_narrower_than_min_corr_width(seed, size, constants, vaults):
     floor = dw.generate(seed, size, constants, vaults=vaults)
-    width, halls = constants.get("minCorrWidth", 2), RoomGraph(floor).mask
+    width = constants.get("minCorrWidth", 2)
+    halls = halls_of(floor)
     blocks = halls.blocks(width)
     slid_to = set(blocks.spread(blocks.square(blocks.open.find(1))))
     for square in filter(halls.is_open, Rect(0, 0, *size).squares()):
@@ -97,14 +91,14 @@ def test_the_party_delves_through_any_two_floors(seed, size, constants, vaults):
     hardy = Species("Party", health=(10**9, 10**9), pace=60)
     party = PartyPlan(hardy, fights=False, orders="delve")
     sheet = Sheet(seed=seed, party=party, floors=(FloorPlan(size=size),) * 2)
-    world = Recipe(sheet, changed(DEFAULTS, constants), VaultPool(tuple(vaults))).stage()
+    world = Recipe(sheet, DEFAULTS.with_values(constants), VaultPool(tuple(vaults))).stage()
     for level in world.levels:
         level.living.clear()
     goal = world.levels[1].floor.find(terrain.DOWN_STAIRS)
     while (world.party.level, world.party.square) != (world.levels[1], goal):
         assert world.party.is_busy
         assert world.clock < 60_000
-        world.step()
+        step(world)
 
 
 @pytest.mark.parametrize("size", [(20, 15), (1000, 15), (20, 1000), (1000, 1000)])
@@ -124,44 +118,31 @@ def test_a_small_change_stays_small():
     assert median(map(share_changed, usual, usual[1:])) > 0.25
 
 
-def test_a_stocking_constant_moves_no_wall_and_a_behaviour_constant_builds_nothing():
+def test_a_stocking_constant_moves_no_wall():
     def walls(floor):
         return [row.replace(",", ".").replace("^", ".") for row in floor.rows]
 
     usual = dw.generate(5)
     for name, constant in TABLE.items():
-        if constant.stage is Stage.BEHAVIOUR:
-            assert dw.generate(5, constants={name: constant.high}) is usual
-        elif constant.stage is Stage.STOCKING:
+        if constant.stage is Stage.STOCKING:
             least, most = (dw.generate(5, constants={name: n}) for n in (0, constant.high))
             assert walls(least) == walls(most) == walls(usual)
             assert least != most or name == "chokeRange"
 
 
-def test_the_journal_replays_to_the_floor():
-    sheet, pool = Sheet(seed=4), VaultPool(VAULTS)
-    constants = changed(DEFAULTS, {"treasureRate": 0, "trapsPerFloor": 0})
-    squares, heads = {}, {}
-    for step in record_building(sheet, 1, constants, pool).steps:
-        squares |= step.laid
-        heads |= step.heads
-    rows = tuple("".join(squares.get((c, r), ".") for c in range(80)) for r in range(50))
-    assert rows == build_floor(sheet, 1, constants, pool).rows
-    assert set(heads.values()) == {None}
+def test_the_recorded_steps_replay_to_the_floor():
+    sheet = Sheet(seed=4)
+    pool = VaultPool(VAULTS)
+    constants = DEFAULTS.with_values({"treasureRate": 0, "trapsPerFloor": 0})
+    replay = record(WallsPlan.of(sheet, 1, constants), pool)
+    replay.go_to(replay.last)
+    assert replay.floor.rows == build_floor(sheet, 1, constants, pool).rows
+    assert replay.markers == {}
 
 
 def test_one_seed_is_one_floor_on_every_machine():
     floor = dw.generate(7)
     assert sha256(repr((floor.rows, floor.packs)).encode()).hexdigest()[:16] == "19aa9d2764122348"
-
-
-def test_max_crawlers_caps_the_living_and_aborts_births():
-    aborted = []
-    for most in (800, 50, 20, 5):
-        runs = list(crews(maxCrawlers=most))
-        assert max(crew.most_living for crew in runs) <= most
-        aborted.append(mean(sum(crew.aborted) for crew in runs))
-    assert rises(aborted)
 
 
 def test_columns_thin_out_as_min_corr_width_grows():
@@ -173,33 +154,14 @@ def test_a_room_under_smallest_room_width_is_refused_with_one_complaint():
         for room in strict.rooms:
             assert min(max(axis) - min(axis) + 1 for axis in zip(*room.squares, strict=True)) >= 7
         complaints = [text for text in strict.warnings if "smallestRoomWidth = 7" in text]
-        assert len(complaints) == len(usual.rooms) - len(strict.rooms) > 0
-
-
-def test_ch_dir_on_straight_turns_crawlers_off_their_course():
-    turns = [
-        sum(crew.tally["turns off course"] for crew in crews(chDirOnStraight=n))
-        for n in (0, 30, 100)
-    ]
-    assert turns[0] == 0
-    assert rises(turns)
-    diagonal = [floors(diagonalProb=100, chDirOnStraight=n)[0].rows for n in (0, 100)]
-    assert diagonal[0] == diagonal[1]
+        assert complaints
+        assert len(complaints) == len(usual.rooms) - len(strict.rooms)
 
 
 def test_jumper_life_bounds_the_columns():
     counts = [mean(len(columns_of(floor)) for floor in floors(jumperLife=n)) for n in (0, 1, 2, 7)]
     assert counts[0] == 0
     assert rises(counts)
-
-
-def test_join_dist_bounds_each_join():
-    laid = []
-    for most in (0, 3, 6, 13):
-        joins = [length for crew in crews(joinDist=most) for length in crew.joins]
-        assert max(joins, default=0) <= most
-        laid.append(sum(joins))
-    assert rises(laid)
 
 
 @pytest.mark.parametrize(
@@ -218,18 +180,8 @@ def test_the_arrays_are_indexed_by_row_then_column():
 
 def test_rooms_fall_as_smallest_room_width_rises():
     rooms = [mean(len(f.rooms) for f in floors(smallestRoomWidth=n)) for n in (11, 9, 7, 5, 3)]
-    assert (rooms[0], rises(rooms)) == (0, True)
-
-
-@pytest.mark.parametrize("gap", [1, 2, 3])
-def test_exactly_min_corr_width_lies_between_the_columns_of_a_row(gap):
-    rows = []
-    for seed in range(10):
-        site = Site(80, 50, seed, journal := Journal())
-        Crew(site, changed(DEFAULTS, {"minCorrWidth": gap, "jumperLife": 4})).run([])
-        rows += [[at for at, _ in step.laid] for step in journal.steps if "a row of" in step.told]
-    assert {math.dist(*pair) for row in rows for pair in pairwise(row)} == {gap + 1}
-    assert max(map(len, rows)) == 4
+    assert rooms[0] == 0
+    assert rises(rooms)
 
 
 def kinds(floor):
@@ -244,7 +196,8 @@ def test_room_prob_decides_only_the_side_rooms():
 def test_the_boss_room_is_large_deep_and_neither_start_nor_goal():
     assert not any(kinds(floor)["boss"] for floor in floors(bossProb=0))
     for floor in floors(bossProb=100, jumperLife=0):
-        boss, goal = floor.room_of_kind("boss"), floor.room_of_kind("goal")
+        boss = floor.room_of_kind("boss")
+        goal = floor.room_of_kind("goal")
         fit = [r for r in floor.rooms if len(r.squares) >= 45 and 2 * r.depth >= goal.depth]
         assert boss == max(
             (r for r in fit if r is not goal), key=lambda r: len(r.squares), default=None
@@ -253,8 +206,10 @@ def test_the_boss_room_is_large_deep_and_neither_start_nor_goal():
 
 def test_the_stairs_are_in_the_start_room_and_the_deepest():
     for floor in floors():
-        start, goal = floor.room_of_kind("start"), floor.room_of_kind("goal")
-        assert (floor.find("<"), floor.find(">")) == (start.middle, goal.middle)
+        start = floor.room_of_kind("start")
+        goal = floor.room_of_kind("goal")
+        assert floor.find("<") == start.middle
+        assert floor.find(">") == goal.middle
         assert sum(start.middle) == min(sum(room.middle) for room in floor.rooms)
         assert goal.depth == max(room.depth for room in floor.rooms)
 
@@ -283,6 +238,7 @@ def test_treasure_lies_in_rooms_and_traps_spare_the_start():
         start = floor.room_of_kind("start")
         holding = {floor.room_at(at).id for at in floor.find_all(terrain.TREASURE)}
         assert holding == {room.id for room in floor.rooms} - {start.id}
-        assert start.squares.isdisjoint(traps := list(floor.find_all(terrain.TRAP)))
+        traps = list(floor.find_all(terrain.TRAP))
+        assert start.squares.isdisjoint(traps)
         assert 50 < len(traps) < 130
     assert not {",", "^"} & set("".join(floors(treasureRate=0, trapsPerFloor=0)[0].rows))

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 import delvewright as dw
 from delvewright.core import terrain
 from delvewright.core.geometry import Rect
-from delvewright.dungeon.drawn import read_drawn
 from delvewright.dungeon.measures import STATS, measure
+from delvewright.dungeon.room_finding import read_drawn
 
 
 def test_a_drawn_floor_measures_as_it_looks():
@@ -35,8 +35,10 @@ def test_loops_are_the_masses_of_wall_that_touch_no_border(seed):
     left = {at for at in Rect(0, 0, 50, 36).squares() if floor.glyph_at(at) in solid}
     masses = 0
     while left:
-        masses, mass = masses + 1, [left.pop()]
+        masses += 1
+        mass = [left.pop()]
         for square in mass:
-            mass += (touching := left & set(Rect(*square, 1, 1).grown(1).squares()))
+            touching = left & set(Rect(*square, 1, 1).grown(1).squares())
+            mass += touching
             left -= touching
     assert measure(floor)["loops"] == masses - 1

@@ -1,3 +1,5 @@
+"""Reading a sheet, and what its floors then hold."""
+
 import pytest
 
 from delvewright import InputError
@@ -20,17 +22,18 @@ at = [7, 2]
 """
 
 
-def staged(write, text):
+def world_of(write, text):
     return load_recipe(write("a.toml", text))[0].stage()
 
 
 def test_only_the_format_is_required(write):
-    floor = staged(write, "format = 1").dungeon.floors[0]
-    assert (floor.width, floor.height, len(floor.packs)) == (80, 50, 6)
+    floor = world_of(write, "format = 1").dungeon.floors[0]
+    assert (floor.width, floor.height) == (80, 50)
+    assert len(floor.packs) == 6
 
 
 def test_a_drawn_floor_finds_its_rooms(write):
-    floor = staged(write, DRAWN + '[[floor.room]]\nat = [5, 1]\nkind = "boss"').dungeon.floors[0]
+    floor = world_of(write, DRAWN + '[[floor.room]]\nat = [5, 1]\nkind = "boss"').dungeon.floors[0]
     assert [(room.kinds, room.exits) for room in floor.rooms] == [
         (("drawn", "start"), 1),
         (("drawn", "boss"), 1),
@@ -54,12 +57,14 @@ def test_a_drawn_floor_finds_its_rooms(write):
 )
 def test_a_fault_is_named_with_its_place_and_cause(write, old, new, message):
     with pytest.raises(InputError, match=message):
-        staged(write, DRAWN.replace(old, new))
+        world_of(write, DRAWN.replace(old, new))
 
 
 def test_an_unknown_key_warns(write):
     _, warnings = load_recipe(write("a.toml", DRAWN + 'facng = "west"'))
-    assert [(w.line, "did you mean facing" in w.message) for w in warnings] == [(14, True)]
+    [warning] = warnings
+    assert warning.line == 14
+    assert "did you mean facing" in warning.message
 
 
 def test_files_are_found_beside_the_sheet_and_a_monster_replaces_its_namesake(write):
@@ -68,20 +73,24 @@ def test_files_are_found_beside_the_sheet_and_a_monster_replaces_its_namesake(wr
     head = 'format = 1\nconstants = "own.constants"\nbestiary = "beasts.toml"\n'
     text = DRAWN.replace("format = 1\n", head + '[[monster]]\nname = "Serpent"\nhealth = 77\n')
     world = load_recipe(write("sub/a.toml", text))[0].stage()
-    assert (world.constants.guardLeash, world.monsters[0].health) == (3, 77)
+    assert world.constants.guardLeash == 3
+    assert world.monsters[0].health == 77
     assert [species.name for species in world.dungeon.sheet.bestiary] == ["Serpent", "Rat"]
 
 
 def test_a_pack_written_into_a_generated_wall_steps_out_with_a_warning(write):
-    world = staged(
+    world = world_of(
         write, 'format = 1\n[[floor]]\n[[floor.pack]]\nmembers = ["Serpent"]\nat = [0, 0]'
     )
     assert world.levels[0].open.is_open(world.monsters[0].square)
     assert "0,0 is not open on this generated floor" in world.warnings[0]
+    floor = world.dungeon.floors[0]
+    assert [problem.line for problem in floor.problems] == [5]
+    assert floor.warnings == (str(floor.problems[0]),)
 
 
 def test_packs_are_numbered_through_all_floors(write):
-    world = staged(write, DRAWN + DRAWN.removeprefix("format = 1\n"))
+    world = world_of(write, DRAWN + DRAWN.removeprefix("format = 1\n"))
     assert [(m.id, m.level.floor.number) for m in world.monsters] == [("1.1", 1), ("2.1", 2)]
 
 
@@ -90,9 +99,12 @@ def test_names_and_factions_are_read_as_people_type_them(write):
     tables = "".join(f'[[monster]]\nname = "{a}"\nfaction = "{b}"\n' for a, b in monsters)
     recipe, warnings = load_recipe(write("a.toml", f"format = 1\n{tables}"))
     assert recipe.sheet.bestiary["cave troll"].faction == "Meat"
-    assert [(warning.line, "'Moss'" in warning.message) for warning in warnings] == [(7, True)]
+    [warning] = warnings
+    assert warning.line == 7
+    assert "'Moss'" in warning.message
 
 
 def test_a_slip_in_friends_warns(write):
     _, warnings = load_recipe(write("a.toml", 'format = 1\nfriends = [["meat", "Lin"]]'))
-    assert ["did you mean Line?" in warning.message for warning in warnings] == [True]
+    [warning] = warnings
+    assert "did you mean Line?" in warning.message

@@ -22,7 +22,7 @@ PACK = '[[vault.pack]]\nmembers = ["serpent"]\nat = [2, 1]\n'
 
 
 def common(*vaults):
-    """Each is a name, more lines of its table, and perhaps a map."""
+    """Read common vaults, each from a name, more lines of its table, and perhaps a map."""
     tables = (
         f"[[vault]]\nname = '{name}'\nmap = '''\n{(*drawn, HOOK)[0]}\n'''\n{more}\n"
         for name, more, *drawn in vaults
@@ -30,7 +30,7 @@ def common(*vaults):
     return read_book(f"format = 1\n{''.join(tables)}".encode()).vaults
 
 
-def tried(vault, seed=1):
+def floor_with(vault, seed=1):
     size = max(40, vault.width + 10), max(30, vault.height + 10)
     sheet = Sheet(seed=seed, floors=(FloorPlan(size=size),))
     return Recipe(sheet, DEFAULTS, VaultPool((vault,), insisted=True)).stage().levels[0].floor
@@ -57,7 +57,8 @@ def test_only_vaults_of_the_floors_depth_are_drawn():
 def test_vaults_are_drawn_by_weight():
     vaults = common(("often", "weight = 30"), ("rare", "weight = 10"), ("never", "weight = 0"))
     drawn = Counter(name for seed in range(200) for name in names(vaults, seed))
-    assert (drawn.total(), drawn["never"]) == (200, 0)
+    assert drawn.total() == 200
+    assert drawn["never"] == 0
     assert drawn["often"] / 200 == approx(0.75, abs=0.08)
 
 
@@ -72,7 +73,7 @@ def test_vaults_per_floor_bounds_them_and_none_comes_twice(wanted):
     ("facts", "ways"), [("", 8), ("rotate = false", 4), ('rotate = false\nmirror = "none"', 1)]
 )
 def test_a_vault_is_turned_as_far_as_it_allows(facts, ways):
-    lying = {stamped(tried(*common(("a", facts)), seed)) for seed in range(60)}
+    lying = {stamped(floor_with(*common(("a", facts)), seed)) for seed in range(60)}
     assert len(lying) == ways
     assert tuple(HOOK.split()) in lying
 
@@ -86,10 +87,11 @@ def test_one_that_fits_only_sideways_is_turned():
 def test_its_packs_turn_with_it():
     vault = common(("a", f'{PACK}facing = "west"\nrole = "patrol"\nroute = [[3, 2]]'))[0]
     for seed in range(30):
-        floor = tried(vault, seed)
-        [pack] = [each for each in floor.packs if floor.vaults[0].rect.holds(each.at)]
+        floor = floor_with(vault, seed)
+        [pack] = [pack for pack in floor.packs if floor.vaults[0].rect.holds(pack.at)]
         heading = {0: (1, 0), 90: (0, 1), 180: (-1, 0), 270: (0, -1)}[pack.facing]
-        assert (pack.members, pack.role) == (("Serpent",), "patrol")
+        assert pack.members == ("Serpent",)
+        assert pack.role == "patrol"
         assert floor.glyph_at(ahead(pack.at, heading, 2)) == terrain.DOOR
         assert floor.glyph_at(pack.route[0]) == terrain.TREASURE
 
@@ -105,16 +107,20 @@ def test_its_packs_turn_with_it():
     ],
 )
 def test_a_pack_that_cannot_be_placed_is_left_out_with_its_cause(pack, cause):
-    floor = tried(common(("a", pack))[0])
-    assert [cause in text for text in floor.warnings] == [True]
-    assert not any(floor.vaults[0].rect.holds(each.at) for each in floor.packs)
+    floor = floor_with(common(("a", pack))[0])
+    [warning] = floor.warnings
+    assert cause in warning
+    assert not any(floor.vaults[0].rect.holds(placed.at) for placed in floor.packs)
 
 
 def test_a_vaults_third_faction_gives_way():
     vaults = common(("a", PACK + "faction = 'Moss'"))
     one, two = (dw.generate(vaults=vaults, constants={"twoFactionRate": n}) for n in (0, 1))
-    assert (one.packs[-1].faction, len(one.factions), one.warnings) == ("Moss", 2, ())
-    assert two.packs[-1].faction in two.factions == ("Meat", "Line")
+    assert one.packs[-1].faction == "Moss"
+    assert len(one.factions) == 2
+    assert one.warnings == ()
+    assert two.factions == ("Meat", "Line")
+    assert two.packs[-1].faction in two.factions
     assert "third faction" in two.warnings[0]
 
 
@@ -138,32 +144,39 @@ def test_s1_a_digit_is_a_monster_so_many_levels_out_of_depth():
 
 def test_a_sealed_part_warns_and_gets_nothing():
     floor = dw.generate(3, vaults=read_book(b"#####\n+.#3#\n#####\n").vaults)
-    assert (["square 3,1" in text for text in floor.warnings], floor.spawns) == ([True], ())
+    [warning] = floor.warnings
+    assert "square 3,1" in warning
+    assert floor.spawns == ()
 
 
 def test_a_vault_too_big_warns():
     floor = dw.generate(3, (20, 15), vaults=read_book(b"+" + b"." * 30 + b"\n").vaults)
-    assert (floor.vaults, "no place" in floor.warnings[0]) == ((), True)
+    assert floor.vaults == ()
+    assert "no place" in floor.warnings[0]
 
 
 def test_an_angband_vault_gets_one_to_three_outer_doors():
     vault = read_book(samples.angband("%%%%%%%", *["%.....%"] * 3, "%%%%%%%").encode()).vaults[0]
-    assert {"".join(stamped(tried(vault, seed))).count("+") for seed in range(30)} == {1, 2, 3}
+    assert {"".join(stamped(floor_with(vault, seed))).count("+") for seed in range(30)} == {1, 2, 3}
 
 
 def test_what_angband_digs_to_gets_a_door_and_what_it_seals_none():
     text = samples.angband("%%%%%%%@@@", "%.##2##@2@", "%%%%%%%@@@")
-    floor = tried(read_book(text.encode()).vaults[0])
-    assert (len(floor.spawns), ["(1 in all)" in text for text in floor.warnings]) == (1, [True])
+    floor = floor_with(read_book(text.encode()).vaults[0])
+    [warning] = floor.warnings
+    assert "(1 in all)" in warning
+    assert len(floor.spawns) == 1
 
 
 def test_a_diagonal_step_of_its_own_game_becomes_a_way():
-    floor = tried(read_book(b"#####\n+.###\n##3,#\n#####\n").vaults[0])
-    assert (len(floor.spawns), floor.warnings) == (1, ())
+    floor = floor_with(read_book(b"#####\n+.###\n##3,#\n#####\n").vaults[0])
+    assert len(floor.spawns) == 1
+    assert floor.warnings == ()
 
 
 def assert_reachable(floor):
-    reached, room = set(floor.passable.spread(floor.find(terrain.UP_STAIRS))), floor.rooms[-1]
+    reached = set(floor.passable.spread(floor.find(terrain.UP_STAIRS)))
+    room = floor.rooms[-1]
     assert {mouth.middle for mouth in room.mouths} <= room.squares <= reached
     is_sealed = any("sealed" in text for text in floor.warnings)
     assert (len(reached) < floor.walkable.sum()) == is_sealed
@@ -172,11 +185,11 @@ def assert_reachable(floor):
 
 @pytest.mark.parametrize("vault", dw.open_library(shipped.VAULTS).vaults, ids=lambda v: v.name)
 def test_a_shipped_vault_of_any_dialect_can_be_walked_through(vault):
-    assert not assert_reachable(tried(vault))
+    assert not assert_reachable(floor_with(vault))
 
 
 def test_the_games_own_vaults_are_stamped_with_their_entrances_reachable(corpus):
     for game in (folder for folder in sorted(corpus.iterdir()) if folder.is_dir()):
-        vaults = [each for each in dw.open_library(game).vaults if 0 < each.width <= 60]
-        sealed = [assert_reachable(tried(vault)) for vault in vaults[:: len(vaults) // 12]]
+        vaults = [vault for vault in dw.open_library(game).vaults if 0 < vault.width <= 60]
+        sealed = [assert_reachable(floor_with(vault)) for vault in vaults[:: len(vaults) // 12]]
         assert sum(sealed) < len(sealed) / 2, game

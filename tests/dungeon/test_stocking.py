@@ -1,4 +1,4 @@
-"""Rules S."""
+"""The stocking rules, S1 to S6 of docs/generator.md."""
 
 import math
 from collections import Counter
@@ -87,7 +87,8 @@ def test_s4_a_choke_within_choke_range_makes_a_guard():
 def test_s5_a_guard_stands_by_a_way_in_and_faces_it(floors):
     for floor in floors:
         for pack in (pack for pack in floor.packs if pack.role == "guard"):
-            (x, y), mouths = pack.at, floor.room_at(pack.at).mouths
+            x, y = pack.at
+            mouths = floor.room_at(pack.at).mouths
             near = [m.middle for m in mouths if m.is_way_in and math.dist(m.middle, pack.at) < 2.5]
             assert pack.facing in [bearing(column - x, row - y) for column, row in near]
 

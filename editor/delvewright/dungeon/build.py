@@ -3,21 +3,19 @@
 import operator
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 
 from delvewright.core import limits, terrain
 from delvewright.core.arguments import argument_error, integer, whole
-from delvewright.core.constants.table import DEFAULTS, Constants, Stage, changed, only
+from delvewright.core.constants.table import DEFAULTS, Constants, Stage
 from delvewright.core.errors import Problem
 from delvewright.core.geometry import Square
 from delvewright.core.grid import Mask
 from delvewright.core.toml.reader import Location
-from delvewright.dungeon.drawn import read_drawn
 from delvewright.dungeon.floor import DEFAULT_SIZE, MAX_LEVEL, Floor
 from delvewright.dungeon.floor_cache import FloorCache
-from delvewright.dungeon.layouts.crawlers.layout import lay_out
-from delvewright.dungeon.layouts.journal import Journal
+from delvewright.dungeon.layouts.pipeline import WallsPlan, lay_out
 from delvewright.dungeon.roles import ROLES, walks_route
+from delvewright.dungeon.room_finding import read_drawn
 from delvewright.dungeon.routes import footing
 from delvewright.dungeon.sheet.model import DEFAULT_SEED, FloorPlan, PackPlan, Sheet
 from delvewright.dungeon.sheet.size_limits import check_floors, check_routeless_patrols
@@ -34,9 +32,14 @@ _SHARED = FloorCache()  # TEMPORARY, with forget_floors: the default will be to 
 
 @dataclass(frozen=True)
 class Dungeon:
+    """A sheet's finished `floors`, with all that they were built from. Immutable."""
+
     sheet: Sheet
     constants: Constants
     floors: tuple[Floor, ...]
+    pool: VaultPool = NO_VAULTS
+    warnings: tuple[str, ...] = ()
+    """What was amiss in the files that it was read from."""
 
 
 def build_dungeon(
@@ -50,7 +53,7 @@ def build_dungeon(
         floors.append(build_floor(sheet, number, constants, pool, first_pack, cache))
         monsters = sum(len(pack.members) for floor in floors for pack in floor.packs)
         limits.MONSTERS.check(monsters, sheet.path, advice=_FEWER_MONSTERS)
-    return Dungeon(sheet, constants, tuple(floors))
+    return Dungeon(sheet, constants, tuple(floors), pool)
 
 
 def build_floor(
@@ -63,7 +66,7 @@ def build_floor(
 ) -> Floor:
     """Build one floor, or return the cache's if that differs only in behaviour constants."""
     cache = cache or _SHARED
-    constants = only(constants, Stage.WALLS, Stage.STOCKING)
+    constants = constants.for_stages(Stage.WALLS, Stage.STOCKING)
     plan = sheet.floors[number - 1]
 
     def build() -> Floor:
@@ -79,20 +82,12 @@ def forget_floors() -> None:  # TEMPORARY
     vars(_SHARED).update(vars(FloorCache()))
 
 
-def record_building(sheet: Sheet, number: int, constants: Constants, pool: VaultPool) -> Journal:
-    """Of a generated floor."""
-    plan, journal = sheet.floors[number - 1], Journal()
-    lay_out(sheet.seed, number, plan.size, plan.depth or number, constants, pool, journal)
-    return journal
-
-
 def _generated_floor(
     sheet: Sheet, number: int, constants: Constants, pool: VaultPool, cache: FloorCache
 ) -> Floor:
-    plan = sheet.floors[number - 1]
-    inputs = (sheet.seed, number, plan.size, plan.depth or number, only(constants, Stage.WALLS))
-    floor = cache.walls.get((*inputs, pool.content), partial(lay_out, *inputs, pool))
-    floor = _with_room_marks(floor, plan)
+    walls = WallsPlan.of(sheet, number, constants)
+    floor = cache.walls.get((walls, pool.content), lambda: lay_out(walls, pool))
+    floor = _with_room_marks(floor, sheet.floors[number - 1])
     vault_monsters = len(floor.spawns) + sum(len(pack.members) for pack in floor.packs)
     limits.MONSTERS.check(vault_monsters, sheet.path, advice=_FEWER_MONSTERS)
     return furnish(stock(floor, constants, sheet.bestiary), constants)
@@ -174,7 +169,8 @@ def generate(
     if pool is None or not all(isinstance(vault, Vault) for vault in pool):
         raise argument_error("vaults", "a list of vaults, such as book.vaults", vaults)
     sheet = Sheet(seed=seed, floors=(FloorPlan(size=(width, height)),) * floor)
-    return build_floor(sheet, floor, changed(DEFAULTS, constants or {}), VaultPool(pool))
+    values = DEFAULTS.with_values(constants or {})
+    return build_floor(sheet, floor, values, VaultPool(pool), cache=FloorCache())
 
 
 def check_square(floor: Floor, square: Square, allowed: str, what: str, place: Location) -> None:

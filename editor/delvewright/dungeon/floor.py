@@ -131,6 +131,8 @@ class Floor:
     """The level that it is stocked for."""
     problems: tuple[Problem, ...] = ()
     """Its warnings as data, each with the file and line that caused it, if one did."""
+    counts: Mapping[str, int] = field(default_factory=dict)
+    """The statistics that its layout counted."""
 
     def __repr__(self) -> str:
         return f"<Floor {self.number}, seed {self.seed}, {self.width}x{self.height}>"

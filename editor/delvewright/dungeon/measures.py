@@ -1,11 +1,12 @@
-"""What can be counted on a floor."""
+"""Measures a floor: the statistics that the plan shows and that a sweep compares."""
 
 import re
 from collections import Counter
 from typing import NamedTuple
 
 from delvewright.core import terrain
-from delvewright.core.grid import UNREACHED, Mask
+from delvewright.core.grid import Mask
+from delvewright.core.registry import Registry
 from delvewright.dungeon.floor import GUARD, LAIR, PATROL, Floor
 
 Measures = dict[str, float]
@@ -15,15 +16,20 @@ class Stat(NamedTuple):
     label: str
     meaning: str
     is_share: bool = False
+    layout: str = ""
+    """The layout that counts it, if it is not measured on every floor."""
 
     def format(self, value: float, decimals: int = 0, signed: bool = False) -> str:
-        sign = "+" * signed
+        sign = "+" if signed else ""
         if self.is_share:
             return f"{value:{sign}.1%}" if decimals or value % 1 else f"{value:{sign}.0%}"
         return f"{value:{sign},.{decimals}f}"
 
 
-STATS = {
+STATS: Registry[Stat] = Registry(
+    "statistic", "delvewright.dungeon.layouts", sort_key=lambda stat: stat.layout
+)
+_OF_EVERY_FLOOR = {
     "openShare": Stat("open", "The share of all squares that can be walked on.", is_share=True),
     "rooms": Stat("rooms", "Rooms, vaults among them."),
     "deadEnds": Stat("dead ends", "Rooms with one way in, and blind alleys up to 5 wide."),
@@ -40,15 +46,19 @@ STATS = {
     "twoFactions": Stat("2 factions", "Whether the floor has two factions.", is_share=True),
     "treasure": Stat("treasure", "Squares with treasure."),
     "traps": Stat("traps", "Squares with a trap."),
-    "abortedCrawlers": Stat("aborted C", "Births of crawlers that maxCrawlers refused."),
-    "abortedJumpers": Stat("aborted J", "Births of jumpers that maxCrawlers refused."),
 }
+for _name, _stat in _OF_EVERY_FLOOR.items():
+    STATS.add(_name, _stat)
+
+_OPEN_OR_COLUMN = terrain.PASSABLE + terrain.COLUMN
 _ALLEY_WIDTH = re.compile(rb"(?<=\0)\x01{1,5}(?=\0)")
 
 
 def measure(floor: Floor) -> Measures:
-    squares, roles = "".join(floor.rows), Counter(pack.role for pack in floor.packs)
-    without_columns = Mask(floor.rows, terrain.PASSABLE + terrain.COLUMN)
+    """Return each of STATS, in order. One that another layout counts is 0."""
+    squares = "".join(floor.rows)
+    roles = Counter(pack.role for pack in floor.packs)
+    without_columns = Mask(floor.rows, _OPEN_OR_COLUMN)
     one_way_in = sum(sum(mouth.is_way_in for mouth in room.mouths) == 1 for room in floor.rooms)
     return {
         "openShare": floor.passable.open.count(1) / len(squares),
@@ -67,51 +77,28 @@ def measure(floor: Floor) -> Measures:
         "twoFactions": int(len(floor.factions) == 2),
         "treasure": squares.count(terrain.TREASURE),
         "traps": squares.count(terrain.TRAP),
-        "abortedCrawlers": floor.aborted.crawlers,
-        "abortedJumpers": floor.aborted.jumpers,
+        **{name: floor.counts.get(name, 0) for name, stat in STATS.items() if stat.layout},
     }
 
 
 def _path_length(floor: Floor) -> int:
-    """0 if there is no such walk."""
-    up, down = floor.find(terrain.UP_STAIRS), floor.find(terrain.DOWN_STAIRS)
-    goal = floor.room_of_kind("goal")
-    if goal and goal.middle == down and goal.depth is not None:
-        return goal.depth
-    walk = floor.passable.distances([up])[floor.passable.index(down)] if up and down else UNREACHED
-    return max(0, walk)
+    """Return the walk between the stairs, or 0 if there is none."""
+    up = floor.find(terrain.UP_STAIRS)
+    down = floor.find(terrain.DOWN_STAIRS)
+    return max(0, floor.passable.distances([up])[floor.passable.index(down)]) if up and down else 0
 
 
 def _loops(mask: Mask) -> int:
-    """By Euler: holes = areas - squares + shared edges - 2x2 blocks."""
+    """Count the holes by Euler's formula: areas - squares + shared edges - 2x2 blocks."""
     squares = int.from_bytes(mask.open, "little")
-    across, down = squares & squares >> 8, squares & squares >> 8 * mask.stride
-    blocks = across & across >> 8 * mask.stride
-    edges = across.bit_count() + down.bit_count()
-    return _areas(mask) - squares.bit_count() + edges - blocks.bit_count()
-
-
-def _areas(mask: Mask) -> int:
-    """Floods a whole run of a row at a time."""
-    unvisited, areas, index = mask.open[:], 0, 0
-    while (index := unvisited.find(1, index)) >= 0:
-        areas, seeds = areas + 1, [index]
-        while seeds:
-            if unvisited[seed := seeds.pop()]:
-                start, end = unvisited.rfind(0, 0, seed) + 1, unvisited.find(0, seed)
-                unvisited[start:end] = bytes(end - start)
-                for shift in (-mask.stride, mask.stride):
-                    beside = start + shift
-                    while (beside := unvisited.find(1, beside, end + shift)) >= 0:
-                        seeds.append(beside)
-                        beside = unvisited.find(0, beside)
-    return areas
+    edges = sum((squares & squares >> 8 * move).bit_count() for move in (1, mask.stride))
+    areas = sum(1 for _ in mask.areas())
+    return areas - mask.open.count(1) + edges - mask.blocks(2).open.count(1)
 
 
 def _blind_alleys(floor: Floor, mask: Mask) -> int:
-    """Outside rooms: a narrow run with wall all along one side, and its twin on the other."""
-    columns = Mask(["".join(each) for each in zip(*floor.rows, strict=True)], "")
-    columns.open = bytearray().join(mask.open[x :: mask.stride] for x in range(mask.stride))
+    """Count the narrow runs outside rooms with wall along one side, and their twin on the other."""
+    columns = Mask(["".join(column) for column in zip(*floor.rows, strict=True)], _OPEN_OR_COLUMN)
     count = 0
     for grid, is_turned in ((mask, False), (columns, True)):
         for run in _ALLEY_WIDTH.finditer(grid.open):

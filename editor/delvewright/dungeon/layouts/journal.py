@@ -1,36 +1,58 @@
-"""A record of how a floor was built, kept only for someone who wants to watch."""
+"""The steps by which a floor was laid out, and their replay for the build view."""
 
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
-from delvewright.core.geometry import Heading, Square
+from delvewright.core import terrain
+from delvewright.core.geometry import Square
+from delvewright.dungeon.floor import Floor
 
 
-class Head(NamedTuple):
-    """Where a builder stands."""
+class Marker(NamedTuple):
+    """A sign for something at work on the floor, such as a crawler. Its group sets its colour."""
 
     at: Square
-    forward: Heading
-    generation: int
-    is_jumper: bool
+    label: str
+    group: int
 
 
 class Step(NamedTuple):
-    told: str
-    laid: tuple[tuple[Square, str], ...]
-    heads: tuple[tuple[int, Head | None], ...]
-    """The builders that were born or moved, by identity. None for one that died."""
+    text: str
+    laid: Sequence[tuple[Square, str]]
+    markers: Sequence[tuple[Hashable, Marker | None]]
+    """Those that appeared or moved, by identity. None for one that went."""
 
 
-class Journal:
-    def __init__(self) -> None:
-        self.steps: list[Step] = []
-        self.laid: list[tuple[Square, str]] = []
-        self.heads: list[tuple[int, Head | None]] = []
-        self.doings: list[str] = []
+class Replay:
+    """Shows a floor as it stood after any one of its steps."""
 
-    def close_step(self, subject: str) -> None:
-        *earlier, last = self.doings or [""]
-        doings = f"{', '.join(earlier)} and {last}" if earlier else last
-        told = f"{subject} {doings}".strip()
-        self.steps.append(Step(f"{told}.", tuple(self.laid), tuple(self.heads)))
-        self.laid, self.heads, self.doings = [], [], []
+    def __init__(self, steps: Sequence[Step], size: tuple[int, int], marker_key: str) -> None:
+        self.steps = steps
+        self.last = len(steps) - 1
+        self.marker_key = marker_key
+        self._size = size
+        self._rewind()
+        self.go_to(0)
+
+    def _rewind(self) -> None:
+        width, height = self._size
+        self._rows = [bytearray(terrain.FLOOR.encode() * width) for _ in range(height)]
+        self.markers: dict[Hashable, Marker] = {}
+        self.position = -1
+
+    def go_to(self, position: int) -> None:
+        position = max(0, min(self.last, position))
+        if position < self.position:
+            self._rewind()
+        for step in self.steps[self.position + 1 : position + 1]:
+            for (column, row), glyph in step.laid:
+                self._rows[row][column] = ord(glyph)
+            for identity, marker in step.markers:
+                self.markers.pop(identity, None)
+                if marker:
+                    self.markers[identity] = marker
+        self.position = position
+
+    @property
+    def floor(self) -> Floor:
+        return Floor(0, 1, tuple(row.decode() for row in self._rows), ())

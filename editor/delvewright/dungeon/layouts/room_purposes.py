@@ -1,120 +1,115 @@
-"""Gives the built rooms their purposes, by how deep each lies: stairs, the boss, locks and keys."""
+"""Gives a floor's rooms their purposes, by how deep each lies: stairs, the boss, locks and keys.
+
+Ties go to the room that the layout listed first.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from delvewright.core import terrain
-from delvewright.core.constants.table import Constants
-from delvewright.core.dice import Dice
+from delvewright.core.dice import Dice, key
 from delvewright.core.geometry import Square
-from delvewright.core.grid import Mask
-from delvewright.dungeon.floor import LAIR, Room
-from delvewright.dungeon.layouts.crawlers.rooms import Shell
-from delvewright.dungeon.layouts.site import Site
-from delvewright.dungeon.stamping.placement import Stamp
+from delvewright.core.grid import UNREACHED, Mask
+from delvewright.dungeon.floor import Room
+from delvewright.dungeon.layouts.site import RoomPlan, Site
+from delvewright.dungeon.room_finding import middle_of, mouths_of, reading_order
 
 _SMALLEST_BOSS_ROOM = 45
 
 
 def finish_rooms(
-    site: Site, shells: Sequence[Shell], stamps: Sequence[Stamp], constants: Constants
+    site: Site, plans: Sequence[RoomPlan], vault_rooms: Sequence[Room]
 ) -> tuple[tuple[Room, ...], dict[Square, Square]]:
-    """The rooms, vaults last, and the key of each locked door. Ties go to the room built first."""
-    start = min(shells, key=lambda shell: sum(shell.rect.middle), default=None)
-    up = start.rect.middle if start else next(filter(site.is_hall, site.bounds.squares()))
+    """Place the stairs, locks and keys. Return the rooms, vaults last, and each door's key."""
     passable = Mask(site.rows(), terrain.PASSABLE)
+    rooms, areas = _rooms_of(plans, site)
+    start = min(rooms, key=lambda room: sum(room.middle), default=None)
+    up = start.middle if start else _hall_squares(site, rooms)[0]
     walk = passable.distances([up])
 
     def depth_of(square: Square) -> int:
         return walk[passable.index(square)]
 
-    depths = {shell: depth_of(shell.rect.middle) for shell in shells}
-    goal = max(
-        (shell for shell in shells if shell is not start), key=depths.__getitem__, default=None
-    )
-    down = (
-        goal.rect.middle if goal else max(filter(site.is_hall, site.bounds.squares()), key=depth_of)
-    )
-    site.put(up, terrain.UP_STAIRS)
-    site.put(down, terrain.DOWN_STAIRS)
+    depths = {room.id: depth_of(room.middle) for room in rooms}
+    others = [room for room in rooms if depths[room.id]]
+    goal = max(others, key=lambda room: depths[room.id], default=None)
+    others = [room for room in others if room is not goal]
+    down = goal.middle if goal else max(_hall_squares(site, rooms), key=depth_of)
+    site.overwrite(up, terrain.UP_STAIRS)
+    site.overwrite(down, terrain.DOWN_STAIRS)
 
-    others = [shell for shell in shells if shell is not start and shell is not goal]
     boss = None
-    if Dice(site.identity, "boss").percent(constants.bossProb):
-        deep = (shell for shell in others if 2 * depths[shell] >= depth_of(down))
-        large = (shell for shell in deep if _area(shell) >= _SMALLEST_BOSS_ROOM)
-        boss = max(large, key=_area, default=None)
+    if Dice(site.identity, "boss").percent(site.constants.bossProb):
+        deep = (room for room in others if 2 * depths[room.id] >= depth_of(down))
+        large = (room for room in deep if areas[room.id] >= _SMALLEST_BOSS_ROOM)
+        boss = max(large, key=lambda room: areas[room.id], default=None)
 
-    def rolls_lock(shell: Shell) -> bool:
-        return shell is goal or Dice(shell.identity, "lock").percent(constants.lockProb)
-
-    locked = dict.fromkeys(
-        s for s in shells if s is not start and _has_only_doors(s) and rolls_lock(s)
-    )
-    unlocked = [shell for shell in others if shell not in locked]
+    to_lock = [room for room in rooms if room is not start and _wants_lock(room, goal, site)]
+    doors = [square for room in to_lock for mouth in room.mouths for square in mouth.squares]
+    keyless = passable.closed(doors).distances([up]) if doors else walk
+    unlocked = [room for room in others if keyless[passable.index(room.middle)] != UNREACHED]
+    purposes = {"start": [start], "goal": [goal], "boss": [boss], "locked": []}
     key_of_door: dict[Square, Square] = {}
-    for shell in locked:
-        shallower = [other for other in unlocked if depths[other] < depths[shell]]
-        key_of_door |= _lock(site, shell, [shallower, unlocked, [start] if start else []])
+    for room in to_lock:
+        shallower = [other for other in unlocked if depths[other.id] < depths[room.id]]
+        if keys := _lock(site, room, [shallower, unlocked, [start] if start else []]):
+            key_of_door |= keys
+            purposes["locked"].append(room)
 
-    rooms = []
-    purposes = {"start": start, "goal": goal, "boss": boss}
-    for shell in shells:
-        kinds = [shell.kind, *(kind for kind, chosen in purposes.items() if chosen is shell)]
-        mouths = tuple(mouth._replace(glyph=site.glyph_at(mouth.middle)) for mouth in shell.mouths)
-        if any(mouth.glyph == terrain.LOCKED_DOOR for mouth in mouths):
-            kinds.append("locked")
-        inside = frozenset(filter(passable.is_open, shell.rect.grown(-1).squares()))
-        rooms.append(
-            Room(
-                0,
-                shell.rect.middle,
-                tuple(kinds),
-                inside,
-                mouths,
-                depths[shell],
-                None,
-                shell.identity,
-            )
-        )
-    for stamp in stamps:
-        depth = min((depth_of(mouth.middle) for mouth in stamp.mouths), default=None)
-        rooms.append(
-            Room(
-                0,
-                stamp.rect.middle,
-                ("vault", LAIR) if stamp.is_lair else ("vault",),
-                stamp.squares,
-                stamp.mouths,
-                depth,
-                None,
-                stamp.identity,
-            )
-        )
-    return tuple(replace(room, id=number) for number, room in enumerate(rooms, 1)), key_of_door
+    finished = []
+    for room in rooms:
+        kinds = (*room.kinds, *(kind for kind, chosen in purposes.items() if room in chosen))
+        mouths = tuple(mouth._replace(glyph=site.glyph_at(mouth.middle)) for mouth in room.mouths)
+        finished.append(replace(room, kinds=kinds, mouths=mouths, depth=depths[room.id]))
+    for room in vault_rooms:
+        depth = min((depth_of(mouth.middle) for mouth in room.mouths), default=None)
+        finished.append(replace(room, id=len(finished) + 1, depth=depth))
+    return tuple(finished), key_of_door
 
 
-def _area(shell: Shell) -> int:
-    return (shell.rect.width - 2) * (shell.rect.height - 2)
+def _rooms_of(plans: Sequence[RoomPlan], site: Site) -> tuple[list[Room], dict[int, int]]:
+    """Return a room for each plan that has open ground, and by id their areas, columns and all."""
+    open_ground = Mask(site.rows(), terrain.OPEN)
+    rooms: list[Room] = []
+    areas = {}
+    for plan in plans:
+        squares = frozenset(filter(open_ground.is_open, reading_order(plan.squares)))
+        if squares:
+            middle = middle_of(squares)
+            mouths = plan.mouths or mouths_of(plan.squares, site.glyph_at)
+            identity = plan.identity or key(site.identity, "room", *middle)
+            room = Room(len(rooms) + 1, middle, (plan.kind,), squares, mouths, identity=identity)
+            rooms.append(room)
+            areas[room.id] = len(plan.squares)
+    return rooms, areas
 
 
-def _has_only_doors(shell: Shell) -> bool:
-    return all(mouth.glyph == terrain.DOOR for mouth in shell.mouths)
+def _hall_squares(site: Site, rooms: Sequence[Room]) -> list[Square]:
+    """Return the floor outside every room and vault, or if there is none, that inside rooms."""
+    in_vaults = {square for vault in site.vaults for square in vault.squares()}
+    squares = (at for at in site.bounds.squares() if at not in in_vaults)
+    floor = [at for at in squares if site.glyph_at(at) == terrain.FLOOR]
+    return [at for at in floor if not any(at in room.squares for room in rooms)] or floor
 
 
-def _lock(
-    site: Site, shell: Shell, hiding_places: Sequence[Sequence[Shell]]
-) -> dict[Square, Square]:
-    """Hides the key in the first group of rooms that has a free square, and locks the doors."""
-    dice = Dice(shell.identity, "key")
+def _wants_lock(room: Room, goal: Room | None, site: Site) -> bool:
+    if any(mouth.glyph != terrain.DOOR for mouth in room.mouths):
+        return False
+    return room is goal or Dice(room.identity, "lock").percent(site.constants.lockProb)
+
+
+def _lock(site: Site, room: Room, hiding_places: Sequence[Sequence[Room]]) -> dict[Square, Square]:
+    """Hide a key in the first group of rooms that has a free square, and lock the room's doors."""
+    dice = Dice(room.identity, "key")
+    doors = [square for mouth in room.mouths for square in mouth.squares]
     for group in hiding_places:
         first = dice.below(len(group))
-        for offset in range(len(group)):
-            inside = group[(first + offset) % len(group)].rect.grown(-1).squares()
-            if free := [square for square in inside if site.glyph_at(square) == terrain.FLOOR]:
-                key = dice.pick(free)
-                site.put(key, terrain.KEY)
-                for mouth in shell.mouths:
-                    site.put(mouth.middle, terrain.LOCKED_DOOR)
-                return {mouth.middle: key for mouth in shell.mouths}
+        for other in (*group[first:], *group[:first]):
+            free = [at for at in reading_order(other.squares) if site.glyph_at(at) == terrain.FLOOR]
+            if free:
+                key_square = dice.pick(free)
+                site.overwrite(key_square, terrain.KEY)
+                for door in doors:
+                    site.overwrite(door, terrain.LOCKED_DOOR)
+                return dict.fromkeys(doors, key_square)
     return {}

@@ -1,105 +1,101 @@
-"""A floor while it is being built."""
+"""What a layout is given to work on, and what it may hand back."""
 
-from array import array
+from collections import Counter
+from collections.abc import Collection, Hashable, Sequence
+from typing import NamedTuple
 
 from delvewright.core import terrain
-from delvewright.core.geometry import Heading, Rect, Square
-from delvewright.dungeon.layouts.journal import Journal
+from delvewright.core.constants.table import Constants
+from delvewright.core.dice import Dice
+from delvewright.core.errors import InputError
+from delvewright.core.geometry import Rect, Square
+from delvewright.dungeon.floor import Mouth
+from delvewright.dungeon.layouts.journal import Marker, Step
 
-HALL, PLAIN_WALL, OTHER = b".#x"
-"""What a square is to the builders. OTHER is a column, a mouth, or inside a room or vault."""
+_LAYOUT_GLYPHS = tuple("#%.+:_~o")
+"""Stairs, locks, keys, treasure, traps and monsters are for the shared passes to place."""
 
-BORDER_PIECE, _NO_PIECE = 0, -1
+
+class RoomPlan(NamedTuple):
+    """A room that a layout made, of any shape. Its squares are those inside its walls."""
+
+    squares: Collection[Square]
+    kind: str = "room"
+    mouths: tuple[Mouth, ...] = ()
+    """They are found, if none are given."""
+    identity: int | None = None
+    """What its dice are keyed by. Its middle decides, if None."""
 
 
 class Site:
+    """A floor while it is laid out. It starts open, but for its border and its vaults."""
+
     def __init__(
-        self, width: int, height: int, identity: int, journal: Journal | None = None
+        self, bounds: Rect, identity: int, constants: Constants, is_recording: bool = False
     ) -> None:
-        self.journal = journal
-        self.width, self.height, self.identity = width, height, identity
-        self.glyphs = bytearray(terrain.FLOOR.encode() * (width * height))
-        self.uses = bytearray([HALL]) * (width * height)
+        self.bounds = bounds
+        self.width = bounds.width
+        self.height = bounds.height
+        self.identity = identity
+        self.constants = constants
+        self.vaults: list[Rect] = []
+        self.reserved = {square for square, _ in bounds.edge()}
+        """The squares that a layout cannot change: the border, each vault and the way round it."""
         self.warnings: list[str] = []
-        # Blocked squares again as bits, so that a look ahead is a few integer operations.
-        self._blocked_in_row = [0] * height
-        self._blocked_in_column = [0] * width
-        self._piece_at = array("i", [_NO_PIECE]) * (width * height)
-        self._parent_piece = [BORDER_PIECE]
-        for square, _ in self.bounds.edge():
-            self.lay_wall(square, BORDER_PIECE)
-        self.tell("The floor starts open, with a wall round it")
+        self.counts: Counter[str] = Counter()
+        self.is_recording = is_recording
+        self.steps: list[Step] = []
+        self.unrecorded: list[tuple[Square, str]] = []
+        self._markers: list[tuple[Hashable, Marker | None]] = []
+        self._rows = [bytearray(terrain.FLOOR.encode() * self.width) for _ in range(self.height)]
+        for square, _ in bounds.edge():
+            self.overwrite(square, terrain.WALL)
+        self.end_step("The floor starts open, with a wall round it")
 
-    def tell(self, what: str) -> None:
-        """Ends a step of the journal."""
-        if self.journal:
-            self.journal.close_step(what)
-
-    @property
-    def bounds(self) -> Rect:
-        return Rect(0, 0, self.width, self.height)
+    def dice(self, *purpose: int | str) -> Dice:
+        """Return dice that depend only on the seed, the floor's number and this purpose."""
+        return Dice(self.identity, "layout", *purpose)
 
     def rows(self) -> tuple[str, ...]:
-        text = self.glyphs.decode()
-        return tuple(text[start : start + self.width] for start in range(0, len(text), self.width))
+        return tuple(row.decode() for row in self._rows)
 
     def glyph_at(self, square: Square) -> str:
-        return chr(self.glyphs[square[1] * self.width + square[0]])
-
-    def is_hall(self, square: Square) -> bool:
-        return self.uses[square[1] * self.width + square[0]] == HALL
-
-    def put(self, square: Square, glyph: str, use: int = OTHER) -> None:
-        """Sets a square, which from now on blocks every builder."""
         column, row = square
-        self.glyphs[row * self.width + column] = ord(glyph)
-        self.uses[row * self.width + column] = use
-        self._blocked_in_row[row] |= 1 << column
-        self._blocked_in_column[column] |= 1 << row
-        if self.journal:
-            self.journal.laid.append((square, glyph))
+        if not (0 <= column < self.width and 0 <= row < self.height):
+            raise InputError(f"{column},{row} is off the {self.width}x{self.height} floor")
+        return chr(self._rows[row][column])
 
-    def clear_for_room(self, inside: Rect) -> None:
-        """Takes it out of the halls. Its wall keeps the builders off."""
-        for row in range(inside.top, inside.bottom + 1):
-            start = row * self.width + inside.left
-            self.uses[start : start + inside.width] = bytes([OTHER]) * inside.width
+    def put(self, square: Square, glyph: str) -> None:
+        """Set one square, unless it is reserved."""
+        old_glyph = self.glyph_at(square)
+        if glyph not in _LAYOUT_GLYPHS:
+            allowed = " ".join(_LAYOUT_GLYPHS)
+            raise InputError(f"{glyph!r} at {square[0]},{square[1]} is not one of {allowed}")
+        self.overwrite(square, old_glyph if square in self.reserved else glyph)
 
-    def lay_wall(self, square: Square, piece: int) -> None:
-        self.put(square, terrain.WALL, PLAIN_WALL)
-        self._piece_at[square[1] * self.width + square[0]] = piece
+    def draw(self, rows: Sequence[Sequence[str]]) -> None:
+        """Set every square that is not reserved, from rows that are the size of the floor."""
+        if len(rows) != self.height or any(len(row) != self.width for row in rows):
+            raise InputError(f"it must draw {self.height} rows of {self.width} squares")
+        for column, row in self.bounds.squares():
+            square = (column, row)
+            if square not in self.reserved and rows[row][column] != self.glyph_at(square):
+                self.put(square, rows[row][column])
 
-    def new_piece(self) -> int:
-        self._parent_piece.append(len(self._parent_piece))
-        return self._parent_piece[-1]
+    def overwrite(self, square: Square, glyph: str) -> None:
+        """Set any square to any glyph, as only the shared passes may."""
+        self._rows[square[1]][square[0]] = ord(glyph)
+        if self.is_recording:
+            self.unrecorded.append((square, glyph))
 
-    def piece_at(self, square: Square) -> int | None:
-        """The connected piece of plain wall that the square is part of."""
-        piece = self._piece_at[square[1] * self.width + square[0]]
-        return None if piece == _NO_PIECE else self.root(piece)
+    def mark(self, identity: Hashable, at: Square | None, label: str = "", group: int = 0) -> None:
+        """Show or move a marker of two characters in the build view. With no square, remove it."""
+        if self.is_recording:
+            self._markers.append((identity, Marker(at, label, group) if at else None))
 
-    def root(self, piece: int) -> int:
-        parents = self._parent_piece
-        while parents[piece] != piece:
-            parents[piece] = parents[parents[piece]]
-            piece = parents[piece]
-        return piece
-
-    def unite(self, piece: int, other: int) -> None:
-        self._parent_piece[self.root(piece)] = self.root(other)
-
-    def free(self, square: Square, heading: Heading, margin: int) -> int:
-        """How many rows ahead are wholly clear, in a lane with `margin` squares on each side."""
-        if heading[0]:
-            along, across, lines = square[0], square[1], self._blocked_in_row
-        else:
-            along, across, lines = square[1], square[0], self._blocked_in_column
-        if across < margin or across + margin >= len(lines):
-            return 0
-        blocked = 0
-        for bits in lines[across - margin : across + margin + 1]:
-            blocked |= bits
-        if sum(heading) > 0:
-            beyond = blocked >> (along + 1)
-            return max((beyond & -beyond).bit_length() - 1, 0)
-        return along - (blocked & ((1 << along) - 1)).bit_length()
+    def end_step(self, sentence: str) -> None:
+        """Make all that changed since the last step into one step of the build view."""
+        if self.is_recording:
+            self.steps.append(Step(f"{sentence}.", self.unrecorded, self._markers))
+            self.unrecorded = []
+            self._markers = []

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from delvewright.core import limits, terrain
 from delvewright.core.arguments import SEED_RANGE
-from delvewright.core.constants.table import Value, named
+from delvewright.core.constants.table import Value, require_constant
 from delvewright.core.errors import InputError, did_you_mean
 from delvewright.core.files import read_bytes
 from delvewright.core.geometry import Square
@@ -165,7 +165,7 @@ def _settings(table: Table) -> tuple[tuple[str, Value], ...]:
     settings = []
     for name, value in table.values.items():
         try:
-            constant = named(name)
+            constant = require_constant(name)
             settings.append((constant.name, constant.checked(value)))
         except InputError as error:
             raise table.place(name).error(str(error)) from None

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from delvewright.core.constants.table import Constants, differences
+from delvewright.core.constants.table import DEFAULTS, Constants
 from delvewright.core.geometry import Square
 from delvewright.core.toml.writer import assignment, joined, map_assignment, table
 from delvewright.dungeon.bestiary import Species, built_in_bestiary, species_values
-from delvewright.dungeon.drawn import read_drawn
 from delvewright.dungeon.floor import Floor
+from delvewright.dungeon.room_finding import read_drawn
 from delvewright.dungeon.sheet.model import ROOM_MARKS, Order, PartyPlan, Sheet
 from delvewright.dungeon.sheet.pack_tables import pack_values
 from delvewright.dungeon.sheet.reader import FORMAT
@@ -25,7 +25,7 @@ def sheet_text(sheet: Sheet, constants: Constants, floors: Sequence[Floor]) -> s
     parts = ["\n".join(assignment(*pair) for pair in top.items())]
     if sheet.overlays != Sheet.overlays:
         parts[0] += f"\n{assignment('show', sheet.overlays)}"
-    if changes := differences(constants):
+    if changes := constants.changes_from(DEFAULTS):
         parts.append(table("[constants]", changes))
     members = (name for floor in floors for pack in floor.packs for name in pack.members)
     for species in map(sheet.bestiary.__getitem__, dict.fromkeys(members)):

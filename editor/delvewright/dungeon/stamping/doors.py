@@ -1,4 +1,4 @@
-"""Ways into a vault that its own game has, and a floor would lack.
+"""Opens the ways into a vault that its own game has, and a floor would lack.
 
 In the Angband family a corridor pierces the outer wall, and the player digs through the rest.
 Nobody digs here, so shut doors stand for both. Nobody slips between two corners either.
@@ -11,6 +11,7 @@ from itertools import product
 from delvewright.core import terrain
 from delvewright.core.dice import Dice
 from delvewright.core.geometry import HEADINGS, Rect, Square, ahead
+from delvewright.core.grid import flood
 
 _MOST_OUTER_DOORS = 3
 
@@ -18,7 +19,7 @@ _MOST_OUTER_DOORS = 3
 def open_up(
     rows: list[list[str]], outer_wall: Collection[Square], dice: Dice, diagonals: bool
 ) -> None:
-    """Digs only where there is an outer wall to pierce, or most of the vault is shut in."""
+    """Open the rows up, digging only if there is an outer wall, or most of them is shut in."""
     digger = _Digger(rows, diagonals)
     reached = sum(digger.glyph(square) != terrain.OUTSIDE for square in digger.reached)
     in_all = sum(glyph in terrain.PASSABLE for row in rows for glyph in row)
@@ -28,7 +29,8 @@ def open_up(
     # The rest is dug to from inside, and through the outer wall only for want of that.
     for spared in (outer_wall, ()):
         reached = 0
-        while reached < (reached := len(digger.reached)):
+        while reached < len(digger.reached):
+            reached = len(digger.reached)
             if diagonals:
                 digger.open_corners(digger.reached)
             if digs:
@@ -41,11 +43,11 @@ def _beside(square: Square) -> list[Square]:
 
 class _Digger:
     def __init__(self, rows: list[list[str]], diagonals: bool) -> None:
-        self._rows, self._diagonals = rows, diagonals
-        self._bounds = bounds = Rect(0, 0, len(rows[0]), len(rows))
-        self._open = terrain.PASSABLE + terrain.OUTSIDE
+        self._rows = rows
+        self._diagonals = diagonals
+        self._bounds = Rect(0, 0, len(rows[0]), len(rows))
         self.reached: dict[Square, None] = {}
-        self._spread(ahead(square, way) for square, way in bounds.edge())
+        self._spread(ahead(square, way) for square, way in self._bounds.edge())
 
     def glyph(self, square: Square) -> str:
         return self._rows[square[1]][square[0]] if self._bounds.holds(square) else terrain.OUTSIDE
@@ -53,20 +55,19 @@ class _Digger:
     def _is_shut_in(self, square: Square) -> bool:
         return square not in self.reached and self.glyph(square) in terrain.PASSABLE
 
+    def _can_enter(self, square: Square) -> bool:
+        is_open = self.glyph(square) in terrain.PASSABLE + terrain.OUTSIDE
+        return is_open and self._bounds.holds(square) and square not in self.reached
+
     def _spread(self, starts: Iterable[Square]) -> list[Square]:
-        found = list(starts)
+        found = flood(starts, self._can_enter)
         self.reached |= dict.fromkeys(found)
-        for square in found:
-            for beside in filter(self._bounds.holds, _beside(square)):
-                if beside not in self.reached and self.glyph(beside) in self._open:
-                    self.reached[beside] = None
-                    found.append(beside)
         return found
 
     def _dig(self, squares: list[Square]) -> list[Square]:
-        """A door, and a passage behind it. Gives all that is newly reached."""
-        for place, (column, row) in enumerate(squares):
-            self._rows[row][column] = terrain.FLOOR if place else terrain.DOOR
+        """Dig a door and a passage behind it. Return all that is newly reached."""
+        for index, (column, row) in enumerate(squares):
+            self._rows[row][column] = terrain.FLOOR if index else terrain.DOOR
         return self._spread(squares)
 
     def pierce(self, dice: Dice) -> None:
@@ -80,12 +81,12 @@ class _Digger:
         doors: list[Square] = []
         wanted = dice.between(1, _MOST_OUTER_DOORS)
         for wall in dice.shuffled(dict.fromkeys(walls)):
-            if len(doors) < wanted and not any(each in doors for each in _beside(wall)):
+            if len(doors) < wanted and not any(square in doors for square in _beside(wall)):
                 doors.append(wall)
                 self._dig([wall])
 
     def tunnel(self, spared: Collection[Square]) -> None:
-        """Digs to each shut-in part by the thinnest wall, nearest first."""
+        """Dig to each shut-in part by the thinnest wall, nearest first."""
         came_from: dict[Square, Square] = {}
         queue = deque(self.reached)
         while queue:
@@ -110,7 +111,7 @@ class _Digger:
         return any(map(self._is_shut_in, around))
 
     def open_corners(self, near: Iterable[Square]) -> list[Square]:
-        """Takes one wall from each diagonal step that is the only way on."""
+        """Take one wall from each diagonal step that is the only way on."""
         squares = [square for square in near if self._bounds.holds(square)]
         for column, row in squares:
             for across, down in product((-1, 1), repeat=2):

@@ -36,7 +36,7 @@ def floor_rows(vault: Vault, identity: int, depth: int, others: tuple[Vault, ...
     """Neither turned nor mirrored. Subvaults come from `others`."""
     outer_wall: set[Square] = set()
     if vault.dialect == Kharne.name:  # Its glyphs are a floor's, and this needs no NumPy.
-        known = {*GLYPHS, terrain.OUTSIDE}
+        known = {*GLYPHS, terrain.OUTSIDE} & terrain.NAMES.keys()
         rows = [[g if g in known else terrain.FLOOR for g in row] for row in vault.rows]
     else:
         # A Crawl map with no depth of the main dungeon is rolled on a level of its own branch.

@@ -4,77 +4,58 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from delvewright.core.errors import InputError
 from delvewright.core.geometry import Square
 from delvewright.core.space import bearing
 from delvewright.dungeon.floor import Pack
-from delvewright.dungeon.sheet.pack_tables import PackReader
 from delvewright.vault.dialects.base import Facts
-from delvewright.vault.dialects.common.dialect import Common, vault_table
-from delvewright.vault.model import Vault
 from delvewright.vault.turning import Grid, as_the_game_may, turned
 
-_UNIT = (((0, 0), (1, 0)), ((0, 1), (1, 1)))
+_CORNERS = (((0, 0), (1, 0)), ((0, 1), (1, 1)))
 
 
-class Turn:
-    """One of a rectangle's eight orientations, told by what it does to a 2x2 grid."""
+class Orientation:
+    """One of a rectangle's eight orientations, read from where it takes the four corners."""
 
-    def __init__(self, upright: tuple[int, int], unit: Grid[Square], words: Sequence[str]) -> None:
+    def __init__(self, size: tuple[int, int], corners: Grid[Square], words: Sequence[str]) -> None:
+        top_left, top_right = corners[0]
         self.words = tuple(words)
-        (x, y), (right_x, right_y), (below_x, below_y) = unit[0][0], unit[0][1], unit[1][0]
-        self._origin = x * (upright[0] - 1), y * (upright[1] - 1)
-        self._across, self._down = (right_x - x, right_y - y), (below_x - x, below_y - y)
-        self.size = upright if self._across[0] else upright[::-1]
+        self._drawn_size = size
+        self._flips_columns, self._flips_rows = top_left
+        self._swaps_axes = top_left[0] == top_right[0]
+        self.size = self._swapped(size)
+
+    def _swapped(self, pair: tuple[int, int]) -> tuple[int, int]:
+        return pair[::-1] if self._swaps_axes else pair
+
+    def _flipped(self, square: Square) -> Square:
+        width, height = self._drawn_size
+        column = width - 1 - square[0] if self._flips_columns else square[0]
+        row = height - 1 - square[1] if self._flips_rows else square[1]
+        return column, row
 
     def source_of(self, square: Square) -> Square:
-        x, y = (
-            origin + square[0] * across + square[1] * down
-            for origin, across, down in zip(self._origin, self._across, self._down, strict=True)
-        )
-        return x, y
+        """Return the square of the vault as drawn that comes to lie here."""
+        return self._flipped(self._swapped(square))
 
-    def _vector(self, x: float, y: float) -> tuple[float, float]:
-        return x * self._across[0] + y * self._across[1], x * self._down[0] + y * self._down[1]
-
-    def square(self, source: Square) -> Square:
-        column, row = self._vector(source[0] - self._origin[0], source[1] - self._origin[1])
-        return int(column), int(row)
-
-    def facing(self, degrees: float) -> float:
-        angle = math.radians(degrees)
-        return round(bearing(*self._vector(math.cos(angle), math.sin(angle))), 6) % 360
-
-    def applied(self, rows: Sequence[str]) -> list[str]:
+    def turn_rows(self, rows: Sequence[str]) -> list[str]:
         width, height = self.size
         sources = ((self.source_of((c, r)) for c in range(width)) for r in range(height))
         return ["".join(rows[y][x] for x, y in row) for row in sources]
 
-
-def turns_of(size: tuple[int, int], facts: Facts, identity: int) -> Iterator[Turn]:
-    """The rolled one; then, in case that does not fit, the same a quarter round."""
-    unit, words = as_the_game_may(_UNIT, facts, identity)
-    yield Turn(size, unit, words)
-    if facts.turns:
-        yield (
-            Turn(size, _UNIT, []) if "turned" in words else Turn(size, turned(_UNIT), ["turned"])
-        )
+    def turn_pack(self, pack: Pack) -> Pack:
+        at, *route = (self._swapped(self._flipped(square)) for square in (pack.at, *pack.route))
+        angle = math.radians(pack.facing)
+        x = -math.cos(angle) if self._flips_columns else math.cos(angle)
+        y = -math.sin(angle) if self._flips_rows else math.sin(angle)
+        facing = bearing(y, x) if self._swaps_axes else bearing(x, y)
+        return replace(pack, at=at, facing=round(facing, 6) % 360, route=tuple(route))
 
 
-def packs_of(vault: Vault, turn: Turn, warnings: list[str]) -> list[Pack]:
-    if vault.dialect != Common.name:
-        return []
-    try:
-        written = PackReader(None).packs(vault_table(vault.text))
-    except InputError as error:
-        warnings.append(f"vault {vault.name}: {error.problems[0].message}; its packs are left out")
-        return []
-    return [
-        replace(
-            pack,
-            at=turn.square(pack.at),
-            facing=turn.facing(pack.facing),
-            route=tuple(map(turn.square, pack.route)),
-        )
-        for pack in (plan.pack for plan in written)
-    ]
+def orientations(size: tuple[int, int], facts: Facts, identity: int) -> Iterator[Orientation]:
+    """Yield the rolled orientation, then one at right angles in case that does not fit."""
+    corners, words = as_the_game_may(_CORNERS, facts, identity)
+    yield Orientation(size, corners, words)
+    if "turned" in words:
+        yield Orientation(size, _CORNERS, [])
+    elif facts.turns:
+        yield Orientation(size, turned(_CORNERS), ["turned"])

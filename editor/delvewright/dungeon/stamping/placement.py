@@ -4,18 +4,30 @@ import math
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 from delvewright.core import terrain
 from delvewright.core.cancellation import raise_if_cancelled
-from delvewright.core.constants.table import Constants
 from delvewright.core.dice import Dice, key
+from delvewright.core.errors import InputError
 from delvewright.core.geometry import Rect, Square
 from delvewright.core.grid import UNREACHED, Mask
-from delvewright.dungeon.floor import LAIR, MAX_LEVEL, Mouth, Pack, Spawn, StampedVault, area_share
+from delvewright.dungeon.floor import (
+    LAIR,
+    MAX_LEVEL,
+    Mouth,
+    Pack,
+    Room,
+    Spawn,
+    StampedVault,
+    area_share,
+)
 from delvewright.dungeon.layouts.site import Site
+from delvewright.dungeon.sheet.pack_tables import PackReader
 from delvewright.dungeon.stamping.glyphs import floor_rows
-from delvewright.dungeon.stamping.orientation import Turn, packs_of, turns_of
-from delvewright.dungeon.stocking.random_glyphs import rolled
+from delvewright.dungeon.stamping.orientation import Orientation, orientations
+from delvewright.dungeon.stocking.random_glyphs import roll_glyphs
+from delvewright.vault.dialects.common.dialect import Common, vault_table
 from delvewright.vault.model import Vault
 
 _TRIES = 50
@@ -39,50 +51,43 @@ class VaultPool:
         return self, tuple((v.dialect, v.variant, v.source.text) for v in self.vaults)
 
 
-@dataclass(frozen=True)
-class Stamp:
+class Stamp(NamedTuple):
+    """What a vault adds to a floor. Its room has no id or depth yet."""
+
     summary: StampedVault
-    identity: int
-    rect: Rect
-    mouths: tuple[Mouth, ...]
-    squares: frozenset[Square]
-    """Those that can be walked to."""
+    room: Room
     spawns: tuple[Spawn, ...]
     packs: tuple[Pack, ...]
-    is_lair: bool
 
 
-def stamp_vaults(site: Site, pool: VaultPool, depth: int, constants: Constants) -> list[Stamp]:
-    stamps: list[Stamp] = []
-    margin = constants.minCorrWidth
-    space = site.bounds.grown(-1 - margin)
-    for number, vault in enumerate(_drawn(site, pool, depth, constants, space)):
+def stamp_vaults(site: Site, pool: VaultPool, depth: int) -> list[Stamp]:
+    stamps = []
+    space = site.bounds.grown(-1 - site.constants.minCorrWidth)
+    for number, vault in enumerate(_choose_vaults(site, pool, depth, space)):
         raise_if_cancelled()
         identity = key(site.identity, "vault", number)
         rows = floor_rows(vault, identity, depth, pool.vaults)  # Lua can make a map grow.
-        turns = turns_of((len(rows[0]), len(rows)), vault.facts, identity)
-        turn = next((each for each in turns if _fits(each.size, space)), None)
-        if turn and (
-            rect := _find_place(space, turn.size, margin, stamps, Dice(identity, "place"))
-        ):
-            stamps.append(_stamp(site, vault, turn.applied(rows), turn, rect, identity))
-            site.tell(f"The vault {vault.name} is stamped")
+        turns = orientations((len(rows[0]), len(rows)), vault.facts, identity)
+        turn = next((turn for turn in turns if _fits(turn.size, space)), None)
+        if turn and (rect := _find_place(site, space, turn.size, Dice(identity, "place"))):
+            stamps.append(_stamp(site, vault, turn.turn_rows(rows), turn, rect, identity))
+            site.vaults.append(rect)
+            site.reserved.update(rect.grown(1).squares())
+            site.end_step(f"The vault {vault.name} is stamped")
         else:
             site.warnings.append(f"{_named(vault)} found no place: not stamped")
     return stamps
 
 
 def suits_depth(vault: Vault, depth: int) -> bool:
-    """A game may be deeper than 20 floors. What it keeps for further down suits the last."""
+    """Return whether it belongs at a depth. What a deeper game keeps for below suits the last."""
     facts = vault.facts
     return min(facts.shallowest or 1, MAX_LEVEL) <= depth <= (facts.deepest or depth)
 
 
-def _drawn(
-    site: Site, pool: VaultPool, depth: int, constants: Constants, space: Rect
-) -> Iterator[Vault]:
-    """By weight, and none twice."""
-    wanted = math.ceil(constants.vaultsPerFloor * area_share(site.width, site.height))
+def _choose_vaults(site: Site, pool: VaultPool, depth: int, space: Rect) -> Iterator[Vault]:
+    """Draw the floor's vaults by weight, and none twice."""
+    wanted = math.ceil(site.constants.vaultsPerFloor * area_share(site.width, site.height))
     suited = mapped = [vault for vault in pool.vaults if vault.width]
     if pool.insisted:
         wanted = len(mapped)
@@ -92,11 +97,12 @@ def _drawn(
         return
     if not suited:
         site.warnings.append(_why_none_suits(mapped, depth))
-    fitting, too_big = [], []
+    fitting = []
+    too_big = []
     for vault in suited:
         upright = _fits((vault.width, vault.height), space)
         if upright or (vault.facts.turns and _fits((vault.height, vault.width), space)):
-            fitting.append((vault, max(1, vault.facts.weight)))
+            fitting.append(vault)
         else:
             too_big.append(vault)
     if too_big and len(fitting) < wanted:
@@ -104,15 +110,15 @@ def _drawn(
         site.warnings.append(f"{_named(too_big[0])} found no place{more}: not stamped")
     dice = Dice(site.identity, "vaults")
     for _ in range(min(wanted, len(fitting))):
-        place = dice.weighted([(place, weight) for place, (_, weight) in enumerate(fitting)])
-        yield fitting.pop(place)[0]
+        weights = [(index, max(1, vault.facts.weight)) for index, vault in enumerate(fitting)]
+        yield fitting.pop(dice.weighted(weights))
 
 
 def _why_none_suits(vaults: Sequence[Vault], depth: int) -> str:
     depths = range(1, MAX_LEVEL + 1)
     drawable = [vault for vault in vaults if vault.facts.weight]
-    served = [each for each in depths if any(suits_depth(vault, each) for vault in drawable)]
-    nearest = min(served, key=lambda each: abs(each - depth), default=None)
+    served = [other for other in depths if any(suits_depth(vault, other) for vault in drawable)]
+    nearest = min(served, key=lambda other: abs(other - depth), default=None)
     cause = f"the nearest depth that has one is {nearest}" if nearest else "no depth has one"
     return f"no vault suits depth {depth}, of the {len(vaults):,} given: {cause}"
 
@@ -125,30 +131,30 @@ def _fits(size: tuple[int, int], space: Rect) -> bool:
     return size[0] <= space.width and size[1] <= space.height
 
 
-def _find_place(
-    space: Rect, size: tuple[int, int], margin: int, earlier: Sequence[Stamp], dice: Dice
-) -> Rect | None:
+def _find_place(site: Site, space: Rect, size: tuple[int, int], dice: Dice) -> Rect | None:
     for _ in range(_TRIES):
         left = space.left + dice.between(0, space.width - size[0])
         top = space.top + dice.between(0, space.height - size[1])
         rect = Rect(left, top, *size)
-        if not any(map(rect.grown(margin).overlaps, (stamp.rect for stamp in earlier))):
+        if not any(map(rect.grown(site.constants.minCorrWidth).overlaps, site.vaults)):
             return rect
     return None
 
 
 def _stamp(
-    site: Site, vault: Vault, drawn: Sequence[str], turn: Turn, rect: Rect, identity: int
+    site: Site, vault: Vault, drawn: Sequence[str], turn: Orientation, rect: Rect, identity: int
 ) -> Stamp:
     def placed(square: Square) -> Square:
         return rect.left + square[0], rect.top + square[1]
 
-    rows, spawns = rolled([row.replace(terrain.OUTSIDE, terrain.FLOOR) for row in drawn], identity)
+    filled = [row.replace(terrain.OUTSIDE, terrain.FLOOR) for row in drawn]
+    rows, spawns = roll_glyphs(filled, identity)
     outline = Rect(0, 0, rect.width, rect.height)
     passable = Mask(rows, terrain.PASSABLE)
     entrances = {square: way for square, way in outline.edge() if passable.is_open(square)}
     walk = passable.distances(entrances)
-    reached, sealed = set(), []
+    reached = set()
+    sealed = []
     for square in outline.squares():
         glyph = rows[square[1]][square[0]]
         if walk[passable.index(square)] != UNREACHED:
@@ -158,29 +164,39 @@ def _stamp(
         elif passable.is_open(square):
             sealed.append(turn.source_of(square))
             glyph = glyph if glyph == terrain.DOOR else terrain.FLOOR
-        site.put(placed(square), glyph)
+        site.overwrite(placed(square), glyph)
     if sealed:
         site.warnings.append(
             "vault {} is sealed off at its square {},{}".format(vault.name, *min(sealed))
             + f" ({len(sealed)} in all): nothing is placed there"
         )
     packs = []
-    for pack in packs_of(vault, turn, site.warnings):
+    for written in _written_packs(vault, site.warnings):
+        pack = turn.turn_pack(written)
         if (at := placed(pack.at)) in reached and site.glyph_at(at) in terrain.OPEN:
             packs.append(replace(pack, at=at, route=tuple(map(placed, pack.route))))
         else:
-            source = "{},{}".format(*turn.source_of(pack.at))
+            source = "{},{}".format(*written.at)
             site.warnings.append(
                 f"vault {vault.name}: its pack at {source} is not on open floor that can be"
                 " reached, and is left out"
             )
+    is_lair = LAIR in (*map(str.casefold, vault.facts.tags), *(pack.role for pack in packs))
+    kinds = ("vault", LAIR) if is_lair else ("vault",)
+    mouths = tuple(Mouth(rows[at[1]][at[0]], (placed(at),), way) for at, way in entrances.items())
     return Stamp(
-        StampedVault(vault.name, rect[:2], rect.width, rect.height, turn.words),
-        identity,
-        rect,
-        tuple(Mouth(rows[at[1]][at[0]], (placed(at),), way) for at, way in entrances.items()),
-        frozenset(reached),
+        StampedVault(vault.name, (rect.left, rect.top), rect.width, rect.height, turn.words),
+        Room(0, rect.middle, kinds, frozenset(reached), mouths, identity=identity),
         tuple(Spawn(placed(at), levels) for at, levels in spawns if placed(at) in reached),
         tuple(packs),
-        LAIR in (*map(str.casefold, vault.facts.tags), *(pack.role for pack in packs)),
     )
+
+
+def _written_packs(vault: Vault, warnings: list[str]) -> list[Pack]:
+    if vault.dialect != Common.name:
+        return []
+    try:
+        return [plan.pack for plan in PackReader(None).packs(vault_table(vault.text))]
+    except InputError as error:
+        warnings.append(f"vault {vault.name}: {error.problems[0].message}; its packs are left out")
+        return []

@@ -1,4 +1,4 @@
-"""Treasure and traps. Neither moves a wall or a pack."""
+"""Places treasure and traps. Neither moves a wall or a pack."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -6,7 +6,7 @@ from itertools import product
 
 from delvewright.core import terrain
 from delvewright.core.constants.table import Constants
-from delvewright.core.dice import Dice, branch, key
+from delvewright.core.dice import Dice
 from delvewright.core.geometry import Square
 from delvewright.dungeon.floor import Floor, Room, area_share
 
@@ -28,11 +28,11 @@ def furnish(floor: Floor, constants: Constants) -> Floor:
 
 
 def _treasure(floor: Floor, room: Room, rate: float) -> Iterator[Square]:
-    """Along the walls, as far from the ways in as may be."""
-    dice, hoard = Dice(room.identity, "treasure"), sum(_HOARD.get(kind, 0) for kind in room.kinds)
+    """Yield squares along the walls, as far from the ways in as may be."""
+    dice = Dice(room.identity, "treasure")
+    hoard = sum(_HOARD.get(kind, 0) for kind in room.kinds)
     if {"start", "vault"} & set(room.kinds) or not (dice.chance(rate) or (hoard and rate)):
         return
-
     ways = [mouth.middle for mouth in room.mouths]
 
     def seclusion(square: Square) -> tuple[int, Square]:
@@ -47,11 +47,11 @@ def _traps(floor: Floor, per_floor: float) -> Iterator[Square]:
     plots = list(product(range(0, floor.width, _PLOT), range(0, floor.height, _PLOT)))
     rate = per_floor * area_share(floor.width, floor.height) / len(plots)
     start = floor.room_of_kind("start")
-    stems = [key(floor.seed, floor.number, "trap", left) for left in range(floor.width)]
-    dice = Dice()
     for left, top in plots:
-        dice.state = branch(stems[left], top)
-        for _ in range(_TRIES if dice.chance(rate) else 0):
+        dice = Dice(floor.seed, floor.number, "trap", left, top)
+        if not dice.chance(rate):
+            continue
+        for _ in range(_TRIES):
             square = left + dice.below(_PLOT), top + dice.below(_PLOT)
             in_vault = any(vault.rect.holds(square) for vault in floor.vaults)
             spared = in_vault or (start and square in start.squares)

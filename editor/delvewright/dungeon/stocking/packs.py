@@ -3,9 +3,10 @@
 Each room rolls its own dice, and roles are rolled last, so tuning one thing moves little else.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from functools import partial
 
 from delvewright.core import terrain
 from delvewright.core.cancellation import raise_if_cancelled
@@ -15,18 +16,9 @@ from delvewright.core.geometry import Square, ahead
 from delvewright.core.space import bearing
 from delvewright.dungeon.bestiary import Bestiary, Species
 from delvewright.dungeon.factions import default_factions
-from delvewright.dungeon.floor import (
-    GUARD,
-    LAIR,
-    MAX_LEVEL,
-    PATROL,
-    Floor,
-    Pack,
-    Room,
-    area_share,
-)
-from delvewright.dungeon.room_graph import RoomGraph
+from delvewright.dungeon.floor import GUARD, LAIR, MAX_LEVEL, PATROL, Floor, Pack, Room, area_share
 from delvewright.dungeon.routes import footing, nearest_other_room
+from delvewright.dungeon.stocking.chokes import halls_of, has_choke_near
 
 _PACK_SIZES = ((2, 3), (3, 4), (4, 2))
 """Members, with weights."""
@@ -34,7 +26,7 @@ _KINDS_TO_PICK_FROM = 3
 
 
 def factions_of(seed: int, constants: Constants) -> tuple[str, ...]:
-    """Keyed by the dungeon's seed alone, so that all its floors agree."""
+    """Roll the factions from the dungeon's seed alone, so that all its floors agree."""
     dice = Dice(seed, "factions")
     factions = default_factions()
     return factions if dice.chance(constants.twoFactionRate) else (dice.pick(factions),)
@@ -47,7 +39,7 @@ def stock(floor: Floor, constants: Constants, bestiary: Bestiary) -> Floor:
 
 
 def _with_known_members(floor: Floor, bestiary: Bestiary) -> Floor:
-    """A vault's packs were written with no bestiary in mind."""
+    """Leave out the vaults' packs that cannot be used: they were written for no one bestiary."""
     packs = []
     warnings = []
     for pack in floor.packs:
@@ -56,7 +48,7 @@ def _with_known_members(floor: Floor, bestiary: Bestiary) -> Floor:
         elif not footing(floor, pack.at, bestiary.biggest(pack.members)):
             cause = "it needs an open 2x2 block"
         else:
-            packs.append(replace(pack, members=tuple(bestiary[each].name for each in pack.members)))
+            packs.append(replace(pack, members=tuple(bestiary[name].name for name in pack.members)))
             continue
         vault = next(vault for vault in floor.vaults if vault.rect.holds(pack.at))
         warnings.append(f"vault {vault.name}: a pack is left out, since {cause}")
@@ -64,25 +56,32 @@ def _with_known_members(floor: Floor, bestiary: Bestiary) -> Floor:
 
 
 def spawned_packs(floor: Floor, bestiary: Bestiary, role: str | None) -> Iterator[Pack]:
-    """A pack of one for each digit that the floor's map or vaults had."""
+    """Yield a pack of one for each digit that the floor's map or vaults had."""
     for number, (at, levels) in enumerate(floor.spawns):
         room = floor.room_at(at)
         faction = room.faction if room else None
-        fitting = [each for each in bestiary if footing(floor, at, each.size)]
+        fitting = [kind for kind in bestiary if footing(floor, at, kind.size)]
         if candidates := _near_level(fitting, faction, floor.depth + levels):
             species = Dice(floor.seed, floor.number, "spawn", number).pick(candidates)
             mouths = [mouth.middle for mouth in room.mouths] if room else []
-            door = min(mouths, key=lambda m: abs(m[0] - at[0]) + abs(m[1] - at[1]), default=at)
-            facing = bearing(door[0] - at[0], door[1] - at[1])
-            yield Pack((species.name,), at, facing, role, faction)
+            door = min(mouths, key=partial(_steps_between, at), default=at)
+            yield Pack((species.name,), at, _facing(at, door), role, faction)
+
+
+def _steps_between(one: Square, other: Square) -> int:
+    return abs(one[0] - other[0]) + abs(one[1] - other[1])
+
+
+def _facing(at: Square, target: Square) -> float:
+    return bearing(target[0] - at[0], target[1] - at[1])
 
 
 def _near_level(species: Sequence[Species], faction: str | None, level: int) -> list[Species]:
-    """Those of the faction that suit a level best. Too weak suits better than too strong."""
+    """Return those of a faction that suit a level best. Too weak is better than too strong."""
     level = min(level, MAX_LEVEL)
-    own = [each for each in species if faction is None or each.faction in (None, faction)]
-    walkers = [each for each in own or species if each.mind == "chase"] or own or species
-    ranked = sorted(walkers, key=lambda each: max(2 * (each.level - level), level - each.level))
+    own = [kind for kind in species if faction is None or kind.faction in (None, faction)]
+    walkers = [kind for kind in own or species if kind.mind == "chase"] or own or species
+    ranked = sorted(walkers, key=lambda kind: max(2 * (kind.level - level), level - kind.level))
     return ranked[:_KINDS_TO_PICK_FROM]
 
 
@@ -94,15 +93,14 @@ def _with_territories(floor: Floor, factions: tuple[str, ...]) -> Floor:
         from_deepest = _walks(floor, deepest, reached)
         from_farthest = _walks(floor, max(reached, key=lambda r: from_deepest[r.id]), reached)
         deep, far = Dice(floor.seed, floor.number, "territory").shuffled(factions)
-        owners |= {
-            id_: deep if walk <= from_farthest[id_] else far for id_, walk in from_deepest.items()
-        }
+        for room in reached:
+            owners[room.id] = deep if from_deepest[room.id] <= from_farthest[room.id] else far
     rooms = tuple(replace(room, faction=owners[room.id]) for room in floor.rooms)
     return replace(floor, rooms=rooms, factions=factions)
 
 
 def _walks(floor: Floor, origin: Room, rooms: Sequence[Room]) -> dict[int, int]:
-    """By room id: the walk from the origin to its middle, or to a vault's nearest mouth."""
+    """Return by room id the walk from the origin to its middle, or to a vault's nearest mouth."""
 
     def anchors(room: Room) -> list[Square]:
         return [mouth.middle for mouth in room.mouths] if "vault" in room.kinds else [room.middle]
@@ -113,15 +111,16 @@ def _walks(floor: Floor, origin: Room, rooms: Sequence[Room]) -> dict[int, int]:
 
 class _Stocker:
     def __init__(self, floor: Floor, constants: Constants, bestiary: Bestiary) -> None:
-        self.floor, self.constants, self.bestiary = floor, constants, bestiary
-        self.halls = RoomGraph(floor)
+        self.floor = floor
+        self.constants = constants
+        self.bestiary = bestiary
+        self.halls = halls_of(floor)
         self.of_vaults = [*floor.packs, *spawned_packs(floor, bestiary, GUARD)]
         habitable = [room for room in floor.rooms if room.mouths and room.squares]
-        self.den = next(
-            (room for kind in (LAIR, "boss", "goal") for room in habitable if kind in room.kinds),
-            None,
-        )
-        self.in_den = [each for each in self.of_vaults if self.den and each.at in self.den.squares]
+        dens = (room for kind in (LAIR, "boss", "goal") for room in habitable if kind in room.kinds)
+        self.den = next(dens, None)
+        """The room of the floor's lair."""
+        self.in_den = [pack for pack in self.of_vaults if self.den and pack.at in self.den.squares]
         self.rooms = [
             room
             for room in habitable
@@ -140,78 +139,71 @@ class _Stocker:
         counts = self._counts()
         for room in self.rooms:
             raise_if_cancelled()
-            rosters = [self._roster(room, place) for place in range(counts.get(room.id, 0))]
+            rosters = [self._roster(room, index) for index in range(counts[room.id])]
             sleeper = None
             if room is self.den:
-                sleeper = max(range(len(rosters)), key=lambda place: self._might(rosters[place]))
+                sleeper = max(range(len(rosters)), key=lambda index: self._might(rosters[index]))
             taken: list[Square] = []
-            for place, members in enumerate(rosters):
-                at, facing = self._post(room, place, members, taken, asleep=place == sleeper)
+            for index, members in enumerate(rosters):
+                at, facing = self._post(room, index, members, taken, asleep=index == sleeper)
                 taken.append(at)
                 pack = Pack(members, at, facing, LAIR, room.faction)
-                yield pack if place == sleeper else self._with_role(pack, room, place)
+                yield pack if index == sleeper else self._with_role(pack, room, index)
 
-    def _counts(self) -> dict[int, int]:
-        """How many packs each room gets, by id."""
-        floor, second_rate = self.floor, self.constants.secondPackRate
+    def _counts(self) -> Counter[int]:
+        """Return how many packs each room gets, by id."""
+        floor = self.floor
+        second_rate = self.constants.secondPackRate
         share = area_share(floor.width, floor.height)
         whole, part = divmod(self.constants.packsPerFloor * share, 1)
         wanted = int(whole) + Dice(floor.seed, floor.number, "packs").chance(part)
-        order = sorted(
-            self.rooms, key=lambda r: (r is not self.den, Dice(r.identity, "turn").bits())
-        )
+        order = sorted(self.rooms, key=lambda room: Dice(room.identity, "turn").bits())
+        order.sort(key=lambda room: room is not self.den)
         first: list[int] = []
         spare: list[int] = []
         for room in order:
             first.append(room.id)
             shared = Dice(room.identity, "second pack").chance(second_rate)
             (first if shared else spare).append(room.id)
-        counts: dict[int, int] = {}
         # Only when every room has a pack do the rooms that rolled no second one get it after all.
-        for id_ in islice(
-            first + (spare if second_rate else []), max(wanted, self.den in self.rooms)
-        ):
-            counts[id_] = counts.get(id_, 0) + 1
-        return counts
+        turns = first + spare if second_rate else first
+        least = 1 if self.den in self.rooms else 0
+        return Counter(turns[: max(wanted, least)])
 
-    def _roster(self, room: Room, place: int) -> tuple[str, ...]:
-        dice = Dice(room.identity, "members", place)
+    def _roster(self, room: Room, index: int) -> tuple[str, ...]:
+        dice = Dice(room.identity, "members", index)
         level = self.floor.depth + (2 if room is self.den else 0)
         candidates = _near_level(list(self.bestiary), room.faction, level)
         members = [dice.pick(candidates) for _ in range(dice.weighted(_PACK_SIZES))]
-        return tuple(each.name for each in sorted(members, key=lambda each: -each.might))
+        return tuple(kind.name for kind in sorted(members, key=lambda kind: -kind.might))
 
     def _might(self, members: Sequence[str]) -> float:
         return sum(self.bestiary[name].might for name in members)
 
     def _post(
-        self, room: Room, place: int, members: Sequence[str], taken: Sequence[Square], asleep: bool
+        self, room: Room, index: int, members: Sequence[str], taken: Sequence[Square], asleep: bool
     ) -> tuple[Square, float]:
-        """Every waking pack stands by a way in, so that its role can change without moving it."""
+        """Return where a pack stands and faces: if awake, by a way in, whatever its role.
+
+        So its role can change without moving it.
+        """
         ways_in = Dice(room.identity, "posts").shuffled(m for m in room.mouths if m.is_way_in)
-        mouth = ways_in[place % len(ways_in)]
+        mouth = ways_in[index % len(ways_in)]
         wanted = room.middle if asleep else ahead(mouth.middle, mouth.outward, -1)
         size = self.bestiary.biggest(members)
-        by_distance = sorted(
-            room.squares, key=lambda at: (abs(at[0] - wanted[0]) + abs(at[1] - wanted[1]), at)
-        )
+        nearest = sorted(room.squares, key=lambda at: (_steps_between(at, wanted), at))
+        bare = (at for at in nearest if self.floor.glyph_at(at) == terrain.FLOOR)
+        spots = [at for at in bare if at not in taken] or nearest
+        at = next((at for at in spots if footing(self.floor, at, size)), spots[0])
+        return at, _facing(at, mouth.middle)
 
-        def is_free(square: Square) -> bool:
-            return self.floor.glyph_at(square) == terrain.FLOOR and square not in taken
-
-        first_free = next(filter(is_free, by_distance), None)
-        spots = filter(is_free, by_distance) if first_free else by_distance
-        fitting = (square for square in spots if footing(self.floor, square, size))
-        at = next(fitting, first_free or by_distance[0])
-        return at, bearing(mouth.middle[0] - at[0], mouth.middle[1] - at[1])
-
-    def _with_role(self, pack: Pack, room: Room, place: int) -> Pack:
+    def _with_role(self, pack: Pack, room: Room, index: int) -> Pack:
         constants = self.constants
         wanders = room.exits >= 2 and Dice(room.identity, "role").chance(constants.patrolRate)
         if (
-            (place == 1 or wanders)
+            (index == 1 or wanders)
             and not {"goal", "locked"} & set(room.kinds)
-            and not self.halls.has_choke_near(room, constants.chokeRange, constants.minCorrWidth)
+            and not has_choke_near(self.floor, self.halls, room, constants)
         ):
             size = self.bestiary.biggest(pack.members)
             if destination := nearest_other_room(self.floor, pack.at, size):

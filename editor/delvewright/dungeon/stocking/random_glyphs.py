@@ -1,4 +1,4 @@
-"""Settles the glyphs of a map that stand for a roll: `*` and the digits."""
+"""Rolls the glyphs of a map that stand for chance: `*` and the digits."""
 
 from collections.abc import Sequence
 
@@ -7,20 +7,15 @@ from delvewright.core.dice import Dice
 from delvewright.dungeon.floor import Spawn
 
 
-def rolled(rows: Sequence[str], identity: int) -> tuple[list[str], list[Spawn]]:
-    """The rows with only terrain left in them, and the monsters that they asked for."""
+def roll_glyphs(rows: Sequence[str], identity: int) -> tuple[list[str], list[Spawn]]:
+    """Return the rows with only terrain left in them, and the monsters that they asked for."""
+    grid = [list(text) for text in rows]
     spawns = []
-
-    def settle(glyph: str, column: int, row: int) -> str:
-        if glyph == terrain.TREASURE_OR_TRAP:
-            return Dice(identity, column, row).pick((terrain.TREASURE, terrain.TRAP))
-        if glyph in terrain.DIGITS:
-            spawns.append(Spawn((column, row), int(glyph)))
-            return terrain.FLOOR
-        return glyph if glyph in terrain.NAMES else terrain.FLOOR
-
-    settled = [
-        "".join(settle(glyph, column, row) for column, glyph in enumerate(text))
-        for row, text in enumerate(rows)
-    ]
-    return settled, spawns
+    for row, glyphs in enumerate(grid):
+        for column, glyph in enumerate(glyphs):
+            if glyph == terrain.TREASURE_OR_TRAP:
+                glyphs[column] = Dice(identity, column, row).pick((terrain.TREASURE, terrain.TRAP))
+            elif glyph in terrain.DIGITS:
+                spawns.append(Spawn((column, row), int(glyph)))
+                glyphs[column] = terrain.FLOOR
+    return list(map("".join, grid)), spawns

@@ -1,20 +1,19 @@
 """Cuts the floor into cells and builds a room in most of them."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
 from delvewright.core import terrain
 from delvewright.core.cancellation import raise_if_cancelled
-from delvewright.core.constants.table import Constants
 from delvewright.core.dice import Dice, key
-from delvewright.core.geometry import EAST, HEADINGS, SOUTH, Heading, Rect, ahead
+from delvewright.core.geometry import EAST, HEADINGS, SOUTH, Heading, Rect, Square, ahead
 from delvewright.dungeon.floor import Mouth
-from delvewright.dungeon.layouts.site import BORDER_PIECE, Site
+from delvewright.dungeon.layouts.crawlers.ground import BORDER_PIECE, Ground
+from delvewright.dungeon.layouts.site import Site
 
 
-class _Plan(NamedTuple):
+class _Style(NamedTuple):
     kind: str
     half_width: tuple[int, int]
     half_height: tuple[int, int]
@@ -22,15 +21,13 @@ class _Plan(NamedTuple):
     """Sets of mouths, as their glyphs, with weights."""
 
 
-_THROUGH = _Plan("through", (3, 6), (2, 4), (("::", 50), (":::", 15), ("::+", 15), ("::_", 20)))
-_SIDE = _Plan("side", (1, 4), (1, 3), (("+", 50), ("++", 15), (":+", 15), (":_", 20)))
-_CELL_WIDTH, _CELL_HEIGHT = 20, 16
+_THROUGH = _Style("through", (3, 6), (2, 4), (("::", 50), (":::", 15), ("::+", 15), ("::_", 20)))
+_SIDE = _Style("side", (1, 4), (1, 3), (("+", 50), ("++", 15), (":+", 15), (":_", 20)))
+_CELL_WIDTH = 20
+_CELL_HEIGHT = 16
 
 
-@dataclass(frozen=True, eq=False)
-class Shell:
-    """A room as built, before the room graph gives it a purpose."""
-
+class BuiltRoom(NamedTuple):
     identity: int
     kind: str
     rect: Rect
@@ -39,7 +36,7 @@ class Shell:
 
 
 def cell_lines(site: Site) -> tuple[list[int], list[int]]:
-    """The columns and the rows at which cells begin, and the floor's far edges."""
+    """Return the columns and the rows at which cells begin, and the floor's far edges."""
 
     def cuts(length: int, cell: int) -> list[int]:
         count = (length + cell // 2) // cell
@@ -48,49 +45,45 @@ def cell_lines(site: Site) -> tuple[list[int], list[int]]:
     return cuts(site.width, _CELL_WIDTH), cuts(site.height, _CELL_HEIGHT)
 
 
-def build_rooms(site: Site, constants: Constants, vaults: Sequence[Rect]) -> list[Shell]:
+def build_rooms(ground: Ground) -> list[BuiltRoom]:
+    site = ground.site
+    gap = site.constants.minCorrWidth
     columns, rows = cell_lines(site)
-    shells = []
+    rooms = []
     for j, down in enumerate(pairwise(rows)):
         raise_if_cancelled()
         for i, across in enumerate(pairwise(columns)):
             identity = key(site.identity, "room", i, j)
-            plan = _SIDE if (i + j) % 2 else _THROUGH
-            if plan is _SIDE and not Dice(identity, "exists").percent(constants.roomProb):
+            style = _SIDE if (i + j) % 2 else _THROUGH
+            if style is _SIDE and not Dice(identity, "exists").percent(site.constants.roomProb):
                 continue
-            rect = _place(site, identity, plan, across, down, constants.minCorrWidth)
-            if not rect or any(map(rect.grown(constants.minCorrWidth).overlaps, vaults)):
+            least = (_arch_width(gap) + 1) // 2 if style is _THROUGH else 1
+            xs = _span(Dice(identity, "across"), style.half_width, least, across, site.width, gap)
+            ys = _span(Dice(identity, "down"), style.half_height, least, down, site.height, gap)
+            rect = Rect(xs.start, ys.start, len(xs), len(ys))
+            if not xs or not ys or any(map(rect.grown(gap).overlaps, site.vaults)):
                 continue
             narrowest = min(rect.width, rect.height) - 2
-            if narrowest < constants.smallestRoomWidth:
+            if narrowest < site.constants.smallestRoomWidth:
                 site.warnings.append(
                     f"room at {rect.middle[0]},{rect.middle[1]} is {narrowest} wide,"
-                    f" below smallestRoomWidth = {constants.smallestRoomWidth}: not built"
+                    f" below smallestRoomWidth = {site.constants.smallestRoomWidth}: not built"
                 )
-                site.tell(f"The {site.warnings[-1]}")
+                site.end_step(f"The {site.warnings[-1]}")
                 continue
-            shells.append(_build(site, identity, plan, rect, constants))
-            site.tell(f"A {plan.kind} room is built")
-    return shells
+            rooms.append(_build(ground, identity, style, rect))
+            site.end_step(f"A {style.kind} room is built")
+    return rooms
 
 
 def _arch_width(gap: int) -> int:
     return max(gap | 1, 3)
 
 
-def _place(
-    site: Site, identity: int, plan: _Plan, across: tuple[int, int], down: tuple[int, int], gap: int
-) -> Rect | None:
-    least = (_arch_width(gap) + 1) // 2 if plan is _THROUGH else 1
-    columns = _span(Dice(identity, "across"), plan.half_width, least, across, site.width, gap)
-    rows = _span(Dice(identity, "down"), plan.half_height, least, down, site.height, gap)
-    return Rect(columns.start, rows.start, len(columns), len(rows)) if columns and rows else None
-
-
 def _span(
     dice: Dice, half_sizes: tuple[int, int], least: int, cell: tuple[int, int], floor: int, gap: int
 ) -> range:
-    """Where a room lies along one axis, walls included. Empty if it cannot fit."""
+    """Return where a room lies along one axis, walls included. It is empty if none can fit."""
     first = 1 + gap if cell[0] == 0 else cell[0] + (gap + 1) // 2
     end = floor - 1 - gap if cell[1] == floor else cell[1] - gap // 2
     half = min(max(dice.between(*half_sizes), least), (end - first - 3) // 2)
@@ -106,31 +99,32 @@ def _span(
     return range(start, start + length)
 
 
-def _build(site: Site, identity: int, plan: _Plan, rect: Rect, constants: Constants) -> Shell:
-    gap = constants.minCorrWidth
+def _build(ground: Ground, identity: int, style: _Style, rect: Rect) -> BuiltRoom:
+    site = ground.site
+    gap = site.constants.minCorrWidth
     inside = rect.grown(-1)
     sides = [side for side in HEADINGS if site.bounds.holds(_beyond(rect, side, 1))]
-    piece = site.new_piece() if len(sides) == len(HEADINGS) else BORDER_PIECE
-    glyphs = Dice(identity, "mouths").weighted(plan.mouths)
+    piece = ground.new_piece() if len(sides) == len(HEADINGS) else BORDER_PIECE
+    glyphs = Dice(identity, "mouths").weighted(style.mouths)
     if min(inside.width, inside.height) < _arch_width(gap) + 2:
         glyphs = terrain.DOOR * len(glyphs)
     order = [side for side in Dice(identity, "sides").shuffled(HEADINGS) if side in sides]
     mouths = tuple(_mouth(rect, *pair, gap) for pair in zip(glyphs, order, strict=False))
     gaps = {square: mouth.glyph for mouth in mouths for square in mouth.squares}
-    site.clear_for_room(inside)
+    ground.clear_for_room(inside)
     for square, _ in rect.edge():
         if square in gaps:
-            site.put(square, gaps[square])
+            ground.put(square, gaps[square])
         else:
-            site.lay_wall(square, piece)
-    if plan is _THROUGH:
-        for square in _columns(inside, gap, constants.jumperLife):
-            site.put(square, terrain.COLUMN)
-    return Shell(identity, plan.kind, rect, mouths)
+            ground.lay_wall(square, piece)
+    if style is _THROUGH:
+        for square in _columns(inside, gap, site.constants.jumperLife):
+            ground.put(square, terrain.COLUMN)
+    return BuiltRoom(identity, style.kind, rect, mouths)
 
 
-def _beyond(rect: Rect, side: Heading, distance: int) -> tuple[int, int]:
-    """The square so far out from the middle of a side."""
+def _beyond(rect: Rect, side: Heading, distance: int) -> Square:
+    """Return the square so far out from the middle of a side."""
     return ahead(rect.middle, side, (rect.width if side[0] else rect.height) // 2 + distance)
 
 
@@ -141,13 +135,13 @@ def _mouth(rect: Rect, glyph: str, side: Heading, gap: int) -> Mouth:
     return Mouth(glyph, tuple(ahead(middle, along, n) for n in range(-half, half + 1)), side)
 
 
-def _columns(inside: Rect, gap: int, most: int) -> Iterator[tuple[int, int]]:
-    length, breadth = max(inside[2:]), min(inside[2:])
+def _columns(inside: Rect, gap: int, most: int) -> Iterator[Square]:
+    breadth, length = sorted((inside.width, inside.height))
     if breadth < 3 * gap + 2:
         return
     count = min(most, (length - gap) // (gap + 1))
     first = (length - (count * (gap + 1) - gap)) // 2
     for along in range(first, first + count * (gap + 1), gap + 1):
         for across in (gap, breadth - 1 - gap):
-            column, row = (along, across) if inside.width >= inside.height else (across, along)
+            column, row = (along, across) if inside.width == length else (across, along)
             yield inside.left + column, inside.top + row

@@ -1,0 +1,119 @@
+"""The floor as the crawlers see it: what blocks them, and which walls are joined to which."""
+
+from collections import deque
+
+from delvewright.core import terrain
+from delvewright.core.geometry import Heading, Rect, Square
+from delvewright.dungeon.layouts.site import Site
+
+_HALL, _PLAIN_WALL, _OTHER = range(3)
+"""What a square is to the builders. _OTHER is a column, a mouth, or inside a room or vault."""
+BORDER_PIECE = 0
+
+
+class Ground:
+    def __init__(self, site: Site) -> None:
+        self.site = site
+        self._uses = bytearray([_HALL]) * (site.width * site.height)
+        # Blocked squares again as bits, so that a look ahead is a few integer operations.
+        self._blocked_in_row = [0] * site.height
+        self._blocked_in_column = [0] * site.width
+        self._piece_at = {square: BORDER_PIECE for square, _ in site.bounds.edge()}
+        self._parent_piece = [BORDER_PIECE]
+        for square in self._piece_at:
+            self._block(square, _PLAIN_WALL)
+        for vault in site.vaults:
+            for square in vault.squares():
+                self._block(square, _OTHER)
+
+    def _block(self, square: Square, use: int) -> None:
+        column, row = square
+        self._uses[row * self.site.width + column] = use
+        self._blocked_in_row[row] |= 1 << column
+        self._blocked_in_column[column] |= 1 << row
+
+    def put(self, square: Square, glyph: str) -> None:
+        """Set a square, which from now on blocks every builder."""
+        self.site.put(square, glyph)
+        self._block(square, _PLAIN_WALL if glyph == terrain.WALL else _OTHER)
+
+    def lay_wall(self, square: Square, piece: int) -> None:
+        self.put(square, terrain.WALL)
+        self._piece_at[square] = piece
+
+    def clear_for_room(self, inside: Rect) -> None:
+        """Take a room's inside out of the halls. Its wall keeps the builders off."""
+        for column, row in inside.squares():
+            self._uses[row * self.site.width + column] = _OTHER
+
+    def new_piece(self) -> int:
+        self._parent_piece.append(len(self._parent_piece))
+        return self._parent_piece[-1]
+
+    def piece_at(self, square: Square) -> int | None:
+        """Return the connected piece of plain wall that a square is part of, if it is."""
+        if (piece := self._piece_at.get(square)) is None:
+            return None
+        parents = self._parent_piece
+        while parents[piece] != piece:
+            parents[piece] = parents[parents[piece]]
+            piece = parents[piece]
+        return piece
+
+    def unite(self, piece: int, other: int) -> None:
+        """Make one of two pieces that `piece_at` gave."""
+        self._parent_piece[piece] = other
+
+    def clear_ahead(self, square: Square, heading: Heading, margin: int) -> int:
+        """Count the rows ahead that are wholly clear, in a lane with `margin` on each side."""
+        along, across = square if heading[0] else square[::-1]
+        lines = self._blocked_in_row if heading[0] else self._blocked_in_column
+        if across < margin or across + margin >= len(lines):
+            return 0
+        blocked = 0
+        for bits in lines[across - margin : across + margin + 1]:
+            blocked |= bits
+        if sum(heading) > 0:
+            beyond = blocked >> (along + 1)
+            return max((beyond & -beyond).bit_length() - 1, 0)
+        return along - (blocked & ((1 << along) - 1)).bit_length()
+
+    def backfill(self) -> None:
+        """Turn narrow dead ends into rock. Without it a floor is a thin-walled maze."""
+        uses = self._uses
+        width = self.site.width
+        corners = deque(
+            at
+            for at, use in enumerate(uses)
+            if use == _HALL
+            and _PLAIN_WALL in (uses[at - 1], uses[at + 1])
+            and _PLAIN_WALL in (uses[at - width], uses[at + width])
+        )
+        while corners:
+            at = corners.popleft()
+            if uses[at] != _HALL:
+                continue
+            if run := self._dead_end(at, 1, width) or self._dead_end(at, width, 1):
+                for filled in run:
+                    self.put((filled % width, filled // width), terrain.WALL)
+                    corners += (filled - width, filled + 1, filled + width, filled - 1)
+                self.site.end_step("Backfill turns the end of a blind alley into rock")
+
+    def _dead_end(self, at: int, along: int, across: int) -> range | None:
+        """Return the run of hall through `at`, if it can be filled. Steps are in flat indices."""
+        uses = self._uses
+        longest = self.site.constants.backfillWidth
+        first = last = at
+        while uses[first - along] == _HALL and last - first < longest * along:
+            first -= along
+        while uses[last + along] == _HALL and last - first < longest * along:
+            last += along
+        run = range(first, last + along, along)
+        if len(run) > longest or not uses[first - along] == uses[last + along] == _PLAIN_WALL:
+            return None
+        depths = range(1, self.site.constants.minCorrWidth + 1)
+        for back in (across, -across):
+            is_walled = all(uses[index + back] == _PLAIN_WALL for index in run)
+            if is_walled and all(uses[index - back * n] == _HALL for n in depths for index in run):
+                return run
+        return None

@@ -1,0 +1,127 @@
+"""Lays out a floor: stamps its vaults, runs its layout, connects it, and finishes its rooms."""
+
+import traceback
+from inspect import getfile
+from itertools import islice
+from typing import NamedTuple
+
+from delvewright.core import terrain
+from delvewright.core.cancellation import Cancelled, raise_if_cancelled
+from delvewright.core.constants.table import Constants, Stage
+from delvewright.core.dice import key
+from delvewright.core.errors import InputError
+from delvewright.core.geometry import Rect
+from delvewright.core.grid import Mask
+from delvewright.dungeon.floor import Aborted, Floor
+from delvewright.dungeon.layouts.journal import Replay
+from delvewright.dungeon.layouts.registry import LAYOUTS
+from delvewright.dungeon.layouts.room_purposes import finish_rooms
+from delvewright.dungeon.layouts.site import RoomPlan, Site
+from delvewright.dungeon.room_finding import closed_areas
+from delvewright.dungeon.sheet.model import Sheet
+from delvewright.dungeon.sheet.size_limits import check_size
+from delvewright.dungeon.stamping.placement import VaultPool, stamp_vaults
+
+
+class WallsPlan(NamedTuple):
+    """All that decides a floor's walls, but for its vaults."""
+
+    seed: int
+    number: int
+    size: tuple[int, int]
+    depth: int
+    constants: Constants
+
+    @classmethod
+    def of(cls, sheet: Sheet, number: int, constants: Constants) -> "WallsPlan":
+        plan = sheet.floors[number - 1]
+        depth = plan.depth or number
+        return cls(sheet.seed, number, plan.size, depth, constants.for_stages(Stage.WALLS))
+
+    def new_site(self, is_recording: bool) -> Site:
+        check_size(*self.size)
+        identity = key(self.seed, "floor", self.number)
+        return Site(Rect(0, 0, *self.size), identity, self.constants, is_recording)
+
+
+def lay_out(plan: WallsPlan, pool: VaultPool, site: Site | None = None) -> Floor:
+    """Return a floor that has no packs yet but its vaults'."""
+    site = site or plan.new_site(is_recording=False)
+    stamps = stamp_vaults(site, pool, plan.depth)
+    room_plans = _run_layout(site, plan)
+    raise_if_cancelled()
+    _connect(site)
+    if room_plans is None:
+        room_plans = list(map(RoomPlan, closed_areas(site.rows(), without=site.reserved)))
+    rooms, key_of_door = finish_rooms(site, room_plans, [stamp.room for stamp in stamps])
+    site.end_step("The room graph places the stairs, the locks and the keys")
+    return Floor(
+        plan.seed,
+        plan.number,
+        site.rows(),
+        rooms,
+        packs=tuple(pack for stamp in stamps for pack in stamp.packs),
+        vaults=tuple(stamp.summary for stamp in stamps),
+        spawns=tuple(spawn for stamp in stamps for spawn in stamp.spawns),
+        key_of_door=key_of_door,
+        aborted=Aborted(site.counts["abortedCrawlers"], site.counts["abortedJumpers"]),
+        depth=plan.depth,
+        counts=dict(site.counts),
+    ).with_warnings(site.warnings)
+
+
+def record(plan: WallsPlan, pool: VaultPool) -> Replay:
+    """Lay out a floor again, keeping every step."""
+    site = plan.new_site(is_recording=True)
+    lay_out(plan, pool, site)
+    return Replay(site.steps, plan.size, LAYOUTS[plan.constants.layout].marker_key)
+
+
+def _run_layout(site: Site, plan: WallsPlan) -> list[RoomPlan] | None:
+    """Run the chosen layout. Whatever it does wrong becomes an InputError that names it."""
+    name = plan.constants.layout
+    failure = f"the layout {name} failed on seed {plan.seed}, floor {plan.number}"
+    try:
+        result = LAYOUTS[name].lay_out(site)
+        rooms = None if result is None else [_checked(room, site) for room in result]
+    except Cancelled:
+        raise
+    except InputError as error:
+        raise InputError(f"{failure}: {error}") from error
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        frame = [frame for frame in frames if frame.filename != getfile(Site)][-1]
+        raise InputError(f"{failure}: {error!r}", frame.filename, frame.lineno) from error
+    free = (at for at in site.bounds.squares() if at not in site.reserved)
+    if len(list(islice((at for at in free if site.glyph_at(at) == terrain.FLOOR), 2))) < 2:
+        raise InputError(f"{failure}: it left no open ground for the stairs")
+    if site.unrecorded:
+        site.end_step(f"The layout {name} lays its walls")
+    return rooms
+
+
+def _checked(room: object, site: Site) -> RoomPlan:
+    if not isinstance(room, RoomPlan):
+        raise InputError(f"it must return None or RoomPlans, not {type(room).__name__}")
+    squares = {(column, row) for column, row in room.squares}
+    if not all(map(site.bounds.holds, squares)):
+        raise InputError(f"a room of its lies off the {site.width}x{site.height} floor")
+    return room._replace(squares=squares - site.reserved)
+
+
+def _connect(site: Site) -> None:
+    """Dig from each cut-off part of the floor to the largest part, by the shortest way."""
+    in_vaults = [square for vault in site.vaults for square in vault.squares()]
+    ground = Mask(site.rows(), terrain.PASSABLE).closed(in_vaults)
+    *cut_off, largest = sorted(ground.areas(), key=len)
+    if not cut_off:
+        return
+    diggable = ground.opened(site.bounds.grown(-1).squares()).closed(in_vaults)
+    steps = diggable.distances(map(ground.square, largest))
+    for area in cut_off:
+        index = min(area, key=steps.__getitem__)
+        while steps[index]:
+            index += next(move for move in ground.moves if steps[index + move] == steps[index] - 1)
+            if not ground.open[index]:
+                site.put(ground.square(index), terrain.FLOOR)
+    site.end_step("Tunnels join the parts that were cut off")

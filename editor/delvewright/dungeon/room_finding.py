@@ -1,0 +1,80 @@
+"""Finds the rooms of a map, their middles and their mouths. A room may have any shape."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
+from operator import itemgetter
+
+from delvewright.core import terrain
+from delvewright.core.dice import key
+from delvewright.core.geometry import EAST, HEADINGS, SOUTH, Square, ahead
+from delvewright.core.grid import UNREACHED, Mask
+from delvewright.dungeon.floor import Floor, Mouth, Room
+from delvewright.dungeon.stocking.random_glyphs import roll_glyphs
+
+_INSIDE = terrain.OPEN.replace(terrain.ARCH, "") + terrain.WATER
+_GAPS = terrain.PASSABLE + terrain.LEDGE
+_SMALLEST_ROOM = 3
+
+
+def read_drawn(seed: int, number: int, drawn: Sequence[str]) -> Floor:
+    """Return the floor that a sheet's map shows, with its rooms but no packs yet."""
+    rows, spawns = roll_glyphs(drawn, key(seed, "floor", number))
+    floor = Floor(seed, number, tuple(rows), (), spawns=tuple(spawns))
+    up = floor.find(terrain.UP_STAIRS)
+    walk = floor.passable.distances([up] if up else [])
+    rooms: list[Room] = []
+    for area in closed_areas(rows):
+        if not (squares := frozenset(filter(floor.passable.is_open, area))):
+            continue
+        middle = middle_of(squares)
+        kinds = ["drawn", "start"] if up in squares else ["drawn"]
+        mouths = mouths_of(area, floor.glyph_at)
+        if any(mouth.glyph == terrain.LOCKED_DOOR for mouth in mouths):
+            kinds.append("locked")
+        steps = walk[floor.passable.index(middle)]
+        depth = None if steps == UNREACHED else steps
+        rooms.append(Room(len(rooms) + 1, middle, tuple(kinds), squares, mouths, depth))
+    return replace(floor, rooms=tuple(rooms))
+
+
+def closed_areas(rows: Sequence[str], without: Iterable[Square] = ()) -> Iterator[list[Square]]:
+    """Yield each area that walls, doors, arches and ledges close off, if it has an open 3x3."""
+    inside = Mask(rows, _INSIDE).closed(without)
+    unclaimed = inside.blocks(_SMALLEST_ROOM).open
+    index = 0
+    while (index := unclaimed.find(1, index)) >= 0:
+        area = list(inside.spread(inside.square(index)))
+        for square in area:
+            unclaimed[inside.index(square)] = 0
+        yield area
+
+
+def reading_order(squares: Iterable[Square]) -> list[Square]:
+    return sorted(squares, key=itemgetter(1, 0))
+
+
+def middle_of(squares: Collection[Square]) -> Square:
+    """Return the square that is nearest to the middle of their bounding box."""
+    columns, rows = zip(*squares, strict=True)
+    x = (min(columns) + max(columns)) / 2
+    y = (min(rows) + max(rows)) / 2
+    return min(squares, key=lambda at: ((at[0] - x) ** 2 + (at[1] - y) ** 2, at))
+
+
+def mouths_of(area: Collection[Square], glyph_at: Callable[[Square], str]) -> tuple[Mouth, ...]:
+    """Return the gaps round an area: each is a straight run of one glyph."""
+    mouths = []
+    for outward in HEADINGS:
+        along = SOUTH if outward[0] else EAST
+        beyond = {ahead(square, outward) for square in area}.difference(area)
+        gaps = {square for square in beyond if glyph_at(square) in _GAPS}
+        for square in sorted(gaps):
+            glyph = glyph_at(square)
+            run = []
+            while square in gaps and glyph_at(square) == glyph:
+                gaps.remove(square)
+                run.append(square)
+                square = ahead(square, along)
+            if run:
+                mouths.append(Mouth(glyph, tuple(run), outward))
+    return tuple(mouths)
