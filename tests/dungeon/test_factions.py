@@ -1,3 +1,5 @@
+"""Where factions come from, and which side each takes."""
+
 import pytest
 
 from delvewright.dungeon.bestiary import Bestiary, Species

@@ -1,11 +1,14 @@
+"""What the floor cache keeps, and what makes it build again."""
+
 import pickle
+from dataclasses import replace
 
 import pytest
 
 from delvewright.core.constants.table import DEFAULTS, TABLE, Stage
 from delvewright.dungeon.build import NO_VAULTS, build_floor
 from delvewright.dungeon.floor import Floor
-from delvewright.dungeon.floor_cache import FloorCache, RecentFloors
+from delvewright.dungeon.floor_cache import FloorCache
 from delvewright.dungeon.sheet.model import Sheet
 from delvewright.dungeon.sheet.reader import parse_sheet
 from delvewright.dungeon.stamping.placement import VaultPool
@@ -61,14 +64,14 @@ def test_a_sheet_is_known_by_its_content(cache):
     assert floor(5) is not floor(6)
 
 
-def test_lua_elsewhere_in_a_vaults_file_is_part_of_the_key(cache):
+def test_lua_elsewhere_in_a_vaults_file_and_its_switch_are_part_of_the_key(cache):
     wet, dry = (VaultPool(read_book((LUA_VAULT % glyph).encode()).vaults, True) for glyph in "w.")
     assert "~" in "".join(built(cache, pool=wet).rows)
     assert "~" not in "".join(built(cache, pool=dry).rows)
+    assert "~" not in "".join(built(cache, pool=replace(wet, run_lua=False)).rows)
 
 
-def test_kept_floors_are_bounded_by_their_area():
-    recent = RecentFloors()
+def test_kept_floors_are_bounded_by_their_area(cache):
     seeds_built = []
 
     def ask_for(seed, side):
@@ -76,10 +79,10 @@ def test_kept_floors_are_bounded_by_their_area():
             seeds_built.append(seed)
             return Floor(seed, 1, ("." * side,) * side, ())
 
-        recent.get(seed, build)
+        cache.get(seed, build)
 
-    for seed in (1, 2, 1, 3, 1, 2):
+    for seed in (1, 2, 3, 4, 1, 5, 1, 2):
         ask_for(seed, 1000)
-    for seed in (4, 5, 6, 4):
+    for seed in (6, 7, 8, 6):
         ask_for(seed, 20)
-    assert seeds_built == [1, 2, 3, 2, 4, 5, 6]
+    assert seeds_built == [1, 2, 3, 4, 5, 2, 6, 7, 8]

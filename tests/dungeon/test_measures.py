@@ -1,3 +1,5 @@
+"""The statistics of a floor."""
+
 from textwrap import dedent
 
 from hypothesis import given

@@ -1,4 +1,4 @@
-"""A patrol's route: a walk over squares with no door, pulled straight (rules R1 to R5)."""
+"""Plans a patrol's route: a walk over squares with no door, pulled straight (rules R1 to R5)."""
 
 import math
 from bisect import bisect_right
@@ -15,56 +15,58 @@ from delvewright.dungeon.floor import Floor, Pack
 
 
 class Leg(NamedTuple):
+    """A straight part of a route. From x, y it goes so far across and down in each metre."""
+
     start: float
     end: float
     x: float
     y: float
     across: float
     down: float
-    """It begins at x, y, and goes so far across and down in each metre."""
 
 
 class Route:
-    """Straight legs, in metres. A place on it is a distance from its start."""
+    """A line of straight legs, in metres. A position on it is a distance from its start."""
 
     def __init__(self, points: Sequence[Point]) -> None:
         self.points = tuple(points)
-        self._marks = [0.0, *accumulate(math.dist(*leg) for leg in pairwise(points))]
-        self.length = self._marks[-1]
+        self._distances = [0.0, *accumulate(math.dist(*leg) for leg in pairwise(points))]
+        self.length = self._distances[-1]
 
     def point_at(self, distance: float) -> Point:
-        leg = bisect_right(self._marks, distance) - 1
+        leg = bisect_right(self._distances, distance) - 1
         if leg >= len(self.points) - 1:
             return self.points[-1]
         (x0, y0), (x1, y1) = self.points[leg : leg + 2]
-        share = (distance - self._marks[leg]) / (self._marks[leg + 1] - self._marks[leg])
+        start, end = self._distances[leg : leg + 2]
+        share = (distance - start) / (end - start)
         return x0 + (x1 - x0) * share, y0 + (y1 - y0) * share
 
     def leg_at(self, distance: float) -> Leg:
-        leg = min(bisect_right(self._marks, distance), len(self.points) - 1) - 1
-        ((x0, y0), (x1, y1)), (start, end) = self.points[leg : leg + 2], self._marks[leg : leg + 2]
+        leg = min(bisect_right(self._distances, distance), len(self.points) - 1) - 1
+        (x0, y0), (x1, y1) = self.points[leg : leg + 2]
+        start, end = self._distances[leg : leg + 2]
         length = end - start or 1
         return Leg(start, end, x0, y0, (x1 - x0) / length, (y1 - y0) / length)
 
     def nearest(self, point: Point) -> float:
-        """The place on the route that is nearest to a point, mid-leg or not."""
-        places = [0.0]
-        for ((x0, y0), (x1, y1)), (start, end) in zip(
-            pairwise(self.points), pairwise(self._marks), strict=True
-        ):
+        """Return the position on the route that is nearest to a point, mid-leg or not."""
+        positions = [0.0]
+        for leg, (start, end) in enumerate(pairwise(self._distances)):
+            (x0, y0), (x1, y1) = self.points[leg : leg + 2]
             if end > start:
                 along = ((point[0] - x0) * (x1 - x0) + (point[1] - y0) * (y1 - y0)) / (end - start)
-                places.append(min(max(start + along, start), end))
-        return min(places, key=lambda place: math.dist(self.point_at(place), point))
+                positions.append(min(max(start + along, start), end))
+        return min(positions, key=lambda position: math.dist(self.point_at(position), point))
 
 
 def footing(floor: Floor, square: Square, size: int) -> Square | None:
-    """The block in which a body of that size stands when it is put on a square."""
+    """Return the block in which a body of that size stands when it is put on a square."""
     return next(filter(floor.doorless(size).is_open, blocks_over(square, size)), None)
 
 
 def nearest_other_room(floor: Floor, at: Square, size: int) -> Square | None:
-    """The middle of the nearest other room that can be walked to with no door."""
+    """Return the middle of the nearest other room that can be walked to with no door."""
     start = footing(floor, at, size)
     return start and _other_room(floor, at, size, floor.doorless(size).spread(start))
 
@@ -82,15 +84,19 @@ class RoutePlanner:
     """Plans one floor's routes. It counts its search, which a maze makes far longer than a walk."""
 
     def __init__(self, floor: Floor, most_steps: int, path: Path | None) -> None:
-        self._floor, self._most_steps, self._path = floor, most_steps, path
+        self._floor = floor
+        self._most_steps = most_steps
+        self._path = path
         self._searched = 0
 
     def plan(self, pack: Pack, size: int) -> tuple[Route | None, str | None]:
-        """The route, or None if the pack has nowhere to go, and a warning if there is cause."""
+        """Return the route, or None if the pack has nowhere to go, and any warning."""
         start = footing(self._floor, pack.at, size)
         if start is None or not (stops := pack.route or self._default_stops(pack, start, size)):
             return None, "can reach no other room without a door, so it stands"
-        points, steps_left, warning = [centre(start, size)], self._most_steps, None
+        points = [centre(start, size)]
+        steps_left = self._most_steps
+        warning = None
         for stop in stops:
             walk = self._walk(start, stop, size)
             if walk is None:

@@ -12,7 +12,8 @@ from delvewright.dungeon.roles import walks_route
 from delvewright.dungeon.routes import RoutePlanner
 from delvewright.dungeon.sheet.model import Sheet
 
-GROUND, ROCK = "#524b41", "#17151d"
+GROUND = "#524b41"
+ROCK = "#17151d"
 COLOURS = {
     terrain.WALL: ("#3a3746", ROCK),
     terrain.FLOOR: ("#7a7266", GROUND),
@@ -29,7 +30,7 @@ COLOURS = {
     terrain.UP_STAIRS: ("#ffffff", GROUND),
     terrain.DOWN_STAIRS: ("#ffffff", GROUND),
 }
-"""Of each glyph: its own, and its ground's."""
+"""Each glyph's own colour and its ground's. The Tiled picture has its tiles in this order."""
 
 
 @dataclass(frozen=True)
@@ -41,24 +42,18 @@ class ExportInput:
 
     @property
     def title(self) -> str:
-        place = f"seed {self.floor.seed}, floor {self.floor.number}"
-        return f"{self.sheet.name}: {place}" if self.sheet.name else place.capitalize()
+        which = f"seed {self.floor.seed}, floor {self.floor.number}"
+        return f"{self.sheet.name}: {which}" if self.sheet.name else which.capitalize()
 
     @cached_property
     def _routes(self) -> RoutePlanner:
         return RoutePlanner(self.floor, self.constants.routeLimit, self.sheet.path)
 
     def walk_of(self, pack: Pack, square_size: int) -> list[Point]:
-        """A patrol's real walk, in pixels."""
+        """Return the walk that a pack really takes along its route, in pixels."""
         if not walks_route(pack.role):
             return []
-        size = self.sheet.bestiary.biggest(pack.members)
-        route, _ = self._routes.plan(pack, size)
+        route, _ = self._routes.plan(pack, self.sheet.bestiary.biggest(pack.members))
+        points = route.points if route else ()
         scale = square_size / SQUARE_METRES
-        return (
-            [(round(x * scale, 2), round(y * scale, 2)) for x, y in route.points] if route else []
-        )
-
-
-def rgb(colour: str) -> bytes:
-    return bytes.fromhex(colour[1:])
+        return [(round(x * scale, 2), round(y * scale, 2)) for x, y in points]

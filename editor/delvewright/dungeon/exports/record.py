@@ -1,4 +1,4 @@
-"""A floor as plain data, in the fields that scripts rely on."""
+"""Writes a floor as JSON, in the fields that scripts rely on."""
 
 import json
 
@@ -9,8 +9,8 @@ _ROOM_FIELDS = ("id", "middle", "kinds", "exits", "depth", "faction")
 _PACK_FIELDS = ("id", "at", "room", "members", "role", "faction", "route", "facing")
 
 
-def described(subject: ExportInput) -> dict[str, object]:
-    floor = subject.floor
+def described(source: ExportInput) -> dict[str, object]:
+    floor = source.floor
     return {
         "seed": floor.seed,
         "floor": floor.number,
@@ -23,9 +23,9 @@ def described(subject: ExportInput) -> dict[str, object]:
         "vaults": [vault._asdict() for vault in floor.vaults],
         "aborted": floor.aborted._asdict(),
         "stats": measure(floor),
-        "warnings": subject.warnings,
+        "warnings": source.warnings,
     }
 
 
-def write(subject: ExportInput) -> bytes:
-    return (json.dumps(described(subject)) + "\n").encode()
+def write(source: ExportInput) -> bytes:
+    return (json.dumps(described(source)) + "\n").encode()

@@ -1,4 +1,4 @@
-"""A sheet: the description of a dungeon, before anything is rolled."""
+"""The model of a sheet: the description of a dungeon, before anything is rolled."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -67,7 +67,7 @@ class FloorPlan:
 
 @dataclass(frozen=True)
 class Sheet:
-    """The default is one generated floor with no party."""
+    """Describes a dungeon. The default is one generated floor with no party."""
 
     path: Path | None = None
     name: str = ""

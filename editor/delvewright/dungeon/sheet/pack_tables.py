@@ -31,10 +31,7 @@ class PackReader:
             raise table.wrong("members", "at least one monster's name")
         if len(members) > MOST_MEMBERS:
             raise table.place("members").error(f"a pack has at most {MOST_MEMBERS:,} members")
-        if isinstance(table.values.get("facing"), int | float):
-            facing = table.number("facing", 0, -360, 360) % 360
-        else:
-            facing = 45.0 * COMPASS.index(table.choice("facing", "east", COMPASS))
+        facing = table.facing()
         role = table.choice("role", "none", (*ROLES, "none"))
         pack = Pack(
             members=tuple(self._member(name, table) for name in members),

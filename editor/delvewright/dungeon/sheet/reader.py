@@ -15,28 +15,13 @@ from delvewright.core.files import read_bytes
 from delvewright.core.geometry import Square
 from delvewright.core.text import decode
 from delvewright.core.toml.reader import Table, parse_toml
-from delvewright.dungeon.bestiary import (
-    MAX_PACE,
-    MAX_STAT,
-    Bestiary,
-    Species,
-    built_in_bestiary,
-    load_bestiary,
-    read_all_species,
-)
+from delvewright.dungeon import bestiary
+from delvewright.dungeon.bestiary import MAX_PACE, MAX_STAT, Bestiary, Species
 from delvewright.dungeon.factions import default_factions
 from delvewright.dungeon.floor import DEFAULT_SIZE, MAX_LEVEL, MAX_SIZE
 from delvewright.dungeon.roles import overlay_names
-from delvewright.dungeon.sheet.model import (
-    DEFAULT_SEED,
-    ROOM_MARKS,
-    VERBS,
-    FloorPlan,
-    Order,
-    PartyPlan,
-    RoomMark,
-    Sheet,
-)
+from delvewright.dungeon.sheet import model
+from delvewright.dungeon.sheet.model import VERBS, FloorPlan, Order, PartyPlan, RoomMark, Sheet
 from delvewright.dungeon.sheet.pack_tables import PackReader
 from delvewright.dungeon.sheet.scene import read_scene
 from delvewright.dungeon.sheet.size_limits import check_floors, check_size
@@ -70,7 +55,8 @@ def parse_sheet(text: str, path: Path | None = None) -> Sheet:
 
 class _SheetReader:
     def __init__(self, top: Table, path: Path | None) -> None:
-        self.top, self.path = top, path
+        self.top = top
+        self.path = path
         self.packs = PackReader(None)
 
     def read(self) -> Sheet:
@@ -85,17 +71,18 @@ class _SheetReader:
             *("format", "name", "about", "seed", "constants", "vaults", "bestiary", "friends"),
             *("monster", "party", "floor", "show", "scene"),
         )
-        bestiary, bestiary_path = built_in_bestiary(), None
+        monsters = bestiary.built_in_bestiary()
+        bestiary_path = None
         if "bestiary" in top:
             bestiary_path = self.file("bestiary", top.text("bestiary", ""))
-            bestiary, warnings = load_bestiary(bestiary_path)
+            monsters, warnings = bestiary.load_bestiary(bestiary_path)
             top.warnings.extend(warnings)
-        if own := read_all_species(top, default_factions()):
-            bestiary = Bestiary([*bestiary, *own])
-        self.packs = PackReader(bestiary)
+        monsters = Bestiary([*monsters, *bestiary.read_all_species(top, default_factions())])
+        self.packs = PackReader(monsters)
         if len(tables := top.tables("floor")) > MAX_LEVEL:
             raise top.place("floor").error(f"a dungeon has at most {MAX_LEVEL} floors")
-        check_floors(floors := tuple(map(self.floor, tables)) or (FloorPlan(),), self.path)
+        floors = tuple(map(self.floor, tables)) or (FloorPlan(),)
+        check_floors(floors, self.path)
         top.limit("vaults", len(top.texts("vaults")), limits.VAULT_PATHS)
         inline = isinstance(top.values.get("constants"), dict)
         constants = None if inline else top.text("constants", None)
@@ -103,11 +90,11 @@ class _SheetReader:
             path=self.path,
             name=top.text("name", self.path.stem if self.path else ""),
             about=top.text("about", ""),
-            seed=top.whole("seed", DEFAULT_SEED, *SEED_RANGE),
+            seed=top.whole("seed", model.DEFAULT_SEED, *SEED_RANGE),
             constants=None if constants is None else self.file("constants", constants),
             settings=_settings(top.table("constants")) if inline else (),
             vaults=tuple(self.file("vaults", name) for name in top.texts("vaults")),
-            bestiary=bestiary,
+            bestiary=monsters,
             bestiary_path=bestiary_path,
             friends=self.friends(),
             party=_party(top.table("party"), len(floors)) if "party" in top else None,
@@ -137,10 +124,8 @@ class _SheetReader:
             if self.packs.faction(name) not in known:
                 cause = f"no pack is of the faction {name!r}{did_you_mean(name, known)}"
                 self.top.warnings.append(self.top.place("friends").warning(cause))
-        pairs = (
-            pair for group in groups for pair in combinations(map(self.packs.faction, group), 2)
-        )
-        return frozenset(map(frozenset, pairs))
+        spelt = (map(self.packs.faction, group) for group in groups)
+        return frozenset(frozenset(pair) for group in spelt for pair in combinations(group, 2))
 
     def floor(self, table: Table) -> FloorPlan:
         table.expect("map", "size", "depth", "room", "pack", "locks")
@@ -207,7 +192,7 @@ def _lock(table: Table) -> tuple[Square, Square]:
 
 def _room_mark(table: Table) -> RoomMark:
     table.expect(required=("at", "kind"))
-    kind = table.choice("kind", "", ROOM_MARKS)
+    kind = table.choice("kind", "", model.ROOM_MARKS)
     return RoomMark(table.pair("at"), kind, table.place("at"))
 
 
@@ -233,7 +218,8 @@ def _party(table: Table, floors: int) -> PartyPlan:
     if isinstance(table.values.get("orders"), str):
         table.choice("orders", "", ("delve",))
         return replace(plan, orders="delve")
-    table.limit("orders", len(written := table.tables("orders")), limits.ORDERS)
+    written = table.tables("orders")
+    table.limit("orders", len(written), limits.ORDERS)
     orders = sorted(map(_order, written), key=lambda order: order.t)
     return replace(plan, orders=tuple(order for order in orders if order.verb))
 

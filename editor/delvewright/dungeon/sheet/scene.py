@@ -1,4 +1,4 @@
-"""The `[scene]` of a sheet: where everyone is, at some moment of play."""
+"""Reads and writes the `[scene]` of a sheet: where everyone is, at some moment of play."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -61,26 +61,26 @@ class Scene:
 def read_scene(scene: Table, floors: int) -> Scene:
     scene.expect("t", "diceSeed", "floors", "party", "monsters")
     states = []
-    for each in scene.tables("floors"):
-        each.expect("opened", "taken")
-        states.append(FloorState(each.squares("opened"), each.squares("taken"), each.place()))
+    for entry in scene.tables("floors"):
+        entry.expect("opened", "taken")
+        states.append(FloorState(entry.squares("opened"), entry.squares("taken"), entry.place()))
     monsters: dict[str, SavedCreature] = {}
-    for each in scene.tables("monsters"):
-        each.expect(*_OF_ANYONE, "ally", "loot", required=("id", *_NEEDED))
-        if (id_ := each.text("id", "")) in monsters:
-            raise each.place().error(f"{id_} is listed twice")
-        loot = each.choice("loot", "carried", _LOOT)
-        monsters[id_] = _standing(each, id_, floors, each.flag("ally", False), loot)
+    for entry in scene.tables("monsters"):
+        entry.expect(*_OF_ANYONE, "ally", "loot", required=("id", *_NEEDED))
+        if (id_ := entry.text("id", "")) in monsters:
+            raise entry.place().error(f"{id_} is listed twice")
+        loot = entry.choice("loot", "carried", _LOOT)
+        monsters[id_] = _read_creature(entry, id_, floors, entry.flag("ally", False), loot)
     return Scene(
         scene.number("t", 0, 0, 1000 * LONGEST_PLAY),
         scene.whole("diceSeed", None, *SEED_RANGE),
         tuple(states),
-        _party(scene.table("party"), floors) if "party" in scene else None,
+        _read_party(scene.table("party"), floors) if "party" in scene else None,
         tuple(monsters.values()),
     )
 
 
-def _standing(saved: Table, id_: str, floors: int, is_ally: bool, loot: str) -> SavedCreature:
+def _read_creature(saved: Table, id_: str, floors: int, is_ally: bool, loot: str) -> SavedCreature:
     x, y = (saved.number(axis, 0, 0, max(MAX_SIZE) * SQUARE_METRES) for axis in "xy")
     return SavedCreature(
         id_,
@@ -95,42 +95,40 @@ def _standing(saved: Table, id_: str, floors: int, is_ally: bool, loot: str) -> 
     )
 
 
-def _party(saved: Table, floors: int) -> PartyState:
+def _read_party(saved: Table, floors: int) -> PartyState:
     saved.expect(*_OF_ANYONE, "xp", "treasure", "loot", "known", required=_NEEDED)
     known = tuple(
-        (each.text("monster", ""), each.text("damage", ""), each.number("resist", 0, -10, 10))
-        for each in saved.tables("known")
+        (entry.text("monster", ""), entry.text("damage", ""), entry.number("resist", 0, -10, 10))
+        for entry in saved.tables("known")
     )
     xp, treasure, loot = (saved.whole(key, 0, 0, 2**62) for key in ("xp", "treasure", "loot"))
-    return PartyState(
-        _standing(saved, "party", floors, False, "carried"), xp, treasure, loot, known
-    )
+    body = _read_creature(saved, "party", floors, False, "carried")
+    return PartyState(body, xp, treasure, loot, known)
 
 
 def scene_tables(scene: Scene) -> Iterator[str]:
-    floors = [{"opened": each.opened, "taken": each.taken} for each in scene.floors]
-    monsters = [{"id": each.id, **_values(each)} for each in scene.monsters]
-    seed = {} if scene.dice_seed is None else {"diceSeed": scene.dice_seed}
-    lists = (
-        assignment(*pair, by_line=True) for pair in (("floors", floors), ("monsters", monsters))
-    )
-    yield "\n".join([table("[scene]", {"t": scene.t, **seed}), *lists])
+    clock: dict[str, object] = {"t": scene.t}
+    if scene.dice_seed is not None:
+        clock["diceSeed"] = scene.dice_seed
+    floors = [{"opened": floor.opened, "taken": floor.taken} for floor in scene.floors]
+    monsters = [{"id": monster.id, **_values(monster)} for monster in scene.monsters]
+    floors_text = assignment("floors", floors, by_line=True)
+    monsters_text = assignment("monsters", monsters, by_line=True)
+    yield f"{table('[scene]', clock)}\n{floors_text}\n{monsters_text}"
     if party := scene.party:
-        known = [
-            dict(zip(("monster", "damage", "resist"), each, strict=True)) for each in party.known
-        ]
+        known = [{"monster": m, "damage": d, "resist": r} for m, d, r in party.known]
         gains = {"xp": party.xp, "treasure": party.treasure, "loot": party.loot, "known": known}
         yield table("[scene.party]", {**_values(party.standing), **gains})
 
 
-def _values(standing: SavedCreature) -> dict[str, object]:
-    loot = "" if standing.loot == "carried" else standing.loot
-    unusual = {"poisoned": standing.poisoned, "ally": standing.is_ally, "loot": loot}
+def _values(creature: SavedCreature) -> dict[str, object]:
+    loot = "" if creature.loot == "carried" else creature.loot
+    unusual = {"poisoned": creature.poisoned, "ally": creature.is_ally, "loot": loot}
     return {
-        "floor": standing.floor,
-        "x": standing.at[0],
-        "y": standing.at[1],
-        "facing": standing.facing,
-        "health": standing.health,
+        "floor": creature.floor,
+        "x": creature.at[0],
+        "y": creature.at[1],
+        "facing": creature.facing,
+        "health": creature.health,
         **{key: value for key, value in unusual.items() if value},
     }

@@ -1,4 +1,4 @@
-"""One roll of a vault of any dialect, in the glyphs of a floor."""
+"""Turns one roll of a vault of any dialect into the glyphs of a floor."""
 
 from delvewright.core import terrain
 from delvewright.core.dice import Dice
@@ -7,6 +7,7 @@ from delvewright.dungeon.stamping.doors import open_up
 from delvewright.vault.dialects.common.dialect import Common
 from delvewright.vault.dialects.kharne.grid import GLYPHS, Kharne
 from delvewright.vault.model import Book, Vault
+from delvewright.vault.rolling.context import RollContext
 from delvewright.vault.tiles import DOORS, GAPS, WALKABLE, T, Terrain, Tile
 
 _SOLID = {
@@ -16,7 +17,7 @@ _SOLID = {
 
 
 def glyph_of(ground: Terrain) -> str:
-    """A vault's stairs and locks are not the floor's own, so they are floor and doors."""
+    """Return a floor's glyph. A vault's stairs and locks are no floor's, so become plain."""
     if ground in WALKABLE:
         return terrain.DOOR if ground in DOORS else terrain.FLOOR
     if ground in GAPS:
@@ -29,19 +30,26 @@ def _with_contents(tile: Tile, depth: int) -> str:
         return glyph
     if tile.monster:
         return str(max(0, min(9, depth * (tile.monster_depths - 1) + tile.monster_levels)))
-    return terrain.TREASURE if tile.items else terrain.TRAP if tile.trap else glyph
+    if tile.items:
+        return terrain.TREASURE
+    return terrain.TRAP if tile.trap else glyph
 
 
-def floor_rows(vault: Vault, identity: int, depth: int, others: tuple[Vault, ...]) -> list[str]:
-    """Neither turned nor mirrored. Subvaults come from `others`."""
+def floor_rows(
+    vault: Vault, identity: int, depth: int, others: tuple[Vault, ...], run_lua: bool
+) -> list[str]:
+    """Roll a vault, neither turned nor mirrored. Subvaults come from `others`."""
     outer_wall: set[Square] = set()
     if vault.dialect == Kharne.name:  # Its glyphs are a floor's, and this needs no NumPy.
         known = {*GLYPHS, terrain.OUTSIDE} & terrain.NAMES.keys()
         rows = [[g if g in known else terrain.FLOOR for g in row] for row in vault.rows]
     else:
+        from delvewright.vault.rolling.roller import roll_vault  # NumPy is slow to load.
+
         # A Crawl map with no depth of the main dungeon is rolled on a level of its own branch.
         level = depth if vault.facts.shallowest else None
-        roll = vault.roll(identity, Book(vault.source, (), others), depth=level)
+        books = (Book(vault.source, (), others),)
+        roll = roll_vault(vault, identity, RollContext(books, depth=level, run_lua=run_lua))
         rows = [[_with_contents(tile, depth) for tile in tiles] for tiles in roll.tiles]
         outer_wall = {at for at, tile in roll.squares() if tile.terrain is T.OUTER_WALL}
     open_up(rows, outer_wall, Dice(identity, "doors"), diagonals=vault.dialect != Common.name)

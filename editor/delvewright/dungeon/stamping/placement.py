@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -29,6 +29,7 @@ from delvewright.dungeon.stamping.orientation import Orientation, orientations
 from delvewright.dungeon.stocking.random_glyphs import roll_glyphs
 from delvewright.vault.dialects.common.dialect import Common, vault_table
 from delvewright.vault.model import Vault
+from delvewright.vault.rolling.context import lua_enabled
 
 _TRIES = 50
 
@@ -40,7 +41,7 @@ class VaultPool:
     vaults: tuple[Vault, ...] = ()
     insisted: bool = False
     """All are stamped, whatever their depth and weight: their author is trying them out."""
-    run_lua: bool = True
+    run_lua: bool = field(default_factory=lua_enabled)
 
     @cached_property
     def content(self) -> Hashable:
@@ -66,7 +67,8 @@ def stamp_vaults(site: Site, pool: VaultPool, depth: int) -> list[Stamp]:
     for number, vault in enumerate(_choose_vaults(site, pool, depth, space)):
         raise_if_cancelled()
         identity = key(site.identity, "vault", number)
-        rows = floor_rows(vault, identity, depth, pool.vaults)  # Lua can make a map grow.
+        rows = floor_rows(vault, identity, depth, pool.vaults, pool.run_lua)
+        # The size is that of the rows, since Lua can make a map grow.
         turns = orientations((len(rows[0]), len(rows)), vault.facts, identity)
         turn = next((turn for turn in turns if _fits(turn.size, space)), None)
         if turn and (rect := _find_place(site, space, turn.size, Dice(identity, "place"))):

@@ -1,4 +1,4 @@
-"""The look of a floor with nobody on it: lit floors and dark walls."""
+"""Draws a floor with nobody on it: lit floors and dark walls."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -15,7 +15,7 @@ from delvewright.ui.widgets.grid import Cell
 
 
 class Look(NamedTuple):
-    """One square, two cells wide."""
+    """How one square is drawn, two cells wide."""
 
     text: str
     colour: str
@@ -68,8 +68,8 @@ def _block_colour(shown: str, old: str, side: int, ground: str | None, glow: flo
     colour = blend(colours.ROCK, lit, shade * (1 if shade == 1 else 0.8)) if shade else None
     if old and old != shown:
         opened = _open_in(shown) - _open_in(old)
-        mark = colours.NEW_FLOOR if opened > 0 else colours.NEW_WALL if opened else colours.GOLD
-        return blend(colour or colours.ROCK, mark, glow)
+        mark = colours.NEW_FLOOR if opened > 0 else colours.NEW_WALL
+        return blend(colour or colours.ROCK, mark if opened else colours.GOLD, glow)
     return colour
 
 
@@ -108,13 +108,11 @@ class TerrainLayer:
         return "..", colours.NEW_FLOOR if old in _SOLID else colours.GOLD
 
     def _plain_look(self, square: Square) -> Look:
-        floor, glyph = self.floor, self.floor.glyph_at(square)
+        glyph = self.floor.glyph_at(square)
         if glyph in (terrain.WALL, terrain.OUTSIDE):
             column, row = square
-            around = (
-                text[max(0, column - 1) : column + 2]
-                for text in floor.rows[max(0, row - 1) : row + 2]
-            )
+            rows = self.floor.rows[max(0, row - 1) : row + 2]
+            around = (text[max(0, column - 1) : column + 2] for text in rows)
             lit = glyph == terrain.WALL and any(text.strip("# ") for text in around)
             return Look("  ", colours.GRIT, colours.WALL if lit else colours.ROCK)
         ground = self._ground(square)
@@ -137,7 +135,8 @@ class TerrainLayer:
         return ground
 
     def cell(self, zoom: Zoom, column: int, row: int) -> Cell:
-        if (cell := self._cells.get(key := (zoom, column, row))) is None:
+        key = (zoom, column, row)
+        if (cell := self._cells.get(key)) is None:
             cell = self._cells[key] = self._draw(zoom, column, row)
         return cell
 
@@ -146,10 +145,9 @@ class TerrainLayer:
         if zoom.rows:
             text, colour, ground = self.look((left, top))
             if zoom.rows > 1:
-                alone = ("      ", f"  {text}  ", "      ")
-                text = _CLOSE_UP.get(text, (text * 3,) * 3 if text[0] == text[1] else alone)[
-                    row % 3
-                ]
+                is_pattern = text[0] == text[1]
+                usual = (text * 3,) * 3 if is_pattern else ("      ", f"  {text}  ", "      ")
+                text = _CLOSE_UP.get(text, usual)[row % 3]
             return text[column % len(text)], text_style(colour, ground)
         upper = self._block((left, top), zoom.shrink)
         lower = self._block((left, top + zoom.shrink), zoom.shrink)
@@ -159,15 +157,12 @@ class TerrainLayer:
         return " ▀▄█"[bool(upper) + 2 * bool(lower)], text_style(upper or lower, colours.ROCK)
 
     def _block(self, square: Square, side: int) -> str | None:
-        """The colour of so many squares together. None for rock."""
+        """Return the colour of a block of squares, or None for rock."""
         if side == 1:
             return self._far_colour(square)
         left, top = square
-        shown = old = ""
-        for row in self.floor.rows[top : top + side]:
-            shown += row[left : left + side]
-        for row in self.before[top : top + side] if self.before else ():
-            old += row[left : left + side]
+        shown = "".join([row[left : left + side] for row in self.floor.rows[top : top + side]])
+        old = "".join([row[left : left + side] for row in (self.before or ())[top : top + side]])
         ground = None
         if _shade(shown, side) == 1:
             middle = left + side // 2, top + side // 2
@@ -176,7 +171,8 @@ class TerrainLayer:
         return _block_colour(shown, old, side, ground, self.glow)
 
     def _far_colour(self, square: Square) -> str | None:
-        glyph, colour = self.floor.glyph_at(square), None
+        glyph = self.floor.glyph_at(square)
+        colour = None
         if glyph == terrain.FLOOR and square not in self.routes:
             colour = blend(self._ground(square), _FAR_FLOOR, 0.4)
         elif glyph not in _SOLID:

@@ -1,7 +1,6 @@
-"""The statistics beside the plan, with their change."""
+"""Lays out the statistics beside the plan, each with its change."""
 
 from delvewright.analysis.variations import name_of
-from delvewright.core.constants.table import differences
 from delvewright.dungeon.measures import STATS, Measures
 from delvewright.ui.theme import colours
 from delvewright.ui.widgets.captions import Pieces
@@ -26,28 +25,29 @@ def table(now: Measures, before: Measures | None, width: int, height: int) -> Pi
 
 
 def _figure(name: str, now: Measures, before: Measures | None, width: int) -> Pieces:
-    stat, change = STATS[name], now[name] - before[name] if before else 0
-    value, moved = stat.format(now[name]), stat.format(change, signed=True) if change else ""
+    stat = STATS[name]
+    change = now[name] - before[name] if before else 0
+    value = stat.format(now[name])
+    moved = stat.format(change, signed=True) if change else ""
     if name == "twoFactions":
-        value, moved = "yes" if now[name] else "no", ""
+        value = "yes" if now[name] else "no"
+        moved = ""
     tail = 6 if width < 24 else 8
-    moved = moved if len(moved) < tail else f"{change:+.0%}" if stat.is_share else moved
+    if stat.is_share and len(moved) >= tail:
+        moved = f"{change:+.0%}"
     colour = colours.NEW_FLOOR if change > 0 else colours.NEW_WALL
     label = stat.label.ljust(min(width, 26) - tail - 1 - len(value))
-    return [
-        (label, colours.MUTED),
-        (value, "bold"),
-        (f" {moved}".ljust(width - len(label) - len(value)), colour),
-    ]
+    moved = f" {moved}".ljust(width - len(label) - len(value))
+    return [(label, colours.MUTED), (value, "bold"), (moved, colour)]
 
 
 def what_differs(pinned: BuiltFloor, other: BuiltFloor) -> str:
-    """How the pinned floor was made, as far as the other was not."""
-    old, new = pinned.floor, other.floor
-    values = differences(pinned.recipe.constants, other.recipe.constants)
-    told = [
-        *[f"seed {old.seed}"] * (old.seed != new.seed),
-        *[f"floor {old.number}"] * (old.number != new.number),
-        f"{len(values)} constants differ" if len(values) > 3 else name_of(values),
-    ]
-    return ", ".join(filter(None, told)) or "the same constants"
+    """Say how the pinned floor was made, as far as the other was made differently."""
+    parts = []
+    if pinned.floor.seed != other.floor.seed:
+        parts.append(f"seed {pinned.floor.seed}")
+    if pinned.floor.number != other.floor.number:
+        parts.append(f"floor {pinned.floor.number}")
+    if values := pinned.recipe.constants.changes_from(other.recipe.constants):
+        parts.append(f"{len(values)} constants differ" if len(values) > 3 else name_of(values))
+    return ", ".join(parts) or "the same constants"
