@@ -116,7 +116,9 @@ def test_packs_are_added_changed_and_removed_with_the_comments_kept():
     vault = read_book((samples.COMMON + "\n# About the next.\n").encode()).vaults[0]
     placed = packs.with_pack(vault, {"members": ["Serpent"], "at": (2, 1)})
     routed = packs.with_pack_fields(placed, {0: {"route": [(2, 2)], "role": "patrol"}})
-    assert packs.packs_of(routed) == ((("Serpent",), (2, 1), "patrol", None, ((2, 2),)),)
+    assert [pack[:5] for pack in packs.packs_of(routed)] == [
+        (("Serpent",), (2, 1), "patrol", None, ((2, 2),))
+    ]
     assert routed.text[-1] == "# About the next."
     assert packs.without_pack(routed, 0).lines == vault.lines
 

@@ -1,4 +1,4 @@
-"""Vaults and the books that hold them.
+"""Vaults, the books that hold them, and libraries of books.
 
 The text is the truth. A vault is its own lines of the file plus spans into them, and an edit
 replaces part of a span, so comments, line ends and all that is not understood survive.
@@ -8,27 +8,25 @@ from __future__ import annotations
 
 import dataclasses
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from delvewright.core import limits
 from delvewright.core.arguments import argument_error, integer, whole
 from delvewright.core.errors import InputError, Problem
 from delvewright.core.files import write_atomically
 from delvewright.core.geometry import Square
-from delvewright.core.text import Encoding, chomp
-from delvewright.vault.dialects.base import Dialect, Facts, Record, RowSpan
+from delvewright.core.text import Encoding, chomp, split_lines
+from delvewright.vault.dialects.base import Dialect
 from delvewright.vault.legend import Kind, Meaning
+from delvewright.vault.records import Facts, Record, RowSpan
 from delvewright.vault.rolling.roll import Roll
 from delvewright.vault.script import Script
 from delvewright.vault.tiles import UNDEFINED
-
-if TYPE_CHECKING:
-    from delvewright.vault.library import Library
 
 _DEEPEST = 1000
 _UNDEFINED = Meaning(Kind.UNKNOWN, UNDEFINED.text)
@@ -36,24 +34,40 @@ _UNDEFINED = Meaning(Kind.UNKNOWN, UNDEFINED.text)
 
 @dataclass(frozen=True)
 class Source:
-    """What the vaults of one file share."""
+    """Holds what the vaults of one file share. Under equal sources, equal records roll alike."""
 
     path: Path | None
-    reader: Dialect = field(compare=False)
+    dialect: Dialect = field(compare=False)
     encoding: Encoding
     image: bytes | None = field(default=None, repr=False)
     """The whole file, if it is not text."""
     text: str = field(default="", compare=False, repr=False)
-    """The whole file as it was opened, for what one vault needs to know of the others."""
+    """The whole file, for what a vault needs to know of the others. Painting leaves it alone."""
+    vault_count: int = field(default=0, compare=False)
+    roll_key: Hashable = field(default=None, hash=False, repr=False)
+    """The dialect's full name and its `shared_text`: all that a roll may draw from the file."""
+
+    @property
+    def reader(self) -> Dialect:
+        """The dialect, by the name that it was released under."""
+        return self.dialect
+
+    def encode(self, text: str, line: int | None = None) -> bytes:
+        """Return text in the file's encoding. Raises InputError, placed on that line."""
+        try:
+            return self.encoding.encode(text)
+        except UnicodeEncodeError as error:
+            cause = f"the file's encoding, {self.encoding.codec}, cannot hold {text[error.start]!r}"
+            raise InputError(cause, self.path, line) from None
 
 
 @dataclass(frozen=True, repr=False)
 class Vault:
-    """One vault. Immutable: an edit gives a new one, for `Book.replace`."""
+    """A vault is its own lines of a file. An edit gives a new one, for `Book.replace`."""
 
     source: Source
     index: int
-    """Its place in the book. Names repeat in most games, so this is its identity."""
+    """Its position in the book. Names repeat in most games, so they cannot tell vaults apart."""
     first_line: int
     lines: tuple[str, ...]
 
@@ -66,20 +80,19 @@ class Vault:
         return tuple(chomp(self._expanded(line)) for line in self.lines)
 
     def _expanded(self, line: str) -> str:
-        stop = self.source.reader.tab_stop
+        stop = self.source.dialect.tab_stop
         return line.expandtabs(stop) if stop else line
 
     @cached_property
     def _record(self) -> Record:
-        """One that is over a limit has no map, so that nothing tries to draw or roll it."""
-        record = self.source.reader.read_record(self.text[: limits.VAULT_LINES.most])
+        """Read the record. One over a limit has no map, so that nothing draws or rolls it."""
+        record = self.source.dialect.read_record(self.text[: limits.VAULT_LINES.most])
         widths = map(len, record.rows) if record.rows else (end - at for _, at, end in record.spans)
         side = max(len(record.spans), max(widths, default=0))
         for limit, count in ((limits.VAULT_LINES, len(self.text)), (limits.VAULT_SIDE, side)):
             if count > limit.most:
-                return Record(
-                    record.name, (), (Problem(limit.passed(count), line=1),), is_too_large=True
-                )
+                problem = Problem(limit.passed(count), line=1)
+                return Record(record.name, (), (problem,), is_too_large=True)
         return record
 
     @property
@@ -92,31 +105,30 @@ class Vault:
 
     @cached_property
     def script(self) -> Script:
-        return self.source.reader.script(self.text)
+        return self.source.dialect.script(self.text)
 
     @cached_property
     def facts(self) -> Facts:
-        return self.source.reader.facts(self.text)
+        return self.source.dialect.facts(self.text)
 
     @cached_property
     def has_lua(self) -> bool:
-        return self.source.reader.has_lua(self.text)
+        return self.source.dialect.has_lua(self.text)
 
     @cached_property
     def keywords(self) -> tuple[str, str]:
         """Its tags and its monsters, as text to search."""
-        tags, monsters = self.source.reader.keywords(self.text)
+        tags, monsters = self.source.dialect.keywords(self.text)
         return tags.casefold(), monsters.casefold()
 
-    def moved_by(self, lines: int) -> Vault:
-        moved = dataclasses.replace(self, first_line=self.first_line + lines)
-        vars(moved).update(
-            vars(self) | {"first_line": moved.first_line}
-        )  # Keeps what is worked out.
+    def moved_by(self, lines: int, source: Source | None = None) -> Vault:
+        """Return the same record further down its file, keeping its cached properties."""
+        moved = Vault(source or self.source, self.index, self.first_line + lines, self.lines)
+        vars(moved).update(vars(self) | vars(moved))
         return moved
 
     def line_in_file(self, line: int) -> int:
-        """Of one of its own lines, from 0. In a database all are the vault's ID."""
+        """Return the file's line for one of its own, from 0. In a binary file, return its ID."""
         return self.first_line if self.source.image else self.first_line + line
 
     def roll(
@@ -126,24 +138,24 @@ class Vault:
         branch: str | None = None,
         depth: int | None = None,
     ) -> Roll:
-        """Applies its randomness as its game does. One seed is one roll.
+        """Apply its randomness as its game does. One seed is one roll.
 
         Subvaults and other files' Lua helpers come from `library`. A Crawl map is rolled on level
         `depth` of `branch`, and what is left out comes from its own PLACE or DEPTH; a branch that
         does not exist raises InputError. In other games, `depth` only sets the monsters' levels.
         """
-        from delvewright.vault.library import Library  # Which imports this module.
+        from delvewright.vault.rolling.context import RollContext  # Which imports this module.
         from delvewright.vault.rolling.roller import roll_vault  # NumPy is slow to load.
 
-        if self.is_too_large:
-            raise InputError(*self.problems)
         if not isinstance(library, Library | Book | None):
             raise argument_error("library", "what open_library or open_vaults returns", library)
         if not isinstance(branch, str | None):
             raise argument_error("branch", "a name", branch)
         depth = None if depth is None else whole("depth", depth, 0, _DEEPEST)
-        books = (library,) if isinstance(library, Book) else library.books if library else None
-        return roll_vault(self, integer("seed", seed), books, branch, depth)
+        if isinstance(library, Book):
+            library = Library((library,))
+        books = library.books if library else None
+        return roll_vault(self, integer("seed", seed), RollContext(books, branch, depth))
 
     @property
     def name(self) -> str:
@@ -153,11 +165,11 @@ class Vault:
 
     @property
     def dialect(self) -> str:
-        return self.source.reader.name
+        return self.source.dialect.name
 
     @property
     def variant(self) -> str | None:
-        return self.source.reader.variant
+        return self.source.dialect.variant
 
     @property
     def line(self) -> int:
@@ -185,21 +197,20 @@ class Vault:
 
     @property
     def problems(self) -> tuple[Problem, ...]:
+        path = self.source.path
         return tuple(
-            dataclasses.replace(
-                problem, path=self.source.path, line=self.line_in_file((problem.line or 1) - 1)
-            )
+            dataclasses.replace(problem, path=path, line=self.line_in_file((problem.line or 1) - 1))
             for problem in self._record.problems
         )
 
     @cached_property
     def legend(self) -> dict[str, Meaning]:
         """The meaning of every glyph that it uses or that its dialect defines."""
-        known = self.source.reader.legend(self.text)
+        known = self.source.dialect.legend(self.text)
         return known | dict.fromkeys(sorted(set("".join(self.rows)) - known.keys()), _UNDEFINED)
 
     def with_glyph(self, column: int, row: int, glyph: str) -> Vault:
-        """The same vault but for one square. Raises InputError if its file cannot hold that."""
+        """Return the vault with a square painted. Raises InputError if its file cannot hold it."""
         return self.with_glyphs({(column, row): glyph})
 
     def with_glyphs(self, glyphs: Mapping[Square, str]) -> Vault:
@@ -207,48 +218,45 @@ class Vault:
         spans = list(self._record.spans)
         for (column, row), glyph in glyphs.items():
             if not (0 <= column < self.width and 0 <= row < self.height):
-                raise self._error(f"{column},{row} is off the {self.width}x{self.height} map")
+                raise self.error(f"{column},{row} is off the {self.width}x{self.height} map")
             if glyph == self.rows[row][column]:
                 continue
             self.check_glyph(glyph)
             if self._record.rows:
-                raise self._error("its rows are written with escapes: put them in single quotes")
+                raise self.error("its rows are written with escapes: put them in single quotes")
             number, start, end = spans[row]
             lines[number] = _spliced(self._expanded(lines[number]), start + column, end, glyph)
             spans[row] = spans[row]._replace(end=max(end, start + column + 1))
         painted = dataclasses.replace(self, lines=tuple(lines))
         moved = [span[:2] for span in painted.spans] != [span[:2] for span in spans]
         if moved or painted._record.rows != self._record.rows:
-            raise self._error("the file would no longer read that line as a row of the map")
+            raise self.error("the file would no longer read that line as a row of the map")
         return painted
 
     def check_glyph(self, glyph: str) -> None:
         if len(glyph) != 1 or not glyph.isprintable():
-            raise self._error(f"a glyph is one printable character, not {glyph!r}")
-        if objection := self.source.reader.objection_to(glyph):
-            raise self._error(objection)
-        try:
-            self.source.encoding.encode(glyph)
-        except UnicodeEncodeError:
-            codec = self.source.encoding.codec
-            raise self._error(f"the file's encoding, {codec}, cannot hold {glyph!r}") from None
+            raise self.error(f"a glyph is one printable character, not {glyph!r}")
+        dialect = self.source.dialect
+        if cause := dialect.read_only_reason or dialect.glyph_error(glyph):
+            raise self.error(cause)
+        self.source.encode(glyph, self.line)
 
     @contextmanager
     def named_in_errors(self) -> Iterator[None]:
-        """For work that knows only rows and steps, and may find them over a limit."""
+        """Add the vault's name and place to errors from code that knows only rows and steps."""
         try:
             yield
         except InputError as error:
             if any(problem.path for problem in error.problems):
                 raise
-            raise self._error(f"{self.name} {error}") from None
+            raise self.error(f"{self.name} {error}") from None
 
-    def _error(self, cause: str) -> InputError:
+    def error(self, cause: str) -> InputError:
         return InputError(cause, self.source.path, self.line)
 
 
 def _spliced(line: str, place: int, row_end: int, glyph: str) -> str:
-    """Past the end of a short row, uses up the line's trailing spaces before adding any."""
+    """Put a glyph in a line. Past the end of a short row, use up trailing spaces first."""
     if place < row_end:
         return line[:place] + glyph + line[place + 1 :]
     tail = line[row_end:]
@@ -258,7 +266,7 @@ def _spliced(line: str, place: int, row_end: int, glyph: str) -> str:
 
 @dataclass(frozen=True, repr=False)
 class Book:
-    """One vault file. Immutable."""
+    """A book is one vault file. An edit gives a new one."""
 
     source: Source
     preamble: tuple[str, ...]
@@ -273,11 +281,11 @@ class Book:
 
     @property
     def dialect(self) -> str:
-        return self.source.reader.name
+        return self.source.dialect.name
 
     @property
     def variant(self) -> str | None:
-        return self.source.reader.variant
+        return self.source.dialect.variant
 
     @property
     def problems(self) -> tuple[Problem, ...]:
@@ -287,25 +295,78 @@ class Book:
 
     @property
     def preamble_problems(self) -> tuple[Problem, ...]:
-        before = self.source.reader.read_preamble([chomp(line) for line in self.preamble])
+        before = self.source.dialect.read_preamble([chomp(line) for line in self.preamble])
         return tuple(dataclasses.replace(problem, path=self.path) for problem in before)
 
     def replace(self, vault: Vault) -> Book:
-        """The same book, with an edited vault where it came from."""
-        if vault.source != self.source or vault.index >= len(self.vaults):
+        """Return the book with an edited vault where it came from."""
+        source = self.source
+        is_same_file = all(
+            getattr(vault.source, name) == getattr(source, name)
+            for name in ("path", "encoding", "image")
+        )
+        if not is_same_file or vault.index >= len(self.vaults):
             raise InputError(f"{vault.name} is not from this book", self.path)
-        later = self.vaults[vault.index + 1 :]
-        if shift := len(vault.lines) - len(self.vaults[vault.index].lines):
-            later = tuple(each.moved_by(shift) for each in later)
-        vaults = (*self.vaults[: vault.index], vault, *later)
-        return dataclasses.replace(self, vaults=vaults)
+        vaults = (*self.vaults[: vault.index], vault, *self.vaults[vault.index + 1 :])
+        edited = Book(source, self.preamble, vaults)
+        if source.image or _only_rows_differ(self.vaults[vault.index], vault):
+            return edited
+        # Any other line may matter to the rest of the file, so the file is read again.
+        dialect = source.dialect
+        fresh = split_into_vaults(
+            edited._text(), self.path, source.encoding, type(dialect), dialect.variant
+        )
+        kept = list(fresh.vaults)
+        for old, new in zip(vaults, fresh.vaults, strict=False):
+            if (old.index, old.lines, old.source) == (new.index, new.lines, new.source):
+                kept[new.index] = old.moved_by(new.first_line - old.first_line, new.source)
+        return Book(fresh.source, fresh.preamble, tuple(kept))
+
+    def _text(self) -> str:
+        return "".join(self.preamble) + "".join("".join(vault.lines) for vault in self.vaults)
 
     def to_bytes(self) -> bytes:
-        if self.source.image is not None:
-            return self.source.image
-        parts: Sequence[Sequence[str]] = [self.preamble, *(vault.lines for vault in self.vaults)]
-        return self.source.encoding.encode("".join(map("".join, parts)))
+        return self.source.image or self.source.encoding.encode(self._text())
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Atomic: a failure leaves the old file whole, and raises InputError."""
+        """Write the file atomically: a failure leaves the old one whole, and raises InputError."""
         write_atomically(Path(path), self.to_bytes())
+
+
+def _only_rows_differ(old: Vault, new: Vault) -> bool:
+    if new.source is not old.source or (new.line, len(new.lines)) != (old.line, len(old.lines)):
+        return False
+    rows = {span.line for span in old.spans} & {span.line for span in new.spans}
+    return all(line == old.lines[n] or n in rows for n, line in enumerate(new.lines))
+
+
+def split_into_vaults(
+    text: str, path: Path | None, encoding: Encoding, format_: type[Dialect], variant: str | None
+) -> Book:
+    """Return the book that a file's text is. Raises InputError, with no path."""
+    lines = split_lines(text)
+    bare = [chomp(line) for line in lines]
+    dialect = format_.for_file(bare, variant)
+    starts = dialect.record_starts(bare)
+    limits.VAULTS.check(len(starts))
+    roll_key = dialect.full_name, dialect.shared_text(bare, starts)
+    source = Source(path, dialect, encoding, None, text, len(starts), roll_key)
+    bounds = [*starts, len(lines)]
+    vaults = tuple(
+        Vault(source, index, start + 1, tuple(lines[start:end]))
+        for index, (start, end) in enumerate(pairwise(bounds))
+    )
+    return Book(source, tuple(lines[: bounds[0]]), vaults)
+
+
+@dataclass(frozen=True)
+class Library:
+    """A library is every book in a folder."""
+
+    books: tuple[Book, ...]
+    problems: tuple[Problem, ...] = ()
+    """Why some of the folder's vault files could not be opened."""
+
+    @cached_property
+    def vaults(self) -> tuple[Vault, ...]:
+        return tuple(vault for book in self.books for vault in book.vaults)

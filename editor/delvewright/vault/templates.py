@@ -1,46 +1,46 @@
-"""An empty room in each dialect, to begin a new vault from."""
+"""An empty room in any dialect, to begin a new vault or a new file from."""
 
-from delvewright.core.text import split_lines
-from delvewright.core.toml import writer as toml_text
-from delvewright.vault.convert.targets import Draft, target_named
-from delvewright.vault.dialects.angband.fields import AngbandDialect
-from delvewright.vault.dialects.base import Dialect, Facts
-from delvewright.vault.dialects.common.dialect import FORMAT, Common
-from delvewright.vault.tiles import T
+from typing import Any  # TEMPORARY: kind is `str | None`
 
-ROOM_TEMPLATE_FIELDS = ("type:1", "rating:1", "rows:{1}", "columns:{0}", "doors:1", "tval:0")
-_WIDTH, _HEIGHT = 15, 9
+from delvewright.vault import editing
+from delvewright.vault.convert.draft import Draft
+from delvewright.vault.convert.matching import Palette
+from delvewright.vault.dialects.base import Dialect
+from delvewright.vault.dialects.registry import DIALECTS, writable_dialects
+from delvewright.vault.model import Book
+from delvewright.vault.records import Facts
+from delvewright.vault.tiles import Terrain
+
+_WIDTH = 15
+_HEIGHT = 9
 
 
-def _room(wall: str, door: str) -> list[list[str]]:
-    rows = [
-        [wall] * _WIDTH,
-        *([wall, *"." * (_WIDTH - 2), wall] for _ in range(_HEIGHT - 2)),
-        [wall] * _WIDTH,
-    ]
+def new_file_choices() -> dict[str, tuple[Dialect, str | None]]:
+    """Map the label of each kind of new file to its dialect and its kind of record."""
+    plain = {dialect.full_name: (dialect, None) for dialect in writable_dialects()}
+    pairs = ((dialect(), kind) for dialect in DIALECTS.values() for kind in dialect.kinds)
+    return {**plain, **{f"{dialect.name} {kind}": (dialect, kind) for dialect, kind in pairs}}
+
+
+def new_record(dialect: Dialect, name: str, kind: Any = None) -> list[str]:
+    palette = Palette(dialect.palette())
+    wall, door, floor = map(palette.glyph_of, (*dialect.new_wall_and_door, Terrain.FLOOR))
+    rows = [[wall] + [floor] * (_WIDTH - 2) + [wall] for _ in range(_HEIGHT)]
+    rows[0] = [wall] * _WIDTH
+    rows[-1] = [wall] * _WIDTH
     rows[_HEIGHT // 2][0] = rows[_HEIGHT // 2][-1] = door
-    return rows
+    lines = dialect.write_record(Draft(name, Facts(), palette, rows=rows, kind=kind))
+    return [f"{line}\n" for line in "\n".join(lines).rstrip("\n").split("\n")]
 
 
-def new_record(dialect: Dialect, name: str, is_room_template: bool = False) -> list[str]:
-    if isinstance(dialect, Common):
-        drawing = toml_text.map_assignment(list(map("".join, _room("#", "+"))))
-        return split_lines(f"{toml_text.table('[[vault]]', {'name': name})}\n{drawing}\n")
-    if is_room_template:
-        fields = (field.format(_WIDTH, _HEIGHT) for field in ROOM_TEMPLATE_FIELDS)
-        rows = (f"D:{''.join(row)}" for row in _room("%", "%"))
-        return [f"{line}\n" for line in (f"name:{name}", *fields, *rows)]
-    target = target_named(dialect)
-    wall, door = (target.palette.glyph_of(terrain) for terrain in (T.WALL, T.DOOR))
-    if isinstance(dialect, AngbandDialect):
-        wall = door = target.palette.glyph_of(T.OUTER_WALL)
-    elif dialect.name == "kharne":
-        wall = target.palette.glyph_of(T.HARD_WALL)
-    return split_lines(
-        target.write(Draft(name, _room(wall, door), Facts()), []).rstrip("\n") + "\n"
-    )
+def new_file(dialect: Dialect, name: str, kind: Any = None) -> bytes:
+    text = dialect.file_head() + "".join(new_record(dialect, name, kind))
+    return text.encode("utf-8", "replace")
 
 
-def new_file(dialect: Dialect, name: str, is_room_template: bool = False) -> bytes:
-    head = f"format = {FORMAT}\n\n" if isinstance(dialect, Common) else target_named(dialect).head
-    return (head + "".join(new_record(dialect, name, is_room_template))).encode("utf-8", "replace")
+def with_new_vault(book: Book, after: int, name: str) -> tuple[Book, int]:
+    """Return the book with an empty room after a vault and of its kind, and the room's index."""
+    dialect = book.source.dialect
+    record = new_record(dialect, "new", dialect.kind_of(book.vaults[after].text))
+    added, index = editing.with_record(book, after, record)
+    return added.replace(editing.renamed(added, added.vaults[index], name)), index

@@ -1,5 +1,6 @@
 """What a square can be, in terms that every game shares, and the odds of each."""
 
+import re
 from collections.abc import Iterable
 from enum import StrEnum
 from typing import NamedTuple
@@ -54,7 +55,7 @@ ANY = "any"
 
 
 class Tile(NamedTuple):
-    """One square after a roll."""
+    """A tile is one square after a roll."""
 
     terrain: Terrain = T.FLOOR
     feature: str | None = None
@@ -71,7 +72,7 @@ class Tile(NamedTuple):
     """What the roll shows here, if not the glyph that was drawn."""
 
     def under(self, layer: "Tile") -> "Tile":
-        """With whatever the layer adds."""
+        """Return this tile with whatever the layer adds."""
         added = {
             field: value
             for field, value, plain in zip(Tile._fields, layer, BARE, strict=True)
@@ -85,7 +86,7 @@ TRAP = Tile(trap=True)
 
 
 class Layer(NamedTuple):
-    """One roll among weighted choices."""
+    """A layer is one roll among weighted choices."""
 
     choices: tuple[tuple[Tile, int], ...]
     group: int | None = None
@@ -93,7 +94,7 @@ class Layer(NamedTuple):
 
 
 class Definition(NamedTuple):
-    """What a glyph means: its layers are rolled, and laid over each other."""
+    """Says what a glyph means: its layers are rolled, and laid over each other."""
 
     text: str
     layers: tuple[Layer, ...]
@@ -103,10 +104,14 @@ class Definition(NamedTuple):
         return [tile for layer in self.layers for tile, _ in layer.choices]
 
     @property
+    def has_shared_roll(self) -> bool:
+        return any(layer.group is not None and len(layer.choices) > 1 for layer in self.layers)
+
+    @property
     def terrains(self) -> list[Terrain]:
-        """All that it can be, in the order written."""
+        """All the terrains that it can be, in the order written."""
         layers = ([tile.terrain for tile, _ in layer.choices] for layer in self.layers)
-        deciding = [each for each in layers if set(each) != {T.FLOOR}]
+        deciding = [terrains for terrains in layers if set(terrains) != {T.FLOOR}]
         return list(dict.fromkeys(deciding[-1])) if deciding else [T.FLOOR]
 
 
@@ -123,7 +128,7 @@ def item(levels: int = 0, name: str = ANY) -> Tile:
 
 
 def odds(*choices: tuple[Tile, float]) -> Layer:
-    """Percentages. What is left over is bare floor."""
+    """Return a layer with those percentages. What is left over is bare floor."""
     weights = [(tile, round(percent * 100)) for tile, percent in choices]
     weights.append((BARE, 10_000 - sum(weight for _, weight in weights)))
     return Layer(tuple(choice for choice in weights if choice[1] > 0))
@@ -138,5 +143,34 @@ def define(text: str, *parts: Part) -> Definition:
 
 
 def glyph_table(*rows: tuple[Iterable[str], str, *tuple[Part, ...]]) -> Glyphs:
-    """Each row is glyphs, a text and parts. The first glyph with a meaning is the usual one."""
+    """Define glyphs from rows of glyphs, a text and parts. Of two alike, the first is preferred."""
     return {glyph: define(text, *parts) for glyphs, text, *parts in rows for glyph in glyphs}
+
+
+def describe(tile: Tile) -> str:
+    """Return what a tile holds, in a few words."""
+
+    def thing(name: str, kind: str, levels: int) -> str:
+        return f"{kind if name == ANY else name}{f' +{levels}' if levels else ''}"
+
+    words = []
+    if tile.feature or tile.terrain is not T.FLOOR:
+        words.append(tile.feature or tile.terrain)
+    if tile.trap and not tile.feature:
+        words.append("trap")
+    if tile.monster:
+        words.append(thing(tile.monster, "monster", tile.monster_levels))
+    words += (thing(name, "item", tile.item_levels) for name in tile.items)
+    return ", ".join(words) or "floor"
+
+
+TILE_KEYS = tuple(re.sub("_(.)", lambda found: found[1].upper(), name) for name in Tile._fields)
+"""The fields of a tile as TOML and JSON name them, in camel case."""
+
+
+def tile_table(tile: Tile) -> dict[str, object]:
+    """Return the fields in which a tile differs from bare floor, for TOML or JSON."""
+    fields = zip(TILE_KEYS, tile, BARE, strict=True)
+    values: dict[str, object] = {key: value for key, value, plain in fields if value != plain}
+    # A glyph alone would stand for the built-in one.
+    return values if values.keys() - {"glyph"} else {"terrain": tile.terrain, **values}

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from delvewright.core.dice import Dice
-from delvewright.vault.dialects.base import Facts
+from delvewright.vault.records import Facts
 
 V = TypeVar("V")
 Grid = Sequence[Sequence[V]]
@@ -20,8 +20,9 @@ def mirrored(grid: Grid[V], across: bool) -> list[list[V]]:
 
 
 def as_the_game_may(grid: Grid[V], facts: Facts, seed: int) -> tuple[Grid[V], list[str]]:
-    """With what was done, in words."""
-    dice, done = Dice(seed, "orientation"), []
+    """Return the grid mirrored and turned at random as `facts` allow, and what was done."""
+    dice = Dice(seed, "orientation")
+    done = []
     for allowed, across, words in (
         (facts.mirrors_across, True, "left-right"),
         (facts.mirrors_down, False, "top-bottom"),

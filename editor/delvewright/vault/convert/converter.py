@@ -10,15 +10,12 @@ from typing import NamedTuple
 
 from delvewright.core.errors import InputError, only_errors
 from delvewright.vault.convert import through_common
-from delvewright.vault.convert.by_meaning import redraw
-from delvewright.vault.convert.targets import Target, target_named
+from delvewright.vault.convert.by_meaning import Redrawer
+from delvewright.vault.convert.draft import claim_name
 from delvewright.vault.dialects.base import Dialect
-from delvewright.vault.dialects.common.dialect import Common
-from delvewright.vault.dialects.crawl.dialect import Crawl
-from delvewright.vault.dialects.kharne.database import KharneDatabase
-from delvewright.vault.dialects.kharne.grid import Kharne
-from delvewright.vault.dialects.registry import named
+from delvewright.vault.dialects.registry import find_dialect
 from delvewright.vault.model import Book, Vault
+from delvewright.vault.rolling.context import RollContext, lua_enabled
 
 
 class Loss(NamedTuple):
@@ -29,83 +26,92 @@ class Loss(NamedTuple):
 @dataclass(frozen=True)
 class Conversion:
     files: Sequence[tuple[str, bytes]]
-    """One; but for Kharne one a vault, each with a name fit for a file."""
+    """One, with no name; or, if a file holds one vault, a file's stem and bytes for each."""
     converted: int
     losses: Sequence[Loss]
 
 
 def target_for(book: Book, wanted: str | None) -> Dialect:
-    """What is left unsaid is taken from where the book came from. Raises InputError."""
-    origin = through_common.origin_of(book) or book.source.reader
-    if wanted is None and (book.dialect != Common.name or isinstance(origin, Common)):
+    """Return the dialect to convert to. What is not given is the book's origin's."""
+    origin = through_common.origin_of(book) or book.source.dialect
+    if wanted is None and (origin.is_native or not book.source.dialect.is_native):
         raise InputError("its name does not tell the dialect: say which with --to")
-    kind, variant = named(wanted or origin.full_name)
-    if kind is KharneDatabase:
-        raise InputError("kharne-db is read only: convert to kharne, for plain grids")
-    return kind(variant or (origin.variant if origin.name == kind.name else None))
+    target, variant = find_dialect(wanted or origin.full_name)
+    if target.read_only_reason:
+        raise InputError(f"{target.name} is read only: {target.read_only_advice}")
+    return target(variant or (origin.variant if origin.name == target.name else None))
 
 
 def convert_book(
-    book: Book, vaults: Sequence[Vault], dialect: Dialect, seed: int = 1
+    book: Book,
+    vaults: Sequence[Vault],
+    dialect: Dialect,
+    seed: int = 1,
+    run_lua: bool | None = None,
 ) -> Conversion:
-    if dialect.full_name == book.source.reader.full_name:
-        text = "".join([*book.preamble, *(_with_context(book, vaults, each) for each in vaults)])
-        return Conversion([("", book.source.encoding.encode(text))], len(vaults), ())
-    losses: list[Loss] = []
-    is_common = book.dialect == Common.name
-    broken = {
-        vault.index: vault
-        for vault in vaults
-        if vault.is_too_large or (is_common and only_errors(vault.problems))
-    }
-    losses += (Loss(each.name, f"left out: {each.problems[0].message}") for each in broken.values())
-    vaults = [vault for vault in vaults if vault.index not in broken]
-    if isinstance(dialect, Common):
-        parts = [through_common.head(book)]
+    """Convert some vaults of a book. Randomness that the target lacks is frozen at `seed`.
+
+    The environment says whether Lua runs, unless `run_lua` does.
+    """
+    chosen = {vault.index for vault in vaults}
+    if dialect.full_name == book.source.dialect.full_name:
+        lines = list(book.preamble)
         for vault in vaults:
-            parts.append(through_common.to_common(vault, _context(book, vaults, vault)))
+            lines += (f"{line}\n" for line in _inherited_default(book, chosen, vault))
+            lines += vault.lines
+        return Conversion([("", book.source.encoding.encode("".join(lines)))], len(vaults), ())
+    losses: list[Loss] = []
+    for vault in vaults:
+        has_no_legend = vault.source.dialect.errors_spoil_legend and only_errors(vault.problems)
+        if vault.is_too_large or has_no_legend:
+            losses.append(Loss(vault.name, f"left out: {vault.problems[0].message}"))
+            chosen.discard(vault.index)
+    vaults = [vault for vault in vaults if vault.index in chosen]
+    if dialect.is_native:
+        parts = [through_common.file_head(book)]
+        for vault in vaults:
+            parts.append(through_common.to_common(vault, _inherited_default(book, chosen, vault)))
             if any("\udc80" <= char <= "\udcff" for line in vault.lines for char in line):
                 losses.append(Loss(vault.name, "bytes that were not text became ?"))
         return Conversion([("", _encoded("\n".join(parts)))], len(vaults), losses)
-    target = target_named(dialect)
-    records = [(vault, _record(book, vault, target, seed, losses)) for vault in vaults]
-    written = [(vault, text) for vault, text in records if text is not None]
-    if isinstance(dialect, Kharne):
-        files = [(target.unique(vault.name), _encoded(text)) for vault, text in written]
+    context = RollContext((book,), run_lua=lua_enabled() if run_lua is None else run_lua)
+    written = _write_records(book, vaults, Redrawer(dialect, seed, context), losses)
+    if dialect.holds_one_vault:
+        stems: set[str] = set()
+        files = [(claim_name(name, stems), _encoded(text)) for name, text in written]
         return Conversion(files, len(written), losses)
     head = through_common.restored_head(book, dialect)
-    text = "".join([target.head if head is None else head, *(text for _, text in written)])
-    return Conversion([("", _encoded(text))], len(written), losses)
+    texts = [dialect.file_head() if head is None else head, *(text for _, text in written)]
+    return Conversion([("", _encoded("".join(texts)))], len(written), losses)
 
 
 def _encoded(text: str) -> bytes:
     return text.encode("utf-8", "replace")
 
 
-def _record(book: Book, vault: Vault, target: Target, seed: int, losses: list[Loss]) -> str | None:
-    lost: list[str] = []
-    text = through_common.restored(book, vault, target.dialect, lost)
-    if text is None and not vault.width:
-        lost.append("left out: it draws no map")
-    elif text is None:
-        text = redraw(book, vault, target, seed, lost)
-    target.note(text or "")
-    losses += (Loss(vault.name, message) for message in lost)
-    return text
+def _write_records(
+    book: Book, vaults: Sequence[Vault], redrawer: Redrawer, losses: list[Loss]
+) -> list[tuple[str, str]]:
+    """Return the name and the new text of each vault that can be written, and add to `losses`."""
+    written = []
+    for vault in vaults:
+        lost: list[str] = []
+        if (text := through_common.restored(book, vault, redrawer.dialect, lost)) is not None:
+            redrawer.reserve(vault.name, text)
+            written.append((vault.name, text))
+        elif vault.width:
+            written.append((vault.name, redrawer.redraw(vault, lost)))
+        else:
+            lost.append("left out: it draws no map")
+        losses += (Loss(vault.name, message) for message in lost)
+    return written
 
 
-def _context(book: Book, chosen: Sequence[Vault], vault: Vault) -> list[str]:
-    """The `default-depth:` that a Crawl map gets from a map that is left behind."""
-    if book.dialect != Crawl.name or len(chosen) == len(book.vaults):
-        return []
-    kept = {each.index for each in chosen}
-    for earlier in reversed(book.vaults[: vault.index]):
-        if earlier.index in kept:
+def _inherited_default(book: Book, chosen: set[int], vault: Vault) -> list[str]:
+    """Return the line, if any, that gives a vault a default from a record that is left behind."""
+    for index in reversed(range(vault.index)):
+        if index in chosen:
             break
-        if found := [line for line in earlier.text if line.lstrip().startswith("default-depth:")]:
+        if found := list(filter(book.source.dialect.sets_default, book.vaults[index].text)):
             return found[-1:]
     return []
-
-
-def _with_context(book: Book, chosen: Sequence[Vault], vault: Vault) -> str:
-    return "".join([*(f"{line}\n" for line in _context(book, chosen, vault)), *vault.lines])

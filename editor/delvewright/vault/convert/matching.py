@@ -28,7 +28,7 @@ _DOUBLED_DEPTH = 10
 
 
 class Gist(NamedTuple):
-    """A definition in a few numbers. The first three are chances."""
+    """Sums up a definition in a few numbers. The first three are chances."""
 
     monster: float
     item: float
@@ -48,25 +48,23 @@ def gist_of(definition: Definition) -> Gist:
             missed *= without / sum(weight for _, weight in layer.choices)
         return round(1 - missed, 4)
 
-    def mean(levels: list[int]) -> float:
-        return sum(levels) / len(levels) if levels else 0
-
     tiles = definition.tiles
-    monsters = [
-        t.monster_levels + _DOUBLED_DEPTH * (t.monster_depths - 1) for t in tiles if t.monster
-    ]
-    names = {
-        name for t in tiles for name in (t.feature, t.monster, *t.items) if name and name != ANY
-    }
+    monsters = [tile for tile in tiles if tile.monster]
+    levels = [tile.monster_levels + _DOUBLED_DEPTH * (tile.monster_depths - 1) for tile in monsters]
+    names = {name for tile in tiles for name in (tile.feature, tile.monster, *tile.items)}
     return Gist(
         chance("monster"),
         chance("items"),
         chance("trap"),
-        mean(monsters),
-        mean([tile.item_levels for tile in tiles if tile.items]),
+        _mean(levels),
+        _mean([tile.item_levels for tile in tiles if tile.items]),
         definition.terrains[0],
-        frozenset(names),
+        frozenset(name for name in names if name and name != ANY),
     )
+
+
+def _mean(levels: list[int]) -> float:
+    return sum(levels) / len(levels) if levels else 0
 
 
 def _distance(wanted: Gist, offered: Gist) -> float:
@@ -75,19 +73,19 @@ def _distance(wanted: Gist, offered: Gist) -> float:
         return float("inf")
     cost = 1000.0 * ranks.index(offered.terrain)
     for want, have, worth in zip(wanted[:3], offered[:3], (120, 100, 80), strict=True):
-        cost += worth * (bool(want) != bool(have)) + worth / 4 * abs(want - have)
-    for both, want, have in zip(
-        map(min, wanted[:2], offered[:2]), wanted[3:5], offered[3:5], strict=True
-    ):
-        cost += min(20, abs(want - have) / 2) if both else 0
-    # A stranger's name is worse than none: an altar must not become a fountain.
-    is_foreign = bool(offered.names - wanted.names)
-    cost += is_foreign * (1500 if offered.terrain in (T.FEATURE, T.PORTAL) else 15)
-    return cost + 5 * bool(wanted.names - offered.names)
+        cost += (worth if bool(want) != bool(have) else 0) + worth / 4 * abs(want - have)
+    if wanted.monster and offered.monster:
+        cost += min(20, abs(wanted.monster_levels - offered.monster_levels) / 2)
+    if wanted.item and offered.item:
+        cost += min(20, abs(wanted.item_levels - offered.item_levels) / 2)
+    # A wrong name is worse than none: an altar must not become a fountain.
+    if offered.names - wanted.names:
+        cost += 1500 if offered.terrain in (T.FEATURE, T.PORTAL) else 15
+    return cost + 5 if wanted.names - offered.names else cost
 
 
 class Palette:
-    """The glyphs that a converted map may be drawn with."""
+    """Holds the glyphs that a converted map may be drawn with."""
 
     def __init__(self, glyphs: Glyphs) -> None:
         self.glyphs = {
@@ -98,7 +96,7 @@ class Palette:
         self._nearest: dict[Gist, str] = {}
 
     def nearest(self, definition: Definition) -> tuple[str, bool]:
-        """The glyph, and whether it means the same."""
+        """Return the nearest glyph to a definition, and whether it means the same."""
         wanted = gist_of(definition)
         if wanted not in self._nearest:
             self._nearest[wanted] = min(
@@ -108,16 +106,19 @@ class Palette:
         return glyph, gist_of(self.glyphs[glyph]) == wanted
 
     def has_odds_like(self, definition: Definition) -> bool:
-        """Whether the nearest glyph has the same things always, sometimes and never."""
-        nearest = gist_of(self.glyphs[self.nearest(definition)[0]])
-        wanted, offered = (
-            [(p > 0) + (p == 1) for p in gist[:3]] for gist in (gist_of(definition), nearest)
-        )
-        return 1 not in wanted or wanted == offered
+        """Return whether the nearest glyph has the same things always, sometimes and never."""
+        wanted = _frequencies(definition)
+        offered = _frequencies(self.glyphs[self.nearest(definition)[0]])
+        return "sometimes" not in wanted or wanted == offered
 
     def glyph_of(self, terrain: Terrain) -> str:
-        return self.nearest(sure(Tile(terrain)))[0]
+        return self.nearest(definition_of(Tile(terrain)))[0]
 
 
-def sure(tile: Tile, text: str = "") -> Definition:
+def _frequencies(definition: Definition) -> list[str]:
+    words: dict[float, str] = {0: "never", 1: "always"}
+    return [words.get(chance, "sometimes") for chance in gist_of(definition)[:3]]
+
+
+def definition_of(tile: Tile, text: str = "") -> Definition:
     return define(text, tile._replace(glyph=None))

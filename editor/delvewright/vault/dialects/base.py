@@ -1,60 +1,69 @@
 """What a dialect, one game's vault format, has to provide."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import ClassVar, NamedTuple
+from collections.abc import Collection, Hashable, Iterable, Sequence
+from typing import ClassVar
 
-from delvewright.core.errors import Problem
+from delvewright.core.errors import InputError, Problem
+from delvewright.core.toml.reader import Table
+from delvewright.vault.convert.draft import Draft
 from delvewright.vault.legend import Kind, Meaning, meaning_of
+from delvewright.vault.records import Facts as Facts  # TEMPORARY: the alias
+from delvewright.vault.records import Record
 from delvewright.vault.script import Script, glyphs_read_by
-from delvewright.vault.tiles import ANY
+from delvewright.vault.tiles import ANY, Glyphs, Terrain
 
-
-class RowSpan(NamedTuple):
-    """Where a row of the map lies: a line of its record, from 0, and a slice of that line."""
-
-    line: int
-    start: int
-    end: int
-
-
-@dataclass(frozen=True, slots=True)
-class Record:
-    """What a dialect finds in the lines of one vault."""
-
-    name: str | None
-    """None if the format has no names: the vault is then called after its file."""
-    spans: tuple[RowSpan, ...]
-    problems: tuple[Problem, ...] = ()
-    """Their lines count from the record's first."""
-    rows: tuple[str, ...] | None = None
-    """The map, if it is not written out square for square. It cannot be painted then."""
-    is_too_large: bool = False
-
-
-@dataclass(frozen=True, slots=True)
-class Facts:
-    """A vault's metadata, as far as games share it."""
-
-    author: str | None = None
-    tags: tuple[str, ...] = ()
-    shallowest: int | None = None
-    deepest: int | None = None
-    weight: int = 10
-    turns: bool = True
-    mirrors_across: bool = True
-    mirrors_down: bool = True
+Lines = Sequence[str]
+"""Lines with no endings: those of one record, unless a hook says that they are a file's."""
 
 
 class Dialect(ABC):
-    """Every `lines` is without line endings."""
+    """Reads, edits and writes one vault format. Only the abstract methods must be given."""
 
     name: ClassVar[str]
+    title: ClassVar[str] = ""
+    """The game, as a message names it. Registering sets it to the name if it is empty."""
     variants: ClassVar[Sequence[str]] = ()
     """The games or releases that differ within it. The first is the usual one."""
+    order: ClassVar[int] = 0
+    """Files are offered to the lowest first. The built-in dialects are all above 0."""
+    suffixes: ClassVar[tuple[str, ...]] = (".txt",)
+    """The files to try in a folder. A new file gets the first."""
+    trusts_suffix: ClassVar[bool] = False
+    """Whether a file with its suffix is its own, if no dialect finds a header there."""
+    has_header: ClassVar[bool] = True
+    """False for bare rows, which other files can pass for. Those are tried last."""
+    holds_one_vault: ClassVar[bool] = False
+    """Whether a file is a single vault, named after the file."""
+    read_only_reason: ClassVar[str | None] = None
+    read_only_advice: ClassVar[str] = "convert to another dialect"
+    kinds: ClassVar[Sequence[str]] = ()
+    """The kinds of record, besides plain vaults, that a new file may be begun with."""
+    row_prefix: ClassVar[str] = ""
+    trims_rows: ClassVar[bool] = False
+    """Whether rows are written without their trailing spaces."""
+    comment_prefixes: ClassVar[tuple[str, ...]] = ()
     tab_stop: int | None = None
     """The game expands tabs to multiples of this."""
+    new_wall_and_door: ClassVar[tuple[Terrain, Terrain]] = (Terrain.WALL, Terrain.DOOR)
+    """What the empty room of a new vault is made of."""
+    is_native: ClassVar[bool] = False
+    """Whether it is this project's own format: drawn for floors, and able to hold any other."""
+    has_packs: ClassVar[bool] = False
+    uses_floor_glyphs: ClassVar[bool] = False
+    """Whether its rows can be stamped into a floor with no roll."""
+    is_tried_on_opening: ClassVar[bool] = False
+    """Whether the app stamps a vault into the floor as soon as it is opened by itself."""
+    lends_helpers: ClassVar[bool] = False
+    """Whether its files hold code that the vaults of other files call."""
+    player_digs: ClassVar[bool] = False
+    moves_diagonally: ClassVar[bool] = False
+    surrounding_glyphs: ClassVar[str] = ""
+    """The floor glyphs that stand for the level round the vault, from which it is dug into."""
+    defines_glyphs_with: ClassVar[str | None] = None
+    """Completes the advice "define it with ..."."""
+    errors_spoil_legend: ClassVar[bool] = False
+    """Whether a vault with a reading error has no legend, so that its map cannot be checked."""
 
     def __init__(self, variant: str | None = None) -> None:
         self.variant = variant or next(iter(self.variants), None)
@@ -63,61 +72,152 @@ class Dialect(ABC):
     def full_name(self) -> str:
         return f"{self.name}:{self.variant}" if self.variant else self.name
 
-    @classmethod
-    @abstractmethod
-    def recognises(cls, lines: Sequence[str]) -> bool:
-        """Whether a whole file is in this dialect."""
+    # Reading a file
 
     @classmethod
-    def for_file(cls, lines: Sequence[str], variant: str | None) -> "Dialect":
-        """The reader of a whole file. Raises InputError, with no path, if there can be none."""
+    @abstractmethod
+    def recognises(cls, lines: Lines) -> bool:
+        """Return whether a file is in this dialect."""
+
+    @classmethod
+    def is_certain(cls, lines: Lines) -> bool:
+        """Return whether a file is in this dialect, even if it could pass for a sheet."""
+        return cls.has_header and cls.recognises(lines)
+
+    @classmethod
+    def binary_records(cls, data: bytes) -> Iterable[tuple[int, Lines]] | None:
+        """Return the ID and the ended lines of each vault, if this is a binary file of its own."""
+        return None
+
+    @classmethod
+    def for_file(cls, lines: Lines, variant: str | None) -> "Dialect":
+        """Return the dialect, set up for a file. An InputError from here needs no path."""
         return cls(variant or cls.guess_variant(lines))
 
     @classmethod
-    def guess_variant(cls, lines: Sequence[str]) -> str | None:
+    def guess_variant(cls, lines: Lines) -> str | None:
         return None
 
     @abstractmethod
-    def record_starts(self, lines: Sequence[str]) -> list[int]:
-        """The line on which each vault of a file begins. It runs to the next."""
+    def record_starts(self, lines: Lines) -> list[int]:
+        """Return the line on which each vault of a file begins. It runs to the next."""
 
-    def read_preamble(self, lines: Sequence[str]) -> list[Problem]:
-        """What is wrong with the lines before the first vault."""
+    def read_preamble(self, lines: Lines) -> list[Problem]:
+        """Return what is wrong with the lines before the first vault."""
         return []
 
-    @abstractmethod
-    def read_record(self, lines: Sequence[str]) -> Record:
-        """One vault."""
+    def shared_text(self, lines: Lines, starts: Sequence[int]) -> Hashable:
+        """Return all of a file that a roll may depend on, besides the vault's own record."""
+        return tuple(lines[: starts[0]] if starts else lines)
 
-    @abstractmethod
-    def script(self, lines: Sequence[str]) -> Script:
-        """What the glyphs of one vault mean, and what is rolled."""
-
-    def facts(self, lines: Sequence[str]) -> Facts:
-        return Facts()
-
-    def has_lua(self, lines: Sequence[str]) -> bool:
+    def sets_default(self, line: str) -> bool:
+        """Return whether a line ends a vault, and sets a default for those that follow."""
         return False
 
-    def keywords(self, lines: Sequence[str]) -> tuple[str, str]:
-        """Its tags, and the monsters that it names."""
-        glyphs, text = self.script(lines).glyphs, "\n".join(lines)
-        named = {tile.monster for each in glyphs.values() for tile in each.tiles if tile.monster}
-        members = [line for line in lines if line.lstrip().startswith("members")]
-        own = sorted(name for name in named if name in text and name != ANY)
-        return " ".join(self.facts(lines).tags), " ".join([*own, *members])
+    # Reading a record
 
-    def own_fields(self, lines: Sequence[str]) -> list[str]:
-        """What a vault's header says that neither its facts nor its script do."""
+    @abstractmethod
+    def read_record(self, lines: Lines) -> Record:
+        """Find a vault's name and rows."""
+
+    @abstractmethod
+    def script(self, lines: Lines) -> Script:
+        """Return what the glyphs of a vault mean, and what is rolled."""
+
+    def facts(self, lines: Lines) -> Facts:
+        return Facts()
+
+    def has_lua(self, lines: Lines) -> bool:
+        return False
+
+    def kind_of(self, lines: Lines) -> str | None:
+        """Return which of `kinds` a record is, or None for a plain vault."""
+        return None
+
+    def serial(self, lines: Lines) -> int | None:
+        """Return a record's serial number, in a format where those must rise through the file."""
+        return None
+
+    def pack_table(self, lines: Lines) -> Table:
+        """Return the TOML table that holds a vault's packs. Raises InputError."""
+        raise InputError("only the common format has packs: convert this vault to it")
+
+    def keywords(self, lines: Lines) -> tuple[str, str]:
+        """Return a vault's tags, and the monsters that it names."""
+        text = "\n".join(lines)
+        definitions = self.script(lines).glyphs.values()
+        monsters = {tile.monster for definition in definitions for tile in definition.tiles}
+        named = sorted(name for name in monsters if name and name in text and name != ANY)
+        return " ".join(self.facts(lines).tags), " ".join(named)
+
+    def own_fields(self, lines: Lines) -> list[str]:
+        """List what a vault's header says that neither its facts nor its script do."""
         return []
 
-    def legend(self, lines: Sequence[str]) -> dict[str, Meaning]:
+    def legend(self, lines: Lines) -> dict[str, Meaning]:
         script = self.script(lines)
-        legend = {glyph: meaning_of(each) for glyph, each in script.glyphs.items()}
+        legend = {glyph: meaning_of(definition) for glyph, definition in script.glyphs.items()}
         for glyph in "".join(map(glyphs_read_by, script.steps)):
             legend.setdefault(glyph, Meaning(Kind.RANDOM, "replaced by a step"))
         return legend
 
-    def objection_to(self, glyph: str) -> str | None:
-        """Why this format cannot hold a glyph, if it cannot."""
+    @classmethod
+    def pasted_rows(cls, lines: Lines) -> tuple[Lines, str] | None:
+        """Return the rows of pasted text that is a whole record, and a note of what was taken."""
         return None
+
+    # Editing a record
+
+    def glyph_error(self, glyph: str) -> str | None:
+        """Return why this format cannot hold a glyph, if it cannot."""
+        return None
+
+    def objection_to(self, glyph: str) -> str | None:  # TEMPORARY
+        return self.read_only_reason
+
+    def name_error(self, name: str, taken: Collection[str]) -> str | None:
+        """Return why a vault cannot have a name, in a file whose other vaults have `taken`."""
+        return None
+
+    def with_name(self, lines: Lines, old: str, new: str) -> Lines:
+        """Return a record renamed. The caller reads it back, and rejects it if that went wrong."""
+        first = lines[0].rstrip()
+        if (start := first.rfind(old)) < 0:
+            return lines
+        return [first[:start] + new + first[start + len(old) :], *lines[1:]]
+
+    def with_size(self, lines: Lines, width: int, height: int) -> Lines:
+        """Return a record, or its header, with whatever states its size corrected."""
+        return lines
+
+    def with_serial(self, lines: Lines, serial: int) -> Lines:
+        return lines
+
+    def map_lines(self, rows: Sequence[str]) -> list[str]:
+        """Return the lines that spell a whole map."""
+        return [self.row_prefix + row for row in rows]
+
+    def with_map(self, lines: Lines, rows: Lines) -> Lines | None:
+        """Return a record with another map; or None, to have only the changed rows replaced."""
+        return None
+
+    # Writing a new or converted vault
+
+    def file_head(self) -> str:
+        """Return the text that a new file begins with."""
+        return ""
+
+    def palette(self) -> Glyphs:
+        """Return the glyphs that a draft may be drawn with."""
+        return self.script(()).glyphs
+
+    def draw_with_odds(self, draft: Draft, rows: Lines, script: Script, own_names: bool) -> bool:
+        """Draw a vault into a draft with its randomness kept. Return False to get one roll of it.
+
+        `own_names` is whether the names of its monsters, items and features may be this game's.
+        """
+        return False
+
+    def write_record(self, draft: Draft) -> Iterable[str]:
+        """Return the lines of a draft, and add to its losses whatever must change to fit."""
+        raise InputError(f"the dialect {self.name} does not say how to write a vault")

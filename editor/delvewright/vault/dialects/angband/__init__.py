@@ -1,1 +1,3 @@
 """Angband and its variants: a header of fields, then a line for each row."""
+
+from delvewright.vault.dialects.angband import angband4, frog, nxd  # noqa: F401 (registers on import)

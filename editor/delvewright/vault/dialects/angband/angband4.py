@@ -1,22 +1,26 @@
 """Angband 4.2 and FAangband: vaults, room templates and themed levels."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 
+from delvewright.vault.convert.draft import Draft, Size
 from delvewright.vault.dialects.angband import glyphs
 from delvewright.vault.dialects.angband.fields import (
     AngbandDialect,
     Declared,
-    Size,
     fields,
     first,
     flags,
     value,
     whole,
 )
-from delvewright.vault.dialects.base import Facts
+from delvewright.vault.dialects.angband.writer import fitting_type
+from delvewright.vault.dialects.base import Lines
+from delvewright.vault.dialects.registry import register_dialect
+from delvewright.vault.records import Facts
 from delvewright.vault.script import Script
 
-TEMPLATE_LIMIT, LEVEL_SIZE = (33, 11), (198, 66)
+TEMPLATE_LIMIT = (33, 11)
+LEVEL_SIZE = (198, 66)
 VAULT_TYPES: dict[str, Size] = {
     "Lesser vault": (22, 22),
     "Medium vault": (33, 22),
@@ -42,23 +46,26 @@ WILDERNESS_TYPES: dict[str, Size] = {
 _LETTER_LEVELS = {"Lesser": 2, "Medium": 4, "Greater": 6}
 
 
-def is_template(lines: Sequence[str]) -> bool:
+def is_template(lines: Lines) -> bool:
     return any(field.key in ("doors", "tval") for field in fields(lines))
 
 
+@register_dialect
 class Angband4(AngbandDialect):
     name = "angband4"
     variants = ("angband", "faangband")
+    order = 30
+    kinds = ("room templates",)
     name_key = "name"
 
     @classmethod
-    def recognises(cls, lines: Sequence[str]) -> bool:
+    def recognises(cls, lines: Lines) -> bool:
         keys = {field.key for field in fields(lines)}
         # The game's other data files have name: too, and a few have D: for something else.
         return "name" in keys and ("D" in keys or {"rows", "columns"} <= keys)
 
     @classmethod
-    def guess_variant(cls, lines: Sequence[str]) -> str:
+    def guess_variant(cls, lines: Lines) -> str:
         signs = (
             key == "message" or text.strip() in WILDERNESS_TYPES
             for key, text, _ in fields(lines)
@@ -66,11 +73,9 @@ class Angband4(AngbandDialect):
         )
         return "faangband" if any(signs) else "angband"
 
-    def declared(self, lines: Sequence[str]) -> Declared:
-        size, kind = (
-            (whole(value(lines, "columns")), whole(value(lines, "rows"))),
-            value(lines, "type"),
-        )
+    def declared(self, lines: Lines) -> Declared:
+        size = whole(value(lines, "columns")), whole(value(lines, "rows"))
+        kind = value(lines, "type")
         if is_template(lines):
             return Declared(*size, TEMPLATE_LIMIT, "room template")
         if first(lines, "message"):
@@ -78,23 +83,38 @@ class Angband4(AngbandDialect):
         limit = (VAULT_TYPES | WILDERNESS_TYPES).get(kind)
         return Declared(*size, limit, kind, is_room=kind not in WILDERNESS_TYPES)
 
-    def resized(self, header: Sequence[str], width: int, height: int) -> list[str]:
-        lines = list(header)
-        for key, number in (("rows", height), ("columns", width)):
-            if field := first(header, key):
-                lines[field.line] = f"{key}:{number}"
-        return lines
+    def kind_of(self, lines: Lines) -> str | None:
+        return self.kinds[0] if is_template(lines) else None
 
-    def script(self, lines: Sequence[str]) -> Script:
+    def with_size(self, lines: Lines, width: int, height: int) -> Lines:
+        sized = list(lines)
+        for key, number in (("rows", height), ("columns", width)):
+            if field := first(lines, key):
+                sized[field.line] = f"{key}:{number}"
+        return sized
+
+    def script(self, lines: Lines) -> Script:
         if is_template(lines):
             item_class = "any" if value(lines, "tval") in ("", "0") else value(lines, "tval")
             return Script(glyphs.template(whole(value(lines, "doors")) or 0, item_class, old=False))
         levels = _LETTER_LEVELS.get(value(lines, "type").partition(" ")[0], 0)
         return Script(glyphs.modern(levels, wilderness=self.variant == "faangband"))
 
-    def facts(self, lines: Sequence[str]) -> Facts:
+    def facts(self, lines: Lines) -> Facts:
         return Facts(
             tags=flags(lines, "flags"),
             shallowest=whole(value(lines, "min-depth")) or None,
             deepest=whole(value(lines, "max-depth")) or None,
         )
+
+    def write_header(self, draft: Draft) -> Iterator[str]:
+        facts = draft.facts
+        size = f"rows:{draft.size[1]}", f"columns:{draft.size[0]}"
+        yield f"name:{draft.name}"
+        if draft.kind:
+            yield from ("type:1", "rating:1", *size, "doors:1", "tval:0")
+            return
+        yield from (f"type:{fitting_type(draft, VAULT_TYPES)}", "rating:5", *size)
+        yield from (f"min-depth:{facts.shallowest or 0}", f"max-depth:{facts.deepest or 0}")
+        if "FEW_ENTRANCES" in facts.tags:
+            yield "flags:FEW_ENTRANCES"

@@ -1,14 +1,21 @@
 """The `key:value` lines that the whole family is written in."""
 
+import re
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from typing import ClassVar, NamedTuple
 
 from delvewright.core.errors import Problem
-from delvewright.vault.dialects.base import Dialect, Record, RowSpan
+from delvewright.vault.convert.draft import Draft
+from delvewright.vault.convert.draft import Size as Size
+from delvewright.vault.dialects.angband.writer import add_outer_wall
+from delvewright.vault.dialects.base import Dialect, Lines
+from delvewright.vault.records import Record, RowSpan
+from delvewright.vault.tiles import Terrain
 
-Size = tuple[int, int]
-"""Width, height."""
+_PASTED_ROW = re.compile(r"\s*[DM]:")
+_OWN_FIELDS = {"type": "type", "rating": "rating", "message": "message"}
+_OWN_FIELDS |= {"X": "type and rating", "T": "type"}
 
 
 class Field(NamedTuple):
@@ -17,37 +24,34 @@ class Field(NamedTuple):
     line: int
 
 
-def fields(lines: Sequence[str]) -> Iterator[Field]:
+def fields(lines: Lines) -> Iterator[Field]:
     for number, line in enumerate(lines):
         key, colon, value = line.lstrip().partition(":")
         if colon and not key.startswith("#"):
             yield Field(key, value, number)
 
 
-def first(lines: Sequence[str], key: str) -> Field | None:
+def first(lines: Lines, key: str) -> Field | None:
     return next((field for field in fields(lines) if field.key == key), None)
 
 
-def value(lines: Sequence[str], key: str) -> str:
+def value(lines: Lines, key: str) -> str:
     return field.value.strip() if (field := first(lines, key)) else ""
 
 
 def whole(text: str) -> int | None:
     text = text.strip()
-    return (
-        int(text)
-        if text.isascii() and text.removeprefix("-").isdecimal() and len(text) < 10
-        else None
-    )
+    is_number = text.isascii() and text.removeprefix("-").isdecimal() and len(text) < 10
+    return int(text) if is_number else None
 
 
-def flags(lines: Sequence[str], key: str) -> tuple[str, ...]:
+def flags(lines: Lines, key: str) -> tuple[str, ...]:
     written = (field.value for field in fields(lines) if field.key == key)
     return tuple(" ".join(written).replace("|", " ").split())
 
 
 class Declared(NamedTuple):
-    """What a header says of its map."""
+    """Holds what a header says of its map."""
 
     width: int | None = None
     height: int | None = None
@@ -59,58 +63,67 @@ class Declared(NamedTuple):
 
 
 class AngbandDialect(Dialect):
+    title = "the Angband family"
     name_key: ClassVar[str] = "N"
     row_key: ClassVar[str] = "D"
+    row_prefix = "D:"
+    comment_prefixes = ("#",)
     tab_stop = 4
+    new_wall_and_door = (Terrain.OUTER_WALL, Terrain.OUTER_WALL)
+    player_digs = True
+    moves_diagonally = True
 
     @abstractmethod
-    def declared(self, lines: Sequence[str]) -> Declared: ...
+    def declared(self, lines: Lines) -> Declared: ...
 
-    def resized(self, header: Sequence[str], width: int, height: int) -> list[str]:
-        """With whatever states the size put right."""
-        return list(header)
+    @abstractmethod
+    def write_header(self, draft: Draft) -> Iterator[str]: ...
 
-    def own_fields(self, lines: Sequence[str]) -> list[str]:
-        told = {
-            "type": "type",
-            "rating": "rating",
-            "message": "message",
-            "X": "type and rating",
-            "T": "type",
-        }
-        return list(dict.fromkeys(told[key] for key, _, _ in fields(lines) if key in told))
+    def resized(self, header: Lines, width: int, height: int) -> list[str]:  # TEMPORARY
+        return list(self.with_size(header, width, height))
+
+    def own_fields(self, lines: Lines) -> list[str]:
+        names = (_OWN_FIELDS[key] for key, _, _ in fields(lines) if key in _OWN_FIELDS)
+        return list(dict.fromkeys(names))
 
     def name_in(self, text: str) -> str:
         return text.strip()
 
-    def record_starts(self, lines: Sequence[str]) -> list[int]:
+    def record_starts(self, lines: Lines) -> list[int]:
         return [field.line for field in fields(lines) if field.key == self.name_key]
 
-    def read_preamble(self, lines: Sequence[str]) -> list[Problem]:
+    def read_preamble(self, lines: Lines) -> list[Problem]:
         row = first(lines, self.row_key)
         message = f"this row comes before any {self.name_key}: line; add one above it"
         return [Problem(message, line=row.line + 1)] if row else []
 
-    def read_record(self, lines: Sequence[str]) -> Record:
+    def read_record(self, lines: Lines) -> Record:
         found = list(fields(lines))
         rows = [field for field in found if field.key == self.row_key]
         width = _width(found, rows, self.declared(lines).width)
-        spans = tuple(
+        spans = []
+        for _, text, line in rows:
+            start = len(lines[line]) - len(text)
             # A space is a square, unless it trails beyond the width.
-            RowSpan(line, start, start + max(len(text.rstrip(" ")), min(len(text), width)))
-            for _, text, line in rows
-            for start in [len(lines[line]) - len(text)]
-        )
-        problems = (
-            ()
-            if spans
-            else (Problem(f"this vault has no {self.row_key}: rows; draw some", line=1),)
-        )
-        return Record(self.name_in(value(lines, self.name_key)), spans, problems)
+            length = max(len(text.rstrip(" ")), min(len(text), width))
+            spans.append(RowSpan(line, start, start + length))
+        name = self.name_in(value(lines, self.name_key))
+        empty = Problem(f"this vault has no {self.row_key}: rows; draw some", line=1)
+        return Record(name, tuple(spans), () if spans else (empty,))
+
+    @classmethod
+    def pasted_rows(cls, lines: Lines) -> tuple[Lines, str] | None:
+        rows = [line.partition(":")[2] for line in lines if _PASTED_ROW.match(line)]
+        return (rows, "took its rows") if len(rows) > 1 else None
+
+    def write_record(self, draft: Draft) -> list[str]:
+        add_outer_wall(draft)
+        draft.name = " ".join(draft.name.split()) or "vault"
+        return [*self.write_header(draft), *self.map_lines(draft.text_rows), ""]
 
 
 def _width(found: Sequence[Field], rows: Sequence[Field], declared: int | None) -> int:
-    """The longest row, but for spaces that an editor or a paste left at the ends of the lines."""
+    """Measure the longest row, without the spaces that an editor or a paste left on each line."""
     longest = max((len(row.value) for row in rows), default=0)
     if declared is None:
         return longest - min(len(text) - len(text.rstrip(" ")) for _, text, _ in found)

@@ -1,18 +1,16 @@
 """Frogcomposband: `N:`, `T:`, `W:`, `L:` and `M:` lines."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import takewhile
 
+from delvewright.vault.convert.draft import Draft
 from delvewright.vault.dialects.angband import glyphs
-from delvewright.vault.dialects.angband.fields import (
-    AngbandDialect,
-    Declared,
-    fields,
-    value,
-    whole,
-)
-from delvewright.vault.dialects.base import Facts
+from delvewright.vault.dialects.angband.fields import AngbandDialect, Declared, fields, value, whole
+from delvewright.vault.dialects.angband.writer import rarity_of
+from delvewright.vault.dialects.base import Lines
+from delvewright.vault.dialects.registry import register_dialect
+from delvewright.vault.records import Facts
 from delvewright.vault.script import Script, Shuffle
 from delvewright.vault.tiles import (
     ANY,
@@ -28,12 +26,12 @@ from delvewright.vault.tiles import (
     odds,
 )
 
+_LANDSCAPES = ("WATER", "SWAMP", "GRASS", "TREES", "LAVA", "MOUNTAIN", "SNOW")
 SUBTYPES = {
     "VAULT": ("LESSER", "GREATER"),
     "ROOM": ("NORMAL",),
-    **dict.fromkeys(
-        ("WILD", "AMBUSH"), ("WATER", "SWAMP", "GRASS", "TREES", "LAVA", "MOUNTAIN", "SNOW")
-    ),
+    "WILD": _LANDSCAPES,
+    "AMBUSH": _LANDSCAPES,
 }
 PART = re.compile(r"\s*+([A-Z_0-9]++)\s*+(?:\((.*)\))?\s*")
 _BETWEEN_PARTS = re.compile(r":(?![^(]*\))")
@@ -58,8 +56,11 @@ _TERRAIN_OF_NAME = (
     ("DOWN_STAIR", T.STAIRS_DOWN),
     ("ENTRANCE", T.PORTAL),
 )
-
-
+_EXTRA_GLYPHS = (
+    *("/:CLOSED_DOOR", "=:DEEP_WATER", "~:SHALLOW_WATER", "w:DEEP_LAVA", "::TREE", ";:RUBBLE"),
+    *("_:DARK_PIT", "<:UP_STAIR", ">:DOWN_STAIR", "[:OBJ(*)", "0:MON(*)"),
+)
+"""The `L:` lines that give a converted vault what the game has no glyph for."""
 _BUILT_IN = {glyph: glyphs.CLASSIC[glyph] for glyph in ".#% X+@"} | glyphs.HENGBAND_BUILT_IN
 _SHIPPED_GLOBALS = (
     {"*": define("item +1, and trap 25%", item(1), odds((TRAP, 25)))}
@@ -94,13 +95,11 @@ def _meaning(name: str, arguments: str) -> Part | None:
         return odds((things[name], min(100, int(chance[1])))) if chance else things[name]
     if name in ("EGO", "FLOOR"):
         return None
-    terrain = next(
-        (each for names, each in _TERRAIN_OF_NAME if re.fullmatch(names, name)), T.FEATURE
-    )
-    return Tile(terrain, name.lower().replace("_", " "))
+    matches = (terrain for names, terrain in _TERRAIN_OF_NAME if re.fullmatch(names, name))
+    return Tile(next(matches, T.FEATURE), name.lower().replace("_", " "))
 
 
-def _definitions(lines: Sequence[str]) -> Iterator[tuple[str, Definition]]:
+def _definitions(lines: Lines) -> Iterator[tuple[str, Definition]]:
     for key, text, _ in fields(lines):
         if key == "L" and text[1:2] == ":":
             parts = filter(None, map(PART.fullmatch, parts_of(text[2:])))
@@ -108,35 +107,40 @@ def _definitions(lines: Sequence[str]) -> Iterator[tuple[str, Definition]]:
             yield text[0], define(text[2:].strip(), *filter(None, meanings))
 
 
-def type_of(lines: Sequence[str]) -> tuple[str, str, tuple[str, ...]]:
+def type_of(lines: Lines) -> tuple[str, str, tuple[str, ...]]:
     kind, subtype, flags = (*value(lines, "T").split(":", 2), "", "")[:3]
     return kind.strip(), subtype.strip(), tuple(flags.replace("|", " ").split())
 
 
+@register_dialect
 class Frog(AngbandDialect):
     name = "frog"
+    order = 40
     row_key = "M"
+    row_prefix = "M:"
+    defines_glyphs_with = "an L: line"
     tab_stop = 8
     shared: Glyphs = _BUILT_IN | _SHIPPED_GLOBALS
 
     @classmethod
-    def recognises(cls, lines: Sequence[str]) -> bool:
+    def recognises(cls, lines: Lines) -> bool:
         keys = {field.key for field in fields(lines)}
         return {"N", "T", "M"} <= keys and not {"D", "X"} & keys
 
     @classmethod
-    def for_file(cls, lines: Sequence[str], variant: str | None) -> "Frog":
-        reader = cls()
+    def for_file(cls, lines: Lines, variant: str | None) -> "Frog":
+        dialect = cls()
         preamble = list(takewhile(lambda line: not line.lstrip().startswith("N:"), lines))
-        reader.shared = cls.shared | dict(_definitions(preamble))
-        return reader
+        dialect.shared = cls.shared | dict(_definitions(preamble))
+        return dialect
 
-    def declared(self, lines: Sequence[str]) -> Declared:
+    def declared(self, lines: Lines) -> Declared:
         return Declared(is_room=type_of(lines)[0] not in ("WILD", "AMBUSH"))
 
-    def script(self, lines: Sequence[str]) -> Script:
+    def script(self, lines: Lines) -> Script:
         kind, _, flags = type_of(lines)
-        table, own = dict(self.shared), dict(_definitions(lines))
+        table = dict(self.shared)
+        own = dict(_definitions(lines))
         if kind == "AMBUSH":
             table["@"] = define("the player's start")
         elif kind == "WILD":
@@ -148,9 +152,25 @@ class Frog(AngbandDialect):
         named = (re.findall(r"(\S)\s*(?:,|$)", found[1]) for found in scrambles if found)
         return Script(table | own, tuple(Shuffle(tuple(glyphs)) for glyphs in named if glyphs))
 
-    def facts(self, lines: Sequence[str]) -> Facts:
+    def facts(self, lines: Lines) -> Facts:
         shallowest, deepest, rarity = map(whole, (*value(lines, "W").split(":"), "", "")[:3])
         flags = type_of(lines)[2]
         turns = "NO_ROTATE" not in flags
         weight = 0 if rarity == 0 else max(1, 10 // (rarity or 1))
         return Facts(None, flags, shallowest or None, deepest, weight, turns, turns, turns)
+
+    def palette(self) -> Glyphs:
+        palette = dict(self.shared)
+        for glyph, extra in _definitions([f"L:{line}" for line in _EXTRA_GLYPHS]):
+            # With no name, it can stand for any game's terrain of that sort.
+            palette[glyph] = define(extra.text, *(t._replace(feature=None) for t in extra.tiles))
+        return palette
+
+    def write_header(self, draft: Draft) -> Iterator[str]:
+        facts = draft.facts
+        yield f"N:{draft.name}"
+        rank = "LESSER" if draft.fits((33, 22)) else "GREATER"
+        yield f"T:VAULT:{rank}{'' if facts.turns else ':NO_ROTATE'}"
+        yield f"W:{facts.shallowest or 0}:{facts.deepest or '*'}:{rarity_of(facts)}"
+        used = "".join(draft.text_rows)
+        yield from (f"L:{line}" for line in _EXTRA_GLYPHS if line[0] in used)

@@ -4,7 +4,6 @@ import string
 from functools import cache
 
 from delvewright.vault.tiles import (
-    BARE,
     TRAP,
     Glyphs,
     Layer,
@@ -31,36 +30,20 @@ _PLAIN = glyph_table(
     ("^", "trap", TRAP),
 )
 _STAIRS = glyph_table(("<", "stairs up", T.STAIRS_UP), (">", "stairs down", T.STAIRS_DOWN))
+_KIND_OF_ITEM = {"]": "armour", "|": "weapon", "=": "ring", '"': "amulet", "!": "potion"}
+_KIND_OF_ITEM |= {"?": "scroll", "_": "staff", "-": "wand or rod", ",": "food"}
 _ITEM_CLASSES = glyph_table(
     ("$", "gold", item(0, "gold")),
-    *(
-        (glyph, f"{kind} +3", item(3, kind))
-        for glyph, kind in zip(
-            ']|="!?_-,',
-            (
-                "armour",
-                "weapon",
-                "ring",
-                "amulet",
-                "potion",
-                "scroll",
-                "staff",
-                "wand or rod",
-                "food",
-            ),
-            strict=True,
-        )
-    ),
+    *((glyph, f"{kind} +3", item(3, kind)) for glyph, kind in _KIND_OF_ITEM.items()),
 )
 
 
-def _monsters(**levels: int) -> Glyphs:
-    """`_2=5` defines the glyph 2."""
-    return {name[1:]: define(f"monster +{n}", monster(n)) for name, n in levels.items()}
+def _monsters(levels: dict[str, int]) -> Glyphs:
+    return {glyph: define(f"monster +{n}", monster(n)) for glyph, n in levels.items()}
 
 
-def _items(**levels: int) -> Glyphs:
-    return {name[1:]: define(f"item +{n}", item(n)) for name, n in levels.items()}
+def _items(levels: dict[str, int]) -> Glyphs:
+    return {glyph: define(f"item +{n}", item(n)) for glyph, n in levels.items()}
 
 
 def _guarded(glyph: str, monster_levels: int, quality: str, item_levels: int) -> Glyphs:
@@ -75,10 +58,7 @@ def _perhaps_both(glyph: str, monster_levels: int, item_levels: int) -> Glyphs:
 
 def _letters(levels: int) -> Glyphs:
     letters = (letter for letter in string.ascii_letters if letter not in "xX")
-    return {
-        letter: define("monster of this letter", monster(levels, f"symbol {letter}"))
-        for letter in letters
-    }
+    return {g: define("monster of this letter", monster(levels, f"symbol {g}")) for g in letters}
 
 
 CLASSIC = (
@@ -125,9 +105,12 @@ HENGBAND = (
 )
 
 
+_MOSTLY_MONSTER = odds((monster(), 50), (item(), 25), (TRAP, 6.25))
+
+
 @cache
 def modern(letter_levels: int, wilderness: bool) -> Glyphs:
-    """Angband 4.2's vaults; with `wilderness`, FAangband's."""
+    """Return the glyphs of Angband 4.2's vaults; with `wilderness`, those of FAangband's."""
     scenery = glyph_table(
         ("/", "water, which Angband makes floor"), (";", "tree, which Angband makes floor")
     )
@@ -147,17 +130,13 @@ def modern(letter_levels: int, wilderness: bool) -> Glyphs:
             ("`", "lava", T.LAVA),
             ("^", "trap, 25%", odds((TRAP, 25))),
             ("&", "item 75%, or trap 6%", odds((item(), 75), (TRAP, 6.25))),
-            (
-                "1",
-                "monster 50%, item 25%, or trap 6%",
-                odds((monster(), 50), (item(), 25), (TRAP, 6.25)),
-            ),
+            ("1", "monster 50%, item 25%, or trap 6%", _MOSTLY_MONSTER),
             ("~", "chest +5", item(5, "chest")),
         )
         | _STAIRS
         | scenery
-        | _monsters(_2=5, _6=11, _0=20)
-        | _items(_3=3, _5=7, _7=15)
+        | _monsters({"2": 5, "6": 11, "0": 20})
+        | _items({"3": 3, "5": 7, "7": 15})
         | _perhaps_both("4", 3, 7)
         | _guarded("9", 9, "good", 7)
         | _guarded("8", 40, "great", 20)
@@ -185,8 +164,8 @@ def oangband(letter_levels: int, themed: bool = False) -> Glyphs:
         )
         | {"&": _ITEM_OR_TRAP}
         | _STAIRS
-        | _monsters(_2=3, _6=7, _8=20)
-        | _items(_3=3, _5=7, _7=15)
+        | _monsters({"2": 3, "6": 7, "8": 20})
+        | _items({"3": 3, "5": 7, "7": 15})
         | _perhaps_both("4", 4, 4)
         | _guarded("9", 15, "good", 5)
         | _guarded("0", 30, "great", 15)
@@ -198,13 +177,17 @@ def oangband(letter_levels: int, themed: bool = False) -> Glyphs:
 UNANGBAND = (
     {glyph: definition for glyph, definition in oangband(0).items() if glyph != "~"}
     | {"'": _ITEM_OR_TRAP, "&": define("chest", item(0, "chest"))}
-    | _items(_5=6)
-    | _monsters(_6=6, _8=12)
+    | _items({"5": 6})
+    | _monsters({"6": 6, "8": 12})
     | _guarded("9", 10, "good", 5)
     | _guarded("0", 15, "great", 10)
 )
 
 _ONE_TO_FOUR = range(1, 5)
+_ONE_OR_BOTH = Layer(((monster(1), 1), (item(1), 1), (monster(1).under(item(1)), 1)))
+_SIL_MONSTERS = {"a": "archer", "b": "flier", "c": "wolf", "d": "dragon", "r": "rauko"}
+_SIL_MONSTERS |= {"v": "vampire", "M": "spider"}
+_SIL_SYMBOLS = "@oOfFzZyYTWHACDGRUV"
 SIL = (
     glyph_table(
         (".", "floor"),
@@ -224,72 +207,47 @@ SIL = (
         ("&", "good item +1d4", odds(*((item(n, "good item"), 25) for n in _ONE_TO_FOUR))),
         ("~", "chest +4", item(4, "chest")),
         ("S", "skeleton, 50%", odds((item(0, "skeleton"), 50))),
-        (
-            "?",
-            "monster, item or both",
-            Layer(((monster(1), 1), (item(1), 1), (monster(1).under(item(1)), 1))),
-        ),
-        *(
-            (glyph, kind, monster(0, kind))
-            for glyph, kind in zip(
-                "abcdrvM",
-                ("archer", "flier", "wolf", "dragon", "rauko", "vampire", "spider"),
-                strict=True,
-            )
-        ),
-        *(
-            (glyph, "a particular monster", monster(0, f"symbol {glyph}"))
-            for glyph in "@oOfFzZyYTWHACDGRUV"
-        ),
+        ("?", "monster, item or both", _ONE_OR_BOTH),
+        *((glyph, kind, monster(0, kind)) for glyph, kind in _SIL_MONSTERS.items()),
+        *((glyph, "a particular monster", monster(0, f"symbol {glyph}")) for glyph in _SIL_SYMBOLS),
     )
     | _STAIRS
-    | _monsters(_1=1, _2=2, _3=3, _4=4)
+    | _monsters({"1": 1, "2": 2, "3": 3, "4": 4})
 )
 
-_DOOR_ROLL, _WALLS_ROLL = 1, 2
-_GRANITE, _FLOOR = Tile(T.WALL, glyph="#"), BARE._replace(glyph=".")
+_DOOR_ROLL = 1
+_WALLS_ROLL = 2
+_GRANITE = Tile(T.WALL, glyph="#")
+_FLOOR = Tile(glyph=".")
 _HIDDEN = Tile(T.SECRET_DOOR, glyph="+")
 
 
 @cache
 def template(doors: int, item_class: str, old: bool) -> Glyphs:
-    """A room template rolls twice: which door, and whether the optional walls stand."""
+    """Return a room template's glyphs. It rolls which door is used, and whether walls stand."""
 
     def optional(on: Tile, off: Tile) -> Layer:
         return Layer(((on, 1), (off, 1)), _WALLS_ROLL)
 
     def door(number: int) -> Layer:
-        odds = (
-            (_GRANITE, min(doors, number - 1)),
-            (_HIDDEN, int(number <= doors)),
-            (_GRANITE, doors - number),
-        )
-        return Layer(
-            tuple(choice for choice in odds if choice[1] > 0) or ((_GRANITE, 1),), _DOOR_ROLL
-        )
+        weights = min(doors, number - 1), int(number <= doors), doors - number
+        choices = zip((_GRANITE, _HIDDEN, _GRANITE), weights, strict=True)
+        possible = tuple((tile, weight) for tile, weight in choices if weight > 0)
+        return Layer(possible or ((_GRANITE, 1),), _DOOR_ROLL)
 
     when_on, when_off, prize, lair, special = "=-~!*" if old else "()89["
     fixed = {glyph: _PLAIN[glyph] for glyph in ".#% +"}
     if not old:
         fixed |= glyph_table(("+", "closed door", T.DOOR), ("^", "trap, 25%", odds((TRAP, 25))))
+    numbers = range(1, 10 if old else 7)
+    item_or_stairs = odds((item(), 80), (Tile(T.STAIRS_DOWN), 20))
+    wall_or_door = optional(_GRANITE, _HIDDEN)
     return fixed | glyph_table(
-        *(
-            (str(n), f"secret door if door {n} is rolled, else granite", door(n))
-            for n in range(1, 10 if old else 7)
-        ),
+        *((str(n), f"secret door if door {n} is rolled, else granite", door(n)) for n in numbers),
         ("x", "optional wall", optional(_GRANITE, _FLOOR)),
         (when_on, "secret door with the optional walls, else floor", optional(_HIDDEN, _FLOOR)),
-        (
-            when_off,
-            "granite with the optional walls, else secret door",
-            optional(_GRANITE, _HIDDEN),
-        ),
-        (
-            prize,
-            "guarded item 80%, or stairs",
-            odds((item(), 80), (Tile(T.STAIRS_DOWN), 20)),
-            monster(2),
-        ),
+        (when_off, "granite with the optional walls, else secret door", wall_or_door),
+        (prize, "guarded item 80%, or stairs", item_or_stairs, monster(2)),
         (lair, "monsters and items nearby", monster(), item()),
         (special, f"item of class {item_class}", item(0, item_class)),
     )

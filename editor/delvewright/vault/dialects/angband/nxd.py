@@ -2,26 +2,31 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
+from delvewright.vault.convert.draft import Draft, Size
 from delvewright.vault.dialects.angband import glyphs
 from delvewright.vault.dialects.angband.angband4 import LEVEL_SIZE, TEMPLATE_LIMIT
 from delvewright.vault.dialects.angband.fields import (
     AngbandDialect,
     Declared,
-    Size,
     fields,
     first,
     flags,
     value,
     whole,
 )
-from delvewright.vault.dialects.base import Facts
+from delvewright.vault.dialects.angband.writer import fitting_type, rarity_of
+from delvewright.vault.dialects.base import Lines
+from delvewright.vault.dialects.registry import register_dialect
+from delvewright.vault.records import Facts
 from delvewright.vault.script import Script
 
 _SERIAL = re.compile(r"\s*\d+\s*:")
-_SMALL, _LARGE = (33, 22), (66, 44)
+_SERIAL_IN_LINE = re.compile(r"(?<=N:)\s*\d{1,9}(?=\s*:)")
+_SMALL = (33, 22)
+_LARGE = (66, 44)
 
 
 class Game(NamedTuple):
@@ -29,18 +34,14 @@ class Game(NamedTuple):
     numbers: tuple[str, ...]
     """What the fields of `X:` are."""
     types: dict[int, Size | None]
-    """Each with its size limit."""
+    """The size limit of each vault type."""
     lesser: int
     greater: int
-
-    @property
-    def vault_types(self) -> tuple[tuple[int, Size], ...]:
-        """The types to give a new vault, each with the size that the game expects of it."""
-        return (self.lesser, _SMALL), (self.greater, _LARGE)
 
 
 _SIZED = ("type", "rating", "rows", "columns")
 _WITH_DEPTHS = (*_SIZED, "min", "max")
+_SIL_TYPES = {6: _SMALL, 7: _SMALL, 8: _LARGE, 9: None, 10: None}
 GAMES = {
     "angband-3.5.1": Game(None, _SIZED, {6: _SMALL, 7: _LARGE, 8: None}, 6, 8),
     "angband-3.0.6": Game("3.0.5", _SIZED, {7: _SMALL, 8: _LARGE}, 7, 8),
@@ -48,21 +49,17 @@ GAMES = {
     "hengband": Game("2.8.1", _SIZED, dict.fromkeys((7, 8, 17)), 7, 8),
     "oangband": Game("1.1.0", _WITH_DEPTHS, dict.fromkeys((7, 8, 9)), 8, 9),
     "unangband": Game("0.7.0", _WITH_DEPTHS, dict.fromkeys((8, 9, 10)), 9, 10),
-    "sil-q": Game(
-        "1.5.0",
-        ("type", "min", "rarity"),
-        {6: _SMALL, 7: _SMALL, 8: _LARGE, 9: None, 10: None},
-        7,
-        8,
-    ),
+    "sil-q": Game("1.5.0", ("type", "min", "rarity"), _SIL_TYPES, 7, 8),
 }
 _OANGBAND_LETTER_LEVELS = {8: 3, 9: 6}
 _SIL_SET_PIECES = (9, 10)
 
 
+@register_dialect
 class Nxd(AngbandDialect):
     name = "nxd"
     variants = tuple(GAMES)
+    order = 50
 
     def __init__(self, variant: str | None = None) -> None:
         super().__init__(variant)
@@ -70,7 +67,7 @@ class Nxd(AngbandDialect):
         self.tab_stop = 4 if self.game.version is None else 8
 
     @classmethod
-    def recognises(cls, lines: Sequence[str]) -> bool:
+    def recognises(cls, lines: Lines) -> bool:
         found = list(fields(lines))
         if not any(key == "N" and _SERIAL.match(text) for key, text, _ in found):
             return False
@@ -80,7 +77,7 @@ class Nxd(AngbandDialect):
         return 2 * prose < len(rows)
 
     @classmethod
-    def guess_variant(cls, lines: Sequence[str]) -> str:
+    def guess_variant(cls, lines: Lines) -> str:
         found = list(fields(lines))
         keys = {field.key for field in found}
         headers = [text.strip().split(":") for key, text, _ in found if key == "X"]
@@ -94,9 +91,10 @@ class Nxd(AngbandDialect):
             return by_version
         if count == 3:
             return "sil-q"
+        if count >= 6 and types == {1}:
+            return "templates"
         if count >= 6:
-            unangband = "L" in keys or 10 in types
-            return "templates" if types == {1} else "unangband" if unangband else "oangband"
+            return "unangband" if "L" in keys or 10 in types else "oangband"
         if 17 in types or value(lines, "N").partition(":")[0].strip() == "0":
             return "hengband"
         if 6 in types:
@@ -107,14 +105,14 @@ class Nxd(AngbandDialect):
         serial = _SERIAL.match(text)
         return text[serial.end() if serial else 0 :].strip()
 
-    def numbers(self, lines: Sequence[str]) -> dict[str, int]:
+    def numbers(self, lines: Lines) -> dict[str, int]:
         written = zip(self.game.numbers, map(whole, value(lines, "X").split(":")), strict=False)
         return {name: number for name, number in written if number is not None}
 
-    def is_themed(self, lines: Sequence[str]) -> bool:
+    def is_themed(self, lines: Lines) -> bool:
         return bool(first(lines, "M")) and not first(lines, "X")
 
-    def declared(self, lines: Sequence[str]) -> Declared:
+    def declared(self, lines: Lines) -> Declared:
         if self.is_themed(lines):
             return Declared(*LEVEL_SIZE, None, "themed level", is_room=False)
         numbers = self.numbers(lines)
@@ -123,14 +121,20 @@ class Nxd(AngbandDialect):
         size = numbers.get("columns"), numbers.get("rows")
         return Declared(*size, self.game.types.get(kind), f"vault of type {kind}", is_room)
 
-    def resized(self, header: Sequence[str], width: int, height: int) -> list[str]:
-        lines = list(header)
-        if (field := first(header, "X")) and "rows" in self.game.numbers:
+    def with_size(self, lines: Lines, width: int, height: int) -> Lines:
+        sized = list(lines)
+        if (field := first(lines, "X")) and "rows" in self.game.numbers:
             numbers = field.value.split(":")
-            lines[field.line] = ":".join(["X", *numbers[:2], str(height), str(width), *numbers[4:]])
-        return lines
+            sized[field.line] = ":".join(["X", *numbers[:2], str(height), str(width), *numbers[4:]])
+        return sized
 
-    def script(self, lines: Sequence[str]) -> Script:
+    def serial(self, lines: Lines) -> int | None:
+        return int(found[0]) if (found := _SERIAL_IN_LINE.search(lines[0])) else None
+
+    def with_serial(self, lines: Lines, serial: int) -> Lines:
+        return [_SERIAL_IN_LINE.sub(str(serial), lines[0], 1), *lines[1:]]
+
+    def script(self, lines: Lines) -> Script:
         numbers = self.numbers(lines)
         if self.variant == "templates":
             item_class = f"tval {numbers['tval']}" if numbers.get("tval") else "any"
@@ -141,8 +145,9 @@ class Nxd(AngbandDialect):
         tables = {"hengband": glyphs.HENGBAND, "unangband": glyphs.UNANGBAND, "sil-q": glyphs.SIL}
         return Script(tables.get(str(self.variant), glyphs.CLASSIC))
 
-    def facts(self, lines: Sequence[str]) -> Facts:
-        numbers, tags = self.numbers(lines), flags(lines, "F") + flags(lines, "L")
+    def facts(self, lines: Lines) -> Facts:
+        numbers = self.numbers(lines)
+        tags = flags(lines, "F") + flags(lines, "L")
         mirrors = self.variant in ("hengband", "unangband", "sil-q")
         return Facts(
             tags=tags,
@@ -153,3 +158,26 @@ class Nxd(AngbandDialect):
             mirrors_across=mirrors,
             mirrors_down=mirrors,
         )
+
+    def file_head(self) -> str:
+        return f"V:{self.game.version}\n\n" if self.game.version else ""
+
+    def write_header(self, draft: Draft) -> Iterator[str]:
+        game = self.game
+        # A type with no limit gets the size that the game expects of it.
+        usual = {game.lesser: _SMALL, game.greater: _LARGE}
+        numbers = {
+            "type": fitting_type(draft, {str(n): game.types[n] or usual[n] for n in usual}),
+            "rating": 1 if self.variant == "templates" else 5,
+            "rows": draft.size[1],
+            "columns": draft.size[0],
+            "doors": 1,
+            "tval": 0,
+            "min": draft.facts.shallowest or 0,
+            "max": draft.facts.deepest or 0,
+            "rarity": rarity_of(draft.facts) or 1,
+        }
+        yield f"N:1:{draft.name}"
+        yield f"X:{':'.join(str(numbers[name]) for name in game.numbers)}"
+        if self.variant == "sil-q" and not draft.facts.turns:
+            yield "F:NO_ROTATION"

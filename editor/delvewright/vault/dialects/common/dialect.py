@@ -6,11 +6,18 @@ from contextlib import suppress
 from dataclasses import replace
 
 from delvewright.core.errors import InputError, Problem
-from delvewright.core.toml.reader import Table, outside_strings, parse_toml
-from delvewright.vault.dialects.base import Dialect, Facts, Record, RowSpan
-from delvewright.vault.dialects.common.glyphs import BUILT_IN
+from delvewright.core.toml import writer as toml_text
+from delvewright.core.toml.editor import TomlEditor
+from delvewright.core.toml.reader import Table, parse_toml
+from delvewright.core.toml.sections import outside_strings
+from delvewright.vault.convert.draft import Draft
+from delvewright.vault.dialects.base import Dialect, Lines
 from delvewright.vault.dialects.common.reader import KEYS, read_facts, read_script
+from delvewright.vault.dialects.registry import register_dialect
+from delvewright.vault.floor_glyphs import FLOOR_GLYPHS
+from delvewright.vault.records import Facts, Record, RowSpan
 from delvewright.vault.script import Script
+from delvewright.vault.tiles import Glyphs, Terrain
 
 FORMAT = 1
 _HEADER = re.compile(r"""\s*\[\[\s*["']?vault["']?\s*\]\]\s*(#.*)?""")
@@ -19,21 +26,31 @@ _NAME = re.compile(r"""\s*name\s*=\s*["'](.*)["']""")
 _STRING = re.compile(r"""'([^']*)'|"((?:[^"\\]|\\.)*)"|#.*""")
 
 
-def vault_table(lines: Sequence[str]) -> Table:
-    """Of one record. Raises InputError."""
+def vault_table(lines: Lines) -> Table:
+    """Parse one record. Raises InputError."""
     return parse_toml("\n".join(lines), None).tables("vault")[0].unlabelled()
 
 
+@register_dialect
 class Common(Dialect):
     name = "common"
+    title = "the common format"
+    order = 10
+    suffixes = (".vault.toml",)
+    comment_prefixes = ("#",)
+    new_wall_and_door = (Terrain.HARD_WALL, Terrain.DOOR)
+    is_native = True
+    has_packs = True
+    defines_glyphs_with = "the legend"
+    errors_spoil_legend = True
 
     @classmethod
-    def recognises(cls, lines: Sequence[str]) -> bool:
+    def recognises(cls, lines: Lines) -> bool:
         is_crawl = any(line.startswith("NAME:") for line in lines)
         return not is_crawl and any(map(_HEADER.fullmatch, lines))
 
     @classmethod
-    def for_file(cls, lines: Sequence[str], variant: str | None) -> "Common":
+    def for_file(cls, lines: Lines, variant: str | None) -> "Common":
         for number, line in outside_strings(lines):
             if _HEADER.fullmatch(line):
                 break
@@ -42,23 +59,22 @@ class Common(Dialect):
                 raise InputError(Problem(cause, line=number))
         return cls()
 
-    def record_starts(self, lines: Sequence[str]) -> list[int]:
+    def record_starts(self, lines: Lines) -> list[int]:
         return [number - 1 for number, line in outside_strings(lines) if _HEADER.fullmatch(line)]
 
-    def read_preamble(self, lines: Sequence[str]) -> list[Problem]:
+    def read_preamble(self, lines: Lines) -> list[Problem]:
         try:
             top = parse_toml("\n".join(lines), None)
             if "format" not in top:
-                return [
-                    Problem(f"format is missing; begin the file with format = {FORMAT}", line=1)
-                ]
+                cause = f"format is missing; begin the file with format = {FORMAT}"
+                return [Problem(cause, line=1)]
             top.whole("format", FORMAT, 1, FORMAT)
             top.expect("format", "source")
         except InputError as error:
             return list(error.problems)
         return top.warnings
 
-    def read_record(self, lines: Sequence[str]) -> Record:
+    def read_record(self, lines: Lines) -> Record:
         name = next((found[1] for found in map(_NAME.match, lines) if found), None)
         record = Record(name, ())
         try:
@@ -72,29 +88,65 @@ class Common(Dialect):
             read_facts(vault)
             read_script(vault)
         except InputError as error:
-            return replace(record, problems=tuple(_placed(error.problems)))
-        return replace(record, problems=tuple(_placed(vault.warnings)))
+            return replace(record, problems=_with_lines(error.problems))
+        return replace(record, problems=_with_lines(vault.warnings))
 
-    def script(self, lines: Sequence[str]) -> Script:
+    def script(self, lines: Lines) -> Script:
         with suppress(InputError):
             return read_script(vault_table(lines))
-        return Script(BUILT_IN, skipped=("its legend and steps, which cannot be read",))
+        return Script(FLOOR_GLYPHS, skipped=("its legend and steps, which cannot be read",))
 
-    def own_fields(self, lines: Sequence[str]) -> list[str]:
+    def own_fields(self, lines: Lines) -> list[str]:
         return ["[vault.source]"] if any(line.strip() == "[vault.source]" for line in lines) else []
 
-    def facts(self, lines: Sequence[str]) -> Facts:
+    def facts(self, lines: Lines) -> Facts:
         with suppress(InputError):
             return read_facts(vault_table(lines))
         return Facts()
 
+    def pack_table(self, lines: Lines) -> Table:
+        return vault_table(lines)
 
-def _placed(problems: Sequence[Problem]) -> Iterator[Problem]:
-    return (replace(problem, line=problem.line or 1) for problem in problems)
+    def keywords(self, lines: Lines) -> tuple[str, str]:
+        tags, monsters = super().keywords(lines)
+        members = (line for line in lines if line.lstrip().startswith("members"))
+        return tags, " ".join(filter(None, [monsters, *members]))
+
+    def with_name(self, lines: Lines, old: str, new: str) -> Lines:
+        editor = _editor(lines)
+        editor.update(("vault", 0), {"name": new})
+        return str(editor).split("\n")[:-1]
+
+    def with_map(self, lines: Lines, rows: Lines) -> Lines:
+        editor = _editor(lines)
+        editor.put_assignment(("vault", 0), toml_text.map_assignment(rows))
+        return str(editor).split("\n")[:-1]
+
+    def file_head(self) -> str:
+        return f"format = {FORMAT}\n\n"
+
+    def palette(self) -> Glyphs:
+        return FLOOR_GLYPHS
+
+    def write_record(self, draft: Draft) -> list[str]:
+        head = toml_text.table("[[vault]]", {"name": draft.name})
+        return f"{head}\n{toml_text.map_assignment(draft.text_rows)}".split("\n")
 
 
-def _with_map(record: Record, vault: Table, lines: Sequence[str]) -> Record:
-    """In a string, blank lines and trailing blanks are nothing. In an array every space counts."""
+def _editor(lines: Lines) -> TomlEditor:
+    try:
+        vault_table(lines)
+    except InputError:
+        raise InputError("its text is not valid TOML: mend that first") from None
+    return TomlEditor("".join(f"{line}\n" for line in lines))
+
+
+def _with_lines(problems: Sequence[Problem]) -> tuple[Problem, ...]:
+    return tuple(replace(problem, line=problem.line or 1) for problem in problems)
+
+
+def _with_map(record: Record, vault: Table, lines: Lines) -> Record:
+    """Add the map to a record. Blank lines and trailing spaces count only in an array."""
     first = (vault.place("map").line or 1) - 1
     after_key = lines[first].find("=") + 1
     if isinstance(text := vault.values["map"], str):
@@ -111,9 +163,7 @@ def _with_map(record: Record, vault: Table, lines: Sequence[str]) -> Record:
     return replace(record, spans=(RowSpan(first, 0, 0),) * len(rows), rows=tuple(rows))
 
 
-def _spans_in_string(
-    lines: Sequence[str], first: int, after_key: int, rows: Sequence[str]
-) -> Iterator[RowSpan]:
+def _spans_in_string(lines: Lines, first: int, after_key: int, rows: Lines) -> Iterator[RowSpan]:
     value = lines[first][after_key:].lstrip()
     quotes = 3 if value.startswith(("'''", '"""')) else 1
     opening = len(lines[first]) - len(value) + quotes
@@ -123,7 +173,7 @@ def _spans_in_string(
         yield RowSpan(number, start, start + len(row))
 
 
-def _spans_in_array(lines: Sequence[str], first: int, after_key: int) -> Iterator[RowSpan]:
+def _spans_in_array(lines: Lines, first: int, after_key: int) -> Iterator[RowSpan]:
     for number in range(first, len(lines)):
         for found in _STRING.finditer(lines[number], after_key if number == first else 0):
             if found.lastindex:

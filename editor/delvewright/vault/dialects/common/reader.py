@@ -1,14 +1,14 @@
-"""From a `[[vault]]` table to a script and facts. Each fault is an InputError with its line."""
+"""Reads a `[[vault]]` table as a script and facts. Each fault is an InputError with its line."""
 
 from collections import Counter
 from collections.abc import Iterator
 
 from delvewright.core.toml.reader import Table
-from delvewright.vault.dialects.base import Facts
-from delvewright.vault.dialects.common.glyphs import BUILT_IN
-from delvewright.vault.dialects.kharne.grid import DEEPEST
+from delvewright.vault.floor_glyphs import DEEPEST, FLOOR_GLYPHS
+from delvewright.vault.records import Facts
 from delvewright.vault.script import Choices, Deal, Replace, Script, Share, Shuffle, Step, Subvault
-from delvewright.vault.tiles import ANY, Definition, Layer, Terrain, Tile
+from delvewright.vault.tiles import ANY, TILE_KEYS, Definition, Layer, Terrain, Tile
+from delvewright.vault.tiles import describe as describe  # TEMPORARY: the alias
 
 KEYS = (
     *("name", "map", "author", "tags", "minDepth", "maxDepth", "weight", "rotate", "mirror"),
@@ -20,10 +20,6 @@ MIRRORS = {
     "down": (False, True),
     "none": (False, False),
 }
-_TILE_KEYS = (
-    *("terrain", "feature", "trap", "monster", "monsterLevels", "monsterDepths"),
-    *("items", "itemLevels", "glyph", "weight", "text"),
-)
 _STEPS = ("replace", "deal", "shuffle", "subvault")
 _MOST = 10**9
 
@@ -47,12 +43,8 @@ def read_script(vault: Table) -> Script:
             raise legend.place(glyph).error(f"a legend's key is one glyph, not {glyph!r}")
     own = {glyph: _definition(legend, glyph) for glyph in legend.values}
     steps = tuple(map(_step, vault.tables("step")))
-    return Script(
-        BUILT_IN | own,
-        steps,
-        vault.texts("skipped"),
-        deepest=None if "source" in vault else DEEPEST,
-    )
+    deepest = None if "source" in vault else DEEPEST
+    return Script(FLOOR_GLYPHS | own, steps, vault.texts("skipped"), deepest=deepest)
 
 
 def _definition(legend: Table, glyph: str) -> Definition:
@@ -79,11 +71,10 @@ def _layer(table: Table) -> Layer:
 def _choices(parent: Table, key: str) -> Iterator[tuple[Tile, int]]:
     value = parent.values[key]
     written = list(value) if isinstance(value, list | str) else [value]
-    if not written or not all(isinstance(each, dict | str) for each in written):
+    if not written or not all(isinstance(choice, dict | str) for choice in written):
         raise parent.wrong(key, "built-in glyphs, a table, or a list of glyphs and tables")
-    tables = [
-        parent.inline(key, each if isinstance(each, dict) else {"glyph": each}) for each in written
-    ]
+    entries = (choice if isinstance(choice, dict) else {"glyph": choice} for choice in written)
+    tables = [parent.inline(key, entry) for entry in entries]
     outcomes = [(_tiles(table), table.whole("weight", 1, 1, _MOST)) for table in tables]
     most = max(len(tiles) for tiles, _ in outcomes)
     for tiles, weight in outcomes:
@@ -91,15 +82,15 @@ def _choices(parent: Table, key: str) -> Iterator[tuple[Tile, int]]:
 
 
 def _tiles(table: Table) -> list[Tile]:
-    """One; or two alike in odds, for `*`."""
-    table.expect(*_TILE_KEYS)
+    """Return the tile that a table describes; or, for `*`, two that are equally likely."""
+    table.expect(*TILE_KEYS, "weight", "text")
     glyph = table.text("glyph", None)
     if glyph is not None and len(glyph) != 1:
         raise table.wrong("glyph", "one glyph")
     if glyph is not None and table.values.keys() <= {"glyph", "weight"}:
-        if glyph not in BUILT_IN:
+        if glyph not in FLOOR_GLYPHS:
             raise table.wrong("glyph", "a built-in glyph")
-        return [tile._replace(glyph=tile.glyph or glyph) for tile in BUILT_IN[glyph].tiles]
+        return [tile._replace(glyph=tile.glyph or glyph) for tile in FLOOR_GLYPHS[glyph].tiles]
     monster = table.text("monster", ANY if "monsterLevels" in table else None)
     written = Tile(
         Terrain(table.choice("terrain", Terrain.FLOOR, tuple(Terrain))),
@@ -113,19 +104,6 @@ def _tiles(table: Table) -> list[Tile]:
         glyph,
     )
     return [written]
-
-
-def describe(tile: Tile) -> str:
-    def thing(name: str, kind: str, levels: int) -> str:
-        return f"{kind if name == ANY else name}{f' +{levels}' if levels else ''}"
-
-    words = (
-        [tile.feature or tile.terrain] if tile.feature or tile.terrain is not Terrain.FLOOR else []
-    )
-    words += ["trap"] * (tile.trap and not tile.feature)
-    words += [thing(tile.monster, "monster", tile.monster_levels)] if tile.monster else []
-    words += [thing(name, "item", tile.item_levels) for name in tile.items]
-    return ", ".join(words) or "floor"
 
 
 def _step(table: Table) -> Step:
@@ -152,9 +130,8 @@ def _step(table: Table) -> Step:
 
 def _share(table: Table) -> Share:
     table.expect("count", "together", required=["with"])
-    return Share(
-        table.whole("count", None, 1, _MOST), _weights(table), table.flag("together", False)
-    )
+    count = table.whole("count", None, 1, _MOST)
+    return Share(count, _weights(table), table.flag("together", False))
 
 
 def _weights(table: Table, key: str = "with") -> Choices:

@@ -1,31 +1,14 @@
-"""From a script and facts to the text of a `[[vault]]` table."""
+"""Turns a script and facts into the values of a `[[vault]]` table."""
 
 from collections.abc import Mapping
 
-from delvewright.vault.dialects.base import Facts
 from delvewright.vault.dialects.common.reader import MIRRORS
+from delvewright.vault.records import Facts
 from delvewright.vault.script import Deal, Replace, Shuffle, Step, Subvault
-from delvewright.vault.tiles import BARE, Definition, Layer, Tile
+from delvewright.vault.tiles import BARE, Definition, Layer
+from delvewright.vault.tiles import tile_table as tile_table  # TEMPORARY: the alias
 
 Values = Mapping[str, object]
-_TILE_KEYS = {
-    "terrain": "terrain",
-    "feature": "feature",
-    "trap": "trap",
-    "monster": "monster",
-    "monster_levels": "monsterLevels",
-    "monster_depths": "monsterDepths",
-    "items": "items",
-    "item_levels": "itemLevels",
-    "glyph": "glyph",
-}
-
-
-def tile_table(tile: Tile) -> dict[str, object]:
-    told = (field for field in _TILE_KEYS if getattr(tile, field) != getattr(BARE, field))
-    values = {_TILE_KEYS[field]: getattr(tile, field) for field in told}
-    # A glyph alone would stand for the built-in one.
-    return values if values.keys() - {"glyph"} else {"terrain": tile.terrain, **values}
 
 
 def _layer(layer: Layer) -> dict[str, object]:
@@ -63,17 +46,19 @@ def step_table(step: Step) -> Values:
 
 
 def facts_table(facts: Facts) -> Values:
-    def told(facts: Facts) -> Values:
-        mirror = (facts.mirrors_across, facts.mirrors_down)
-        return {
-            "author": facts.author,
-            "tags": facts.tags,
-            "minDepth": facts.shallowest,
-            "maxDepth": facts.deepest,
-            "weight": facts.weight,
-            "rotate": facts.turns,
-            "mirror": next(name for name, meaning in MIRRORS.items() if meaning == mirror),
-        }
+    """Return the facts that differ from the defaults."""
+    defaults = _all_facts(Facts())
+    return {key: value for key, value in _all_facts(facts).items() if value != defaults[key]}
 
-    usual = told(Facts())
-    return {key: value for key, value in told(facts).items() if value != usual[key]}
+
+def _all_facts(facts: Facts) -> Values:
+    mirror = (facts.mirrors_across, facts.mirrors_down)
+    return {
+        "author": facts.author,
+        "tags": facts.tags,
+        "minDepth": facts.shallowest,
+        "maxDepth": facts.deepest,
+        "weight": facts.weight,
+        "rotate": facts.turns,
+        "mirror": next(name for name, meaning in MIRRORS.items() if meaning == mirror),
+    }

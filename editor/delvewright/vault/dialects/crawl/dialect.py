@@ -1,24 +1,20 @@
 """Dungeon Crawl Stone Soup's `.des` files."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Hashable, Iterator, Sequence
+from itertools import pairwise
 
 from delvewright.core.errors import Problem
-from delvewright.vault.dialects.base import Dialect, Facts, Record, RowSpan
-from delvewright.vault.dialects.crawl import glyphs
+from delvewright.vault.convert.draft import Draft
+from delvewright.vault.dialects.base import Dialect, Lines
+from delvewright.vault.dialects.crawl import glyphs, odds, syntax, writer
 from delvewright.vault.dialects.crawl.grammar import USUAL_WEIGHT, entries
 from delvewright.vault.dialects.crawl.legend import legend_of
 from delvewright.vault.dialects.crawl.program import one_way_through, script_of
-from delvewright.vault.dialects.crawl.syntax import (
-    OLD_WORDS,
-    RECENT_WORDS,
-    Directive,
-    Lua,
-    Row,
-    own_tokens,
-    scan,
-)
+from delvewright.vault.dialects.crawl.syntax import Directive, Lua, Row, own_tokens, scan
+from delvewright.vault.dialects.registry import register_dialect
 from delvewright.vault.legend import Meaning
+from delvewright.vault.records import Facts, Record, RowSpan
 from delvewright.vault.script import Script
 from delvewright.vault.tiles import Glyphs
 
@@ -27,49 +23,84 @@ _DUNGEON_RANGE = re.compile(r"(?:D:)?(\d{1,2})(?:(-)(\d{1,2})?\$?)?")
 _TAG_LINES = re.compile(r"(?:TAGS:|tags\()((?:.*\\\s*\n)*.*)")
 _MONSTER_LINES = re.compile(r"(?:MONS:|mons\()((?:.*\\\s*\n)*.*)")
 _MANY_MAPS = 10
+_CARRIED_WORDS = frozenset(
+    {"NAME", "TAGS", "FLAGS", "WEIGHT", "MONS", "ITEM", "KFEAT", "KMONS", "KITEM"}
+    | {"SUBST", "NSUBST", "SHUFFLE", "CLEAR", "SUBVAULT"}
+)
+"""The directives whose whole meaning is in a vault's facts or its script."""
 
 
+@register_dialect
 class Crawl(Dialect):
     name = "crawl"
+    title = "Crawl"
     variants = ("modern", "0.4")
+    order = 20
+    suffixes = (".des",)
+    trusts_suffix = True  # A file may be all comments, and its ##### banners are no grid.
+    trims_rows = True
+    comment_prefixes = ("#",)
+    lends_helpers = True
+    moves_diagonally = True
+
+    @property
+    def is_old(self) -> bool:
+        return self.variant == "0.4"
 
     @property
     def defaults(self) -> Glyphs:
-        return glyphs.OLD if self.variant == "0.4" else glyphs.MODERN
+        return glyphs.OLD if self.is_old else glyphs.MODERN
 
     @classmethod
-    def recognises(cls, lines: Sequence[str]) -> bool:
+    def recognises(cls, lines: Lines) -> bool:
         return any(
             line.lstrip().startswith(("NAME:", "default-depth:", "{{")) or line.rstrip() == "MAP"
             for line in lines
         )
 
     @classmethod
-    def guess_variant(cls, lines: Sequence[str]) -> str:
-        """0.4 needs a sign of its age, and none of a later one."""
+    def is_certain(cls, lines: Lines) -> bool:
+        # Its Lua can have a line that begins `format =`, as a sheet does.
+        return any(line.startswith("NAME:") for line in lines)
+
+    @classmethod
+    def guess_variant(cls, lines: Lines) -> str:
+        """Return 0.4 only for a file with a sign of that age, and none of a later one."""
         found = [match.groups() for match in map(_WORD.match, lines) if match]
         words = {word for word, _ in found}
         chances = sum(word == "CHANCE" and text.strip().isdecimal() for word, text in found)
-        is_old = words & OLD_WORDS or (chances and sum(w == "NAME" for w, _ in found) >= _MANY_MAPS)
-        return "0.4" if is_old and not words & RECENT_WORDS else "modern"
+        maps = sum(word == "NAME" for word, _ in found)
+        is_old = words & syntax.OLD_WORDS or (chances and maps >= _MANY_MAPS)
+        return "0.4" if is_old and not words & syntax.RECENT_WORDS else "modern"
 
-    def record_starts(self, lines: Sequence[str]) -> list[int]:
-        return [
-            token.line
-            for token in scan(lines)
-            if isinstance(token, Directive) and token.word == "NAME"
-        ]
+    def record_starts(self, lines: Lines) -> list[int]:
+        directives = (token for token in scan(lines) if isinstance(token, Directive))
+        return [directive.line for directive in directives if directive.word == "NAME"]
 
-    def read_preamble(self, lines: Sequence[str]) -> list[Problem]:
+    def read_preamble(self, lines: Lines) -> list[Problem]:
         tokens = list(scan(lines))
-        rows = [token for token in tokens if isinstance(token, Row)]
-        nameless = [
-            Problem("this map has no NAME: line; add one above it", line=row.line)
-            for row in rows[:1]
-        ]
-        return nameless + [token for token in tokens if isinstance(token, Problem)]
+        problems = [token for token in tokens if isinstance(token, Problem)]
+        if row := next((token for token in tokens if isinstance(token, Row)), None):
+            problems.insert(
+                0, Problem("this map has no NAME: line; add one above it", line=row.line)
+            )
+        return problems
 
-    def read_record(self, lines: Sequence[str]) -> Record:
+    def shared_text(self, lines: Lines, starts: Sequence[int]) -> Hashable:
+        """Return the preamble, and the text from each `default-depth:` to the next map."""
+        shared = [super().shared_text(lines, starts)]
+        for index, (start, end) in enumerate(pairwise([*starts, len(lines)])):
+            if first := next((n for n in range(start, end) if self.sets_default(lines[n])), None):
+                between = tuple(lines[first:end])
+                # Where Lua lies seeds its dice, and shows in its errors.
+                has_lua = any(isinstance(token, Lua) for token in scan(between))
+                shared.append((index, between, first if has_lua else None))
+        return tuple(shared)
+
+    def sets_default(self, line: str) -> bool:
+        return line.lstrip().startswith("default-depth:")
+
+    def read_record(self, lines: Lines) -> Record:
         tokens = list(scan(lines))
         name = next(token.value for token in tokens if isinstance(token, Directive))
         spans = tuple(
@@ -79,19 +110,17 @@ class Crawl(Dialect):
         )
         return Record(name, spans, tuple(token for token in tokens if isinstance(token, Problem)))
 
-    def script(self, lines: Sequence[str]) -> Script:
+    def script(self, lines: Lines) -> Script:
         return script_of(own_tokens(lines), self.defaults)
 
-    def keywords(self, lines: Sequence[str]) -> tuple[str, str]:
-        """By pattern, which is quick enough for a whole checkout and sees into Lua too."""
+    def keywords(self, lines: Lines) -> tuple[str, str]:
+        """Find them by pattern, which is quick enough for a whole checkout and sees into Lua."""
         text = "\n".join(lines)
         return " ".join(_TAG_LINES.findall(text)), " ".join(_MONSTER_LINES.findall(text))
 
-    def own_fields(self, lines: Sequence[str]) -> list[str]:
+    def own_fields(self, lines: Lines) -> list[str]:
         directives = (token for token in own_tokens(lines) if isinstance(token, Directive))
-        carried = {"NAME", "TAGS", "FLAGS", "WEIGHT", "MONS", "ITEM", "KFEAT", "KMONS", "KITEM"}
-        carried |= {"CHANCE"} if self.variant == "0.4" else set()
-        carried |= {"SUBST", "NSUBST", "SHUFFLE", "CLEAR", "SUBVAULT"}
+        carried = _CARRIED_WORDS | {"CHANCE"} if self.is_old else _CARRIED_WORDS
         own = (
             word
             for word, text, _ in directives
@@ -100,14 +129,14 @@ class Crawl(Dialect):
         )
         return list(dict.fromkeys(own))
 
-    def legend(self, lines: Sequence[str]) -> dict[str, Meaning]:
+    def legend(self, lines: Lines) -> dict[str, Meaning]:
         directives = (token for token in scan(lines) if isinstance(token, Directive))
         return legend_of(directives, self.defaults)
 
-    def facts(self, lines: Sequence[str]) -> Facts:
+    def facts(self, lines: Lines) -> Facts:
         return self.facts_from(list(one_way_through(own_tokens(lines))))
 
-    def has_lua(self, lines: Sequence[str]) -> bool:
+    def has_lua(self, lines: Lines) -> bool:
         return any(isinstance(token, Lua) for token in own_tokens(lines))
 
     def facts_from(self, directives: Sequence[Directive]) -> Facts:
@@ -115,24 +144,46 @@ class Crawl(Dialect):
             return [directive.value for directive in directives if directive.word in words]
 
         tags = tuple(dict.fromkeys(" ".join(values("TAGS", "FLAGS")).split()))
-        weights = entries(",".join(values("CHANCE" if self.variant == "0.4" else "WEIGHT")))
-        ranges = list(
-            filter(None, map(_DUNGEON_RANGE.fullmatch, entries(",".join(values("DEPTH")))))
-        )
-        ends = [
-            int(found[3]) if found[3] else None if found[2] else int(found[1]) for found in ranges
-        ]
+        weights = entries(",".join(values("CHANCE" if self.is_old else "WEIGHT")))
+        depths = entries(",".join(values("DEPTH")))
+        ranges = [found.groups() for found in map(_DUNGEON_RANGE.fullmatch, depths) if found]
+        ends = [last if dash else first for first, dash, last in ranges]
         return Facts(
             tags=tags,
-            shallowest=min((int(found[1]) for found in ranges), default=None),
-            deepest=None if None in ends else max(filter(None, ends), default=None),
+            shallowest=min((int(first) for first, _, _ in ranges), default=None),
+            deepest=None if None in ends else max(map(int, ends), default=0) or None,
             weight=next((int(text[:9]) for text in weights if text.isdecimal()), USUAL_WEIGHT),
             turns="no_rotate" not in tags,
             mirrors_across="no_hmirror" not in tags,
             mirrors_down="no_vmirror" not in tags,
         )
 
-    def objection_to(self, glyph: str) -> str | None:
+    @classmethod
+    def pasted_rows(cls, lines: Lines) -> tuple[Lines, str] | None:
+        bare = [line.strip() for line in lines]
+        if "MAP" in bare and "ENDMAP" in bare:
+            return lines[bare.index("MAP") + 1 : bare.index("ENDMAP")], "took its MAP"
+        return None
+
+    def glyph_error(self, glyph: str) -> str | None:
         if glyph.isascii():
             return None
         return f"Crawl counts bytes, so {glyph!r} would shift the row: use an ASCII glyph"
+
+    def name_error(self, name: str, taken: Collection[str]) -> str | None:
+        if " " in name:
+            return "a Crawl name is one word"
+        return f"this file has a map called {name} already" if name in taken else None
+
+    def map_lines(self, rows: Sequence[str]) -> list[str]:
+        return ["MAP", *rows, "ENDMAP"]
+
+    def palette(self) -> Glyphs:
+        slots = glyphs.MONSTER_SLOTS + glyphs.ITEM_SLOTS
+        return {glyph: meaning for glyph, meaning in self.defaults.items() if glyph not in slots}
+
+    def draw_with_odds(self, draft: Draft, rows: Lines, script: Script, own_names: bool) -> bool:
+        return odds.draw_with_odds(draft, rows, script, own_names)
+
+    def write_record(self, draft: Draft) -> Iterator[str]:
+        return writer.write_record(draft, self.is_old)

@@ -4,7 +4,8 @@ import re
 
 from delvewright.vault.tiles import TRAP, Glyphs, T, Tile, glyph_table, item, monster
 
-MONSTER_SLOTS, ITEM_SLOTS = "1234567", "defghijk"
+MONSTER_SLOTS = "1234567"
+ITEM_SLOTS = "defghijk"
 
 
 def _features(terrain: T, **names: str) -> Glyphs:
@@ -91,8 +92,7 @@ _IS_TRAP = re.compile(r"trap_.*|.*\btrap|web|shaft")
 
 
 def feature_named(name: str) -> Tile:
-    terrain = next((each for names, each in _TERRAIN_OF_FEATURE if re.fullmatch(names, name)), None)
     is_trap = bool(_IS_TRAP.fullmatch(name))
-    if terrain is None:
-        terrain = T.FLOOR if is_trap else T.FEATURE
+    matches = (terrain for names, terrain in _TERRAIN_OF_FEATURE if re.fullmatch(names, name))
+    terrain = next(matches, T.FLOOR if is_trap else T.FEATURE)
     return Tile(terrain, None if name == "floor" else name, is_trap)

@@ -17,7 +17,7 @@ _WEIGHT = re.compile(r"(?<=\S):\d+")
 
 
 def legend_of(directives: Iterable[Directive], glyphs: Glyphs) -> dict[str, Meaning]:
-    """Given the directives as written, both arms of an `if` count."""
+    """Return the meaning of each glyph. Given the directives as written, all branches count."""
     defaults = {glyph: meaning_of(definition) for glyph, definition in glyphs.items()}
     legend = dict(defaults)
     free_slots = {word: iter(slots) for word, (slots, _) in _SLOTS.items()}
@@ -39,32 +39,36 @@ def legend_of(directives: Iterable[Directive], glyphs: Glyphs) -> dict[str, Mean
         words = [word for word in _DEFINITIONS if word in texts]
         kind, text = _defined_as(words[0], texts[words[0]], defaults)
         legend[glyph] = Meaning(kind, "; ".join([text, *(f"{w} {texts[w]}" for w in words[1:])]))
-    settled = dict(legend)
+    unchanged = dict(legend)
     for glyph, notes in changes.items():
-        kind, text = settled.get(glyph, (Kind.RANDOM, ""))
-        heirs = _heirs(notes[0]) if settled.get(glyph) == defaults.get(glyph) else set()
+        kind, text = unchanged.get(glyph, (Kind.RANDOM, ""))
+        results = _results(notes[0]) if unchanged.get(glyph) == defaults.get(glyph) else set()
         if subvaults := [note for note in notes if note.startswith("SUBVAULT")]:
-            kind, text, notes = Kind.RANDOM, "", list(dict.fromkeys(subvaults + notes))
-        elif heirs and glyph not in heirs:  # Only a placeholder: its usual meaning would mislead.
-            kinds = {settled[heir].kind if heir in settled else Kind.RANDOM for heir in heirs}
-            is_wall = kinds <= {Kind.WALL, Kind.HARD_WALL}
-            kind, text = (
-                kinds.pop() if len(kinds) == 1 else Kind.WALL if is_wall else Kind.RANDOM,
-                "",
-            )
+            kind = Kind.RANDOM
+            text = ""
+            notes = list(dict.fromkeys(subvaults + notes))
+        elif (
+            results and glyph not in results
+        ):  # Only a placeholder: its usual meaning would mislead.
+            kinds = {
+                unchanged[result].kind if result in unchanged else Kind.RANDOM for result in results
+            }
+            mixed = Kind.WALL if kinds <= {Kind.WALL, Kind.HARD_WALL} else Kind.RANDOM
+            kind = kinds.pop() if len(kinds) == 1 else mixed
+            text = ""
         legend[glyph] = Meaning(kind, "; ".join(filter(None, (text, *notes))))
     return legend
 
 
 def _defined_as(word: str, text: str, defaults: dict[str, Meaning]) -> Meaning:
-    """A feature or an item may be given as a default glyph."""
+    """Return what a K line means. A feature or an item may be given as a default glyph."""
     if word != "KMONS" and text in defaults:
         return defaults[text]
     return Meaning(_DEFINITIONS[word], text)
 
 
-def _heirs(note: str) -> set[str]:
-    """The glyphs that a SUBST can leave in a square."""
+def _results(note: str) -> set[str]:
+    """Return the glyphs that a SUBST can leave in a square."""
     if not note.startswith("SUBST "):
         return set()
     return set(_WEIGHT.sub("", note.removeprefix("SUBST ")).replace(" ", ""))

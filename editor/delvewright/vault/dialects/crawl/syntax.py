@@ -11,7 +11,7 @@ from delvewright.core.errors import Problem
 _DIRECTIVE = re.compile(r"([A-Z]+|default-depth):(.*)", re.DOTALL)
 _LUA_BLOCK = re.compile(r"(?:(?:lua|prelude|veto|validate|epilogue)\s*)?\{\{")
 _ONLY_A_COMMENT = re.compile(r"--(?!\[=*\[|.*\]=*\])")
-"""One that neither opens nor closes a long comment."""
+"""A Lua comment that neither opens nor closes a long comment."""
 _NEXT_MAP = re.compile(r"NAME:\s*\S")
 RECENT_WORDS = frozenset(
     {"WEIGHT", "CLEAR", "SUBVAULT", "KPROP", "TILE", "FTILE", "RTILE", "FHEIGHT", "DESC", "ORDER"}
@@ -19,18 +19,8 @@ RECENT_WORDS = frozenset(
 )
 OLD_WORDS = frozenset({"FLAGS", "LFLAGS", "BFLAGS", "FLOORCOL", "ROCKCOL"})
 WORDS = frozenset(
-    {
-        "NAME",
-        "TAGS",
-        "ORIENT",
-        "DEPTH",
-        "PLACE",
-        "CHANCE",
-        "WELCOME",
-        "default-depth",
-        "MONS",
-        "ITEM",
-    }
+    {"NAME", "TAGS", "ORIENT", "DEPTH", "PLACE", "CHANCE", "WELCOME", "default-depth"}
+    | {"MONS", "ITEM"}
     | {"SUBST", "NSUBST", "SHUFFLE", "KFEAT", "KMONS", "KITEM", "KMASK", "COLOUR", "MARKER"}
     | RECENT_WORDS
     | OLD_WORDS
@@ -41,7 +31,7 @@ _NEVER_CONTINUED = ("NAME", "WEIGHT", "CHANCE", "ORDER")
 class Directive(NamedTuple):
     word: str
     value: str
-    """With its continuation lines joined."""
+    """Its continuation lines are joined."""
     line: int
 
 
@@ -69,35 +59,35 @@ Token = Directive | Row | Lua | Stray | Problem
 
 
 def own_tokens(lines: Sequence[str]) -> tuple[Token, ...]:
-    """Those of one map, which a `default-depth:` ends."""
+    """Return the tokens of one map, which a `default-depth:` ends."""
     return _own_tokens(tuple(lines))
 
 
 @lru_cache(maxsize=16)
 def _own_tokens(lines: tuple[str, ...]) -> tuple[Token, ...]:
-    return tuple(
-        takewhile(
-            lambda token: token[0] != "default-depth" if isinstance(token, Directive) else True,
-            scan(lines),
-        )
-    )
+    def is_own(token: Token) -> bool:
+        return not (isinstance(token, Directive) and token.word == "default-depth")
+
+    return tuple(takewhile(is_own, scan(lines)))
 
 
 def scan(lines: Sequence[str]) -> Iterator[Token]:
-    """Tokens' lines count from 0; problems', as everywhere, from 1."""
+    """Yield the tokens of some lines. Their lines count from 0, but a problem's from 1."""
     number = 0
     while number < len(lines):
         text = lines[number].strip()
         if text == "MAP":
             number = yield from _map_block(lines, number)
         elif _LUA_BLOCK.match(text):
-            first, number = number, (yield from _lua_block(lines, number))
+            first = number
+            number = yield from _lua_block(lines, number)
             yield Lua("\n".join(lines[first : number + 1]), first, is_block=True)
         elif text.startswith(":"):
             if (code := text[1:].strip()) and not _ONLY_A_COMMENT.match(code):
                 yield Lua(code, number, is_block=False)
         elif match := _DIRECTIVE.match(text):
-            word, value, first = match[1], match[2], number
+            word, value = match.groups()
+            first = number
             while value.endswith("\\") and word not in _NEVER_CONTINUED and number + 1 < len(lines):
                 number += 1
                 value = value[:-1] + (" " if word == "TAGS" else "") + lines[number].strip()
@@ -108,7 +98,7 @@ def scan(lines: Sequence[str]) -> Iterator[Token]:
 
 
 def _map_block(lines: Sequence[str], opening: int) -> Generator[Token, None, int]:
-    """Returns the block's last line."""
+    """Yield the rows and the problems of a MAP block. Return its last line."""
     end = opening + 1
     while end < len(lines) and lines[end].strip() != "ENDMAP" and not _NEXT_MAP.match(lines[end]):
         end += 1
@@ -129,7 +119,7 @@ def _map_block(lines: Sequence[str], opening: int) -> Generator[Token, None, int
 
 
 def _lua_block(lines: Sequence[str], opening: int) -> Generator[Token, None, int]:
-    """Returns the block's last line. An unclosed block must not swallow the maps after it."""
+    """Return a Lua block's last line. An unclosed block must not swallow the maps after it."""
     next_map = None
     for number in range(opening, len(lines)):
         if lines[number].rstrip().endswith("}}"):

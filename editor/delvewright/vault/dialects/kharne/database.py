@@ -1,19 +1,21 @@
 """Kharne's SQLite file, which is only read. Each of its vaults is spelt out as lines."""
 
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import closing
 
 from delvewright.core import limits
 from delvewright.core.errors import InputError
 from delvewright.core.files import MAX_FILE_BYTES
 from delvewright.core.text import chomp, split_lines
-from delvewright.vault.dialects.base import Dialect, Facts, Record, RowSpan
-from delvewright.vault.dialects.kharne.grid import DEEPEST
+from delvewright.vault.dialects.base import Dialect, Lines
+from delvewright.vault.dialects.registry import register_dialect
+from delvewright.vault.floor_glyphs import DEEPEST
+from delvewright.vault.records import Facts, Record, RowSpan, UnknownFormat
 from delvewright.vault.script import Script
 from delvewright.vault.tiles import T, glyph_table, item, monster, odds
 
-MAGIC = b"SQLite format 3\0"
+_MAGIC = b"SQLite format 3\0"
 _JOURNAL_MODE = slice(18, 20)
 _LONGEST_VALUE = 4 * limits.VAULT_SIDE.most**2
 _GLYPHS = glyph_table(
@@ -29,8 +31,8 @@ _GLYPHS = glyph_table(
 )
 
 
-def records(data: bytes) -> Iterator[tuple[int, list[str]]] | None:
-    """Each vault's ID and lines; or None if this is some other database."""
+def _records(data: bytes) -> Iterator[tuple[int, list[str]]]:
+    """Return each vault's ID and lines. Raises InputError."""
     image = bytearray(data)
     image[_JOURNAL_MODE] = b"\1\1"  # A database in memory can have no write-ahead log.
     try:
@@ -42,7 +44,7 @@ def records(data: bytes) -> Iterator[tuple[int, list[str]]] | None:
             database.text_factory = lambda text: text.decode("utf-8", "replace")
             found = "SELECT 1 FROM sqlite_master WHERE type = 'table' AND upper(name) = 'VAULT'"
             if not database.execute(found).fetchone():
-                return None
+                raise UnknownFormat("is an SQLite database with no table VAULT")
             cursor = database.execute("SELECT * FROM VAULT")
             columns = [column[0].upper() for column in cursor.description]
             rows = [dict(zip(columns, row, strict=True)) for row in _bounded(cursor)]
@@ -76,39 +78,47 @@ def _spelt_out(row: dict[str, object], number: int) -> tuple[int, list[str]]:
     return id_ if isinstance(id_ := row.get("ID"), int) else number, lines
 
 
-def field(lines: Sequence[str], name: str) -> str:
+def field(lines: Lines, name: str) -> str:
     return next((line.partition("=")[2] for line in lines if line.startswith(f"{name}=")), "")
 
 
-def number(lines: Sequence[str], name: str) -> int | None:
+def number(lines: Lines, name: str) -> int | None:
     return int(text[:9]) if (text := field(lines, name)).isdecimal() else None
 
 
+@register_dialect
 class KharneDatabase(Dialect):
     name = "kharne-db"
+    title = "Kharne"
+    order = 70
+    suffixes = (".db3",)
+    read_only_reason = "Kharne's database is read only: convert it to edit its vaults"
+    read_only_advice = "convert to kharne, for plain grids"
+    player_digs = True
+    surrounding_glyphs = " "
 
     @classmethod
-    def recognises(cls, lines: Sequence[str]) -> bool:
+    def binary_records(cls, data: bytes) -> Iterator[tuple[int, list[str]]] | None:
+        return _records(data) if data.startswith(_MAGIC) else None
+
+    @classmethod
+    def recognises(cls, lines: Lines) -> bool:
         return False
 
-    def record_starts(self, lines: Sequence[str]) -> list[int]:
+    def record_starts(self, lines: Lines) -> list[int]:
         raise InputError("is not an SQLite database")
 
-    def read_record(self, lines: Sequence[str]) -> Record:
+    def read_record(self, lines: Lines) -> Record:
         spans = (RowSpan(n, 2, len(line)) for n, line in enumerate(lines) if line.startswith("D:"))
         return Record(field(lines, "VAULTNAME"), tuple(spans))
 
-    def script(self, lines: Sequence[str]) -> Script:
+    def script(self, lines: Lines) -> Script:
         return Script(_GLYPHS, deepest=DEEPEST)
 
-    def facts(self, lines: Sequence[str]) -> Facts:
+    def facts(self, lines: Lines) -> Facts:
         ecology = field(lines, "VAULTECOLOGY")
-        return Facts(
-            tags=(ecology,) * bool(ecology), shallowest=number(lines, "VAULTLEVEL") or None
-        )
+        tags = (ecology,) if ecology else ()
+        return Facts(tags=tags, shallowest=number(lines, "VAULTLEVEL") or None)
 
-    def own_fields(self, lines: Sequence[str]) -> list[str]:
+    def own_fields(self, lines: Lines) -> list[str]:
         return ["VAULTSCORE"]
-
-    def objection_to(self, glyph: str) -> str | None:
-        return "Kharne's database is read only: convert it to edit its vaults"

@@ -2,30 +2,20 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from delvewright.core import terrain
 from delvewright.core.errors import Problem
-from delvewright.vault.dialects.base import Dialect, Record, RowSpan
+from delvewright.vault.convert.draft import Draft
+from delvewright.vault.dialects.base import Dialect, Lines
+from delvewright.vault.dialects.registry import register_dialect
+from delvewright.vault.floor_glyphs import BASIC_GLYPHS, DEEPEST
+from delvewright.vault.records import Record, RowSpan
 from delvewright.vault.script import Script
-from delvewright.vault.tiles import TRAP, Part, T, define, item, monster, odds
+from delvewright.vault.tiles import Terrain
 
-_EITHER = odds(
-    (item()._replace(glyph=terrain.TREASURE), 50), (TRAP._replace(glyph=terrain.TRAP), 50)
-)
-_PARTS: dict[str, Part] = {
-    terrain.WALL: T.HARD_WALL,
-    terrain.DIGGABLE: T.WALL,
-    terrain.DOOR: T.DOOR,
-    terrain.FLOOR: T.FLOOR,
-    terrain.TREASURE: item(),
-    terrain.TRAP: TRAP,
-    terrain.TREASURE_OR_TRAP: _EITHER,
-    **{digit: monster(int(digit)) for digit in terrain.DIGITS},
-}
-GLYPHS = {glyph: define(terrain.NAMES[glyph], part) for glyph, part in _PARTS.items()}
-DEEPEST = 20
-_ROW = re.compile(f"[{re.escape(''.join(GLYPHS))}]+")
+GLYPHS = BASIC_GLYPHS  # TEMPORARY
+_ROW = re.compile(f"[{re.escape(''.join(BASIC_GLYPHS))}]+")
 
 
 def _is_row(text: str) -> bool:
@@ -33,18 +23,19 @@ def _is_row(text: str) -> bool:
 
 
 def _is_damaged_row(text: str) -> bool:
-    """Mostly glyphs, so a row with a slip in it and not prose."""
-    return 2 * sum(map(text.count, GLYPHS)) > len(text)
+    """Return whether a line is mostly glyphs, and so a row with a slip in it and not prose."""
+    return 2 * sum(map(text.count, BASIC_GLYPHS)) > len(text)
 
 
-def _row_lines(lines: Sequence[str]) -> list[int]:
-    """The lines of the grid, or none if the text is not one grid."""
+def _row_lines(lines: Lines) -> list[int]:
+    """Return the lines of the grid, or none if the text is not one grid."""
     filled = [(number, line.strip()) for number, line in enumerate(lines) if line.strip()]
     texts = [text for _, text in filled]
     clean = [place for place, text in enumerate(texts) if _is_row(text)]
     if not clean:
         return []
-    first, last = clean[0], clean[-1]
+    first = clean[0]
+    last = clean[-1]
     if not all(_is_damaged_row(texts[place]) for place in set(range(first, last)) - set(clean)):
         return []
     widths = {len(texts[place]) for place in clean}
@@ -60,11 +51,20 @@ def _row_lines(lines: Sequence[str]) -> list[int]:
     return [number for number, _ in filled[first : last + 1]]
 
 
+@register_dialect
 class Kharne(Dialect):
     name = "kharne"
+    title = "Kharne"
+    order = 60
+    suffixes = (".txt", ".kharne", ".grid")
+    has_header = False
+    holds_one_vault = True
+    new_wall_and_door = (Terrain.HARD_WALL, Terrain.DOOR)
+    uses_floor_glyphs = True
+    is_tried_on_opening = True
 
     @classmethod
-    def recognises(cls, lines: Sequence[str]) -> bool:
+    def recognises(cls, lines: Lines) -> bool:
         rows = [lines[number].strip() for number in _row_lines(lines)]
         drawn = set("".join(rows))
         if not drawn - set(terrain.DIGITS):
@@ -73,46 +73,43 @@ class Kharne(Dialect):
         # Among prose, a lone ##### or two is a rule under a heading.
         return alone or (len(rows) > 1 and len(drawn) > 1)
 
-    def record_starts(self, lines: Sequence[str]) -> list[int]:
+    def record_starts(self, lines: Lines) -> list[int]:
         return _row_lines(lines)[:1]
 
-    def read_record(self, lines: Sequence[str]) -> Record:
+    def read_record(self, lines: Lines) -> Record:
         spans = [
-            RowSpan(number, len(line) - len(line.lstrip()), len(line.rstrip()))
-            for number in _row_lines(lines)
-            for line in [lines[number]]
+            RowSpan(n, len(lines[n]) - len(lines[n].lstrip()), len(lines[n].rstrip()))
+            for n in _row_lines(lines)
         ]
-        widths = Counter(end - start for _, start, end in spans)
-        if len(widths) > 1:
+        if len({end - start for _, start, end in spans}) > 1:
             # Rows of a round vault: their indents are part of the drawing.
             indent = min(span.start for span in spans)
             spans = [span._replace(start=indent) for span in spans]
         return Record(None, tuple(spans), tuple(_problems(lines, spans)))
 
-    def script(self, lines: Sequence[str]) -> Script:
-        return Script(GLYPHS, deepest=DEEPEST)
+    def script(self, lines: Lines) -> Script:
+        return Script(BASIC_GLYPHS, deepest=DEEPEST)
 
-    def objection_to(self, glyph: str) -> str | None:
-        if glyph in GLYPHS:
+    def glyph_error(self, glyph: str) -> str | None:
+        if glyph in BASIC_GLYPHS:
             return None
         return f"a Kharne grid has no glyph {glyph!r}: it uses # % + . , ^ * and digits"
 
+    def write_record(self, draft: Draft) -> list[str]:
+        return draft.text_rows
 
-def _problems(lines: Sequence[str], spans: Sequence[RowSpan]) -> list[Problem]:
-    problems = []
+
+def _problems(lines: Lines, spans: Sequence[RowSpan]) -> Iterator[Problem]:
     widths = Counter(end - start for _, start, end in spans)
     usual = max(widths, key=widths.__getitem__, default=0)
     for number, start, end in spans:
         if end - start != usual:
             message = f"this row is {end - start} wide, and most are {usual}: make them all equal"
-            problems.append(Problem(message, None, number + 1, end, "size-mismatch"))
+            yield Problem(message, None, number + 1, end, "size-mismatch")
         if _is_row(lines[number][start:end]):
             continue
         for column, glyph in enumerate(lines[number][start:end], start + 1):
-            if glyph not in GLYPHS and glyph.isprintable():
+            if glyph not in BASIC_GLYPHS and glyph.isprintable():
                 message = f"{glyph!r} is not a Kharne glyph, and is taken for floor: replace it"
-                problems.append(
-                    Problem(message, None, number + 1, column, "undefined-glyph", "warning")
-                )
+                yield Problem(message, None, number + 1, column, "undefined-glyph", "warning")
                 break
-    return problems
