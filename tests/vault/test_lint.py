@@ -13,7 +13,8 @@ ISLAND = ("@....", ".www.", ".w.w.", ".www.")
 SEALED_STAIRS = ("@....", ".xxx.", ".x{x.", ".xxx.")
 BOX = ("%%%", "%.%", "%%%")
 FLOOR = "SUBST: a = ."
-GO, LAND = 'MARKER: {} = lua:transp_loc("t")', 'MARKER: {} = lua:transp_dest_loc("t")'
+GO = 'MARKER: {} = lua:transp_loc("t")'
+LAND = 'MARKER: {} = lua:transp_dest_loc("t")'
 PAIR = f"{GO.format('P')}\n{LAND.format('Q')}"
 
 
@@ -122,7 +123,7 @@ BROKEN = [
 
 @pytest.mark.parametrize(("rule", "text", "place"), BROKEN, ids=lambda value: str(value)[:20])
 def test_a_fault_is_found_at_its_place(rule, text, place):
-    places = [(each.line, each.column) for each in findings(text) if each.rule == rule]
+    places = [(finding.line, finding.column) for finding in findings(text) if finding.rule == rule]
     assert places
     assert place in (None, places[0])
 
@@ -170,9 +171,11 @@ def test_what_is_legal_and_usual_gets_no_finding(text):
 def test_a_rare_closet_is_given_with_its_rate_and_a_seed_that_shows_it():
     book = read_book(crawl("SUBST: ? = x:1 .:9", "@....", ".x?x.", ".x.x.", ".xxx.").encode())
     (found,) = check_book(book, rolls=1000)
-    assert (found.rate, f"seed {found.seed}" in found.message) == (approx(0.1, abs=0.03), True)
+    assert found.rate == approx(0.1, abs=0.03)
+    assert f"seed {found.seed}" in found.message
     walled = [book.vaults[0].roll(seed).rows[1] == ".xxx." for seed in range(1, 1001)]
-    assert (walled.index(True) + 1, sum(walled) / 1000) == (found.seed, found.rate)
+    assert walled.index(True) + 1 == found.seed
+    assert sum(walled) / 1000 == found.rate
 
 
 def test_batches_add_up_to_the_same_findings(monkeypatch):
@@ -183,17 +186,16 @@ def test_batches_add_up_to_the_same_findings(monkeypatch):
 
 
 def test_too_few_rows_is_only_a_warning_and_a_bad_flag_an_error():
-    assert [each.severity for each in findings(angband(*BOX).replace("rows:3", "rows:4"))] == [
-        "warning"
-    ]
-    assert [each.severity for each in findings(angband(*BOX) + "flags:X\n")] == ["error"]
+    too_few = findings(angband(*BOX).replace("rows:3", "rows:4"))
+    assert [finding.severity for finding in too_few] == ["warning"]
+    assert [finding.severity for finding in findings(angband(*BOX) + "flags:X\n")] == ["error"]
 
 
 def test_a_legend_that_cannot_be_read_is_one_finding():
     text = common("+abc", more="[vault.legend]\na = '*'\nb = 'Z'\nc = '.'")
-    assert [(each.rule, each.line) for each in findings(text)] == [("syntax", 7)]
+    assert [(finding.rule, finding.line) for finding in findings(text)] == [("syntax", 7)]
 
 
 def test_a_leaking_corner_hides_no_gap():
     leaks = findings(angband(" %%%%%", "%....%", "%.....", "%%%%%%"))
-    assert [each.square for each in leaks] == [(1, 1), (5, 2)]
+    assert [finding.square for finding in leaks] == [(1, 1), (5, 2)]

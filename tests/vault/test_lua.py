@@ -13,7 +13,7 @@ import delvewright as dw
 from delvewright.vault.dialects.crawl.places import BranchLevel
 from delvewright.vault.dialects.crawl.rolling.roller import CrawlRoller
 from delvewright.vault.library import read_book
-from delvewright.vault.rolling.context import RollContext
+from delvewright.vault.rolling.context import RollContext, level_choices
 from delvewright.vault.tiles import T
 from tests.samples import crawl
 
@@ -30,7 +30,7 @@ def library_of(*texts):
 
 
 def value_of(expression, header="", **where):
-    """What Lua makes of an expression, carried out as a monster's name."""
+    """Return what Lua makes of an expression, carried out as a monster's name."""
     roll = vault_of(f"{header}\n: kmons('a = is ' .. tostring({expression}))").roll(**where)
     assert roll.exact, roll.skipped
     return roll.monsters[0].name.removeprefix("is ")
@@ -73,7 +73,8 @@ def value_of(expression, header="", **where):
 )
 def test_lua_and_directives_run_as_one_program(header, row, rolled):
     roll = vault_of(header, row).roll()
-    assert (roll.rows, roll.skipped) == (rolled, ())
+    assert roll.rows == rolled
+    assert roll.skipped == ()
 
 
 def test_a_call_rolls_what_its_directive_rolls():
@@ -92,7 +93,9 @@ def test_the_games_decor_defines_glyphs():
     header = """{{ vault_metal_statue_setup(_G, 'a', 'idol') decorative_floor(_G, 'x', 'rug')
         dgn.delayed_decay(_G, 'c', 'rat corpse') single_cloud(_G, 'w', 'mist') }}"""
     statue, rug, corpse, pool = vault_of(header, "axcw").roll().tiles[0]
-    assert (statue.terrain, rug.terrain, pool.terrain) == (T.STATUE, T.FEATURE, T.DEEP_WATER)
+    assert statue.terrain == T.STATUE
+    assert rug.terrain == T.FEATURE
+    assert pool.terrain == T.DEEP_WATER
     assert corpse.items == ("rat corpse",)
 
 
@@ -115,7 +118,7 @@ def test_the_games_decor_defines_glyphs():
         ("util.join('', util.random_subset({ 1, 2 }, 2))", {"12": 0.5, "21": 0.5}),
     ],
 )
-def test_the_odds_of_the_games_dice(expression, odds):
+def test_the_games_dice_have_the_games_odds(expression, odds):
     outcomes = ROLLER.outcomes(vault_of(f": tags(tostring({expression}))"), 600, D1)
     counts = Counter(outcome.variant.facts.tags[0] for outcome in outcomes)
     assert {value: count / 600 for value, count in counts.items()} == approx(odds, abs=0.06)
@@ -141,7 +144,7 @@ def test_threads_and_other_processes_roll_the_same():
     vault = vault_of(WANDERING + "\n: helper(_G)", "aaaaa", before="{{ function helper() end }}\n")
     rolls = [vault.roll(seed) for seed in range(100, 150)]
     roll = partial(dw.Vault.roll, pickle.loads(pickle.dumps(vault)))
-    assert all(each.exact for each in rolls)
+    assert all(result.exact for result in rolls)
     with ThreadPoolExecutor(3) as pool:
         assert list(pool.map(roll, range(100, 150))) == rolls
     for method in ("fork", "spawn"):
@@ -204,11 +207,37 @@ def test_the_level_is_chosen_or_the_maps_own(header, where, place):
     assert value_of("you.branch() .. you.depth()", header, **where) == code + (depth or "1")
 
 
+def test_the_levels_that_a_map_allows_are_offered_first():
+    choices = level_choices(vault_of("DEPTH: Elf:2-"), RollContext())
+    assert choices[:2] == [
+        ("Elf:2", "Elven Halls", "Elf", 2, True),
+        ("Elf:3", "Elven Halls", "Elf", 3, True),
+    ]
+    assert not any(choice.is_allowed for choice in choices[2:])
+
+
+def test_a_game_with_no_branches_offers_no_level():
+    assert level_choices(read_book(b"#+#\n").vaults[0], RollContext()) == []
+
+
+def test_a_subvault_search_is_not_reused_for_other_books():
+    for glyph in "xw":
+        library = library_of(crawl("SUBVAULT: A : cell", "A"), crawl("TAGS: cell", glyph))
+        assert library.vaults[0].roll(1, library).rows == (glyph,)
+
+
+def test_one_text_is_rolled_by_the_release_that_it_was_opened_as():
+    text = crawl(": tags('t')", "=").encode()
+    modern, old = (read_book(text, None, name).vaults[0] for name in ("crawl:modern", "crawl:0.4"))
+    assert modern.roll().tiles[0][0].terrain != T.SECRET_DOOR
+    assert old.roll().tiles[0][0].terrain == T.SECRET_DOOR
+
+
 def test_default_depth_is_for_maps_that_set_none():
     text = (
         f"default-depth: Orc:2\n{crawl('', 'a')}NAME: own\nDEPTH: Elf\ndefault-depth: Zot\nNAME: z"
     )
-    assert [each.roll().place for each in library_of(text).vaults] == ["Orc:2", "Elf:1", "Zot:1"]
+    assert [vault.roll().place for vault in library_of(text).vaults] == ["Orc:2", "Elf:1", "Zot:1"]
 
 
 @pytest.mark.parametrize(
@@ -222,7 +251,7 @@ def test_default_depth_is_for_maps_that_set_none():
         ("is_validating()", "false"),
     ],
 )
-def test_what_a_map_is_told_of_its_level(expression, value):
+def test_a_map_can_ask_about_its_level(expression, value):
     assert value_of(expression, branch="Lair", depth=3) == value
 
 
@@ -239,7 +268,8 @@ def test_helpers_come_from_its_own_file_first_and_then_from_the_others():
     kit = "{{ kit = { pool = 'w' }\nfunction wall() return 'v' end }}"
     library = library_of(user, builder, kit, "{{ function unused() end while true do end }}")
     roll = library.vaults[0].roll(1, library)
-    assert (roll.rows, roll.skipped) == (("xw",), ())
+    assert roll.rows == ("xw",)
+    assert roll.skipped == ()
     assert library.vaults[0].roll().skipped == ("Lua: unknown call build",)
 
 
@@ -268,7 +298,8 @@ def test_a_subvault_is_picked_by_what_its_lua_says_and_rolled_on_its_parents_lev
 def test_a_subvaults_unknown_call_is_its_parents_too():
     library = library_of(crawl("SUBVAULT: A : cell", "A"), crawl("TAGS: cell\n: odd()", "."))
     roll = library.vaults[0].roll(1, library)
-    assert (roll.unknown, roll.exact) == (("odd",), False)
+    assert roll.unknown == ("odd",)
+    assert not roll.exact
 
 
 def test_validate_rolls_again_until_it_is_content():
@@ -301,7 +332,9 @@ def test_validate_rolls_again_until_it_is_content():
 )
 def test_an_unknown_name_is_named_and_the_directives_still_apply(code, unknown):
     roll = vault_of(f"{code}\nSUBST: a = x").roll()
-    assert (roll.rows, roll.exact, list(roll.unknown)) == (("x",), False, unknown)
+    assert roll.rows == ("x",)
+    assert not roll.exact
+    assert list(roll.unknown) == unknown
     assert all(name in " ".join(roll.skipped) for name in unknown)
 
 
@@ -313,7 +346,8 @@ def test_an_unknown_call_counts_only_in_the_rolls_that_reach_it():
 
 def test_an_error_is_placed_and_the_plain_directives_stand_in():
     roll = vault_of("SUBST: a = x\n: subst('x = w')\n: error('no way')", before="#\n").roll()
-    assert (roll.rows, roll.skipped) == (("x",), ("Lua stopped at line 5: no way",))
+    assert roll.rows == ("x",)
+    assert roll.skipped == ("Lua stopped at line 5: no way",)
 
 
 def test_most_of_the_games_own_maps_roll_exactly(corpus):

@@ -36,12 +36,15 @@ def test_a_syntax_error_is_found_on_its_line(text, ending):
     text = "# Two lines\n\n" + ("NAME: z\n: tags('t')\n" if text.startswith("NAME") else "") + text
     line = 1 + text[: text.index("--HERE")].count("\n")
     (found,) = findings(text.replace("\n", ending))
-    assert (found.rule, found.severity, found.line) == ("syntax", "error", line)
+    assert found.rule == "syntax"
+    assert found.severity == "error"
+    assert found.line == line
 
 
 def test_a_syntax_errors_other_line_is_the_files_too():
     (found,) = findings("#\n#\nNAME: a\n: tags(\n: 't'\n: local x\n")
-    assert (found.line, "to close '(' at line 4" in found.message) == (6, True)
+    assert found.line == 6
+    assert "to close '(' at line 4" in found.message
 
 
 @pytest.mark.parametrize(
@@ -71,7 +74,7 @@ def test_a_syntax_errors_other_line_is_the_files_too():
     ],
 )
 def test_the_rules_of_the_map_see_what_lua_did(header, rules):
-    assert [each.rule for each in findings(crawl(header, *CELL))] == rules
+    assert [finding.rule for finding in findings(crawl(header, *CELL))] == rules
 
 
 def test_a_transporter_that_lua_links_is_a_way_out():
@@ -85,7 +88,8 @@ def test_a_rare_fault_has_its_rate_and_a_seed_that_shows_it():
     book = read_book(crawl(header, *CELL).encode())
     (found,) = check_book(book, rolls=100)
     walled = [book.vaults[0].roll(seed).rows[1] == "x.x.." for seed in range(1, 101)]
-    assert (found.rate, found.seed) == (approx(sum(walled) / 100), walled.index(True) + 1)
+    assert found.rate == approx(sum(walled) / 100)
+    assert found.seed == walled.index(True) + 1
 
 
 def test_a_finding_names_the_level_if_the_map_asked_for_it():
@@ -97,10 +101,10 @@ def test_a_finding_names_the_level_if_the_map_asked_for_it():
 
 @pytest.mark.parametrize(("row", "rules"), [(".'.", ["undefined-glyph"]), ("''''", [])])
 def test_a_mark_that_is_drawn_all_over_is_a_second_floor(row, rules):
-    assert [each.rule for each in findings(crawl("", row))] == rules
+    assert [finding.rule for finding in findings(crawl("", row))] == rules
 
 
 def test_a_whole_level_that_serves_as_a_subvault_has_an_edge():
     piece = crawl("ORIENT: encompass\nTAGS: wing", "<x.")
-    assert [each.rule for each in findings(piece)] == ["closet"]
+    assert [finding.rule for finding in findings(piece)] == ["closet"]
     assert findings(piece + "NAME: parent\nSUBVAULT: A : wing\n") == []

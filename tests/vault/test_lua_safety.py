@@ -1,4 +1,4 @@
-"""A stranger's file can do no harm."""
+"""The Lua in a stranger's file can do no harm."""
 
 import os
 import signal
@@ -18,11 +18,8 @@ RUNAWAY_PATTERN = "string.find(('a'):rep(50), ('a*'):rep(25) .. 'b')"
 
 
 def roll_of(code, before=""):
-    return (
-        read_book((before + crawl(f"SUBST: a = x\n{{{{ {code} }}}}", "ab")).encode())
-        .vaults[0]
-        .roll()
-    )
+    text = before + crawl(f"SUBST: a = x\n{{{{ {code} }}}}", "ab")
+    return read_book(text.encode()).vaults[0].roll()
 
 
 def is_reachable(expression):
@@ -41,7 +38,7 @@ def test_nothing_that_reaches_outside_is_there(name):
 
 
 def test_all_that_a_map_can_reach_is_plain_lua():
-    """An object of Python's would be userdata, and Lua's own globals hold `load`."""
+    # An object of Python's would be userdata, and Lua's own globals hold `load`.
     search = """(function()
         local met, count = {}, 0
         local function search(value)
@@ -74,7 +71,8 @@ def test_all_that_a_map_can_reach_is_plain_lua():
 )
 def test_an_attempt_does_nothing_and_is_named(code, name, tmp_path):
     roll = roll_of(code.replace("FILE", str(tmp_path / "made")))
-    assert (name in roll.unknown, list(tmp_path.iterdir())) == (True, [])
+    assert name in roll.unknown
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_the_games_require_reads_no_file(write):
@@ -110,7 +108,8 @@ def test_a_chunk_that_looks_like_bytecode_is_read_as_text():
 )
 def test_a_runaway_is_inexact_with_the_reason_and_harms_no_later_roll(code, reason):
     roll = roll_of(code)
-    assert (roll.rows, len(roll.skipped)) == (("xb",), 1)
+    assert roll.rows == ("xb",)
+    assert len(roll.skipped) == 1
     assert reason in roll.skipped[0]
     assert is_reachable(f"#'{reason}' > 0")
 
@@ -120,7 +119,9 @@ def test_a_prelude_that_hangs_is_found_for_each_map():
         f"NAME: m{n}\n: tags('t')\n" for n in range(40)
     )
     findings = check_book(read_book(text.encode()))
-    assert [(each.rule, "time" in each.message) for each in findings] == [("lua", True)] * 40
+    assert [(finding.rule, "time" in finding.message) for finding in findings] == [
+        ("lua", True)
+    ] * 40
 
 
 def test_a_hang_in_some_rolls_is_found_with_its_seed():
@@ -185,7 +186,10 @@ def test_lupa_loads_only_for_a_map_that_needs_it_and_goes_with_the_program(
     ) as program:
         assert program.stdout.readline() == "False\n"
         children = descendants(program.pid)
-        program.kill() if is_killed else program.communicate("\n")
+        if is_killed:
+            program.kill()
+        else:
+            program.communicate("\n")
     assert len(children) == workers
     wait_until(lambda: not any(map(command_of, children)))
 

@@ -1,4 +1,4 @@
-"""The odds."""
+"""Rolls have the odds that their games give them."""
 
 from collections import Counter
 
@@ -56,7 +56,7 @@ def about(expected):
         ),
     ],
 )
-def test_crawls_substitutions(header, row, expected):
+def test_crawls_substitutions_have_the_games_odds(header, row, expected):
     assert shares(crawl(header, row), lambda roll: roll.rows[0]) == about(expected)
 
 
@@ -80,10 +80,9 @@ def test_crawls_substitutions(header, row, expected):
         ("KMONS: b = rat\nSUBST: a = b", "a", "monster", {"rat": 1}),
     ],
 )
-def test_crawls_definitions(header, glyph, field, expected):
-    assert shares(crawl(header, glyph), lambda roll: getattr(roll.tiles[0][0], field)) == about(
-        expected
-    )
+def test_crawls_definitions_have_the_games_odds(header, glyph, field, expected):
+    outcomes = shares(crawl(header, glyph), lambda roll: getattr(roll.tiles[0][0], field))
+    assert outcomes == about(expected)
 
 
 def test_a_colon_rolls_once_for_all_the_keys():
@@ -93,7 +92,8 @@ def test_a_colon_rolls_once_for_all_the_keys():
 
 def test_a_template_rolls_one_door_and_all_its_optional_walls_together():
     outcomes = shares(samples.TEMPLATE, lambda roll: roll.rows[1][2:5] + roll.rows[2][1:6])
-    doors, walls = ("+.#", "#.+"), ("#+8##", "..8+.")
+    doors = ("+.#", "#.+")
+    walls = ("#+8##", "..8+.")
     assert outcomes == about({door + wall: 0.25 for door in doors for wall in walls})
 
 
@@ -103,24 +103,26 @@ def test_a_door_number_with_no_square_gives_no_door():
 
 
 def test_angbands_chances_show_in_the_tiles():
-    things = shares(
-        samples.angband("&"), lambda roll: (bool((t := roll.tiles[0][0]).items), t.trap)
-    )
+    def item_and_trap(roll):
+        tile = roll.tiles[0][0]
+        return bool(tile.items), tile.trap
+
+    things = shares(samples.angband("&"), item_and_trap)
     assert things == about({(True, False): 0.75, (False, True): 0.0625, (False, False): 0.1875})
 
 
-def test_kharnes_star_and_digits():
+def test_kharnes_star_is_treasure_or_a_trap_and_its_digits_are_monsters():
     assert shares("#*#\n", lambda roll: roll.rows[0]) == about({"#,#": 0.5, "#^#": 0.5})
     vault = vault_of("#3.9#\n")
     assert vault.roll(depth=15).monsters == (((1, 0), "any", 18), ((3, 0), "any", 20))
 
 
-def test_frogs_scramble_and_chances():
+def test_frog_scrambles_glyphs_and_rolls_its_chances():
     outcomes = shares(samples.FROG, lambda roll: (roll.rows[1], len(roll.monsters)))
     assert outcomes == about({(row, n): 0.25 for row in ("%a.b%", "%b.a%") for n in (0, 1)})
 
 
-def test_the_common_formats_legend_and_steps():
+def test_the_common_format_rolls_its_legend_and_its_steps():
     outcomes = shares(samples.COMMON, lambda roll: (roll.rows[2][1], len(roll.monsters)))
     assert outcomes == about({(",", 1): 0.375, (".", 1): 0.375, (",", 0): 0.125, (".", 0): 0.125})
 
@@ -143,7 +145,8 @@ def test_the_arrays_tell_feet_from_eyes():
 )
 def test_what_cannot_be_applied_is_named(header, skipped):
     roll = vault_of(crawl(header, "a")).roll()
-    assert (roll.skipped, roll.exact) == (skipped, not skipped)
+    assert roll.skipped == skipped
+    assert roll.exact == (not skipped)
 
 
 def test_a_subvault_keeps_its_own_meanings_and_is_safe_from_later_steps():
@@ -151,7 +154,8 @@ def test_a_subvault_keeps_its_own_meanings_and_is_safe_from_later_steps():
     book = read_book((crawl("SUBVAULT: A : cell\nSUBST: aA = x", "Aa", "Aa") + child).encode())
     rolls = [book.vaults[0].roll(seed, book) for seed in range(20)]
     assert {roll.rows for roll in rolls} == {("ax", ".x"), (".x", "ax")}
-    assert all(roll.exact and roll.monsters[0].name == "rat" for roll in rolls)
+    assert all(roll.exact for roll in rolls)
+    assert all(roll.monsters[0].name == "rat" for roll in rolls)
 
 
 def test_a_subvault_that_holds_itself_ends():

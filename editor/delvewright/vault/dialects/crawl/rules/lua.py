@@ -78,7 +78,7 @@ def run_lua(check: VaultCheck) -> None:
     if any("place" in variant.asks for variant in variants):
         check.level_name = level.name
     _report_faults(check, variants)
-    if vault.width and all(each.is_complete and each.rows == vault.rows for each in variants):
+    if vault.width and all(run.is_complete and run.rows == vault.rows for run in variants):
         check.outcomes = list(_merged(outcomes, variants))
     else:
         check.level_name = None

@@ -1,7 +1,6 @@
 """Checks who can get where in a Crawl map: closets, entrances, stairs, holes and transporters."""
 
 import re
-from functools import lru_cache
 
 import numpy as np
 
@@ -20,17 +19,14 @@ _LUA_REPLACES_EXITS = re.compile(r"""(subst|kfeat|shuffle|clear)\s*+\(?\s*+["'][
 _COMPUTED_NAME = re.compile(r"""transp_(?:dest_)?loc\s*\((?!\s*["'][^"']*["']\s*\))""")
 
 
-@lru_cache(maxsize=4)
-def _subvault_tags(file_text: str) -> set[str]:
-    return set(re.findall(r"[\w-]+", " ".join(_SUBVAULT_TAGS.findall(file_text))))
-
-
 def _is_whole_level(rolls: RollPlanes) -> bool:
     variant = rolls.variant
     header = (isinstance(variant, LuaVariant) and variant.header) or full_header(rolls)
-    encompasses = any(word == "ORIENT" and value == "encompass" for word, value, _ in header)
+    if not any(word == "ORIENT" and value == "encompass" for word, value, _ in header):
+        return False
     # As a subvault it has an edge, whatever its orientation.
-    return encompasses and _subvault_tags(rolls.vault.source.text).isdisjoint(variant.facts.tags)
+    wanted = " ".join(_SUBVAULT_TAGS.findall(rolls.vault.source.text))
+    return set(re.findall(r"[\w-]+", wanted)).isdisjoint(variant.facts.tags)
 
 
 def _masked(rolls: RollPlanes, flag: str) -> Plane:
