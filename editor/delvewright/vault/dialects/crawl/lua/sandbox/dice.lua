@@ -4,7 +4,7 @@ local FRACTIONS = 1 << 53
 -- A run of more draws is unlikely to come again, and is not remembered.
 local LONGEST_PATH = 32
 
--- A number below the limit: that of one draw of one stream.
+-- Returns one draw of one stream, as a number below the limit.
 local function draw(seed, stream, count, limit)
   local z = (seed ~ stream) + count * 0x9E3779B97F4A7C15
   z = (z ~ (z >> 30)) * 0xBF58476D1CE4E5B9

@@ -26,7 +26,7 @@ return function(run, job)
     if #unsent > 0 then unsent = {} end
   end
 
-  -- Comes before each directive. Gives whether the directive still counts.
+  -- Comes before each directive. Returns whether the directive still counts.
   function run:before_step(changes_glyphs)
     flush()
     is_stale, is_defined = is_stale or changes_glyphs, true
@@ -132,7 +132,7 @@ return function(run, job)
     end
   end
 
-  -- Whether a walk from the first such glyph comes to a square that passes the test.
+  -- Returns whether a walk from the first such glyph comes to a square that passes the test.
   local function leads_to(glyph, is_goal)
     if is_defined or not seen.walkable then peek() end
     local queue, met = { { map.gly_point(glyph) } }, {}

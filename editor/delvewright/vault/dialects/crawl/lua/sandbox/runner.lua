@@ -48,13 +48,13 @@ function Run:emit(...)
 end
 
 function Run:emit_once(kind, text)
-  if not self.told[kind .. text] then
-    self.told[kind .. text] = true
+  if not self.noted[kind .. text] then
+    self.noted[kind .. text] = true
     self:emit(kind, text)
   end
 end
 
--- The innermost place in the user's Lua, and the line of the map that led there.
+-- Returns the innermost place in the user's Lua, and the line of the map that led there.
 function Run:position()
   local file, line
   for level = 2, DEEPEST_FRAME do
@@ -113,12 +113,12 @@ local function remember(job, run, trace)
   parent[branch], job.draw = { trace = trace }, run.draw
 end
 
--- Gives the trace, and the instructions spent.
+-- Returns the trace, and the instructions spent.
 local function roll(job, seed, grids)
   local known = #grids == 0 and recall(job, seed)
   if known then return known, 0 end
   local run = setmetatable({ seed = seed, grids = grids, branches = branches, written = 0 }, Run)
-  run.trace, run.told, run.globals, run.stopped = {}, {}, {}, false
+  run.trace, run.noted, run.globals, run.stopped = {}, {}, {}, false
   run.draws = #grids == 0 and {}
   local spent, file, line, map_line = 0, "map", 0, 0
   debug.sethook(function()

@@ -30,7 +30,7 @@ return function(run)
     return names[value] ~= nil or type(value) == "string" and string.find(value, MARK, 1, true) ~= nil
   end
 
-  -- A string or a number as text, and a stand-in as its name.
+  -- Returns a string or a number as text, and a stand-in as its name.
   function run.text(value)
     if names[value] then return MARK .. names[value].name end
     if type(value) == "string" or type(value) == "number" then return value .. "" end
@@ -53,7 +53,7 @@ return function(run)
     StandIn["__" .. operation] = function(left, right) return names[left] and left or right end
   end
 
-  -- One of the game's tables, of which only a part is written here.
+  -- Makes one of the game's tables, of which only a part is written here.
   function run.namespace(name, members)
     run.globals[name] = setmetatable(members, {
       __index = function(_, key)

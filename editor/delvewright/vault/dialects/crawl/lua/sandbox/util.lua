@@ -5,7 +5,7 @@ local USUAL_WEIGHT = 10
 return function(run)
   local util = run.namespace("util", {})
 
-  -- The place of one entry of the list, by weight; or nil, if none has any.
+  -- Returns the index of one entry of the list, picked by weight; or nil, if none has any.
   local function weighted(list, weight_of)
     local weights, total = {}, 0
     for n, entry in ipairs(list) do
