@@ -10,6 +10,7 @@ from delvewright.dungeon.layouts.site import Site as Site
 from delvewright.vault.library import Library as Library
 from delvewright.vault.library import open_library as open_library
 from delvewright.vault.library import open_vaults as open_vaults
+from delvewright.vault.lint.findings import Finding as Finding
 from delvewright.vault.lint.rule import register_rule as register_rule
 from delvewright.vault.model import Book as Book
 from delvewright.vault.model import Vault as Vault

@@ -13,7 +13,7 @@ import delvewright as dw
 from delvewright.vault.dialects.crawl.places import BranchLevel
 from delvewright.vault.dialects.crawl.rolling.roller import CrawlRoller
 from delvewright.vault.library import read_book
-from delvewright.vault.rolling.context import RollContext, level_choices
+from delvewright.vault.rolling.context import RollContext
 from delvewright.vault.tiles import T
 from tests.samples import crawl
 
@@ -208,7 +208,7 @@ def test_the_level_is_chosen_or_the_maps_own(header, where, place):
 
 
 def test_the_levels_that_a_map_allows_are_offered_first():
-    choices = level_choices(vault_of("DEPTH: Elf:2-"), RollContext())
+    choices = ROLLER.level_choices(vault_of("DEPTH: Elf:2-"))
     assert choices[:2] == [
         ("Elf:2", "Elven Halls", "Elf", 2, True),
         ("Elf:3", "Elven Halls", "Elf", 3, True),
@@ -217,7 +217,8 @@ def test_the_levels_that_a_map_allows_are_offered_first():
 
 
 def test_a_game_with_no_branches_offers_no_level():
-    assert level_choices(read_book(b"#+#\n").vaults[0], RollContext()) == []
+    vault = read_book(b"#+#\n").vaults[0]
+    assert RollContext().roller_for(vault).level_choices(vault) == []
 
 
 def test_a_subvault_search_is_not_reused_for_other_books():

@@ -73,7 +73,7 @@ def analyse(
 
 def _findings(book: Book, vault: Vault, context: RollContext) -> list[Placed]:
     found = check_vault(vault, USUAL_ROLLS, context)
-    if vault.dialect == "common":  # TEMPORARY
+    if vault.source.dialect.has_packs:
         found += check_packs(vault, USUAL_ROLLS)
     off = ignored_rules(book.preamble)
     return [_placed(vault, finding) for finding in dict.fromkeys(found) if finding.rule not in off]

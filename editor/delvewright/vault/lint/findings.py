@@ -93,7 +93,7 @@ class VaultCheck:
         self.report(line, start + square[0], message, repair=repair)
 
     def lines_in_file(self, repair: NewLines) -> tuple[Repair, ...]:
-        if self.vault.source.image:  # Only text can be repaired.
+        if self.vault.source.dialect.read_only_reason:
             return ()
         return tuple(Repair(self.vault.line_in_file(line), text) for line, text in repair.items())
 

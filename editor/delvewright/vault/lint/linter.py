@@ -7,7 +7,6 @@ from delvewright.core.errors import InputError, only_errors
 from delvewright.vault.lint.findings import Finding, VaultCheck
 from delvewright.vault.lint.roll_planes import check_rolls
 from delvewright.vault.lint.rule import rules_for
-from delvewright.vault.lint.traits import traits
 from delvewright.vault.model import Book, Vault
 from delvewright.vault.rolling import outcomes
 from delvewright.vault.rolling.context import RollContext
@@ -48,7 +47,7 @@ def check_vault(
                 check.rule = rule
                 rule.check(check)
             # Without its legend, every glyph of a vault would be a finding.
-            lacks_legend = traits(vault).errors_spoil_legend and only_errors(vault.problems)
+            lacks_legend = vault.source.dialect.errors_spoil_legend and only_errors(vault.problems)
             if vault.width and not lacks_legend:
                 check_rolls(check, rules_for(vault.dialect, "map"))
     except InputError as error:

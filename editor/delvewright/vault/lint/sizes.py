@@ -8,8 +8,6 @@ from delvewright.vault.model import Vault
 from delvewright.vault.rolling.roll import Size
 from delvewright.vault.tiles import UNDEFINED, WALKABLE
 
-CRAWL_LEVEL, CRAWL_FLOATING = (80, 70), (53, 46)  # TEMPORARY
-
 
 def check_limit(check: VaultCheck, size: Size, limit: Size, kind: str) -> None:
     if size[0] > limit[0] or size[1] > limit[1]:

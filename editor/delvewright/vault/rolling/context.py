@@ -98,15 +98,6 @@ def as_written(vault: Vault) -> Variant:
     return Variant(vault.rows, vault.script, vault.facts, is_complete=not vault.has_lua)
 
 
-def content_key(source: Source) -> tuple[str, str]:
-    """Return what a cache must add to its key, since equal vaults may lie in different files."""
-    return source.text, source.reader.full_name
-
-
-def level_choices(vault: Vault, context: RollContext) -> list[LevelChoice]:
-    return context.roller_for(vault).level_choices(vault)
-
-
 def parse_level(branch: str | None, depth: int | None) -> tuple[str | None, int | None, list[str]]:
     """Read `--branch`, which may be `Lair:3`, and `--depth`. Return both, and any warnings."""
     if found := re.fullmatch(r"(\w+):(\d{1,3})", branch or ""):

@@ -4,10 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 
 from delvewright.core.geometry import Square
-from delvewright.vault.dialects.common.reader import describe
 from delvewright.vault.model import Vault
 from delvewright.vault.script import Choices, Deal, Paint, Replace, Script, Shuffle, Step, Subvault
-from delvewright.vault.tiles import BARE, UNDEFINED, Definition, Tile
+from delvewright.vault.tiles import BARE, UNDEFINED, Definition, Tile, describe
 
 Shares = dict[str, float]
 _SUBVAULT = "a subvault"

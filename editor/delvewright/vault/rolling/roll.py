@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from delvewright.core.geometry import Square
-from delvewright.vault.dialects.base import Facts
+from delvewright.vault.records import Facts
 from delvewright.vault.script import Script
 from delvewright.vault.tiles import TRANSPARENT, WALKABLE, Terrain, Tile
 

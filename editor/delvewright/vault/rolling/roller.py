@@ -1,8 +1,8 @@
 """Makes one roll: a batch of one, with its contents and its subvaults."""
 
 import time
-from collections.abc import Hashable, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +11,7 @@ from delvewright.core.dice import Dice
 from delvewright.core.errors import InputError
 from delvewright.vault.model import Book, Vault
 from delvewright.vault.rolling.batch import Batch, Squares
-from delvewright.vault.rolling.context import RollContext, as_written, content_key
+from delvewright.vault.rolling.context import RollContext, as_written
 from delvewright.vault.rolling.roll import Level, Listing, Outcome, Roll, Size
 from delvewright.vault.script import Subvault
 from delvewright.vault.tiles import BARE, UNDEFINED, Definition, Terrain, Tile
@@ -79,7 +79,7 @@ def roll_cells(
 
 
 @lru_cache(maxsize=4)
-def _search_cache(context: RollContext, _files: Hashable) -> dict[tuple[str, Size], _Fitting]:
+def _search_cache(context: RollContext) -> dict[tuple[str, Size], _Fitting]:
     """Return the searches for subvaults made so far in these books, since rolls come in runs."""
     return {}
 
@@ -181,16 +181,13 @@ class _Roller:
         self._skipped.append(f"subvault {tag}: {cause}")
         return {}
 
-    @cached_property
-    def _searches(self) -> dict[tuple[str, Size], _Fitting]:
-        return _search_cache(self._context, tuple(map(content_key, self._context.sources)))
-
     def _candidates(self, tag: str, hole: Size) -> list[tuple[Vault, int]]:
         """Return the vaults that fit, with weights. Those for other levels are a last resort."""
-        if (fitting := self._searches.get((tag, hole))) is None:
+        searches = _search_cache(self._context)
+        if (fitting := searches.get((tag, hole))) is None:
             fitting = self._search(set(tag.split()), hole)
             if not self._caps_passed and not self._was_lua_stopped:
-                self._searches[tag, hole] = fitting
+                searches[tag, hole] = fitting
         here: list[tuple[Vault, int]] = []
         elsewhere: list[tuple[Vault, int]] = []
         for vault, listing in fitting:

@@ -8,7 +8,6 @@ from delvewright.vault.lint.findings import VaultCheck
 from delvewright.vault.lint.roll_planes import RollPlanes
 from delvewright.vault.lint.rule import register_rule
 from delvewright.vault.lint.sizes import with_rows
-from delvewright.vault.lint.traits import traits
 
 
 @register_rule("stray-character", "error", "text", order=10)
@@ -44,7 +43,7 @@ def _cleaned(glyph: str) -> str:
 def undefined_glyphs(rolls: RollPlanes) -> None:
     for glyph in rolls.batch.alphabet:
         if glyph.isprintable() and glyph not in rolls.variant.script.glyphs:
-            report_undefined(rolls, glyph, traits(rolls.vault).defines_glyphs_with)
+            report_undefined(rolls, glyph, rolls.vault.source.dialect.defines_glyphs_with)
 
 
 def report_undefined(rolls: RollPlanes, glyph: str, define_with: str | None) -> None:

@@ -2,7 +2,6 @@
 
 from delvewright.vault.lint.roll_planes import Plane, RollPlanes
 from delvewright.vault.lint.rule import register_rule
-from delvewright.vault.lint.traits import traits
 from delvewright.vault.tiles import DOORS, GROUND, PERMANENT, STAIRS, WAYS_OFF_THE_LEVEL, T
 
 _OPEN_A_WAY = "open a way there; a diagonal gap is none"
@@ -43,18 +42,18 @@ def diggable(rolls: RollPlanes) -> Plane:
 def closets_for_a_digger(rolls: RollPlanes) -> None:
     """Report the closets of a game in which all but permanent rock can be dug or crossed."""
     start = rolls.edge | rolls.made_of(T.OUTER_WALL)
-    reached = rolls.flood(start, diggable(rolls), traits(rolls.vault).moves_diagonally)
+    reached = rolls.flood(start, diggable(rolls), rolls.vault.source.dialect.moves_diagonally)
     advice = "make a gap in the permanent rock round it"
     rolls.report(rolls.made_of(*GROUND) & ~reached, "closet", advice)
 
 
 def reached_on_foot(rolls: RollPlanes) -> Plane:
     """Return what a walker reaches from the entrances; or from the stairs, if there are none."""
-    reader = traits(rolls.vault)
+    dialect = rolls.vault.source.dialect
     outer = rolls.made_of(T.OUTER_WALL)
-    if reader.surrounding_glyphs:
-        surroundings = rolls.beside(rolls.holding(reader.surrounding_glyphs))
+    if dialect.surrounding_glyphs:
+        surroundings = rolls.beside(rolls.holding(dialect.surrounding_glyphs))
         outer = rolls.edge | (rolls.made_of(T.WALL) & surroundings)
     entrances = rolls.walkable & (rolls.edge | rolls.beside(outer))
     start = entrances | (rolls.made_of(*WAYS_OFF_THE_LEVEL) & ~rolls.anywhere(entrances))
-    return rolls.flood(start, rolls.walkable, reader.moves_diagonally, rolls.links)
+    return rolls.flood(start, rolls.walkable, dialect.moves_diagonally, rolls.links)

@@ -32,9 +32,9 @@ _PREAMBLE_KEYS = {Nxd.name: "V", Frog.name: "VL%?"}
 _NO_COLON = "this line is no key:value field; begin a comment with #"
 
 
-def reader_of(owner: Book | Vault) -> AngbandDialect:
-    assert isinstance(owner.source.reader, AngbandDialect)
-    return owner.source.reader
+def dialect_of(owner: Book | Vault) -> AngbandDialect:
+    assert isinstance(owner.source.dialect, AngbandDialect)
+    return owner.source.dialect
 
 
 def _bare_lines(lines: Sequence[str]) -> Iterator[int]:
@@ -45,12 +45,12 @@ def _bare_lines(lines: Sequence[str]) -> Iterator[int]:
 
 @register_rule("syntax", "error", "file", FAMILY)
 def preamble_syntax(book: Book, context: RollContext) -> Iterator[Finding]:
-    reader = reader_of(book)
+    dialect = dialect_of(book)
     for line in _bare_lines(book.preamble):
         yield Finding.of(Problem(_NO_COLON, book.path, line + 1), None)
     for key, _, line in fields(book.preamble):
-        if key not in (*_PREAMBLE_KEYS.get(reader.name, ""), reader.row_key):
-            cause = f"{key}: comes before any {reader.name_key}: line; move it, or begin it with #"
+        if key not in (*_PREAMBLE_KEYS.get(dialect.name, ""), dialect.row_key):
+            cause = f"{key}: comes before any {dialect.name_key}: line; move it, or begin it with #"
             yield Finding.of(Problem(cause, book.path, line + 1), None)
 
 
@@ -102,20 +102,20 @@ def angband4_syntax(check: VaultCheck) -> None:
 @register_rule("syntax", "error", "text", [Nxd.name], order=30)
 def nxd_syntax(check: VaultCheck) -> None:
     lines = check.vault.text
-    reader = reader_of(check.vault)
-    assert isinstance(reader, Nxd)
-    _expect_keys(check, [*"NXDV", *_EXTRA_NXD_KEYS.get(str(reader.variant), "")])
+    dialect = dialect_of(check.vault)
+    assert isinstance(dialect, Nxd)
+    _expect_keys(check, [*"NXDV", *_EXTRA_NXD_KEYS.get(str(dialect.variant), "")])
     name = first(lines, "N")
     if name and whole(name.value.partition(":")[0]) is None:
         _report(check, name, "a record begins N:serial:name; add a serial number")
-    form = f"X:{':'.join(reader.game.numbers)} in {reader.variant}"
+    form = f"X:{':'.join(dialect.game.numbers)} in {dialect.variant}"
     if not (field := first(lines, "X")):
-        if not reader.is_themed(lines):
+        if not dialect.is_themed(lines):
             check.report(0, 0, f"the X: line is missing; it is {form}")
         return
     written = field.value.split(":")
-    wanted = len(reader.game.numbers)
-    least = 4 if reader.variant == "unangband" else wanted  # Older Unangband has no depths.
+    wanted = len(dialect.game.numbers)
+    least = 4 if dialect.variant == "unangband" else wanted  # Older Unangband has no depths.
     if None in map(whole, written) or len(written) < least:
         _report(check, field, f"this line must be whole numbers: {form}")
     elif len(written) > wanted:
@@ -155,10 +155,10 @@ def unknown_flags(check: VaultCheck) -> None:
 @register_rule("door-count", "warning", "text", FAMILY, order=32)
 def door_count(check: VaultCheck) -> None:
     vault = check.vault
-    reader = reader_of(vault)
-    if isinstance(reader, Nxd) and reader.variant == "templates":
-        _check_doors(check, reader.numbers(vault.text).get("doors"), "123456789")
-    elif isinstance(reader, Angband4) and is_template(vault.text):
+    dialect = dialect_of(vault)
+    if isinstance(dialect, Nxd) and dialect.variant == "templates":
+        _check_doors(check, dialect.numbers(vault.text).get("doors"), "123456789")
+    elif isinstance(dialect, Angband4) and is_template(vault.text):
         field = first(vault.text, "doors")
         _check_doors(check, whole(field.value) if field else None, "123456")
 

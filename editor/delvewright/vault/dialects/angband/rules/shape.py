@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from delvewright.core.text import pluralise
 from delvewright.vault.dialects.angband.fields import first
-from delvewright.vault.dialects.angband.rules.header import FAMILY, reader_of
+from delvewright.vault.dialects.angband.rules.header import FAMILY, dialect_of
 from delvewright.vault.lint import sizes
 from delvewright.vault.lint.findings import VaultCheck
 from delvewright.vault.lint.roll_planes import Plane, RollPlanes
@@ -25,7 +25,7 @@ def _written_rows(vault: Vault) -> list[str]:
 @register_rule("lost-padding", "warning", "text", FAMILY, order=20)
 def lost_padding(check: VaultCheck) -> None:
     vault = check.vault
-    width = reader_of(vault).declared(vault.text).width or vault.width
+    width = dialect_of(vault).declared(vault.text).width or vault.width
     rows = _written_rows(vault)
     short = [row for row, text in enumerate(rows) if len(text) < width]
     if not (short and sizes.is_intact(check)) or any(len(text.rstrip()) > width for text in rows):
@@ -58,7 +58,7 @@ def lost_padding(check: VaultCheck) -> None:
 @register_rule("size-mismatch", "error", "text", FAMILY, order=50)
 def size_mismatch(check: VaultCheck) -> None:
     vault = check.vault
-    declared = reader_of(vault).declared(vault.text)
+    declared = dialect_of(vault).declared(vault.text)
     if not (rows := _written_rows(vault)):
         return
     usual = Counter(map(len, rows)).most_common(1)[0][0]
@@ -78,14 +78,14 @@ def size_mismatch(check: VaultCheck) -> None:
 def _offer_resizing(check: VaultCheck, rows: list[str], usual: int) -> None:
     """Offer to pad or trim the rows' blanks, and to make the header say what is drawn."""
     vault = check.vault
-    declared = reader_of(vault).declared(vault.text)
+    declared = dialect_of(vault).declared(vault.text)
     drawn = max(len(row.rstrip()) for row in rows)
     width = declared.width if declared.width in (usual, drawn) else usual
     # A row with a square too many, or one that ends in the open, needs its author.
     ends = (row.rstrip()[-1:] for row in rows if len(row) < (width or 0))
     if not width or drawn > width or "." in ends or (declared.width and not declared.is_room):
         return
-    lines = reader_of(vault).resized(vault.text, width, len(rows))
+    lines = list(dialect_of(vault).with_size(vault.text, width, len(rows)))
     for (line, start, _), row in zip(vault.spans, rows, strict=True):
         lines[line] = vault.text[line][:start] + row.rstrip().ljust(width)
     changed = {line: text for line, text in enumerate(lines) if text != vault.text[line]}
@@ -95,7 +95,7 @@ def _offer_resizing(check: VaultCheck, rows: list[str], usual: int) -> None:
 
 
 def _is_room(rolls: RollPlanes) -> bool:
-    return reader_of(rolls.vault).declared(rolls.vault.text).is_room
+    return dialect_of(rolls.vault).declared(rolls.vault.text).is_room
 
 
 @register_rule("disconnected", "warning", "map", FAMILY, order=20)

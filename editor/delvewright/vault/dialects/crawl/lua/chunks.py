@@ -59,43 +59,32 @@ def defined_names(lua: str) -> frozenset[str]:
     return frozenset(names)
 
 
-class _Outside(NamedTuple):
-    lua: str
-    depths: dict[str, str]
-    """The `default-depth:` that each map comes under."""
-    depth_lines: list[tuple[int, str]]
-
-
 @lru_cache(maxsize=1024)
-def _outside_maps(text: str) -> _Outside:
+def _outside_maps(text: str) -> tuple[str, list[Directive]]:
+    """Return a file's Lua outside its maps, and its `default-depth:` lines."""
     lua: list[Token] = []
-    depths = {}
-    depth_lines = [(0, "")]
+    depths = []
     in_a_map = False
     for token in scan([chomp(line) for line in split_lines(text)]):
         if isinstance(token, Directive) and token.word == "NAME":
-            depths[token.value] = depth_lines[-1][1]
             in_a_map = True
         elif isinstance(token, Directive) and token.word == "default-depth":
-            depth_lines.append((token.line, token.value))
+            depths.append(token)
             in_a_map = False
         elif isinstance(token, Lua) and not in_a_map:
             lua.append(token)
-    return _Outside(blocks_of(lua).get(_MAIN, ""), depths, depth_lines)
+    return blocks_of(lua).get(_MAIN, ""), depths
 
 
 def prelude_of(source: Source) -> Prelude | None:
-    if isinstance(source.reader, Crawl) and (lua := _outside_maps(source.text).lua):
+    if isinstance(source.dialect, Crawl) and (lua := _outside_maps(source.text)[0]):
         return Prelude(str(source.path or "the file"), lua)
     return None
 
 
 def default_depth_of(vault: Vault) -> str:
-    """Find a map's `default-depth:` by its name, since edits move lines; or, if new, by line."""
-    if "default-depth:" not in vault.source.text:
-        return ""
-    _, depths, depth_lines = _outside_maps(vault.source.text)
-    return depths.get(vault.name, [text for line, text in depth_lines if line < vault.line][-1])
+    _, depths = _outside_maps(vault.source.text)
+    return next((depth.value for depth in reversed(depths) if depth.line < vault.line), "")
 
 
 class Helpers(NamedTuple):  # TEMPORARY

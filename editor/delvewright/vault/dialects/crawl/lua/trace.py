@@ -115,9 +115,9 @@ class Trace:
         return drawn
 
 
-def reader_of(vault: Vault) -> Crawl:
-    assert isinstance(vault.source.reader, Crawl)
-    return vault.source.reader
+def dialect_of(vault: Vault) -> Crawl:
+    assert isinstance(vault.source.dialect, Crawl)
+    return vault.source.dialect
 
 
 def variant_of(vault: Vault, directives: Mapping[str, Directive], trace: Trace) -> LuaVariant:
@@ -141,7 +141,7 @@ def variant_of(vault: Vault, directives: Mapping[str, Directive], trace: Trace) 
         rows = trace.rows(vault.rows)
         steps = list(trace.steps(directives))
     header = tuple(step for step in steps if isinstance(step, Directive))
-    script = script_from(steps, reader_of(vault).defaults)
+    script = script_from(steps, dialect_of(vault).defaults)
     if script.passes > CAPS["records"] and (not ending or trace.wants_grid):
         return variant_of(vault, directives, trace.ended_by(Ending("cap", REASONS["output"])))
     if script.skipped and not unknown:
@@ -149,7 +149,7 @@ def variant_of(vault: Vault, directives: Mapping[str, Directive], trace: Trace) 
     return LuaVariant(
         rows,
         replace(script, skipped=(*skipped, *script.skipped)),
-        reader_of(vault).facts_from(header),
+        dialect_of(vault).facts_from(header),
         is_complete=not skipped,
         unknown=tuple(unknown),
         is_capped=ending is not None and ending.kind == "cap",

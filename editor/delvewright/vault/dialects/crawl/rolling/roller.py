@@ -1,6 +1,6 @@
 """Chooses the level of a Crawl map, and runs its Lua there."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
@@ -9,13 +9,13 @@ from delvewright.vault.dialects.crawl.dialect import Crawl
 from delvewright.vault.dialects.crawl.legend import legend_of
 from delvewright.vault.dialects.crawl.lua.chunks import Preludes, default_depth_of, prelude_of
 from delvewright.vault.dialects.crawl.lua.runner import LuaRunner
-from delvewright.vault.dialects.crawl.lua.trace import LuaVariant, reader_of
+from delvewright.vault.dialects.crawl.lua.trace import LuaVariant, dialect_of
 from delvewright.vault.dialects.crawl.places import DUNGEON, BranchLevel, Range, branch_called
 from delvewright.vault.dialects.crawl.program import Header, one_way_through, written_header
 from delvewright.vault.dialects.crawl.syntax import own_tokens
 from delvewright.vault.legend import Meaning
 from delvewright.vault.model import Vault
-from delvewright.vault.rolling.context import ROLLERS, GameRoller, as_written, content_key
+from delvewright.vault.rolling.context import ROLLERS, GameRoller, as_written
 from delvewright.vault.rolling.roll import Level, LevelChoice, Listing, Outcome, Variant
 
 _MAPS_IN_A_CHECKOUT = 16_384
@@ -78,8 +78,7 @@ class CrawlRoller(GameRoller):
 
     def outcome(self, vault: Vault, seed: int, level: Level) -> Outcome:
         if vault.has_lua and self.context.run_lua:
-            file = content_key(vault.source)
-            return _run_once(vault, file, seed, BranchLevel.of(level), self._helpers)
+            return _run_once(vault, seed, BranchLevel.of(level), self._helpers)
         variant = as_written(vault)
         if vault.has_lua:
             script = replace(vault.script, skipped=("Lua is turned off", *vault.script.skipped))
@@ -95,12 +94,12 @@ class CrawlRoller(GameRoller):
 
     def listing(self, vault: Vault, may_run_lua: bool) -> CrawlListing:
         runs_lua = may_run_lua and self.context.run_lua and vault.has_lua
-        return _listing(vault, content_key(vault.source), self._helpers if runs_lua else None)
+        return _listing(vault, self._helpers if runs_lua else None)
 
     def changed_legend(self, vault: Vault, variant: Variant) -> dict[str, Meaning]:
         if not (isinstance(variant, LuaVariant) and variant.header):
             return {}
-        legend = legend_of(variant.header, reader_of(vault).defaults)
+        legend = legend_of(variant.header, dialect_of(vault).defaults)
         return {glyph: new for glyph, new in legend.items() if vault.legend.get(glyph) != new}
 
 
@@ -108,9 +107,7 @@ ROLLERS.add(Crawl.name, CrawlRoller)
 
 
 @lru_cache(maxsize=32)  # The editor asks for one roll several times.
-def _run_once(
-    vault: Vault, _file: Hashable, seed: int, level: BranchLevel, helpers: Preludes
-) -> Outcome:
+def _run_once(vault: Vault, seed: int, level: BranchLevel, helpers: Preludes) -> Outcome:
     return LuaRunner(vault, level, helpers).outcomes([seed])[0]
 
 
@@ -123,13 +120,13 @@ def _ranges(header: Header) -> list[Range]:
 
 
 @lru_cache(maxsize=_MAPS_IN_A_CHECKOUT)
-def _listing(vault: Vault, file: Hashable, helpers: Preludes | None) -> CrawlListing:
+def _listing(vault: Vault, helpers: Preludes | None) -> CrawlListing:
     """Load a map as the game does. With no `helpers`, its Lua is not run."""
     header: Header = list(one_way_through(own_tokens(vault.text)))
     listing = Listing((vault.width, vault.height), vault.facts)
     if helpers is not None:
         level = places.first_level(_ranges(header)) or BranchLevel(1)
-        variant = _run_once(vault, file, 1, level, helpers).variant
+        variant = _run_once(vault, 1, level, helpers).variant
         assert isinstance(variant, LuaVariant)
         header = variant.header
         listing = Listing(variant.size, variant.facts, variant.is_capped)
