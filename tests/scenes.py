@@ -1,13 +1,14 @@
-"""Drawn maps for tests of behaviour."""
+"""Builds and plays small drawn scenes, for tests of behaviour."""
 
 import json
 import math
 from textwrap import dedent
 
 from delvewright.analysis.recipe import Recipe
-from delvewright.core.constants.table import DEFAULTS, changed
+from delvewright.core.constants.table import DEFAULTS
 from delvewright.dungeon.sheet.reader import parse_sheet
 from delvewright.sim.clock import seconds, steps
+from delvewright.sim.step import run_to, step
 
 DUMMY = {"health": 1000, "speed": 10, "strength": 1, "pace": 3.0}
 SPECIES = {
@@ -23,7 +24,7 @@ SPECIES = {
 
 
 def hall(width, height=1):
-    """Open from 1,1 to width,height."""
+    """Return a map that is open from 1,1 to width,height."""
     return "\n".join(["#" * (width + 2), *[f"#{'.' * width}#"] * height, "#" * (width + 2)])
 
 
@@ -33,14 +34,14 @@ def pack(at, role=None, faction=None, members=("Dummy",), **more):
 
 
 def party(at, *orders, **more):
-    """Each order is (t, verb, object)."""
-    told = [{"t": t, verb: what} for t, verb, what in orders]
-    return {"at": at, "health": 10_000, "fights": False, "orders": told, **more}
+    """Return a party's table. Each order is (t, verb, object)."""
+    tables = [{"t": t, verb: what} for t, verb, what in orders]
+    return {"at": at, "health": 10_000, "fights": False, "orders": tables, **more}
 
 
 def toml(value):
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{key} = {toml(each)}" for key, each in value.items()) + "}"
+        return "{" + ", ".join(f"{key} = {toml(item)}" for key, item in value.items()) + "}"
     if isinstance(value, list | tuple):
         return "[" + ", ".join(map(toml, value)) + "]"
     return json.dumps(value)
@@ -52,28 +53,28 @@ def scene(drawn, *packs, party=None, species=None, friends=(), below=(), dice=1,
         "format": 1,
         "friends": friends,
         "monster": [{"name": name} | DUMMY | traits for name, traits in kinds.items()],
-        "floor": [{"map": dedent(drawn), "pack": packs}, *({"map": each} for each in below)],
+        "floor": [{"map": dedent(drawn), "pack": packs}, *({"map": rows} for rows in below)],
     } | ({"party": party} if party else {})
     text = "\n".join(f"{key} = {toml(value)}" for key, value in sheet.items())
-    return Recipe(parse_sheet(text), changed(DEFAULTS, constants)).stage(dice)
+    return Recipe(parse_sheet(text), DEFAULTS.with_values(constants)).stage(dice)
 
 
 def run(world, until):
-    world.run_to(steps(until))
+    run_to(world, steps(until))
     return world
 
 
 def watch(world, until, look):
-    """What `look` gives after each step."""
+    """Play on, and return what `look` gives after each step."""
     seen = []
     while world.clock < steps(until):
-        world.step()
+        step(world)
         seen.append(look())
     return seen
 
 
 def changes(world, id_="1.1"):
-    """Each change of state, as (seconds, state)."""
+    """Return each change of state, as (seconds, state)."""
     own = (event for event in world.events if event.kind == "state" and event.actor == id_)
     return [(seconds(event.step), event.details["state"]) for event in own]
 
@@ -87,7 +88,9 @@ def first(world, state, id_="1.1"):
 
 
 def attacks(world, id_="1.1"):
-    return [e for e in world.events if e.kind in ("hit", "evade") and e.actor == id_]
+    return [
+        event for event in world.events if event.kind in ("hit", "evade") and event.actor == id_
+    ]
 
 
 def distance(creature, point):

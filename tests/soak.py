@@ -8,17 +8,18 @@ from delvewright.core.space import fits, is_clear
 from delvewright.dungeon.bestiary import Species
 from delvewright.dungeon.sheet.model import FloorPlan, PartyPlan, Sheet
 from delvewright.sim.clock import stamp, steps
-from delvewright.sim.state.reasons import Cause
+from delvewright.sim.roles.patrol import AWAITS_OTHERS
+from delvewright.sim.step import step
 
 STYLES = ("default", "halls", "warren", "temple", "fortress", "ruin")
 PATIENCE = steps(12)
 
 
 def crowded_floor(seed):
-    """Each style and depth in turn, with two factions, vaults, and a party that stirs them up."""
+    """Return a world with two factions and a delving party. The seed picks style and depth."""
     file = shipped.DUNGEONS / f"{STYLES[seed % len(STYLES)]}.constants"
     settings = "twoFactionRate=1", "packsPerFloor=14", "patrolRate=1"
-    vaults = [shipped.VAULTS / "keeps.vault.toml"] * (seed % 4 == 0)
+    vaults = [shipped.VAULTS / "keeps.vault.toml"] if seed % 4 == 0 else []
     recipe, _ = load_recipe(None, seed, file, settings, vaults)
     party = PartyPlan(
         Species("Party", health=(10**6, 10**6), pace=2.8), fights=seed % 3 == 0, orders="delve"
@@ -28,30 +29,36 @@ def crowded_floor(seed):
 
 
 def faults(world, seconds):
-    found, marks = {}, {}
+    """Play on, and return a line for each fault that is seen."""
+    found = {}
+    last_change = {}
     for _ in range(steps(seconds)):
         before = [monster.at for monster in world.monsters]
-        world.step()
+        step(world)
         for monster, was in zip(world.monsters, before, strict=True):
-            if was is not monster.at and not fits(monster.ground, *monster.at, monster.radius):
+            if was == monster.at:
+                continue
+            if not fits(monster.ground, *monster.at, monster.radius):
                 found.setdefault((monster.id, "is in a wall"), world.clock)
-            if was is not monster.at and math.dist(was, monster.at) > monster.stride + 1e-6:
+            if math.dist(was, monster.at) > monster.stride + 1e-6:
                 found.setdefault((monster.id, "outruns its pace"), world.clock)
-        for monster in world.monsters if world.clock % 30 == 0 else ():
-            at, doing, since = marks.get(monster, (monster.at, None, 0))
+        if world.clock % 30:
+            continue
+        for monster in world.monsters:
+            at, doing, since = last_change.get(monster, (monster.at, None, 0))
             now = monster.why.cause, monster.target, monster.ready_step
             if now != doing or math.dist(at, monster.at) > 1:
-                marks[monster] = monster.at, now, world.clock
+                last_change[monster] = monster.at, now, world.clock
             elif world.clock - since > _patience_with(world, monster):
                 found.setdefault((monster.id, f"is stuck {monster.state}"), world.clock)
-    return [f"{id_} {fault} at {stamp(step)}" for (id_, fault), step in found.items()]
+    return [f"{id_} {fault} at {stamp(clock)}" for (id_, fault), clock in found.items()]
 
 
 def _patience_with(world, monster):
-    """How long it may neither move nor attack."""
+    """Return for how many steps it may neither move nor attack."""
     if monster.state in ("idle", "asleep", "dead"):
         return math.inf
-    if monster.why.cause is Cause.AWAITS_OTHERS:  # One that rejoins may have the whole route to go.
+    if monster.why.cause == AWAITS_OTHERS:  # One that rejoins may have the whole route to go.
         march = monster.role.march
         return PATIENCE + 2 * march.route.length / march.stride
     if monster.target and _is_kept_off_by_the_rules(monster):
@@ -60,7 +67,7 @@ def _patience_with(world, monster):
 
 
 def _is_kept_off_by_the_rules(monster):
-    """It sees its quarry across a ledge or water, or down a gap too narrow for it (M1, F3, W5)."""
+    """Return whether it sees its quarry across a ledge, water or too narrow a gap (M1, F3, W5)."""
     target = monster.target
     on_foot = is_clear(monster.ground, monster.at, target.at)
     return monster.has_line_to(target) and (not on_foot or monster.species.size > 1)

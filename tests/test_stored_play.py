@@ -1,4 +1,4 @@
-"""Floors and histories as they were released. A seed that someone has noted must stay theirs.
+"""Floors and histories come out as released. A seed that someone has noted must stay theirs.
 
 If a change is meant to move them, say so in the commit, and write them again:
 DELVEWRIGHT_RESTORE=1 ./dev test tests/test_stored_play.py
@@ -36,4 +36,5 @@ def test_it_comes_out_as_it_was_stored(name, capsys, tmp_path, monkeypatch):
     stored = FOLDER / f"{name}.txt"
     if os.environ.get("DELVEWRIGHT_RESTORE"):
         stored.write_text(made, "utf-8")
-    assert made == stored.read_text("utf-8") != ""
+    assert made
+    assert made == stored.read_text("utf-8")

@@ -1,4 +1,4 @@
-"""The generator and the simulation, with no screen."""
+"""Times the generator and the simulation, with no screen."""
 
 import gc
 import json
@@ -22,16 +22,16 @@ from delvewright.analysis.runners.processes import ProcessRunner
 from delvewright.analysis.sweep import sweep
 from delvewright.core import shipped, terrain
 from delvewright.core.constants.table import DEFAULTS
-from delvewright.dungeon.build import forget_floors
-from delvewright.dungeon.room_graph import RoomGraph
 from delvewright.dungeon.sheet.model import Sheet
 from delvewright.sim.history.snapshots import Snapshot
 from delvewright.sim.history.timeline import Timeline
+from delvewright.sim.step import run_to
 from tests.benchmarks import peers
 from tests.benchmarks.scenes import Line, crowd, ms, timed
 
 FRAME = 1 / 30
-FLOORS, ROUNDS = 15, 3
+FLOORS = 15
+ROUNDS = 3
 """Each side's best round counts, since a shared machine changes speed from second to second."""
 
 
@@ -41,10 +41,11 @@ def _best_of_rounds(one_round):
 
 def floor():
     def ours(seed):
-        RoomGraph(dw.generate(seed, (200, 200))).links()
+        dw.generate(seed, (200, 200))
 
     def bsp(seed):
-        tree, squares = tcod.bsp.BSP(0, 0, 200, 200), numpy.zeros((200, 200), bool)
+        tree = tcod.bsp.BSP(0, 0, 200, 200)
+        squares = numpy.zeros((200, 200), bool)
         tree.split_recursive(12, 8, 8, 1.5, 1.5, tcod.random.Random(seed=seed))
         for node in tree.pre_order():
             if node.children:
@@ -61,13 +62,12 @@ def floor():
     command = ["node", peers.HERE / "digger.js", "200", str(FLOORS)]
 
     def one_round():
-        forget_floors()
         theirs = median(json.loads(subprocess.check_output(command, env=os.environ | modules)))
         seeds = range(1, FLOORS + 1)
         return theirs, *(median(timed(work, seed) for seed in seeds) for work in (ours, bsp))
 
     digger, own, split = _best_of_rounds(one_round)
-    work = "A stocked 200x200 floor with its room graph"
+    work = "A stocked 200x200 floor"
     yield Line(work, ms(own), f"rot-js Digger, {ms(digger)}", digger / own, 2, is_least=True)
     yield Line("The same", ms(own), f"tcod's BSP, bare rooms, {ms(split)}", split / own)
 
@@ -75,7 +75,8 @@ def floor():
 def steps():
     python = peers.from_pypi("mesa==3.3.1") / "python"
     for mingled, (monsters, target) in product((False, True), ((300, 2), (3000, 3))):
-        world, length = crowd(monsters, mingled), 3600
+        world = crowd(monsters, mingled)
+        length = 3600
         facts = {
             "open": [
                 [glyph in terrain.OPEN for glyph in row] for row in world.levels[0].floor.rows
@@ -83,18 +84,18 @@ def steps():
             "party": world.party.at,
             "monsters": [
                 {
-                    name: getattr(each, name)
+                    name: getattr(monster, name)
                     for name in ("at", "faction", "health", "speed", "strength")
                 }
-                | {name: getattr(each.species, name) for name in ("notice", "range", "pace")}
-                for each in world.monsters
+                | {name: getattr(monster.species, name) for name in ("notice", "range", "pace")}
+                for monster in world.monsters
             ],
         }
         command = [python, peers.HERE / "mesa_model.py", str(length)]
         theirs, their_blows = json.loads(
             subprocess.check_output(command, input=json.dumps(facts), text=True)
         )
-        own = length / timed(world.run_to, length)
+        own = length / timed(run_to, world, length)
         blows = sum(event.kind in ("hit", "evade") for event in world.events)
         yield Line(
             f"Steps a second, {monsters:,} monsters {'mingled' if mingled else 'as stocked'}",
@@ -107,7 +108,8 @@ def steps():
 
 
 def seek():
-    timeline, dice = Timeline(crowd(300)), random.Random(1)
+    timeline = Timeline(crowd(300))
+    dice = random.Random(1)
     gc.collect()
     gc.freeze()  # As the app does once it is up.
     timeline.seek(36_000)
@@ -130,7 +132,7 @@ def growth():
 
     def monsters(times):
         start = Snapshot.of(crowd(300 * times))
-        return lambda _: partial(start.restored().run_to, 600)
+        return lambda _: partial(run_to, start.restored(), 600)
 
     def vaults(times):
         text = (shipped.VAULTS / "crawl_sample.des").read_text()
@@ -153,7 +155,7 @@ def growth():
     seed = count(1)
 
     def one_round(small, large):
-        """Ten small runs beside one large, so that both sides meet as much noise."""
+        """Time ten small runs beside one large, so that both sides meet as much noise."""
         return mean(timed(small(next(seed))) for _ in range(10)), timed(large(next(seed)))
 
     def megabytes(prepare):

@@ -1,4 +1,4 @@
-"""What the benchmarks share."""
+"""Holds what the benchmarks share: their crowded floors, and the lines of their table."""
 
 import math
 import os
@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from delvewright.analysis.recipe import Recipe
-from delvewright.core.constants.table import DEFAULTS, changed
+from delvewright.core.constants.table import DEFAULTS
 from delvewright.dungeon.sheet.reader import parse_sheet
 from delvewright.dungeon.sheet.writer import sheet_text
 
@@ -25,16 +25,13 @@ class Line(NamedTuple):
     is_least: bool = False
 
     def __str__(self):
-        bound = (
-            f"{'at least' if self.is_least else 'at most'} {self.target:g}" if self.target else ""
-        )
-        holds = self.target and (
-            self.ratio >= self.target if self.is_least else self.ratio <= self.target
-        )
-        verdict = "" if not self.target else "yes" if holds else "**no**"
-        return (
-            f"| {self.work} | {self.ours} | {self.peer} | {self.ratio:.3g} | {bound} | {verdict} |"
-        )
+        bound = verdict = ""
+        if self.target:
+            bound = f"{'at least' if self.is_least else 'at most'} {self.target:g}"
+            holds = self.ratio >= self.target if self.is_least else self.ratio <= self.target
+            verdict = "yes" if holds else "**no**"
+        cells = self.work, self.ours, self.peer, f"{self.ratio:.3g}", bound, verdict
+        return f"| {' | '.join(cells)} |"
 
 
 def ms(seconds):
@@ -54,26 +51,22 @@ def crawl():
 
 
 def crowd_text(monsters, mingled=True):
-    """A sheet of just so many, stocked as usual on a floor of the size that they need.
+    """Return a sheet of just so many monsters, stocked as usual on a floor that fits them.
 
     Mingled, a pack in three is of the other faction, so that feuds break out all over it.
     """
     side = round(math.sqrt(monsters * 4000 / 17 / 2.4))
     party = '[party]\nhealth = 1000000\norders = "delve"'
     text = f"format = 1\n{party}\n[[floor]]\nsize = [{side}, {side}]"
-    constants = changed(DEFAULTS, {"packsPerFloor": 17, "twoFactionRate": 1})
+    constants = DEFAULTS.with_values({"packsPerFloor": 17, "twoFactionRate": 1})
     dungeon = Recipe(parse_sheet(text), constants).build()
-    floor, packs = dungeon.floors[0], []
+    floor = dungeon.floors[0]
+    packs = []
     for pack in floor.packs:
         other = "Meat" if pack.faction == "Line" else "Line"
-        if members := pack.members[: monsters - sum(len(each.members) for each in packs)]:
-            packs.append(
-                replace(
-                    pack,
-                    members=members,
-                    faction=other if mingled and pack.id % 3 == 0 else pack.faction,
-                )
-            )
+        if members := pack.members[: monsters - sum(len(kept.members) for kept in packs)]:
+            faction = other if mingled and pack.id % 3 == 0 else pack.faction
+            packs.append(replace(pack, members=members, faction=faction))
     assert sum(len(pack.members) for pack in packs) == monsters
     return sheet_text(dungeon.sheet, DEFAULTS, [replace(floor, packs=tuple(packs))])
 

@@ -1,4 +1,4 @@
-"""Five game minutes on each of 200 generated floors. Fails if anyone enters a wall or is stuck."""
+"""Plays five minutes on each of 200 floors, and fails if anyone enters a wall or is stuck."""
 
 from collections import Counter
 
@@ -10,17 +10,16 @@ def play(_, seed):
     world = crowded_floor(seed)
     found = faults(world, seconds=300)
     counts = Counter(event.details.get("state", event.kind) for event in world.events)
-    return [f"seed {seed}: {fault}" for fault in found], counts + Counter(
-        monsters=len(world.monsters)
-    )
+    counts["monsters"] = len(world.monsters)
+    return [f"seed {seed}: {fault}" for fault in found], counts
 
 
 def main(floors=200):
     results = ProcessRunner().map(play, None, range(1, int(floors) + 1), lambda _: None)
     found = [fault for own, _ in results for fault in own]
     counts = sum((own for _, own in results), Counter())
-    told = (
+    totals = (
         f"{counts[key]:,} {key}" for key in ("monsters", "hunting", "feuding", "returning", "death")
     )
-    print(*found, f"{floors} floors, {', '.join(told)}: {len(found)} faults", sep="\n")
+    print(*found, f"{floors} floors, {', '.join(totals)}: {len(found)} faults", sep="\n")
     return bool(found)

@@ -1,4 +1,4 @@
-"""Rules A, and their place in W6."""
+"""Raised allies (rules A, and their place in W6)."""
 
 from delvewright.core.space import fits
 from tests.scenes import attacks, hall, pack, party, run, scene, states, watch
@@ -25,12 +25,16 @@ def test_a1_an_ally_has_no_role_or_faction_and_follows_round_corners_and_downsta
     world = raised(BENDS, orders=[(1, "stairs", "down")], below=["####\n#<.#\n####"])
     ally = world.monsters[0]
     assert all(watch(world, 30, lambda: fits(ally.ground, *ally.at, ally.radius)))
-    assert (ally.faction, ally.role.name, ally.state) == (None, None, "following")
-    assert (ally.level.floor.number, ally.distance_to(world.party) < 3.1) == (2, True)
+    assert ally.faction is None
+    assert ally.role.name is None
+    assert ally.state == "following"
+    assert ally.level.floor.number == 2
+    assert ally.distance_to(world.party) < 3.1
 
 
 def test_a1_it_fights_what_hunts_the_party_and_nothing_else():
-    hunter, bystander = pack((8, 1), None, "Meat"), pack((3, 3), "lair", "Line")
+    hunter = pack((8, 1), None, "Meat")
+    bystander = pack((3, 3), "lair", "Line")
     world = run(
         raised("##########\n#........#\n#__#######\n#...######\n##########", hunter, bystander), 12
     )

@@ -1,15 +1,16 @@
-"""Rules C1 to C5, C7 and C8."""
+"""Blows, shots and poison (rules C1 to C5, C7 and C8)."""
 
 from collections import Counter
 
 import pytest
 from pytest import approx
 
+from delvewright.sim.step import step
 from tests.scenes import attacks, hall, pack, party, run, scene
 
 
 def duel(traits, seconds=20, defender=None, **constants):
-    """One that shoots every step at one that cannot answer."""
+    """Return the attacks of one that shoots at every step at one that cannot answer."""
     kinds = {"A": {"range": 12, **traits}, "B": {"pace": 0, "health": 10**6, **(defender or {})}}
     packs = pack((1, 1), None, "Meat", ["A"]), pack((4, 1), None, "Line", ["B"])
     return attacks(
@@ -21,10 +22,11 @@ def test_c1_stats_are_rolled_over_their_whole_ranges_by_the_dice_seed():
     def rolled(dice):
         kinds = {"A": {"health": [3, 5], "speed": [7, 8], "strength": 2}}
         world = scene(hall(9, 9), pack((5, 5), members=["A"] * 40), species=kinds, dice=dice)
-        return [(each.health, each.speed, each.strength) for each in world.monsters]
+        return [(monster.health, monster.speed, monster.strength) for monster in world.monsters]
 
     assert set(rolled(1)) == {(health, speed, 2) for health in (3, 4, 5) for speed in (7, 8)}
-    assert rolled(1) == rolled(1) != rolled(2)
+    assert rolled(1) == rolled(1)
+    assert rolled(1) != rolled(2)
 
 
 def test_c2_it_attacks_at_once_and_then_at_every_chance():
@@ -59,7 +61,7 @@ def test_c2_a_faster_hunter_strikes_a_party_that_walks_away():
         ({"speed": 10}, {}, 85 / 121),
     ],
 )
-def test_c3_how_often_an_attack_lands(traits, constants, rate):
+def test_c3_an_attack_lands_as_often_as_speed_and_advantage_say(traits, constants, rate):
     kinds = Counter(event.kind for event in duel(traits, 60, **constants))
     assert kinds["hit"] / kinds.total() == approx(rate, abs=0.025)
 
@@ -104,7 +106,7 @@ def test_c8_equal_packs_placed_alike_win_equally_often():
     for dice in range(200):
         world = scene(hall(8, 5), *packs, species=kinds, dice=dice, attackEvery=0.2)
         while len(left := {monster.faction for monster in world.levels[0].living}) > 1:
-            world.step()
+            step(world)
         wins.update(left)
     assert abs(wins["Meat"] - wins["Line"]) < 3 * wins.total() ** 0.5
     starts = [m.at for m in scene(hall(8, 5), *packs, species=kinds).monsters]
@@ -118,20 +120,23 @@ def test_c7_poison_costs_a_monster_a_point_each_poison_every_for_poison_seconds(
     rivals = pack((1, 1), None, "Meat", ["A"]), pack((2, 1), None, "Line", ["Frail"])
     kinds = VENOM | {"Frail": {"health": 9, "strength": 0}}
     world = run(scene(hall(3), *rivals, species=kinds, attackEvery=600, reach=2), 40)
-    bites = [event.step - 1 for event in world.events if event.kind == "poison" and event.damage]
-    assert (bites, world.monsters[1].health) == ([180, 360, 540, 720, 900], 4)
+    harms = [event.step - 1 for event in world.events if event.kind == "poison" and event.damage]
+    assert harms == [180, 360, 540, 720, 900]
+    assert world.monsters[1].health == 4
 
 
 def test_c7_poison_costs_the_party_until_it_heals():
     bitten = party((2, 1), (0.5, "put", (20, 1)), (61, "heal", True))
     world = scene(hall(20), pack((1, 1), members=["A"]), party=bitten, species=VENOM, reach=2)
     assert run(world, 60.5).party.health == 10_000 - 20
-    assert (run(world, 90).party.health, world.party.poison) == (10_000, None)
+    assert run(world, 90).party.health == 10_000
+    assert world.party.poison is None
 
 
 def test_c7_more_doses_cost_no_faster_and_poison_can_kill():
     rivals = pack((1, 1), None, "Meat", ["A"]), pack((2, 1), None, "Line", ["Frail"])
     world = run(scene(hall(3), *rivals, species=VENOM | {"Frail": {"health": 7}}, reach=2), 30)
     [death] = [event for event in world.events if event.kind == "death"]
-    assert (death.step, death.details["by"]) == (1 + 7 * 180, "1.1")
+    assert death.step == 1 + 7 * 180
+    assert death.details["by"] == "1.1"
     assert world.monsters[1].why.constants == ["poisonEvery"]

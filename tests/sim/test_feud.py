@@ -1,4 +1,4 @@
-"""Rules F."""
+"""Feuds between factions (rules F)."""
 
 import pytest
 from pytest import approx
@@ -29,7 +29,8 @@ def move(monster, x, y=4.5):
 )
 def test_f1_only_hostile_factions_feud(other, friends, feuds):
     world = scene(hall(20), meat(1), pack((3, 1), None, other), line(20), friends=friends)
-    assert states(run(world, 1)) == states(world, "2.1") == ["feuding"] * feuds
+    assert states(run(world, 1)) == (["feuding"] if feuds else [])
+    assert states(world, "2.1") == states(world)
 
 
 @pytest.mark.parametrize(("sight", "feuds"), [(14, False), (15, True)])
@@ -80,7 +81,8 @@ def test_f4_a_hunter_keeps_to_the_party_only_while_it_is_nearer(party_column, ta
 def test_f4_only_the_partys_hit_takes_it_from_a_feud():
     orders = party((2, 1), (3, "hit", "1.1"))
     world = run(scene(hall(9), meat(1, "Post"), line(5, "Post"), party=orders), 4)
-    assert (states(world), first(world, "hunting")) == (["feuding", "hunting"], 3)
+    assert states(world) == ["feuding", "hunting"]
+    assert first(world, "hunting") == 3
 
 
 def test_f5_a_rivals_hit_is_resisted_not_soaked_and_turns_the_victim():
@@ -97,11 +99,9 @@ def test_f5_a_rivals_hit_is_resisted_not_soaked_and_turns_the_victim():
 
 def test_f6_a_kill_in_a_feud_leaves_a_body_and_pays_no_xp():
     world = run(scene(hall(20), meat(1), line(2, "Frail"), party=party((20, 1))), 5)
-    assert (world.monsters[1].state, world.monsters[1].at, world.party.xp) == (
-        "dead",
-        (7.5, 4.5),
-        0,
-    )
+    assert world.monsters[1].state == "dead"
+    assert world.monsters[1].at == (7.5, 4.5)
+    assert world.party.xp == 0
 
 
 @pytest.mark.parametrize("leashed", [False, True])

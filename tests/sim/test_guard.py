@@ -1,4 +1,4 @@
-"""Rules G."""
+"""Guards (rules G)."""
 
 import pytest
 from pytest import approx
@@ -17,13 +17,16 @@ TWO_HALLS = """
 
 def test_g1_it_keeps_its_post_and_its_facing():
     guard = run(scene(hall(5), pack((1, 1), "guard", facing="south")), 5).monsters[0]
-    assert (guard.at, guard.facing, guard.state) == (POST, 90, "idle")
+    assert guard.at == POST
+    assert guard.facing == 90
+    assert guard.state == "idle"
 
 
 def test_g2_it_turns_to_an_unseen_party_and_back_in_silence():
     world = scene(TWO_HALLS, pack((1, 1), "guard"), party=party((1, 3), (2, "put", (10, 3))))
     guard = run(world, 1).monsters[0]
-    assert (guard.facing, guard.at) == (90, POST)
+    assert guard.facing == 90
+    assert guard.at == POST
     assert run(world, 3).monsters[0].facing == 0
 
 
@@ -41,12 +44,14 @@ def test_g3_it_gives_up_at_its_leash(leash):
     world = scene(hall(9), pack((1, 1), "guard"), party=party((7, 1)), guardLeash=leash)
     guard = world.monsters[0]
     assert leash - 0.06 < max(watch(world, leash / 3 + 1, lambda: distance(guard, POST))) <= leash
-    assert (guard.state, guard.why.constants) == ("returning", ["guardLeash"])
+    assert guard.state == "returning"
+    assert guard.why.constants == ["guardLeash"]
 
 
 def test_g3_a_leash_of_nothing_does_not_make_it_flicker():
     world = run(scene(hall(9), pack((1, 1), "guard"), party=party((4, 1)), guardLeash=0), 3)
-    assert (states(world), world.monsters[0].why.constants) == ([], ["guardLeash"])
+    assert states(world) == []
+    assert world.monsters[0].why.constants == ["guardLeash"]
 
 
 def test_g4_it_walks_home_at_its_pace_and_then_shuttles():
@@ -55,7 +60,7 @@ def test_g4_it_walks_home_at_its_pace_and_then_shuttles():
     assert first(world, "idle") - first(world, "returning") == approx(4, abs=0.05)
 
 
-def test_g4_on_its_way_home_it_pays_the_party_no_heed():
+def test_g4_on_its_way_home_it_ignores_the_party():
     world = scene(hall(9), pack((1, 1), "guard"), party=party((7, 1), (4.5, "put", (3, 1))))
     assert states(run(world, 7.9)) == ["hunting", "returning"]
     assert not attacks(world)

@@ -1,4 +1,4 @@
-"""Rules K, the player's orders, and the bounds on what is remembered."""
+"""Saved scenes and rewinding (rules K), a player's orders, and the bounds on what is kept."""
 
 import pytest
 from hypothesis import given, settings
@@ -8,7 +8,7 @@ from pytest import approx
 from delvewright import InputError
 from delvewright.analysis.recipe import Recipe, load_recipe
 from delvewright.core import shipped
-from delvewright.core.constants.table import DEFAULTS, changed
+from delvewright.core.constants.table import DEFAULTS
 from delvewright.dungeon.sheet.model import Order
 from delvewright.dungeon.sheet.reader import parse_sheet
 from delvewright.sim import records
@@ -34,7 +34,7 @@ def tour():
 def loaded(text):
     sheet = parse_sheet(text)
     assert sheet.warnings == ()
-    return Recipe(sheet, changed(DEFAULTS, dict(sheet.settings))).stage()
+    return Recipe(sheet, DEFAULTS.with_values(dict(sheet.settings))).stage()
 
 
 def reloaded(world):
@@ -60,8 +60,10 @@ def test_k1_a_scene_keeps_places_health_the_dead_the_doors_and_the_clock(seconds
 def test_k1_the_party_keeps_its_key_its_gains_and_its_orders():
     orders = party((1, 2), (0, "go", (12, 2)), (20, "go", (1, 1)), (30, "go", (14, 2)))
     world = reloaded(run(scene(ROOMS, party=orders, trapDamage=2), 2))
-    assert (run(world, 19).party.square, world.party.treasure) == ((12, 2), 1)
-    assert (run(reloaded(world), 60).party.square, world.constants.trapDamage) == ((14, 2), 2)
+    assert run(world, 19).party.square == (12, 2)
+    assert world.party.treasure == 1
+    assert run(reloaded(world), 60).party.square == (14, 2)
+    assert world.constants.trapDamage == 2
 
 
 def test_k1_a_guard_walks_to_its_post_and_an_idle_lair_is_asleep():
@@ -125,7 +127,8 @@ def test_a_scene_that_does_not_fit_is_refused(old, new, cause):
 @settings(max_examples=8)
 @given(st.lists(st.integers(0, 1500), max_size=6))
 def test_k2_going_back_and_playing_on_gives_the_same_history(seeks):
-    line, straight = Timeline(tour()), run(tour(), 25)
+    line = Timeline(tour())
+    straight = run(tour(), 25)
     for step in (*seeks, 1500):
         line.seek(step)
     assert records.frame(line.world) == records.frame(straight)
@@ -146,7 +149,8 @@ def test_a_players_orders_are_part_of_the_history_and_a_new_one_ends_the_old_fut
     line.command(Order(0, "heal"))
     assert line.frontier == 30
     line.seek(600)
-    assert (line.world.party.square, len(line.log)) == ((1, 2), 1)
+    assert line.world.party.square == (1, 2)
+    assert len(line.log) == 1
 
 
 def test_what_is_remembered_stays_bounded_and_every_moment_can_still_be_reached(monkeypatch):
@@ -160,12 +164,10 @@ def test_what_is_remembered_stays_bounded_and_every_moment_can_still_be_reached(
 
     line = Timeline(endless())
     line.seek(12_000)
-    assert sum(len(each.state) for each in line._snapshots.values()) < 45_000
-    assert (len(line.log) <= 200, len(list(line.marks)) <= 50, line.world.events) == (
-        True,
-        True,
-        [],
-    )
+    assert sum(len(snapshot.state) for snapshot in line._snapshots.values()) < 45_000
+    assert len(line.log) <= 200
+    assert len(list(line.marks)) <= 50
+    assert line.world.events == []
     line.seek(3001)
     straight = run(endless(), 3001 / 60)
     assert records.frame(line.world) == records.frame(straight)

@@ -1,4 +1,4 @@
-"""Rules L."""
+"""Lairs (rules L)."""
 
 import pytest
 from pytest import approx
@@ -19,7 +19,8 @@ LAIR = pack((2, 2), "lair", "Meat")
 
 def test_l1_asleep_it_notices_neither_party_nor_rival():
     world = run(scene(DEN, LAIR, pack((6, 2), None, "Line", ["Post"]), party=party((4, 2))), 10)
-    assert (world.monsters[0].state, world.monsters[0].at) == ("asleep", (7.5, 7.5))
+    assert world.monsters[0].state == "asleep"
+    assert world.monsters[0].at == (7.5, 7.5)
 
 
 def test_l2_it_wakes_when_the_party_sets_foot_in_its_room():

@@ -1,4 +1,4 @@
-"""Rules M3 to M5."""
+"""Simple minds, following by the stairs, and dozing (rules M3 to M5)."""
 
 from itertools import pairwise
 
@@ -7,7 +7,8 @@ from pytest import approx
 
 from tests.scenes import attacks, first, hall, pack, party, run, scene, states, watch
 
-STAIRS, BELOW = "############\n#>.........#\n############", "########\n#<.....#\n########"
+STAIRS = "############\n#>.........#\n############"
+BELOW = "########\n#<.....#\n########"
 
 
 def ooze(at, **more):
@@ -22,7 +23,8 @@ def walk(world, until):
 def test_m3_in_line_it_closes_in_along_the_row_and_attacks_from_the_next_square():
     world = scene(hall(9, 5), ooze((2, 3), role="lair"), party=party((8, 3)))
     assert {y for _, y in walk(world, 9.5)} == {10.5}
-    assert (world.monsters[0].at, states(world)) == ((22.5, 10.5), ["hunting"])
+    assert world.monsters[0].at == (22.5, 10.5)
+    assert states(world) == ["hunting"]
     assert [b.step - a.step for a, b in pairwise(attacks(world))] == [60] * 5
 
 
@@ -67,7 +69,8 @@ def test_m4_a_near_hunter_follows_and_arrives_after_the_walk(role):
     [arrival] = [event for event in world.events if event.kind == "stairs" and event.actor == "1.1"]
     assert states(world) == ["hunting", "following", "hunting"]
     assert arrival.step / 60 == approx(9 / 3, abs=0.05)
-    assert (attacks(world)[0].floor, world.monsters[0].role.name) == (2, role)
+    assert attacks(world)[0].floor == 2
+    assert world.monsters[0].role.name == role
 
 
 @pytest.mark.parametrize(
@@ -76,7 +79,8 @@ def test_m4_a_near_hunter_follows_and_arrives_after_the_walk(role):
 )
 def test_m4_a_far_hunter_and_a_guard_stay(hunter, constants):
     monster = run(chased_downstairs(hunter, **constants), 20).monsters[0]
-    assert (monster.level.floor.number, monster.state) == (1, "idle")
+    assert monster.level.floor.number == 1
+    assert monster.state == "idle"
 
 
 def test_m5_an_idle_monster_beyond_doze_range_is_frozen_until_the_party_nears():
@@ -95,11 +99,13 @@ def test_m5_a_patrol_freezes_in_mid_walk_and_walks_on_from_there():
     away = party((10, 1), (2, "put", (1, 1)), (9, "put", (10, 1)))
     world = scene(hall(30), pack((20, 1), "patrol", route=[(30, 1)]), party=away, dozeRange=45)
     frozen = run(world, 2.1).monsters[0].at
-    assert run(world, 8.9).monsters[0].at == frozen != run(world, 10).monsters[0].at
+    assert run(world, 8.9).monsters[0].at == frozen
+    assert run(world, 10).monsters[0].at != frozen
 
 
 def test_m5_neither_side_of_a_feud_is_frozen():
     rivals = pack((20, 1), "guard", "Meat"), pack((24, 1), "guard", "Line")
     world = run(scene(hall(30), *rivals, party=party((1, 1)), dozeRange=10), 5)
-    assert attacks(world) and attacks(world, "2.1")
+    assert attacks(world)
+    assert attacks(world, "2.1")
     assert first(world, "feuding") < 0.1

@@ -1,4 +1,4 @@
-"""Rules P and R."""
+"""Patrols and their routes (rules P and R)."""
 
 from itertools import pairwise
 
@@ -7,6 +7,7 @@ from pytest import approx
 
 from delvewright import InputError
 from delvewright.core.space import is_clear
+from delvewright.sim.step import step
 from tests.scenes import changes, first, hall, pack, party, run, scene, states
 
 THREE = ["Dummy"] * 3
@@ -33,7 +34,7 @@ def patrol(members=("Dummy",), at=(1, 1), route=((10, 1),), **more):
 
 
 def points(world):
-    return list(world.levels[0].marches[0].route.points)
+    return list(world.levels[0].routes[0].route.points)
 
 
 def test_p1_it_walks_out_and_back_again_and_again():
@@ -53,9 +54,8 @@ def test_p2_members_set_out_in_turn():
     starts = [monster.at for monster in world.monsters]
     for until, moved in [(1.4, 1), (1.6, 2), (2.9, 2), (3.1, 3)]:
         run(world, until)
-        assert [m.at != start for m, start in zip(world.monsters, starts, strict=True)] == [
-            rank < moved for rank in range(3)
-        ]
+        has_moved = [m.at != start for m, start in zip(world.monsters, starts, strict=True)]
+        assert has_moved == [rank < moved for rank in range(3)]
 
 
 def test_p2_they_stop_a_gap_apart_and_leave_the_far_end_at_once():
@@ -91,7 +91,7 @@ def test_p4_after_a_hunt_it_rejoins_mid_leg_and_carries_on():
     world = scene(hall(10, 5) + "\n#.#", patrol(), party=orders)
     monster = world.monsters[0]
     while states(world) != ["hunting", "returning", "patrolling"] and world.clock < 1200:
-        world.step()
+        step(world)
     assert monster.at == approx((16.5, 4.5), abs=0.05)
     assert run(world, 30).monsters[0].at == (31.5, 4.5)
 
@@ -127,8 +127,12 @@ def test_r4_a_long_walk_is_cut():
 
 def test_r5_with_nowhere_to_go_it_stands_with_a_warning():
     world = run(scene(THREE_ROOMS, pack((2, 2), "patrol")), 5)
-    assert (world.monsters[0].at, world.monsters[0].state) == ((7.5, 7.5), "idle")
-    assert ["pack 1" in warning and "stands" in warning for warning in world.warnings] == [True]
+    assert world.monsters[0].at == (7.5, 7.5)
+    assert world.monsters[0].state == "idle"
+    [warning] = world.levels[0].pack_warnings
+    assert warning.pack.id == 1
+    assert warning.cause.endswith("so it stands")
+    assert world.warnings == [f"pack 1 (Dummy, patrol at 2,2 on floor 1) {warning.cause}"]
 
 
 def test_r5_it_walks_the_part_before_a_square_it_cannot_reach():

@@ -1,4 +1,4 @@
-"""Rules W and M."""
+"""Space, time, sight and the chase (rules W, M1 and M2)."""
 
 from itertools import combinations
 
@@ -10,6 +10,7 @@ from delvewright.core import shipped
 from delvewright.core.space import fits
 from delvewright.sim import records
 from delvewright.sim.history.timeline import Timeline
+from delvewright.sim.step import step
 from delvewright.workspace.playback import Playback
 from tests.scenes import attacks, first, hall, pack, party, run, scene, states, watch
 from tests.soak import crowded_floor, faults
@@ -42,7 +43,9 @@ def test_w2_speed_and_frame_rate_change_nothing():
         return records.frame(playback.timeline.world), playback.timeline.log[: len(straight.events)]
 
     straight = run(tour(), 8)
-    assert played(3, 0.1) == played(-1, 0.037) == (records.frame(straight), straight.events)
+    expected = records.frame(straight), straight.events
+    assert played(3, 0.1) == expected
+    assert played(-1, 0.037) == expected
 
 
 @pytest.mark.parametrize(
@@ -55,7 +58,8 @@ def test_w2_speed_and_frame_rate_change_nothing():
 )
 def test_w3_what_blocks_sight_and_walking(glyph, seen, crossed):
     world = run(scene(f"#######\n#..{glyph}..#\n#######", pack((1, 1)), party=party((5, 1))), 5)
-    assert ("hunting" in states(world), world.monsters[0].at[0] > 9) == (seen, crossed)
+    assert ("hunting" in states(world)) == seen
+    assert (world.monsters[0].at[0] > 9) == crossed
 
 
 def test_w3_no_sight_slips_between_two_corners():
@@ -89,7 +93,8 @@ def test_w4_a_guard_retraces_its_trail_round_corners():
     assert guard.square == (3, 4)
     world.party.health = 0
     assert all(watch(world, 40, lambda: fits(guard.ground, *guard.at, guard.radius)))
-    assert (guard.state, guard.at) == ("idle", (4.5, 4.5))
+    assert guard.state == "idle"
+    assert guard.at == (4.5, 4.5)
 
 
 def test_w5_a_big_body_needs_a_passage_two_squares_wide():
@@ -120,13 +125,14 @@ def test_w7_a_role_never_changes_how_a_monster_fights(role):
         world = scene(hall(5, 3), pack((2, 2), role), party=party((3, 2)))
         return [(e.text, e.details) for e in attacks(run(world, 10))][:8]
 
-    assert blows(role) == blows(None) != []
+    assert blows(None)
+    assert blows(role) == blows(None)
 
 
 @pytest.mark.parametrize(("column", "hunts"), [(7, True), (8, False)])
 def test_m1_it_sees_only_within_its_notice(column, hunts):
     world = run(scene(hall(12), pack((1, 1)), party=party((column, 1))), 1)
-    assert world.monsters[0].at[0] == approx(4.5 + 3 * hunts)
+    assert world.monsters[0].at[0] == approx(7.5 if hunts else 4.5)
 
 
 @pytest.mark.parametrize("memory", [5, 8])
@@ -150,11 +156,12 @@ def test_on_generated_floors_nobody_enters_a_wall_stays_stuck_or_waits_for_ever(
 
 
 def test_monsters_that_settle_act_as_they_would_if_they_never_did():
-    settling, restless = tour(), tour()
+    settling = tour()
+    restless = tour()
     for _ in range(1800):
         for monster in restless.levels[0].living:
-            monster.rouse()
-        settling.step()
-        restless.step()
+            monster.activate()
+        step(settling)
+        step(restless)
     assert len(settling.levels[0].active) < len(settling.levels[0].living) / 2
     assert records.frame(settling) == records.frame(restless)

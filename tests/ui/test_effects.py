@@ -1,6 +1,8 @@
+"""Where the words of the map's effects are drawn."""
+
 import pytest
 
-from delvewright.ui.map.effects import clear_of
+from delvewright.ui.map.effects import clear_row
 
 
 @pytest.mark.parametrize(
@@ -13,4 +15,4 @@ from delvewright.ui.map.effects import clear_of
     ],
 )
 def test_a_cry_rises_past_creatures_but_stays_near_its_owner(tokens, row):
-    assert clear_of(tokens, (10, 5), len("feud!")) == (10, row)
+    assert clear_row(tokens, 10, 5, len("feud!")) == row

@@ -33,9 +33,3 @@ def overlay_names() -> list[str]:
     for role in ROLES.values():
         order.update(role.overlays)
     return sorted(order, key=order.__getitem__)
-
-
-# TEMPORARY, until sim's register_role adds them.
-ROLES.add("guard", RoleTraits("guard", "g", False, 10, {"posts": 10, "noise": 60}))
-ROLES.add("patrol", RoleTraits("patrol", "p", True, 20, {"routes": 20}))
-ROLES.add("lair", RoleTraits("lair", "l", False, 30, {"lairs": 30}))

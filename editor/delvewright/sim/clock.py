@@ -1,4 +1,4 @@
-"""Game time. Every timer counts whole steps."""
+"""Converts between steps and game seconds. Every timer counts whole steps."""
 
 STEPS_PER_SECOND = 60
 
@@ -12,7 +12,7 @@ def seconds(step: int) -> float:
 
 
 def stamp(step: int, decimals: int = 1) -> str:
-    """Minutes and seconds, such as 1:02.5."""
+    """Return the time in minutes and seconds, such as 1:02.5."""
     minutes, rest = divmod(step, 60 * STEPS_PER_SECOND)
     whole, part = divmod(rest * 10**decimals // STEPS_PER_SECOND, 10**decimals)
     return f"{minutes}:{whole:02}.{part:0{decimals}}"

@@ -1,30 +1,25 @@
-"""Blows, shots and poison (rules C2 to C7, F5, F6 and A2). All those of one step fall at once."""
-
-from __future__ import annotations
+"""Resolves blows, shots and poison (rules C2 to C7, F5, F6 and A2)."""
 
 import math
-from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
-from delvewright.core.geometry import Rect
 from delvewright.core.space import square_at
 from delvewright.sim.clock import steps
+from delvewright.sim.state import reasons
 from delvewright.sim.state.creature import Creature, Monster, Poison, Pursuit, State
 from delvewright.sim.state.events import EventKind
-from delvewright.sim.state.reasons import Cause, Why
+from delvewright.sim.state.party import Party
+from delvewright.sim.state.reasons import Why
+from delvewright.sim.state.world import World
 
-if TYPE_CHECKING:
-    from delvewright.sim.state.world import World
-
-_ROUNDING = 1e-9
-"""So that 10 * (1 - 0.9) rounds down to 1."""
+_ROUNDING = 1e-9  # So that 10 * (1 - 0.9) rounds down to 1.
 
 
 class Attack(NamedTuple):
     attacker: Creature
     defender: Creature
-    damage: int | None
-    """None if it was evaded."""
+    damage: int | None  # None if it was evaded.
 
 
 def _blow_range(world: World, attacker: Creature, defender: Creature) -> float:
@@ -32,27 +27,26 @@ def _blow_range(world: World, attacker: Creature, defender: Creature) -> float:
 
 
 def attack_range(world: World, attacker: Creature, defender: Creature) -> float:
-    """Centre to centre."""
+    """Return the greatest distance between their centres at which it can attack."""
     return max(_blow_range(world, attacker, defender), attacker.species.range)
 
 
 def can_attack(world: World, attacker: Creature, defender: Creature) -> bool:
-    return (
-        (
-            attacker.distance_to(defender) <= attack_range(world, attacker, defender) + _ROUNDING
-            or ((attacker.is_simple or defender.is_simple) and _are_adjacent(attacker, defender))
-        )
-        and attacker.level is defender.level
-        and defender.alive
-        and attacker.has_line_to(defender)
+    is_near = attacker.distance_to(defender) <= attack_range(world, attacker, defender) + _ROUNDING
+    # A simple mind keeps to the middles of squares, which are more than a blow apart.
+    if not is_near and (attacker.is_simple or defender.is_simple):
+        is_near = _squares_apart(attacker, defender) <= 1
+    is_there = is_near and attacker.level is defender.level and defender.alive
+    return is_there and attacker.has_line_to(defender)
+
+
+def _squares_apart(one: Creature, other: Creature) -> int:
+    """Return the four-way walk between the nearest squares of two bodies."""
+    corners = square_at(*one.at, one.species.size), square_at(*other.at, other.species.size)
+    return sum(
+        max(0, own - (theirs + other.species.size - 1), theirs - (own + one.species.size - 1))
+        for own, theirs in zip(*corners, strict=True)
     )
-
-
-def _are_adjacent(one: Creature, other: Creature) -> bool:
-    """A simple mind keeps to the middles of squares, which are more than a blow apart."""
-    a, b = (Rect(*square_at(*c.at, c.species.size), *[c.species.size] * 2) for c in (one, other))
-    across, down = max(a.left - b.right, b.left - a.right), max(a.top - b.bottom, b.top - a.bottom)
-    return max(0, across) + max(0, down) <= 1
 
 
 def roll_attacks(world: World, creatures: Iterable[Creature]) -> Iterator[Attack]:
@@ -66,7 +60,8 @@ def roll_attacks(world: World, creatures: Iterable[Creature]) -> Iterator[Attack
 
 
 def _lands(world: World, attacker: Creature, defender: Creature) -> bool:
-    advantage, dice = attacker.species.advantage, attacker.dice
+    dice = attacker.dice
+    advantage = attacker.species.advantage
     if advantage is None:
         advantage = world.constants.attackerAdvantage
     return advantage + dice.between(0, attacker.speed) >= dice.between(0, defender.speed)
@@ -79,108 +74,108 @@ def _damage(attacker: Creature, defender: Creature) -> int:
     return max(0, math.floor(rolled * (1 - resistance) + _ROUNDING) - soak)
 
 
-def resolve(world: World, attacks: Iterable[Attack]) -> None:
-    """Deals the damage, wakes the sleepers, and only then counts the dead."""
-    attacks = list(attacks)
+def resolve(world: World, attacks: Sequence[Attack]) -> None:
+    """Deal all the damage of a step's attacks, and only then count the dead."""
     hits: dict[Creature, list[Attack]] = {}
     for attack in attacks:
-        _report(world, attack)
+        _log_attack(world, attack)
         if attack.damage is not None:
             attack.defender.health = max(0, attack.defender.health - attack.damage)
             hits.setdefault(attack.defender, []).append(attack)
     for victim, taken in hits.items():
         attackers = [attack.attacker for attack in taken]
-        if world.party in attackers:
-            _learn(world, victim)
+        if world.party and world.party in attackers:
+            _learn(world, world.party, victim)
         if not victim.alive:
             kill(world, victim, max(taken, key=lambda attack: attack.damage or 0).attacker)
             continue
-        if poisoner := next((each for each in attackers if each.species.poisonous), None):
+        if poisoner := next((one for one in attackers if one.species.poisonous), None):
             _poison(world, victim, poisoner)
         if isinstance(victim, Monster):
             _provoke(world, victim, attackers)
     for attacker in dict.fromkeys(attack.attacker for attack in attacks):
-        for lairs in attacker.level.lairs.values():
-            for lair in lairs:
-                lair.hear(world, attacker)
+        for group in attacker.level.groups.values():
+            group.on_attack(world, attacker)
 
 
-def _report(world: World, attack: Attack) -> None:
+def _log_attack(world: World, attack: Attack) -> None:
     attacker, defender, damage = attack
     beyond_blows = attacker.distance_to(defender) > _blow_range(world, attacker, defender)
     shot = beyond_blows and attacker.species.range > 0
     if damage is None:
         text = f"{defender.name} evades attack!"
-        world.report(EventKind.EVADE, attacker, defender, text, shot=shot)
+        world.log(EventKind.EVADE, attacker, defender, text, shot=shot)
     else:
         verb = attacker.dice.pick(attacker.species.verbs or ("strikes at",))
         text = f"{attacker.name} {verb} {defender.name}!"
-        world.report(EventKind.HIT, attacker, defender, text, damage=damage, shot=shot)
+        world.log(EventKind.HIT, attacker, defender, text, damage=damage, shot=shot)
 
 
-def _learn(world: World, victim: Creature) -> None:
-    if (party := world.party) is None:
-        return
+def _learn(world: World, party: Party, victim: Creature) -> None:
     kind = party.species.damage
     if (share := dict(victim.species.resist).get(kind)) and (victim.name, kind) not in party.known:
         party.known[victim.name, kind] = share
         how = f"resists {share:.0%} of" if share > 0 else f"takes {-share:.0%} more"
         text = f"The party learns that {victim.name} {how} {kind} damage."
-        world.report(EventKind.LEARN, party, victim, text, resists=kind, share=share)
+        world.log(EventKind.LEARN, party, victim, text, resists=kind, share=share)
 
 
 def _provoke(world: World, victim: Monster, attackers: list[Creature]) -> None:
-    victim.rouse()
-    victim.role.feel_hit(world, attackers[0])
+    victim.activate()
+    victim.role.on_hit(world, attackers[0])
     if victim.is_ally or victim.transit:
         return
     if world.party in attackers and world.party and world.party.level is victim.level:
-        victim.hunt = Pursuit(world.party, world.clock, Why(Cause.HIT_BY_PARTY))
-    monsters = [each for each in attackers if isinstance(each, Monster) and each.alive]
-    allies, rivals = ([m for m in monsters if m.is_ally is wanted] for wanted in (True, False))
+        victim.hunt = Pursuit(world.party, world.clock, Why(reasons.HIT_BY_PARTY))
+    monsters = [one for one in attackers if isinstance(one, Monster) and one.alive]
+    allies = [monster for monster in monsters if monster.is_ally]
+    rivals = [monster for monster in monsters if not monster.is_ally]
     if allies and not (victim.grudge and victim.grudge.quarry in allies):
         foe = victim.dice.pick(allies)
-        victim.grudge = Pursuit(foe, world.clock, Why(Cause.HIT_BY_ALLY, (foe.label,)))
+        victim.grudge = Pursuit(foe, world.clock, Why(reasons.HIT_BY_ALLY, (foe.label,)))
     if rivals and not (victim.feud and victim.feud.quarry in rivals):
         foe = victim.dice.pick(rivals)
-        victim.feud = Pursuit(foe, world.clock, Why(Cause.HIT_BY_RIVAL, (foe.label,)))
+        victim.feud = Pursuit(foe, world.clock, Why(reasons.HIT_BY_RIVAL, (foe.label,)))
 
 
 def _poison(world: World, victim: Creature, by: Creature) -> None:
-    """A second dose lasts from now, and costs no faster."""
-    constants, old = world.constants, victim.poison
+    """Poison a creature. A second dose lasts from now, and costs no faster."""
+    constants = world.constants
+    old = victim.poison
     ends = world.clock + steps(constants.poisonSeconds) if isinstance(victim, Monster) else None
-    victim.poison = Poison(
-        old.bites if old else world.clock + steps(constants.poisonEvery), ends, by
-    )
+    next_harm = old.next_harm if old else world.clock + steps(constants.poisonEvery)
+    victim.poison = Poison(next_harm, ends, by)
     world.poisoned[victim] = None
     if not old:
-        world.report(EventKind.POISON, by, victim, f"{victim.name} is poisoned.", damage=0)
+        world.log(EventKind.POISON, by, victim, f"{victim.name} is poisoned.", damage=0)
 
 
-def work_poison(world: World) -> None:
+def apply_poison(world: World) -> None:
     for victim in list(world.poisoned):
-        if (poison := victim.poison) and poison.bites <= world.clock:
+        if (poison := victim.poison) and poison.next_harm <= world.clock:
             victim.health -= 1
-            victim.poison = poison._replace(bites=world.clock + steps(world.constants.poisonEvery))
+            next_harm = world.clock + steps(world.constants.poisonEvery)
+            victim.poison = poison._replace(next_harm=next_harm)
             text = f"Poison hurts {victim.name}."
-            world.report(EventKind.POISON, poison.by or victim, victim, text, damage=1)
+            world.log(EventKind.POISON, poison.by or victim, victim, text, damage=1)
             if not victim.alive:
-                kill(world, victim, poison.by, Why(Cause.POISONED))
+                kill(world, victim, poison.by, Why(reasons.POISONED))
         if not victim.poison or (poison and poison.ends is not None and poison.ends <= world.clock):
             victim.poison = None
             del world.poisoned[victim]
 
 
 def kill(world: World, victim: Creature, killer: Creature | None, why: Why | None = None) -> None:
-    victim.target, victim.poison, victim.way, victim.next_at = None, None, [], victim.at
-    world.report(EventKind.DEATH, victim, None, f"{victim.name} dies.", by=killer and killer.id)
+    victim.target = victim.poison = None
+    victim.way = []
+    victim.next_at = victim.at
+    world.log(EventKind.DEATH, victim, None, f"{victim.name} dies.", by=killer and killer.id)
     if not isinstance(victim, Monster):
         return
     victim.hunt = victim.feud = victim.grudge = victim.transit = None
-    victim.level.dismiss(victim)
-    victim.role.on_removed()
-    world.enter(victim, State.DEAD, why or Why(Cause.KILLED, (killer.label if killer else "",)))
+    victim.level.remove(victim)
+    why = why or Why(reasons.KILLED, (killer.label if killer else "",))
+    world.set_state(victim, State.DEAD, why)
     if not victim.has_dropped_loot:
         victim.has_dropped_loot = True
         victim.level.loot.setdefault(victim.square, []).append(victim)

@@ -1,9 +1,9 @@
-"""The world as plain data, in the fields that scripts rely on."""
+"""Turns the world into plain data, with the fields that scripts rely on."""
 
 from delvewright.sim.clock import seconds
-from delvewright.sim.party.party import Party
 from delvewright.sim.state.creature import Creature, Monster
 from delvewright.sim.state.events import Event
+from delvewright.sim.state.party import Party
 from delvewright.sim.state.world import World
 
 Record = dict[str, object]
@@ -12,16 +12,16 @@ _DECIMALS = 4
 
 def routes(world: World) -> list[Record]:
     return [
-        {"pack": march.pack, "points": march.route.points}
+        {"pack": pack.id, "points": route.points}
         for level in world.levels
-        for march in level.marches
+        for pack, route in level.routes
     ]
 
 
 def event(event: Event) -> Record:
     fields = ("kind", "actor", "target", "text", "floor")
-    told = {field: getattr(event, field) for field in fields}
-    return {"t": round(seconds(event.step), _DECIMALS), **told, **event.details}
+    values = {field: getattr(event, field) for field in fields}
+    return {"t": round(seconds(event.step), _DECIMALS), **values, **event.details}
 
 
 def frame(world: World) -> Record:
@@ -54,5 +54,5 @@ def _monster(world: World, monster: Monster) -> Record:
         "target": monster.target and monster.target.id,
         **_body(monster),
         "facing": round(monster.facing, _DECIMALS) % 360,
-        "why": {"text": world.explain(monster), "constants": monster.why.constants},
+        "why": monster.reason.record(world.constants),
     }

@@ -1,13 +1,66 @@
-"""Advances a world through time."""
+"""Advances a world through time.
 
+A step has four parts: the party obeys its orders; monsters decide from where everyone stood when
+the step began; everyone moves; and all blows fall at once. So nobody gains by coming first in a
+list.
+"""
+
+from delvewright.sim import combat
+from delvewright.sim.ai.activation import activate_monsters
+from delvewright.sim.ai.decide import decide
+from delvewright.sim.movement import stairs
+from delvewright.sim.party import orders
+from delvewright.sim.state.creature import Creature
+from delvewright.sim.state.level import Level
 from delvewright.sim.state.world import World
 
 
 def step(world: World) -> None:
-    """Play one step."""
-    world.step()
+    world.clock += 1
+    party = world.party
+    if party and party.alive:
+        orders.plan_step(world, party)
+        for group in party.level.groups.values():
+            group.sense_party(world, party)
+    fighters: list[Creature] = []
+    for level in world.levels:
+        fighters += _move_monsters(world, level)
+    world.positions_invalidated = False
+    while world.arriving and (transit := world.arriving[0].transit):
+        stairs.arrive(world, world.arriving.pop(0), transit)
+    if party and party.alive:
+        party.at = party.next_at
+        orders.choose_target(world, party)
+        if party.target:
+            fighters.append(party)
+    if fighters and (attacks := list(combat.roll_attacks(world, fighters))):
+        combat.resolve(world, attacks)
+    if world.poisoned:
+        combat.apply_poison(world)
 
 
 def run_to(world: World, clock: int) -> None:
-    """Play until the clock reads that many steps."""
-    world.run_to(clock)
+    """Play until the world's clock reads that many steps."""
+    while world.clock < clock:
+        step(world)
+
+
+def _move_monsters(world: World, level: Level) -> list[Creature]:
+    """Let a level's monsters decide, and then move. Return those that are ready to attack."""
+    activate_monsters(world, level)
+    for group in level.groups.values():
+        group.before_decisions(world)
+    settled = [monster for monster in level.active if decide(world, monster)]
+    for group in level.groups.values():
+        group.after_decisions(world)
+    fighters: list[Creature] = []
+    for monster in level.active:
+        if monster.next_at != monster.at:
+            monster.at = monster.next_at
+            if monster.trail:
+                monster.trail.record(monster.at)
+        if monster.target and monster.ready_step <= world.clock:
+            fighters.append(monster)
+    for monster in settled:
+        del level.active[monster]
+    return fighters

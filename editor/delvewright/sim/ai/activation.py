@@ -1,88 +1,64 @@
-"""What can rouse a monster that has settled: the party's approach, a noise, or a rival.
+"""Activates the monsters that have settled, before the party or a rival could matter to them.
 
-Also rule M5, dozing.
+A monster that would only decide the same again settles, and costs nothing. Dozing (rule M5) is
+checked here too.
 """
 
-from __future__ import annotations
-
 import math
-from typing import TYPE_CHECKING
 
-from delvewright.sim.ai.chase import notice_of
+from delvewright.sim.ai.chase import notice_range
 from delvewright.sim.ai.feud import scan_for_rivals
 from delvewright.sim.combat import attack_range
-from delvewright.sim.state.creature import Monster, State
-from delvewright.sim.state.spatial_hash import SpatialHash
+from delvewright.sim.roles.registry import ROLE_ENTRIES
+from delvewright.sim.state.creature import Monster
+from delvewright.sim.state.level import Level
+from delvewright.sim.state.party import Party
+from delvewright.sim.state.world import World
 
-if TYPE_CHECKING:
-    from delvewright.sim.state.level import Level
-    from delvewright.sim.state.world import World
-
-_WATCH_EVERY = 15
-_LISTEN_EVERY = 6
-"""Steps. A guard's head follows a fight ten times a second."""
-_NOISY = (State.HUNTING, State.FEUDING)
-_ADJACENT = 9.0
-"""Metres within which anyone may be on the next square."""
+_CHECK_EVERY = 15  # Steps.
+_ADJACENT = 9.0  # Metres within which anyone may be on the next square.
 
 
-def make_rounds(world: World, level: Level) -> None:
+def activate_monsters(world: World, level: Level) -> None:
     step = world.clock - 1
-    if world.party and (world.positions_invalidated or step % _WATCH_EVERY == 0):
-        _watch_party(world, level)
+    if world.party and (world.positions_invalidated or step % _CHECK_EVERY == 0):
+        _activate_near_party(world, world.party, level)
     if level.hostile and step % world.constants.feudScanSteps == 0:
         scan_for_rivals(world, level)
-    if level.active or level.attackers:
-        level.attackers = {}
-        attackers = level.attackers
-        for monster in level.active:
-            if monster.target:
-                attackers.setdefault(monster.target, []).append(monster)
-        for victim in attackers if world.constants.dozeRange else ():
+    level.attackers = {}
+    for monster in level.active:
+        if monster.target:
+            level.attackers.setdefault(monster.target, []).append(monster)
+    if world.constants.dozeRange:
+        for victim in level.attackers:
             if isinstance(victim, Monster) and victim.is_dozing and victim.alive:
-                victim.rouse()
-    if (level.attackers or level.noise) and level.guards and step % _LISTEN_EVERY == 1:
-        _listen(world, level)
+                victim.activate()
 
 
-def _watch_party(world: World, level: Level) -> None:
-    """Rouses whoever could notice the party, or be struck by it, before the next watch."""
-    party, doze_range = world.party, world.constants.dozeRange
+def _activate_near_party(world: World, party: Party, level: Level) -> None:
+    """Activate whoever could notice the party, or be struck by it, before the next check."""
+    doze_range = world.constants.dozeRange
     for monster in level.near_party:
-        monster.is_near_party &= monster.level is not level
+        if monster.level is level:
+            monster.is_near_party = False
     level.near_party = []
-    is_here = party is not None and party.alive and party.level is level
-    if party is None or not (is_here or doze_range):
+    is_here = party.alive and party.level is level
+    if not (is_here or doze_range):
         return
     for monster in level.living:
         distance = math.dist(monster.at, party.at) if party.level is level else math.inf
         if doze_range and monster.is_dozing != (distance > doze_range):
             monster.is_dozing = not monster.is_dozing
-            level.active[monster] = None
-        if is_here and distance <= monster.heed_range:
+            monster.activate()
+        if is_here and distance <= monster.activation_range:
             monster.is_near_party = True
             level.near_party.append(monster)
-            level.active[monster] = None
+            monster.activate()
 
 
-def set_heed_ranges(world: World) -> None:
-    if party := world.party:
-        for monster in world.monsters:
-            pace = monster.stride * max(1, world.constants.patrolPace) + party.stride
-            reach = max(notice_of(world, monster), attack_range(world, party, monster), _ADJACENT)
-            monster.heed_range = reach + pace * (_WATCH_EVERY + 1)
-
-
-def _listen(world: World, level: Level) -> None:
-    noisy = [monster for monster in level.active if monster.state in _NOISY]
-    level.noise = noise = SpatialHash(noisy, world.constants.noiseRange) if noisy else None
-    if noise and not level.posts:
-        for guard in level.guards:
-            level.posts.setdefault(noise.bucket_of(guard.home), []).append(guard)
-    heard_in = sorted(level.posts.keys() & noise.neighbourhood()) if noise else []
-    for guard in (
-        guard for bucket in (*heard_in, *level.heard_in) for guard in level.posts[bucket]
-    ):
-        if guard.monster.health and guard.monster.role is guard:
-            level.active[guard.monster] = None
-    level.heard_in = heard_in
+def set_activation_ranges(world: World, party: Party) -> None:
+    top_pace = max(1, *(entry.role.top_pace(world.constants) for entry in ROLE_ENTRIES.values()))
+    for monster in world.monsters:
+        pace = monster.stride * top_pace + party.stride
+        reach = max(notice_range(world, monster), attack_range(world, party, monster), _ADJACENT)
+        monster.activation_range = reach + pace * (_CHECK_EVERY + 1)

@@ -1,73 +1,67 @@
-"""Raised allies (rules A1 and A2). An ally goes where the party goes, so it may find a way."""
-
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+"""Moves raised allies (rules A1 and A2). An ally goes where the party goes, so it finds a way."""
 
 from delvewright.core.space import blocks_over, centre, is_clear, pulled_straight, square_at
 from delvewright.sim.ai import simple
 from delvewright.sim.clock import STEPS_PER_SECOND
-from delvewright.sim.movement.walking import follow, toward
-from delvewright.sim.roles.role import Role
+from delvewright.sim.movement.walking import fitting_blocks, follow, toward
+from delvewright.sim.state import reasons
 from delvewright.sim.state.creature import Creature, Monster, Pursuit, State
 from delvewright.sim.state.events import EventKind
-from delvewright.sim.state.reasons import Cause, Why
+from delvewright.sim.state.party import Party
+from delvewright.sim.state.reasons import Why
+from delvewright.sim.state.role import Role
+from delvewright.sim.state.world import World
 
-if TYPE_CHECKING:
-    from delvewright.sim.party.party import Party
-    from delvewright.sim.state.world import World
-
-_FOLLOWS = Why(Cause.FOLLOWS_PARTY)
-_HEEL = 1.5
-"""Metres between its body and the party's."""
+_FOLLOWS = Why(reasons.FOLLOWS_PARTY)
+_HEEL = 1.5  # Metres between its body and the party's.
 
 
 def raise_body(world: World, party: Party, body: Monster) -> None:
     body.health = body.full_health
-    body.level.admit(body)
+    body.level.add(body)
     if body in (lying := body.level.loot.get(body.square, [])):
         lying.remove(body)
         body.level.loot = {square: bodies for square, bodies in body.level.loot.items() if bodies}
         party.loot += 1
     enlist(body)
     world.positions_invalidated = True
-    world.report(EventKind.RAISE, party, body, f"The party raises {body.label}.")
-    world.enter(body, State.FOLLOWING, _FOLLOWS)
+    world.log(EventKind.RAISE, party, body, f"The party raises {body.label}.")
+    world.set_state(body, State.FOLLOWING, _FOLLOWS)
 
 
 def enlist(monster: Monster) -> None:
     monster.role.on_removed()
-    monster.is_ally, monster.faction, monster.role, monster.trail = True, None, Role(monster), None
-    monster.ended = _FOLLOWS
+    monster.role = Role(monster)
+    monster.is_ally = True
+    monster.faction = monster.trail = None
+    monster.end_reason = _FOLLOWS
 
 
 def choose_foe(world: World, ally: Monster) -> None:
-    """The nearest in sight that goes for the party or for the ally."""
+    """Take on the nearest monster in sight that goes for the party or for the ally."""
     if ally.grudge and ally.grudge.quarry.alive:
         return
     attackers = ally.level.attackers
     foes = [*attackers.get(ally, ()), *(attackers.get(world.party, ()) if world.party else ())]
     for foe in sorted(foes, key=ally.distance_to):
-        if (
-            foe.alive
-            and ally.distance_to(foe) <= world.constants.feudKeep
-            and ally.has_line_to(foe)
-        ):
+        is_near = ally.distance_to(foe) <= world.constants.feudKeep
+        if foe.alive and is_near and ally.has_line_to(foe):
             victim = foe.target.label if foe.target and foe.target is not ally else "it"
-            ally.grudge = Pursuit(foe, world.clock, Why(Cause.DEFENDS, (foe.label, victim)))
+            ally.grudge = Pursuit(foe, world.clock, Why(reasons.DEFENDS, (foe.label, victim)))
             ally.way = []
             return
 
 
 def follow_party(world: World, ally: Monster) -> None:
-    party, ally.target = world.party, None
+    party = world.party
+    ally.target = None
     if party is None or not party.alive or party.level is not ally.level:
-        world.enter(ally, State.IDLE, Why(Cause.LOST_PARTY))
+        world.set_state(ally, State.IDLE, Why(reasons.LOST_PARTY))
         return
-    world.enter(ally, State.FOLLOWING, _FOLLOWS)
+    world.set_state(ally, State.FOLLOWING, _FOLLOWS)
     gap = ally.distance_to(party) - ally.radius - party.radius - _HEEL
     if ally.is_simple:
-        if ally.bound or gap > _HEEL:
+        if ally.waypoint or gap > _HEEL:
             ally.next_at = simple.step_toward(ally, party.at)
     elif is_clear(ally.ground, ally.at, party.at, ally.radius):
         ally.way = []
@@ -81,7 +75,7 @@ def follow_party(world: World, ally: Monster) -> None:
 
 def _find_way(ally: Monster, party: Creature) -> None:
     size = ally.species.size
-    blocks = ally.ground.blocks(size) if size > 1 else ally.ground
+    blocks = fitting_blocks(ally.ground, size)
     walk = blocks.path(square_at(*ally.at, size), blocks_over(party.square, size).__contains__)
     points = [ally.at, *(centre(block, size) for block in walk or ())]
     ally.way = pulled_straight(ally.ground, points, ally.radius)[1:]

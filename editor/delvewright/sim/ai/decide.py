@@ -1,25 +1,18 @@
-"""One monster's choice in one step: allies, its feud, its role, then its own mind (rule W6)."""
-
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+"""Makes one monster's choice in one step: allies, its feud, its role, then its mind (rule W6)."""
 
 from delvewright.core.space import Point
-from delvewright.sim.ai import allies, simple
-from delvewright.sim.ai.chase import close_in, look_for_party, spread_out
+from delvewright.sim.ai import allies, chase, simple
 from delvewright.sim.ai.feud import update_pursuit
-from delvewright.sim.movement import stairs as following
+from delvewright.sim.movement import stairs
+from delvewright.sim.state import reasons
 from delvewright.sim.state.creature import Creature, Monster, Pursuit, State
-from delvewright.sim.state.reasons import Cause, Why
-
-if TYPE_CHECKING:
-    from delvewright.sim.state.world import World
-
-_DOZES = Why(Cause.DOZES)
+from delvewright.sim.state.reasons import Why
+from delvewright.sim.state.world import World
 
 
 def decide(world: World, monster: Monster) -> bool:
-    """True if it has settled: it would decide the same again until something rouses it."""
+    """Plan its step. Return True if it has settled: it would only decide the same again."""
+    # Without this short cut, a step of 300 feuding monsters takes 9% more instructions.
     if (feud := monster.feud) and feud.standoff and _stands_off(world, monster, feud):
         return False
     if monster.state is State.ASLEEP:
@@ -27,7 +20,7 @@ def decide(world: World, monster: Monster) -> bool:
     if monster.woke_step == world.clock:
         return False
     if monster.transit:
-        following.walk_to_stairs(world, monster, monster.transit)
+        stairs.walk_to_stairs(world, monster, monster.transit)
         return False
     if monster.is_ally:
         allies.choose_foe(world, monster)
@@ -41,13 +34,13 @@ def decide(world: World, monster: Monster) -> bool:
         monster.feud = update_pursuit(world, monster, monster.feud)
     if monster.is_dozing and _may_doze(monster):
         monster.target = None
-        monster.role.freeze()
-        world.enter(monster, State.IDLE, _DOZES)
+        monster.role.on_doze()
+        world.set_state(monster, State.IDLE, Why(reasons.DOZES))
         return True
     if monster.hunt or monster.is_near_party:
-        busy = monster.feud is not None and not _party_comes_first(monster)
-        heeds = bool(monster.hunt or monster.role.heeds_party)
-        look_for_party(world, monster, may_see=heeds and not busy)
+        is_busy = monster.feud is not None and not _party_comes_first(monster)
+        notices = bool(monster.hunt or monster.role.notices_party)
+        chase.look_for_party(world, monster, may_see=notices and not is_busy)
     pursuit = monster.hunt if _party_comes_first(monster) else monster.feud
     if pursuit and _pursue(world, monster, pursuit):
         return False
@@ -55,63 +48,65 @@ def decide(world: World, monster: Monster) -> bool:
     if monster.is_simple:
         simple.wander(world, monster)
         return False
-    # One that is kept from dozing looks at every step whether it still is.
+    # One that is kept from dozing checks at every step whether it still is.
     return monster.role.idle_step(world) and not (monster.is_near_party or monster.is_dozing)
 
 
-def _places(monster: Monster, quarry: Creature) -> list[Point]:
-    return [quarry.at, *[each.at for each in monster.level.attackers.get(quarry, ())]]
+def _positions(monster: Monster, quarry: Creature) -> list[Point]:
+    return [quarry.at, *[other.at for other in monster.level.attackers.get(quarry, ())]]
 
 
 def _stands_off(world: World, monster: Monster, feud: Pursuit) -> bool:
-    """Whether nothing has changed since it chose to stand and fight."""
-    foe, was, feud.standoff = feud.quarry, feud.standoff, None
-    is_alone = not (
-        monster.is_near_party or monster.hunt or monster.grudge or world.positions_invalidated
-    )
-    if is_alone and foe.health and was == _places(monster, foe):
-        feud.standoff, feud.seen_step = was, world.clock
-    return feud.standoff is not None
+    """Return whether nothing has changed since it chose to stand and fight."""
+    is_disturbed = monster.is_near_party or monster.hunt or monster.grudge
+    is_quiet = not (is_disturbed or world.positions_invalidated)
+    if is_quiet and feud.quarry.health and feud.standoff == _positions(monster, feud.quarry):
+        feud.seen_step = world.clock
+        return True
+    feud.standoff = None
+    return False
 
 
 def _may_doze(monster: Monster) -> bool:
-    is_idle = not (monster.hunt or monster.feud or monster.role.away)
+    is_idle = not (monster.hunt or monster.feud or monster.role.is_away)
     return is_idle and monster not in monster.level.attackers
 
 
 def _party_comes_first(monster: Monster) -> bool:
-    hunt, feud = monster.hunt, monster.feud
-    if hunt is None or feud is None:
-        return hunt is not None
-    party = hunt.quarry
-    nearer = monster.distance_to(party) < monster.distance_to(feud.quarry)
-    return nearer and party.level is monster.level
+    if monster.hunt is None or monster.feud is None:
+        return monster.hunt is not None
+    party = monster.hunt.quarry
+    is_nearer = monster.distance_to(party) < monster.distance_to(monster.feud.quarry)
+    return is_nearer and party.level is monster.level
 
 
 def _pursue(world: World, monster: Monster, pursuit: Pursuit) -> bool:
-    """False if its role calls it off, which no role does against an ally."""
-    role, quarry, feuding = monster.role, pursuit.quarry, pursuit is not monster.hunt
-    is_bound = pursuit is not monster.grudge
-    step = (simple.close_in if monster.is_simple else close_in)(world, monster, pursuit)
-    if is_bound and (objection := role.objection_to(world, step, feuding)):
-        monster.hunt, monster.ended = None, objection
+    """Plan a step of a chase. Return False if its role objects, which none does against an ally."""
+    role = monster.role
+    quarry = pursuit.quarry
+    feuding = pursuit is not monster.hunt
+    may_object = pursuit is not monster.grudge
+    step = (simple.close_in if monster.is_simple else chase.close_in)(world, monster, pursuit)
+    if may_object and (objection := role.objection_to(world, step or monster.at, feuding)):
+        monster.give_up_hunt(objection)
         if feuding:
             monster.feud = None
         elif monster.feud:
             return _pursue(world, monster, monster.feud)
-        role.called_off(feuding)
+        role.on_called_off(feuding)
         return False
-    if step is monster.at and pursuit.in_sight and not monster.is_simple:
-        aside = spread_out(monster, quarry, monster.level.attackers.get(quarry, ()))
-        if aside is not step and not (is_bound and role.objection_to(world, aside, feuding)):
+    if step is None and pursuit.in_sight and not monster.is_simple:
+        aside = chase.spread_out(monster, quarry, monster.level.attackers.get(quarry, ()))
+        if aside and not (may_object and role.objection_to(world, aside, feuding)):
             step = aside
         elif pursuit is monster.feud:
-            pursuit.standoff = _places(monster, quarry)
-    role.leave()
-    monster.target, monster.next_at = quarry, step
+            pursuit.standoff = _positions(monster, quarry)
+    role.on_chase()
+    monster.target = quarry
+    monster.next_at = step or monster.at
     monster.face(pursuit.seen_at)
     why = pursuit.why
     if monster.feud and not feuding:
-        why = Why(Cause.PARTY_NEARER, (monster.feud.quarry.label,))
-    world.enter(monster, State.FEUDING if feuding else State.HUNTING, why)
+        why = Why(reasons.PARTY_NEARER, (monster.feud.quarry.label,))
+    world.set_state(monster, State.FEUDING if feuding else State.HUNTING, why)
     return True

@@ -1,4 +1,4 @@
-"""The party's way: the shortest, through the doors that it can open."""
+"""Finds the party's shortest way, through the doors that it can open."""
 
 from collections.abc import Callable
 
@@ -11,17 +11,16 @@ from delvewright.sim.state.creature import Creature
 def walk_to(
     party: Creature, is_goal: Callable[[Square], bool], past_locks: bool = False
 ) -> list[Square] | None:
-    level, ground = party.level, party.level.floor.passable
+    level = party.level
+    ground = level.floor.passable
     if not past_locks:
-        locks = level.floor.find_all(terrain.LOCKED_DOOR)
-        ground = ground.closed(
-            door for door in locks if level.is_shut(door) and not level.is_unlocked(door)
-        )
+        shut = filter(level.is_shut, level.floor.find_all(terrain.LOCKED_DOOR))
+        ground = ground.closed(door for door in shut if not level.is_unlocked(door))
     return ground.path(party.square, is_goal)
 
 
 def way_along(party: Creature, walk: list[Square]) -> list[Point]:
-    """Pulled straight, but no short cut passes a key by."""
+    """Return the points of a walk, pulled straight, but so that no short cut passes a key by."""
     ground = party.level.open.opened(walk)
     stops = [n for n, square in enumerate(walk) if party.level.lying_at(square) == terrain.KEY]
     way: list[Point] = []

@@ -1,1 +1,1 @@
-"""Roles: where a monster stands when idle, and how far it will go. Never how it fights."""
+"""The roles. Each says where a monster idles and how far it will go, never how it fights."""

@@ -1,21 +1,20 @@
 """A guard keeps a post, turns to noises, and hunts only as far as its leash (rules G, F7)."""
 
-from __future__ import annotations
-
 import math
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Sequence
 
 from delvewright.core.constants.table import Constant, Stage, register_constants
-from delvewright.core.space import Point
-from delvewright.dungeon.floor import GUARD
-from delvewright.sim.roles.role import Homing
+from delvewright.core.space import Point, square_at
+from delvewright.dungeon.build import Dungeon
+from delvewright.dungeon.floor import GUARD, Pack
+from delvewright.sim.roles.homing import HomingRole
+from delvewright.sim.roles.registry import register_role
 from delvewright.sim.state.creature import Creature, Monster, State
+from delvewright.sim.state.level import Level
 from delvewright.sim.state.reasons import Cause, Why
-
-if TYPE_CHECKING:
-    from delvewright.sim.state.world import World
-
-_AT_POST = Why(Cause.AT_POST)
+from delvewright.sim.state.role import Role, RoleGroup, WorldView
+from delvewright.sim.state.signs import LegendEntry, Overlay, OverlayView, Sign
+from delvewright.sim.state.spatial_hash import SpatialHash
 
 # fmt: off
 register_constants(Stage.BEHAVIOUR, "guards",
@@ -29,64 +28,153 @@ register_constants(Stage.BEHAVIOUR, "guards",
 )
 # fmt: on
 
+AT_POST = Cause("stands at its post")
+HEARS_PARTY = Cause("turns toward the party, unseen at {0:.1f} m, within its notice of {1:g} m")
+HEARS_FIGHT = Cause("turns toward the noise of {0} at {1:.1f} m, within {noiseRange}")
+LEASH = Cause("gave up {0:.1f} m from its post, at {guardLeash}", "gives up", "leash")
+LEASH_IN_FEUD = Cause(
+    "gave up the feud {0:.1f} m from its post, at {guardLeash}, with {leashInFeud}",
+    "gives up",
+    "leash",
+)
+WITHIN_LEASH = Cause("it is {0:.1f} m from its post, still within {guardLeash}")
+FEUD_OUTRANKS_LEASH = Cause("{0:.1f} m out, a feud draws it past {guardLeash}, with {leashInFeud}")
+NOISE_TOO_FAR = Cause("the noise of {0} is {1:.1f} m away, beyond {noiseRange}")
 
-class Guard(Homing):
+_LISTEN_EVERY = 6  # Steps. A guard's head follows a fight ten times a second.
+_NOISY = (State.HUNTING, State.FEUDING)
+_NOISE_COLOUR = "#e8e08a"
+
+
+class Guards(RoleGroup):
+    """Listens on behalf of a level's guards, so that those out of earshot stay settled."""
+
+    def __init__(self, role: type[Role], level: Level, dungeon: Dungeon) -> None:
+        super().__init__(role, level, dungeon)
+        self.noise: SpatialHash | None = None  # Who hunted or fought when they last listened.
+        self._guards: list[Guard] = []
+        self._by_bucket: dict[int, list[Guard]] = {}
+        self._buckets_reached: list[int] = []
+
+    def add_pack(self, pack: Pack, monsters: Sequence[Monster]) -> None:
+        for monster in monsters:
+            monster.role = Guard(monster, self)
+            self._guards.append(monster.role)
+
+    def before_decisions(self, world: WorldView) -> None:
+        if world.clock % _LISTEN_EVERY != 2 or not (self.level.attackers or self.noise):
+            return
+        noisy = [monster for monster in self.level.active if monster.state in _NOISY]
+        self.noise = noise = SpatialHash(noisy, world.constants.noiseRange) if noisy else None
+        if noise and not self._by_bucket:
+            for guard in self._guards:
+                self._by_bucket.setdefault(noise.bucket_of(guard.home), []).append(guard)
+        reached = sorted(self._by_bucket.keys() & noise.neighbourhood()) if noise else []
+        # Those that heard the last noise must turn back if it has stopped.
+        for bucket in (*reached, *self._buckets_reached):
+            for guard in self._by_bucket[bucket]:
+                if guard.is_held:
+                    guard.monster.activate()
+        self._buckets_reached = reached
+
+
+class Guard(HomingRole):
     name = GUARD
-    haunt = "post"
+    home_name = "post"
+    takes_stairs = False
 
-    def __init__(self, monster: Monster) -> None:
+    def __init__(self, monster: Monster, group: Guards) -> None:
         super().__init__(monster)
-        self._straining = False
-        monster.why = _AT_POST
+        self._group = group
+        self._was_called_off = False
+        monster.why = Why(AT_POST)
 
-    def objection_to(self, world: World, step: Point, feuding: bool) -> Why | None:
-        constants = world.constants
-        if feuding and not constants.leashInFeud:
+    def objection_to(self, world: WorldView, point: Point, feuding: bool) -> Why | None:
+        if feuding and not world.constants.leashInFeud:
             return None
-        if math.dist(step, self.home) <= constants.guardLeash:
+        if math.dist(point, self.home) <= world.constants.guardLeash:
             return None
-        return Why(Cause.LEASH_IN_FEUD if feuding else Cause.LEASH, (self.distance_out,))
+        return Why(LEASH_IN_FEUD if feuding else LEASH, (math.dist(self.monster.at, self.home),))
 
-    @property
-    def distance_out(self) -> float:
-        return math.dist(self.monster.at, self.home)
+    def on_called_off(self, feuding: bool) -> None:
+        self._was_called_off = True
+        # Otherwise the next scan would turn it round, and it would tremble at the end of its leash.
+        self.notices_rivals = not feuding
 
-    def called_off(self, feuding: bool) -> None:
-        self._straining = True
-        # Or the next scan would turn it round, and it would tremble at the end of its leash.
-        self.heeds_rivals = not feuding
+    def on_chase(self) -> None:
+        super().on_chase()
+        self.notices_party = False
+        self.notices_rivals = True
 
-    def leave(self) -> None:
-        super().leave()
-        self.heeds_party, self.heeds_rivals = False, True
-
-    def idle_step(self, world: World) -> bool:
-        monster, straining, self._straining = self.monster, self._straining, False
+    def idle_step(self, world: WorldView) -> bool:
+        monster = self.monster
+        was_called_off = self._was_called_off
+        self._was_called_off = False
         if self.walk_home(world):
             return False
-        self.heeds_party = self.heeds_rivals = True
-        source, why = self._noise(world)
+        self.notices_party = self.notices_rivals = True
+        source, why = self._listen(world)
         if source:
             monster.face(source.at)
         else:
             monster.facing = self.home_facing
-        world.enter(monster, State.IDLE, monster.ended if straining else why)
-        return not straining
+        world.set_state(monster, State.IDLE, monster.end_reason if was_called_off else why)
+        return not was_called_off
 
-    def _noise(self, world: World) -> tuple[Creature | None, Why]:
-        monster, party = self.monster, world.party
-        if party and party.alive and party.level is monster.level:
-            distance, notice = monster.distance_to(party), monster.species.notice
-            if distance <= notice and not monster.has_line_to(party):
-                return party, Why(Cause.HEARS_PARTY, (distance, notice))
-        if noise := monster.level.noise:
+    def _listen(self, world: WorldView) -> tuple[Creature | None, Why]:
+        monster = self.monster
+        if (party := world.party) and party.alive and party.level is monster.level:
+            distance = monster.distance_to(party)
+            if distance <= monster.species.notice and not monster.has_line_to(party):
+                return party, Why(HEARS_PARTY, (distance, monster.species.notice))
+        if noise := self._group.noise:
             around = noise.around(noise.bucket_of(monster.at))
             others = (other for other in around if other is not monster and other.alive)
             nearest = min(others, key=monster.distance_to, default=None)
             if nearest and (distance := monster.distance_to(nearest)) <= world.constants.noiseRange:
-                return nearest, Why(Cause.HEARS_FIGHT, (nearest.label, distance))
-        return None, _AT_POST
+                return nearest, Why(HEARS_FIGHT, (nearest.label, distance))
+        return None, Why(AT_POST)
+
+    def why_not(self, world: WorldView) -> Iterator[tuple[float, Why]]:
+        monster = self.monster
+        if monster.target:
+            distance = math.dist(monster.at, self.home)
+            is_leashed = monster.state is State.HUNTING or world.constants.leashInFeud
+            if is_leashed and not monster.grudge:
+                yield 1, Why(WITHIN_LEASH, (distance,))
+            elif monster.feud and distance > world.constants.guardLeash:
+                yield 1, Why(FEUD_OUTRANKS_LEASH, (distance,))
+        elif monster.state is State.IDLE and (fighter := monster.level.nearest_fighter(monster)):
+            distance = monster.distance_to(fighter)
+            if distance > world.constants.noiseRange:
+                yield distance, Why(NOISE_TOO_FAR, (fighter.label, distance))
 
 
-LEASH = Cause.LEASH
-HEARS_PARTY = Cause.HEARS_PARTY
+def _posts(view: OverlayView) -> Iterator[Sign]:
+    """Yield posts and leashes. With the overlay off, yield those that matter at this moment."""
+    for monster in view.level.living:
+        guard = monster.role
+        is_wanted = view.is_on or monster is view.watched
+        is_shown = is_wanted or guard.is_away
+        if is_shown and isinstance(guard, Guard) and view.window.holds(square_at(*guard.home)):
+            colour = view.level.floor.colour_of(monster.faction)
+            yield Sign(guard.home, "□", colour=colour)
+            if is_wanted or monster.state is State.HUNTING or monster.why.cause == LEASH:
+                yield Sign(guard.home, radius=view.world.constants.guardLeash, colour=colour)
+
+
+def _noises(view: OverlayView) -> Iterator[Sign]:
+    """Yield a ring round one fighter of each pack."""
+    packs = set()
+    for monster in view.level.active:
+        is_shown = view.is_on and monster.target and view.window.holds(monster.square)
+        if is_shown and monster.pack not in packs:
+            packs.add(monster.pack)
+            yield Sign(monster.at, "∘", view.world.constants.noiseRange, _NOISE_COLOUR)
+
+
+_POST_KEY = LegendEntry("post", "□", help="the post of a guard, in the tint of its leash")
+_NOISE_KEY = LegendEntry("noiseRange", "∘", _NOISE_COLOUR, help="how far a fight is heard")
+_POSTS = Overlay("posts", "Posts and leashes", (_POST_KEY, LegendEntry("leash")), _posts, order=10)
+_NOISE = Overlay("noise", "Noise", (_NOISE_KEY,), _noises, needs_role=False, order=60)
+register_role(Guard, _POSTS, _NOISE, group=Guards, order=10)

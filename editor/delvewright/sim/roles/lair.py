@@ -1,20 +1,18 @@
 """A lair sleeps until it is disturbed, and goes home to sleep again (rules L)."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Sequence
 
 from delvewright.core.constants.table import Constant, Stage, register_constants
-from delvewright.dungeon.floor import LAIR, Room
+from delvewright.dungeon.build import Dungeon
+from delvewright.dungeon.floor import LAIR, Pack
 from delvewright.sim.clock import steps
-from delvewright.sim.roles.role import Homing
+from delvewright.sim.roles.homing import HomingRole
+from delvewright.sim.roles.registry import register_role
 from delvewright.sim.state.creature import Creature, Monster, State
-from delvewright.sim.state.reasons import Cause, Why
-
-if TYPE_CHECKING:
-    from delvewright.sim.state.world import World
-
-_WOKEN_BY_PARTY = Why(Cause.WOKEN_BY_PARTY)
+from delvewright.sim.state.level import Level
+from delvewright.sim.state.reasons import DOZES, Cause, Why
+from delvewright.sim.state.role import Role, RoleGroup, WorldView
+from delvewright.sim.state.signs import LegendEntry, Overlay, RoomTint
 
 # fmt: off
 register_constants(Stage.BEHAVIOUR, "lairs",
@@ -26,56 +24,97 @@ register_constants(Stage.BEHAVIOUR, "lairs",
 )
 # fmt: on
 
+SLEEPS = Cause("sleeps until the party enters, or a blow falls within {lairWakeRange}")
+SLEEPS_AGAIN = Cause("fell asleep again after {lairSleepAfter} s of quiet", "sleeps")
+WOKEN_BY_PARTY = Cause("woke: the party set foot in its room", "wakes!", "waking")
+WOKEN_BY_BLOW = Cause(
+    "woke: {0} attacked {1:.1f} m away, within {lairWakeRange}", "wakes!", "waking"
+)
+WOKEN_BY_HIT = Cause("woke: {0} hit it", "wakes!", "waking")
+AT_HOME = Cause("is at home, and sleeps again after {lairSleepAfter} s of quiet")
+SLEEPS_IN = Cause("sleeps again in {0:.1f} s ({lairSleepAfter})")
+FIGHT_TOO_FAR = Cause("{0} fights {1:.1f} m away, beyond {lairWakeRange}")
+NO_BLOW_YET = Cause("{0} is {1:.1f} m away, within {lairWakeRange}, but has not attacked there")
 
-class Lair(Homing):
-    name = LAIR
-    haunt = "lair"
+_TINT = "#3fd67a"
 
-    def __init__(self, monster: Monster, room: Room | None) -> None:
+
+class Lair(HomingRole):
+    name = home_name = LAIR
+    ignoring_party = Cause("{0} is {1:.1f} m away, but has not set foot in its room")
+
+    def __init__(self, monster: Monster) -> None:
         super().__init__(monster)
-        self.room = room
         self._quiet_since = 0
-        monster.state, monster.why = State.ASLEEP, Why(Cause.SLEEPS)
+        monster.state = State.ASLEEP
+        monster.why = Why(SLEEPS)
 
-    def feel_party(self, world: World) -> None:
-        """The party is in its room."""
-        self._disturb(world, _WOKEN_BY_PARTY)
+    def on_hit(self, world: WorldView, attacker: Creature) -> None:
+        self.disturb(world, Why(WOKEN_BY_HIT, (attacker.label,)))
 
-    def hear(self, world: World, attacker: Creature) -> None:
-        if (distance := self.monster.distance_to(attacker)) <= world.constants.lairWakeRange:
-            self._disturb(world, Why(Cause.WOKEN_BY_BLOW, (attacker.label, distance)))
-
-    def feel_hit(self, world: World, attacker: Creature) -> None:
-        self._disturb(world, Why(Cause.WOKEN_BY_HIT, (attacker.label,)))
-
-    def _disturb(self, world: World, why: Why) -> None:
+    def disturb(self, world: WorldView, why: Why) -> None:
         self._quiet_since = world.clock
-        if (monster := self.monster).state is State.ASLEEP:
-            world.enter(monster, State.IDLE, why)
-            monster.woke_step = world.clock  # It loses the step in which it wakes.
-            monster.rouse()
+        if self.monster.state is State.ASLEEP and self.is_held:
+            world.set_state(self.monster, State.IDLE, why)
+            self.monster.woke_step = world.clock  # It loses the step in which it wakes.
+            self.monster.activate()
 
-    def on_removed(self) -> None:
-        for lairs in self.monster.level.lairs.values():
-            lairs[:] = (lair for lair in lairs if lair is not self)
-
-    def timer(self, world: World) -> tuple[Cause, int] | None:
-        sleeps = self._quiet_since + steps(world.constants.lairSleepAfter)
-        return (Cause.SLEEPS_IN, sleeps) if self.monster.state is State.IDLE else None
-
-    def idle_step(self, world: World) -> bool:
+    def idle_step(self, world: WorldView) -> bool:
         monster = self.monster
         if self.walk_home(world):
             return False
-        if monster.state is not State.IDLE or monster.why.cause is Cause.DOZES:
-            monster.facing, self._quiet_since = self.home_facing, world.clock
-            world.enter(monster, State.IDLE, Why(Cause.AT_HOME))
-        # A step of quiet at least, or at 0 s it would wake and sleep without ever acting.
+        if monster.state is not State.IDLE or monster.why.cause == DOZES:
+            monster.facing = self.home_facing
+            self._quiet_since = world.clock
+            world.set_state(monster, State.IDLE, Why(AT_HOME))
+        # It needs a step of quiet at least, or at 0 s it would wake and sleep without ever acting.
         elif world.clock - self._quiet_since >= max(2, steps(world.constants.lairSleepAfter)):
-            world.enter(monster, State.ASLEEP, Why(Cause.SLEEPS_AGAIN))
+            world.set_state(monster, State.ASLEEP, Why(SLEEPS_AGAIN))
         return monster.state is State.ASLEEP
 
+    def timer(self, world: WorldView) -> tuple[Cause, int] | None:
+        sleeps = self._quiet_since + steps(world.constants.lairSleepAfter)
+        return (SLEEPS_IN, sleeps) if self.monster.state is State.IDLE else None
 
-SLEEPS = Cause.SLEEPS
-WOKEN_BY_PARTY = Cause.WOKEN_BY_PARTY
-WOKEN_BY_BLOW = Cause.WOKEN_BY_BLOW
+    def why_not(self, world: WorldView) -> Iterator[tuple[float, Why]]:
+        monster = self.monster
+        if monster.state is State.ASLEEP and (fighter := monster.level.nearest_fighter(monster)):
+            distance = monster.distance_to(fighter)
+            cause = FIGHT_TOO_FAR if distance > world.constants.lairWakeRange else NO_BLOW_YET
+            yield distance, Why(cause, (fighter.label, distance))
+
+
+class Lairs(RoleGroup):
+    """Wakes a level's lairs when the party enters their room, or a blow falls nearby."""
+
+    def __init__(self, role: type[Role], level: Level, dungeon: Dungeon) -> None:
+        super().__init__(role, level, dungeon)
+        self._by_room: dict[int | None, list[Lair]] = {}
+
+    def add_pack(self, pack: Pack, monsters: Sequence[Monster]) -> None:
+        if not (room := self.level.floor.room_at(pack.at)):
+            self.level.warn(pack, "sleeps in no room, so only blows can wake it")
+        for monster in monsters:
+            monster.role = Lair(monster)
+            self._by_room.setdefault(room.id if room else None, []).append(monster.role)
+
+    def sense_party(self, world: WorldView, party: Creature) -> None:
+        if room := self.level.floor.room_at(party.square):
+            for lair in self._by_room.get(room.id, ()):
+                lair.disturb(world, Why(WOKEN_BY_PARTY))
+
+    def on_attack(self, world: WorldView, attacker: Creature) -> None:
+        for lairs in self._by_room.values():
+            for lair in lairs:
+                distance = lair.monster.distance_to(attacker)
+                if distance <= world.constants.lairWakeRange:
+                    lair.disturb(world, Why(WOKEN_BY_BLOW, (attacker.label, distance)))
+
+
+def _rooms(level: Level) -> Iterator[RoomTint]:
+    return (RoomTint(pack.room, _TINT) for pack in level.floor.packs if pack.role == LAIR)
+
+
+_KEY = LegendEntry("lair room", colour=_TINT)
+_ROOMS = Overlay("lairs", "Lair rooms", (_KEY,), fixed_signs=_rooms, order=30)
+register_role(Lair, _ROOMS, group=Lairs, order=30)

@@ -1,29 +1,26 @@
-"""A patrol walks its route out and back in single file (rules P)."""
+"""A patrol walks its route out and back in single file (rules P).
 
-from __future__ import annotations
+Its members settle while they are on the route, and their `March` moves them.
+"""
 
 import math
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
 from delvewright.core.constants.table import Constant, Constants, Stage, register_constants
-from delvewright.core.space import Point, bearing
-from delvewright.dungeon.floor import PATROL
-from delvewright.dungeon.routes import Leg, Route
+from delvewright.core.space import RADIUS_OF_SIZE, Point, bearing, square_at
+from delvewright.dungeon.build import Dungeon
+from delvewright.dungeon.floor import PATROL, Pack
+from delvewright.dungeon.routes import Leg, Route, RoutePlanner
 from delvewright.sim.clock import steps
-from delvewright.sim.movement.walking import Trail, follow
-from delvewright.sim.roles.role import Homing
+from delvewright.sim.movement.walking import fitting_blocks, follow
+from delvewright.sim.roles.homing import HomingRole
+from delvewright.sim.roles.registry import register_role
 from delvewright.sim.state.creature import Monster, State
+from delvewright.sim.state.level import Level, PackRoute
 from delvewright.sim.state.reasons import Cause, Why
-
-if TYPE_CHECKING:
-    from delvewright.sim.state.world import World
-
-_AWAITS_TURN, _AWAITS_OTHERS = Why(Cause.AWAITS_TURN), Why(Cause.AWAITS_OTHERS)
-_WALKS_OUT, _WALKS_BACK, _RESTS = Why(Cause.WALKS_OUT), Why(Cause.WALKS_BACK), Why(Cause.RESTS)
-_NO_LEG = Leg(1, 0, 0, 0, 0, 0)
-_ON_ROUTE = 1e-6
-_Cruiser = tuple["Patrol", Monster, float, float, float, float, float, float]
-"""A walker, its stride along the route, and the leg that it is on."""
+from delvewright.sim.state.role import Role, RoleGroup, WorldView
+from delvewright.sim.state.signs import LegendEntry, Overlay
+from delvewright.sim.state.trail import Trail
 
 # fmt: off
 register_constants(Stage.BEHAVIOUR, "patrols",
@@ -41,201 +38,269 @@ register_constants(Stage.BEHAVIOUR, "patrols",
 )
 # fmt: on
 
+AWAITS_TURN = Cause("waits its turn to set out, {patrolStagger} s after the one before")
+WALKS_OUT = Cause("walks its route outward at {patrolPace} of its slowest member's pace")
+WALKS_BACK = Cause("walks its route back at {patrolPace} of its slowest member's pace")
+AWAITS_OTHERS = Cause("waits at the end of its route for the others, {patrolGap} m apart")
+RESTS = Cause("rests at the end of its route for {patrolRest} s")
+NO_ROUTE = Cause("stands: its patrol has nowhere to go")
+SETS_OUT_IN = Cause("sets out in {0:.1f} s ({patrolStagger})")
+TURNS_IN = Cause("turns round in {0:.1f} s ({patrolRest})")
+
+_NO_LEG = Leg(1, 0, 0, 0, 0, 0)  # It holds no distance, so the real leg is looked up.
+_ON_ROUTE = 1e-6
+
 
 class March:
-    """What the members of one patrol share. It walks those that are on the route."""
+    """What the members of one patrol share. It moves those that are on the route."""
 
-    def __init__(self, pack: int, route: Route, faction: str | None, constants: Constants) -> None:
-        self.pack, self.route, self.faction, self._constants = pack, route, faction, constants
+    def __init__(self, route: Route, constants: Constants) -> None:
+        self.route = route
+        self._constants = constants
         self.members: list[Patrol] = []
-        self.outward = True
-        self.rest_ends: int | None = None
         self.stride = 0.0
-        self.wakes_at = 0
-        """Until this step it has nothing to do."""
+        self.rest_ends: int | None = None
+        self.idle_until = 0  # Until this step it has nothing to do.
+        self._is_outward = True
         self._have_all_arrived = False
-        self._cruisers: list[_Cruiser] = []
-        self.cruise_ends = 0
-        """Until this step its walkers only go straight on."""
+        self._cruisers: list[Patrol] = []
+        self._cruise_ends = 0  # Until this step its walkers only go straight on.
 
-    def stir(self) -> None:
-        self.wakes_at = self.cruise_ends = 0
+    def interrupt(self) -> None:
+        self.idle_until = self._cruise_ends = 0
 
-    def take_stock(self) -> None:
-        """The file turns on the spot, so the last one out leads the way back."""
-        gap, last = self._constants.patrolGap, len(self.members) - 1
-        slowest = min((m.monster.stride for m in self.members if m.is_serving), default=0.0)
-        self.stride = slowest * self._constants.patrolPace
-        self.stir()
-        for member in self.members:
-            far = max(0.0, self.route.length - member.rank * gap)
-            member.stop = far if self.outward else min(far, (last - member.rank) * gap)
+    def plan_walk(self) -> None:
+        """Set the pace and each member's stop. The last one out leads the way back."""
+        gap = self._constants.patrolGap
+        strides = (member.monster.stride for member in self.members if not member.is_removed)
+        self.stride = min(strides, default=0.0) * self._constants.patrolPace
+        self.interrupt()
+        for rank, member in enumerate(self.members):
+            far = max(0.0, self.route.length - rank * gap)
+            near = min(far, (len(self.members) - 1 - rank) * gap)
+            member.stop = far if self._is_outward else near
             member.leg = _NO_LEG
 
-    def advance(self, world: World) -> None:
-        if world.clock < self.cruise_ends:
-            for member, monster, stride, start, x, y, across, down in self._cruisers:
-                member.place = place = member.place + stride  # type: ignore[operator]
-                monster.at = monster.next_at = (
-                    x + across * (place - start),
-                    y + down * (place - start),
-                )
+    def advance(self, world: WorldView) -> None:
+        # Without cruising, a step of 300 monsters takes 23% more instructions.
+        if world.clock < self._cruise_ends:
+            for member in self._cruisers:
+                member.move_to(member.distance + member.velocity)
             return
-        self._keep_time(world)
-        self._walk(world)
-        self._plan_cruise(world)
-
-    def _plan_cruise(self, world: World) -> None:
-        self._cruisers, room = [], math.inf
-        for member in (each for each in self.members if not each.away):
-            place, (start, end, *line) = member.place, member.leg
-            if place is None or member.is_frozen or member.monster in member.monster.level.active:
-                return
-            if place != member.stop:
-                stride = math.copysign(self.stride, member.stop - place)
-                room = min(
-                    room, abs(member.stop - place), end - place if stride > 0 else place - start
-                )
-                self._cruisers.append((member, member.monster, stride, start, *line))  # type: ignore[arg-type]
-            elif member.monster.state is not State.RESTING:
-                return
-        if self._cruisers and self.stride and self.rest_ends is None:
-            self.cruise_ends = world.clock + int(room / self.stride) - 1
-
-    def _keep_time(self, world: World) -> None:
         if self.rest_ends is None and self._have_all_arrived:
             self.rest_ends = world.clock + steps(self._constants.patrolRest)
         if self.rest_ends is not None and world.clock >= self.rest_ends:
-            self.outward, self.rest_ends = not self.outward, None
-            self.take_stock()
+            self._is_outward = not self._is_outward
+            self.rest_ends = None
+            self.plan_walk()
+        self._walk(world)
+        self._plan_cruise(world)
 
-    def _walk(self, world: World) -> None:
-        stride, walks = self.stride, _WALKS_OUT if self.outward else _WALKS_BACK
-        arrived = underway = False
+    def _walk(self, world: WorldView) -> None:
+        is_anyone_on_route = is_anyone_coming = False
         for member in self.members:
-            monster, place, stop = member.monster, member.place, member.stop
-            if member.away:
+            if member.is_away:
                 continue
-            if place is None or monster.next_at is not monster.at or member.is_frozen:
-                underway = True
-            elif place == stop:
-                arrived, why = True, _RESTS if self.rest_ends else _AWAITS_OTHERS
-                if monster.why.cause is not why.cause:
-                    world.enter(monster, State.RESTING, why)
+            if world.clock <= member.joined_step or member.is_frozen:
+                is_anyone_coming = True
+                continue
+            is_anyone_on_route = True
+            if member.distance == member.stop:
+                state = State.RESTING
+                cause = RESTS if self.rest_ends else AWAITS_OTHERS
             else:
-                if place < stop:
-                    place = place + stride if place + stride < stop else stop
-                else:
-                    place = place - stride if place - stride > stop else stop
-                start, end, x, y, across, down = member.leg
-                if not start <= place <= end:
-                    start, end, x, y, across, down = member.leg = self.route.leg_at(place)
-                    sense = 1 if member.place is None or member.place < stop else -1
-                    monster.facing = bearing(sense * across, sense * down)
-                member.place, along = place, place - start
-                monster.at = monster.next_at = x + across * along, y + down * along
-                if monster.why.cause is not walks.cause:
-                    world.enter(monster, State.PATROLLING, walks)
-                arrived, underway = True, underway or place != stop or self.rest_ends is not None
-        self._have_all_arrived = arrived and not underway
-        if self.rest_ends is not None and not underway:
-            self.wakes_at = self.rest_ends
+                member.walk(self.stride)
+                is_anyone_coming |= member.distance != member.stop or self.rest_ends is not None
+                state = State.PATROLLING
+                cause = WALKS_OUT if self._is_outward else WALKS_BACK
+            if member.monster.why.cause != cause:
+                world.set_state(member.monster, state, Why(cause))
+        self._have_all_arrived = is_anyone_on_route and not is_anyone_coming
+        if self.rest_ends is not None and not is_anyone_coming:
+            self.idle_until = self.rest_ends
+
+    def _plan_cruise(self, world: WorldView) -> None:
+        """Find how long every walker can go straight on, with nothing to decide."""
+        self._cruisers = []
+        metres = math.inf
+        for member in self.members:
+            monster = member.monster
+            if member.is_away:
+                continue
+            if member.is_frozen or monster in monster.level.active:
+                return
+            if member.distance != member.stop:
+                member.velocity = math.copysign(self.stride, member.stop - member.distance)
+                leg = member.leg
+                ahead = (
+                    leg.end - member.distance
+                    if member.velocity > 0
+                    else member.distance - leg.start
+                )
+                metres = min(metres, abs(member.stop - member.distance), ahead)
+                self._cruisers.append(member)
+            elif monster.state is not State.RESTING:
+                return
+        if self._cruisers and self.stride and self.rest_ends is None:
+            self._cruise_ends = world.clock + int(metres / self.stride) - 1
 
 
-class Patrol(Homing):
+class Patrol(HomingRole):
     name = PATROL
-    haunt = "route"
+    home_name = "route"
 
     def __init__(self, monster: Monster, march: March, trail: Trail) -> None:
-        """`trail` leads from the start of the route to where the monster stands."""
+        """Join a march. `trail` leads from the start of the route to where the monster stands."""
         super().__init__(monster)
-        self.march, self.rank = march, len(march.members)
+        self.march = march
+        self._rank = len(march.members)
         march.members.append(self)
-        self.place: float | None = None
-        """How far along the route it is, once it has joined."""
-        self.stop, self.leg, self.is_serving = 0.0, _NO_LEG, True
-        self._to_start = trail.way_back(monster, lambda _: march.route.points[0])
+        self.joined_step = math.inf  # The march moves it after this step.
+        self.distance = self.stop = self.velocity = 0.0  # Metres along the route, and in a step.
+        self.leg = _NO_LEG
+        self.is_frozen = self.is_removed = False
+        start = march.route.points[0]
+        self._to_start = trail.way_back(monster.at, monster.ground, monster.radius, lambda _: start)
         monster.trail = trail
-        monster.state, monster.why = State.PATROLLING, _AWAITS_TURN if self.rank else _WALKS_OUT
+        monster.state = State.PATROLLING
+        monster.why = Why(AWAITS_TURN if self._rank else WALKS_OUT)
+
+    @staticmethod
+    def top_pace(constants: Constants) -> float:
+        return float(constants.patrolPace)
+
+    def walk(self, stride: float) -> None:
+        """Take a step along the route toward its stop, and turn at a corner."""
+        sign = 1 if self.distance < self.stop else -1
+        distance = (min if sign > 0 else max)(self.distance + sign * stride, self.stop)
+        if not self.leg.start <= distance <= self.leg.end:
+            self.leg = self.march.route.leg_at(distance)
+            self.monster.facing = bearing(sign * self.leg.across, sign * self.leg.down)
+        self.move_to(distance)
+
+    def move_to(self, distance: float) -> None:
+        self.distance = distance
+        leg = self.leg
+        along = distance - leg.start
+        self.monster.at = self.monster.next_at = (
+            leg.x + leg.across * along,
+            leg.y + leg.down * along,
+        )
 
     def _nearest_on_route(self, point: Point) -> Point:
         return self.march.route.point_at(self.march.route.nearest(point))
 
-    def idle_step(self, world: World) -> bool:
+    def _sets_out_after(self, world: WorldView) -> int:
+        return steps(self._rank * world.constants.patrolStagger)
+
+    def _join_at(self, point: Point) -> None:
+        self.distance = self.march.route.nearest(point)
+        self.leg = _NO_LEG
+        self.joined_step = 0
+
+    def idle_step(self, world: WorldView) -> bool:
         self.is_frozen = False
-        self.march.stir()
-        if self.away:
+        self.march.interrupt()
+        if self.is_away:
             if self.walk_back(world, self._nearest_on_route):
                 return False
-            self.place, self.leg = self.march.route.nearest(self.monster.at), _NO_LEG
-        if self.place is None:
-            self._set_out(world)
-        return self.place is not None
+            self._join_at(self.monster.at)
+        if self.joined_step > world.clock:
+            is_its_turn = world.clock > self._sets_out_after(world)
+            if is_its_turn and follow(self.monster, self._to_start, self.march.stride):
+                self.joined_step = world.clock
+                self.monster.trail = None
+            cause = WALKS_OUT if is_its_turn else AWAITS_TURN
+            world.set_state(self.monster, State.PATROLLING, Why(cause))
+        return self.joined_step <= world.clock
 
-    def _set_out(self, world: World) -> None:
-        monster = self.monster
-        if world.clock <= steps(self.rank * world.constants.patrolStagger):
-            world.enter(monster, State.PATROLLING, _AWAITS_TURN)
-            return
-        if follow(monster, self._to_start, self.march.stride):
-            self.place, monster.trail = 0.0, None
-        world.enter(monster, State.PATROLLING, _WALKS_OUT)
+    def on_chase(self) -> None:
+        if not self.is_away:
+            self.march.interrupt()
+        self.is_frozen = False
+        super().on_chase()
 
-    def leave(self) -> None:
-        if not self.away:
-            self.march.stir()
-        super().leave()
-
-    def freeze(self) -> None:
-        super().freeze()
-        self.march.stir()
+    def on_doze(self) -> None:
+        self.is_frozen = True
+        self.march.interrupt()
 
     def on_removed(self) -> None:
-        self.away, self.is_serving = True, False
-        self.march.take_stock()
+        self.is_away = self.is_removed = True
+        self.march.plan_walk()
 
-    def resume(self, world: World) -> None:
+    def on_scene_loaded(self, world: WorldView) -> None:
         monster = self.monster
-        if (
-            world.clock <= steps(self.rank * world.constants.patrolStagger)
-            and monster.at == self.home
-        ):
+        if world.clock <= self._sets_out_after(world) and monster.at == self.home:
             return
         if math.dist(nearest := self._nearest_on_route(monster.at), monster.at) < _ON_ROUTE:
-            self.place, monster.trail, monster.why = (
-                self.march.route.nearest(nearest),
-                None,
-                _WALKS_OUT,
-            )
+            self._join_at(nearest)
+            monster.trail = None
+            monster.why = Why(WALKS_OUT)
         else:
             self.lay_trail_from(self.march.route.points[0])
 
-    def timer(self, world: World) -> tuple[Cause, int] | None:
-        if (cause := self.monster.why.cause) is Cause.AWAITS_TURN:
-            return Cause.SETS_OUT_IN, steps(self.rank * world.constants.patrolStagger)
+    def timer(self, world: WorldView) -> tuple[Cause, int] | None:
+        if (cause := self.monster.why.cause) == AWAITS_TURN:
+            return SETS_OUT_IN, self._sets_out_after(world)
         rest_ends = self.march.rest_ends
-        return (Cause.TURNS_IN, rest_ends) if cause is Cause.RESTS and rest_ends else None
+        return (TURNS_IN, rest_ends) if cause == RESTS and rest_ends else None
 
 
-class StrandedPatrol(Homing):
-    """One with nowhere to go stands where it was placed."""
+class StrandedPatrol(HomingRole):
+    """A patrol with nowhere to go, which stands where it was placed."""
 
     name = PATROL
 
     def __init__(self, monster: Monster) -> None:
         super().__init__(monster)
-        monster.why = Why(Cause.NO_ROUTE)
+        monster.why = Why(NO_ROUTE)
 
-    def idle_step(self, world: World) -> bool:
+    def idle_step(self, world: WorldView) -> bool:
         if self.walk_home(world):
             return False
         self.monster.facing = self.home_facing
-        world.enter(self.monster, State.IDLE, Why(Cause.NO_ROUTE))
+        world.set_state(self.monster, State.IDLE, Why(NO_ROUTE))
         return True
 
 
-AWAITS_TURN = Cause.AWAITS_TURN
-AWAITS_OTHERS = Cause.AWAITS_OTHERS
-RESTS = Cause.RESTS
-WALKS_BACK = Cause.WALKS_BACK
-WALKS_OUT = Cause.WALKS_OUT
+class Patrols(RoleGroup):
+    """Plans the routes of a level's patrols, and advances their marches."""
+
+    def __init__(self, role: type[Role], level: Level, dungeon: Dungeon) -> None:
+        super().__init__(role, level, dungeon)
+        self._constants = dungeon.constants
+        self._planner = RoutePlanner(level.floor, dungeon.constants.routeLimit, dungeon.sheet.path)
+        self._blocks = {size: fitting_blocks(level.open, size) for size in RADIUS_OF_SIZE}
+        self._marches: list[March] = []
+
+    def add_pack(self, pack: Pack, monsters: Sequence[Monster]) -> None:
+        route, warning = self._planner.plan(pack, max(monster.species.size for monster in monsters))
+        if route and not all(monster.stride for monster in monsters):
+            warning = "has a member of pace 0, so it stands while that one lives"
+        if warning:
+            self.level.warn(pack, warning)
+        if route is None:
+            for monster in monsters:
+                monster.role = StrandedPatrol(monster)
+            return
+        self.level.routes.append(PackRoute(pack, route))
+        self._marches.append(march := March(route, self._constants))
+        for monster in monsters:
+            size = monster.species.size
+            start = square_at(*route.points[0], size)
+            if walk := self._blocks[size].path(start, square_at(*monster.at, size).__eq__):
+                monster.role = Patrol(monster, march, Trail(route.points[0], size, walk))
+            else:
+                monster.role = StrandedPatrol(monster)
+                self.level.warn(pack, f"leaves {monster.id} behind: it does not fit the way there")
+        march.plan_walk()
+
+    def after_decisions(self, world: WorldView) -> None:
+        for march in self._marches:
+            if march.idle_until <= world.clock:
+                march.advance(world)
+
+
+_KEY = LegendEntry("route", "•", help="a patrol's route")
+_ROUTES = Overlay("routes", "Routes", (_KEY,), fixed_signs=lambda level: level.routes, order=20)
+register_role(Patrol, _ROUTES, group=Patrols, walks_route=True, order=20)

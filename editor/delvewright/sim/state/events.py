@@ -1,10 +1,10 @@
-"""What happened, in order: the source of the log."""
+"""Describes what happens in play. The log and the map's effects are made from events."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from delvewright.sim.state.reasons import Cause
+from delvewright.sim.state.reasons import Cause, Why
 
 
 class EventKind(StrEnum):
@@ -35,7 +35,9 @@ class Event:
     text: str
     details: Mapping[str, object] = field(default_factory=dict)
     cause: Cause | None = None
-    """Of a change of state."""
+    """The cause of a change of state."""
+    reason: Why | None = None
+    """The whole reason for a change of state, as the text gives it."""
 
     @property
     def damage(self) -> int:

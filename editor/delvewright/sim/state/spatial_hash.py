@@ -1,4 +1,4 @@
-"""Monsters in buckets, so that who is near a place is found without asking them all."""
+"""Sorts monsters into buckets, to find those near a point without asking them all."""
 
 from collections.abc import Iterable
 
@@ -10,25 +10,19 @@ _AROUND = tuple(across + down * _ROW for down in (-1, 0, 1) for across in (-1, 0
 
 
 class SpatialHash:
-    __slots__ = ("_side", "buckets")
-
     def __init__(self, monsters: Iterable[Monster], reach: float) -> None:
-        side = self._side = max(reach, SQUARE_METRES) + 1e-6
+        self._side = max(reach, SQUARE_METRES) + 1e-6
         self.buckets: dict[int, list[Monster]] = {}
         for monster in monsters:
-            x, y = monster.at
-            self.buckets.setdefault(int(x / side) + int(y / side) * _ROW, []).append(monster)
+            self.buckets.setdefault(self.bucket_of(monster.at), []).append(monster)
 
     def bucket_of(self, point: Point) -> int:
         return int(point[0] / self._side) + int(point[1] / self._side) * _ROW
 
     def around(self, bucket: int) -> list[Monster]:
-        """All within reach of any point of that bucket, and some that are not."""
-        buckets = self.buckets
-        return [
-            each for step in _AROUND if bucket + step in buckets for each in buckets[bucket + step]
-        ]
+        """Return all who are within reach of any point of a bucket, and some who are not."""
+        return [monster for offset in _AROUND for monster in self.buckets.get(bucket + offset, ())]
 
     def neighbourhood(self) -> set[int]:
-        """The buckets that have anyone around them."""
-        return {bucket + step for bucket in self.buckets for step in _AROUND}
+        """Return the buckets that have anyone around them."""
+        return {bucket + offset for bucket in self.buckets for offset in _AROUND}

@@ -1,74 +1,81 @@
-"""The key to the map."""
+"""Writes the key to the map: a line under it, and a section of the help."""
 
 from collections.abc import Collection
 
+from delvewright.dungeon.roles import ROLES
 from delvewright.sim.state.level import Level
-from delvewright.ui.map.overlays import LAIR_TINT, NOISE, SIGHT_TINT
-from delvewright.ui.map.terrain import faction_colour
+from delvewright.sim.state.signs import LegendEntry
+from delvewright.ui.map.overlays import all_overlays
+from delvewright.ui.map.tokens import letter_for_side
 from delvewright.ui.theme import colours
 from delvewright.ui.theme.colours import blend
 from delvewright.ui.widgets.captions import Pieces
 
-MAP_KEY = (
-    ("G P L", "A guard, a patrol, a lair, of the orange faction"),
-    ("M F S", "A monster with no role, a flyer, a simple mind"),
-    ("g p l Ġ Ṗ Ŀ", "The same in the blue faction, and in none"),
-    ("G→ Lz G▃", "Its facing; asleep; its health. Reversed, it hunts or feuds"),
-    ("@ ◎ & x$", "The party, and where it is bound; a raised ally; a body with its loot"),
-    ("• □", "A patrol's route; the post of a guard, in the tint of its leash"),
-    ("∘ ╌", "How far a fight is heard; who goes for whom"),
-    (":: ++ ==", "An arch; a shut door; a locked door"),
-    ("__ ~~ ▒▒", "A ledge; deep water; diggable wall"),
-    ("$ ^ k < >", "Treasure, a trap, a key, stairs up and down. A vault is violet"),
-)
-
-
-def map_key() -> list[tuple[str, str]]:
-    return list(MAP_KEY)
-
-
-def _swatch(tint: str) -> tuple[str, str]:
-    return "██", blend(colours.ROOM, tint, 0.4)
-
-
-_LEASH = _swatch(colours.FACTIONS[0])
-_OF_OVERLAY = {
-    "posts": [(("□", "bold"), "post"), (_LEASH, "leash")],
-    "routes": [(("•", "bold"), "route")],
-    "lairs": [(_swatch(LAIR_TINT), "lair room")],
-    "territory": [(_swatch(colours.FACTIONS[0]), ""), (_swatch(colours.FACTIONS[1]), "territory")],
-    "sight": [(_swatch(SIGHT_TINT), "notice"), (_swatch(colours.DANGER), "feudSight")],
-    "noise": [(("∘", NOISE), "noiseRange")],
-    "targets": [(("╌", "bold"), "target")],
-}
-_OF_ROLE = {"guard": "G", "patrol": "P", "lair": "L"}
 _ALWAYS = {"@": "party", "→": "facing", "z": "asleep", "▃": "health", "x$": "body, loot"}
 
 
+def map_key() -> list[tuple[str, str]]:
+    """Return the rows of the help, each as some signs and their meaning."""
+
+    def letters(side: int | None) -> str:
+        return " ".join(letter_for_side(role.letter, side) for role in ROLES.values())
+
+    def row(entries: list[LegendEntry]) -> tuple[str, str]:
+        meanings = "; ".join(entry.help for entry in entries if entry.help)
+        glyphs = " ".join(entry.glyph for entry in entries if entry.help)
+        return glyphs, meanings[0].upper() + meanings[1:]
+
+    of_roles: list[LegendEntry] = []
+    of_anyone: list[LegendEntry] = []
+    for overlay, role in all_overlays():
+        (of_roles if role and overlay.needs_role else of_anyone).extend(overlay.legend)
+    roles = ", ".join(f"{'an' if name[0] in 'aeiou' else 'a'} {name}" for name in ROLES)
+    return [
+        (letters(0), f"{roles.capitalize()}, of the orange faction"),
+        ("M F S", "A monster with no role, a flyer, a simple mind"),
+        (f"{letters(1)} {letters(None)}", "The same in the blue faction, and in none"),
+        ("G→ Lz G▃", "Its facing; asleep; its health. Reversed, it hunts or feuds"),
+        ("@ ◎ & x$", "The party, and where it is bound; a raised ally; a body with its loot"),
+        row(of_roles[::-1]),
+        row(of_anyone),
+        (":: ++ ==", "An arch; a shut door; a locked door"),
+        ("__ ~~ ▒▒", "A ledge; deep water; diggable wall"),
+        ("$ ^ k < >", "Treasure, a trap, a key, stairs up and down. A vault is violet"),
+    ]
+
+
 def key_line(level: Level, overlays: Collection[str], width: int) -> Pieces:
-    """The living of each faction, and as many signs as fit."""
-    floor, pieces = level.floor, []
+    """Return the count of each faction's living, and as many signs as fit the width."""
+    floor = level.floor
+    pieces = []
     for faction in floor.factions:
         name = faction.lower() if floor.side_of(faction) == 1 else faction.upper()
         living = sum(monster.faction == faction for monster in level.living)
-        pieces.append((f"{living} {name}  ", f"bold {faction_colour(floor, faction)}"))
-    roles = {pack.role for pack in floor.packs}
-    absent = {"posts": "guard", "routes": "patrol", "lairs": "lair"}
-    of_roles = [((sign, "bold"), role) for role, sign in _OF_ROLE.items() if role in roles]
-    of_overlays = [
-        entry
-        for name in reversed(list(overlays))
-        if name not in absent or absent[name] in roles
-        for entry in _OF_OVERLAY[name]
-    ]
-    others = [((sign, "bold"), meaning) for sign, meaning in _ALWAYS.items()]
-    is_tight = len(of_overlays) > 3
-    for sign, meaning in (
-        [*of_overlays, *of_roles, *others] if is_tight else [*of_roles, *of_overlays, *others]
-    ):
-        if sum(len(text) for text, _ in pieces) + len(sign[0]) + len(meaning) + 1 > width:
+        pieces.append((f"{living} {name}  ", f"bold {floor.colour_of(faction)}"))
+    present = {pack.role for pack in floor.packs}
+    roles = [LegendEntry(name, ROLES[name].letter.upper()) for name in ROLES if name in present]
+    legends = {}
+    for overlay, role in all_overlays():
+        if role is None or role in present or not overlay.needs_role:
+            legends[overlay.name] = [_coloured(entry, level, role) for entry in overlay.legend]
+    signs = [entry for name in reversed(list(overlays)) for entry in legends.get(name, ())]
+    entries = [*signs, *roles] if len(signs) > 3 else [*roles, *signs]
+    for entry in (*entries, *(LegendEntry(meaning, glyph) for glyph, meaning in _ALWAYS.items())):
+        sign = entry.glyph, entry.colour or "bold"
+        if not entry.glyph:
+            sign = "██", blend(colours.ROOM, entry.colour or colours.FACTIONS[0], 0.4)
+        if sum(len(text) for text, _ in pieces) + len(sign[0]) + len(entry.meaning) + 1 > width:
             break
-        if sign is _LEASH and level.guards:
-            sign = _swatch(faction_colour(floor, level.guards[0].monster.faction))
-        pieces += (sign, (f" {meaning}  " if meaning else "", colours.MUTED))
+        pieces += (sign, (f" {entry.meaning}  " if entry.meaning else "", colours.MUTED))
     return list(pieces)
+
+
+def _coloured(entry: LegendEntry, level: Level, role: str | None) -> LegendEntry:
+    """Give a swatch that has no colour that of the role's first monster."""
+    if entry.glyph or entry.colour or role not in level.groups:
+        return entry
+    return entry._replace(colour=level.floor.colour_of(level.groups[role].monsters[0].faction))
+
+
+# TEMPORARY from here
+MAP_KEY = map_key()

@@ -1,59 +1,72 @@
-"""What can be laid over the floor: where monsters belong, and what they sense."""
+"""Draws the overlays: those that the roles describe, and territory, sight and targets."""
 
 import math
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 from itertools import pairwise
 
 from delvewright.core.geometry import Rect, Square, line
 from delvewright.core.grid import Mask
 from delvewright.core.space import SQUARE_METRES, Point, centre, is_clear, square_at
-from delvewright.dungeon.floor import LAIR
-from delvewright.sim.ai.chase import notice_of
-from delvewright.sim.roles.guard import Guard
+from delvewright.dungeon.roles import overlay_names
+from delvewright.sim.ai.chase import notice_range
+from delvewright.sim.roles.registry import ROLE_ENTRIES
 from delvewright.sim.state.creature import Creature, Monster, State
 from delvewright.sim.state.level import Level
-from delvewright.sim.state.reasons import Cause
+from delvewright.sim.state.signs import LegendEntry, Overlay, OverlayView, RoomTint
 from delvewright.sim.state.world import World
 from delvewright.ui.map.marks import Marks
-from delvewright.ui.map.terrain import TerrainLayer, faction_colour
+from delvewright.ui.map.terrain import TerrainLayer
 from delvewright.ui.map.tokens import colour_of
 from delvewright.ui.theme import colours
 
-LABELS = {
-    "posts": "Posts and leashes",
-    "routes": "Routes",
-    "lairs": "Lair rooms",
-    "territory": "Territory",
-    "sight": "Sight of the one watched",
-    "noise": "Noise",
-    "targets": "Targets",
-}
-LAIR_TINT, SIGHT_TINT, NOISE = "#3fd67a", "#ffffff", "#e8e08a"
-_WIDEST = 30
-"""Squares. A longer radius would tint the whole view, and say nothing."""
+_SIGHT_TINT = "#ffffff"
+_WIDEST = 30  # Squares. A longer radius would tint the whole view, and say nothing.
+
+
+def _territory(level: Level) -> Iterator[RoomTint]:
+    floor = level.floor
+    owners = [(pack.room, pack.faction) for pack in floor.packs]
+    owners += [(room.id, room.faction) for room in floor.rooms]
+    return (RoomTint(room, floor.colour_of(faction)) for room, faction in owners if faction)
+
+
+def all_overlays() -> list[tuple[Overlay, str | None]]:
+    """Return every overlay in the order of the menu, each with the name of its role."""
+    first, second = colours.FACTIONS
+    sides = LegendEntry("", colour=first), LegendEntry("territory", colour=second)
+    sight = LegendEntry("notice", colour=_SIGHT_TINT), LegendEntry("feudSight", "", colours.DANGER)
+    overlays: list[tuple[Overlay, str | None]] = [
+        (Overlay("territory", "Territory", sides, fixed_signs=_territory), None),
+        (Overlay("sight", "Sight of the one watched", sight), None),
+        (
+            Overlay("targets", "Targets", (LegendEntry("target", "╌", help="who goes for whom"),)),
+            None,
+        ),
+        *((overlay, role) for role, entry in ROLE_ENTRIES.items() for overlay in entry.overlays),
+    ]
+    names = overlay_names()
+    return sorted(overlays, key=lambda pair: names.index(pair[0].name))
 
 
 def overlay_labels() -> dict[str, str]:
-    return LABELS
+    return {overlay.name: overlay.label for overlay, _ in all_overlays()}
 
 
 def terrain_of(level: Level, shown: Collection[str]) -> TerrainLayer:
-    """With the overlays that never move."""
+    """Return a level's terrain, with the signs that never move."""
     floor = level.floor
     routes: dict[Square, str] = {}
-    for march in level.marches if "routes" in shown else ():
-        for leg in pairwise(square_at(*point) for point in march.route.points):
-            routes |= dict.fromkeys(line(*leg), faction_colour(floor, march.faction))
     tints: dict[int | None, str] = {}
-    if "territory" in shown:
-        tints = {
-            pack.room: faction_colour(floor, pack.faction) for pack in floor.packs if pack.faction
-        }
-        tints |= {
-            room.id: faction_colour(floor, room.faction) for room in floor.rooms if room.faction
-        }
-    if "lairs" in shown:
-        tints |= {pack.room: LAIR_TINT for pack in floor.packs if pack.role == LAIR}
+    overlays = [pair for pair in all_overlays() if pair[0].name in shown]
+    # A role's tints are laid last, over the territory.
+    for overlay, _ in sorted(overlays, key=lambda pair: pair[1] is not None):
+        for sign in overlay.fixed_signs(level):
+            if isinstance(sign, RoomTint):
+                tints[sign.room] = sign.colour
+                continue
+            for leg in pairwise(square_at(*point) for point in sign.route.points):
+                routes |= dict.fromkeys(line(*leg), floor.colour_of(sign.pack.faction))
 
     def tint_of(square: Square) -> str | None:
         return tints.get(room.id) if (room := floor.room_at(square)) else None
@@ -62,10 +75,10 @@ def terrain_of(level: Level, shown: Collection[str]) -> TerrainLayer:
 
 
 class Overlays:
-    """Those that follow the moment."""
+    """Draws the signs that follow the moment."""
 
     def __init__(self) -> None:
-        self._fields: dict[tuple[Point, float, Mask | None], list[Square]] = {}
+        self._squares_within = lru_cache(maxsize=512)(_squares_within)
 
     def draw(
         self,
@@ -76,64 +89,54 @@ class Overlays:
         shown: Collection[str],
         subject: Creature | None,
     ) -> None:
-        guards = [
-            guard
-            for guard in level.guards
-            if guard.monster.alive
-            and guard.monster.role is guard
-            and window.holds(square_at(*guard.home))
-            if "posts" in shown or guard.away or guard.monster is subject
-        ]
-        tints: dict[Square, str] = {}
-        for guard in guards:
-            if "posts" in shown or guard.monster is subject or _strains(guard):
-                leash = self._field(guard.home, world.constants.guardLeash, level.open)
-                tints |= dict.fromkeys(leash, colour_of(guard.monster))
-        if "sight" in shown and isinstance(subject, Monster) and subject.state is not State.ASLEEP:
-            at, walls = centre(subject.square), None if subject.is_simple else level.clear
-            tints |= dict.fromkeys(self._field(at, notice_of(world, subject), walls), SIGHT_TINT)
-            if subject.faction and level.hostile:
-                rivals = self._field(at, world.constants.feudSight, level.clear)
-                tints |= dict.fromkeys(rivals, colours.DANGER)
-        marks.wash({square: tint for square, tint in tints.items() if level.clear.is_open(square)})
-        fighters = [each for each in level.active if each.target and window.holds(each.square)]
-        for source in (
-            dict.fromkeys(each.id.partition(".")[0] for each in fighters)
-            if "noise" in shown
-            else ()
-        ):
-            noisy = next(each for each in fighters if each.id.startswith(f"{source}."))
-            marks.trace(_ring(noisy.at, world.constants.noiseRange), "∘", NOISE)
-        for guard in guards:
-            marks.put(square_at(*guard.home), "□ ", colour_of(guard.monster), bold=True)
-        for monster in fighters:
-            is_wanted = "targets" in shown or (monster is subject and marks.zoom.rows > 1)
-            if is_wanted and monster.target and monster.target.level is level:
-                marks.link(monster.at, monster.target.at, colour_of(monster))
-
-    def _field(self, middle: Point, radius: float, walls: Mask | None) -> list[Square]:
-        """The squares within that radius that no wall hides."""
-        if (key := (middle, radius, walls)) not in self._fields:
-            if len(self._fields) > 512:
-                self._fields.clear()
-            reach = math.ceil(radius / SQUARE_METRES)
-            around = (
-                Rect(*square_at(*middle), 1, 1).grown(reach).squares() if reach <= _WIDEST else ()
+        signs = [
+            sign
+            for entry in ROLE_ENTRIES.values()
+            for overlay in entry.overlays
+            for sign in overlay.signs(
+                OverlayView(world, level, window, overlay.name in shown, subject)
             )
-            self._fields[key] = [
-                square
-                for square in around
-                if math.dist(centre(square), middle) <= radius
-                and (walls is None or is_clear(walls, middle, centre(square)))
-            ]
-        return self._fields[key]
+        ]
+        areas: list[tuple[Point, float, Mask | None, str]]
+        areas = [(at, size or 0, level.open, tint) for at, glyph, size, tint in signs if not glyph]
+        if "sight" in shown and isinstance(subject, Monster) and subject.state is not State.ASLEEP:
+            at = centre(subject.square)
+            walls = None if subject.is_simple else level.clear
+            areas.append((at, notice_range(world, subject), walls, _SIGHT_TINT))
+            if subject.faction and level.hostile:
+                areas.append((at, world.constants.feudSight, level.clear, colours.DANGER))
+        tints = {square: tint for *area, tint in areas for square in self._squares_within(*area)}
+        marks.wash({square: tint for square, tint in tints.items() if level.clear.is_open(square)})
+        for sign in signs:
+            if sign.glyph and sign.radius is not None:
+                marks.trace(_ring(sign.at, sign.radius), sign.glyph, sign.colour)
+        for sign in signs:
+            if sign.radius is None:
+                marks.put(square_at(*sign.at), sign.glyph.ljust(2), sign.colour, bold=True)
+        for monster in level.active:
+            is_wanted = "targets" in shown or (monster is subject and marks.zoom.rows > 1)
+            target = monster.target
+            if is_wanted and target and target.level is level and window.holds(monster.square):
+                marks.link(monster.at, target.at, colour_of(monster))
 
 
-def _strains(guard: Guard) -> bool:
-    return guard.monster.state is State.HUNTING or guard.monster.why.cause is Cause.LEASH
+def _squares_within(middle: Point, radius: float, walls: Mask | None) -> list[Square]:
+    """Return the squares within a radius that no wall hides."""
+    if (reach := math.ceil(radius / SQUARE_METRES)) > _WIDEST:
+        return []
+    return [
+        square
+        for square in Rect(*square_at(*middle), 1, 1).grown(reach).squares()
+        if math.dist(centre(square), middle) <= radius
+        and (walls is None or is_clear(walls, middle, centre(square)))
+    ]
 
 
 def _ring(middle: Point, radius: float) -> Iterator[Point]:
     count = round(radius * 3) if radius <= _WIDEST * SQUARE_METRES else 0
     for angle in (math.tau * number / count for number in range(count)):
         yield middle[0] + radius * math.cos(angle), middle[1] + radius * math.sin(angle)
+
+
+# TEMPORARY from here
+LABELS = overlay_labels()

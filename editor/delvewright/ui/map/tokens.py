@@ -1,72 +1,80 @@
-"""Creatures and bodies, as marks laid over the terrain."""
+"""Draws creatures and bodies as marks over the terrain."""
 
 import math
+import unicodedata
 from collections.abc import Collection, Iterator, Sequence
 from itertools import product
 
 from delvewright.core.geometry import Square
 from delvewright.core.space import centre
+from delvewright.dungeon.roles import ROLES
 from delvewright.sim.state.creature import Creature, Monster, State
 from delvewright.ui.map.marks import Marks
-from delvewright.ui.map.terrain import faction_colour
 from delvewright.ui.theme import colours
 from delvewright.ui.theme.colours import blend
 
 _ARROWS = "→↘↓↙←↖↑↗"
 _BESIDE = ((2, 0), (2, 1), (0, 1), (-2, 1), (-2, 0), (-2, -1), (0, -1), (2, -1))
-_LEVELS = "▁▂▃▄▅▆▇"
-_BIG_BODY = (" ▄███▄ ", "██{}██", " ▀███▀ ")
+_HEALTH_BARS = "▁▂▃▄▅▆▇"
+_BIG_BODY = ("▄███▄", "███████", "▀███▀")
 
 
 def colour_of(creature: Creature) -> str:
     if not isinstance(creature, Monster) or creature.is_ally:
         return colours.PARTY
-    return faction_colour(creature.level.floor, creature.faction)
+    return creature.level.floor.colour_of(creature.faction)
 
 
 def letter_of(creature: Creature) -> str:
-    """Its role, in its faction's letter case."""
+    """Return the letter of its role or mind, in the form that shows its faction."""
     if not isinstance(creature, Monster) or creature.is_ally:
         return "&" if isinstance(creature, Monster) else "@"
-    mind = creature.species.mind
-    letter = (creature.role.name or ("monster" if mind == "chase" else mind))[0]
-    side = creature.level.floor.side_of(creature.faction)
-    letter = letter if side == 1 else letter.upper()
-    return letter if side is not None else letter.translate(str.maketrans("GPLMFS", "ĠṖĿṀḞṠ"))
+    if creature.role.name:
+        letter = ROLES[creature.role.name].letter
+    else:
+        letter = "m" if creature.species.mind == "chase" else creature.species.mind[0]
+    return letter_for_side(letter, creature.level.floor.side_of(creature.faction))
+
+
+def letter_for_side(letter: str, side: int | None) -> str:
+    """Return a letter in its side's case. With no side it is dotted, if Unicode has that form."""
+    if side is not None:
+        return letter if side == 1 else letter.upper()
+    dotted = unicodedata.normalize("NFC", f"{letter.upper()}\N{COMBINING DOT ABOVE}")
+    return "Ŀ" if letter == "l" else dotted[0]
 
 
 def _eighth(creature: Creature) -> int:
     return round(creature.facing / 45) % 8
 
 
-def _is_asleep(creature: Creature) -> bool:
-    return isinstance(creature, Monster) and creature.state is State.ASLEEP
+def _is_in(creature: Creature, state: State) -> bool:
+    return isinstance(creature, Monster) and creature.state is state
 
 
-def token_of(creature: Creature) -> str:
-    """Its letter; then z if it sleeps, its health if it is hurt in a fight, or else its facing."""
+def _status_of(creature: Creature) -> str:
+    """Return z if it sleeps, its health if it is hurt in a fight, or else its facing."""
     share = creature.health / creature.full_health
-    if _is_asleep(creature):
-        return letter_of(creature) + "z"
-    is_walking = creature.way or (
-        isinstance(creature, Monster) and creature.state is State.RETURNING
-    )
-    if share < 1 and not is_walking:
-        return letter_of(creature) + _LEVELS[int(share * len(_LEVELS))]
-    return letter_of(creature) + _ARROWS[_eighth(creature)]
+    if _is_in(creature, State.ASLEEP):
+        return "z"
+    if share < 1 and not (creature.way or _is_in(creature, State.RETURNING)):
+        return _HEALTH_BARS[int(share * len(_HEALTH_BARS))]
+    return _ARROWS[_eighth(creature)]
 
 
 def health_colour(creature: Creature) -> str:
     share = creature.health / creature.full_health
     if creature.poison:
         return colours.POISON
-    return colours.GOOD if share > 0.6 else colours.TORCH if share > 0.3 else colours.DANGER
+    if share > 0.6:
+        return colours.GOOD
+    return colours.TORCH if share > 0.3 else colours.DANGER
 
 
 def bar(share: float, width: int) -> tuple[str, str]:
-    """Its full part, in half cells, and its empty part."""
-    halves = math.ceil(share * width * 2)
-    full = "━" * (halves // 2) + "╸" * (halves % 2)
+    """Return the full part of a bar, to half a cell, and its empty part."""
+    cells, halves = divmod(math.ceil(share * width * 2), 2)
+    full = "━" * cells + "╸" * halves
     return full, "┄" * (width - len(full))
 
 
@@ -74,20 +82,22 @@ class Tokens:
     """Where each creature in view is drawn, at one moment."""
 
     def __init__(self, marks: Marks, creatures: Sequence[Creature]) -> None:
-        self._marks, self._zoom = marks, marks.zoom
-        self._living = [each for each in creatures if each.alive]
-        self._bodies = [each for each in creatures if not each.alive]
-        self.cell_of: dict[Creature, tuple[int, int]] = {}
-        """The cell of its letter."""
+        self._marks = marks
+        self._zoom = marks.zoom
+        self._living = [creature for creature in creatures if creature.alive]
+        self._bodies = [creature for creature in creatures if not creature.alive]
+        self.cell_of: dict[Creature, tuple[int, int]]  # The cell of its letter.
         if self._zoom.rows > 1:
-            self.cell_of = {each: self._zoom.cell_at(each.at) for each in creatures}
+            self.cell_of = {creature: self._zoom.cell_at(creature.at) for creature in creatures}
         else:
-            seats = (*self._seats(), *((body, body.square) for body in self._bodies))
-            self.cell_of = {each: self._zoom.cell_of(square) for each, square in seats}
+            squares = (*self._squares(), *((body, body.square) for body in self._bodies))
+            self.cell_of = {creature: self._zoom.cell_of(square) for creature, square in squares}
 
-    def _seats(self) -> Iterator[tuple[Creature, Square]]:
-        """Several can stand in one square. The later ones are drawn in the nearest free one."""
-        cell_of, taken, crowded = self._zoom.cell_of, set(), []
+    def _squares(self) -> Iterator[tuple[Creature, Square]]:
+        """Yield where the living are drawn. One whose square is taken gets the nearest free one."""
+        cell_of = self._zoom.cell_of
+        taken = set()
+        crowded = []
         for creature in self._living:
             if (cell := cell_of(square := creature.square)) in taken:
                 crowded.append(creature)
@@ -99,12 +109,12 @@ class Tokens:
             beside = product((column - 1, column, column + 1), (row - 1, row, row + 1))
             free = [at for at in beside if cell_of(at) not in taken and creature.ground.is_open(at)]
             if free:
-                seat = min(free, key=lambda at: math.dist(centre(at), creature.at))
-                taken.add(cell_of(seat))
-                yield creature, seat
+                square = min(free, key=lambda at: math.dist(centre(at), creature.at))
+                taken.add(cell_of(square))
+                yield creature, square
 
     def near(self, cell: tuple[int, int]) -> Creature | None:
-        """A moving token is hard to hit, so a near miss counts. The living come first."""
+        """Return whom a click is for, the living first. A near miss counts, since tokens move."""
 
         def miss(creature: Creature) -> float:
             column, row = self.cell_of[creature]
@@ -124,54 +134,48 @@ class Tokens:
                 self._marks.write((column + 1, row), "$", colours.GOLD)
 
     def draw_living(self, just_hit: Collection[str | None], chosen: Creature | None) -> None:
-        seated = [each for each in self._living if each in self.cell_of]
-        for creature in seated if self._zoom.rows > 1 else ():
-            self._surroundings(creature)
-        for creature in sorted(seated, key=lambda each: each is chosen):
-            colour, ground = colour_of(creature), None
-            if creature.id in just_hit:
-                colour, ground = colours.PARTY, colours.BLOOD
-            elif creature.target or self._zoom.rows != 1:
-                ground = colours.NIGHT
-            fights = bool(creature.target) and creature.id not in just_hit
-            manner = {"bold": True, "reverse": fights, "underline": creature is chosen}
-            column, row = self.cell_of[creature]
-            if self._zoom.rows > 1:
-                text = f" {letter_of(creature)} " if fights else f"({letter_of(creature)})"
-                self._marks.write((column - 1, row), text, colour, ground, **manner)
-            else:
-                text = token_of(creature)[: 1 + self._zoom.rows]
-                self._marks.write((column, row), text[0], colour, ground, **manner)
-                if text[1:] in tuple(_LEVELS):
-                    self._marks.write(
-                        (column + 1, row), text[1], health_colour(creature), colours.NIGHT
-                    )
-                else:
-                    self._marks.write((column + 1, row), text[1:], colour, ground, **manner)
+        shown = [creature for creature in self._living if creature in self.cell_of]
+        if self._zoom.rows > 1:
+            for creature in shown:
+                self._draw_details(creature)
+        for creature in sorted(shown, key=lambda creature: creature is chosen):
+            self._draw_token(creature, creature.id in just_hit, creature is chosen)
 
-    def _surroundings(self, creature: Creature) -> None:
-        """Close up: a big body's bulk, its facing and its health."""
-        (column, row), colour, size = (
-            self.cell_of[creature],
-            colour_of(creature),
-            creature.species.size,
-        )
+    def _draw_token(self, creature: Creature, is_hit: bool, is_chosen: bool) -> None:
+        colour = colours.PARTY if is_hit else colour_of(creature)
+        ground = colours.NIGHT if creature.target or self._zoom.rows != 1 else None
+        ground = colours.BLOOD if is_hit else ground
+        fights = bool(creature.target) and not is_hit
+        style = {"bold": True, "reverse": fights, "underline": is_chosen}
+        column, row = self.cell_of[creature]
+        letter = letter_of(creature)
+        if self._zoom.rows > 1:
+            text = f" {letter} " if fights else f"({letter})"
+            self._marks.write((column - 1, row), text, colour, ground, **style)
+            return
+        self._marks.write((column, row), letter, colour, ground, **style)
+        if self._zoom.rows and (status := _status_of(creature)) in _HEALTH_BARS:
+            self._marks.write((column + 1, row), status, health_colour(creature), colours.NIGHT)
+        elif self._zoom.rows:
+            self._marks.write((column + 1, row), status, colour, ground, **style)
+
+    def _draw_details(self, creature: Creature) -> None:
+        """Draw what the close-up adds: a big body's bulk, its facing and its health."""
+        column, row = self.cell_of[creature]
+        colour = colour_of(creature)
+        size = creature.species.size
         if size > 1:
-            for down, text in enumerate(_BIG_BODY, -1):
-                shape = text.format("███")
-                self._marks.write(
-                    (column - len(shape.strip()) // 2, row + down), shape.strip(), colour
-                )
-        if _is_asleep(creature):
+            for down, shape in enumerate(_BIG_BODY, -1):
+                self._marks.write((column - len(shape) // 2, row + down), shape, colour)
+        across, down = _BESIDE[_eighth(creature)]
+        if _is_in(creature, State.ASLEEP):
             self._marks.write((column + 2 * size, row), "zZ", colour)
         else:
-            across, down = _BESIDE[eighth := _eighth(creature)]
-            self._marks.write(
-                (column + across * size, row + down * size), _ARROWS[eighth], colour, bold=True
-            )
+            in_front = column + across * size, row + down * size
+            self._marks.write(in_front, _ARROWS[_eighth(creature)], colour, bold=True)
         if creature.health < creature.full_health:
             full, empty = bar(creature.health / creature.full_health, 3)
-            # Behind it, since its facing and its blows are drawn in front.
-            place = row + size if _BESIDE[_eighth(creature)] == (0, -1) else row - size
-            self._marks.write((column - 1, place), full, health_colour(creature), bold=True)
-            self._marks.write((column - 1 + len(full), place), empty, colours.NIGHT)
+            # The bar goes behind it, since its facing and its blows are drawn in front.
+            row += size if (across, down) == (0, -1) else -size
+            self._marks.write((column - 1, row), full, health_colour(creature), bold=True)
+            self._marks.write((column - 1 + len(full), row), empty, colours.NIGHT)

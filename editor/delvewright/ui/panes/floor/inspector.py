@@ -1,49 +1,50 @@
-"""One creature in words: what it is, what it does and why, and why it does no other."""
+"""Describes one creature in words: what it is, what it does and why, and why not more."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from delvewright.core.constants.table import TABLE
 from delvewright.sim.explain import timers, why_not
-from delvewright.sim.party.party import Party
 from delvewright.sim.state.creature import Creature, Monster
+from delvewright.sim.state.events import Event
+from delvewright.sim.state.party import Party
 from delvewright.sim.state.world import World
 from delvewright.ui.map.tokens import bar, colour_of, health_colour, letter_of
 from delvewright.ui.theme import colours
 from delvewright.ui.widgets.captions import Pieces
 
-_CONSTANT = re.compile(rf"\b((?:{'|'.join(TABLE)}) (?:true|false|-?\d+(?:\.\d+)?))")
+_Parts = list[tuple[str, str | None]]
+"""A text in parts, each with the name of the constant that it shows, if any."""
 
 
 class CreatureReport:
-    def __init__(self, world: World, creature: Creature, headline: str | None = None) -> None:
-        """`headline` is what it has just done, if that is over too soon to read."""
-        self.creature, constants = creature, world.constants
-        doubts = why_not(world, creature) if isinstance(creature, Monster) else []
-        self.why_not = [why.text(constants) for why in doubts]
-        self.timers = [why.text(constants) for why in timers(world, creature)]
+    def __init__(self, world: World, creature: Creature, headline: Event | None = None) -> None:
+        """Describe a creature, or what it has just done if there is a `headline`."""
+        self.creature = creature
+        self._why: _Parts = (
+            [(_party_activity(creature), None)] if isinstance(creature, Party) else []
+        )
+        self._why_not: list[_Parts] = []
         if isinstance(creature, Monster):
-            why = (
-                headline.removeprefix(creature.label)
-                if headline
-                else f" {world.explain(creature)}."
-            )
-            self.why = f"It{why}"
-        else:
-            self.why = _doing(creature) if isinstance(creature, Party) else ""
+            reason = (headline and headline.reason) or creature.reason
+            self._why = [("It ", None), *reason.parts(world.constants), (".", None)]
+            for why in why_not(world, creature):
+                self._why_not.append([*why.parts(world.constants), (".", None)])
+        self._timers: _Parts = []
+        for timer in timers(world, creature):
+            self._timers += [("; " if self._timers else "", None), *timer.parts(world.constants)]
 
     @property
     def constants(self) -> list[str]:
-        """Those that decided come first."""
-        told = " ".join((self.why, *self.why_not, *self.timers))
-        return list(dict.fromkeys(found.split()[0] for found in _CONSTANT.findall(told)))
+        """The constants that it names. Those that decided come first."""
+        texts = self._why, *self._why_not, self._timers
+        return list(dict.fromkeys(name for parts in texts for _, name in parts if name))
 
     @property
     def is_decided_by_one(self) -> bool:
-        return len(_CONSTANT.findall(self.why)) == 1
+        return sum(name is not None for _, name in self._why) == 1
 
     def heading(self) -> Pieces:
-        creature, style = self.creature, f"bold {colour_of(self.creature)}"
+        creature = self.creature
+        style = f"bold {colour_of(creature)}"
         full, empty = bar(creature.health / creature.full_health, 8)
         facts = ""
         if isinstance(creature, Monster):
@@ -55,22 +56,17 @@ class CreatureReport:
             (f"{facts}  ", colours.MUTED),
             (full, health_colour(creature)),
             (f"{empty} {creature.health}/{creature.full_health}", colours.MUTED),
-            (" poisoned" * bool(creature.poison), colours.POISON),
+            (" poisoned" if creature.poison else "", colours.POISON),
         ]
 
-    def stats(self) -> str:
-        creature, kind = self.creature, self.creature.species
-        told = [
-            f"speed {creature.speed}",
-            f"strength {creature.strength}",
-            f"pace {kind.pace:g} m/s",
-        ]
+    def _stats(self) -> str:
+        creature = self.creature
+        kind = creature.species
+        stats = f"speed {creature.speed}, strength {creature.strength}, pace {kind.pace:g} m/s"
         if isinstance(creature, Party):
-            told += (
-                f"knows that {name} resists {share:.0%} {damage}"
-                for (name, damage), share in creature.known.items()
-            )
-            return ", ".join(told)
+            for (name, damage), share in creature.known.items():
+                stats += f", knows that {name} resists {share:.0%} {damage}"
+            return stats
         unusual = {
             f"range {kind.range:g} m": kind.range,
             f"soak {kind.soak}": kind.soak,
@@ -80,37 +76,39 @@ class CreatureReport:
             "poisonous": kind.poisonous,
             **{f"resists {share:.0%} {damage}": True for damage, share in kind.resist},
         }
-        usual = (f"level {kind.level}", *told, f"notice {kind.notice:g} m")
-        return ", ".join([*usual, *(text for text, holds in unusual.items() if holds)])
+        usual = f"level {kind.level}, {stats}, notice {kind.notice:g} m"
+        return ", ".join([usual, *(text for text, holds in unusual.items() if holds)])
+
+    def _sections(self) -> Iterator[tuple[str, _Parts]]:
+        yield "Why", self._why
+        if isinstance(self.creature, Party):
+            yield "Has", [(_gains(self.creature), None)]
+        yield from (("Why not", parts) for parts in self._why_not)
+        if self._timers:
+            yield "Timers", self._timers
+        yield "Stats", [(self._stats(), None)]
+
+    def sections(self) -> list[tuple[str, str]]:
+        return [(title, "".join(text for text, _ in parts)) for title, parts in self._sections()]
 
     def brief(self) -> Pieces:
-        aside = f"\nWhy not: {self.why_not[0]}." if self.why_not else ""
-        if not aside and isinstance(self.creature, Party):
-            aside = f"\n{_gains(self.creature)}"
-        return [*self.heading(), *_marked(f"\n{self.why}", ""), *_marked(aside, colours.MUTED)]
-
-    def sections(self) -> Iterator[tuple[str, str]]:
-        yield "Why", self.why
-        if isinstance(self.creature, Party):
-            yield "Has", _gains(self.creature)
-        yield from (("Why not", f"{text}.") for text in self.why_not)
-        if self.timers:
-            yield "Timers", "; ".join(self.timers)
-        yield "Stats", self.stats()
+        pieces = [*self.heading(), "\n", *_styled(self._why, "")]
+        if self._why_not:
+            pieces += _styled([("\nWhy not: ", None), *self._why_not[0]], colours.MUTED)
+        elif isinstance(self.creature, Party):
+            pieces.append((f"\n{_gains(self.creature)}", colours.MUTED))
+        return pieces
 
     def whole(self) -> Pieces:
         pieces = self.heading()
-        for title, text in self.sections():
-            pieces += ("\n",) if title == "Why" else ((f"\n{title}: ", colours.MUTED),)
-            pieces += _marked(text, colours.MUTED if title == "Stats" else "")
+        for title, parts in self._sections():
+            pieces.append("\n" if title == "Why" else (f"\n{title}: ", colours.MUTED))
+            pieces += _styled(parts, colours.MUTED if title == "Stats" else "")
         return pieces
 
 
-def _marked(text: str, style: str) -> Sequence[tuple[str, str]]:
-    parts = _CONSTANT.split(text)
-    return [
-        (part, f"underline {colours.TORCH}" if n % 2 else style) for n, part in enumerate(parts)
-    ]
+def _styled(parts: _Parts, style: str) -> Pieces:
+    return [(text, f"underline {colours.TORCH}" if name else style) for text, name in parts]
 
 
 def _gains(party: Party) -> str:
@@ -118,7 +116,7 @@ def _gains(party: Party) -> str:
     return f"{party.xp} XP, treasure {party.treasure}, loot {party.loot}, keys of this floor {keys}"
 
 
-def _doing(party: Party) -> str:
+def _party_activity(party: Party) -> str:
     if not party.alive:
         return "It is dead. Go back in time to try another way."
     if party.target and party.target.alive:
@@ -128,9 +126,6 @@ def _doing(party: Party) -> str:
     peace = "" if party.fights else ", and strikes only when told to"
     if party.is_delving:
         return f"It delves, making for the goal by itself{peace}."
-    errand = (
-        f" to the stairs {party.errand.word}"
-        if party.errand and party.errand.verb == "stairs"
-        else ""
-    )
-    return f"It walks{errand}{peace}." if party.way else f"It stands{peace}."
+    order = party.on_arrival
+    goal = f" to the stairs {order.word}" if order and order.verb == "stairs" else ""
+    return f"It walks{goal}{peace}." if party.way else f"It stands{peace}."

@@ -2,21 +2,26 @@
 
 import pytest
 
-from delvewright.core.constants.table import TABLE
+from delvewright.core.constants.table import DEFAULTS, TABLE
+from delvewright.sim import explain
 from delvewright.sim.explain import timers, why_not
+from delvewright.sim.roles import guard, lair, patrol
+from delvewright.sim.state import reasons
 from delvewright.sim.state.reasons import Cause, Why
+from delvewright.sim.step import step
 from tests.scenes import hall, pack, party, run, scene
 
 WALLED = "#######\n#..#..#\n#######"
-MEAT, LINE = pack((1, 1), None, "Meat"), pack((5, 1), None, "Line")
+MEAT = pack((1, 1), None, "Meat")
+LINE = pack((5, 1), None, "Line")
 
 
-def doubts(world):
+def why_not_texts(world):
     return [why.text(world.constants) for why in why_not(world, run(world, 0.5).monsters[0])]
 
 
 @pytest.mark.parametrize(
-    ("world", "doubt"),
+    ("world", "expected"),
     [
         (
             scene(hall(9), MEAT, pack((6, 1), None, "Line")),
@@ -38,18 +43,28 @@ def doubts(world):
     ],
     ids=lambda value: value[-30:] if isinstance(value, str) else "",
 )
-def test_it_says_why_not_with_the_real_numbers(world, doubt):
-    assert any(doubt in text for text in doubts(world))
+def test_it_says_why_not_with_the_real_numbers(world, expected):
+    assert any(expected in text for text in why_not_texts(world))
 
 
 def test_a_timer_counts_down_to_what_then_happens():
     world = run(scene(hall(3), pack((1, 1), "patrol", route=[(2, 1)])), 4)
-    [timer] = timers(world, monster := world.monsters[0])
+    monster = world.monsters[0]
+    [timer] = timers(world, monster)
     assert timer.constants == ["patrolRest"]
     assert run(world, 4 + timer.facts[0] - 1 / 60).monsters[0].state == "resting"
-    world.step()
+    step(world)
     assert monster.state == "patrolling"
 
 
-def test_every_reason_names_only_real_constants():
-    assert {name for cause in Cause for name in Why(cause).constants} <= TABLE.keys()
+@pytest.mark.parametrize("module", [explain, guard, lair, patrol, reasons])
+def test_every_cause_names_only_real_constants(module):
+    causes = [value for value in vars(module).values() if isinstance(value, Cause)]
+    named = {name for cause in causes for name in Why(cause).constants}
+    assert named
+    assert named <= TABLE.keys()
+
+
+def test_a_fact_that_reads_like_a_constant_is_not_taken_for_one():
+    why = Why(reasons.SEES_RIVAL, ("reach 2.1", 3))
+    assert [name for _, name in why.parts(DEFAULTS) if name] == ["feudSight"]

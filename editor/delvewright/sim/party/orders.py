@@ -1,0 +1,204 @@
+"""Makes the party obey its orders: the sheet's, until a player gives one."""
+
+from itertools import product
+
+from delvewright.core import terrain
+from delvewright.core.geometry import Square
+from delvewright.core.space import centre, square_at
+from delvewright.dungeon.sheet.model import Order
+from delvewright.sim.ai.allies import raise_body
+from delvewright.sim.clock import steps
+from delvewright.sim.combat import Attack, can_attack, resolve
+from delvewright.sim.movement.stairs import start_following
+from delvewright.sim.movement.walking import follow
+from delvewright.sim.party.finds import pick_up
+from delvewright.sim.party.pathfinding import walk_to, way_along
+from delvewright.sim.state.creature import Monster
+from delvewright.sim.state.events import EventKind
+from delvewright.sim.state.level import Level
+from delvewright.sim.state.party import Party
+from delvewright.sim.state.world import World
+
+_STAIRS = {"up": (terrain.UP_STAIRS, -1), "down": (terrain.DOWN_STAIRS, 1)}
+_CHASE_EVERY = 20  # Steps between the ways that it finds to a quarry that moves.
+
+
+def plan_step(world: World, party: Party) -> None:
+    pick_up(world, party)
+    for order in world.commands.get(world.clock, ()):
+        party.orders_obeyed = len(party.script)
+        _obey(world, party, order)
+    while party.orders_obeyed < len(party.script):
+        order = party.script[party.orders_obeyed]
+        if steps(order.t) > world.clock:
+            break
+        party.orders_obeyed += 1
+        _obey(world, party, order)
+    if party.on_arrival and not party.way:
+        _arrive(world, party, party.on_arrival)
+    if not party.alive:
+        return
+    if party.is_delving and not party.way:
+        _delve(world, party)
+    if party.quarry:
+        _chase(world, party, party.quarry)
+    if party.way and not (party.target and party.target.alive and party.is_delving):
+        follow(party, party.way, party.stride)
+        _open_doors(world, party)
+
+
+def choose_target(world: World, party: Party) -> None:
+    party.target = None
+    if party.quarry and can_attack(world, party, party.quarry):
+        party.target = party.quarry
+    elif party.fights:
+        near = (monster for monster in party.level.near_party if not monster.is_ally)
+        in_reach = [monster for monster in near if can_attack(world, party, monster)]
+        party.target = min(in_reach, key=party.distance_to, default=None)
+    if party.target and not party.way:
+        party.face(party.target.at)
+
+
+def _obey(world: World, party: Party, order: Order) -> None:
+    if not party.alive:
+        return
+    if order.verb not in ("heal", "hit", "fights") and (order.verb != "raise" or order.square):
+        _stop(party)
+    if order.square and not party.level.floor.passable.is_open(order.square):
+        _give_up(world, party, "cannot stand on {},{}".format(*order.square))
+        return
+    match order.verb, order.square:
+        case "go", tuple(square):
+            _go(world, party, square)
+        case "put", tuple(square):
+            _appear(world, party, party.level, square)
+        case "raise", tuple(square):
+            party.on_arrival = order if _go(world, party, square) else None
+        case "raise", _:
+            _raise(world, party, world.by_id[order.word])
+        case "stairs", _:
+            _go_to_stairs(world, party, order)
+        case "heal", _:
+            party.health = party.full_health
+            party.poison = None
+            world.log(EventKind.HEAL, party, None, "The party heals.")
+        case "hit", _ if (victim := world.by_id[order.word]).alive:
+            resolve(world, [Attack(party, victim, 1)])
+        case "strike", _:
+            party.quarry = world.by_id[order.word]
+        case "delve", _:
+            party.is_delving = True
+        case "fights", _:
+            party.fights = order.word == "true"
+
+
+def _stop(party: Party) -> None:
+    party.way = []
+    party.on_arrival = party.quarry = None
+    party.is_delving = False
+
+
+def _give_up(world: World, party: Party, cause: str) -> None:
+    _stop(party)
+    world.log(EventKind.BLOCKED, party, None, f"The party {cause}.")
+
+
+def _appear(world: World, party: Party, level: Level, square: Square) -> None:
+    world.positions_invalidated = True
+    party.level = level
+    party.way = []
+    party.at = party.next_at = centre(square)
+    if level.is_shut(square):
+        level.open_doors(square)
+    pick_up(world, party)
+
+
+def _go(world: World, party: Party, goal: Square) -> bool:
+    """Find a way to a square. With no other, try a locked door: its key may lie on the way."""
+    walk = walk_to(party, goal.__eq__) or walk_to(party, goal.__eq__, past_locks=True)
+    if walk:
+        party.way = way_along(party, walk)
+    else:
+        _give_up(world, party, "finds no way to {},{}".format(*goal))
+    return bool(walk)
+
+
+def _chase(world: World, party: Party, quarry: Monster) -> None:
+    if not quarry.alive or quarry.level is not party.level:
+        _stop(party)
+    elif can_attack(world, party, quarry):
+        party.way = []
+    elif not party.way or world.clock % _CHASE_EVERY == 0:
+        _go(world, party, quarry.square)
+
+
+def _raise(world: World, party: Party, body: Monster) -> None:
+    if body.alive or body.level is not party.level:
+        cause = "is alive" if body.alive else "lies on another floor"
+        text = f"The party cannot raise {body.label}, which {cause}."
+        world.log(EventKind.BLOCKED, party, body, text)
+    else:
+        raise_body(world, party, body)
+
+
+def _go_to_stairs(world: World, party: Party, order: Order) -> None:
+    glyph, change = _STAIRS[direction := order.word]
+    floor = party.level.floor
+    if not (stairs := floor.find(glyph)):
+        _give_up(world, party, f"finds no stairs {direction}")
+    elif not 1 <= floor.number + change <= len(world.levels):
+        _give_up(world, party, f"cannot go {direction}: there is no floor {floor.number + change}")
+    elif _go(world, party, party.square if floor.glyph_at(party.square) == glyph else stairs):
+        party.on_arrival = order
+
+
+def _arrive(world: World, party: Party, order: Order) -> None:
+    party.on_arrival = None
+    if order.verb == "raise":
+        _raise(world, party, world.by_id[order.word])
+        return
+    change = _STAIRS[order.word][1]
+    level = world.levels[party.level.floor.number + change - 1]
+    glyph = terrain.UP_STAIRS if change > 0 else terrain.DOWN_STAIRS
+    if landing := level.floor.find(glyph) or level.floor.find(terrain.FLOOR):
+        start_following(world, party, level, landing)
+        _appear(world, party, level, landing)
+        text = f"The party goes {order.word} to floor {level.floor.number}."
+        world.log(EventKind.STAIRS, party, None, text)
+    else:
+        _give_up(world, party, f"finds nowhere to stand on floor {level.floor.number}")
+
+
+def _delve(world: World, party: Party) -> None:
+    """Go down all the stairs and then to the goal room, fetching the keys that it needs."""
+    floor = party.level.floor
+    stairs = floor.find(terrain.DOWN_STAIRS)
+    room = floor.room_of_kind("goal")
+    descends = stairs is not None and floor.number < len(world.levels)
+    goal = room.middle if room and not descends else stairs
+    if goal is None:
+        _give_up(world, party, "has no goal room or stairs down to make for")
+    elif party.square == goal and not descends:
+        party.is_delving = False
+    elif walk := walk_to(party, goal.__eq__):
+        party.way = way_along(party, walk)
+        party.on_arrival = Order(0, "stairs", word="down") if descends else None
+    elif walk := walk_to(party, lambda square: party.level.lying_at(square) == terrain.KEY):
+        party.way = way_along(party, walk)
+    else:
+        _give_up(world, party, "finds no way to the goal")
+
+
+def _open_doors(world: World, party: Party) -> None:
+    """Open the doors that its next step touches, or stop at one that it cannot."""
+    x, y = party.next_at
+    level = party.level
+    for across, down in product((-party.radius, party.radius), repeat=2):
+        if not level.is_shut(door := square_at(x + across, y + down)):
+            continue
+        if not level.is_unlocked(door):
+            party.next_at = party.at
+            _give_up(world, party, "has no key to the door at {},{}".format(*door))
+            return
+        level.open_doors(door)
+        world.log(EventKind.DOOR, party, None, "The party opens a door.", at=list(door))

@@ -1,0 +1,114 @@
+"""Defines the hooks through which the simulation calls a role, and what a role may see."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Protocol
+
+from delvewright.core.constants.table import Constants
+from delvewright.core.space import Point
+from delvewright.dungeon.build import Dungeon
+from delvewright.dungeon.floor import Pack
+from delvewright.sim.state.creature import Creature, Monster, State
+from delvewright.sim.state.reasons import HOMEWARD, Cause, Why
+
+if TYPE_CHECKING:
+    from delvewright.sim.state.level import Level
+
+
+class WorldView(Protocol):
+    """The part of the world that a role may use."""
+
+    clock: int
+    constants: Constants
+
+    @property
+    def party(self) -> Creature | None: ...
+
+    def set_state(self, monster: Monster, state: State, why: Why) -> None: ...
+
+
+class Role:
+    """One monster's role. This base class is no role: it leaves the monster to its mind."""
+
+    name: str | None = None
+    home_name = "place"  # As in "back to its place".
+    takes_stairs = True
+    ignoring_party = HOMEWARD
+    """Why it ignores a party that it could notice. The facts are its label and its distance."""
+
+    def __init__(self, monster: Monster) -> None:
+        self.monster = monster
+        self.notices_party = self.notices_rivals = True
+        self.is_away = False  # Whether it has somewhere to go back to.
+
+    @property
+    def is_held(self) -> bool:
+        """Whether the monster is alive and still has this role."""
+        return self.monster.role is self and self.monster.alive
+
+    @staticmethod
+    def top_pace(constants: Constants) -> float:
+        """Return the most that this role moves a monster, as a share of its own pace."""
+        return 1
+
+    def idle_step(self, world: WorldView) -> bool:
+        """Spend a step with nothing to chase. Return True if the monster has settled."""
+        world.set_state(self.monster, State.IDLE, self.monster.end_reason)
+        return True
+
+    def objection_to(self, world: WorldView, point: Point, feuding: bool) -> Why | None:
+        """Return the reason, if there is one, why it must not chase as far as that point."""
+        return None
+
+    def on_called_off(self, feuding: bool) -> None:
+        """React to the monster obeying an objection."""
+
+    def on_chase(self) -> None:
+        """React to the monster spending this step on a hunt or a feud."""
+
+    def on_hit(self, world: WorldView, attacker: Creature) -> None:
+        """React to a hit that the monster survives."""
+
+    def on_doze(self) -> None:
+        """React to the monster being frozen beyond `dozeRange`."""
+
+    def on_removed(self) -> None:
+        """React to the monster dying, or leaving the floor."""
+
+    def on_scene_loaded(self, world: WorldView) -> None:
+        """React to a saved scene having put the monster where it is."""
+
+    def timer(self, world: WorldView) -> tuple[Cause, int] | None:
+        """Return what it waits for, and the step at which that comes."""
+        return None
+
+    def why_not(self, world: WorldView) -> Iterable[tuple[float, Why]]:
+        """Yield why it does not do what it might, each with how far off that is in metres."""
+        return ()
+
+
+class RoleGroup:
+    """All the monsters of one role on one level. Subclass it for shared senses or movement."""
+
+    def __init__(self, role: type[Role], level: Level, dungeon: Dungeon) -> None:
+        self.role = role
+        self.level = level
+        self.monsters: list[Monster] = []  # All that began with the role.
+
+    def add_pack(self, pack: Pack, monsters: Sequence[Monster]) -> None:
+        """Give the role to the members of a pack."""
+        for monster in monsters:
+            monster.role = self.role(monster)
+
+    def sense_party(self, world: WorldView, party: Creature) -> None:
+        """React to the party on this level, at the start of each step."""
+
+    def before_decisions(self, world: WorldView) -> None:
+        """Activate the settled members that should decide in this step."""
+
+    def after_decisions(self, world: WorldView) -> None:
+        """Move the members that move together."""
+
+    def on_attack(self, world: WorldView, attacker: Creature) -> None:
+        """React to a blow or a shot anywhere on this level."""
