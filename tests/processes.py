@@ -11,7 +11,7 @@ needs_proc = pytest.mark.skipif(not Path("/proc/thread-self/children").exists(),
 
 
 def heed_ctrl_c():
-    """For Popen's preexec_fn. Tests run in a shell's background would pass on its deafness."""
+    """Undo, as Popen's preexec_fn, the ignoring of Ctrl+C that a background job would pass on."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
@@ -22,11 +22,11 @@ def descendants(pid):
             found += map(int, listing.read_text().split())
         except OSError:
             continue
-    return found + [each for child in found for each in descendants(child)]
+    return found + [deeper for child in found for deeper in descendants(child)]
 
 
 def command_of(pid):
-    """Nothing, once it has ended."""
+    """Return a process's command line, which is empty once it has ended."""
     try:
         return Path(f"/proc/{pid}/cmdline").read_bytes()
     except OSError:

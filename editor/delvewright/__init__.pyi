@@ -1,7 +1,15 @@
+from delvewright.api import Simulation as Simulation
+from delvewright.api import balance as balance
+from delvewright.api import check as check
+from delvewright.api import convert as convert
+from delvewright.api import export as export
+from delvewright.api import open_dungeon as open_dungeon
+from delvewright.api import sweep as sweep
 from delvewright.core.constants.table import Constant as Constant
 from delvewright.core.constants.table import Stage as Stage
 from delvewright.core.constants.table import register_constants as register_constants
 from delvewright.core.errors import InputError as InputError
+from delvewright.dungeon.build import Dungeon as Dungeon
 from delvewright.dungeon.build import generate as generate
 from delvewright.dungeon.floor import Floor as Floor
 from delvewright.dungeon.layouts.registry import register_layout as register_layout

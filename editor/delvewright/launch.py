@@ -1,21 +1,21 @@
-"""The program's entry. It imports next to nothing, so that Ctrl+C is quiet from the start."""
+"""Starts the program. It imports next to nothing, so that Ctrl+C is quiet from the start."""
 
 import signal
 import sys
 import time
 
 INTERRUPTED = 130
-_SECONDS_TO_TIDY = 1
+_SECONDS_TO_CLEAN_UP = 1
 
 
-class _Interrupts:
-    """Presses just after one are dropped, since they would break into its tidying up."""
+class _InterruptHandler:
+    """Ignores a Ctrl+C that comes just after another, since it would break into the clean-up."""
 
-    deaf_until = 0.0
+    ignore_until = 0.0
 
     def __call__(self, *_: object) -> None:
-        if (now := time.monotonic()) >= self.deaf_until:
-            self.deaf_until = now + _SECONDS_TO_TIDY
+        if (now := time.monotonic()) >= self.ignore_until:
+            self.ignore_until = now + _SECONDS_TO_CLEAN_UP
             raise KeyboardInterrupt
 
 
@@ -23,7 +23,7 @@ def main() -> None:
     try:
         try:
             if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
-                signal.signal(signal.SIGINT, _Interrupts())
+                signal.signal(signal.SIGINT, _InterruptHandler())
             from delvewright import cli
 
             cli.main()

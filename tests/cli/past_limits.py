@@ -1,4 +1,4 @@
-"""For each limit, a command and the file that takes it past."""
+"""Gives for each limit a command, and a file that takes the command past the limit."""
 
 import sqlite3
 from collections.abc import Callable
@@ -31,7 +31,7 @@ def pack(members, *more, at=(1, 1)):
 
 
 def snake(side):
-    """One passage, which winds through the whole square."""
+    """Draw one passage, which winds through the whole square."""
     inner = side - 2
     bends = ("." * inner, "#" * (inner - 1) + ".", "." * inner, "." + "#" * (inner - 1))
     rows = (f"#{bends[row % 4]}#" for row in range(inner))

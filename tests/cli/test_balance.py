@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 from pytest import approx
 
-from delvewright.analysis.runners import processes as batch
+from delvewright.analysis.runners import processes
 from delvewright.core import shipped
 
 DUEL = """\
@@ -30,49 +30,49 @@ def duel(write):
     return write("duel.toml", DUEL)
 
 
-def test_it_counts_what_simulate_shows_for_each_dice_seed(as_json, duel):
+def test_balance_counts_what_simulate_shows_for_each_dice_seed(as_json, duel):
     [group] = as_json("balance", duel, "--runs", 12)["groups"]
-    outcomes, damage = {}, 0
+    outcomes = {}
+    damage = 0
     for seed in range(1, 13):
         played = as_json("simulate", duel, "--dice-seed", seed, "--seconds", 120)
-        left = [each["faction"] for each in played["frames"][-1]["monsters"] if each["health"]]
+        monsters = played["frames"][-1]["monsters"]
+        left = [monster["faction"] for monster in monsters if monster["health"]]
         outcomes[seed] = left[0] if len(left) == 1 else None
         damage += sum(
             event.get("damage", 0) for event in played["events"] if event["actor"] == "1.1"
         )
     counts = Counter(outcomes.values())
-    assert (group["runs"], group["draws"]) == (12, counts[None])
+    assert group["runs"] == 12
+    assert group["draws"] == counts[None]
     for name, side in group["factions"].items():
-        assert (side["wins"], outcomes[side["exampleSeed"]]) == (counts[name], name)
-        assert side["low"] < side["rate"] == counts[name] / 12 < side["high"]
+        assert side["wins"] == counts[name]
+        assert outcomes[side["exampleSeed"]] == name
+        assert side["rate"] == counts[name] / 12
+        assert side["low"] < side["rate"] < side["high"]
         assert side["survivors"]["mean"] == 1
-    meat = next(each for each in group["monsters"] if each["faction"] == "Meat")
-    assert (meat["damage"]["mean"], group["fightSeconds"]["mean"] > 1) == (
-        approx(damage / 12),
-        True,
-    )
+    meat = next(kind for kind in group["monsters"] if kind["faction"] == "Meat")
+    assert meat["damage"]["mean"] == approx(damage / 12)
+    assert group["fightSeconds"]["mean"] > 1
 
 
 def test_a_varied_constant_that_stops_the_feud_makes_draws(as_json, duel):
-    groups = as_json("balance", duel, "--runs", 5, "--seconds", 30, "--vary", "feudSight=2,14")[
-        "groups"
-    ]
+    flags = ("--runs", 5, "--seconds", 30, "--vary", "feudSight=2,14")
+    groups = as_json("balance", duel, *flags)["groups"]
     assert [group["set"] for group in groups] == [{"feudSight": 2}, {"feudSight": 14}]
-    assert (groups[0]["draws"], groups[0]["fightSeconds"], groups[1]["draws"] < 5) == (
-        5,
-        None,
-        True,
-    )
+    assert groups[0]["draws"] == 5
+    assert groups[0]["fightSeconds"] is None
+    assert groups[1]["draws"] < 5
     assert groups[0]["factions"]["Meat"]["exampleSeed"] is None
 
 
 def test_the_result_is_the_same_for_any_jobs(as_json, monkeypatch):
-    monkeypatch.setattr(batch, "_WORTH_A_POOL", 0)
+    monkeypatch.setattr(processes, "_WORTH_A_POOL", 0)
     arguments = "balance", shipped.DUNGEONS / "feud.toml", "--runs", 6, "--jobs"
     assert as_json(*arguments, 1) == as_json(*arguments, 2)
 
 
-def test_csv_holds_no_formula_and_text_tells_the_rates(cli, duel):
+def test_csv_holds_no_formula_and_text_gives_the_rates(cli, duel):
     rows = csv.DictReader(cli("balance", duel, "--runs", 4, "--csv")[1].splitlines())
     assert [row["faction"] for row in rows] == ["Meat", "'@Moss"]
     assert "% (" in cli("balance", duel, "--runs", 4)[1]
@@ -80,15 +80,17 @@ def test_csv_holds_no_formula_and_text_tells_the_rates(cli, duel):
 
 def test_a_sheet_with_one_side_is_refused(cli):
     status, _, err = cli("balance", shipped.DUNGEONS / "guard.toml")
-    assert (status, "guard.toml: has no feud to balance" in err) == (2, True)
+    assert status == 2
+    assert "guard.toml: has no feud to balance" in err
 
 
-def test_k1_simulate_saves_a_scene_that_plays_on_from_its_clock(as_json, tmp_path):
-    sheet, out = shipped.DUNGEONS / "feud.toml", tmp_path / "scene.toml"
+def test_simulate_saves_a_scene_that_plays_on_from_its_clock(as_json, tmp_path):
+    sheet = shipped.DUNGEONS / "feud.toml"
+    out = tmp_path / "scene.toml"
     [last] = as_json("simulate", sheet, "--seconds", 18, "--save", out)["frames"]
     again = as_json("simulate", out, "--seconds", 2, "--every", 2, "--save", out)
-    assert ([frame["t"] for frame in again["frames"]], again["steps"]) == ([18, 20], 120)
+    assert [frame["t"] for frame in again["frames"]] == [18, 20]
+    assert again["steps"] == 120
     for old, new in zip(last["monsters"], again["frames"][0]["monsters"], strict=True):
-        assert [old[key] for key in ("x", "y", "health")] == [
-            new[key] for key in ("x", "y", "health")
-        ]
+        for key in ("x", "y", "health"):
+            assert old[key] == new[key]

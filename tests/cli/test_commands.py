@@ -5,8 +5,6 @@ import sys
 import pytest
 
 import delvewright as dw
-from delvewright.cli import _NAMES
-from delvewright.cli.commands import COMMANDS
 from delvewright.core import shipped
 from tests import samples
 
@@ -22,13 +20,17 @@ def test_list_gives_each_vaults_place_and_size(as_json, cli, write):
 
 def test_list_warns_of_a_broken_vault_and_prints_no_control_code(cli, write):
     status, out, err = cli("list", write("a.des", "NAME: a\x1b[2Jb\nMAP\nxx\n"))
-    assert (status, "\x1b" in out, "a.des:2: " in err) == (0, False, True)
+    assert status == 0
+    assert "\x1b" not in out
+    assert "a.des:2: " in err
 
 
 def test_generate_prints_the_floor_that_the_library_makes(as_json, cli):
     flags = "generate", "--seed", 4, "--size", "50x30", "--floor", 2, "--set", "joinDist=2"
-    floor, described = dw.generate(4, (50, 30), {"joinDist": 2}, floor=2), as_json(*flags)
-    assert cli(*flags)[1].splitlines() == described["rows"] == list(floor.rows)
+    floor = dw.generate(4, (50, 30), {"joinDist": 2}, floor=2)
+    described = as_json(*flags)
+    assert cli(*flags)[1].splitlines() == list(floor.rows)
+    assert described["rows"] == list(floor.rows)
     assert (
         " ".join(described)
         == "seed floor width height rows factions rooms packs vaults aborted stats warnings"
@@ -45,12 +47,16 @@ def test_a_setting_wins_over_the_constants_file(as_json, write):
 
 def test_generate_stamps_a_vault(as_json, write):
     (vault,) = as_json("generate", "--vault", write("nook.txt", samples.KHARNE))["vaults"]
-    assert (vault["name"], vault["width"], vault["height"], len(vault["at"])) == ("nook", 5, 3, 2)
+    assert vault["name"] == "nook"
+    assert vault["width"] == 5
+    assert vault["height"] == 3
+    assert len(vault["at"]) == 2
 
 
 def test_simulate_gives_frames_routes_and_events(as_json):
     result = as_json("simulate", GATE, "--seconds", 35, "--every", 15)
-    assert (result["steps"], [frame["t"] for frame in result["frames"]]) == (2100, [0, 15, 30])
+    assert result["steps"] == 2100
+    assert [frame["t"] for frame in result["frames"]] == [0, 15, 30]
     assert [route["pack"] for route in result["routes"]] == [2]
     assert {"state", "hit", "evade", "death"} <= {event["kind"] for event in result["events"]}
     assert set(result["frames"][0]["party"]) >= {"x", "y", "floor", "health", "xp"}
@@ -96,7 +102,9 @@ def test_the_log_is_the_same_in_every_process():
 def test_a_missing_binary_or_broken_file_gets_a_message(cli, write, tmp_path, command, content):
     path = tmp_path / "odd.txt" if content is None else write("odd.txt", content)
     status, out, err = cli(*command, path)
-    assert (status, out, err.startswith(f"{path}:")) == (2, "", True)
+    assert status == 2
+    assert out == ""
+    assert err.startswith(f"{path}:")
 
 
 @pytest.mark.parametrize(
@@ -115,8 +123,18 @@ def test_a_missing_binary_or_broken_file_gets_a_message(cli, write, tmp_path, co
 )
 def test_bad_usage_is_explained(cli, arguments, message):
     status, _, err = cli(*arguments)
-    assert (status, message in err) == (2, True)
+    assert status == 2
+    assert message in err
 
 
-def test_no_command_is_taken_for_a_path():
-    assert tuple(COMMANDS) == _NAMES
+@pytest.mark.parametrize(
+    "name", ["open", "list", "show", "check", "convert", "generate", "sweep", "simulate", "balance"]
+)
+def test_no_command_is_taken_for_a_path(cli, name):
+    assert cli(name, "--help")[1].startswith(f"Usage: delvewright {name} ")
+
+
+def test_a_file_that_exists_is_not_taken_for_a_misspelt_command(cli, write, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write("generat", "just some words")
+    assert "did you mean" not in cli("generat")[2]

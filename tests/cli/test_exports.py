@@ -1,4 +1,4 @@
-"""What `generate -o` writes, read back by other people's readers."""
+"""Reads back what `generate -o` writes, with other people's readers."""
 
 import json
 from xml.etree import ElementTree
@@ -23,35 +23,37 @@ def floor(as_json):
 def export(cli, tmp_path):
     def export(name, *arguments):
         status, out, err = cli("generate", *(arguments or FLOOR), "-o", tmp_path / name)
-        assert (status, out) == (0, ""), err
+        assert status == 0, err
+        assert out == "", err
         return tmp_path / name
 
     return export
 
 
-def test_text_and_json(export, floor):
+def test_text_and_json_files_hold_what_generate_prints(export, floor):
     assert export("a.txt").read_text().splitlines() == floor["rows"]
     assert json.loads(export("a.JSON").read_text()) == floor
 
 
 def test_tiled_reads_the_squares_the_packs_and_the_routes(export, floor):
-    tiled = pytiled_parser.parse_map(path := export("a.tmj"))
-    layers, tiles = {layer.name: layer for layer in tiled.layers}, tiled.tilesets[1].tiles
+    path = export("a.tmj")
+    tiled = pytiled_parser.parse_map(path)
+    layers = {layer.name: layer for layer in tiled.layers}
+    tiles = tiled.tilesets[1].tiles
     data = layers["terrain"].data
-    assert ["".join(tiles[gid - 1].properties["glyph"] for gid in row) for row in data] == floor[
-        "rows"
-    ]
-    assert [
-        ([each.coordinates.x / 16, each.coordinates.y / 16], each.properties["members"].split(", "))
-        for each in layers["packs"].tiled_objects
-    ] == [(pack["at"], pack["members"]) for pack in floor["packs"]]
+    rows = ["".join(tiles[gid - 1].properties["glyph"] for gid in row) for row in data]
+    assert rows == floor["rows"]
+    for marker, pack in zip(layers["packs"].tiled_objects, floor["packs"], strict=True):
+        assert [marker.coordinates.x / 16, marker.coordinates.y / 16] == pack["at"]
+        assert marker.properties["members"].split(", ") == pack["members"]
     patrols = [pack["id"] for pack in floor["packs"] if pack["role"] == "patrol"]
-    assert [each.properties["pack"] for each in layers["routes"].tiled_objects] == patrols != []
-    assert [each.name for each in layers["vaults"].tiled_objects] == [
-        v["name"] for v in floor["vaults"]
-    ]
+    assert patrols
+    assert [route.properties["pack"] for route in layers["routes"].tiled_objects] == patrols
+    vaults = [vault["name"] for vault in floor["vaults"]]
+    assert [marker.name for marker in layers["vaults"].tiled_objects] == vaults
     picture = tcod.image.Image.from_file(path.parent / tiled.tilesets[1].image.name)
-    assert (picture.width, picture.height) == (16 * len(tiles), 16)
+    assert picture.width == 16 * len(tiles)
+    assert picture.height == 16
 
 
 def test_rexpaint_reads_the_squares_and_the_packs(export, floor):
@@ -67,7 +69,7 @@ def test_svg_draws_and_keeps_names_as_text(export, write):
     sheet = """format = 1\nname = "<b>&\\u001b"\n[[monster]]\nname = "</title>"
         [[floor]]\nmap = '#<.#'\n[[floor.pack]]\nmembers = ["</title>"]\nat = [2, 0]"""
     text = export("a.svg", write("a.toml", sheet)).read_text("utf-8")
-    titles = [each.text for each in ElementTree.fromstring(text).findall(".//{*}title")]
+    titles = [title.text for title in ElementTree.fromstring(text).findall(".//{*}title")]
     assert titles == ["<b>&\ufffd: seed 1, floor 1", "pack: </title>"]
     assert bytes(resvg_py.svg_to_bytes(svg_string=export("b.svg").read_text()))[1:4] == b"PNG"
 
@@ -95,4 +97,6 @@ def test_a_drawn_sheet_plays_as_the_generated_one_did(export, as_json, write):
 def test_a_bad_place_to_write_is_refused(cli, write, name, cause):
     sheet = write("a.toml", "format = 1\n")
     status, _, err = cli("generate", sheet, "-o", sheet.parent / name)
-    assert (status, cause in err, sheet.read_text()) == (2, True, "format = 1\n")
+    assert status == 2
+    assert cause in err
+    assert sheet.read_text() == "format = 1\n"

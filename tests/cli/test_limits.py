@@ -3,7 +3,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 import delvewright as dw
@@ -13,17 +12,18 @@ from delvewright.vault.editing import with_rows
 from tests import samples
 from tests.cli.past_limits import CASES, hall, pack, sheet, snake
 
-LIMITS = {name: each for name, each in vars(limits).items() if isinstance(each, limits.Limit)}
+LIMITS = {name: value for name, value in vars(limits).items() if isinstance(value, limits.Limit)}
 NAMES = {limit: name for name, limit in LIMITS.items()}
 SLOW_TO_REACH = (limits.EVENTS, limits.CROWDING, limits.FLOOD_WORK)
-NAN = float("nan")
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: NAMES[case.limit])
-def test_past_a_limit_the_refusal_names_it(cli, write, monkeypatch, case):
-    limit, words = case.limit, case.command.split()
+def test_past_a_limit_the_error_names_it(cli, write, monkeypatch, case):
+    limit = case.limit
+    words = case.command.split()
     if limit in SLOW_TO_REACH:
-        monkeypatch.setattr(limits, NAMES[limit], limit := limit._replace(most=limit.most // 100))
+        limit = limit._replace(most=limit.most // 100)
+        monkeypatch.setattr(limits, NAMES[case.limit], limit)
     if case.content:
         words[1] = write(words[1], case.content())
     status, out, err = cli(*words)
@@ -51,7 +51,8 @@ def test_the_search_for_routes_is_counted_as_it_is_made(
 
 def test_a_folder_is_limited_as_a_whole(cli, write, tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "FOLDER_MEGABYTES", limits.FOLDER_MEGABYTES._replace(most=1))
-    write("a.des", text := samples.CRAWL + f"# {'x' * 999}\n" * 600)
+    text = samples.CRAWL + f"# {'x' * 999}\n" * 600
+    write("a.des", text)
     assert cli("list", tmp_path)[0] == 0
     write("b.des", text)
     assert "over the limit of 1 MB of vault files in one folder" in cli("list", tmp_path)[2]
@@ -59,7 +60,8 @@ def test_a_folder_is_limited_as_a_whole(cli, write, tmp_path, monkeypatch):
 
 def test_the_manual_states_every_limit():
     page = (Path(__file__).parents[2] / "docs/limits.md").read_text("utf-8")
-    assert [each for each in LIMITS.values() if f"| {each.most:,} {each.of} |" not in page] == []
+    for limit in LIMITS.values():
+        assert f"| {limit.most:,} {limit.of} |" in page
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs ulimit -v")
@@ -71,7 +73,8 @@ def test_what_would_fill_the_memory_is_refused_under_a_cap(write, text):
     command += ["delvewright", "generate", write("a.toml", sheet(text))]
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
     done = subprocess.run(command, capture_output=True, text=True, env=environment)
-    assert (done.returncode, "over the limit" in done.stderr) == (2, True)
+    assert done.returncode == 2
+    assert "over the limit" in done.stderr
 
 
 @pytest.mark.parametrize(
@@ -89,8 +92,10 @@ def test_up_to_a_limit_a_sheet_opens(parts, floors):
 
 def test_a_vault_that_is_too_large_hides_no_other_and_is_saved_whole(cli, write):
     text = samples.crawl("", "x" * 501).replace("test", "wide") + samples.crawl("", "x" * 500)
-    book = dw.open_vaults(path := write("a.des", text))
-    assert ([each.width for each in book.vaults], book.to_bytes()) == ([0, 500], text.encode())
+    path = write("a.des", text)
+    book = dw.open_vaults(path)
+    assert [vault.width for vault in book.vaults] == [0, 500]
+    assert book.to_bytes() == text.encode()
     with pytest.raises(dw.InputError, match=r"a\.des:1: .*500 squares on a side"):
         book.vaults[0].roll()
     with pytest.raises(dw.InputError, match="500 squares on a side"):
@@ -98,45 +103,8 @@ def test_a_vault_that_is_too_large_hides_no_other_and_is_saved_whole(cli, write)
     losses = cli("convert", path, path.with_name("a.vault.toml"))[1]
     assert losses.startswith("wide: left out: is over the limit of 500 squares")
     status, _, err = cli("generate", "--vault", path)
-    assert (status, "500 squares on a side" in err) == (0, True)
-
-
-@pytest.mark.parametrize(
-    ("name", "values"),
-    [
-        ("seed", [1.5, NAN, "1", None, True]),
-        ("floor", [0, -1, 21, 10**5000, 1.0, "1"]),
-        ("size", [80, "80x50", (80,), (80, 50, 1), (80.0, 50), (NAN, 50), (-80, 50), None]),
-        ("constants", [[("joinDist", 1)], "joinDist=1", 0]),
-        ("vaults", [None, "a.des", [1]]),
-    ],
-    ids=lambda each: each if isinstance(each, str) else "",
-)
-def test_generate_refuses_a_bad_argument_by_name(name, values):
-    for value in values:
-        with pytest.raises(dw.InputError, match=name):
-            dw.generate(**{name: value})
-
-
-@pytest.mark.parametrize("name", ["joinDist", "guardLeash", "maxAge", "leashInFeud", "maxCrawlers"])
-def test_generate_refuses_a_bad_constant_by_name(name):
-    for value in (-1, NAN, float("inf"), "3", None, 10**5000, [], [[1]], 1j, np.zeros(2)):
-        with pytest.raises(dw.InputError, match=f"^{name} must be"):
-            dw.generate(constants={name: value})
-
-
-def test_numpys_numbers_count_as_numbers():
-    floor = dw.generate(np.int64(3), np.array([40, 30]), {"joinDist": np.int32(2)})
-    assert floor.rows == dw.generate(3, (40, 30), {"joinDist": 2}).rows
-
-
-@pytest.mark.parametrize("file", ["cells.des", "vault.txt"])
-def test_roll_refuses_a_bad_argument_by_name(write, file):
-    vault = dw.open_vaults(write(file, samples.ALL[file])).vaults[0]
-    for name in ("seed", "depth", "branch", "library"):
-        for value in (NAN, 1.5, True, b"x", *[-1] * (name != "seed")):
-            with pytest.raises(dw.InputError, match=f"^{name} must be"):
-                vault.roll(**{name: value})
+    assert status == 0
+    assert "500 squares on a side" in err
 
 
 @pytest.mark.parametrize("value", ["-1", "nan", "inf", "many", "9" * 30])
@@ -150,13 +118,16 @@ def test_roll_refuses_a_bad_argument_by_name(write, file):
 )
 def test_a_bad_flag_is_refused_by_name(cli, command, value):
     status, _, err = cli(*command.split(), value)
-    assert (status, command.split()[-1] in err) == (2, True)
+    assert status == 2
+    assert command.split()[-1] in err
 
 
 @pytest.mark.parametrize("command", ["generate --seed", "simulate a --dice-seed", "sweep --seeds"])
 def test_a_seed_that_no_sheet_could_hold_is_refused(cli, command):
     status, _, err = cli(*command.split(), 2**64)
-    assert (status, command.split()[-1] in err, str(2**64 - 1) in err) == (2, True, True)
+    assert status == 2
+    assert command.split()[-1] in err
+    assert str(2**64 - 1) in err
 
 
 @pytest.mark.parametrize(
@@ -175,6 +146,7 @@ def test_a_seed_that_no_sheet_could_hold_is_refused(cli, command):
     ],
 )
 def test_a_bad_value_in_a_sheet_is_refused_by_name_and_line(where, value):
-    line, key = 2 + where.count("\n"), where.split()[-1]
+    line = 2 + where.count("\n")
+    key = where.split()[-1]
     with pytest.raises(dw.InputError, match=rf"^a\.toml:{line}: .*\b{key} must be"):
         parse_sheet(sheet(f"{where} = {value}"), Path("a.toml"))

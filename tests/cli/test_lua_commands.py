@@ -1,4 +1,4 @@
-"""The flags for Crawl's Lua."""
+"""Tests the flags for Crawl's Lua."""
 
 import json
 
@@ -15,9 +15,10 @@ USER = crawl(": wall(_G)", "xxxxx", "x.a..", "xxxxx")
 
 
 def test_show_and_check_take_the_level(as_json, write):
-    path, lair = write("a.des", BY_LEVEL), ("--branch", "Lair", "--depth", 3)
+    path = write("a.des", BY_LEVEL)
+    lair = ("--branch", "Lair", "--depth", 3)
     shown = [as_json("show", path, *flags) for flags in ((), lair)]
-    assert [(each["place"], each["rows"][1], each["exact"]) for each in shown] == [
+    assert [(roll["place"], roll["rows"][1], roll["exact"]) for roll in shown] == [
         ("D:2", "x....", True),
         ("Lair:3", "x.x..", True),
     ]
@@ -27,11 +28,13 @@ def test_show_and_check_take_the_level(as_json, write):
 @pytest.mark.parametrize("command", ["show", "check", "open"])
 def test_a_wrong_branch_is_refused(cli, write, command):
     status, _, err = cli(command, write("a.des", BY_LEVEL), "--branch", "Liar")
-    assert (status, err) == (2, "--branch: no branch is called 'Liar'; did you mean Lair?\n")
+    assert status == 2
+    assert err == "--branch: no branch is called 'Liar'; did you mean Lair?\n"
 
 
 def test_helpers_come_from_the_folder_or_the_library(as_json, write, tmp_path):
-    helper, user = write("des/helper.des", HELPER), write("des/user.des", USER)
+    helper = write("des/helper.des", HELPER)
+    user = write("des/user.des", USER)
     ways = [(user,), (user, "--library", helper), (tmp_path / "des",)]
     assert [as_json("show", *way)["exact"] for way in ways] == [False, True, True]
     assert [len(as_json("check", *way)["findings"]) for way in ways] == [0, 1, 1]
@@ -45,8 +48,16 @@ def test_no_lua_holds_for_one_command_and_its_workers(as_json, write):
         assert len(as_json("check", *paths, "--jobs", 2, *flags)["findings"]) == 2 * runs
 
 
+def test_the_environment_turns_lua_off_too(as_json, write, monkeypatch):
+    path = write("a.des", HELPER + USER)
+    monkeypatch.setenv("DELVEWRIGHT_NO_LUA", "1")
+    assert as_json("show", path)["exact"] is False
+    assert as_json("check", path)["findings"] == []
+
+
 def test_convert_freezes_what_lua_made_and_says_so(cli, write, tmp_path):
-    path, out = write("a.des", crawl(": map('x' .. you.depth() .. 'x')", ".")), tmp_path / "a.grid"
+    path = write("a.des", crawl(": map('x' .. you.depth() .. 'x')", "."))
+    out = tmp_path / "a.grid"
     assert "its Lua is frozen at the roll of seed 1, on D:1" in cli("convert", path, out)[1]
     assert len(out.read_text().split()) == 2
     assert "not applied: Lua is turned off" in cli("convert", path, out, "--no-lua")[1]
@@ -55,11 +66,10 @@ def test_convert_freezes_what_lua_made_and_says_so(cli, write, tmp_path):
 def test_check_lists_the_unknown_calls_by_how_many_maps_use_them(cli, write):
     codes = ("rare() usual() usual()", "usual()", "tags('known')")
     path = write("a.des", "".join(crawl(f": {code}", ".") for code in codes))
-    assert cli("check", path, "--unknown-calls") == (
-        0,
-        "    2  usual\n    1  rare\n",
-        "2 unknown names; exact: 1 of 3 drawn maps, or 33.3%\n",
-    )
+    status, out, err = cli("check", path, "--unknown-calls")
+    assert status == 0
+    assert out == "    2  usual\n    1  rare\n"
+    assert err == "2 unknown names; exact: 1 of 3 drawn maps, or 33.3%\n"
     assert json.loads(cli("check", path, "--unknown-calls", "--json")[1]) == {
         "unknownCalls": [{"name": "usual", "maps": 2}, {"name": "rare", "maps": 1}],
         "drawn": 3,

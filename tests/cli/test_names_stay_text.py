@@ -8,7 +8,7 @@ import pytest
 
 from tests import samples
 
-STEERING = "\x1b]0;x\x07\x9b2J\u202e[b]"
+CONTROL_CODES = "\x1b]0;x\x07\x9b2J\u202e[b]"
 SHOWN = "\ufffd]0;x\ufffd\ufffd2J\ufffd[b]"
 
 
@@ -38,28 +38,29 @@ pack = [
         "simulate a.toml --seconds 9 --every 9",
         "balance a.toml --runs 2",
         "balance a.toml --runs 2 --csv",
-        f"list {STEERING}.des",
-        f"generate --set {STEERING}",
-        f"generate --{STEERING}",
-        f"generate a.toml {STEERING}",
+        f"list {CONTROL_CODES}.des",
+        f"generate --set {CONTROL_CODES}",
+        f"generate --{CONTROL_CODES}",
+        f"generate a.toml {CONTROL_CODES}",
     ],
     ids=ascii,
 )
 def test_no_command_prints_a_control_code(cli, write, tmp_path, monkeypatch, arguments):
     monkeypatch.chdir(tmp_path)
     vault = samples.crawl(
-        f"MONS: {STEERING}\nORIENT: {STEERING}\nSUBST: a = x.", "x@xxx", "x1axZ", "xxxxx"
+        f"MONS: {CONTROL_CODES}\nORIENT: {CONTROL_CODES}\nSUBST: a = x.", "x@xxx", "x1axZ", "xxxxx"
     )
-    write("a.des", vault.replace("test", STEERING))
-    write("a.toml", duel(STEERING))
+    write("a.des", vault.replace("test", CONTROL_CODES))
+    write("a.toml", duel(CONTROL_CODES))
     printed = "".join(cli(*arguments.split())[1:])
     assert printed.replace("\n", "").isprintable()
     assert "]0;x" in printed
 
 
 def test_json_holds_the_name_as_it_is_written(cli, write):
-    out = cli("generate", write("a.toml", duel(STEERING)), "--json")[1]
-    assert (out.strip().isprintable(), json.loads(out)["factions"]) == (True, ["Meat", STEERING])
+    out = cli("generate", write("a.toml", duel(CONTROL_CODES)), "--json")[1]
+    assert out.strip().isprintable()
+    assert json.loads(out)["factions"] == ["Meat", CONTROL_CODES]
 
 
 @pytest.mark.parametrize(
@@ -78,15 +79,15 @@ def test_a_csv_cell_is_no_formula(cli, write, name, cell):
 
 @pytest.mark.parametrize(
     ("name", "shown"),
-    [(STEERING, SHOWN), ('"><script>]]>&a;', '"><script>]]>&a;'), ("<\uffff", "<\ufffd")],
+    [(CONTROL_CODES, SHOWN), ('"><script>]]>&a;', '"><script>]]>&a;'), ("<\uffff", "<\ufffd")],
 )
 def test_svg_holds_every_name_as_text(cli, write, tmp_path, name, shown):
     cli("generate", write("a.toml", duel(name)), "-o", tmp_path / "a.svg")
     picture = ElementTree.parse(tmp_path / "a.svg")
-    assert [each.text for each in picture.findall(".//{*}title")] == [
+    assert [title.text for title in picture.findall(".//{*}title")] == [
         f"{shown}: seed 1, floor 1",
         f"Meat pack: {shown}",
         f"{shown} patrol: {shown}",
     ]
-    tags = {each.tag.rpartition("}")[2] for each in picture.iter()}
+    tags = {element.tag.rpartition("}")[2] for element in picture.iter()}
     assert tags <= {"svg", "title", "rect", "path", "g", "circle", "text"}

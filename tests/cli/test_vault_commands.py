@@ -1,7 +1,8 @@
-"""show, check and convert."""
+"""Tests the commands show, check and convert."""
 
 import json
 import re
+from operator import itemgetter
 
 import pytest
 
@@ -29,7 +30,8 @@ at = [1, 1]
 
 def test_show_prints_the_roll_that_the_library_makes(as_json, cli, write):
     path = write("a.des", crawl("SUBST: a = xw.\nMONS: rat\n: setup(_G)", "aaaaaaa1"))
-    shown, roll = as_json("show", path, "TEST", "--seed", 9), dw.open_vaults(path).vaults[0].roll(9)
+    shown = as_json("show", path, "TEST", "--seed", 9)
+    roll = dw.open_vaults(path).vaults[0].roll(9)
     assert shown == {
         "name": "test",
         "seed": 9,
@@ -68,13 +70,14 @@ def test_check_prints_a_place_that_editors_can_jump_to(cli, write):
         (bytes(99), [], 2),
     ],
 )
-def test_checks_exit_status(cli, write, text, flags, status):
+def test_the_exit_status_of_check_says_how_bad_it_is(cli, write, text, flags, status):
     assert cli("check", write("a.txt", text), *flags)[0] == status
 
 
 def test_one_unreadable_file_hides_no_finding_in_another(cli, write, tmp_path):
     status, out, err = cli("check", tmp_path / "gone.des", write("a.des", ISLAND), "--json")
-    assert (status, "gone.des: no such file" in err) == (2, True)
+    assert status == 2
+    assert "gone.des: no such file" in err
     assert (
         " ".join(json.loads(out)["findings"][0])
         == "path vault line column rule severity message rate seed repair"
@@ -87,7 +90,8 @@ def test_a_folder_is_checked_alike_on_one_core_and_two(cli, write, tmp_path):
     write("pyproject.toml", "[project]\nname = 'x'\n")
     write("notes.txt", "Nothing here.")
     one, two = (cli("check", tmp_path, "--jobs", jobs)[:2] for jobs in (1, 2))
-    assert (one, one[1].count("closet at")) == (two, 3)
+    assert one == two
+    assert one[1].count("closet at") == 3
 
 
 @pytest.mark.parametrize(
@@ -111,7 +115,7 @@ def test_a_folder_is_checked_alike_on_one_core_and_two(cli, write, tmp_path):
 )
 def test_constants_sheets_and_packs_are_checked(cli, write, name, text, found):
     findings = json.loads(cli("check", write(name, text), "--json")[1])["findings"]
-    assert [(each["line"], each["rule"], each["severity"]) for each in findings] == found
+    assert list(map(itemgetter("line", "rule", "severity"), findings)) == found
 
 
 @pytest.mark.parametrize(
@@ -123,10 +127,11 @@ def test_constants_sheets_and_packs_are_checked(cli, write, name, text, found):
         lambda text: text.replace("D:  ", "D:\xa0\xa0").replace("&", "&amp;"),
     ],
 )
-def test_rows_damaged_on_the_web_are_reported_and_mended_only_when_asked(cli, write, damage):
+def test_rows_damaged_on_the_web_are_reported_and_repaired_only_when_asked(cli, write, damage):
     damaged = damage(samples.NXD).replace("\n", "\r\n").encode()
     path = write("old.txt", damaged)
-    assert ("check --fix" in cli("check", path)[1], path.read_bytes()) == (True, damaged)
+    assert "check --fix" in cli("check", path)[1]
+    assert path.read_bytes() == damaged
     assert cli("check", path, "--fix", "--strict")[:2] == (0, "")
     assert path.read_bytes() == samples.NXD.replace("\n", "\r\n").encode()
 
@@ -148,8 +153,9 @@ def test_several_kharne_grids_need_a_folder(cli, write, tmp_path):
     path = write("a.des", samples.CRAWL)
     assert "--name" in cli("convert", path, tmp_path / "one.txt", "--to", "kharne")[2]
     status, out, _ = cli("convert", path, tmp_path, "--to", "kharne")
-    assert (status, "lua_only: left out" in out) == (0, True)
-    assert sorted(each.name for each in tmp_path.glob("*.txt")) == [
+    assert status == 0
+    assert "lua_only: left out" in out
+    assert sorted(file.name for file in tmp_path.glob("*.txt")) == [
         "bold_brackets.txt",
         "plain_cell.txt",
     ]
@@ -168,4 +174,6 @@ def test_several_kharne_grids_need_a_folder(cli, write, tmp_path):
 def test_convert_refuses_and_writes_nothing(cli, write, tmp_path, out, flags, message):
     path = write("a.des", samples.CRAWL)
     status, _, err = cli("convert", path, tmp_path / out, *flags)
-    assert (status, message in err, list(tmp_path.iterdir())) == (2, True, [path])
+    assert status == 2
+    assert message in err
+    assert list(tmp_path.iterdir()) == [path]

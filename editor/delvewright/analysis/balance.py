@@ -1,10 +1,11 @@
-"""A feud run many times on the same floors, with other dice: who wins, and how surely."""
+"""Plays a feud many times on the same floors, with other dice, to see who wins and how surely."""
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from functools import partial
+from types import SimpleNamespace
+from typing import Any, NamedTuple
 
 from delvewright.analysis.recipe import Recipe
 from delvewright.analysis.runners.processes import Progress, Runner
@@ -12,122 +13,110 @@ from delvewright.analysis.statistics import Estimate, mean_of, rate_of
 from delvewright.analysis.variations import Setting
 from delvewright.core.cancellation import raise_if_cancelled
 from delvewright.core.errors import InputError
+from delvewright.dungeon.floor_cache import FloorCache
 from delvewright.sim import clock
 from delvewright.sim.state.events import EventKind
 from delvewright.sim.state.world import World
+from delvewright.sim.step import step
 
 USUAL_SECONDS = 120
-Kind = tuple[str, str | None]
+MonsterKind = tuple[str, str | None]
 """A monster's name and its faction."""
 
 
-class Run(NamedTuple):
+class Fight(NamedTuple):
+    """Says how one run ended."""
+
     dice_seed: int
     winner: str | None
-    survivors: dict[str, int]
+    survivors: Counter[str]
     seconds: float | None
     """From the first blow to the last. None if there was none."""
-    damage: Counter[Kind]
-    kills: Counter[Kind]
+    damage: Counter[MonsterKind]
+    kills: Counter[MonsterKind]
 
 
-class Side(NamedTuple):
+class FactionResult(NamedTuple):
     wins: int
-    rate: Estimate
-    example_seed: int | None
+    rate: float
+    low: float
+    high: float
+    exampleSeed: int | None
     members: int
     survivors: Estimate | None
-    """When it wins."""
+    """Counted in the runs that it wins."""
+
+    @property
+    def estimate(self) -> Estimate:
+        return Estimate(self.rate, self.low, self.high)
 
 
-class Dealer(NamedTuple):
+class MonsterResult(NamedTuple):
+    """Says what all the monsters of one kind do together in a run."""
+
     name: str
     faction: str | None
     members: int
     damage: Estimate
     kills: float
-    """Both for all of that kind together, in one run."""
 
 
 @dataclass(frozen=True)
-class Tally:
-    setting: Setting
-    runs: Sequence[Run]
-    muster: Counter[Kind]
+class BalanceGroup:
+    """Sums up the runs of one combination, in the fields of `balance --json`."""
 
-    @property
-    def draws(self) -> list[Run]:
-        return [run for run in self.runs if run.winner is None]
-
-    @cached_property
-    def sides(self) -> dict[str, Side]:
-        sides = {}
-        for faction in dict.fromkeys(faction for _, faction in self.muster if faction):
-            won = [run for run in self.runs if run.winner == faction]
-            sides[faction] = Side(
-                len(won),
-                rate_of(len(won), len(self.runs)),
-                won[0].dice_seed if won else None,
-                sum(count for kind, count in self.muster.items() if kind[1] == faction),
-                mean_of([run.survivors[faction] for run in won]) if won else None,
-            )
-        return sides
-
-    @cached_property
-    def length(self) -> Estimate | None:
-        lengths = [run.seconds for run in self.runs if run.seconds is not None]
-        return mean_of(lengths) if lengths else None
-
-    @cached_property
-    def dealers(self) -> list[Dealer]:
-        """Who deals most comes first."""
-        dealers = (
-            Dealer(
-                *kind,
-                count,
-                mean_of([run.damage[kind] for run in self.runs]),
-                sum(run.kills[kind] for run in self.runs) / len(self.runs),
-            )
-            for kind, count in self.muster.items()
-        )
-        return sorted(dealers, key=lambda dealer: -dealer.damage.mean)
+    set: Setting
+    runs: int
+    draws: int
+    drawSeed: int | None
+    factions: dict[str, FactionResult]
+    fightSeconds: Estimate | None
+    monsters: list[MonsterResult]
+    """The kind that deals most damage comes first."""
+    fights: Sequence[Fight] = field(repr=False)
 
 
-def balance(
+def run_balance(
     recipe: Recipe,
     runs: int,
     seconds: float,
-    settings: Sequence[Setting],
+    combinations: Sequence[Setting],
     runner: Runner,
     progress: Progress,
-) -> list[Tally]:
-    """With the dice seeds 1 to `runs`. Raises InputError if there are not two sides."""
-    musters = [_muster(recipe.with_values(setting).stage()) for setting in settings]
-    if all(len({faction for _, faction in muster if faction}) < 2 for muster in musters):
+) -> list[BalanceGroup]:
+    """Play each combination with the dice seeds 1 to `runs`. Raises InputError with no feud."""
+    cache = FloorCache()
+    rosters = [_roster(recipe.with_values(each).create_world(cache=cache)) for each in combinations]
+    if all(len(_factions(roster)) < 2 for roster in rosters):
         cause = "has no feud to balance: that takes living packs of two factions"
         raise InputError(f"{cause} (on a generated floor, set twoFactionRate=1)", recipe.sheet.path)
-    tasks = [(setting, seed) for setting in settings for seed in range(1, runs + 1)]
-    results = runner.map(_fight, (recipe, seconds), tasks, progress)
+    tasks = [(combination, seed) for combination in combinations for seed in range(1, runs + 1)]
+    fights = runner.map(partial(_fight, recipe, seconds, cache), tasks, progress)
     return [
-        Tally(setting, results[place * runs : (place + 1) * runs], muster)
-        for place, (setting, muster) in enumerate(zip(settings, musters, strict=True))
+        _summarise(combination, rosters[index], fights[index * runs : (index + 1) * runs])
+        for index, combination in enumerate(combinations)
     ]
 
 
-def _muster(world: World) -> Counter[Kind]:
-    return Counter((each.name, each.faction) for each in world.monsters if each.alive)
+def _roster(world: World) -> Counter[MonsterKind]:
+    return Counter((monster.name, monster.faction) for monster in world.monsters if monster.alive)
 
 
-def _fight(shared: tuple[Recipe, float], task: tuple[Setting, int]) -> Run:
-    (recipe, seconds), (setting, dice_seed) = shared, task
-    world = recipe.with_values(setting).stage(dice_seed)
+def _factions(roster: Counter[MonsterKind]) -> Counter[str]:
+    return Counter(faction for _, faction in roster.elements() if faction)
+
+
+def _fight(recipe: Recipe, seconds: float, cache: FloorCache, task: tuple[Setting, int]) -> Fight:
+    combination, dice_seed = task
+    world = recipe.with_values(combination).create_world(dice_seed, cache)
     kinds = {monster.id: (monster.name, monster.faction) for monster in world.monsters}
-    damage: Counter[Kind] = Counter()
-    kills: Counter[Kind] = Counter()
-    blows: list[int] = []
-    last, living = world.clock + clock.steps(seconds), _living(world)
-    while world.clock < last and len(living) > 1:
-        world.step()
+    damage: Counter[MonsterKind] = Counter()
+    kills: Counter[MonsterKind] = Counter()
+    blows: list[int] = []  # The steps of the first and the latest.
+    end = world.clock + clock.steps(seconds)
+    living = _living(world)
+    while world.clock < end and len(living) > 1:
+        step(world)
         raise_if_cancelled()
         for event in world.events:
             if event.kind in (EventKind.HIT, EventKind.EVADE):
@@ -136,13 +125,61 @@ def _fight(shared: tuple[Recipe, float], task: tuple[Setting, int]) -> Run:
                 damage[kinds[event.actor]] += event.damage
             if event.kind is EventKind.DEATH:
                 living = _living(world)
-                if (by := event.details["by"]) in kinds:
-                    kills[kinds[str(by)]] += 1
+                if (killer := event.details["by"]) in kinds:
+                    kills[kinds[str(killer)]] += 1
         world.events.clear()
     winner = next(iter(living)) if len(living) == 1 else None
     length = clock.seconds(blows[-1] - blows[0]) if blows else None
-    return Run(dice_seed, winner, dict(living), length, damage, kills)
+    return Fight(dice_seed, winner, living, length, damage, kills)
 
 
 def _living(world: World) -> Counter[str]:
-    return Counter(each.faction for level in world.levels for each in level.living if each.faction)
+    monsters = (monster for level in world.levels for monster in level.living)
+    return Counter(monster.faction for monster in monsters if monster.faction)
+
+
+def _summarise(
+    combination: Setting, roster: Counter[MonsterKind], fights: Sequence[Fight]
+) -> BalanceGroup:
+    factions = {}
+    for faction, members in _factions(roster).items():
+        won = [fight for fight in fights if fight.winner == faction]
+        rate = rate_of(len(won), len(fights))
+        example = won[0].dice_seed if won else None
+        survivors = mean_of([fight.survivors[faction] for fight in won]) if won else None
+        factions[faction] = FactionResult(len(won), *rate, example, members, survivors)
+    monsters = []
+    for kind, members in roster.items():
+        damage = mean_of([fight.damage[kind] for fight in fights])
+        kills = sum(fight.kills[kind] for fight in fights) / len(fights)
+        monsters.append(MonsterResult(*kind, members, damage, kills))
+    monsters.sort(key=lambda monster: -monster.damage.mean)
+    draws = [fight.dice_seed for fight in fights if fight.winner is None]
+    lengths = [fight.seconds for fight in fights if fight.seconds is not None]
+    length = mean_of(lengths) if lengths else None
+    draw_seed = draws[0] if draws else None
+    return BalanceGroup(
+        combination, len(fights), len(draws), draw_seed, factions, length, monsters, fights
+    )
+
+
+# TEMPORARY, to the end of the file.
+Run = Fight
+Tally = Any
+
+
+def balance(*arguments: Any) -> list[Any]:
+    return [
+        SimpleNamespace(
+            setting=group.set,
+            runs=group.fights,
+            draws=[None] * group.draws,
+            sides={
+                name: SimpleNamespace(**side._asdict() | {"rate": side.estimate})
+                for name, side in group.factions.items()
+            },
+            length=group.fightSeconds,
+            dealers=group.monsters,
+        )
+        for group in run_balance(*arguments)
+    ]

@@ -1,32 +1,36 @@
 """Lints files of every kind, on every core."""
 
-from collections.abc import Iterator, Sequence
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from itertools import accumulate
+from functools import partial
+from itertools import accumulate, chain
 from pathlib import Path
 from typing import NamedTuple
 
-from delvewright.analysis.file_kinds import FileKind, kind_of
+from delvewright.analysis.file_kinds import KIND_OF_SUFFIX, FileKind, kind_of
 from delvewright.analysis.pack_checks import check_packs, check_sheet
 from delvewright.analysis.runners.processes import ProcessRunner, Progress
 from delvewright.core.constants import file as constants_file
-from delvewright.core.errors import InputError, Problem
+from delvewright.core.errors import InputError, Problem, did_you_mean
 from delvewright.core.files import is_folder, read_bytes, write_atomically
 from delvewright.core.text import chomp, decode, split_lines
 from delvewright.dungeon.sheet.reader import looks_like_sheet
-from delvewright.vault.dialects.common.dialect import Common
-from delvewright.vault.dialects.crawl import lua
-from delvewright.vault.dialects.crawl.lua.chunks import Helpers
-from delvewright.vault.library import SUFFIXES, UnknownFormat, files_below, open_vaults
+from delvewright.vault.dialects.registry import vault_suffixes
+from delvewright.vault.library import UnknownFormat, files_below, open_vaults
 from delvewright.vault.lint.findings import Finding
 from delvewright.vault.lint.linter import USUAL_ROLLS, check_book
+from delvewright.vault.lint.rule import rule_names
 from delvewright.vault.model import Book
-from delvewright.vault.rolling.outcomes import RollContext
+from delvewright.vault.rolling.context import RollContext, check_branch, lua_enabled
+from delvewright.vault.rolling.roller import roll_vault
 
 _WORTH_A_POOL = 150_000
 """Bytes. Less is checked before the workers would have started."""
 _MOST_PASSES = 3
+_FILES_AT_ONCE = 24
 
 
 @dataclass(frozen=True)
@@ -49,40 +53,57 @@ class FileReport:
     findings: Sequence[Finding] = ()
     refusals: Sequence[Problem] = ()
     """Why the file could not be checked at all."""
-    mended: Sequence[Finding] = ()
+    repaired: Sequence[Finding] = ()
     vaults: int = 0
     checked: bool = True
 
 
-def jobs_for(path: Path) -> list[Job]:
-    if not is_folder(path):
-        return [Job(path, named=True)]
-    suffixes = (*SUFFIXES, ".toml", ".constants")
-    if jobs := [Job(file, named=False) for file in files_below(path, suffixes)]:
-        return jobs
-    raise InputError(f"holds nothing to check ({', '.join(suffixes)})", path)
+def known_rules(names: Iterable[str], argument: str) -> frozenset[str]:
+    """Return the names as a set. Raises InputError, placed at `argument`, if one is no rule's."""
+    rules = rule_names()
+    chosen = frozenset(names)
+    if unknown := sorted(chosen.difference(rules)):
+        guess = did_you_mean(unknown[0], rules) or f"; the rules are {', '.join(rules)}"
+        raise InputError(f"no rule is called {unknown[0]!r}{guess}", argument)
+    return chosen
+
+
+def jobs_for(*paths: Path) -> list[Job]:
+    """List the files that are named, and those in the folders that are named, each once."""
+    suffixes = (*vault_suffixes(), *KIND_OF_SUFFIX)
+    files: list[Job] = []
+    for path in paths:
+        if not is_folder(path):
+            files.append(Job(path, named=True))
+        elif found := [Job(file, named=False) for file in files_below(path, suffixes)]:
+            files += found
+        else:
+            raise InputError(f"holds nothing to check ({', '.join(suffixes)})", path)
+    return list({os.path.realpath(file.path): file for file in files}.values())
 
 
 def check_files(
-    jobs: Sequence[Job], settings: CheckOptions, workers: int, progress: Progress
+    files: Sequence[Job], options: CheckOptions, jobs: int, progress: Progress
 ) -> list[FileReport]:
-    """The reports come in the order of the jobs, however many workers there are."""
-    sizes = {job: _size(job.path) for job in jobs}
-    if len(jobs) > 1 and lua.is_on():
-        found = Helpers.of(book.source for book in books_among(jobs, settings.dialect))
-        helpers = Helpers(tuple(dict.fromkeys(found.preludes + settings.context.helpers.preludes)))
-        settings = replace(settings, context=replace(settings.context, helpers=helpers))
+    """Check files that may use each other's Lua. Return their reports, in the same order."""
+    context = options.context
+    library = context.books or ()
+    check_branch(context.branch, chain(library, _readable_books(files, options.dialect)))
+    if len(files) > 1 and context.run_lua:
+        books = _readable_books(files, options.dialect)
+        lenders = (book for book in books if book.source.dialect.lends_helpers)
+        options = replace(options, context=replace(context, books=(*lenders, *library)))
+    sizes = {file: _size(file.path) for file in files}
     largest_first = sorted(sizes, key=sizes.__getitem__, reverse=True)
-    done = [0, *accumulate(sizes[job] for job in largest_first)]
-    workers = min(workers, len(sizes)) if done[-1] > _WORTH_A_POOL else 1
-    checked = ProcessRunner(workers, spare_this_one=workers > 1).map(
-        _check_with,
-        settings,
+    bytes_done = [0, *accumulate(sizes[file] for file in largest_first)]
+    jobs = min(jobs, len(sizes)) if bytes_done[-1] > _WORTH_A_POOL else 1
+    checked = ProcessRunner(jobs, spare_this_one=jobs > 1).map(
+        partial(check_file, options=options),
         largest_first,
-        lambda share: progress(done[round(share * len(sizes))] / done[-1]),
+        lambda share: progress(bytes_done[round(share * len(sizes))] / bytes_done[-1]),
     )
     reports = dict(zip(largest_first, checked, strict=True))
-    return [reports[job] for job in sizes]
+    return [reports[file] for file in sizes]
 
 
 def find_flagged(
@@ -92,26 +113,20 @@ def find_flagged(
 
     Yield the share that is done, and the path and name of each vault that has findings.
     """
-    context = RollContext(Helpers.of(book.source for book in library))
-    options = CheckOptions(dialect=dialect, context=context)
-    runner = ProcessRunner(spare_this_one=True)
-    for start in range(0, len(paths), 24):
-        jobs = [Job(path, named=True) for path in paths[start : start + 24]]
-        reports = runner.map(_check_with, options, jobs, lambda _: None)
-        flagged = {
-            (job.path, finding.vault)
-            for job, report in zip(jobs, reports, strict=True)
-            for finding in report.findings
-            if finding.vault
-        }
-        yield (start + len(jobs)) / len(paths), flagged
+    context = RollContext(tuple(library), run_lua=run_lua and lua_enabled())
+    work = partial(check_file, options=CheckOptions(dialect=dialect, context=context))
+    for start in range(0, len(paths), _FILES_AT_ONCE):
+        files = [Job(path, named=True) for path in paths[start : start + _FILES_AT_ONCE]]
+        reports = ProcessRunner(spare_this_one=True).map(work, files, lambda _: None)
+        findings = (finding for report in reports for finding in report.findings)
+        flagged = {(Path(each.path), each.vault) for each in findings if each.path and each.vault}
+        yield (start + len(files)) / len(paths), flagged
 
 
-def books_among(jobs: Sequence[Job], dialect: str | None) -> Iterator[Book]:
-    """Those that can be read. Checking the others says why they cannot."""
-    for job in jobs:
-        with suppress(InputError):
-            yield open_vaults(job.path, dialect)
+def _readable_books(files: Sequence[Job], dialect: str | None) -> Iterator[Book]:
+    for file in files:
+        with suppress(InputError):  # Checking the file will say why it cannot be read.
+            yield open_vaults(file.path, dialect)
 
 
 def _size(path: Path) -> int:
@@ -121,62 +136,75 @@ def _size(path: Path) -> int:
         return 1
 
 
-def _check_with(settings: CheckOptions, job: Job) -> FileReport:
-    return check_file(job, settings)
-
-
-def check_file(job: Job, settings: CheckOptions) -> FileReport:
-    mended: list[Finding] = []
+def check_file(file: Job, options: CheckOptions) -> FileReport:
+    """Check one file, and repair it if the options say so."""
+    repaired: list[Finding] = []
     try:
-        report = _check(job, settings)
-        # One repair can uncover the need of another.
-        for _ in range(_MOST_PASSES if settings.fix else 0):
-            if not (repairs := [finding for finding in report.findings if finding.repair]):
+        report = _check_once(file, options)
+        for _ in range(_MOST_PASSES):  # One repair can uncover the need of another.
+            repairable = [finding for finding in report.findings if finding.repair]
+            if not options.fix or not repairable:
                 break
-            _repair(job.path, repairs)
-            mended += repairs
-            report = _check(job, settings)
+            _repair(file.path, repairable)
+            repaired += repairable
+            report = _check_once(file, options)
     except UnknownFormat as error:
-        return FileReport(refusals=error.problems if job.named else (), checked=False)
+        return FileReport(refusals=error.problems if file.named else (), checked=False)
     except InputError as error:
-        return FileReport(refusals=error.problems, mended=mended, checked=False)
-    return replace(report, mended=mended)
+        return FileReport(refusals=error.problems, repaired=repaired, checked=False)
+    findings = [finding for finding in report.findings if finding.rule not in options.disabled]
+    return replace(report, findings=findings, repaired=repaired)
 
 
-def _check(job: Job, settings: CheckOptions) -> FileReport:
-    path, vaults = job.path, 0
-    kind = kind_of(path)
-    if kind is FileKind.VAULTS or (settings.dialect and job.named):
-        book = open_vaults(path, settings.dialect)
-        findings, vaults = check_book(book, settings.rolls, (), settings.context), len(book.vaults)
-        if book.dialect == Common.name:
-            findings += (
-                each for vault in book.vaults for each in check_packs(vault, settings.rolls)
-            )
+def _check_once(file: Job, options: CheckOptions) -> FileReport:
+    kind = kind_of(file.path)
+    if kind is FileKind.VAULTS or (options.dialect and file.named):
+        book = open_vaults(file.path, options.dialect)
+        findings = check_book(book, options.rolls, options.disabled, options.context)
+        if book.source.dialect.has_packs:
+            for vault in book.vaults:
+                findings += check_packs(vault, options.rolls)
             findings = sorted(dict.fromkeys(findings), key=lambda finding: finding.line)
-    else:
-        lines = split_lines(decode(read_bytes(path), path)[0])
-        if kind is FileKind.CONSTANTS:
-            findings = [
-                Finding.of(each, None) for each in constants_file.parse(lines, path).problems
-            ]
-        elif job.named or looks_like_sheet(lines):
-            findings = check_sheet(path)
-        else:
-            return FileReport(checked=False)
-    return FileReport(
-        [each for each in findings if each.rule not in settings.disabled], vaults=vaults
-    )
+        return FileReport(findings, vaults=len(book.vaults))
+    lines = split_lines(decode(read_bytes(file.path), file.path)[0])
+    if kind is FileKind.CONSTANTS:
+        problems = constants_file.parse(lines, file.path).problems
+        return FileReport([Finding.of(problem, None) for problem in problems])
+    if file.named or looks_like_sheet(lines):
+        return FileReport(check_sheet(file.path, options.context.run_lua))
+    return FileReport(checked=False)
 
 
 def _repair(path: Path, findings: Sequence[Finding]) -> None:
     text, encoding = decode(read_bytes(path), path)
     lines = split_lines(text)
     for number, new in (repair for finding in findings for repair in finding.repair):
-        lines[number - 1] = new + lines[number - 1][len(chomp(lines[number - 1])) :]
+        old = lines[number - 1]
+        lines[number - 1] = new + old.removeprefix(chomp(old))
     try:
         write_atomically(path, encoding.encode("".join(lines)))
     except UnicodeEncodeError:
-        raise InputError(
-            f"cannot be mended: its encoding, {encoding.codec}, lacks a glyph", path
-        ) from None
+        cause = f"cannot be mended: its encoding, {encoding.codec}, lacks a glyph"
+        raise InputError(cause, path) from None
+
+
+class LuaCoverage(NamedTuple):
+    drawn: int
+    exact: int
+    unknown: list[tuple[str, int]]
+    """Each name that nothing defines, and how many maps used it, the most first."""
+
+
+def lua_coverage(books: Sequence[Book], context: RollContext, progress: Progress) -> LuaCoverage:
+    """Count the maps that roll exactly with seed 1, and the names that keep the others from it."""
+    vaults = [vault for book in books for vault in book.vaults]
+    drawn = exact = 0
+    unknown: Counter[str] = Counter()
+    for done, vault in enumerate(vaults, 1):
+        roll = roll_vault(vault, 1, context)
+        unknown.update(roll.unknown)  # A map with no rows may still make calls.
+        if vault.width:
+            drawn += 1
+            exact += roll.exact
+        progress(done / len(vaults))
+    return LuaCoverage(drawn, exact, sorted(unknown.items(), key=lambda pair: (-pair[1], pair[0])))

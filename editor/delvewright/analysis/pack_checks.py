@@ -1,6 +1,5 @@
-"""Findings about packs and routes, in a sheet or in a common vault: set them out, and see."""
+"""Checks the packs and routes of a sheet or of a vault, by setting them out on a floor."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -13,71 +12,68 @@ from delvewright.dungeon.bestiary import built_in_bestiary
 from delvewright.dungeon.sheet.model import FloorPlan, Sheet
 from delvewright.dungeon.sheet.pack_tables import PackReader
 from delvewright.dungeon.stamping.glyphs import glyph_of
-from delvewright.vault.dialects.common.dialect import vault_table
 from delvewright.vault.lint.findings import Finding
-from delvewright.vault.lint.roll_planes import is_random
 from delvewright.vault.model import Vault
 
 _MOST_ROLLS = 40
 """Each is a whole floor set out, where a rule of the map takes hundreds at once."""
 
 
-def check_sheet(path: Path) -> list[Finding]:
+def check_sheet(path: Path, run_lua: bool) -> list[Finding]:
     try:
-        recipe, problems = load_recipe(path)
+        recipe, problems = load_recipe(path, run_lua=run_lua)
     except InputError as error:
         return [Finding.of(problem, None, path) for problem in error.problems]
     return [Finding.of(problem, None, path) for problem in (*problems, *_set_out(recipe))]
 
 
 def check_packs(vault: Vault, rolls: int) -> list[Finding]:
-    """Of a common vault."""
+    """Check the packs that are written in a vault, if its dialect has any, over several rolls."""
 
-    def placed(problem: Problem) -> Finding:
+    def as_finding(problem: Problem) -> Finding:
         line = vault.line_in_file((problem.line or 1) - 1)
         return Finding.of(replace(problem, path=vault.source.path, line=line), vault.name)
 
-    if not vault.width or only_errors(vault.problems):
+    if not vault.source.dialect.has_packs or not vault.width or only_errors(vault.problems):
         return []
     try:
-        packs = PackReader(built_in_bestiary()).packs(table := vault_table(vault.text))
+        table = vault.source.dialect.pack_table(vault.text)
+        packs = PackReader(built_in_bestiary()).packs(table)
     except InputError as error:
-        return [placed(replace(problem, rule="pack")) for problem in error.problems]
-    seeds = range(1, 1 + (min(rolls, _MOST_ROLLS) if is_random(vault) else 1))
-    shown_by: dict[Problem, list[int]] = {}
-    for seed in seeds if packs else ():
+        return [as_finding(replace(problem, rule="pack")) for problem in error.problems]
+    findings = [as_finding(warning) for warning in table.warnings]
+    if not packs:
+        return findings
+    rolls = min(rolls, _MOST_ROLLS) if vault.script.is_random(vault.rows) else 1
+    seeds_of_problem: dict[Problem, list[int]] = {}
+    for seed in range(1, rolls + 1):
         raise_if_cancelled()
         tiles = vault.roll(seed).tiles
         rows = tuple("".join(glyph_of(tile.terrain) for tile in row) for row in tiles)
         sheet = Sheet(floors=(FloorPlan(rows, packs=packs),))
         for problem in _set_out(Recipe(sheet, DEFAULTS), is_whole_floor=False):
-            shown_by.setdefault(problem, []).append(seed)
-    findings = list(map(placed, table.warnings))
-    for problem, shown in shown_by.items():
-        rate = len(shown) / len(seeds)
-        odds = f" (in {rate:.0%} of rolls, for example seed {shown[0]})" if rate < 1 else ""
-        findings.append(
-            replace(placed(problem), message=problem.message + odds, rate=rate, seed=shown[0])
-        )
+            seeds_of_problem.setdefault(problem, []).append(seed)
+    for problem, seeds in seeds_of_problem.items():
+        rate = len(seeds) / rolls
+        odds = f" (in {rate:.0%} of rolls, for example seed {seeds[0]})" if rate < 1 else ""
+        finding = as_finding(problem)
+        findings.append(replace(finding, message=problem.message + odds, rate=rate, seed=seeds[0]))
     return findings
 
 
 def _set_out(recipe: Recipe, is_whole_floor: bool = True) -> Iterator[Problem]:
+    """Create a recipe's world, and yield whatever is wrong with it."""
     try:
-        world = recipe.stage()
+        world = recipe.create_world()
     except InputError as error:
         yield from (replace(problem, rule="pack") for problem in error.problems)
         return
-    told = set()
     for level, plan in zip(world.levels, recipe.sheet.floors, strict=True):
-        written = {pack.id: each for pack, each in zip(level.floor.packs, plan.packs, strict=False)}
-        for warning, pack in level.pack_of_warning.items():
-            told.add(warning)
+        pairs = zip(level.floor.packs, plan.packs, strict=False)  # The written packs come first.
+        places = {pack.id: written.place for pack, written in pairs}
+        for warning in level.pack_warnings:
             # A vault alone has no other room to patrol to, and may be no room to sleep in.
-            if is_whole_floor or pack.route:
-                line = (written[pack.id].place if pack.id in written else plan.place).line
-                yield Problem(warning, None, line, None, "route", "warning")
-    for warning in (warning for warning in world.warnings if warning not in told):
-        place = re.match(rf"(?:{re.escape(str(recipe.sheet.path))}:)?(\d+): ", warning)
-        line, text = (int(place[1]), warning[place.end() :]) if place else (None, warning)
-        yield Problem(text, None, line, None, "floor", "warning")
+            if is_whole_floor or warning.pack.route:
+                line = places.get(warning.pack.id, plan.place).line
+                yield Problem(warning.text, line=line, rule="route", severity="warning")
+    yield from dict.fromkeys(problem for level in world.levels for problem in level.floor.problems)

@@ -6,11 +6,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from delvewright.analysis.file_kinds import FileKind, kind_of
+from delvewright.analysis.file_kinds import FileKind, kind_of, problems_of
+from delvewright.analysis.file_kinds import open_vault_path as open_vault_path  # TEMPORARY
 from delvewright.core import limits
 from delvewright.core.constants import file as constants_file
 from delvewright.core.constants.table import DEFAULTS, TABLE, Constants, Stage, changed, differences
 from delvewright.core.errors import InputError, Problem
+from delvewright.core.text import pluralise
 from delvewright.dungeon.build import NO_VAULTS, Dungeon, build_dungeon
 from delvewright.dungeon.floor_cache import FloorCache
 from delvewright.dungeon.sheet.model import Sheet
@@ -18,9 +20,8 @@ from delvewright.dungeon.sheet.reader import load_sheet
 from delvewright.dungeon.stamping.placement import VaultPool
 from delvewright.sim.creation import create_world
 from delvewright.sim.state.world import World
-from delvewright.vault.dialects.crawl.lua import is_on as lua_enabled
-from delvewright.vault.library import Library, open_library
 from delvewright.vault.model import Vault
+from delvewright.vault.rolling.context import lua_enabled
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,28 @@ class Recipe:
 
     def with_values(self, values: Mapping[str, object]) -> "Recipe":
         return replace(self, constants=changed(self.constants, values))
+
+    def with_size(self, size: tuple[int, int]) -> "Recipe":
+        plans = tuple(replace(plan, size=size) for plan in self.sheet.floors)
+        return replace(self, sheet=replace(self.sheet, floors=plans))
+
+    def with_floor(self, number: int, argument: str = "floor") -> "Recipe":
+        """Make sure that a floor exists: a sheet must have it, and with no sheet it is added."""
+        plans = self.sheet.floors
+        if number <= len(plans):
+            return self
+        if self.sheet.path:
+            cause = f"has {pluralise(len(plans), 'floor')}, so there is no {argument} {number}"
+            raise InputError(cause, self.sheet.path)
+        return replace(self, sheet=replace(self.sheet, floors=plans[:1] * number))
+
+    def check_not_an_input(self, out: Path, constants_path: Path | None = None) -> None:
+        """Raise InputError if writing to `out` would replace a file that this was read from."""
+        inputs = {self.sheet.path, self.sheet.bestiary_path, self.sheet.constants, constants_path}
+        inputs.update(vault.source.path for vault in self.pool.vaults)
+        if os.path.realpath(out) in (os.path.realpath(path) for path in inputs if path):
+            cause = "is one of the files that are read, and would be lost: name another"
+            raise InputError(cause, out)
 
 
 def make_recipe(
@@ -91,14 +114,12 @@ def load_recipe(
     """
     sheet = Sheet()
     if sheet_path:
-        with _explaining(
-            sheet_path, FileKind.CONSTANTS, "is not a sheet: name it with --constants"
-        ):
+        with _hint_if(sheet_path, FileKind.CONSTANTS, "is not a sheet: name it with --constants"):
             sheet = load_sheet(sheet_path)
     warnings = list(sheet.warnings)
     constants = None
     if path := constants_path or sheet.constants:
-        with _explaining(path, FileKind.SHEET, "is a sheet, where a constants file is needed"):
+        with _hint_if(path, FileKind.SHEET, "is a sheet, where a constants file is needed"):
             reading = constants_file.load(path)
         constants = reading.values
         warnings += reading.problems
@@ -118,7 +139,7 @@ def load_recipe(
 
 
 @contextmanager
-def _explaining(path: Path, wrong_kind: FileKind, message: str) -> Iterator[None]:
+def _hint_if(path: Path, wrong_kind: FileKind, message: str) -> Iterator[None]:
     """Give a file of the wrong kind one error that says so, in place of one for each line."""
     try:
         yield
@@ -126,15 +147,3 @@ def _explaining(path: Path, wrong_kind: FileKind, message: str) -> Iterator[None
         if os.path.isfile(path) and kind_of(path) is wrong_kind:  # noqa: PTH113
             raise InputError(message, path) from None
         raise
-
-
-def open_vault_path(path: Path, dialect: str | None = None) -> Library:
-    """Open a vault file or a folder. Refuse a sheet, whose map would pass for a Kharne grid."""
-    if not dialect and (kind := kind_of(path)) is not FileKind.VAULTS:
-        what = "a sheet" if kind is FileKind.SHEET else "a constants file"
-        raise InputError(f"is {what}, where a vault file is needed", path)
-    return open_library(path, dialect)
-
-
-def problems_of(library: Library) -> list[Problem]:
-    return [*library.problems, *(problem for book in library.books for problem in book.problems)]

@@ -1,4 +1,4 @@
-"""Means and rates, with their 95% confidence intervals."""
+"""Estimates means and rates, with their 95% confidence intervals."""
 
 import math
 from collections.abc import Sequence
@@ -13,30 +13,43 @@ class Estimate(NamedTuple):
     low: float
     high: float
 
-    def told(self, unit: str = "") -> str:
+    def format(self, unit: str = "") -> str:
         return f"{self.mean:.1f}{unit} ({self.low:.1f} to {self.high:.1f})"
 
-    def told_as_rate(self) -> str:
+    def format_rate(self) -> str:
         return f"{self.mean:.0%} ({100 * self.low:.0f} to {100 * self.high:.0f})"
+
+    def told(self, unit: str = "") -> str:  # TEMPORARY
+        return self.format(unit)
+
+    def told_as_rate(self) -> str:  # TEMPORARY
+        return self.format_rate()
 
 
 def mean_of(values: Sequence[float]) -> Estimate:
-    """By Student's t. One value has no spread to judge by, so its interval is a point."""
-    mean, count = fmean(values), len(values)
-    half = _t(count - 1) * stdev(values) / math.sqrt(count) if count > 1 else 0.0
-    return Estimate(mean, mean - half, mean + half)
+    """Estimate a mean by Student's t. One value has no spread, so its interval is a point."""
+    mean = fmean(values)
+    count = len(values)
+    margin = _t_quantile(count - 1) * stdev(values) / math.sqrt(count) if count > 1 else 0.0
+    return Estimate(mean, mean - margin, mean + margin)
 
 
 def rate_of(successes: int, trials: int) -> Estimate:
-    """By Wilson's score, which stays within 0 to 1 and is not a point at either end."""
-    rate, pull = successes / trials, _Z**2 / trials
+    """Estimate a rate by Wilson's score, which stays within 0 to 1 and is never a point."""
+    rate = successes / trials
+    pull = _Z**2 / trials
     middle = (rate + pull / 2) / (1 + pull)
-    half = math.sqrt(pull * (rate * (1 - rate) + pull / 4)) / (1 + pull)
-    return Estimate(rate, max(0.0, min(rate, middle - half)), min(1.0, max(rate, middle + half)))
+    margin = math.sqrt(pull * (rate * (1 - rate) + pull / 4)) / (1 + pull)
+    low = max(0.0, min(rate, middle - margin))
+    high = min(1.0, max(rate, middle + margin))
+    return Estimate(rate, low, high)
 
 
-def _t(freedom: int) -> float:
-    """The 97.5% point: exact for 1 and 2, then Fisher's series, within 0.2%. SciPy is 35 MB."""
+def _t_quantile(freedom: int) -> float:
+    """Return the 97.5% point of Student's t, without SciPy's 35 MB.
+
+    It is exact for 1 and 2 degrees of freedom. Above that, Fisher's series is within 0.2%.
+    """
     if freedom <= 2:
         return math.tan(0.475 * math.pi) if freedom == 1 else 0.95 * math.sqrt(2 / (1 - 0.95**2))
     z = _Z

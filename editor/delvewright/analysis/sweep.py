@@ -1,9 +1,8 @@
-"""A sweep: the statistics of many floors, for each setting of some constants."""
+"""Measures many floors, for each combination of some constants' values."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from functools import partial
 
 from delvewright.analysis.recipe import Recipe
 from delvewright.analysis.runners.processes import Progress, Runner
@@ -11,74 +10,101 @@ from delvewright.analysis.statistics import Estimate, mean_of, rate_of
 from delvewright.analysis.variations import Setting, name_of
 from delvewright.core.errors import InputError, Problem
 from delvewright.dungeon.build import build_floor
+from delvewright.dungeon.floor_cache import FloorCache
 from delvewright.dungeon.measures import STATS, measure
 
 
-class Summary(NamedTuple):
-    estimate: Estimate
-    least: tuple[float, int]
-    most: tuple[float, int]
-    """Each a value, and the first seed that has it."""
+@dataclass(frozen=True)
+class Summary:
+    """Sums up one statistic of a group, in the fields of `sweep --json`."""
+
+    mean: float
+    low: float
+    high: float
+    min: float
+    max: float
+    minSeed: int
+    maxSeed: int
     change: Estimate | None
     """From the first group, seed by seed, which takes the luck of the seeds out of it."""
 
     @property
+    def estimate(self) -> Estimate:
+        return Estimate(self.mean, self.low, self.high)
+
+    @property
     def change_is_real(self) -> bool:
-        change = self.change
-        return change is not None and (change.low > 0 or change.high < 0)
+        return self.change is not None and (self.change.low > 0 or self.change.high < 0)
 
 
 @dataclass(frozen=True)
-class Group:
-    setting: Setting
-    seeds: Sequence[int]
-    values: dict[str, Sequence[float]]
-    """Of each statistic, by seed."""
-    baseline: "Group | None"
+class SweepGroup:
+    """Sums up the floors of one combination, in the fields of `sweep --json`."""
 
-    @cached_property
-    def summaries(self) -> dict[str, Summary]:
-        return {name: self._summary(name, values) for name, values in self.values.items()}
+    set: Setting
+    floors: int
+    stats: dict[str, Summary]
+    seeds: Sequence[int] = field(repr=False)
+    values: dict[str, Sequence[float]] = field(repr=False)
+    """Each statistic's values, in the order of the seeds."""
 
-    def _summary(self, name: str, values: Sequence[float]) -> Summary:
-        is_rate = name == "twoFactions"
-        estimate = rate_of(int(sum(values)), len(values)) if is_rate else mean_of(values)
-        least, most = (
-            (value, self.seeds[values.index(value)]) for value in (min(values), max(values))
-        )
-        change = None
-        if self.baseline and len(values) > 1:
-            pairs = zip(values, self.baseline.values[name], strict=True)
-            change = mean_of([new - old for new, old in pairs])
-        return Summary(estimate, least, most, change)
+    setting = property(lambda self: self.set)  # TEMPORARY
+
+    @property
+    def summaries(self) -> dict[str, Summary]:  # TEMPORARY
+        return self.stats
 
 
-def sweep(
+def run_sweep(
     recipe: Recipe,
-    number: int,
+    floor_number: int,
     seeds: Sequence[int],
-    settings: Sequence[Setting],
+    combinations: Sequence[Setting],
     runner: Runner,
     progress: Progress,
-) -> list[Group]:
-    """Of the floor with that number."""
-    # A seed's settings lie together, so that those which move no wall share one layout.
-    tasks = [(seed, setting) for seed in seeds for setting in settings]
-    rows = runner.map(_measure_floor, (recipe, number), tasks, progress)
-    groups: list[Group] = []
-    for place, setting in enumerate(settings):
-        columns = zip(*rows[place :: len(settings)], strict=True)
+) -> list[SweepGroup]:
+    """Build one floor for each seed and combination, and summarise their statistics."""
+    # A seed's combinations lie together, so that those which move no wall share one layout.
+    tasks = [(seed, combination) for seed in seeds for combination in combinations]
+    rows = runner.map(partial(_measure_floor, recipe, floor_number, FloorCache()), tasks, progress)
+    groups: list[SweepGroup] = []
+    for index, combination in enumerate(combinations):
+        columns = zip(*rows[index :: len(combinations)], strict=True)
         values: dict[str, Sequence[float]] = dict(zip(STATS, columns, strict=True))
-        groups.append(Group(setting, seeds, values, groups[0] if groups else None))
+        baseline = groups[0].values if groups else {}
+        stats = {name: _summarise(name, seeds, values[name], baseline.get(name)) for name in STATS}
+        groups.append(SweepGroup(combination, len(seeds), stats, seeds, values))
     return groups
 
 
-def _measure_floor(shared: tuple[Recipe, int], task: tuple[int, Setting]) -> list[float]:
-    (recipe, number), (seed, setting) = shared, task
-    recipe = recipe.with_seed(seed).with_values(setting)
+def _measure_floor(
+    recipe: Recipe, number: int, cache: FloorCache, task: tuple[int, Setting]
+) -> list[float]:
+    seed, combination = task
+    recipe = recipe.with_seed(seed).with_values(combination)
     try:
-        measures = measure(build_floor(recipe.sheet, number, recipe.constants, recipe.pool))
+        floor = build_floor(recipe.sheet, number, recipe.constants, recipe.pool, cache=cache)
     except InputError as error:
-        which = Problem(f"that is on seed {seed} {name_of(setting)}".strip())
+        which = Problem(f"that is on seed {seed} {name_of(combination)}".strip())
         raise InputError(*error.problems, which) from None
+    measures = measure(floor)
     return [measures[name] for name in STATS]
+
+
+def _summarise(
+    name: str, seeds: Sequence[int], values: Sequence[float], baseline: Sequence[float] | None
+) -> Summary:
+    is_rate = name == "twoFactions"
+    estimate = rate_of(int(sum(values)), len(values)) if is_rate else mean_of(values)
+    change = None
+    if baseline and len(values) > 1:
+        change = mean_of([new - old for new, old in zip(values, baseline, strict=True)])
+    least = min(values)
+    most = max(values)
+    return Summary(
+        *estimate, least, most, seeds[values.index(least)], seeds[values.index(most)], change
+    )
+
+
+Group = SweepGroup  # TEMPORARY
+sweep = run_sweep  # TEMPORARY

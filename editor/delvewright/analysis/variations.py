@@ -1,5 +1,6 @@
-"""The seeds of a batch, and the constants that it varies, as people type them."""
+"""Reads the seeds of a batch, and the constants that it varies, as people type them."""
 
+import math
 import re
 from collections.abc import Iterable, Mapping
 from itertools import product
@@ -12,61 +13,58 @@ from delvewright.core.constants.table import Value, format_value
 from delvewright.core.errors import InputError
 
 Setting = dict[str, Value]
+"""One value for each of the constants that a batch varies."""
 MOST_RUNS = limits.RUNS.most
 _RANGE = re.compile(r"(-?\d{1,20})(?:(?:-|\.\.|\u2013)(-?\d{1,20}))?")
 _LISTED = re.compile(r"\[[^\[\]]*\]|[^,;]+")
 
 
 def parse_seeds(text: str) -> list[int]:
-    """Such as 1-200, or 3,7,10-12. A seed that is named twice counts once."""
+    """Read seeds such as 1-200, or 3,7,10-12. A seed that is named twice counts once."""
     seeds: dict[int, None] = {}
-    named = 0
+    count = 0
     for part in "".join(text.split()).strip(",").split(","):
         if not (found := _RANGE.fullmatch(part)):
             raise InputError(f"expected seeds such as 1-200 or 3,7,10-12, not {part[:40]!r}")
         first, last = (whole("a seed", int(end or found[1]), *SEED_RANGE) for end in found.groups())
         if last < first:
             raise InputError(f"{part} runs backward")
-        named += last - first + 1
-        limits.RUNS.check(named)
+        count += last - first + 1
+        limits.RUNS.check(count)
         seeds |= dict.fromkeys(range(first, last + 1))
     return list(seeds)
 
 
 def parse_variation(text: str) -> tuple[str, list[Value]]:
-    """Such as joinDist=3,13,26. A value for each generation goes in brackets: maxAge=[9,4],[5]."""
+    """Read `joinDist=3,13,26`. A value for each generation goes in brackets: `maxAge=[9,4],[5]`."""
     name, equals, listed = text.partition("=")
     if not equals:
         raise InputError(f"expected a name and values, such as joinDist=3,13,26, not {text[:40]!r}")
     constant = constants.named(name.strip())
-    words = [
-        word for word in _LISTED.findall(re.sub(r"(?<!\s)\s++\[", "[", listed)) if word.strip()
-    ]
+    listed = re.sub(r"(?<!\s)\s++\[", "[", listed)  # A space must not hide an opening bracket.
+    words = [word for word in _LISTED.findall(listed) if word.strip()]
     values = (parse_setting(f"{constant.name} = {word}")[1] for word in words or [""])
     return constant.name, list(dict.fromkeys(values))
 
 
 def combinations(variations: Iterable[tuple[str, list[Value]]], runs_each: int) -> list[Setting]:
-    """Every pairing of the values. With nothing varied, the one empty setting."""
+    """Return every combination of the values. With nothing varied, there is one, and empty."""
     varied: dict[str, list[Value]] = {}
-    groups = 1
     for name, values in variations:
         if name in varied:
             raise InputError(f"{name} is varied twice: give all its values at once")
-        varied[name], groups = values, groups * len(values)
+        varied[name] = values
+    groups = math.prod(map(len, varied.values()))
     limits.COMBINATIONS.check(groups, "--vary")
     limits.RUNS.check(groups * runs_each, "--vary")
     return [dict(zip(varied, values, strict=True)) for values in product(*varied.values())]
 
 
 def typed_value(value: Value) -> str:
-    """As `parse_variation` reads it."""
-    return (
-        f"[{format_value(value).replace(' ', '')}]"
-        if isinstance(value, tuple)
-        else format_value(value)
-    )
+    """Write a value as `parse_variation` reads it."""
+    text = format_value(value)
+    return f"[{text.replace(' ', '')}]" if isinstance(value, tuple) else text
 
 
-def name_of(setting: Mapping[str, Value]) -> str:
-    return " ".join(f"{name}={typed_value(value)}" for name, value in setting.items())
+def name_of(combination: Mapping[str, Value]) -> str:
+    return " ".join(f"{name}={typed_value(value)}" for name, value in combination.items())

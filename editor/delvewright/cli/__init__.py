@@ -1,4 +1,4 @@
-"""The command line: each command parses, calls and prints."""
+"""The command line. Each command parses its arguments, makes a call and prints the result."""
 
 import os
 import sys
@@ -8,50 +8,58 @@ from pathlib import Path
 from delvewright.cli.output import complain, prepare_streams, silence_streams
 from delvewright.core.errors import InputError, did_you_mean
 
-_BAD_INPUT, _OWN_FAULT, _BROKEN_PIPE = 2, 70, 141
-_NAMES = ("open", "list", "show", "check", "convert", "generate", "sweep", "simulate", "balance")
+COMMANDS = ("open", "list", "show", "check", "convert", "generate", "sweep", "simulate", "balance")
+_WORDS_FOR_TYPER = (*COMMANDS, "-h", "--help", "--version")
+_BAD_INPUT = 2
+_OWN_FAULT = 70
+_BROKEN_PIPE = 141
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
     words = list(sys.argv[1:] if arguments is None else arguments)
     if words[:1] == ["help"] and not Path("help").exists():
         words = [*words[1:2], "--help"]
-    implied = not words or words[0] not in (*_NAMES, "-h", "--help", "--version")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy then loads in half the time.
     prepare_streams()
     try:
-        _run(words, implied)
+        _run_and_report(words)
     except BrokenPipeError:
         silence_streams()
         sys.exit(_BROKEN_PIPE)
 
 
-def _dispatch(words: list[str], implied: bool) -> None:
-    """Bare paths need no parser, whose loading is a fifth of the app's start."""
-    if implied and not any(word.startswith("-") for word in words):
-        from delvewright.cli.starting import start_app
+def _dispatch(words: list[str]) -> None:
+    if not words or words[0] not in _WORDS_FOR_TYPER:
+        # Bare paths need no parser, and loading one would add a tenth or more to the app's start.
+        if not any(word.startswith("-") for word in words):
+            from delvewright.cli.starting import start_app
 
-        start_app(list(map(Path, words)))
-        sys.exit(0)
-    from delvewright.cli.commands import app
+            start_app(list(map(Path, words)))
+            sys.exit(0)
+        words = ["open", *words]
+    from delvewright.cli.parser import create_parser
 
-    app(["open", *words] if implied else words, prog_name="delvewright")
+    needed = words[:1] if words[0] in COMMANDS else COMMANDS
+    try:
+        create_parser(needed)(words, prog_name="delvewright")
+    except SystemExit as leaving:
+        if isinstance(leaving.__context__, BrokenPipeError):  # Typer would make it status 1.
+            raise leaving.__context__ from None
+        raise
 
 
-def _run(words: list[str], implied: bool) -> None:
+def _run_and_report(words: list[str]) -> None:
     try:
         try:
-            _dispatch(words, implied)
-        except SystemExit as leaving:
-            if isinstance(leaving.__context__, BrokenPipeError):  # Typer would make it status 1.
-                raise leaving.__context__ from None
-            raise
+            _dispatch(words)
         finally:
             sys.stdout.flush()
     except InputError as error:
+        first = words[0] if words else ""
+        may_be_misspelt = first not in COMMANDS and not os.path.lexists(first)
+        guess = did_you_mean(first, COMMANDS) if may_be_misspelt else ""
         for problem in error.problems:
-            slip = implied and words and str(problem) == f"{words[0]}: no such file"
-            complain(f"{problem}{did_you_mean(words[0], _NAMES) if slip else ''}")
+            complain(f"{problem}{guess if str(problem.path) == first else ''}")
         sys.exit(_BAD_INPUT)
     except BrokenPipeError:
         raise

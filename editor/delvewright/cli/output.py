@@ -1,17 +1,17 @@
-"""Results go to standard output, and all else to standard error."""
+"""Prints results to standard output, and all else to standard error."""
 
 import csv
+import dataclasses
 import io
 import json
 import os
 import re
 import sys
 import time
-from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
-from typing import Self
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
 
-from delvewright.core.files import write_keeping_old
 from delvewright.core.text import printable
 
 
@@ -19,23 +19,24 @@ def prepare_streams() -> None:
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:  # The shell closed it.
             setattr(sys, name, io.StringIO())
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
+        elif isinstance(stream := getattr(sys, name), io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
 
 
 def silence_streams() -> None:
-    """What is still buffered would fail once more as Python exits, and be reported."""
+    """Discard what is still buffered, which would fail again as Python exits, and be reported."""
     for stream in (sys.__stdout__, sys.__stderr__):
         if stream:
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
-def say(line: str) -> None:
+def print_line(line: str) -> None:
     print(printable(line))
 
 
 def complain(line: str) -> None:
+    """Print to standard error, after whatever has gone to standard output."""
+    sys.stdout.flush()
     print(printable(line), file=sys.stderr)
 
 
@@ -44,54 +45,68 @@ def warn(warnings: Iterable[object]) -> None:
         complain(f"warning: {warning}")
 
 
-def say_json(result: Mapping[str, object]) -> None:
-    print(json.dumps(result))
+def note_backup(path: object, backup: object) -> None:
+    if backup:
+        complain(f"the earlier {path} is kept as {backup}")
 
 
-def say_csv(rows: Sequence[Mapping[str, object]]) -> None:
+def to_plain(result: Any) -> Any:
+    """Turn result objects into dicts and lists. A field that a repr hides is left out too."""
+    if dataclasses.is_dataclass(result):
+        names = (field.name for field in dataclasses.fields(result) if field.repr)
+        return {name: to_plain(getattr(result, name)) for name in names}
+    if hasattr(result, "_asdict"):
+        return to_plain(result._asdict())
+    if isinstance(result, dict):
+        return {name: to_plain(value) for name, value in result.items()}
+    return list(map(to_plain, result)) if isinstance(result, list | tuple) else result
+
+
+def pick(source: object, *names: str) -> dict[str, object]:
+    return {name: getattr(source, name) for name in names}
+
+
+def print_json(result: object) -> None:
+    print(json.dumps(result, default=vars))
+
+
+def print_csv(rows: Sequence[Mapping[str, object]]) -> None:
     writer = csv.writer(sys.stdout, lineterminator="\n")
     writer.writerow(rows[0])
-    writer.writerows(map(_inert, row.values()) for row in rows)
+    writer.writerows(map(_escape_formula, row.values()) for row in rows)
 
 
-def _inert(cell: object) -> object:
-    """A spreadsheet would run text that begins like a formula, unless an apostrophe leads."""
+def _escape_formula(cell: object) -> object:
+    """Put an apostrophe before text that a spreadsheet would otherwise run as a formula."""
     if not isinstance(cell, str) or re.fullmatch(r"-?[\d.]+", cell):
         return cell
     text = printable(cell)
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
-def say_table(rows: Sequence[Sequence[str]]) -> None:
-    """The first column to the left, and the others to the right."""
+def print_table(rows: Sequence[Sequence[str]]) -> None:
+    """Print rows with the first column aligned to the left, and the others to the right."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for first, *others in rows:
-        say("  ".join([first.ljust(widths[0]), *map(str.rjust, others, widths[1:])]).rstrip())
+        cells = [first.ljust(widths[0]), *map(str.rjust, others, widths[1:])]
+        print_line("  ".join(cells).rstrip())
 
 
-class Progress:
-    """A bar on a terminal. In a log, a line now and then, once the work has proved slow."""
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
+    """Show a bar on a terminal. In a log, print a line now and then, once the work proves slow."""
+    on_terminal = sys.stderr.isatty()
+    started_at = shown_at = time.monotonic()
 
-    def __init__(self, label: str) -> None:
-        self._label, self._last, self._drawn = label, time.monotonic(), False
+    def show(share: float) -> None:
+        nonlocal shown_at
+        if share < 1 and time.monotonic() - shown_at >= (0.1 if on_terminal else 2):
+            shown_at = time.monotonic()
+            line = f"{label}: [{'#' * round(30 * share):.<30}] {share:.0%}"
+            print(line, end="\r" if on_terminal else "\n", file=sys.stderr, flush=True)
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __call__(self, share: float) -> None:
-        on_terminal = sys.stderr.isatty()
-        if time.monotonic() - self._last < (0.1 if on_terminal else 2) or share >= 1:
-            return
-        self._last, self._drawn = time.monotonic(), on_terminal
-        line = f"{self._label}: [{'#' * round(30 * share):.<30}] {share:.0%}"
-        print(line, end="\r" if on_terminal else "\n", file=sys.stderr, flush=True)
-
-    def __exit__(self, *_: object) -> None:
-        if self._drawn:
+    try:
+        yield show
+    finally:
+        if on_terminal and shown_at > started_at:
             print("\x1b[K", end="", file=sys.stderr, flush=True)
-
-
-def write_source(path: Path, data: bytes) -> None:
-    """A file of a kind that people also write themselves, so the one that it replaces is kept."""
-    if kept := write_keeping_old(path, data):
-        complain(f"the earlier {path} is kept as {kept}")

@@ -1,30 +1,21 @@
-import sys
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
-from delvewright.analysis.lua_coverage import with_library
-from delvewright.analysis.recipe import open_vault_path
-from delvewright.cli.choosing import vaults_called
-from delvewright.cli.lua_options import (
-    BranchName,
-    Depth,
-    LibraryPaths,
-    NoLua,
-    check_branch,
-    level_chosen,
-)
-from delvewright.cli.options import AsJson, DialectName
-from delvewright.cli.output import complain, say, say_json, warn
+from delvewright.analysis.file_kinds import open_books, open_vault_path, vaults_called
+from delvewright.cli import options, output
 from delvewright.core.errors import InputError, only_errors
 from delvewright.core.text import pluralise
-from delvewright.vault.dialects.common.reader import describe
-from delvewright.vault.dialects.common.writer import tile_table
+from delvewright.vault.model import Vault
+from delvewright.vault.rolling.context import RollContext, check_branch, lua_enabled
 from delvewright.vault.rolling.roll import Roll
-from delvewright.vault.tiles import T
+from delvewright.vault.rolling.roller import roll_vault
+from delvewright.vault.tiles import Terrain, describe, tile_table
+
+_FEATURES = (Terrain.FEATURE, Terrain.PORTAL)
 
 
 def show(
@@ -34,59 +25,64 @@ def show(
     line: Annotated[
         int | None, Option(metavar="N", help="Of vaults that share a name, the one on this line.")
     ] = None,
-    branch: BranchName = None,
-    depth: Depth = None,
-    more: LibraryPaths = None,
-    no_lua: NoLua = False,
-    dialect: DialectName = None,
-    as_json: AsJson = False,
+    branch: options.BranchName = None,
+    depth: options.Depth = None,
+    library: options.LibraryPaths = None,
+    no_lua: options.NoLua = False,
+    dialect: options.DialectName = None,
+    as_json: options.AsJson = False,
 ) -> None:
     """Print one roll of a vault. FILE may be a folder, and supplies subvaults and Lua helpers."""
-    branch, depth = level_chosen(branch, depth)
-    library = open_vault_path(file, dialect)
-    found = list(library.vaults) if name is None else vaults_called(name, library.vaults, file)
-    if line is not None and not (found := [vault for vault in found if vault.line == line]):
-        raise InputError(f"no such vault begins on line {line}; list shows their lines", file)
-    if not found or (name is None and len(found) > 1):
-        raise InputError(f"holds {pluralise(len(found), 'vault')}: name one", file)
-    vault = found[0]
-    if len(found) > 1:
-        lines = ", ".join(str(each.line) for each in found)
-        warn([f"{len(found)} vaults have that name, on lines {lines}: --line picks another"])
+    branch, depth = options.read_level(branch, depth)
+    opened = open_vault_path(file, dialect)
+    vault = _choose_vault(opened.vaults, name, line, file)
     if not vault.width and (errors := only_errors(vault.problems)):
         raise InputError(*errors)
-    warn(vault.problems)
-    library = with_library(library.books, more or (), dialect)
-    check_branch(branch, library.books)
-    roll = vault.roll(seed, library, branch, depth)
+    output.warn(vault.problems)
+    books = open_books(library or (), dialect, opened.books).books
+    check_branch(branch, books)
+    roll = roll_vault(vault, seed, RollContext(books, branch, depth, lua_enabled() and not no_lua))
     if as_json:
         contents = [
             {"at": at, **tile_table(tile)}
             for at, tile in roll.squares()
-            if tile.monster or tile.items or tile.trap or tile.terrain in (T.FEATURE, T.PORTAL)
+            if tile.monster or tile.items or tile.trap or tile.terrain in _FEATURES
         ]
-        fields = ("name", "seed", "exact", "skipped", "rows", "place")
-        say_json({field: getattr(roll, field) for field in fields} | {"contents": contents})
+        fields = output.pick(roll, "name", "seed", "exact", "skipped", "rows", "place")
+        output.print_json({**fields, "contents": contents})
         return
     for row in roll.rows:
-        say(row.rstrip())
-    sys.stdout.flush()
-    for line_of_key in _key(roll):
-        complain(line_of_key)
-    for text in roll.skipped:
-        complain(f"skipped: {text}")
+        output.print_line(row.rstrip())
+    for note in (*_key_lines(roll), *(f"skipped: {text}" for text in roll.skipped)):
+        output.complain(note)
+    level = f", on {roll.place}" if roll.place and (vault.has_lua or branch or depth) else ""
     verdict = "exact" if roll.exact else "not exact"
-    level = f", on {roll.place}" if vault.has_lua or branch or depth else ""
-    nothing = "" if roll.rows else "; it draws no map"
-    complain(f"{vault.name}, seed {seed}{level if roll.place else ''}: {verdict}{nothing}")
+    no_map = "" if roll.rows else "; it draws no map"
+    output.complain(f"{vault.name}, seed {seed}{level}: {verdict}{no_map}")
 
 
-def _key(roll: Roll) -> Iterator[str]:
-    """What each glyph came out as, since the rows alone do not show a monster's roll."""
+def _choose_vault(vaults: Sequence[Vault], name: str | None, line: int | None, file: Path) -> Vault:
+    if name is not None:
+        vaults = vaults_called(name, vaults, file)
+    if line is not None:
+        vaults = [vault for vault in vaults if vault.line == line]
+        if not vaults:
+            raise InputError(f"no such vault begins on line {line}; list shows their lines", file)
+    if name is None and len(vaults) != 1:
+        raise InputError(f"holds {pluralise(len(vaults), 'vault')}: name one", file)
+    if len(vaults) > 1:
+        lines = ", ".join(str(vault.line) for vault in vaults)
+        warning = f"{len(vaults)} vaults have that name, on lines {lines}: --line picks another"
+        output.warn([warning])
+    return vaults[0]
+
+
+def _key_lines(roll: Roll) -> Iterator[str]:
+    """Say what each glyph came out as, since the rows alone do not show a monster's roll."""
     outcomes: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for (column, row), tile in roll.squares():
         outcomes[roll.rows[row][column]][describe(tile)] += 1
     for glyph, counts in sorted(outcomes.items()):
         if glyph not in " .":
-            told = (f"{text} ({count})" for text, count in counts.most_common())
-            yield f"{glyph}  {', '.join(told)}"
+            meanings = (f"{text} ({count})" for text, count in counts.most_common())
+            yield f"{glyph}  {', '.join(meanings)}"

@@ -3,7 +3,6 @@
 import logging
 import pickle
 import re
-import threading
 import time
 import warnings
 from collections.abc import Callable, Iterator, Sequence
@@ -14,13 +13,15 @@ from importlib.metadata import version
 from importlib.util import find_spec
 from typing import Any, TypeVar
 
-from delvewright.analysis.runners.processes import Progress, chunked, gathered
-from delvewright.core.cancellation import is_wanted, raise_if_cancelled
+from delvewright.analysis.runners.processes import (
+    ProcessRunner,
+    Progress,
+    gather,
+    split_into_chunks,
+)
+from delvewright.core.cancellation import is_wanted
 from delvewright.core.errors import InputError
-from delvewright.dungeon.build import forget_floors
-from delvewright.vault.dialects.crawl import lua
 
-S = TypeVar("S")
 T = TypeVar("T")
 R = TypeVar("R")
 
@@ -35,38 +36,37 @@ _CHUNKS = 1000
 
 class ClusterRunner:
     def __init__(self, address: str) -> None:
-        """Raises InputError. Nothing is contacted yet."""
+        """Check the address, and contact nothing yet. Raises InputError."""
         self._address = address.strip()
         if find_spec("distributed") is None:
             raise self._error("needs Dask: in a checkout, run pip install '.[cluster]'")
-        if not (found := _ADDRESS.fullmatch(self._address)) or not 0 < int(found["port"]) < 2**16:
+        found = _ADDRESS.fullmatch(self._address)
+        if not found or not 0 < int(found["port"]) < 2**16:
             raise self._error("expected a host and a port, such as tcp://127.0.0.1:8786")
 
     def _error(self, cause: str) -> InputError:
         return InputError(cause, f"--scheduler {self._address}".strip())
 
-    def map(
-        self, work: Callable[[S, T], R], shared: S, tasks: Sequence[T], progress: Progress
-    ) -> list[R]:
+    def map(self, work: Callable[[T], R], tasks: Sequence[T], progress: Progress) -> list[R]:
         with self._connected() as client:
             self._check_releases(client)
             # A task, since the scheduler can make that again if its worker dies. What is
             # scattered would be lost.
-            parcel = client.submit(bytes, pickle.dumps((work, shared)), pure=False)
-            executor, terms = client.get_executor(pure=False), (_release(), lua.is_on())
+            pickled_work = client.submit(bytes, pickle.dumps(work), pure=False)
+            executor = client.get_executor(pure=False)
             futures = [
-                executor.submit(_run_chunk, *terms, parcel, pickle.dumps(chunk))
-                for chunk in chunked(tasks, _CHUNKS)
+                executor.submit(_run_chunk, _release(), pickled_work, pickle.dumps(chunk))
+                for chunk in split_into_chunks(tasks, _CHUNKS)
             ]
-            return gathered(futures, self._minding_workers(client, progress))
+            return gather(futures, self._watch_workers(client, progress))
 
     @contextmanager
     def _connected(self) -> Iterator[Any]:
-        """Leaving it calls off the tasks that are left."""
+        """Connect a client. Leaving the block cancels the tasks that are left."""
         import distributed  # Optional, and slow to load.
 
         dask: Any = distributed
-        # Dask would log, with tracebacks, the same failures that are told below.
+        # Dask would log, with tracebacks, the same failures that are reported below.
         for name in ("distributed", "distributed.client"):
             logging.getLogger(name).setLevel(logging.CRITICAL + 1)
         warnings.filterwarnings("ignore", module="distributed")
@@ -86,7 +86,7 @@ class ClusterRunner:
             client.close()
 
     def _check_releases(self, client: Any) -> None:
-        """Asked with the standard library alone, which a machine that lacks this package has."""
+        """Ask each machine's release through the standard library, as it may lack this package."""
         found = client.run(version, _PACKAGE, on_error="return")
         try:
             found[self._address] = client.run_on_scheduler(version, _PACKAGE)
@@ -96,25 +96,26 @@ class ClusterRunner:
             if not isinstance(theirs, OSError):  # One that has just died gets no task.
                 _check_release(machine, theirs if isinstance(theirs, str) else None, _release())
 
-    def _minding_workers(self, client: Any, progress: Progress) -> Progress:
-        """Dask would wait for ever for a worker to join."""
-        counted = seen = time.monotonic()
+    def _watch_workers(self, client: Any, progress: Progress) -> Progress:
+        """Wrap `progress` so that it fails if no worker is left. Dask would wait for ever."""
+        counted_at = seen_at = time.monotonic()
 
-        def mind(share: float) -> None:
-            nonlocal counted, seen
+        def watch(share: float) -> None:
+            nonlocal counted_at, seen_at
             progress(share)
-            if share == 1 or (now := time.monotonic()) - counted < _SECONDS_BETWEEN_COUNTS:
+            now = time.monotonic()
+            if share == 1 or now - counted_at < _SECONDS_BETWEEN_COUNTS:
                 return
-            counted = now
+            counted_at = now
             if client.status != "running":
                 raise ConnectionError
             if client.nthreads():
-                seen = now
-            elif now - seen > _SECONDS_WITH_NO_WORKER:
+                seen_at = now
+            elif now - seen_at > _SECONDS_WITH_NO_WORKER:
                 cause = f"has had no worker for {_SECONDS_WITH_NO_WORKER} s"
                 raise self._error(f"{cause}: start one with dask worker {self._address}")
 
-        return mind
+        return watch
 
 
 @cache
@@ -128,11 +129,7 @@ def _check_release(machine: str, theirs: str | None, ours: str) -> None:
         raise InputError(f"has {has}, and the same results need {ours} on every machine", machine)
 
 
-_one_at_a_time = threading.Lock()
-"""The Lua switch and the kept floors are a whole process's. Threads would gain nothing anyway."""
-
-
-def _run_chunk(release: str, runs_lua: bool, parcel: bytes, tasks: bytes) -> list[Any]:
+def _run_chunk(release: str, pickled_work: bytes, pickled_tasks: bytes) -> list[Any]:
     import distributed
 
     worker = distributed.get_worker()
@@ -140,19 +137,11 @@ def _run_chunk(release: str, runs_lua: bool, parcel: bytes, tasks: bytes) -> lis
     own = worker.state.tasks[worker.get_current_task()]
     token = is_wanted.set(lambda: own.state != "cancelled")  # Dask cannot stop a running task.
     try:
-        with _one_at_a_time, lua.switched(runs_lua):
-            work, shared = _unpacked(parcel, runs_lua)
-            results = []
-            for task in pickle.loads(tasks):
-                raise_if_cancelled()
-                results.append(work(shared, task))
-            return results
+        work = _unpickle_once(pickled_work)
+        return ProcessRunner(jobs=1).map(work, pickle.loads(pickled_tasks), lambda _: None)
     finally:
         is_wanted.reset(token)
 
 
-@lru_cache(maxsize=1)
-def _unpacked(parcel: bytes, runs_lua: bool) -> Any:
-    """A worker outlives a batch, and the next may bring other Lua, or turn it off."""
-    forget_floors()
-    return pickle.loads(parcel)
+# The chunks of one batch then share its cache of floors.
+_unpickle_once = lru_cache(maxsize=1)(pickle.loads)

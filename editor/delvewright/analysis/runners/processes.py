@@ -1,4 +1,4 @@
-"""One pure function over many tasks, on one core or many, with the same results."""
+"""Maps one pure function over many tasks, on one core or many, with the same results."""
 
 import multiprocessing
 import os
@@ -16,78 +16,78 @@ from typing import Any, Protocol, TypeVar
 from delvewright.core.cancellation import raise_if_cancelled
 from delvewright.core.errors import InputError
 
-S = TypeVar("S")
 T = TypeVar("T")
 R = TypeVar("R")
 Progress = Callable[[float], object]
+"""Is called now and then with the share of the work that is done."""
 
-_PATIENCE = 0.05
-"""Seconds between looks at whether the work is still wanted."""
+MOST_JOBS = 1024
+_POLL_SECONDS = 0.05
 _CHUNKS = 100
 _WORTH_A_POOL = 0.5
 """Seconds of work left. Less is done before the workers would have started."""
+_work: Callable[[Any], object]
+"""Set in a worker process only."""
 
 
 class Runner(Protocol):
-    def map(
-        self, work: Callable[[S, T], R], shared: S, tasks: Sequence[T], progress: Progress
-    ) -> list[R]:
-        """The results, in the order of the tasks."""
+    def map(self, work: Callable[[T], R], tasks: Sequence[T], progress: Progress) -> list[R]:
+        """Return the results in the order of the tasks. `work` is pickled once for each worker."""
 
 
-def cores() -> int:
+class ProcessRunner:
+    """Starts a batch in this process, and hands the rest to workers once it proves long."""
+
+    def __init__(self, jobs: int | None = None, spare_this_one: bool = False) -> None:
+        """The app uses only workers, since work in its own process would delay the keys."""
+        self._jobs = jobs or count_cores()
+        self._workers_only = spare_this_one
+
+    def map(self, work: Callable[[T], R], tasks: Sequence[T], progress: Progress) -> list[R]:
+        results: list[R] = []
+        start = time.monotonic()
+        while not self._workers_only and len(results) < len(tasks):
+            raise_if_cancelled()
+            results.append(work(tasks[len(results)]))
+            progress(len(results) / len(tasks))
+            seconds_left = (time.monotonic() - start) * (len(tasks) / len(results) - 1)
+            if self._jobs > 1 and seconds_left > _WORTH_A_POOL:
+                break
+        if not (chunks := split_into_chunks(tasks[len(results) :])):
+            return results
+        with _pool(min(self._jobs, len(chunks)), work) as pool:
+            with _interrupts_held():
+                futures = [pool.submit(_run_chunk, chunk) for chunk in chunks]
+            before = len(results) / len(tasks)
+            return results + gather(futures, lambda share: progress(before + (1 - before) * share))
+
+
+def count_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def chunked(tasks: Sequence[T], about: int = _CHUNKS) -> list[Sequence[T]]:
+def split_into_chunks(tasks: Sequence[T], about: int = _CHUNKS) -> list[Sequence[T]]:
     size = max(1, len(tasks) // about)
     return [tasks[start : start + size] for start in range(0, len(tasks), size)]
 
 
-class ProcessRunner:
-    def __init__(self, jobs: int | None = None, spare_this_one: bool = False) -> None:
-        """The app spares its own process, where the work would hold the GIL against the keys."""
-        self._jobs, self._spare_this_one = jobs or cores(), spare_this_one
-
-    def map(
-        self, work: Callable[[S, T], R], shared: S, tasks: Sequence[T], progress: Progress
-    ) -> list[R]:
-        results: list[R] = []
-        start = time.monotonic()
-        while not self._spare_this_one and len(results) < len(tasks):
-            raise_if_cancelled()
-            results.append(work(shared, tasks[len(results)]))
-            progress(len(results) / len(tasks))
-            spent = time.monotonic() - start
-            if self._jobs > 1 and spent * (len(tasks) / len(results) - 1) > _WORTH_A_POOL:
-                break
-        if not (chunks := chunked(tasks[len(results) :])):
-            return results
-        with _pool(min(self._jobs, len(chunks)), work, shared) as pool:
-            with _interrupts_held():
-                futures = [pool.submit(_run_chunk, chunk) for chunk in chunks]
-            before = len(results) / len(tasks)
-            return results + gathered(futures, lambda part: progress(before + (1 - before) * part))
-
-
-def gathered(futures: Sequence[Future[list[R]]], progress: Progress) -> list[R]:
-    """The results of every chunk, in order."""
+def gather(futures: Sequence[Future[list[R]]], progress: Progress) -> list[R]:
+    """Wait for every chunk, and return their results in order."""
     waiting = set(futures)
-    while waiting:
+    has_failed = False
+    while waiting and not has_failed:
         raise_if_cancelled()
         with _interrupts_held():  # Ctrl+C could leave futures locked, and their pool unable to end.
-            done, waiting = wait(waiting, _PATIENCE, FIRST_COMPLETED)
+            done, waiting = wait(waiting, _POLL_SECONDS, FIRST_COMPLETED)
             has_failed = any(future.exception() for future in done)
         progress(1 - len(waiting) / len(futures))
-        if has_failed:
-            break
-    # In order, so that the same task's failure is told however many workers there are.
+    # In order, so that the same task's failure is raised however many workers there are.
     return [result for future in futures for result in future.result()]
 
 
 @contextmanager
 def _interrupts_held() -> Iterator[None]:
-    """Ctrl+C waits until this is left. A worker started meanwhile is deaf to it from birth."""
+    """Make Ctrl+C wait until the block is left. A worker started meanwhile never gets it."""
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return
@@ -99,40 +99,37 @@ def _interrupts_held() -> Iterator[None]:
 
 
 @contextmanager
-def _pool(workers: int, work: object, shared: object) -> Iterator[ProcessPoolExecutor]:
-    """Its workers end when the lifeline closes: on leaving here, or however this process dies."""
+def _pool(workers: int, work: Callable[[Any], object]) -> Iterator[ProcessPoolExecutor]:
+    """Start workers that end when a pipe closes: on leaving here, or however this process dies."""
     context = multiprocessing.get_context("spawn")
     if os.name == "posix":
         with redirect_stderr(sys.__stderr__):  # A running app's stderr is no file.
             resource_tracker.ensure_running()
-    far_end, lifeline = context.Pipe(duplex=False)
-    pool = ProcessPoolExecutor(workers, context, _start_worker, (far_end, work, shared))
+    their_end, our_end = context.Pipe(duplex=False)
+    pool = ProcessPoolExecutor(workers, context, _start_worker, (their_end, work))
     try:
         yield pool
     except BrokenExecutor:
-        raise InputError(
-            "a worker process died, perhaps for want of memory: try fewer jobs"
-        ) from None
+        cause = "a worker process died, perhaps for want of memory: try fewer jobs"
+        raise InputError(cause) from None
     finally:
         with _interrupts_held():
-            lifeline.close()
+            our_end.close()
             pool.shutdown(cancel_futures=True)
-            far_end.close()
+            their_end.close()
 
 
-_of_this_worker: dict[str, Any] = {}
-
-
-def _start_worker(lifeline: Connection, work: object, shared: object) -> None:
-    def watch() -> None:
+def _start_worker(pipe: Connection, work: Callable[[Any], object]) -> None:
+    def exit_when_pipe_closes() -> None:
         with suppress(EOFError, OSError):
-            lifeline.recv_bytes()
+            pipe.recv_bytes()
         os._exit(0)
 
+    global _work
+    _work = work
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, daemon=True).start()
-    _of_this_worker.update(work=work, shared=shared)
+    threading.Thread(target=exit_when_pipe_closes, daemon=True).start()
 
 
 def _run_chunk(tasks: Sequence[object]) -> list[Any]:
-    return [_of_this_worker["work"](_of_this_worker["shared"], task) for task in tasks]
+    return [_work(task) for task in tasks]

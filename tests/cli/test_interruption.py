@@ -1,4 +1,4 @@
-"""Ctrl+C and a closed pipe, on the installed command."""
+"""Interrupts the installed command, with Ctrl+C and with a closed pipe."""
 
 import os
 import signal
@@ -24,7 +24,7 @@ SLOW_LUA = samples.crawl(
 
 @contextmanager
 def started(*arguments, **streams):
-    """In a process group of its own, as a shell would start it."""
+    """Start the command in a process group of its own, as a shell would."""
     streams = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE} | streams
     command = [COMMAND, *map(str, arguments)]
     with subprocess.Popen(
@@ -45,8 +45,9 @@ def interrupt(program, children=(), presses=1):
     for _ in range(presses):
         os.killpg(program.pid, signal.SIGINT)
     _, err = program.communicate(timeout=PATIENCE)
-    told = [line for line in err.splitlines() if line and not line.endswith("%")]
-    assert (program.returncode, told) == (130, [])
+    messages = [line for line in err.splitlines() if line and not line.endswith("%")]
+    assert program.returncode == 130
+    assert messages == []
     wait_until(lambda: not any(map(command_of, children)))
 
 
@@ -90,7 +91,8 @@ def test_ctrl_c_while_the_futures_are_locked():
     ended = subprocess.run(
         command, preexec_fn=heed_ctrl_c, capture_output=True, timeout=PATIENCE, check=False
     )
-    assert (ended.returncode, b"Traceback" in ended.stderr) == (130, False)
+    assert ended.returncode == 130
+    assert b"Traceback" not in ended.stderr
 
 
 def test_a_fault_that_ctrl_c_caused_is_not_reported(monkeypatch):
@@ -106,11 +108,12 @@ def test_a_fault_that_ctrl_c_caused_is_not_reported(monkeypatch):
 
 
 def test_ctrl_c_while_the_program_loads():
-    telling_imports = os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
-    with started("simulate", FEUD, "--seconds", 600_000, env=telling_imports) as program:
+    listing_imports = os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
+    with started("simulate", FEUD, "--seconds", 600_000, env=listing_imports) as program:
         assert any("typer" in line for line in program.stderr)
         program.send_signal(signal.SIGINT)
-        assert ("Traceback" in program.stderr.read(), program.wait(PATIENCE)) == (False, 130)
+        assert "Traceback" not in program.stderr.read()
+        assert program.wait(PATIENCE) == 130
 
 
 def test_ctrl_c_leaves_no_half_saved_scene(tmp_path):
@@ -146,9 +149,10 @@ def closed_pipe():
 )
 def test_a_closed_pipe_ends_a_command_in_silence(arguments, tmp_path):
     with closed_pipe() as pipe, started(*arguments, stdout=pipe, cwd=tmp_path) as program:
-        assert (program.communicate(timeout=PATIENCE)[1], program.returncode) == ("", 141)
+        assert program.communicate(timeout=PATIENCE)[1] == ""
+        assert program.returncode == 141
 
 
-def test_a_complaint_to_a_closed_pipe_ends_it_alike():
+def test_an_error_message_to_a_closed_pipe_ends_it_alike():
     with closed_pipe() as pipe, started("list", "missing.des", stderr=pipe) as program:
         assert program.wait(PATIENCE) == 141

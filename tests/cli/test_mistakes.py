@@ -1,10 +1,11 @@
-"""What a newcomer types by mistake."""
+"""A command that is typed by mistake loses nothing, and gets a helpful answer."""
 
 import pytest
 
 from delvewright.core import shipped
 
-FEUD, LUA = shipped.DUNGEONS / "feud.toml", shipped.VAULTS / "crawl_lua_sample.des"
+FEUD = shipped.DUNGEONS / "feud.toml"
+LUA = shipped.VAULTS / "crawl_lua_sample.des"
 FORDS = ("show", LUA, "delvewright_three_fords")
 
 
@@ -21,22 +22,25 @@ def test_a_file_that_a_command_replaces_is_kept(cli, tmp_path, command, name):
     for number, text in enumerate(("first", "second"), 1):
         out.write_text(text)
         status, _, err = cli(*command, out)
-        assert (status, f"{name}.~{number}~" in err) == (0, True)
+        assert status == 0
+        assert f"{name}.~{number}~" in err
     assert "kept" not in cli(*command, out)[2]
-    assert [each.read_text() for each in sorted(tmp_path.glob("*~"))] == ["first", "second"]
+    assert [backup.read_text() for backup in sorted(tmp_path.glob("*~"))] == ["first", "second"]
 
 
 @pytest.mark.parametrize(
-    ("arguments", "told"),
+    ("arguments", "message"),
     [
         (("generate", shipped.DEFAULT_CONSTANTS), "name it with --constants"),
         (("generate", "--constants", FEUD), "is a sheet, where a constants file is needed"),
         ((*FORDS, "--branch", "Lair:3", "--depth", 2), "disagree"),
     ],
 )
-def test_a_mix_up_gets_one_line(cli, arguments, told):
+def test_a_mix_up_gets_one_line(cli, arguments, message):
     status, _, err = cli(*arguments)
-    assert (status, told in err, len(err.splitlines())) == (2, True, 1)
+    assert status == 2
+    assert message in err
+    assert len(err.splitlines()) == 1
 
 
 def test_a_level_is_taken_as_it_is_printed(as_json, cli):

@@ -1,0 +1,58 @@
+"""Converts the vaults of a book, and writes them to a file or a folder."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from delvewright.analysis.export import WrittenFile
+from delvewright.analysis.file_kinds import open_vault_path, vaults_called
+from delvewright.core.errors import InputError
+from delvewright.core.files import is_folder, write_keeping_old
+from delvewright.vault.convert.converter import Loss, convert_book, target_for
+from delvewright.vault.dialects.registry import dialect_for_output
+from delvewright.vault.model import Book
+
+
+@dataclass(frozen=True)
+class ConversionResult:
+    """Says what was converted and what was lost, in the fields of `convert --json`."""
+
+    converted: int
+    losses: Sequence[Loss]
+    dialect: str = field(repr=False)
+    files: Sequence[WrittenFile] = field(repr=False)
+
+
+def open_one_book(path: Path, dialect: str | None = None) -> Book:
+    library = open_vault_path(path, dialect)
+    if is_folder(path):
+        raise InputError("is a folder: convert one file at a time", path)
+    return library.books[0]
+
+
+def convert_to_path(
+    book: Book, out: Path, to: str | None, names: Sequence[str], seed: int, run_lua: bool
+) -> ConversionResult:
+    """Convert the vaults with those names, or all if none is named. Raises InputError."""
+    if book.path and all(map(os.path.exists, (book.path, out))) and out.samefile(book.path):
+        raise InputError("is the file being converted: name another, so that nothing is lost", out)
+    wanted = {each.index for name in names for each in vaults_called(name, book.vaults, book.path)}
+    vaults = [vault for vault in book.vaults if not names or vault.index in wanted]
+    try:
+        target = target_for(book, to or dialect_for_output(out))
+    except InputError as error:
+        raise InputError(str(error), out) from None
+    result = convert_book(book, vaults, target, seed, run_lua)
+    if not result.converted:
+        why = f"; {result.losses[0].vault}: {result.losses[0].message}" if result.losses else ""
+        raise InputError(f"holds no vault to convert{why}", book.path)
+    if is_folder(out) and target.holds_one_vault:
+        files = [(out / f"{stem}{target.suffixes[0]}", data) for stem, data in result.files]
+    elif len(result.files) > 1:
+        cause = f"a {target.title} file holds one vault, not {result.converted}"
+        raise InputError(f"{cause}: pick one with --name, or make OUT a folder", out)
+    else:
+        files = [(out, result.files[0][1])]
+    written = [WrittenFile(path, write_keeping_old(path, data)) for path, data in files]
+    return ConversionResult(result.converted, result.losses, target.full_name, written)

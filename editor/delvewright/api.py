@@ -1,0 +1,287 @@
+"""The calls that scripts make. Each checks its arguments, and hands the work to `analysis`."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from itertools import islice
+from numbers import Real
+from pathlib import Path
+from types import SimpleNamespace
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from delvewright.analysis.balance import USUAL_SECONDS, BalanceGroup, run_balance
+from delvewright.analysis.export import WrittenFile, prepare_export, write_export
+from delvewright.analysis.file_kinds import open_books
+from delvewright.analysis.recipe import Recipe, load_recipe
+from delvewright.analysis.runners.processes import MOST_JOBS, ProcessRunner, Progress, Runner
+from delvewright.analysis.sweep import SweepGroup, run_sweep
+from delvewright.analysis.variations import Setting, combinations
+from delvewright.core import limits
+from delvewright.core.arguments import SEED_RANGE, argument_error, integer, whole
+from delvewright.core.constants.table import named
+from delvewright.core.errors import InputError
+from delvewright.core.files import write_keeping_old
+from delvewright.dungeon.build import Dungeon
+from delvewright.dungeon.floor import MAX_LEVEL
+from delvewright.dungeon.sheet.scene import LONGEST_PLAY
+from delvewright.sim import clock, records
+from delvewright.sim.creation import create_world
+from delvewright.sim.history.scene_saving import scene_text
+from delvewright.sim.step import run_to
+from delvewright.vault.dialects.registry import find_dialect
+from delvewright.vault.model import Book
+from delvewright.vault.rolling.context import MAX_DEPTH, RollContext, lua_enabled, parse_level
+
+if TYPE_CHECKING:  # These load NumPy, so `check` and `convert` import them when they are called.
+    from delvewright.analysis.convert import ConversionResult
+    from delvewright.vault.lint.findings import Finding
+
+T = TypeVar("T")
+AnyPath = str | os.PathLike[str]
+
+
+def open_dungeon(
+    path: AnyPath | None = None,
+    seed: int | None = None,
+    constants: Mapping[str, object] | None = None,
+    *,
+    constants_file: AnyPath | None = None,
+    vaults: AnyPath | Iterable[AnyPath] = (),
+    size: tuple[int, int] | None = None,
+    run_lua: bool = True,
+) -> Dungeon:
+    """Read a sheet and build its floors. With no sheet, generate one floor."""
+    if not isinstance(constants, Mapping | None):
+        raise argument_error("constants", "a mapping of names to values", constants)
+    sheet = _optional(_path, "path", path)
+    file = _optional(_path, "constants_file", constants_file)
+    seed = _optional(_seed, "seed", seed)
+    pool = _each(_path, "vaults", vaults)
+    recipe, problems = load_recipe(sheet, seed, file, (), pool, run_lua=run_lua)
+    if file:  # So that no export replaces it.
+        recipe = replace(recipe, sheet=replace(recipe.sheet, constants=file))
+    if size is not None:
+        if len(sides := _each(integer, "size", size)) != 2:
+            raise argument_error("size", "two whole numbers, (width, height)", size)
+        recipe = recipe.with_size((sides[0], sides[1]))
+    dungeon = recipe.with_values(constants or {}).build()
+    return replace(dungeon, warnings=tuple(map(str, problems)))
+
+
+class Simulation:
+    """Plays a dungeon with no screen. What it reports has the fields of `simulate --json`."""
+
+    def __init__(self, dungeon: Dungeon, dice_seed: int | None = None) -> None:
+        self._recipe = _recipe_of(dungeon)
+        self._events: list[SimpleNamespace] = []
+        self.world = create_world(dungeon, _optional(_seed, "dice_seed", dice_seed))
+        self.warnings = [*dungeon.warnings, *self.world.warnings]
+
+    def run(self, seconds: float) -> None:
+        """Play on for that many game seconds."""
+        run_to(self.world, self.world.clock + clock.steps(_seconds(seconds)))
+
+    def save(self, path: AnyPath) -> WrittenFile:
+        """Write this moment as a sheet that plays on from it."""
+        out = _path("path", path)
+        if not self._recipe.sheet.scene:
+            self._recipe.check_not_an_input(out)
+        return WrittenFile(out, write_keeping_old(out, scene_text(self.world).encode()))
+
+    @property
+    def events(self) -> list[SimpleNamespace]:
+        new = self.world.events[len(self._events) :]
+        self._events += (_with_attributes(records.event(event)) for event in new)
+        return self._events[:]
+
+    @property
+    def frame(self) -> Any:
+        """Return the present moment: `t`, `party` and `monsters`."""
+        return _with_attributes(records.frame(self.world))
+
+    @property
+    def monsters(self) -> list[SimpleNamespace]:
+        return list(self.frame.monsters)
+
+    @property
+    def routes(self) -> list[SimpleNamespace]:
+        return [_with_attributes(route) for route in records.routes(self.world)]
+
+
+def check(
+    paths: AnyPath | Iterable[AnyPath],
+    *,
+    rolls: int | None = None,
+    disable: str | Iterable[str] = (),
+    fix: bool = False,
+    dialect: str | None = None,
+    library: AnyPath | Iterable[AnyPath] = (),
+    branch: str | None = None,
+    depth: int | None = None,
+    run_lua: bool = True,
+    jobs: int = 1,
+    progress: Progress | None = None,
+) -> "list[Finding]":
+    """Lint vault files, constants files, sheets and folders of them."""
+    from delvewright.analysis.check import CheckOptions, check_files, jobs_for, known_rules
+
+    rolls = CheckOptions.rolls if rolls is None else whole("rolls", rolls, 1, limits.ROLLS.most)
+    disabled = known_rules(_each(_text, "disable", disable), "disable")
+    if dialect is not None:
+        find_dialect(_text("dialect", dialect))
+    depth = None if depth is None else whole("depth", depth, 1, MAX_DEPTH)
+    branch, depth, _ = parse_level(_optional(_text, "branch", branch), depth)
+    books = open_books(_each(_path, "library", library), dialect).books
+    context = RollContext(books, branch, depth, run_lua and lua_enabled())
+    options = CheckOptions(rolls, disabled, dialect, fix, context)
+    if not (files := jobs_for(*_each(_path, "paths", paths))):
+        raise argument_error("paths", "one path or more", paths)
+    reports = check_files(files, options, whole("jobs", jobs, 1, MOST_JOBS), _progress(progress))
+    if errors := [problem for report in reports for problem in report.refusals]:
+        raise InputError(*errors)
+    return [replace(each, path=str(each.path)) for report in reports for each in report.findings]
+
+
+def convert(
+    source: Book | AnyPath,
+    out: AnyPath,
+    to: str | None = None,
+    *,
+    names: str | Iterable[str] = (),
+    seed: int = 1,
+    run_lua: bool = True,
+) -> "ConversionResult":
+    """Write a book's vaults in another dialect, and say what was lost."""
+    from delvewright.analysis.convert import convert_to_path, open_one_book
+
+    book = source if isinstance(source, Book) else open_one_book(_path("source", source))
+    to = _optional(_text, "to", to)
+    chosen = _each(_text, "names", names)
+    seed = integer("seed", seed)
+    return convert_to_path(book, _path("out", out), to, chosen, seed, run_lua and lua_enabled())
+
+
+def export(dungeon: Dungeon, out: AnyPath, floor: int = 1) -> list[WrittenFile]:
+    """Write one floor, in the format that the suffix of `out` names."""
+    floor = whole("floor", floor, 1, MAX_LEVEL)
+    recipe = _recipe_of(dungeon).with_floor(floor)
+    out = _path("out", out)
+    recipe.check_not_an_input(out)
+    return write_export(prepare_export(recipe, floor, dungeon.warnings), out)
+
+
+def sweep(
+    dungeon: Dungeon | Recipe,
+    seeds: Iterable[int] = range(1, 201),
+    *,
+    vary: Mapping[str, Iterable[object]] | None = None,
+    floor: int = 1,
+    jobs: int = 1,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+) -> list[SweepGroup]:
+    """Build one floor for each seed and each combination of values, and summarise them."""
+    chosen = list(dict.fromkeys(_each(_seed, "seeds", seeds)))
+    if not chosen:
+        raise argument_error("seeds", "one seed or more", seeds)
+    floor = whole("floor", floor, 1, MAX_LEVEL)
+    recipe = _recipe_of(dungeon).with_floor(floor)
+    varied = _combinations(vary, len(chosen))
+    return run_sweep(recipe, floor, chosen, varied, _runner(jobs, scheduler), _progress(progress))
+
+
+def balance(
+    dungeon: Dungeon | Recipe,
+    runs: int = 200,
+    *,
+    seconds: float = USUAL_SECONDS,
+    vary: Mapping[str, Iterable[object]] | None = None,
+    jobs: int = 1,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+) -> list[BalanceGroup]:
+    """Play a dungeon's feud with the dice seeds 1 to `runs`, for each combination of values."""
+    recipe = _recipe_of(dungeon)
+    runs = whole("runs", runs, 1, limits.RUNS.most)
+    varied = _combinations(vary, runs)
+    runner = _runner(jobs, scheduler)
+    return run_balance(recipe, runs, _seconds(seconds), varied, runner, _progress(progress))
+
+
+def _with_attributes(data: object) -> Any:
+    """Turn plain data into what its JSON holds, but with attributes in place of keys."""
+    if isinstance(data, dict):
+        return SimpleNamespace(**{key: _with_attributes(value) for key, value in data.items()})
+    return list(map(_with_attributes, data)) if isinstance(data, list | tuple) else data
+
+
+def _optional(read: Callable[[str, object], T], name: str, value: object) -> T | None:
+    return None if value is None else read(name, value)
+
+
+def _each(read: Callable[[str, object], T], name: str, values: object) -> list[T]:
+    """Read an argument that may be one value or many. An endless iterable is refused."""
+    if isinstance(values, str | bytes) or not isinstance(values, Iterable):
+        return [read(name, values)]
+    items = [read(name, value) for value in islice(values, limits.RUNS.most + 1)]
+    if len(items) > limits.RUNS.most:
+        raise argument_error(name, f"{limits.RUNS.most:,} values at most", values)
+    return items
+
+
+def _path(name: str, value: object) -> Path:
+    if not isinstance(value, str | os.PathLike):
+        raise argument_error(name, "a path", value)
+    return Path(value)
+
+
+def _text(name: str, value: object) -> str:
+    if not isinstance(value, str):
+        raise argument_error(name, "text", value)
+    return value
+
+
+def _seed(name: str, value: object) -> int:
+    return whole(name, value, *SEED_RANGE)
+
+
+def _seconds(value: Any) -> float:
+    is_number = isinstance(value, Real) and not isinstance(value, bool)
+    if not is_number or not 0 <= value <= LONGEST_PLAY:
+        raise argument_error("seconds", f"a number from 0 to {LONGEST_PLAY}", value)
+    return float(value)
+
+
+def _progress(progress: Progress | None) -> Progress:
+    if progress is not None and not callable(progress):
+        raise argument_error("progress", "a function of the share that is done", progress)
+    return progress or (lambda _: None)
+
+
+def _recipe_of(dungeon: object) -> Recipe:
+    if not isinstance(dungeon, Dungeon | Recipe):
+        raise argument_error("dungeon", "what open_dungeon returns", dungeon)
+    return Recipe(dungeon.sheet, dungeon.constants, dungeon.pool)
+
+
+def _combinations(vary: object, runs_each: int) -> list[Setting]:
+    if not isinstance(vary, Mapping | None):
+        raise argument_error("vary", "a mapping of names to lists of values", vary)
+    variations = []
+    for name, values in (vary or {}).items():
+        constant = named(_text("a constant's name", name))
+        given = _each(lambda _, value: value, name, values)
+        if not given:
+            raise argument_error(name, "varied over one value or more", values)
+        variations.append((constant.name, list(dict.fromkeys(map(constant.checked, given)))))
+    return combinations(variations, runs_each)
+
+
+def _runner(jobs: int, scheduler: str | None) -> Runner:
+    if scheduler is None:
+        return ProcessRunner(whole("jobs", jobs, 1, MOST_JOBS))
+    if jobs != 1:
+        raise InputError("jobs counts processes here, and scheduler uses its workers: choose one")
+    from delvewright.analysis.runners.cluster import ClusterRunner  # Slow to load.
+
+    return ClusterRunner(_text("scheduler", scheduler))
