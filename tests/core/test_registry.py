@@ -116,3 +116,13 @@ print(views == [list(TABLE)] * 4, "extra" in TABLE)
 """
     plugins.install("extra", f"{PRELUDE}register('extra')")
     assert plugins.python(PRELUDE + program).stdout == "True True\n"
+
+
+def test_adding_a_name_that_cannot_clash_imports_no_built_in_package(plugins):
+    program = """
+import sys
+
+Registry("thing", "delvewright.sim.roles", sort_key=str, names_can_clash=False).add("mine", 1)
+print("delvewright.sim.roles" in sys.modules)
+"""
+    assert plugins.python(PRELUDE + program).stdout == "False\n"

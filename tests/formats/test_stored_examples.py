@@ -148,6 +148,7 @@ def test_the_common_vault_reads_and_rolls_as_written():
     assert [(p.members, p.at, p.role, p.faction, p.route) for p in packs_of(pit)] == [
         (("Serpent",), (2, 4), "patrol", "Meat", ((4, 4),))
     ]
+    assert packs_of(pit)[0].facing == 0
     assert hatch.rows == (" #+# ", " #s# ", " ### ")
     assert hatch.roll().skipped == ("a creaking floor", "subvault small: no library")
 

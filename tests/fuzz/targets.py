@@ -27,8 +27,8 @@ from delvewright.dungeon.bestiary import load_bestiary, species_values
 from delvewright.dungeon.sheet.editing import SheetText
 from delvewright.dungeon.sheet.reader import parse_sheet
 from delvewright.sim.history.scene_saving import scene_text
+from delvewright.sim.step import run_to
 from delvewright.vault.convert.converter import convert_book, target_for
-from delvewright.vault.dialects.crawl import lua
 from delvewright.vault.library import open_vaults, read_book
 from delvewright.vault.lint.linter import check_book
 from delvewright.workspace.documents.open_files import Desk
@@ -43,9 +43,9 @@ _WRITTEN_DIALECTS = ("common", "crawl", "angband4", "nxd", "frog", "kharne")
 @contextmanager
 def scratch_folder(within):
     """Enter a folder for the targets to run in, beside the files that the example sheets name."""
-    with TemporaryDirectory(dir=within) as folder, chdir(folder), lua.turned_off():
+    with TemporaryDirectory(dir=within) as folder, chdir(folder):
         shutil.copytree(EXAMPLES, folder, dirs_exist_ok=True)
-        with mock.patch.dict(os.environ, XDG_STATE_HOME=folder):
+        with mock.patch.dict(os.environ, XDG_STATE_HOME=folder, DELVEWRIGHT_NO_LUA="1"):
             yield
 
 
@@ -114,7 +114,7 @@ def sheets(data):
     if sum(width * height for width, height in generated) > _QUICK_SQUARES:
         return
     world = recipe.stage()
-    world.run_to(world.clock + 40)
+    run_to(world, world.clock + 40)
     with _never_refused():
         resumed = load_recipe(_file("saved.toml", scene_text(world).encode()))[0].stage()
     assert _healths(resumed) == _healths(world)

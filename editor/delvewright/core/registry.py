@@ -37,15 +37,18 @@ class Registry(Mapping[str, T]):
         *packages: str,
         sort_key: Callable[[T], Any],
         normalise: Callable[[str], str] = str,
+        names_can_clash: bool = True,
     ) -> None:
         """Name the built-in packages. `sort_key` makes the order independent of the imports'.
 
-        Two names clash if `normalise` makes them equal.
+        Two names clash if `normalise` makes them equal. If a plug-in's never can, adding it need
+        not import the built-in packages.
         """
         self._kind = kind
         self._packages = packages
         self._sort_key = sort_key
         self._normalise = normalise
+        self._names_can_clash = names_can_clash
         # Replaced and never changed, so that one thread may read it while another adds.
         self._entries: dict[str, _Entry[T]] = {}
         self._is_loaded = False
@@ -54,7 +57,7 @@ class Registry(Mapping[str, T]):
     def add(self, name: str, item: T) -> None:
         """Register an item. Raises InputError if its name is taken."""
         package = _package_being_imported()
-        if package != "delvewright":
+        if self._names_can_clash and package != "delvewright":
             self._import_built_ins()  # So that a clash is never blamed on a built-in module.
         with _change_lock:
             if taken := self._spelling_of(name):

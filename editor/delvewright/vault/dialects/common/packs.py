@@ -9,8 +9,7 @@ from delvewright.core.errors import InputError
 from delvewright.core.geometry import Square
 from delvewright.core.text import split_lines
 from delvewright.core.toml.editor import TomlEditor, Values
-from delvewright.core.toml.reader import parse_toml
-from delvewright.vault.dialects.common.dialect import Common, vault_table
+from delvewright.core.toml.reader import Table, parse_toml
 from delvewright.vault.editing import with_lines
 from delvewright.vault.model import Vault
 
@@ -23,12 +22,13 @@ class DrawnPack(NamedTuple):
     role: str | None
     faction: str | None
     route: tuple[Square, ...]
+    facing: float
 
 
 @lru_cache(maxsize=8)
 def packs_of(vault: Vault) -> tuple[DrawnPack, ...]:
     """Return the vault's packs, or none at all while any cannot be read. The linter says why."""
-    if vault.dialect == Common.name:
+    if vault.source.dialect.has_packs:
         with suppress(InputError, KeyError):
             return tuple(
                 DrawnPack(
@@ -37,14 +37,21 @@ def packs_of(vault: Vault) -> tuple[DrawnPack, ...]:
                     table.text("role", None),
                     table.text("faction", None),
                     table.squares("route"),
+                    _facing(table),
                 )
-                for table in vault_table(vault.text).tables("pack")
+                for table in vault.source.dialect.pack_table(vault.text).tables("pack")
             )
     return ()
 
 
+def _facing(table: Table) -> float:
+    with suppress(InputError):  # The pack can be shown and moved without it.
+        return table.facing()
+    return 0
+
+
 def _edited(vault: Vault, change: Callable[[TomlEditor], object]) -> Vault:
-    if vault.dialect != Common.name:
+    if not vault.source.dialect.has_packs:
         raise InputError("only the common format has packs: convert this vault to it")
     editor = TomlEditor("".join(vault.lines))
     try:
