@@ -82,21 +82,6 @@ def is_clear(mask: Mask, start: Point, end: Point, radius: float = HAIR) -> bool
     return True
 
 
-def clear_field(mask: Mask, one: Point, other: Point) -> tuple[float, float, float, float] | None:
-    """Return the left, top, right and bottom of the box of squares round two points, if open."""
-    (left, right), (top, bottom) = map(sorted, zip(square_at(*one), square_at(*other), strict=True))
-    for row in range(top + 1, bottom + 2):
-        if mask.open.find(0, row * mask.stride + 1 + left, row * mask.stride + 2 + right) >= 0:
-            return None
-    margin = 2 * HAIR
-    return (
-        left * SQUARE_METRES + margin,
-        top * SQUARE_METRES + margin,
-        (right + 1) * SQUARE_METRES - margin,
-        (bottom + 1) * SQUARE_METRES - margin,
-    )
-
-
 _LOOKAHEAD = 12
 """Points to try beyond a blocked one: a line may clear again past a column."""
 
