@@ -10,7 +10,7 @@ PATIENCE = 60
 needs_proc = pytest.mark.skipif(not Path("/proc/thread-self/children").exists(), reason="no /proc")
 
 
-def heed_ctrl_c():
+def restore_ctrl_c():
     """Undo, as Popen's preexec_fn, the ignoring of Ctrl+C that a background job would pass on."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)
 

@@ -18,7 +18,7 @@ from delvewright.analysis.sweep import SweepGroup, run_sweep
 from delvewright.analysis.variations import Setting, combinations
 from delvewright.core import limits
 from delvewright.core.arguments import SEED_RANGE, argument_error, integer, whole
-from delvewright.core.constants.table import named
+from delvewright.core.constants.table import require_constant
 from delvewright.core.errors import InputError
 from delvewright.core.files import write_keeping_old
 from delvewright.dungeon.build import Dungeon
@@ -269,7 +269,7 @@ def _combinations(vary: object, runs_each: int) -> list[Setting]:
         raise argument_error("vary", "a mapping of names to lists of values", vary)
     variations = []
     for name, values in (vary or {}).items():
-        constant = named(_text("a constant's name", name))
+        constant = require_constant(_text("a constant's name", name))
         given = _each(lambda _, value: value, name, values)
         if not given:
             raise argument_error(name, "varied over one value or more", values)

@@ -15,7 +15,7 @@ from distributed import Client
 from delvewright.analysis.runners import cluster
 from delvewright.core import shipped
 from tests import samples
-from tests.processes import PATIENCE, heed_ctrl_c, wait_until
+from tests.processes import PATIENCE, restore_ctrl_c, wait_until
 
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 SWEEP = ("sweep", "--size", "40x30", "--seeds", "1-6")
@@ -65,7 +65,7 @@ class LocalCluster:
     def running(self, *arguments):
         command = [COMMAND, *map(str, arguments), "--scheduler", self.address]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-        with subprocess.Popen(command, preexec_fn=heed_ctrl_c, **pipes) as program:
+        with subprocess.Popen(command, preexec_fn=restore_ctrl_c, **pipes) as program:
             try:
                 yield program
             finally:

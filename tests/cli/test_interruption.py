@@ -13,7 +13,14 @@ import pytest
 from delvewright import cli
 from delvewright.core import shipped
 from tests import samples
-from tests.processes import PATIENCE, command_of, descendants, heed_ctrl_c, needs_proc, wait_until
+from tests.processes import (
+    PATIENCE,
+    command_of,
+    descendants,
+    needs_proc,
+    restore_ctrl_c,
+    wait_until,
+)
 
 COMMAND = Path(sys.executable).with_name("delvewright")
 FEUD = shipped.DUNGEONS / "feud.toml"
@@ -28,7 +35,7 @@ def started(*arguments, **streams):
     streams = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE} | streams
     command = [COMMAND, *map(str, arguments)]
     with subprocess.Popen(
-        command, start_new_session=True, preexec_fn=heed_ctrl_c, text=True, **streams
+        command, start_new_session=True, preexec_fn=restore_ctrl_c, text=True, **streams
     ) as program:
         try:
             yield program
@@ -89,7 +96,7 @@ def test_ctrl_c_while_the_futures_are_locked():
     command = [sys.executable, "-c", PRESSED_AMONG_THE_LOCKS]
     command += ("balance", FEUD, "--runs", "99999", "--jobs", "2")
     ended = subprocess.run(
-        command, preexec_fn=heed_ctrl_c, capture_output=True, timeout=PATIENCE, check=False
+        command, preexec_fn=restore_ctrl_c, capture_output=True, timeout=PATIENCE, check=False
     )
     assert ended.returncode == 130
     assert b"Traceback" not in ended.stderr

@@ -10,7 +10,7 @@ from delvewright.analysis.file_kinds import FileKind, kind_of, problems_of
 from delvewright.analysis.file_kinds import open_vault_path as open_vault_path  # TEMPORARY
 from delvewright.core import limits
 from delvewright.core.constants import file as constants_file
-from delvewright.core.constants.table import DEFAULTS, TABLE, Constants, Stage, changed, differences
+from delvewright.core.constants.table import DEFAULTS, TABLE, Constants, Stage
 from delvewright.core.errors import InputError, Problem
 from delvewright.core.text import pluralise
 from delvewright.dungeon.build import NO_VAULTS, Dungeon, build_dungeon
@@ -45,7 +45,7 @@ class Recipe:
 
     def differs_only_in_rules(self, other: "Recipe") -> bool:
         """Return whether the two differ in nothing but constants of behaviour."""
-        names = differences(self.constants, other.constants)
+        names = self.constants.changes_from(other.constants)
         if any(TABLE[name].stage is not Stage.BEHAVIOUR for name in names):
             return False
         return replace(self, constants=other.constants) == other
@@ -54,7 +54,7 @@ class Recipe:
         return replace(self, sheet=replace(self.sheet, seed=seed))
 
     def with_values(self, values: Mapping[str, object]) -> "Recipe":
-        return replace(self, constants=changed(self.constants, values))
+        return replace(self, constants=self.constants.with_values(values))
 
     def with_size(self, size: tuple[int, int]) -> "Recipe":
         plans = tuple(replace(plan, size=size) for plan in self.sheet.floors)
@@ -95,7 +95,7 @@ def make_recipe(
     """
     values = dict(sheet.settings) if constants is None else constants
     pool = VaultPool(tuple(vaults), insisted, run_lua and lua_enabled())
-    recipe = Recipe(sheet, changed(DEFAULTS, values), pool, dice_seed)
+    recipe = Recipe(sheet, DEFAULTS.with_values(values), pool, dice_seed)
     return recipe if seed is None else recipe.with_seed(seed)
 
 

@@ -7,9 +7,8 @@ from itertools import product
 
 from delvewright.core import limits
 from delvewright.core.arguments import SEED_RANGE, whole
-from delvewright.core.constants import table as constants
 from delvewright.core.constants.file import parse_setting
-from delvewright.core.constants.table import Value, format_value
+from delvewright.core.constants.table import Value, format_value, require_constant
 from delvewright.core.errors import InputError
 
 Setting = dict[str, Value]
@@ -40,7 +39,7 @@ def parse_variation(text: str) -> tuple[str, list[Value]]:
     name, equals, listed = text.partition("=")
     if not equals:
         raise InputError(f"expected a name and values, such as joinDist=3,13,26, not {text[:40]!r}")
-    constant = constants.named(name.strip())
+    constant = require_constant(name.strip())
     listed = re.sub(r"(?<!\s)\s++\[", "[", listed)  # A space must not hide an opening bracket.
     words = [word for word in _LISTED.findall(listed) if word.strip()]
     values = (parse_setting(f"{constant.name} = {word}")[1] for word in words or [""])

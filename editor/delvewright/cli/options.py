@@ -35,75 +35,40 @@ def check_seed(seed: int | None) -> int | None:
     return seed
 
 
-AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
-AsCsv = Annotated[bool, Option("--csv", help="Print CSV.")]
-NoLua = Annotated[bool, Option("--no-lua", help="Run none of Crawl's Lua.")]
+_SEED = "Decides the floors and their packs. The sheet's otherwise, or 1."
+_CONSTANTS = "A constants file, in place of the sheet's."
+_SET = "Set a constant; wins over the file. Repeatable."
+_DIALECT = "Read the files as this, such as nxd:sil-q. Told from their content otherwise."
+_VAULT = "Vaults to draw from, by depth and weight. Repeatable."
+_VARY = "Try each value of a constant. Repeatable."
+_SCHEDULER = "Run on this Dask scheduler's workers. Needs the extra 'cluster'."
+_BRANCH = "Roll Crawl's maps in this branch. Their own otherwise."
+_DEPTH = "Roll on this level of the branch. A map's own otherwise."
+_LIBRARY = "A file or folder that also supplies Lua helpers and subvaults. Repeatable."
+
 Paths = Annotated[list[Path], Argument(metavar="PATH")]
 SheetPath = Annotated[Path, Argument(metavar="SHEET")]
 OptionalSheetPath = Annotated[Path | None, Argument(metavar="SHEET")]
-Seed = Annotated[
-    int | None,
-    Option(
-        metavar="N",
-        callback=check_seed,
-        help="Decides the floors and their packs. The sheet's otherwise, or 1.",
-    ),
-]
-ConstantsFile = Annotated[
-    Path | None,
-    Option("--constants", metavar="FILE", help="A constants file, in place of the sheet's."),
-]
-Settings = Annotated[
-    list[str] | None,
-    Option("--set", metavar="NAME=VALUE", help="Set a constant; wins over the file. Repeatable."),
-]
+AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
+AsCsv = Annotated[bool, Option("--csv", help="Print CSV.")]
+NoLua = Annotated[bool, Option("--no-lua", help="Run none of Crawl's Lua.")]
+Seed = Annotated[int | None, Option(metavar="N", help=_SEED, callback=check_seed)]
+ConstantsFile = Annotated[Path | None, Option(metavar="FILE", help=_CONSTANTS)]
+Settings = Annotated[list[str] | None, Option("--set", metavar="NAME=VALUE", help=_SET)]
 DialectName = Annotated[
-    str | None,
-    Option(
-        metavar="NAME[:VARIANT]",
-        callback=check_dialect,
-        help="Read the files as this, such as nxd:sil-q. Told from their content otherwise.",
-    ),
+    str | None, Option(metavar="NAME[:VARIANT]", help=_DIALECT, callback=check_dialect)
 ]
 Size = Annotated[str | None, Option(metavar="WxH", help="In squares; 80x50 otherwise.")]
-FloorNumber = Annotated[int, Option(metavar="N", min=1, max=MAX_LEVEL, help="Which floor.")]
-VaultPaths = Annotated[
-    list[Path] | None,
-    Option("--vault", metavar="PATH", help="Vaults to draw from, by depth and weight. Repeatable."),
-]
-Variations = Annotated[
-    list[str] | None,
-    Option("--vary", metavar="NAME=A,B,C", help="Try each value of a constant. Repeatable."),
-]
+FloorNumber = Annotated[int, Option(metavar="N", help="Which floor.", min=1, max=MAX_LEVEL)]
+VaultPaths = Annotated[list[Path] | None, Option("--vault", metavar="PATH", help=_VAULT)]
+Variations = Annotated[list[str] | None, Option("--vary", metavar="NAME=A,B,C", help=_VARY)]
 Jobs = Annotated[
-    int | None, Option(metavar="N", min=1, max=MOST_JOBS, help="Processes: one a core.")
+    int | None, Option(metavar="N", help="Processes: one a core.", min=1, max=MOST_JOBS)
 ]
-Scheduler = Annotated[
-    str | None,
-    Option(
-        metavar="ADDRESS", help="Run on this Dask scheduler's workers. Needs the extra 'cluster'."
-    ),
-]
-BranchName = Annotated[
-    str | None,
-    Option(metavar="NAME", help="Roll Crawl's maps in this branch. Their own otherwise."),
-]
-Depth = Annotated[
-    int | None,
-    Option(
-        metavar="N",
-        min=1,
-        max=MAX_DEPTH,
-        help="Roll on this level of the branch. A map's own otherwise.",
-    ),
-]
-LibraryPaths = Annotated[
-    list[Path] | None,
-    Option(
-        metavar="PATH",
-        help="A file or folder that also supplies Lua helpers and subvaults. Repeatable.",
-    ),
-]
+Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help=_SCHEDULER)]
+BranchName = Annotated[str | None, Option(metavar="NAME", help=_BRANCH)]
+Depth = Annotated[int | None, Option(metavar="N", help=_DEPTH, min=1, max=MAX_DEPTH)]
+LibraryPaths = Annotated[list[Path] | None, Option(metavar="PATH", help=_LIBRARY)]
 
 
 def read_flag(flag: str, text: str, parse: Callable[[str], T]) -> T:
@@ -130,7 +95,7 @@ def read_jobs(jobs: int | None, scheduler: str | None) -> int:
 
 
 def read_variations(texts: Sequence[str] | None, runs: int) -> dict[str, list[Value]]:
-    """Read each `--vary`, and refuse a batch that would be too large, before any file is read."""
+    """Read each `--vary`. A batch that would be too large is refused before any file is read."""
     variations = [read_flag("--vary", text, parse_variation) for text in texts or ()]
     combinations(variations, runs)
     return dict(variations)

@@ -1,6 +1,5 @@
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import count, takewhile
 from pathlib import Path
 from typing import Annotated
 
@@ -47,69 +46,66 @@ def simulate(
         recipe.check_not_an_input(save, constants)
     simulation = Simulation(replace(recipe.build(), warnings=tuple(map(str, problems))), dice_seed)
     output.warn(simulation.warnings)
-    start = simulation.world.clock
-    end = start + clock.steps(seconds)
+    steps = clock.steps(seconds)
     every = every and max(every, clock.seconds(1))
-    frame_steps = _frame_steps(start, end, every) if every else None
     if as_json:
-        frames = 1 + int(seconds / every) if every else 1
-        creatures = len(simulation.world.monsters) + 1
-        advice = "record less often, or leave out --json"
-        limits.RECORDS.check(frames * creatures, "--every", advice=advice)
-        result = _record(simulation, frame_steps or [end], end)
+        result = _record(simulation, seconds, every)
     else:
-        _print_log(simulation.world, frame_steps or (), end)
+        _print_log(simulation.world, steps, every)
     if save:
         output.note_backup(*simulation.save(save))
         output.complain(f"wrote {save}")
     if as_json:
-        output.print_json({"seconds": seconds, "steps": end - start, **result})
+        output.print_json({"seconds": seconds, "steps": steps, **result})
 
 
-def _frame_steps(start: int, end: int, every: float) -> Iterator[int]:
-    steps = (start + clock.steps(number * every) for number in count())
-    return takewhile(lambda frame_step: frame_step <= end, steps)
+def _play(
+    world: World, steps: int, every: float | None, after_step: Callable[[World], None]
+) -> Iterator[None]:
+    """Play that many steps, and pause whenever a frame is due."""
+    frames = 0
+    for played in range(steps + 1):
+        if played:
+            step(world)
+            after_step(world)
+        if every and played >= clock.steps(frames * every):
+            frames += 1
+            yield
+
+
+def _record(simulation: Simulation, seconds: float, every: float | None) -> dict[str, object]:
+    world = simulation.world
+    count = 1 + int(seconds / every) if every else 1
+    advice = "record less often, or leave out --json"
+    limits.RECORDS.check(count * (len(world.monsters) + 1), "--every", advice=advice)
+    frames = [simulation.frame for _ in _play(world, clock.steps(seconds), every, _limit_events)]
+    blocked = [_log_line(event) for event in world.events if event.kind is EventKind.BLOCKED]
+    output.warn(blocked)
+    played = output.pick(simulation, "routes", "events")
+    warnings = simulation.warnings + blocked
+    return {"warnings": warnings, **played, "frames": frames or [simulation.frame]}
+
+
+def _limit_events(world: World) -> None:
+    if len(world.events) > limits.EVENTS.most:
+        advice = f"it got there at {clock.stamp(world.clock)}; stop sooner, or leave out --json"
+        raise InputError(limits.EVENTS.passed(advice=advice), "--seconds")
+
+
+def _print_log(world: World, steps: int, every: float | None) -> None:
+    for _ in _play(world, steps, every, _print_events):
+        for monster in world.monsters:
+            state = "{} at {:.1f},{:.1f} m".format(monster.state, *monster.at)
+            output.print_line(f"{clock.stamp(world.clock, 2)}    {monster.label}: {state}")
+    living = f"{sum(monster.alive for monster in world.monsters)} of {len(world.monsters)}"
+    output.complain(f"after {clock.stamp(world.clock)}, {living} monsters live")
+
+
+def _print_events(world: World) -> None:
+    for event in world.events:
+        output.print_line(_log_line(event))
+    world.events.clear()
 
 
 def _log_line(event: Event) -> str:
     return f"{clock.stamp(event.step, 2)}  {event.text}{event.damage_told}"
-
-
-def _record(simulation: Simulation, frame_steps: Iterable[int], end: int) -> dict[str, object]:
-    world = simulation.world
-
-    def play_until(target: int) -> None:
-        while world.clock < target:
-            step(world)
-            if len(world.events) > limits.EVENTS.most:
-                when = clock.stamp(world.clock)
-                advice = f"it got there at {when}; stop sooner, or leave out --json"
-                raise InputError(limits.EVENTS.passed(advice=advice), "--seconds")
-
-    frames = []
-    for frame_step in frame_steps:
-        play_until(frame_step)
-        frames.append(simulation.frame)
-    play_until(end)
-    blocked = [_log_line(event) for event in world.events if event.kind is EventKind.BLOCKED]
-    output.warn(blocked)
-    warnings = simulation.warnings + blocked
-    return {"warnings": warnings, **output.pick(simulation, "routes", "events"), "frames": frames}
-
-
-def _print_log(world: World, frame_steps: Iterable[int], end: int) -> None:
-    def play_until(target: int) -> None:
-        while world.clock < target:
-            step(world)
-            for event in world.events:
-                output.print_line(_log_line(event))
-            world.events.clear()
-
-    for frame_step in frame_steps:
-        play_until(frame_step)
-        for monster in world.monsters:
-            state = "{} at {:.1f},{:.1f} m".format(monster.state, *monster.at)
-            output.print_line(f"{clock.stamp(frame_step, 2)}    {monster.label}: {state}")
-    play_until(end)
-    living = sum(monster.alive for monster in world.monsters)
-    output.complain(f"after {clock.stamp(end)}, {living} of {len(world.monsters)} monsters live")
