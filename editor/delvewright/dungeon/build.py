@@ -75,7 +75,7 @@ def build_floor(
         floor = _generated_floor(sheet, number, constants, pool, cache)
         return _with_written_packs(*_with_packs_out_of_walls(floor, plan, sheet), sheet, first_pack)
 
-    return cache.get((sheet, number, constants, pool.content, first_pack), build)
+    return cache.get((sheet, number, constants, pool, first_pack), build)
 
 
 def forget_floors() -> None:  # TEMPORARY
@@ -86,7 +86,7 @@ def _generated_floor(
     sheet: Sheet, number: int, constants: Constants, pool: VaultPool, cache: FloorCache
 ) -> Floor:
     walls = WallsPlan.of(sheet, number, constants)
-    floor = cache.get((walls, pool.content), lambda: lay_out(walls, pool))
+    floor = cache.get((walls, pool), lambda: lay_out(walls, pool))
     floor = _with_room_marks(floor, sheet.floors[number - 1])
     vault_monsters = len(floor.spawns) + sum(len(pack.members) for pack in floor.packs)
     limits.MONSTERS.check(vault_monsters, sheet.path, advice=_FEWER_MONSTERS)

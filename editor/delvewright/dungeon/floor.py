@@ -141,7 +141,7 @@ class Floor:
         """Return the floor with these added to its `problems`, and so to its `warnings`."""
         problems = list(self.problems)
         for warning in warnings:
-            problem = Problem(warning) if isinstance(warning, str) else warning
+            problem = warning if isinstance(warning, Problem) else Problem(str(warning))
             problems.append(replace(problem, rule="floor", severity="warning"))
         return replace(self, problems=tuple(problems), warnings=tuple(map(str, problems)))
 

@@ -85,6 +85,9 @@ def _path_length(floor: Floor) -> int:
     """Return the walk between the stairs, or 0 if there is none."""
     up = floor.find(terrain.UP_STAIRS)
     down = floor.find(terrain.DOWN_STAIRS)
+    goal = floor.room_of_kind("goal")
+    if goal and goal.middle == down and goal.depth is not None:
+        return goal.depth
     return max(0, floor.passable.distances([up])[floor.passable.index(down)]) if up and down else 0
 
 

@@ -58,6 +58,8 @@ def middle_of(squares: Collection[Square]) -> Square:
     columns, rows = zip(*squares, strict=True)
     x = (min(columns) + max(columns)) / 2
     y = (min(rows) + max(rows)) / 2
+    if (x, y) in squares:
+        return int(x), int(y)
     return min(squares, key=lambda at: ((at[0] - x) ** 2 + (at[1] - y) ** 2, at))
 
 

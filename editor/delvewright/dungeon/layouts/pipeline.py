@@ -92,8 +92,9 @@ def _run_layout(site: Site, plan: WallsPlan) -> list[RoomPlan] | None:
         frames = traceback.extract_tb(error.__traceback__)
         frame = [frame for frame in frames if frame.filename != getfile(Site)][-1]
         raise InputError(f"{failure}: {error!r}", frame.filename, frame.lineno) from error
-    free = (at for at in site.bounds.squares() if at not in site.reserved)
-    if len(list(islice((at for at in free if site.glyph_at(at) == terrain.FLOOR), 2))) < 2:
+    ground = (at for at in site.bounds.squares() if site.glyph_at(at) == terrain.FLOOR)
+    two_squares = list(islice((at for at in ground if at not in site.reserved), 2))
+    if len(two_squares) < 2:
         raise InputError(f"{failure}: it left no open ground for the stairs")
     if site.unrecorded:
         site.end_step(f"The layout {name} lays its walls")
@@ -103,10 +104,10 @@ def _run_layout(site: Site, plan: WallsPlan) -> list[RoomPlan] | None:
 def _checked(room: object, site: Site) -> RoomPlan:
     if not isinstance(room, RoomPlan):
         raise InputError(f"it must return None or RoomPlans, not {type(room).__name__}")
-    squares = {(column, row) for column, row in room.squares}
-    if not all(map(site.bounds.holds, squares)):
+    squares = set(room.squares) - site.reserved
+    if not all(0 < column < site.width and 0 < row < site.height for column, row in squares):
         raise InputError(f"a room of its lies off the {site.width}x{site.height} floor")
-    return room._replace(squares=squares - site.reserved)
+    return room._replace(squares=squares)
 
 
 def _connect(site: Site) -> None:

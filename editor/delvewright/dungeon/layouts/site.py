@@ -48,7 +48,7 @@ class Site:
         self.unrecorded: list[tuple[Square, str]] = []
         self._markers: list[tuple[Hashable, Marker | None]] = []
         self._rows = [bytearray(terrain.FLOOR.encode() * self.width) for _ in range(self.height)]
-        for square, _ in bounds.edge():
+        for square in self.reserved:
             self.overwrite(square, terrain.WALL)
         self.end_step("The floor starts open, with a wall round it")
 
@@ -67,11 +67,13 @@ class Site:
 
     def put(self, square: Square, glyph: str) -> None:
         """Set one square, unless it is reserved."""
-        old_glyph = self.glyph_at(square)
+        column, row = square
         if glyph not in _LAYOUT_GLYPHS:
             allowed = " ".join(_LAYOUT_GLYPHS)
-            raise InputError(f"{glyph!r} at {square[0]},{square[1]} is not one of {allowed}")
-        self.overwrite(square, old_glyph if square in self.reserved else glyph)
+            raise InputError(f"{glyph!r} at {column},{row} is not one of {allowed}")
+        if square in self.reserved or not (0 < column < self.width and 0 < row < self.height):
+            glyph = self.glyph_at(square)  # It raises, for a square off the floor.
+        self.overwrite(square, glyph)
 
     def draw(self, rows: Sequence[Sequence[str]]) -> None:
         """Set every square that is not reserved, from rows that are the size of the floor."""
@@ -91,7 +93,8 @@ class Site:
     def mark(self, identity: Hashable, at: Square | None, label: str = "", group: int = 0) -> None:
         """Show or move a marker of two characters in the build view. With no square, remove it."""
         if self.is_recording:
-            self._markers.append((identity, Marker(at, label, group) if at else None))
+            marker = Marker(at, f"{label:2.2}", max(0, group)) if at else None
+            self._markers.append((identity, marker))
 
     def end_step(self, sentence: str) -> None:
         """Make all that changed since the last step into one step of the build view."""

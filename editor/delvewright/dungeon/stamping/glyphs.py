@@ -4,8 +4,6 @@ from delvewright.core import terrain
 from delvewright.core.dice import Dice
 from delvewright.core.geometry import Square
 from delvewright.dungeon.stamping.doors import open_up
-from delvewright.vault.dialects.common.dialect import Common
-from delvewright.vault.dialects.kharne.grid import GLYPHS, Kharne
 from delvewright.vault.model import Book, Vault
 from delvewright.vault.rolling.context import RollContext
 from delvewright.vault.tiles import DOORS, GAPS, WALKABLE, T, Terrain, Tile
@@ -40,17 +38,18 @@ def floor_rows(
 ) -> list[str]:
     """Roll a vault, neither turned nor mirrored. Subvaults come from `others`."""
     outer_wall: set[Square] = set()
-    if vault.dialect == Kharne.name:  # Its glyphs are a floor's, and this needs no NumPy.
-        known = {*GLYPHS, terrain.OUTSIDE} & terrain.NAMES.keys()
+    dialect = vault.source.dialect
+    if dialect.uses_floor_glyphs:  # This needs no roll, and so no NumPy.
+        known = {*vault.script.glyphs, terrain.OUTSIDE} & terrain.NAMES.keys()
         rows = [[g if g in known else terrain.FLOOR for g in row] for row in vault.rows]
     else:
         from delvewright.vault.rolling.roller import roll_vault  # NumPy is slow to load.
 
-        # A Crawl map with no depth of the main dungeon is rolled on a level of its own branch.
+        # A map with no depth of the main dungeon is rolled on a level of its own branch.
         level = depth if vault.facts.shallowest else None
         books = (Book(vault.source, (), others),)
         roll = roll_vault(vault, identity, RollContext(books, depth=level, run_lua=run_lua))
         rows = [[_with_contents(tile, depth) for tile in tiles] for tiles in roll.tiles]
         outer_wall = {at for at, tile in roll.squares() if tile.terrain is T.OUTER_WALL}
-    open_up(rows, outer_wall, Dice(identity, "doors"), diagonals=vault.dialect != Common.name)
+    open_up(rows, outer_wall, Dice(identity, "doors"), diagonals=not dialect.is_native)
     return list(map("".join, rows))

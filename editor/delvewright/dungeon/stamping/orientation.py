@@ -7,7 +7,7 @@ from dataclasses import replace
 from delvewright.core.geometry import Square
 from delvewright.core.space import bearing
 from delvewright.dungeon.floor import Pack
-from delvewright.vault.dialects.base import Facts
+from delvewright.vault.records import Facts
 from delvewright.vault.turning import Grid, as_the_game_may, turned
 
 _CORNERS = (((0, 0), (1, 0)), ((0, 1), (1, 1)))

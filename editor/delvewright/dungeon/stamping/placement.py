@@ -1,9 +1,8 @@
 """Draws vaults by depth and weight, and sets each into the floor with a passage all round."""
 
 import math
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import NamedTuple
 
 from delvewright.core import terrain
@@ -27,7 +26,6 @@ from delvewright.dungeon.sheet.pack_tables import PackReader
 from delvewright.dungeon.stamping.glyphs import floor_rows
 from delvewright.dungeon.stamping.orientation import Orientation, orientations
 from delvewright.dungeon.stocking.random_glyphs import roll_glyphs
-from delvewright.vault.dialects.common.dialect import Common, vault_table
 from delvewright.vault.model import Vault
 from delvewright.vault.rolling.context import lua_enabled
 
@@ -36,20 +34,12 @@ _TRIES = 50
 
 @dataclass(frozen=True)
 class VaultPool:
-    """The vaults that a floor may draw from."""
+    """The vaults that a floor may draw from. Two pools are equal only if they stamp alike."""
 
     vaults: tuple[Vault, ...] = ()
     insisted: bool = False
     """All are stamped, whatever their depth and weight: their author is trying them out."""
     run_lua: bool = field(default_factory=lua_enabled)
-
-    @cached_property
-    def content(self) -> Hashable:
-        """Return all that decides what the pool stamps, as part of a cache's key.
-
-        Equal vaults may yet be read as other dialects, or call other Lua in their files.
-        """
-        return self, tuple((v.dialect, v.variant, v.source.text) for v in self.vaults)
 
 
 class Stamp(NamedTuple):
@@ -195,10 +185,11 @@ def _stamp(
 
 
 def _written_packs(vault: Vault, warnings: list[str]) -> list[Pack]:
-    if vault.dialect != Common.name:
+    if not vault.source.dialect.has_packs:
         return []
     try:
-        return [plan.pack for plan in PackReader(None).packs(vault_table(vault.text))]
+        table = vault.source.dialect.pack_table(vault.text)
+        return [plan.pack for plan in PackReader(None).packs(table)]
     except InputError as error:
         warnings.append(f"vault {vault.name}: {error.problems[0].message}; its packs are left out")
         return []

@@ -114,9 +114,10 @@ class Crew:
 
     def _schedule(self, builder: Builder) -> None:
         self._generations.setdefault(builder.generation, []).append(builder)
-        sign = "J" if builder.is_jumper else ARROWS[builder.forward]
-        label = f"{sign}{builder.generation % 10}"
-        self.site.mark(builder.identity, builder.at, label, builder.generation)
+        if self.site.is_recording:
+            sign = "J" if builder.is_jumper else ARROWS[builder.forward]
+            label = f"{sign}{builder.generation % 10}"
+            self.site.mark(builder.identity, builder.at, label, builder.generation)
 
     def _starters(self, rooms: Sequence[BuiltRoom]) -> Iterator[Builder]:
         """Yield a crawler where each line between cells meets the border, and at some corners."""

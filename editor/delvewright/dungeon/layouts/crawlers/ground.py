@@ -1,5 +1,6 @@
 """The floor as the crawlers see it: what blocks them, and which walls are joined to which."""
 
+import re
 from collections import deque
 
 from delvewright.core import terrain
@@ -38,13 +39,15 @@ class Ground:
         self._block(square, _PLAIN_WALL if glyph == terrain.WALL else _OTHER)
 
     def lay_wall(self, square: Square, piece: int) -> None:
-        self.put(square, terrain.WALL)
+        self.site.put(square, terrain.WALL)
+        self._block(square, _PLAIN_WALL)
         self._piece_at[square] = piece
 
     def clear_for_room(self, inside: Rect) -> None:
         """Take a room's inside out of the halls. Its wall keeps the builders off."""
-        for column, row in inside.squares():
-            self._uses[row * self.site.width + column] = _OTHER
+        for row in range(inside.top, inside.bottom + 1):
+            start = row * self.site.width + inside.left
+            self._uses[start : start + inside.width] = [_OTHER] * inside.width
 
     def new_piece(self) -> int:
         self._parent_piece.append(len(self._parent_piece))
@@ -82,13 +85,7 @@ class Ground:
         """Turn narrow dead ends into rock. Without it a floor is a thin-walled maze."""
         uses = self._uses
         width = self.site.width
-        corners = deque(
-            at
-            for at, use in enumerate(uses)
-            if use == _HALL
-            and _PLAIN_WALL in (uses[at - 1], uses[at + 1])
-            and _PLAIN_WALL in (uses[at - width], uses[at + width])
-        )
+        corners = deque(self._corners())
         while corners:
             at = corners.popleft()
             if uses[at] != _HALL:
@@ -98,6 +95,17 @@ class Ground:
                     self.put((filled % width, filled // width), terrain.WALL)
                     corners += (filled - width, filled + 1, filled + width, filled - 1)
                 self.site.end_step("Backfill turns the end of a blind alley into rock")
+
+    def _corners(self) -> list[int]:
+        """Return the hall squares with a wall to one side, and one above or below."""
+        # Each byte of these integers is a square, so that all are tested at once.
+        hall, wall = (
+            int.from_bytes(self._uses.translate(bytes(n == use for n in range(256))), "little")
+            for use in (_HALL, _PLAIN_WALL)
+        )
+        row = 8 * self.site.width
+        found = hall & (wall << 8 | wall >> 8) & (wall << row | wall >> row)
+        return [m.start() for m in re.finditer(b"\1", found.to_bytes(len(self._uses), "little"))]
 
     def _dead_end(self, at: int, along: int, across: int) -> range | None:
         """Return the run of hall through `at`, if it can be filled. Steps are in flat indices."""
