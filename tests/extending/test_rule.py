@@ -63,6 +63,11 @@ def whole_file(book, context):
     assert [finding["message"] for finding in found] == ["see the manual"]
 
 
+def test_registering_a_rule_loads_no_numpy(plugin):
+    program = "import sys, rule_example; print('numpy' in sys.modules)"
+    assert plugin("rule").python(program).stdout == "False\n"
+
+
 @pytest.mark.parametrize(
     ("arguments", "culprit"),
     [

@@ -8,7 +8,6 @@ from delvewright.vault.lint.findings import Finding, VaultCheck
 from delvewright.vault.lint.roll_planes import check_rolls
 from delvewright.vault.lint.rule import rules_for
 from delvewright.vault.model import Book, Vault
-from delvewright.vault.rolling import outcomes
 from delvewright.vault.rolling.context import RollContext
 
 USUAL_ROLLS = 200
@@ -20,10 +19,8 @@ def check_book(
     book: Book,
     rolls: int = USUAL_ROLLS,
     disabled: Collection[str] = (),
-    context: RollContext | outcomes.RollContext | None = None,
+    context: RollContext | None = None,
 ) -> list[Finding]:
-    if isinstance(context, outcomes.RollContext):  # TEMPORARY
-        context = context.modern()
     context = context or RollContext()
     found = [Finding.of(problem, None) for problem in book.preamble_problems]
     for rule in rules_for(book.dialect, "file"):

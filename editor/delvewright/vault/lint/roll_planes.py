@@ -152,10 +152,6 @@ def _in_every_roll(squares: Squares) -> Plane:
     return np.where(squares[..., None], 255, 0).astype(np.uint8)
 
 
-def is_random(vault: Vault) -> bool:  # TEMPORARY
-    return vault.script.is_random(vault.rows)
-
-
 def check_rolls(check: VaultCheck, rules: Sequence[Rule]) -> None:
     """Run rules of the map on the rolls of the seeds from 1, and report how often each fails."""
     vault = check.vault

@@ -27,6 +27,7 @@ _RULES: Registry[Rule] = Registry(
     "delvewright.vault.lint.rules",
     *game_packages("rules"),
     sort_key=lambda rule: (rule.order, rule.name, rule.check.__module__),
+    names_can_clash=False,  # So a plug-in registers without loading the built-in rules, and NumPy.
 )
 
 

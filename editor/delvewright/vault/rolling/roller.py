@@ -45,11 +45,8 @@ def _context(
     return RollContext(None if context is None else tuple(context), *level)  # type: ignore[arg-type]
 
 
-def roll_vault(
-    vault: Vault, seed: int, context: RollContext | Sequence[Book] | None, *old: object
-) -> Roll:
+def roll_vault(vault: Vault, seed: int, context: RollContext) -> Roll:
     """Roll a vault. Raises InputError if it is too large, or its game has no such level."""
-    context = _context(context, *old)  # TEMPORARY
     if vault.is_too_large:
         raise InputError(*vault.problems)
     game = context.roller_for(vault)

@@ -192,13 +192,6 @@ def weight_at(text: str, level: BranchLevel) -> int:
 
 
 # TEMPORARY, from here on
-DEEPEST = MAX_DEPTH
-
-
-def check_choice(branch: str | None, depth: int | None, texts: Iterable[str] = ()) -> None:
-    check_level(branch, depth, texts)
-
-
 def every_place(choices: Sequence[LevelChoice]) -> list[tuple["_Named", bool]]:
     return [
         (_Named(choice.depth, branch_called(choice.branch)), choice.is_allowed)

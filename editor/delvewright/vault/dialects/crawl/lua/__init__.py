@@ -13,10 +13,6 @@ SWITCH = "DELVEWRIGHT_NO_LUA"  # TEMPORARY, with all below
 """In the environment, so that it reaches child processes."""
 
 
-def is_on() -> bool:
-    return os.environ.get(SWITCH, "0") in ("", "0")
-
-
 @contextmanager
 def switched(on: bool) -> Iterator[None]:
     """For every thread, and for the processes that start meanwhile."""

@@ -85,11 +85,3 @@ def prelude_of(source: Source) -> Prelude | None:
 def default_depth_of(vault: Vault) -> str:
     _, depths = _outside_maps(vault.source.text)
     return next((depth.value for depth in reversed(depths) if depth.line < vault.line), "")
-
-
-class Helpers(NamedTuple):  # TEMPORARY
-    preludes: tuple[Source, ...] = ()
-
-    @classmethod
-    def of(cls, sources: Iterable[Source]) -> "Helpers":
-        return cls(tuple(sources))
