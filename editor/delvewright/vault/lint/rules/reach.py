@@ -1,4 +1,4 @@
-"""Finds what cannot be reached. The rules are those of this project's floors, where nobody digs."""
+"""Finds what cannot be reached: by walking, as on this project's floors, or by digging."""
 
 from delvewright.vault.lint.roll_planes import Plane, RollPlanes
 from delvewright.vault.lint.rule import register_rule
@@ -13,38 +13,42 @@ def _entrances(rolls: RollPlanes) -> Plane:
 
 @register_rule("disconnected", "warning", "map", order=20)
 def disconnected(rolls: RollPlanes) -> None:
+    dialect = rolls.vault.source.dialect
+    if dialect.player_digs:  # It needs no entrance.
+        return
     walkable = rolls.walkable
     entrances = _entrances(rolls)
     has_way_in = rolls.anywhere(entrances | rolls.made_of(*WAYS_OFF_THE_LEVEL))
     shut = rolls.first_square(walkable) & ~has_way_in
     rolls.report(shut, "no way in to the floor", "put a door or floor on its edge", once=True)
     inner = walkable & ~rolls.edge
-    blind = rolls.edge & rolls.made_of(*DOORS, T.ARCH, T.EXIT) & ~rolls.flood(inner, walkable)
+    doors = rolls.edge & rolls.made_of(*DOORS, T.ARCH, T.EXIT)
+    blind = doors & ~rolls.flood(inner, walkable, dialect.moves_diagonally)
     advice = "open the wall behind it, or remove it"
     rolls.report(blind & rolls.anywhere(inner), "entrance that leads nowhere", advice)
     stairs = rolls.made_of(*STAIRS)
     start = entrances | (rolls.first_square(stairs) & ~rolls.anywhere(entrances))
-    cut_off = stairs & ~rolls.flood(start, walkable | entrances)
+    cut_off = stairs & ~rolls.flood(start, walkable | entrances, dialect.moves_diagonally)
     rolls.report(cut_off, "stairs that cannot be walked to", _OPEN_A_WAY)
 
 
 @register_rule("closet", "warning", "map", order=30)
 def closets(rolls: RollPlanes) -> None:
-    ways_in = _entrances(rolls) | rolls.made_of(*WAYS_OFF_THE_LEVEL)
-    reached = rolls.flood(ways_in, rolls.walkable | ways_in)
-    rolls.report(rolls.made_of(*GROUND) & ~reached & rolls.anywhere(ways_in), "closet", _OPEN_A_WAY)
+    dialect = rolls.vault.source.dialect
+    ground = rolls.made_of(*GROUND)
+    if dialect.player_digs:
+        start = rolls.edge | rolls.made_of(T.OUTER_WALL)
+        reached = rolls.flood(start, diggable(rolls), dialect.moves_diagonally)
+        rolls.report(ground & ~reached, "closet", "make a gap in the permanent rock round it")
+    else:
+        ways_in = _entrances(rolls) | rolls.made_of(*WAYS_OFF_THE_LEVEL)
+        reached = rolls.flood(ways_in, rolls.walkable | ways_in, dialect.moves_diagonally)
+        rolls.report(ground & ~reached & rolls.anywhere(ways_in), "closet", _OPEN_A_WAY)
 
 
 def diggable(rolls: RollPlanes) -> Plane:
+    """Return all but permanent rock, since the rest can be dug or crossed."""
     return ~(rolls.made_of(*PERMANENT) | rolls.blank)
-
-
-def closets_for_a_digger(rolls: RollPlanes) -> None:
-    """Report the closets of a game in which all but permanent rock can be dug or crossed."""
-    start = rolls.edge | rolls.made_of(T.OUTER_WALL)
-    reached = rolls.flood(start, diggable(rolls), rolls.vault.source.dialect.moves_diagonally)
-    advice = "make a gap in the permanent rock round it"
-    rolls.report(rolls.made_of(*GROUND) & ~reached, "closet", advice)
 
 
 def reached_on_foot(rolls: RollPlanes) -> Plane:

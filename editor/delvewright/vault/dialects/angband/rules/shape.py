@@ -10,7 +10,7 @@ from delvewright.vault.lint import sizes
 from delvewright.vault.lint.findings import VaultCheck
 from delvewright.vault.lint.roll_planes import Plane, RollPlanes
 from delvewright.vault.lint.rule import register_rule
-from delvewright.vault.lint.rules.reach import closets_for_a_digger, diggable
+from delvewright.vault.lint.rules import reach
 from delvewright.vault.model import Vault
 from delvewright.vault.tiles import PERMANENT, STAIRS, UNDEFINED, WALKABLE, T
 
@@ -109,7 +109,7 @@ def disconnected(rolls: RollPlanes) -> None:
     advice = f"no corridor can join it, so put {glyph} on its outline"
     rolls.report(unjoined, "no outer wall on the vault", advice, once=True)
     ways = rolls.made_of(*STAIRS) | (outer & rolls.beside(rolls.walkable, diagonals=True))
-    parted = ways & ~rolls.flood(rolls.first_square(ways), diggable(rolls), diagonals=True)
+    parted = ways & ~rolls.flood(rolls.first_square(ways), reach.diggable(rolls), diagonals=True)
     advice = "make a gap in the permanent rock"
     rolls.report(parted, "outer wall or stairs parted from the rest", advice, once=True)
 
@@ -117,7 +117,7 @@ def disconnected(rolls: RollPlanes) -> None:
 @register_rule("closet", "warning", "map", FAMILY, order=30)
 def closets(rolls: RollPlanes) -> None:
     if _is_room(rolls) and rolls.made_of(*PERMANENT).any():
-        closets_for_a_digger(rolls)
+        reach.closets(rolls)
 
 
 def _maybe_open(rolls: RollPlanes) -> Plane:

@@ -1,15 +1,12 @@
-"""Checks a vault of Kharne's database against its size, and for what a digger cannot reach."""
+"""Checks a vault of Kharne's database against the size that its record gives."""
 
 from delvewright.vault.dialects.kharne.database import KharneDatabase, number
 from delvewright.vault.dialects.kharne.grid import Kharne
 from delvewright.vault.lint.findings import VaultCheck
 from delvewright.vault.lint.rule import declare_rule, register_rule
-from delvewright.vault.lint.rules.reach import closets_for_a_digger
 from delvewright.vault.lint.sizes import check_height, check_widths
 
 declare_rule("undefined-glyph", Kharne.name)  # A grid's reader has reported them already.
-declare_rule("disconnected", KharneDatabase.name)  # Its vaults are dug into, and need no entrance.
-register_rule("closet", "warning", "map", [KharneDatabase.name], order=30)(closets_for_a_digger)
 
 
 @register_rule("size-mismatch", "error", "text", [KharneDatabase.name], order=50)
