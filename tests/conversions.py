@@ -1,3 +1,5 @@
+"""Converts books for the tests, and checks the round trip through the common format."""
+
 import json
 import tomllib
 from pathlib import Path
@@ -12,9 +14,10 @@ VALIDATOR = Draft202012Validator(SCHEMA)
 
 
 def converted(book, to):
-    """The new book, and the losses' messages."""
+    """Return the new book, and the losses' messages."""
     book = read_book(book.encode()) if isinstance(book, str) else book
-    result = convert_book(book, book.vaults, target := target_for(book, to))
+    target = target_for(book, to)
+    result = convert_book(book, book.vaults, target)
     ((_, data),) = result.files
     return read_book(data, None, target.full_name), [loss.message for loss in result.losses]
 
@@ -25,15 +28,17 @@ def tiles_of(vault, book, seed=5):
 
 def assert_survives_common(book):
     common, lost_there = converted(book, "common")
-    back, lost_back = converted(common, book.source.reader.full_name)
-    assert (common.problems, lost_there, lost_back) == ((), [], [])
+    back, lost_back = converted(common, book.source.dialect.full_name)
+    assert common.problems == ()
+    assert lost_there == []
+    assert lost_back == []
     assert not book.vaults or VALIDATOR.is_valid(tomllib.loads(common.to_bytes().decode()))
     for own, between, again in zip(book.vaults, common.vaults, back.vaults, strict=True):
         assert tiles_of(own, book) == tiles_of(between, common)
-        assert (own.name, own.facts, own.script.skipped) == (
-            between.name,
-            between.facts,
-            between.script.skipped,
-        )
-        assert (own.rows, own.text) == (again.rows, again.text) or own.dialect == "crawl"
-        assert (own.rows, own.script, own.facts) == (again.rows, again.script, again.facts)
+        assert own.name == between.name
+        assert own.facts == between.facts
+        assert own.script.skipped == between.script.skipped
+        assert own.text == again.text or own.source.dialect.trims_rows
+        assert own.rows == again.rows
+        assert own.script == again.script
+        assert own.facts == again.facts

@@ -125,7 +125,7 @@ def angband(*rows, header="type:Lesser vault"):
 
 
 def database(*vaults):
-    """Kharne's, from (name, width, height, rows) for each vault."""
+    """Return the bytes of a Kharne database, from (name, width, height, rows) for each vault."""
     with closing(sqlite3.connect(":memory:")) as base:
         base.execute("CREATE TABLE VAULT (ID, VAULTNAME, VAULTX, VAULTY, VAULTMAP)")
         for id_, (*fields, rows) in enumerate(vaults, 7):

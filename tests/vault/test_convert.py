@@ -1,3 +1,5 @@
+"""Conversion between dialects, by meaning and through the common format."""
+
 import tomllib
 
 import pytest
@@ -33,9 +35,10 @@ SOURCES = {
 def test_any_dialect_converts_to_any_other_and_the_game_would_load_it(name, target):
     source = read_book(SOURCES[name].encode())
     book, _ = converted(source, target)
-    assert [each for each in check_book(book, 20) if each.severity == "error"] == []
+    assert [finding for finding in check_book(book, 20) if finding.severity == "error"] == []
     assert read_book(book.to_bytes()).dialect == book.dialect
-    before, after = source.vaults[0].roll().walkable, book.vaults[0].roll().walkable
+    before = source.vaults[0].roll().walkable
+    after = book.vaults[0].roll().walkable
     # Crawl gains an exit, and rolls for itself.
     assert (before != after).sum() <= (2 if book.dialect == "crawl" else 0)
 
@@ -92,7 +95,10 @@ def test_odds_reach_crawl_as_substitutions():
 def test_depth_weight_and_turning_carry_over():
     text = crawl("DEPTH: D:4-9\nWEIGHT: 5\nTAGS: no_rotate", "x.x")
     facts = converted(text, "frog")[0].vaults[0].facts
-    assert (facts.shallowest, facts.deepest, facts.weight, facts.turns) == (4, 9, 5, False)
+    assert facts.shallowest == 4
+    assert facts.deepest == 9
+    assert facts.weight == 5
+    assert not facts.turns
 
 
 @pytest.mark.parametrize("name", sorted(samples.ALL.keys() - {"well.vault.toml"}))
@@ -110,17 +116,16 @@ def test_a_map_edited_in_the_common_format_goes_back_under_its_own_header():
     common = converted(samples.NXD, "common")[0].to_bytes().decode()
     row = read_book(common.encode()).vaults[0].rows[2]
     back, losses = converted(common.replace(f"{row}\n", f"{row}\n{row}\n"), "nxd")
-    assert (back.vaults[0].text[:2], back.vaults[0].height, losses) == (
-        ("N:1:Round hoard", "X:7:5:6:7"),
-        6,
-        [],
-    )
+    assert back.vaults[0].text[:2] == ("N:1:Round hoard", "X:7:5:6:7")
+    assert back.vaults[0].height == 6
+    assert losses == []
 
 
 def test_a_header_that_no_longer_fits_is_not_used_and_that_is_said():
     common = converted(crawl("KMONS: a = rat", "a."), "common")[0].to_bytes().decode()
     back, losses = converted(common.replace('monster = "rat"', 'terrain = "lava"'), "crawl")
-    assert (back.vaults[0].rows, "header is not used" in losses[0]) == (("l.",), True)
+    assert back.vaults[0].rows == ("l.",)
+    assert "header is not used" in losses[0]
 
 
 def test_the_schema_is_sound_and_takes_what_ships():
@@ -156,17 +161,21 @@ def test_names_reach_crawl_from_the_common_format():
     legend += "b = { terrain = 'feature', feature = 'altar_trog' }\n"
     text = f"format = 1\n[[vault]]\nname = 'v'\nmap = 'ab'\n[vault.legend]\n{legend}"
     first, second = converted(text, "crawl")[0].vaults[0].roll().tiles[0]
-    assert (first.monster, first.terrain, second.feature) == ("ogre", "shallow water", "altar_trog")
+    assert first.monster == "ogre"
+    assert first.terrain == "shallow water"
+    assert second.feature == "altar_trog"
 
 
 def test_a_room_that_only_digging_reached_and_a_depth_too_great_are_losses():
     text = angband("%%%%%%", "%.##.%", "%%%%%%", header="type:Lesser vault\nmin-depth:60")
     book, losses = converted(text, "crawl")
     assert book.vaults[0].facts.shallowest is None
-    assert ["least depth" in losses[-2], "sealed off" in losses[-1]] == [True, True]
+    assert "least depth" in losses[-2]
+    assert "sealed off" in losses[-1]
 
 
 def test_a_new_name_goes_back_under_the_old_header():
     common = converted(crawl("KMONS: a = rat", "a."), "common")[0].to_bytes().decode()
     back, losses = converted(common.replace('name = "test"', 'name = "mine"'), "crawl")
-    assert (back.vaults[0].text[:2], losses) == (("NAME: mine", "KMONS: a = rat"), [])
+    assert back.vaults[0].text[:2] == ("NAME: mine", "KMONS: a = rat")
+    assert losses == []

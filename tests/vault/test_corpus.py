@@ -1,4 +1,4 @@
-"""The games' own files."""
+"""Reading, painting, converting and checking the games' own files."""
 
 import json
 
@@ -6,7 +6,6 @@ import pytest
 
 import delvewright as dw
 from delvewright.analysis.check import CheckOptions, check_files, jobs_for
-from delvewright.vault.dialects.crawl import lua
 from delvewright.vault.lint.linter import check_book
 from tests.conversions import assert_survives_common
 
@@ -25,7 +24,7 @@ GAMES = {
 
 def expected_files(corpus, game):
     listed = json.loads((corpus / "expected.json").read_text())["files"]
-    files = [each for each in listed if each["path"].startswith(f"{game}/")]
+    files = [file for file in listed if file["path"].startswith(f"{game}/")]
     assert files
     return files
 
@@ -38,7 +37,8 @@ def test_every_file_is_read_right_and_saved_unchanged(corpus, game, tmp_path):
         assert [[getattr(vault, field) for field in fields] for vault in book.vaults] == [
             [vault[field] for field in fields] for vault in expected["vaults"]
         ]
-        assert (book.problems, book.dialect) == ((), expected["dialect"])
+        assert book.problems == ()
+        assert book.dialect == expected["dialect"]
         assert book.variant in GAMES[game] or not any(vault.width for vault in book.vaults)
         book.save(tmp_path / "copy")
         assert (tmp_path / "copy").read_bytes() == (corpus / expected["path"]).read_bytes()
@@ -59,10 +59,10 @@ def test_painting_a_square_of_any_vault_changes_one_byte(corpus, game):
 
 
 @pytest.mark.parametrize("game", sorted(GAMES.keys() - {"kharne"}))
-def test_vaults_come_back_whole_from_the_common_format(corpus, game):
+def test_vaults_come_back_whole_from_the_common_format(corpus, game, monkeypatch):
+    monkeypatch.setenv("DELVEWRIGHT_NO_LUA", "1")  # The common format carries Lua, and runs none.
     for expected in expected_files(corpus, game)[::9]:
-        with lua.turned_off():  # The common format carries Lua, and does not run it.
-            assert_survives_common(dw.open_vaults(corpus / expected["path"]))
+        assert_survives_common(dw.open_vaults(corpus / expected["path"]))
 
 
 def test_each_real_bug_is_reported_before_its_fix_and_not_after(corpus):
@@ -72,7 +72,7 @@ def test_each_real_bug_is_reported_before_its_fix_and_not_after(corpus):
 
     def reported(case, when):
         return case["rule"] in {
-            each.rule for each in check_book(dw.open_vaults(folder / case[when]))
+            finding.rule for finding in check_book(dw.open_vaults(folder / case[when]))
         }
 
     assert cases
@@ -83,7 +83,7 @@ def test_each_real_bug_is_reported_before_its_fix_and_not_after(corpus):
 
 def test_few_shipped_crawl_vaults_get_a_finding(corpus):
     reports = check_files(jobs_for(corpus / "crawl"), CheckOptions(), 2, lambda _: None)
-    flagged = {(each.path, each.vault) for report in reports for each in report.findings}
+    flagged = {(finding.path, finding.vault) for report in reports for finding in report.findings}
     assert 0 < len(flagged) <= 0.06 * sum(report.vaults for report in reports)
 
 
@@ -101,4 +101,4 @@ def test_few_shipped_crawl_vaults_get_a_finding(corpus):
 )
 def test_the_known_defects_of_the_angband_family_are_found(corpus, file, rule, vaults):
     findings = check_book(dw.open_vaults(corpus / file))
-    assert len({each.vault for each in findings if each.rule == rule}) == vaults
+    assert len({finding.vault for finding in findings if finding.rule == rule}) == vaults

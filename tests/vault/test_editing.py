@@ -1,24 +1,20 @@
+"""Edits of whole records and books, and new vaults."""
+
 import pytest
 from pytest import approx
 
 import delvewright as dw
 from delvewright.vault import editing
 from delvewright.vault.dialects.common import packs
-from delvewright.vault.dialects.registry import DIALECTS
+from delvewright.vault.dialects.registry import rows_of_record, writable_dialects
 from delvewright.vault.library import read_book
 from delvewright.vault.lint.linter import check_book
 from delvewright.vault.rolling.odds import odds_at
-from delvewright.vault.templates import new_file, new_record
+from delvewright.vault.templates import new_file, new_file_choices, new_record, with_new_vault
 from tests import samples
 from tests.samples import crawl
 
-WRITABLE = [
-    kind(variant)
-    for name, kind in DIALECTS.items()
-    if name != "kharne-db"
-    for variant in kind.variants or [None]
-]
-HEADED = sorted(samples.ALL.keys() - {"nook.txt"})
+NAMED_SAMPLES = sorted(samples.ALL.keys() - {"nook.txt"})
 
 
 def book_of(name, ending="\n"):
@@ -31,10 +27,13 @@ def test_a_new_size_reads_back_with_its_size_fields_right(name, ending):
     book = book_of(name, ending)
     rows = [f".{row}." for row in (book.vaults[0].rows[0], *book.vaults[0].rows)]
     edited = book.replace(editing.with_rows(book.vaults[0], rows))
-    again = read_book(data := edited.to_bytes())
+    data = edited.to_bytes()
+    again = read_book(data)
     assert list(again.vaults[0].rows) == rows
     assert [vault.line for vault in again.vaults] == [vault.line for vault in edited.vaults]
-    assert not [each for each in check_book(again, 1) if each.rule in ("size-mismatch", "syntax")]
+    assert not [
+        finding for finding in check_book(again, 1) if finding.rule in ("size-mismatch", "syntax")
+    ]
     assert data.count(b"\n") == data.count(ending.encode())
 
 
@@ -51,25 +50,21 @@ def test_a_map_with_no_rows_can_be_given_some():
     assert editing.with_rows(book_of("cells.des").vaults[1], ["..", ".x"]).rows == ("..", ".x")
 
 
-@pytest.mark.parametrize("name", HEADED)
-def test_duplicate_rename_and_delete(name):
+@pytest.mark.parametrize("name", NAMED_SAMPLES)
+def test_a_copy_can_be_renamed_and_deleting_it_restores_the_file(name):
     book = book_of(name)
     copied, index = editing.duplicated(book, 0, "twin")
-    assert (copied.vaults[index].name, copied.vaults[index].rows) == ("twin", book.vaults[0].rows)
-    assert (
-        copied.replace(editing.renamed(copied, copied.vaults[index], "other")).vaults[index].name
-        == "other"
-    )
+    assert copied.vaults[index].name == "twin"
+    assert copied.vaults[index].rows == book.vaults[0].rows
+    renamed = editing.renamed(copied, copied.vaults[index], "other")
+    assert copied.replace(renamed).vaults[index].name == "other"
     assert editing.without(copied, index).to_bytes().strip() == book.to_bytes().strip()
 
 
 def test_a_copy_gets_the_next_serial_and_leaves_a_default_depth_alone():
     assert editing.duplicated(book_of("old.txt"), 0, "b")[0].vaults[1].text[0] == "N:2:b"
-    book = read_book(
-        (
-            crawl("", ".") + "\n# Lair\ndefault-depth: Lair\n" + crawl("", "x").replace("test", "b")
-        ).encode()
-    )
+    second = crawl("", "x").replace("test", "b")
+    book = read_book(f"{crawl('', '.')}\n# Lair\ndefault-depth: Lair\n{second}".encode())
     assert editing.without(book, 0).to_bytes().startswith(b"# Lair\ndefault-depth: Lair\nNAME: b")
 
 
@@ -101,15 +96,13 @@ def test_a_character_that_the_encoding_lacks_is_refused():
             edit()
 
 
-@pytest.mark.parametrize("dialect", WRITABLE, ids=lambda dialect: dialect.full_name)
+@pytest.mark.parametrize("dialect", writable_dialects(), ids=lambda dialect: dialect.full_name)
 def test_every_dialects_template_is_clean(dialect):
     book = read_book(new_file(dialect, "fresh"), None, dialect.full_name)
-    if dialect.name != "kharne":
+    if not dialect.holds_one_vault:
         book, _ = editing.with_record(book, 0, new_record(dialect, "second"))
-    assert ({(vault.width, vault.height) for vault in book.vaults}, check_book(book)) == (
-        {(15, 9)},
-        [],
-    )
+    assert {(vault.width, vault.height) for vault in book.vaults} == {(15, 9)}
+    assert check_book(book) == []
 
 
 def test_packs_are_added_changed_and_removed_with_the_comments_kept():
@@ -132,14 +125,34 @@ def test_packs_are_added_changed_and_removed_with_the_comments_kept():
         ("MONS: rat / w:30 nothing", "1", {"floor": 0.75, "rat": 0.25}),
     ],
 )
-def test_the_odds_of_one_square(header, row, expected):
+def test_a_squares_odds_follow_the_steps(header, row, expected):
     assert dict(odds_at(read_book(crawl(header, row).encode()).vaults[0], (0, 0))) == approx(
         expected
     )
 
 
 def test_a_deleted_vault_takes_its_own_comment_and_no_other():
-    first, second = crawl("", "."), crawl("", "x").replace("test", "b")
+    first = crawl("", ".")
+    second = crawl("", "x").replace("test", "b")
     book = read_book(f"# The file.\n{first}\n# About b.\n{second}".encode())
     assert editing.without(book, 1).to_bytes().decode() == f"# The file.\n{first}\n"
     assert editing.without(book, 0).to_bytes().decode() == f"# The file.\n# About b.\n{second}"
+
+
+def test_a_new_vault_beside_a_room_template_is_a_room_template():
+    dialect, kind = new_file_choices()["angband4 room templates"]
+    book, index = with_new_vault(read_book(new_file(dialect, "first", kind)), 0, "second")
+    assert book.vaults[index].text[:2] == ("name:second", "type:1")
+    assert check_book(book) == []
+
+
+def test_a_name_that_would_not_read_back_is_refused():
+    book = read_book(b"N:1:a\nD:.\nN:b\nD:.\n")
+    with pytest.raises(dw.InputError, match="would not read '2:c' as its name"):
+        editing.renamed(book, book.vaults[1], "2:c")
+
+
+@pytest.mark.parametrize("name", ["vault.txt", "frog.txt", "cells.des"])
+def test_a_pasted_record_gives_its_rows(name):
+    rows, _ = rows_of_record(samples.ALL[name].splitlines())
+    assert tuple(rows) == book_of(name).vaults[0].drawn

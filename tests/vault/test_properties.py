@@ -1,4 +1,4 @@
-"""Any bytes give a book or a clear refusal, and all that is done with a book then works."""
+"""Any bytes give a book or a clear error, and all that is done with a book then works."""
 
 import pytest
 from hypothesis import given, settings
@@ -35,9 +35,10 @@ def exercise(data, dialect=None, target="common"):
         assert str(error)
         return
     assert book.to_bytes() == data
-    assert all(
-        finding.line and finding.column and finding.message for finding in check_book(book, 9)
-    )
+    for finding in check_book(book, 9):
+        assert finding.line
+        assert finding.column
+        assert finding.message
     for vault in book.vaults:
         assert set("".join(vault.rows)) <= vault.legend.keys()
         assert vault.roll(2, book).walkable.shape == (vault.height, vault.width)
@@ -45,17 +46,18 @@ def exercise(data, dialect=None, target="common"):
             edited = book.replace(vault.with_glyph(0, 0, "."))
         except dw.InputError:
             continue
-        again = read_book(edited.to_bytes(), None, book.source.reader.full_name)
-        assert [each.rows for each in again.vaults] == [each.rows for each in edited.vaults]
-    result = convert_book(book, book.vaults, dialect := target_for(book, target))
+        again = read_book(edited.to_bytes(), None, book.source.dialect.full_name)
+        assert [v.rows for v in again.vaults] == [v.rows for v in edited.vaults]
+    dialect = target_for(book, target)
+    result = convert_book(book, book.vaults, dialect)
     books = (read_book(data, None, dialect.full_name) for _, data in result.files)
-    assert sum(len(each.vaults) for each in books) == result.converted
+    assert sum(len(written.vaults) for written in books) == result.converted
 
 
 @pytest.mark.parametrize("name", SEEDS)
 @settings(max_examples=120)
 @given(edits=EDITS, target=st.sampled_from(["common", "crawl", "angband4", "nxd", "frog"]))
-def test_a_damaged_file(name, edits, target):
+def test_a_damaged_file_works_or_gives_an_error(name, edits, target):
     data = SEEDS[name]
     for where, cut, new in edits:
         at = int(where * len(data))
@@ -68,10 +70,10 @@ LINES = st.sampled_from([line for text in samples.ALL.values() for line in text.
 
 @settings(max_examples=200)
 @given(st.lists(LINES | st.text(max_size=4), max_size=14), st.sampled_from([None, *DIALECTS]))
-def test_a_jumble_of_dialects(lines, dialect):
+def test_a_jumble_of_dialects_works_or_gives_an_error(lines, dialect):
     exercise("".join(lines).encode(), dialect)
 
 
 @given(st.binary(max_size=200), st.sampled_from([None, *DIALECTS]))
-def test_any_bytes(data, dialect):
+def test_any_bytes_work_or_give_an_error(data, dialect):
     exercise(data, dialect)

@@ -1,3 +1,5 @@
+"""Reading vault files as people save them, and painting them without loss."""
+
 import codecs
 
 import pytest
@@ -23,20 +25,22 @@ AS_SAVED = {
 @pytest.mark.parametrize("name", samples.ALL)
 @pytest.mark.parametrize("saved", AS_SAVED.values(), ids=AS_SAVED)
 def test_a_file_as_people_save_it_reads_alike_and_loses_nothing(write, name, saved):
-    data, clean = saved(samples.ALL[name]), read_book(samples.ALL[name].encode())
+    data = saved(samples.ALL[name])
+    clean = read_book(samples.ALL[name].encode())
     book = dw.open_vaults(write(name, data))
     assert [vault.rows for vault in book.vaults] == [vault.rows for vault in clean.vaults]
-    assert (book.to_bytes(), book.problems) == (data, ())
+    assert book.to_bytes() == data
+    assert book.problems == ()
     edited = book.replace(book.vaults[0].with_glyph(1, 1, "^")).to_bytes()
     assert sum(a != b for a, b in zip(data, edited, strict=True)) == 1
 
 
-def test_the_dialect_is_told_from_the_content(write):
+def test_the_dialect_is_detected_from_the_content(write):
     dialects = [dw.open_vaults(write("any.txt", text)).dialect for text in samples.ALL.values()]
     assert dialects == ["crawl", "angband4", "kharne", "angband4", "nxd", "frog", "common"]
 
 
-def test_crawl_names_lines_and_sizes():
+def test_a_crawl_map_has_its_name_line_and_size():
     vaults = read_book(samples.CRAWL.encode()).vaults
     assert [(v.name, v.line, v.width, v.height) for v in vaults] == [
         ("plain_cell", 2, 5, 3),
@@ -87,14 +91,16 @@ def test_a_folder_yields_its_vault_files_and_warns_of_the_unreadable(write, tmp_
     write("notes.txt", "Nothing here.")
     write("broken.des", bytes(200))
     library = dw.open_library(tmp_path)
-    assert (len(library.books), len(library.vaults)) == (7, 9)
+    assert len(library.books) == 7
+    assert len(library.vaults) == 9
     assert [problem.path.name for problem in library.problems] == ["broken.des"]
 
 
 def test_angband_spaces_count_only_up_to_the_declared_width():
     data = samples.ANGBAND.replace("%.$&%", "%.$& ").replace("\n", "  \n").encode()
     book = read_book(data)
-    assert (book.vaults[0].rows, book.to_bytes()) == (("%%%%%", "%.$& ", "%%%%%"), data)
+    assert book.vaults[0].rows == ("%%%%%", "%.$& ", "%%%%%")
+    assert book.to_bytes() == data
 
 
 @pytest.mark.parametrize(
@@ -115,23 +121,24 @@ def test_the_legend_drops_a_default_that_the_vault_overrides(directives, meaning
 
 @pytest.mark.parametrize("name", samples.ALL)
 def test_a_blank_line_between_rows_is_read_past(name):
-    spaced, clean = (
-        read_book(samples.ALL[name].replace("\n", end).encode()) for end in ("\n\n", "\n")
-    )
+    spaced = read_book(samples.ALL[name].replace("\n", "\n\n").encode())
+    clean = read_book(samples.ALL[name].encode())
     assert [vault.rows for vault in spaced.vaults] == [vault.rows for vault in clean.vaults]
 
 
 @pytest.mark.parametrize("name", samples.ALL)
 def test_a_line_of_prose_above_is_read_past(name):
     text = samples.ALL[name]
-    told, clean = read_book(f"Here is my new vault.\n{text}".encode()), read_book(text.encode())
-    assert [vault.rows for vault in told.vaults] == [vault.rows for vault in clean.vaults]
+    prefaced = read_book(f"Here is my new vault.\n{text}".encode())
+    clean = read_book(text.encode())
+    assert [vault.rows for vault in prefaced.vaults] == [vault.rows for vault in clean.vaults]
 
 
 def test_a_tab_is_expanded_as_the_game_does_and_kept_until_its_row_is_painted():
     data = samples.angband("  %%%", "%%%.%").replace("D:  ", "D:\t").encode()
     book = read_book(data)
-    assert (book.vaults[0].rows[0], book.to_bytes()) == ("  %%%", data)
+    assert book.vaults[0].rows[0] == "  %%%"
+    assert book.to_bytes() == data
     assert b"D:  %#%" in book.replace(book.vaults[0].with_glyph(3, 0, "#")).to_bytes()
 
 
@@ -150,7 +157,7 @@ def test_a_tab_is_expanded_as_the_game_does_and_kept_until_its_row_is_painted():
         ("N:1:a\nX:6:1:1", "sil-q"),
     ],
 )
-def test_the_variant_is_told_from_the_header(header, variant):
+def test_the_variant_is_detected_from_the_header(header, variant):
     assert read_book(f"{header}\nD:%.%\n".encode()).variant == variant
 
 
@@ -169,8 +176,10 @@ def test_an_unknown_field_is_kept_and_is_not_fatal(name):
     lines = samples.ALL[name].splitlines(True)
     clean = read_book(samples.ALL[name].encode())
     lines.insert(clean.vaults[0].line, "mood = 3\n" if name.endswith("toml") else "MOOD:3\n")
-    book = read_book(data := "".join(lines).encode())
-    assert (book.vaults[0].rows, book.to_bytes()) == (clean.vaults[0].rows, data)
+    data = "".join(lines).encode()
+    book = read_book(data)
+    assert book.vaults[0].rows == clean.vaults[0].rows
+    assert book.to_bytes() == data
 
 
 def test_a_list_of_monsters_is_no_vault_file():
@@ -182,7 +191,8 @@ def test_kharnes_database_is_read_and_never_changed():
     data = samples.database(("Cell", 3, 2, ["X+X", "X&X"]))
     book = read_book(data)
     assert [(v.name, v.line, v.rows) for v in book.vaults] == [("Cell", 7, ("X+X", "X&X"))]
-    assert (book.dialect, book.to_bytes()) == ("kharne-db", data)
+    assert book.dialect == "kharne-db"
+    assert book.to_bytes() == data
     with pytest.raises(dw.InputError, match="read only"):
         book.vaults[0].with_glyph(0, 0, ".")
     with pytest.raises(dw.InputError, match="damaged"):

@@ -52,13 +52,10 @@ def _rewritten(vault: Vault, text: Sequence[str]) -> Vault:
     if len(text) == len(vault.text):
         return with_texts(vault, {n: line for n, line in enumerate(text) if line != vault.text[n]})
     lines: list[str] = []
-    for tag, start, end, new_start, new_end in _differences(vault.text, text):
+    matcher = SequenceMatcher(None, vault.text, text, autojunk=False)
+    for tag, start, end, new_start, new_end in matcher.get_opcodes():
         lines += vault.lines[start:end] if tag == "equal" else text[new_start:new_end]
     return with_lines(vault, lines)
-
-
-def _differences(old: Sequence[str], new: Sequence[str]) -> list[tuple[str, int, int, int, int]]:
-    return list(SequenceMatcher(None, old, new, autojunk=False).get_opcodes())
 
 
 def with_rows(vault: Vault, rows: Sequence[str]) -> Vault:
@@ -103,7 +100,8 @@ def _lines_with_changed_rows(vault: Vault, rows: Sequence[str]) -> list[str]:
     prefix = vault.text[first.line][: first.start]
     suffix = vault.text[first.line][first.end :].rstrip() + line_ending(vault.lines)
     groups = [[line] for line in vault.lines]
-    for tag, start, end, new_start, new_end in _differences(vault.drawn, rows):
+    matcher = SequenceMatcher(None, vault.drawn, rows, autojunk=False)
+    for tag, start, end, new_start, new_end in matcher.get_opcodes():
         if tag != "equal":
             new = [prefix + row + suffix for row in rows[new_start:new_end]]
             for span in vault.spans[start:end]:
@@ -152,10 +150,12 @@ def _with_name(vault: Vault, name: str, taken: Collection[str]) -> Vault:
         raise vault.error("a name is printable text")
     if cause := dialect.name_error(name, taken):
         raise vault.error(cause)
-    edited = _rewritten(vault, dialect.with_name(vault.text, vault.name, name))
-    if edited.name != name or edited.rows != vault.rows:
-        raise vault.error(f"the file would not read {name!r} as its name: edit the vault's text")
-    return edited
+    text = dialect.with_name(vault.text, vault.name, name)
+    if dialect.record_starts(text) == [0]:
+        edited = _rewritten(vault, text)
+        if edited.name == name and edited.rows == vault.rows:
+            return edited
+    raise vault.error(f"the file would not read {name!r} as its name: edit the vault's text")
 
 
 def _reread(book: Book, lines: Sequence[str]) -> Book:

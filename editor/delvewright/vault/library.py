@@ -11,11 +11,8 @@ from delvewright.core.files import is_folder, read_bytes
 from delvewright.core.text import Encoding, chomp, decode, split_lines
 from delvewright.vault.dialects.base import Dialect
 from delvewright.vault.dialects.registry import DIALECTS, detect, find_dialect, vault_suffixes
-from delvewright.vault.model import Book, Source, Vault, split_into_vaults
-from delvewright.vault.model import Library as Library  # TEMPORARY: the alias
-from delvewright.vault.records import UnknownFormat as UnknownFormat
-
-SUFFIXES = (".des", ".txt", ".vault.toml", ".vault", ".kharne", ".grid", ".db3")  # TEMPORARY
+from delvewright.vault.model import Book, Library, Source, Vault, split_into_vaults
+from delvewright.vault.records import UnknownFormat as UnknownFormat  # TEMPORARY: the alias
 
 
 def read_book(data: bytes, path: Path | None = None, dialect: str | None = None) -> Book:
@@ -50,7 +47,7 @@ def _read_text(
     if max(map(len, lines), default=0) > limits.VAULT_LINE.most:
         for number, line in enumerate(lines, 1):
             limits.VAULT_LINE.check(len(line), line=number)
-    return split_into_vaults(text, path, encoding, dialect, variant)
+    return split_into_vaults(text, path, encoding, dialect(variant or dialect.guess_variant(lines)))
 
 
 def open_vaults(path: str | os.PathLike[str], dialect: str | None = None) -> Book:

@@ -8,11 +8,12 @@ from __future__ import annotations
 
 import dataclasses
 import os
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import pairwise
+from itertools import accumulate, pairwise
+from operator import attrgetter
 from pathlib import Path
 
 from delvewright.core import limits
@@ -301,22 +302,20 @@ class Book:
     def replace(self, vault: Vault) -> Book:
         """Return the book with an edited vault where it came from."""
         source = self.source
-        is_same_file = all(
-            getattr(vault.source, name) == getattr(source, name)
-            for name in ("path", "encoding", "image")
-        )
-        if not is_same_file or vault.index >= len(self.vaults):
+        file_of = attrgetter("path", "encoding", "image")
+        if file_of(vault.source) != file_of(source) or vault.index >= len(self.vaults):
             raise InputError(f"{vault.name} is not from this book", self.path)
         vaults = (*self.vaults[: vault.index], vault, *self.vaults[vault.index + 1 :])
         edited = Book(source, self.preamble, vaults)
         if source.image or _only_rows_differ(self.vaults[vault.index], vault):
             return edited
-        # Any other line may matter to the rest of the file, so the file is read again.
-        dialect = source.dialect
+        # Any other line may matter to the rest of the file, so its source is made again. But
+        # searching a large file for its records would slow every typed key.
+        starts = _starts(vaults, len(self.preamble)) if _keeps_bounds(vaults, vault) else None
         fresh = split_into_vaults(
-            edited._text(), self.path, source.encoding, type(dialect), dialect.variant
+            edited._text(), self.path, source.encoding, source.dialect, starts
         )
-        kept = list(fresh.vaults)
+        kept = list(fresh.vaults)  # An unchanged vault is not parsed again.
         for old, new in zip(vaults, fresh.vaults, strict=False):
             if (old.index, old.lines, old.source) == (new.index, new.lines, new.source):
                 kept[new.index] = old.moved_by(new.first_line - old.first_line, new.source)
@@ -340,14 +339,26 @@ def _only_rows_differ(old: Vault, new: Vault) -> bool:
     return all(line == old.lines[n] or n in rows for n, line in enumerate(new.lines))
 
 
+def _starts(vaults: Sequence[Vault], first: int) -> list[int]:
+    return list(accumulate((len(vault.lines) for vault in vaults[:-1]), initial=first))
+
+
+def _keeps_bounds(vaults: Sequence[Vault], edited: Vault) -> bool:
+    """Return whether an edited vault and its neighbours are sound, and still read as they lie."""
+    near = vaults[max(0, edited.index - 1) : edited.index + 2]
+    lines = split_lines("".join(line for vault in near for line in vault.lines))
+    found = vaults[0].source.dialect.record_starts([chomp(line) for line in lines])
+    return found == _starts(near, 0) and not any(vault.problems for vault in near)
+
+
 def split_into_vaults(
-    text: str, path: Path | None, encoding: Encoding, format_: type[Dialect], variant: str | None
+    text: str, path: Path | None, encoding: Encoding, like: Dialect, starts: list[int] | None = None
 ) -> Book:
-    """Return the book that a file's text is. Raises InputError, with no path."""
+    """Return the book that a file's text is, in the dialect and variant of `like`."""
     lines = split_lines(text)
     bare = [chomp(line) for line in lines]
-    dialect = format_.for_file(bare, variant)
-    starts = dialect.record_starts(bare)
+    dialect = like.for_file(bare, like.variant)
+    starts = starts or dialect.record_starts(bare)
     limits.VAULTS.check(len(starts))
     roll_key = dialect.full_name, dialect.shared_text(bare, starts)
     source = Source(path, dialect, encoding, None, text, len(starts), roll_key)

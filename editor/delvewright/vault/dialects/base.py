@@ -8,8 +8,7 @@ from delvewright.core.errors import InputError, Problem
 from delvewright.core.toml.reader import Table
 from delvewright.vault.convert.draft import Draft
 from delvewright.vault.legend import Kind, Meaning, meaning_of
-from delvewright.vault.records import Facts as Facts  # TEMPORARY: the alias
-from delvewright.vault.records import Record
+from delvewright.vault.records import Facts, Record
 from delvewright.vault.script import Script, glyphs_read_by
 from delvewright.vault.tiles import ANY, Glyphs, Terrain
 
@@ -92,7 +91,7 @@ class Dialect(ABC):
     @classmethod
     def for_file(cls, lines: Lines, variant: str | None) -> "Dialect":
         """Return the dialect, set up for a file. An InputError from here needs no path."""
-        return cls(variant or cls.guess_variant(lines))
+        return cls(variant)
 
     @classmethod
     def guess_variant(cls, lines: Lines) -> str | None:

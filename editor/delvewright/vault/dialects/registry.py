@@ -47,12 +47,6 @@ def find_dialect(full_name: str) -> tuple[type[Dialect], str | None]:
 named = find_dialect  # TEMPORARY
 
 
-def __getattr__(name: str) -> list[type[Dialect]]:  # TEMPORARY
-    if name != "HEADED":
-        raise AttributeError(name)
-    return [dialect for dialect in DIALECTS.values() if dialect.has_header]
-
-
 def writable_dialects() -> list[Dialect]:
     """List every variant of every dialect that is not read only."""
     writable = [dialect for dialect in DIALECTS.values() if not dialect.read_only_reason]

@@ -6,8 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import ClassVar, NamedTuple
 
 from delvewright.core.errors import Problem
-from delvewright.vault.convert.draft import Draft
-from delvewright.vault.convert.draft import Size as Size
+from delvewright.vault.convert.draft import Draft, Size
 from delvewright.vault.dialects.angband.writer import add_outer_wall
 from delvewright.vault.dialects.base import Dialect, Lines
 from delvewright.vault.records import Record, RowSpan
@@ -78,9 +77,6 @@ class AngbandDialect(Dialect):
 
     @abstractmethod
     def write_header(self, draft: Draft) -> Iterator[str]: ...
-
-    def resized(self, header: Lines, width: int, height: int) -> list[str]:  # TEMPORARY
-        return list(self.with_size(header, width, height))
 
     def own_fields(self, lines: Lines) -> list[str]:
         names = (_OWN_FIELDS[key] for key, _, _ in fields(lines) if key in _OWN_FIELDS)

@@ -81,15 +81,15 @@ class Common(Dialect):
             vault = vault_table(lines)
             record = Record(vault.text("name", None), ())
             if "map" in vault:
-                record = _with_map(record, vault, lines)
+                record = _add_map(record, vault, lines)
             vault.expect(*KEYS, required=("name", "map"))
             if not (record.name or "").strip() and "source" not in vault:
                 raise vault.wrong("name", "a name")
             read_facts(vault)
             read_script(vault)
         except InputError as error:
-            return replace(record, problems=_with_lines(error.problems))
-        return replace(record, problems=_with_lines(vault.warnings))
+            return replace(record, problems=_with_line_numbers(error.problems))
+        return replace(record, problems=_with_line_numbers(vault.warnings))
 
     def script(self, lines: Lines) -> Script:
         with suppress(InputError):
@@ -141,11 +141,11 @@ def _editor(lines: Lines) -> TomlEditor:
     return TomlEditor("".join(f"{line}\n" for line in lines))
 
 
-def _with_lines(problems: Sequence[Problem]) -> tuple[Problem, ...]:
+def _with_line_numbers(problems: Sequence[Problem]) -> tuple[Problem, ...]:
     return tuple(replace(problem, line=problem.line or 1) for problem in problems)
 
 
-def _with_map(record: Record, vault: Table, lines: Lines) -> Record:
+def _add_map(record: Record, vault: Table, lines: Lines) -> Record:
     """Add the map to a record. Blank lines and trailing spaces count only in an array."""
     first = (vault.place("map").line or 1) - 1
     after_key = lines[first].find("=") + 1

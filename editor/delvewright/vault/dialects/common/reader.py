@@ -7,8 +7,7 @@ from delvewright.core.toml.reader import Table
 from delvewright.vault.floor_glyphs import DEEPEST, FLOOR_GLYPHS
 from delvewright.vault.records import Facts
 from delvewright.vault.script import Choices, Deal, Replace, Script, Share, Shuffle, Step, Subvault
-from delvewright.vault.tiles import ANY, TILE_KEYS, Definition, Layer, Terrain, Tile
-from delvewright.vault.tiles import describe as describe  # TEMPORARY: the alias
+from delvewright.vault.tiles import ANY, TILE_KEYS, Definition, Layer, Terrain, Tile, describe
 
 KEYS = (
     *("name", "map", "author", "tags", "minDepth", "maxDepth", "weight", "rotate", "mirror"),

@@ -4,9 +4,8 @@ from collections.abc import Mapping
 
 from delvewright.vault.dialects.common.reader import MIRRORS
 from delvewright.vault.records import Facts
-from delvewright.vault.script import Deal, Replace, Shuffle, Step, Subvault
-from delvewright.vault.tiles import BARE, Definition, Layer
-from delvewright.vault.tiles import tile_table as tile_table  # TEMPORARY: the alias
+from delvewright.vault.script import Choices, Deal, Replace, Shuffle, Step, Subvault
+from delvewright.vault.tiles import BARE, Definition, Layer, tile_table
 
 Values = Mapping[str, object]
 
@@ -25,17 +24,18 @@ def definition_table(definition: Definition) -> Values:
     return {"text": definition.text, **tile_table(layers[0].choices[0][0])}
 
 
-def step_table(step: Step) -> Values:
-    def together(wanted: bool) -> dict[str, bool]:
-        return {"together": True} if wanted else {}
+def _replacement(choices: Choices, together: bool) -> dict[str, object]:
+    return {"with": dict(choices), "together": True} if together else {"with": dict(choices)}
 
+
+def step_table(step: Step) -> Values:
     match step:
         case Replace():
-            return {"replace": step.keys, "with": dict(step.choices), **together(step.together)}
+            return {"replace": step.keys, **_replacement(step.choices, step.together)}
         case Deal():
             shares = [
-                {**({"count": count} if count else {}), "with": dict(choices), **together(as_one)}
-                for count, choices, as_one in step.shares
+                ({"count": count} if count else {}) | _replacement(choices, together)
+                for count, choices, together in step.shares
             ]
             return {"deal": step.keys, "shares": shares}
         case Shuffle():

@@ -90,7 +90,8 @@ class Crawl(Dialect):
         """Return the preamble, and the text from each `default-depth:` to the next map."""
         shared = [super().shared_text(lines, starts)]
         for index, (start, end) in enumerate(pairwise([*starts, len(lines)])):
-            if first := next((n for n in range(start, end) if self.sets_default(lines[n])), None):
+            if "default-depth:" in "".join(lines[start:end]):  # Quicker than asking of each line.
+                first = next((n for n in range(start, end) if self.sets_default(lines[n])), end)
                 between = tuple(lines[first:end])
                 # Where Lua lies seeds its dice, and shows in its errors.
                 has_lua = any(isinstance(token, Lua) for token in scan(between))

@@ -14,7 +14,6 @@ from delvewright.vault.records import Record, RowSpan
 from delvewright.vault.script import Script
 from delvewright.vault.tiles import Terrain
 
-GLYPHS = BASIC_GLYPHS  # TEMPORARY
 _ROW = re.compile(f"[{re.escape(''.join(BASIC_GLYPHS))}]+")
 
 

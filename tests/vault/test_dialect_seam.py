@@ -1,0 +1,73 @@
+"""No code outside a dialect's folder knows which dialect it has."""
+
+import ast
+from pathlib import Path
+
+import pytest
+
+import delvewright
+from delvewright.vault.dialects.registry import DIALECTS
+
+PACKAGE = Path(delvewright.__file__).parent
+PREFIX = "delvewright.vault.dialects."
+FOLDERS = {path.parent.name for path in PACKAGE.glob("vault/dialects/*/__init__.py")}
+# The common format is the project's own: packs are edited in it, and conversion goes through it.
+PACKS = f"{PREFIX}common.packs"
+CONVERTER = "vault/convert/through_common.py"
+NOT_YET = {
+    "cli/lua_options.py",
+    "ui/panes/vault/file_actions.py",
+    "ui/panes/vault/pack_actions.py",
+    "ui/panes/vault/preview.py",
+    "ui/panes/vault/sidebar.py",
+    "workspace/documents/open_files.py",
+}  # TEMPORARY
+
+
+def imported_names(tree):
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def compared_constants(tree):
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Compare | ast.MatchValue | ast.Dict):
+            yield from (part.value for part in ast.walk(node) if isinstance(part, ast.Constant))
+
+
+def breaches(path, source):
+    """List what a module, at a path below the package, knows of dialects that are not its own."""
+    tree = ast.parse(source)
+    foreign = {folder for folder in FOLDERS if not path.startswith(f"vault/dialects/{folder}/")}
+    if path == CONVERTER:
+        foreign.remove("common")
+    packages = tuple(f"{PREFIX}{folder}." for folder in foreign)
+    imports = [name for name in imported_names(tree) if f"{name}.".startswith(packages)]
+    names = {name for name, dialect in DIALECTS.items() if dialect.__module__.startswith(packages)}
+    compared = [value for value in compared_constants(tree) if value in names]
+    return [name for name in imports if not name.startswith(PACKS)] + compared
+
+
+def test_no_module_imports_from_another_dialects_folder_or_compares_its_name():
+    found = {}
+    for file in PACKAGE.rglob("*.py"):
+        path = file.relative_to(PACKAGE).as_posix()
+        if path not in NOT_YET and (known := breaches(path, file.read_text(encoding="utf-8"))):
+            found[path] = known
+    assert found == {}
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "from delvewright.vault.dialects import crawl",
+        "from delvewright.vault.dialects.kharne.grid import Kharne",
+        "vault.dialect in ('nxd', 'other')",
+        "{'frog': 1}.get(vault.dialect)",
+    ],
+)
+def test_a_breach_is_noticed(source):
+    assert breaches("ui/app.py", source)
