@@ -10,10 +10,9 @@ from textual.keys import Keys
 from delvewright.analysis.check import CheckOptions, Job, check_file
 from delvewright.analysis.recipe import load_recipe
 from delvewright.cli import main
-from delvewright.sim.history.timeline import Timeline
 from delvewright.ui.app import WorkbenchApp
-from delvewright.vault.lint.findings import RULES
-from delvewright.workspace.documents.open_files import Desk
+from delvewright.vault.lint.rule import rule_names
+from delvewright.workspace.workspace import Workspace
 from docs.tools import constants_page, keys_page
 from tests.conversions import VALIDATOR
 from tests.screens import until
@@ -60,11 +59,9 @@ def test_the_commands_of_a_page_run_as_they_are_printed(page, checkout):
 @pytest.mark.parametrize("job", JOBS, ids=lambda job: job.partition("\n")[0])
 async def test_a_walkthrough_shows_what_it_says(job, checkout):
     shutil.copytree("vaults", "mine")
-    desk = Desk([Path(re.search(r"^delvewright (.*)", job, re.MULTILINE)[1])])
+    workspace = Workspace([Path(re.search(r"^delvewright (.*)", job, re.MULTILINE)[1])])
     steps = re.findall(r"^\| (`.*?) \| `(.*?)` \|", job, re.MULTILINE)
-    async with WorkbenchApp(desk, Timeline(desk.recipe.stage())).run_test(
-        notifications=True
-    ) as pilot:
+    async with WorkbenchApp(workspace).run_test(notifications=True) as pilot:
         for presses, words in steps:
             for key, times in re.findall(r"`(.+?)`(?: \((\d+) times\))?", presses):
                 keys = [key] if key in Keys._value2member_map_ or key == "backspace" else key
@@ -91,8 +88,10 @@ def test_every_link_leads_to_a_file_and_a_heading():
 def test_the_manuals_sheet_runs_as_it_is_printed(write):
     example = (ROOT / "docs/sheets.md").read_text("utf-8").split("```")[1].removeprefix("toml")
     recipe, warnings = load_recipe(write("example.toml", example))
-    world = recipe.stage()
-    assert (len(world.monsters), warnings, world.warnings) == (2, [], [])
+    world = recipe.create_world()
+    assert len(world.monsters) == 2
+    assert warnings == []
+    assert world.warnings == []
 
 
 def test_the_manuals_python_runs_as_it_is_printed(checkout, capsys):
@@ -109,12 +108,13 @@ def test_the_manuals_common_vault_gets_no_finding(write):
         (ROOT / "docs/common-format.md").read_text("utf-8").split("```")[1].removeprefix("toml")
     )
     report = check_file(Job(write("a.vault.toml", example), named=True), CheckOptions())
-    assert (report.vaults, report.findings) == (1, [])
+    assert report.vaults == 1
+    assert report.findings == []
     VALIDATOR.validate(tomllib.loads(example))
 
 
 def test_the_manual_lists_every_rule():
     page = (ROOT / "docs/checking.md").read_text("utf-8")
     assert set(re.findall(r"^\| `([a-z-]+)` \| (?:error|warning)", page, re.MULTILINE)) == set(
-        RULES
+        rule_names()
     )

@@ -1,17 +1,11 @@
 """Prints docs/keys.md from what F1 shows."""
 
-from delvewright.sim.history.timeline import Timeline
-from delvewright.ui import palette
-from delvewright.ui.app import WorkbenchApp
-from delvewright.workspace.documents.open_files import Desk
+from delvewright.ui.commands import help_sections
 
 
 def page():
-    desk = Desk()
-    app = WorkbenchApp(desk, Timeline(desk.recipe.stage()))
-    app.pane = app.vault_pane
     lines = ["# Keys", "", "`./dev docs` makes this page from what F1 shows.", ""]
-    for title, entries in palette.help_sections(app).items():
+    for title, entries in help_sections().items():
         lines += [f"## {title}", "", "| Key | Does |", "|---|---|"]
         lines += [f"| `{key}` | {meaning} |" for key, meaning in entries]
         lines.append("")

@@ -14,13 +14,14 @@ import resvg_py
 from PIL import Image
 
 from delvewright.core import shipped
-from delvewright.sim.history.timeline import Timeline
 from delvewright.ui.app import WorkbenchApp
-from delvewright.workspace.documents.open_files import Desk
+from delvewright.workspace.workspace import Workspace
 
 FOLDER = Path(__file__).resolve().parents[2] / "screenshots"
 FONTS = ("DejaVu Sans Mono", "Menlo", "Consolas", "Liberation Mono")
-WIDE, MIDDLING, SMALL = (200, 55), (122, 35), (80, 24)
+WIDE = (200, 55)
+MIDDLING = (122, 35)
+SMALL = (80, 24)
 DRAWING = [
     "ctrl+l",
     "w",
@@ -34,7 +35,8 @@ DRAWING = [
     "right",
     "x",
 ]
-SAMPLE, FEUD = shipped.VAULTS / "crawl_sample.des", shipped.DUNGEONS / "feud.toml"
+SAMPLE = shipped.VAULTS / "crawl_sample.des"
+FEUD = shipped.DUNGEONS / "feud.toml"
 TO_JOIN_DIST = [*["down"] * 5, "f6", "end", "backspace", "backspace", "4", "0"]
 SHOTS = {
     "tour": (WIDE, [], ["f2", *["pagedown"] * 3, "f4", *">" * 12]),
@@ -73,8 +75,8 @@ def installed_font():
 async def running(size, paths):
     with tempfile.TemporaryDirectory() as state:  # Or each would recover the last one's edits.
         os.environ["XDG_STATE_HOME"] = state
-        desk = Desk(paths)
-        async with WorkbenchApp(desk, Timeline(desk.recipe.stage())).run_test(size=size) as pilot:
+        workspace = Workspace(paths)
+        async with WorkbenchApp(workspace).run_test(size=size) as pilot:
             yield pilot
 
 
@@ -93,12 +95,12 @@ async def still(font, size, paths, keys):
 
 
 async def film(font):
-    frames, saved = [], io.BytesIO()
+    frames = []
+    saved = io.BytesIO()
     async with running(MIDDLING, [FEUD]) as pilot:
-        pane = pilot.app.floor_pane
+        workspace = pilot.app.workspace
         for step in FILM:
-            pane.timeline.seek(step)
-            pane.show_state()
+            workspace.control_play(workspace.playback.timeline.seek, step)
             await pilot.pause()
             frames.append(
                 Image.open(io.BytesIO(picture(pilot.app, font, width=1100))).convert("RGB")

@@ -2,19 +2,18 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from delvewright.sim.history.timeline import Timeline
 from delvewright.ui.app import WorkbenchApp
-from delvewright.workspace.documents.open_files import Desk
+from delvewright.workspace.workspace import Workspace
 
 
 @pytest.fixture
 def opened():
     @asynccontextmanager
     async def opened(*paths, size=(80, 24)):
-        desk = Desk(paths)
-        app = WorkbenchApp(desk, Timeline(desk.recipe.stage()))
+        workspace = Workspace(paths)
+        app = WorkbenchApp(workspace)
         async with app.run_test(size=size, notifications=True) as pilot:
-            await pilot.press("ctrl+f24")  # Any key waits for all the panes to be mounted.
+            await pilot.pause()
             yield app, pilot
 
     return opened

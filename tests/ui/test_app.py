@@ -27,7 +27,8 @@ async def test_quitting_asks_about_unsaved_work(opened, write):
         await pilot.press("%", "ctrl+q", "escape")
         assert not app.quit_by_user
         await pilot.press("ctrl+q", "s")
-    assert (app.quit_by_user, path.read_text()[0]) == (True, "%")
+    assert app.quit_by_user
+    assert path.read_text()[0] == "%"
 
 
 async def test_a_shipped_file_is_saved_as_a_copy(opened, tmp_path, monkeypatch):
@@ -48,7 +49,8 @@ async def test_another_programs_change_is_not_overwritten_unasked(opened, write)
         path.write_text("theirs")
         await until(pilot, "Keep mine")
         await pilot.press("k", "ctrl+s")
-        assert ("Another program" in shown(app), path.read_text()) == (True, "theirs")
+        assert "Another program" in shown(app)
+        assert path.read_text() == "theirs"
         await pilot.click(offset=where(app, "Overwrite"))
     assert path.read_text()[0] == "%"
 
@@ -57,7 +59,8 @@ async def test_a_read_only_file_is_overwritten_only_when_told(opened, write):
     (path := write("nook.txt", samples.KHARNE)).chmod(0o444)
     async with opened(path) as (app, pilot):
         await pilot.press("%", "ctrl+s")
-        assert ("read-only" in shown(app), path.read_text()[0]) == (True, "#")
+        assert "read-only" in shown(app)
+        assert path.read_text()[0] == "#"
         await pilot.press("o")
     assert path.read_text()[0] == "%"
 
@@ -68,7 +71,8 @@ async def test_a_failed_save_says_why_and_does_not_quit(opened, write):
         path.parent.rmdir()
         await pilot.press("%", "ctrl+q", "s")
         await until(pilot, "saved:")
-        assert (app.quit_by_user, len(app.desk.unsaved)) == (False, 1)
+        assert not app.quit_by_user
+        assert len(app.workspace.files.unsaved) == 1
 
 
 async def test_opening_from_inside_keeps_the_desk_if_the_file_is_bad(opened, write, monkeypatch):
@@ -89,7 +93,8 @@ async def test_every_command_of_the_palette_runs(opened):
             await pilot.pause()
             if len(app.screen_stack) > 1:
                 await pilot.press("escape")
-        assert (len(commands) > 90, app.fault) == (True, None)
+        assert len(commands) > 90
+        assert app.fault is None
 
 
 async def test_the_palette_opens_an_example(opened):

@@ -10,7 +10,7 @@ def path(write):
 
 
 def rows(app):
-    return app.floor_pane.world.dungeon.floors[0].rows
+    return app.workspace.world.dungeon.floors[0].rows
 
 
 async def test_an_edit_regenerates_the_floor_with_no_save(opened, path):
@@ -26,10 +26,10 @@ async def test_an_edit_regenerates_the_floor_with_no_save(opened, path):
 
 async def test_a_bad_line_is_marked_and_the_floor_stays(opened, path):
     async with opened(path, size=(200, 55)) as (app, pilot):
-        world = app.floor_pane.world
+        world = app.workspace.world
         await pilot.press("end", "2", "down")
         assert "minCorrWidth = 22  ✗ minCorrWidth must be 1 to 6" in shown(app)
-        assert app.floor_pane.world is world
+        assert app.workspace.world is world
         await pilot.press("ctrl+z")
         assert "✗" not in shown(app)
 
@@ -40,13 +40,14 @@ async def test_a_behaviour_constant_reaches_the_world_by_mouse(opened, path):
         await pilot.click(app.constants_pane.editor, offset=(8, 1))
         await pilot.click("#more")
         await until(pilot, "Same floor")
-        assert (app.floor_pane.world.constants.guardLeash, rows(app)) == (13, before)
+        assert app.workspace.world.constants.guardLeash == 13
+        assert rows(app) == before
 
 
 async def test_a_file_that_opens_with_a_bad_line_shows_it(opened, write):
     async with opened(write("a.constants", "joinDist = 3\n[red]x = 1\n")) as (app, _):
         assert "✗ line 2" in shown(app)
-        assert app.floor_pane.world.constants.joinDist == 3
+        assert app.workspace.world.constants.joinDist == 3
 
 
 async def test_good_lines_go_on_working_beside_a_bad_one(opened, write):
@@ -60,7 +61,5 @@ async def test_the_floor_follows_another_programs_edit(opened, path):
     async with opened(path) as (app, pilot):
         path.write_text("minCorrWidth = 4\n")
         await until(pilot, "squares changed")
-        assert (rows(app), app.desk.unsaved) == (
-            dw.generate(constants={"minCorrWidth": 4}).rows,
-            [],
-        )
+        assert rows(app) == dw.generate(constants={"minCorrWidth": 4}).rows
+        assert app.workspace.files.unsaved == []

@@ -46,10 +46,10 @@ def path(write):
     return write("keep.toml", SHEET)
 
 
-async def settled(pilot):
-    pane = pilot.app.floor_pane
+async def until_idle(pilot):
+    workspace = pilot.app.workspace
     await pilot.pause()
-    while pane.playback.playing or pilot.app.rebuilder.staged.recipe != pilot.app.desk.recipe:
+    while workspace.playback.playing or workspace.is_building:
         await pilot.pause(0.03)
     await pilot.pause()
 
@@ -57,7 +57,7 @@ async def settled(pilot):
 async def act(pilot, *keys):
     for key in keys:
         await pilot.press(key)
-        await settled(pilot)
+        await until_idle(pilot)
 
 
 def cell_of(app, square):
@@ -68,8 +68,10 @@ def cell_of(app, square):
 async def test_the_party_is_played_by_keys_and_its_moves_rewind(opened, path):
     async with opened(path) as (app, pilot):
         await act(pilot, "2", *"+++++", "right", "right", "right", "s", "a", "h", "d", "enter")
-        world = app.floor_pane.world
-        kinds = [event.kind for event in app.floor_pane.timeline.log if event.actor == "party"]
+        world = app.workspace.world
+        kinds = [
+            event.kind for event in app.workspace.playback.timeline.log if event.actor == "party"
+        ]
         assert [kind for kind in kinds if kind not in ("evade", "loot")] == [
             "door",
             "hit",
@@ -77,11 +79,12 @@ async def test_the_party_is_played_by_keys_and_its_moves_rewind(opened, path):
             "heal",
             "stairs",
         ]
-        assert (world.party.level.floor.number, world.monsters[0].is_ally) == (2, True)
+        assert world.party.level.floor.number == 2
+        assert world.monsters[0].is_ally
         await act(pilot, "r")
-        assert app.floor_pane.world.party.square == (1, 1)
+        assert app.workspace.world.party.square == (1, 1)
         await act(pilot, "end")
-        assert app.floor_pane.world.party.level.floor.number == 2
+        assert app.workspace.world.party.level.floor.number == 2
 
 
 async def test_the_party_is_played_by_mouse(opened, path):
@@ -92,19 +95,20 @@ async def test_the_party_is_played_by_mouse(opened, path):
         assert "No monster is in sight" in shown(app)
         for square in ((5, 3), (8, 1)):
             await pilot.click(offset=cell_of(app, square))
-            await settled(pilot)
-        assert not app.floor_pane.world.monsters[0].alive
+            await until_idle(pilot)
+        assert not app.workspace.world.monsters[0].alive
         await pilot.click(offset=where(app, "delve"))
-        await settled(pilot)
-        assert app.floor_pane.floor_number == 2
+        await until_idle(pilot)
+        assert app.workspace.floor_number == 2
 
 
 async def test_a_sheet_with_no_party_gets_one(opened):
     async with opened(shipped.DUNGEONS / "patrol.toml") as (app, pilot):
         await act(pilot, "2")
-        assert app.floor_pane.world.party.square == (1, 1)
+        assert app.workspace.world.party.square == (1, 1)
         await act(pilot, "ctrl+z")
-        assert (app.floor_pane.world.party, app.desk.unsaved) == (None, [])
+        assert app.workspace.world.party is None
+        assert app.workspace.files.unsaved == []
 
 
 async def test_a_pack_is_placed_set_routed_moved_and_saved_by_keys(opened, path):
@@ -135,14 +139,13 @@ async def test_a_pack_is_removed_by_mouse_and_undo_brings_it_back(opened, path):
         await pilot.click("#mode-packs")
         await pilot.click(offset=cell_of(app, (8, 1)))
         await pilot.click(offset=where(app, "Remove"))
-        await settled(pilot)
-        assert (app.floor_pane.world.monsters, "# The rat." in app.desk.sheet_document.text) == (
-            [],
-            True,
-        )
+        await until_idle(pilot)
+        assert app.workspace.world.monsters == []
+        assert "# The rat." in app.workspace.files.sheet_document.text
         await pilot.click(offset=where(app, "undo"))
-        await settled(pilot)
-        assert (len(app.floor_pane.world.monsters), app.desk.unsaved) == (1, [])
+        await until_idle(pilot)
+        assert len(app.workspace.world.monsters) == 1
+        assert app.workspace.files.unsaved == []
 
 
 async def test_what_cannot_be_played_is_refused_with_its_place_and_cause(opened, path):
@@ -153,19 +156,20 @@ async def test_what_cannot_be_played_is_refused_with_its_place_and_cause(opened,
         assert "✗ keep.toml:25: floor 1, pack 1: no monster is called" in shown(app)
         await act(pilot, "m", "up", "enter")
         assert "8,0 is not open floor but hard wall" in shown(app)
-        assert app.desk.unsaved == []
+        assert app.workspace.files.unsaved == []
 
 
 async def test_a_rolled_pack_is_edited_once_its_floor_is_frozen(opened, write, monkeypatch):
     monkeypatch.chdir(write("own.constants", "joinDist = 3\n").parent)
     async with opened(write("own.constants", "joinDist = 3\n")) as (app, pilot):
         await act(pilot, "f4", "]", "3")
-        before = app.floor_pane.level.floor
+        before = app.workspace.level.floor
         await act(pilot, "x")
         await until(pilot, "freeze the floor")
         await act(pilot, "f", "ctrl+s", "enter")
-    after = load_recipe(app.desk.sheet_document.path)[0].build().floors[0]
-    assert (after.seed, after.rows) == (2, before.rows)
+    after = load_recipe(app.workspace.files.sheet_document.path)[0].build().floors[0]
+    assert after.seed == 2
+    assert after.rows == before.rows
     assert [pack.at for pack in after.packs] == [pack.at for pack in before.packs[1:]]
 
 
@@ -176,16 +180,14 @@ async def test_another_programs_edit_of_the_sheet_is_followed(opened, path, writ
             SHEET.replace("format = 1", "format = 1\nconstants = 'own.constants'\nabout = 'Anew'")
         )
         await until(pilot, "Anew")
-        assert app.floor_pane.world.constants.reach == 3
+        assert app.workspace.world.constants.reach == 3
 
 
 async def test_the_sign_of_the_partys_goal_hides_no_monster(opened, path):
     async with opened(path) as (app, pilot):
         await pilot.press("2")
-        pane = app.floor_pane
         for order, is_marked in ((Order(0, "go", (8, 2)), True), (Order(0, "go", (8, 1)), False)):
-            pane.timeline.command(order)
-            pane.timeline.seek(pane.world.clock + 2)
-            pane.show_state()
+            app.workspace.playback.timeline.command(order)
+            app.workspace.control_play(app.workspace.playback.jump, 2)
             await pilot.pause()
             assert ("◎" in shown(app)) == is_marked

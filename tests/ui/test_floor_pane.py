@@ -5,6 +5,7 @@ from delvewright.core import shipped
 from delvewright.sim import records
 from delvewright.sim.history.timeline import Timeline
 from delvewright.sim.state.reasons import Cause
+from delvewright.sim.step import run_to
 from delvewright.ui.map.zoom import CLOSE_UP, HALF_BLOCKS, SQUARES
 from delvewright.ui.panes.floor.director import Director
 from tests.screens import shown, until, where
@@ -26,10 +27,9 @@ def map_text(app):
 
 
 def go_to(app, wanted, later=0):
-    pane = app.floor_pane
-    pane.timeline.seek(3000)
-    step = next(event.step for event in pane.timeline.log if wanted(event))
-    pane.attempt(lambda: pane.playback.go_to(step + later))
+    app.workspace.playback.timeline.seek(3000)
+    step = next(event.step for event in app.workspace.playback.timeline.log if wanted(event))
+    app.workspace.control_play(app.workspace.playback.go_to, step + later)
 
 
 async def test_role_faction_facing_and_sleep_show_without_colour(opened):
@@ -44,25 +44,27 @@ async def test_it_opens_paused_then_steps_plays_and_pauses(opened):
         await pilot.press(*"++++", "space")
         await until(pilot, "x$")
         await pilot.press("space")
-        stopped = app.floor_pane.world.clock
+        stopped = app.workspace.world.clock
         await pilot.pause(0.2)
-        assert app.floor_pane.world.clock == stopped
+        assert app.workspace.world.clock == stopped
         await pilot.press("r")
-        assert app.floor_pane.world.clock == 0
+        assert app.workspace.world.clock == 0
         await pilot.press("end")
-        assert app.floor_pane.world.clock >= stopped
+        assert app.workspace.world.clock >= stopped
 
 
 async def test_the_controls_work_by_mouse_and_a_click_asks_why_and_why_not(opened):
     async with opened(GATE, size=(80, 30)) as (app, pilot):
         for chip in ("#step", "#faster", "#step"):
             await pilot.click(chip)
-        assert (app.floor_pane.world.clock, app.floor_pane.playback.speed) == (2, 2)
+        assert app.workspace.world.clock == 2
+        assert app.workspace.playback.speed == 2
         await pilot.click(offset=where(app, "Lz"))
         assert "Serpent 4.1" in shown(app)
         assert "lairWakeRange 15" in shown(app)
         await pilot.click("#why")
-        assert ("beyond feudSight 14" in shown(app), "strength" in shown(app)) == (True, True)
+        assert "beyond feudSight 14" in shown(app)
+        assert "strength" in shown(app)
 
 
 @pytest.mark.parametrize("size", [(80, 24), WIDE, (30, 14)])
@@ -104,7 +106,7 @@ async def test_each_overlay_changes_the_map_and_has_its_key(opened):
     keys = ("leash", "route", "lair room", "territory", "feudSight", "noiseRange", "target")
     async with opened(GATE, size=WIDE) as (app, pilot):
         app.floor_pane.painter.overlays.clear()
-        app.floor_pane.chosen = "2.3"
+        app.workspace.selected = "2.3"
         go_to(app, lambda event: event.details.get("shot"), 40)
         plain = the_map(app)
         for number, key in enumerate(keys, 1):
@@ -120,17 +122,18 @@ async def test_the_log_is_filtered_and_events_and_lines_are_gone_to(opened):
         pane = app.floor_pane
         await pilot.press("l", "4", "e")
         await until(pilot, "dies.")
-        first = pane.world.clock
+        first = app.workspace.world.clock
         await pilot.press("e")
         await until(pilot, "▶ Play")
         assert [line.kind for line in pane.log_lines.items] == ["death"] * 2
         await pilot.click(offset=where(app, "dies."))
-        assert (pane.world.clock, pane.chosen) == (first, pane.log_lines.items[0].actor)
+        assert app.workspace.world.clock == first
+        assert app.workspace.selected == pane.log_lines.items[0].actor
         await pilot.press("l", "1", "l", "c", "tab", "home")
         assert all(
             pane.log_lines.filter.creature in (e.actor, e.target) for e in pane.log_lines.items
         )
-        assert pane.world.clock == pane.log_lines.items[pane.log_lines.cursor].step < first
+        assert app.workspace.world.clock == pane.log_lines.items[pane.log_lines.cursor].step < first
 
 
 async def test_the_log_keeps_up_with_a_jump(opened):
@@ -146,7 +149,7 @@ async def test_the_timeline_marks_deaths_and_a_click_on_one_goes_exactly_there(o
         await pilot.pause()
         column = app.query_one("Scrubber").render_line(0).text.index("x")
         await pilot.click("Scrubber", offset=(column, 0))
-        assert "death" in {event.kind for event in app.floor_pane.timeline.recent(1)}
+        assert "death" in {event.kind for event in app.workspace.playback.timeline.recent(1)}
 
 
 async def test_a_key_goes_to_the_constant_and_the_same_moment_is_played_again(opened):
@@ -155,24 +158,27 @@ async def test_a_key_goes_to_the_constant_and_the_same_moment_is_played_again(op
         await until(pilot, "gave up 12.0 m")
         await pilot.press("c", "backspace", "backspace", "6")
         await until(pilot, "Played again to 0:10.0")
-        straight = load_recipe(GUARD, settings=["guardLeash=6"])[0].stage()
-        straight.run_to(600)
-        while app.floor_pane.world.constants.guardLeash != 6:
+        straight = load_recipe(GUARD, settings=["guardLeash=6"])[0].create_world()
+        run_to(straight, 600)
+        while app.workspace.world.constants.guardLeash != 6:
             await pilot.pause(0.05)
-        assert records.frame(app.floor_pane.world) == records.frame(straight)
-        assert (app.floor_pane.chosen, bool(app.floor_pane.region.area)) == ("1.1", True)
+        assert records.frame(app.workspace.world) == records.frame(straight)
+        assert app.workspace.selected == "1.1"
+        assert app.floor_pane.region.area
 
 
 async def test_the_next_seed_is_another_floor_and_another_floor_can_be_seen(opened):
     async with opened(DELVE) as (app, pilot):
-        before = app.floor_pane.level.floor
+        before = app.workspace.level.floor
         await pilot.press("]", "pagedown")
         await until(pilot, f"[ {before.seed + 1} ] F2/3")
-        assert app.floor_pane.world.dungeon.floors[0].rows != before.rows
+        assert app.workspace.world.dungeon.floors[0].rows != before.rows
 
 
 def test_left_alone_the_camera_visits_every_kind_of_doing_in_the_tour():
-    timeline, director, seen = Timeline(load_recipe(shipped.TOUR)[0].stage()), Director(), set()
+    timeline = Timeline(load_recipe(shipped.TOUR)[0].create_world())
+    director = Director()
+    seen = set()
     for step in range(3, 1200, 3):
         timeline.seek(step)
         if why := getattr(director.subject(timeline), "why", None):
@@ -200,11 +206,12 @@ async def test_a_moment_is_saved_as_a_scene_that_opens_there(opened, tmp_path, m
     monkeypatch.chdir(tmp_path)
     async with opened(FEUD) as (app, pilot):
         go_to(app, lambda event: event.kind == "death")
-        now = app.floor_pane.world.clock
+        now = app.workspace.world.clock
         await pilot.press("S", "enter")
     async with opened(tmp_path / "scene.toml") as (app, pilot):
         await pilot.press(".", "r")
-        assert (app.floor_pane.world.clock, len(app.floor_pane.level.living)) == (now, 8)
+        assert app.workspace.world.clock == now
+        assert len(app.workspace.level.living) == 8
 
 
 async def test_balance_tells_the_rates_and_opens_a_run_by_its_dice_seed(opened):
@@ -216,8 +223,10 @@ async def test_balance_tells_the_rates_and_opens_a_run_by_its_dice_seed(opened):
         last = app.screen._list.items[-1].run
         await pilot.press("enter")
         await until(pilot, "Pause")
-        assert (" 1x " in shown(app), f"dice seed {last.dice_seed}" in shown(app)) == (True, True)
-        app.floor_pane.timeline.seek(3000)
-        world = app.floor_pane.world
-        assert (world.dice_seed, world.constants.reach) == (last.dice_seed, 2)
-        assert {last.winner: len(app.floor_pane.level.living)} == last.survivors
+        assert " 1x " in shown(app)
+        assert f"dice seed {last.dice_seed}" in shown(app)
+        app.workspace.playback.timeline.seek(3000)
+        world = app.workspace.world
+        assert world.dice_seed == last.dice_seed
+        assert world.constants.reach == 2
+        assert {last.winner: len(app.workspace.level.living)} == last.survivors

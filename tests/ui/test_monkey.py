@@ -28,8 +28,10 @@ SIZES = ((80, 24), (80, 24), (150, 40), (100, 30), (20, 6))
 
 
 def send(app, dice, pane):
-    roll, (width, height) = dice.random(), app.size
-    x, y = dice.randrange(width), dice.randrange(1, max(2, height - 1))  # Quit is in the footer.
+    roll = dice.random()
+    (width, height) = app.size
+    x = dice.randrange(width)  # Quit is in the footer.
+    y = dice.randrange(1, max(2, height - 1))
 
     def mouse(kind, x, y, button=1):
         app.post_message(kind(None, x, y, 0, 0, button, False, False, False, x, y))
@@ -64,9 +66,9 @@ async def test_a_monkey_breaks_nothing(opened, write, monkeypatch, seed):
     )
     async with opened(*vaults, constants, sheet) as (app, pilot):
         # These would start processes, or leave the files that are under test.
-        for errand in ("sweep", "balance", "tour", "export", "switch_constants"):
-            monkeypatch.setattr(app.errands, errand, bool)
-        documents = {each: each.to_bytes() for each in app.desk.documents}
+        for action in ("sweep", "balance", "tour", "export", "switch_constants"):
+            monkeypatch.setattr(app, f"action_{action}", bool)
+        documents = {each: each.to_bytes() for each in app.workspace.files.documents}
         for act in range(ACTS):
             if act % 50 == 0:
                 await close_dialogs(pilot)
@@ -78,12 +80,8 @@ async def test_a_monkey_breaks_nothing(opened, write, monkeypatch, seed):
             assert app.fault is None
         await close_dialogs(pilot)
         for document in documents:
-            while hasattr(document, "undo") and document.undo():
+            while document.undo():
                 pass
-        while app.constants_pane.editor.history.undo_stack:
-            app.constants_pane.editor.undo()
-        app.constants_pane.catch_up()
-        app.vault_pane.restructured()
         assert {each: each.to_bytes() for each in documents} == documents
 
 

@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-from delvewright.workspace.recovery import leftovers
+from delvewright.workspace.recovery import recovery_files
 from tests import samples
 from tests.screens import PATIENCE, Terminal
 
@@ -57,7 +57,7 @@ main()
         assert terminal.exit_status() == 70
     assert "ZeroDivisionError" in terminal.text
     assert "Traceback" not in terminal.text
-    assert [each.data[:1] for each in leftovers()] == [b"%"]
+    assert [each.data[:1] for each in recovery_files()] == [b"%"]
 
 
 def test_a_terminals_paste_and_its_clipboard(write):
@@ -88,4 +88,5 @@ def test_after_a_kill_the_next_start_recovers_the_work(write, state_folder):
         assert path.read_text() == samples.KHARNE
         terminal.press("ctrl+s", "ctrl+q")
         assert terminal.exit_status() == 0
-    assert (path.read_text()[0], list(leftovers())) == ("%", [])
+    assert path.read_text()[0] == "%"
+    assert list(recovery_files()) == []

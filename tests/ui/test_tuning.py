@@ -42,12 +42,11 @@ async def test_a_line_shows_its_range_unit_and_default_and_whether_it_differs(op
 async def test_a_name_is_completed_and_a_missing_one_is_listed_and_added(opened, path):
     async with opened(path) as (app, pilot):
         await pilot.press("down", "down", *"join")
-        assert ("⇥ joinDist" in shown(app), "✗" in shown(app)) == (True, False)
+        assert "⇥ joinDist" in shown(app)
+        assert "✗" not in shown(app)
         await pilot.press("tab", "ctrl+n")
-        assert ("maxCrawlers = 800" in shown(app), "joinDist = 13  How" in shown(app)) == (
-            True,
-            False,
-        )
+        assert "maxCrawlers = 800" in shown(app)
+        assert "joinDist = 13  How" not in shown(app)
         await pilot.press(*"lockP", "enter", "ctrl+up")
         assert text(app).endswith("12, 6\njoinDist = 13\nlockProb = 45\n")
 
@@ -65,10 +64,10 @@ async def test_nudge_by_wheel_reset_and_undo(opened, path):
 
 async def test_changed_squares_flash_and_the_figures_show_their_change(opened, path):
     async with opened(path, size=WIDE) as (app, pilot):
-        before = app.specimen.measures["columns"]
+        before = app.workspace.built_floor.measures["columns"]
         await pilot.press("ctrl+up")
         await until(pilot, "squares changed")
-        app.plan_pane.load(app.specimen, app.plan_pane.previous)  # A slow machine missed the flash.
+        app.plan_pane.flash(app.plan_pane.previous)  # A slow machine missed the flash.
         assert {colours.NEW_WALL, colours.NEW_FLOOR} <= colours_in(app.plan_pane.view)
         now = measure(dw.generate(constants={"minCorrWidth": 3, "maxAge": [12, 6]}))["columns"]
         await until(pilot, f"{now} {now - before:+}")
@@ -82,19 +81,20 @@ async def test_the_seed_and_the_view_stay_put_and_no_change_is_told(opened, writ
         looking = view.zoom, view.origin
         await pilot.press("ctrl+up")
         await until(pilot, "Nothing changed on this seed")
-        assert (app.specimen.floor.seed, view.zoom, view.origin) == (2, *looking)
+        assert (app.workspace.built_floor.floor.seed, view.zoom, view.origin) == (2, *looking)
 
 
 async def test_aborted_births_and_complaints_show(opened, write):
     async with opened(write("a.constants", "maxCrawlers = 9\nsmallestRoomWidth = 7")) as (app, _):
-        crawlers, jumpers = app.specimen.floor.aborted
-        assert str(crawlers) in line_with(app, "aborted C") and crawlers > jumpers > 0
+        crawlers, jumpers = app.workspace.built_floor.floor.aborted
+        assert str(crawlers) in line_with(app, "aborted C")
+        assert crawlers > jumpers > 0
         assert "wide, below" in shown(app)
 
 
 async def test_a_pinned_floor_stays_beside_the_current_one(opened, path):
     async with opened(path, size=WIDE) as (app, pilot):
-        first = app.specimen
+        first = app.workspace.built_floor
         await pilot.press("f6", "ctrl+up", "ctrl+up")
         await until(pilot, "Pinned: minCorrWidth=2")
         assert where(app, " now ")[1] < where(app, " pinned ")[1]
@@ -110,9 +110,12 @@ async def test_the_building_is_watched_step_by_step(opened, path):
         await pilot.press("home", ".")
         assert "A through room is built" in shown(app)
         await pilot.click("Scrubber", offset=(60, 0))
-        assert ("of generation" in line_with(app, "A "), "↑1" in shown(app)) == (True, True)
+        assert "of generation" in line_with(app, "A ")
+        assert "↑1" in shown(app)
         await pilot.press("end")
-        walls = [row.replace(",", ".").replace("^", ".") for row in app.specimen.floor.rows]
+        walls = [
+            row.replace(",", ".").replace("^", ".") for row in app.workspace.built_floor.floor.rows
+        ]
         assert list(app.screen.building.floor.rows) == walls
 
 
@@ -120,8 +123,9 @@ async def test_switching_files_keeps_the_seed_and_each_files_edits(opened, path)
     async with opened(path) as (app, pilot):
         await pilot.press("ctrl+up", "ctrl+right", "ctrl+l", *"warren", "enter")
         await until(pilot, "squares changed")
-        assert (app.specimen.floor.seed, app.desk.recipe.constants.minCorrWidth) == (2, 1)
-        assert app.desk.constants.path == shipped.DUNGEONS / "warren.constants"
+        assert app.workspace.built_floor.floor.seed == 2
+        assert app.workspace.recipe.constants.minCorrWidth == 1
+        assert app.workspace.files.constants_document.path == shipped.DUNGEONS / "warren.constants"
         await pilot.press("ctrl+l", *"own ", "enter", "ctrl+s")
     assert path.read_text() == "minCorrWidth = 3  # mine\nmaxAge = 12, 6\n"
 
@@ -132,7 +136,10 @@ async def test_the_palette_exports_the_floor(opened, path, monkeypatch):
         await pilot.click("#export")
         await pilot.press("2", "enter")
         await until(pilot, "Wrote floor-1-1.txt")
-        assert tuple((path.parent / "floor-1-1.txt").read_text().split()) == app.specimen.floor.rows
+        assert (
+            tuple((path.parent / "floor-1-1.txt").read_text().split())
+            == app.workspace.built_floor.floor.rows
+        )
         await pilot.press("tab", "e", "2", "enter")
         assert "exists already" in shown(app)
 
@@ -146,12 +153,10 @@ async def test_a_sweep_tells_a_real_change_and_opens_an_outlier(opened, path):
         await pilot.press("home", "down")
         await until(pilot, "+6.00 is real")
         await pilot.press("down", "down", "down", "enter", "down", "down", "down", "down", "enter")
-        longest, seed = app.get_screen("SweepScreen").result[1].summaries["pathLength"].most
+        longest, seed = app.get_screen("Sweep").result[1].summaries["pathLength"].most
         await until(pilot, f"[ {seed} ]")
-        assert (app.specimen.measures["pathLength"], "roomProb = 100" in text(app)) == (
-            longest,
-            True,
-        )
+        assert app.workspace.built_floor.measures["pathLength"] == longest
+        assert "roomProb = 100" in text(app)
 
 
 async def until_workers(pilot, are_running):

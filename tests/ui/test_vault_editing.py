@@ -13,7 +13,7 @@ RARE_CLOSET = crawl("SUBST: ? = x:1 .:8", "@....", ".x?x.", ".x.x.", ".xxx.")
 
 
 def rows(app):
-    return app.vault_pane.easel.vault.rows
+    return app.workspace.editor.vault.rows
 
 
 async def drag(pilot, start, end):
@@ -53,7 +53,8 @@ async def test_a_shape_a_selection_and_a_move_by_mouse(opened, write, size):
 async def test_copy_to_the_terminal_and_paste_into_another_vault(opened, write):
     async with opened(write("a.des", samples.CRAWL)) as (app, pilot):
         await pilot.press("down", "shift+right", "ctrl+c", "pagedown", "pagedown", "ctrl+v")
-        assert (app.clipboard, rows(app)) == ("x1", ("x1].[/]",))
+        assert app.clipboard == "x1"
+        assert rows(app) == (("x1].[/]",))
 
 
 async def test_a_resize_changes_the_size_fields_and_the_text_beside_it(opened, write):
@@ -82,9 +83,10 @@ async def test_a_finding_leads_to_its_square_and_its_roll_and_goes_when_mended(o
     async with opened(write("a.des", RARE_CLOSET)) as (app, pilot):
         await until(pilot, "% of rolls")
         await pilot.press("f8")
-        seed = app.vault_pane.insight.findings[0].finding.seed
+        seed = app.workspace.analyser.result.findings[0].finding.seed
         await until(pilot, f"<  seed {seed} ")
-        assert (app.vault_pane.easel.cursor, shown(app).count(".xxx.")) == ((2, 2), 3)
+        assert app.workspace.editor.cursor == ((2, 2))
+        assert shown(app).count(".xxx.") == 3
         await pilot.press("up")
         assert "floor 89%, rock wall 11%" in shown(app)
         await pilot.press(".")
@@ -115,7 +117,7 @@ async def test_the_overlay_tells_what_is_cut_off_and_squares_can_be_wide(opened,
     async with opened(write("a.des", crawl("", "@.x", "xxx", "x.x", "xxx"))) as (app, pilot):
         await pilot.press("ctrl+l", "e", "ctrl+l", "w")
         await until(pilot, "closet")
-        assert app.vault_pane.insight.reached == {(0, 0): True, (1, 0): True, (1, 2): False}
+        assert app.workspace.analyser.result.reached == {(0, 0): True, (1, 0): True, (1, 2): False}
         assert "xx. xx" in shown(app)
 
 
@@ -132,9 +134,9 @@ async def test_new_duplicate_rename_delete_and_undo(opened, write):
 
 async def test_a_conversion_shows_its_losses_first_and_opens_unsaved(opened, write, monkeypatch):
     monkeypatch.chdir((path := write("v.txt", samples.ANGBAND)).parent)
-    async with opened(path) as (app, pilot):
+    async with opened(path) as (_, pilot):
         await pilot.press("ctrl+n", "c", *"crawl", "enter")
-        assert "12 squares of outer wall" in shown(app)
+        await until(pilot, "12 squares of outer wall")
         await pilot.press("enter", "enter")
         assert not (made := path.with_name("Small_hoard.des")).exists()
         await pilot.press("ctrl+s")
@@ -152,8 +154,9 @@ async def test_a_new_common_vault_gets_a_patrol_and_is_tried_in_a_floor(
         )
         await pilot.press("down", "enter", "backspace", "ctrl+s", "escape", "~", "ctrl+t")
         await until(pilot, "Trying new")
-        floor = app.floor_pane.world.dungeon.floors[0]
-        assert (floor.vaults[0].rect.holds(floor.find("~")), app.pane.id) == (True, "floor")
+        floor = app.workspace.world.dungeon.floors[0]
+        assert floor.vaults[0].rect.holds(floor.find("~"))
+        assert app.pane.id == "floor"
     assert 'role = "patrol"\nroute = [[3, 1]]' in (tmp_path / "new.vault.toml").read_text()
 
 
@@ -163,7 +166,7 @@ async def test_the_filter_finds_the_vaults_with_findings(opened, write):
     ) as (app, pilot):
         await pilot.press("ctrl+f", *"has:findings")
         await until(pilot, "risky 5x4")
-        assert len(app.vault_pane.sidebar.shelf.items) == 1
+        assert len(app.vault_pane.sidebar.vault_list.items) == 1
 
 
 async def test_a_clean_file_follows_another_program_and_a_changed_one_asks(opened, write):
@@ -192,14 +195,16 @@ async def test_the_open_dialog_lists_recent_files_and_enters_folders(
         await pilot.pause()
         await pilot.click(offset=where(app, "deep/v.txt"))
         await until(pilot, "%.$&%")
-        assert len(app.desk.entries) == 2
+        assert len(app.workspace.files.refs) == 2
 
 
 async def test_a_save_writes_the_file_in_view_and_never_onto_another_open_one(opened, write):
-    first, second = write("a.des", OPEN_FLOOR), write("b.des", OPEN_FLOOR)
+    first = write("a.des", OPEN_FLOOR)
+    second = write("b.des", OPEN_FLOOR)
     async with opened(first, second) as (app, pilot):
         await pilot.press("w", "pagedown", "l", "ctrl+s")
-        assert ("w......." in first.read_text(), "l......." in second.read_text()) == (False, True)
+        assert "w......." not in first.read_text()
+        assert "l......." in second.read_text()
         app.action_save_as()
         await pilot.pause()
         app.screen.query_one("Input").value = str(first)

@@ -39,7 +39,9 @@ async def test_a_runaway_pattern_is_told_beside_the_roll(opened, write):
 
 
 async def test_keys_and_the_gallery_never_wait_for_lua(opened, write, monkeypatch):
-    asked, may_answer, ask = threading.Event(), threading.Event(), running.ask
+    asked = threading.Event()
+    may_answer = threading.Event()
+    ask = running.ask
 
     def slow_ask(request):
         asked.set()
@@ -53,7 +55,8 @@ async def test_keys_and_the_gallery_never_wait_for_lua(opened, write, monkeypatc
             await pilot.pause(0.02)
         await pilot.press("x", "f6", "g")
         await until(pilot, "seed 9")
-        assert (app.vault_pane.easel.vault.rows, "www" in shown(app)) == (("x....",), False)
+        assert app.workspace.editor.vault.rows == (("x....",))
+        assert "www" not in shown(app)
         may_answer.set()
         await until(pilot, "xwwww")
 
@@ -63,5 +66,5 @@ async def test_a_search_from_the_roll_finds_lua_and_ends_on_the_roll(opened, wri
     async with opened(write("a.des", plain), write("b.des", BY_LEVEL)) as (app, pilot):
         await pilot.press("f6", "ctrl+f", *"has:lua", "enter", "b")
         await until(pilot, "each map's own")
-        assert [entry.vault.has_lua for entry in app.vault_pane.sidebar.shelf.items] == [True]
-        assert app.desk.unsaved == []
+        assert [entry.vault.has_lua for entry in app.vault_pane.sidebar.vault_list.items] == [True]
+        assert app.workspace.files.unsaved == []

@@ -11,7 +11,7 @@ def path(write):
 
 
 def rows(app):
-    return app.vault_pane.easel.vault.rows
+    return app.workspace.editor.vault.rows
 
 
 async def test_paint_undo_redo_and_save_by_key(opened, path):
@@ -29,7 +29,8 @@ async def test_paint_by_mouse_with_a_brush_from_the_legend(opened, path, size):
     async with opened(path, size=size) as (app, pilot):
         left, top = where(app, "xxxxx")
         await pilot.click(offset=(left + 1, top + 1))
-        assert (app.vault_pane.easel.cursor, app.desk.unsaved) == ((1, 1), [])
+        assert app.workspace.editor.cursor == ((1, 1))
+        assert app.workspace.files.unsaved == []
         await pilot.click(offset=where(app, "altar_zin"))
         await pilot.mouse_down(offset=(left, top))
         x = left + 4
@@ -55,7 +56,8 @@ async def test_the_filter_finds_a_vault_whose_text_is_never_markup(opened, path)
 async def test_a_vault_with_no_map_takes_no_paint(opened, path):
     async with opened(path) as (app, pilot):
         await pilot.press("pagedown", "x", "down", "ctrl+k", "ctrl+x", "ctrl+up")
-        assert ("draws no map" in shown(app), app.desk.unsaved) == (True, [])
+        assert "draws no map" in shown(app)
+        assert app.workspace.files.unsaved == []
 
 
 async def test_a_refused_glyph_says_why(opened, write):
@@ -75,15 +77,16 @@ async def test_odd_characters_take_one_cell_and_stay_in_the_file(opened, write):
 
 async def test_the_floor_follows_an_edit_of_its_vault(opened):
     async with opened(size=(200, 55)) as (app, pilot):
-        doors = "".join(app.specimen.floor.rows).count("+")
+        doors = "".join(app.workspace.built_floor.floor.rows).count("+")
         await pilot.press("f2", "right", "+")
         await until(pilot, "changed")
-        assert "".join(app.specimen.floor.rows).count("+") == doors + 1
+        assert "".join(app.workspace.built_floor.floor.rows).count("+") == doors + 1
 
 
 async def test_blanking_the_last_column_narrows_the_map_under_the_cursor(opened, write):
     async with opened(write("a.des", "NAME: a\nMAP\nxxx\nxx\nENDMAP\n")) as (app, pilot):
         await pilot.press("end", "space")
-        assert (rows(app), app.vault_pane.easel.cursor) == (("xx", "xx"), (1, 0))
+        assert rows(app) == (("xx", "xx"))
+        assert app.workspace.editor.cursor == ((1, 0))
         await pilot.press("ctrl+z")
         assert rows(app) == ("xxx", "xx ")

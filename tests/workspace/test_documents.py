@@ -6,9 +6,9 @@ from delvewright.workspace.documents.vault import VaultDocument
 from tests import samples
 
 
-def paint(document, place, squares, glyph, stroke=None):
-    vault = document.book.vaults[place]
-    document.change(vault.with_glyphs(dict.fromkeys(squares, glyph)), stroke=stroke)
+def paint(document, index, squares, glyph, stroke=None):
+    vault = document.book.vaults[index]
+    document.replace(vault.with_glyphs(dict.fromkeys(squares, glyph)), group=stroke)
 
 
 @pytest.fixture
@@ -22,9 +22,10 @@ def test_a_stroke_undoes_as_one_and_undoing_all_is_clean(document):
     paint(document, 0, [(1, 0), (4, 2)], ".", stroke)
     paint(document, 2, [(0, 0)], "w")
     painted = document.to_bytes()
-    assert [bool(document.undo()) for _ in range(3)] == [True, True, False]
-    assert (document.is_dirty, document.to_bytes()) == (False, samples.CRAWL.encode())
-    assert [bool(document.redo()) for _ in range(3)] == [True, True, False]
+    assert [document.undo() for _ in range(3)] == [True, True, False]
+    assert not document.is_dirty
+    assert document.to_bytes() == samples.CRAWL.encode()
+    assert [document.redo() for _ in range(3)] == [True, True, False]
     assert document.to_bytes() == painted
 
 
@@ -33,7 +34,8 @@ def test_a_new_edit_ends_redo_and_undo_reaches_past_a_save(document):
     document.undo()
     paint(document, 0, [(1, 0)], ".")
     document.save()
-    assert (document.redo(), document.is_dirty) == (None, False)
+    assert not document.redo()
+    assert not document.is_dirty
     document.undo()
     assert document.is_dirty
 
@@ -77,3 +79,40 @@ def test_a_bad_line_keeps_its_last_good_value_and_a_deleted_one_its_default(writ
         document.edit(text)
         seen.append((document.constants.joinDist, document.constants.roomProb))
     assert seen == [(4, 2), (4, 2), (13, 2)]
+
+
+def test_typing_on_one_row_of_the_constants_undoes_as_one(write):
+    document = ConstantsDocument(write("a.constants", "joinDist = \n"))
+    document.edit("joinDist = 4\n", group=0)
+    document.edit("joinDist = 40\n", group=0)
+    document.edit("joinDist = 40\n#", group=1)
+    document.undo()
+    assert document.constants.joinDist == 40
+    document.undo()
+    assert not document.is_dirty
+
+
+def vaults_text(*vaults):
+    return "".join(f"NAME: {name}\nMAP\n{row}\nENDMAP\n\n" for name, row in vaults)
+
+
+@pytest.mark.parametrize(
+    ("outside", "found"),
+    [
+        ([("new", "w"), ("a", "x"), ("b", ".")], ("b", ".")),
+        ([("b", "."), ("a", "x")], ("b", ".")),
+        ([("new", "w"), ("b", "l"), ("a", "x")], ("b", "l")),
+        ([("renamed", "."), ("a", "x")], ("renamed", ".")),
+        ([("b", "w"), ("b", ".")], ("b", ".")),
+        ([("a", "x"), ("other", "w")], None),
+    ],
+)
+def test_a_vault_keeps_its_identity_through_another_programs_change(write, outside, found):
+    path = write("a.des", vaults_text(("a", "x"), ("b", ".")))
+    document = VaultDocument(dw.open_vaults(path))
+    ref = document.refs[1]
+    path.write_text(vaults_text(*outside))
+    document.reload()
+    assert ((ref.vault.name, *ref.vault.rows) if ref.exists else None) == found
+    document.undo()
+    assert ref.vault.name == "b"

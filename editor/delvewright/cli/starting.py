@@ -1,44 +1,39 @@
 """Starts the app, and reports how it ended."""
 
-import gc
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from delvewright.cli.output import complain
 from delvewright.core.errors import InputError
-
-if TYPE_CHECKING:
-    from delvewright.ui.app import WorkbenchApp
 
 
 def start_app(
     paths: Sequence[Path],
     dialect: str | None = None,
     light: bool = False,
-    prepare: "Callable[[WorkbenchApp], object]" = bool,
+    run_lua: bool = True,
+    level: tuple[str | None, int | None] = (None, None),
 ) -> None:
-    has_terminal = sys.stdin.isatty() and sys.stdout.isatty()
-    if has_terminal:
-        gc.disable()  # Nearly all that starting makes is kept. The app turns this on again.
-    from delvewright.sim.history.timeline import Timeline
-    from delvewright.workspace.documents.open_files import Desk
-
-    desk = Desk(paths, dialect)
-    timeline = Timeline(desk.recipe.stage())
+    """Open the app on the paths. `level` is the branch and the depth that vaults are rolled on."""
+    # The other commands start sooner without these.
     from delvewright.ui.app import WorkbenchApp
+    from delvewright.vault.rolling.context import check_branch
+    from delvewright.workspace.workspace import Workspace
 
-    app = WorkbenchApp(
-        desk, timeline, light or os.environ.get("DELVEWRIGHT_LIGHT", "0") not in ("", "0")
-    )
-    prepare(app)
-    if not has_terminal:
+    workspace = Workspace(paths, dialect, run_lua)
+    if any(level):
+        check_branch(level[0], workspace.files.library)
+        workspace.analyser.choose_level(*level)
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise InputError("the app needs a terminal; the other commands work without one")
+    app = WorkbenchApp(workspace, light or os.environ.get("DELVEWRIGHT_LIGHT", "") not in ("", "0"))
     app.run()
-    if not app.quit_by_user:
-        for line in app.keeper.last_words():
-            complain(line)
+    if not app.quit_by_user and workspace.autosave():
+        for document in workspace.files.unsaved:
+            complain(f"{document.path}: open it again to recover your unsaved changes")
+    elif not app.quit_by_user:
+        complain(f"your unsaved changes could not be kept: {workspace.autosave_error}")
     if app.fault:
         raise app.fault

@@ -1,49 +1,56 @@
-"""The workbench: three panes over one desk."""
+"""The app: three panes over one workspace, and the commands that reach across them."""
 
 import gc
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from textual import events, on
-from textual.app import App, ComposeResult, SystemCommand
-from textual.binding import Binding, BindingType
+from textual.app import ComposeResult, SystemCommand
+from textual.binding import BindingType
 from textual.containers import Horizontal, Vertical
 from textual.filter import LineFilter
 from textual.screen import Screen
 from textual.widget import Widget
 
 from delvewright.analysis.file_kinds import FileKind, kind_of
-from delvewright.core.errors import InputError, format_error
+from delvewright.core import shipped
+from delvewright.core.errors import InputError
 from delvewright.core.files import typed_path
+from delvewright.core.registry import PLUGINS
 from delvewright.core.text import printable
-from delvewright.sim.history.timeline import Timeline
-from delvewright.ui import palette
-from delvewright.ui.errands import Errands
-from delvewright.ui.keeper import SECONDS_BETWEEN_ROUNDS, Keeper
+from delvewright.ui import commands
 from delvewright.ui.panes.constants.pane import ConstantsPane
 from delvewright.ui.panes.floor.pane import FloorPane
+from delvewright.ui.panes.pane import Pane
 from delvewright.ui.panes.plan.pane import PlanPane
-from delvewright.ui.panes.vault.pane import VaultPane, first_drawn
-from delvewright.ui.rebuilder import Rebuilder, Rebuilt
-from delvewright.ui.saving import Saver
+from delvewright.ui.panes.vault.pane import VaultPane
+from delvewright.ui.prompts import dungeon as dungeon_prompts
+from delvewright.ui.prompts.prompter import Prompter
+from delvewright.ui.prompts.saving import SavePrompts
 from delvewright.ui.theme import colours
 from delvewright.ui.theme.filters import Daylight, SixteenColours
-from delvewright.ui.widgets.captions import Caption, Chip, Pane
+from delvewright.ui.widgets.captions import Caption, Chip
 from delvewright.ui.widgets.dialogs import Help
 from delvewright.ui.widgets.footer import Footer
 from delvewright.ui.widgets.menus import OpenDialog
+from delvewright.ui.widgets.textual_internals import QuietCrashApp
 from delvewright.workspace.documents.document import Document
-from delvewright.workspace.documents.open_files import Desk
-from delvewright.workspace.documents.vault import Entry, VaultDocument
-from delvewright.workspace.rebuild import BuildResult, BuiltFloor
-from delvewright.workspace.recovery import remember
+from delvewright.workspace.documents.vault import VaultDocument
+from delvewright.workspace.events import BuildFinished, FileConflict, FilesOpened, Notice
+from delvewright.workspace.recent_files import remember
+from delvewright.workspace.workspace import Workspace
 
-S = TypeVar("S", bound=Screen[Any])
+if TYPE_CHECKING:
+    from delvewright.ui.screens.batch import BatchScreen, ChosenRun
+
 _ROOM_FOR_THREE = (140, 36)
+_POLL_SECONDS = 0.5
 _SWITCH_SECONDS = 0.0005
+_NOTICE_SECONDS = {"information": 3, "warning": 10, "error": 10}
+_MOST_NOTICE_LINES = 5
 _PANE_OF_KIND = {FileKind.VAULTS: "vault", FileKind.CONSTANTS: "constants", FileKind.SHEET: "floor"}
 
 
@@ -51,147 +58,111 @@ def _layout_for(width: int, height: int) -> str:
     return "-roomy" if width >= _ROOM_FOR_THREE[0] and height >= _ROOM_FOR_THREE[1] else "-tabs"
 
 
-def _anywhere(key: str, action: str, tooltip: str) -> Binding:
-    return Binding(key, action, tooltip=tooltip, show=False, priority=True)
-
-
-class WorkbenchApp(App[None]):
+class WorkbenchApp(QuietCrashApp):
     TITLE = "delvewright"
     CSS_PATH = "app.tcss"
     AUTO_FOCUS = None
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("f1", "help", tooltip="Help: every key, and the map's signs", show=False),
-        _anywhere("f2", "go('vault')", "Go to the vault pane"),
-        _anywhere("f3", "go('constants')", "Go to the constants pane"),
-        _anywhere("f4", "go('floor')", "Go to the floor pane"),
-        _anywhere("f5", "fill", "Fill the screen with this pane, or stop"),
-        Binding(
-            "ctrl+o",
-            "open",
-            tooltip="Open a vault file, folder, constants file or sheet",
-            show=False,
-        ),
-        Binding("ctrl+r", "reread", tooltip="Read the open files again", show=False),
-        Binding(
-            "ctrl+s", "save", "Save", tooltip="Save this file; if it has no changes, all that have"
-        ),
-        Binding("ctrl+q", "quit", "Quit", tooltip="Quit"),
-    ]
+    BINDINGS: ClassVar[list[BindingType]] = commands.bindings("app")
 
-    def __init__(self, desk: Desk, timeline: Timeline, light: bool = False) -> None:
+    def __init__(self, workspace: Workspace, light: bool = False) -> None:
         super().__init__()
         has_sixteen = self.console.color_system in ("standard", "windows") and sys.stdin.isatty()
-        self._lighting = Daylight(light), SixteenColours(has_sixteen)
-        self.desk = desk
-        self.vault_pane = VaultPane(desk)
-        self.constants_pane = ConstantsPane(desk.constants)
-        self.floor_pane = FloorPane(
-            lambda: self.desk, timeline, lambda: self.rebuilder.request(at_once=True)
-        )
-        self.rebuilder = Rebuilder(self, BuildResult(desk.recipe, timeline))
-        self.plan_pane = PlanPane(self.rebuilder.staged.specimens[0])
-        self.panes = {
-            pane.id: pane for pane in (self.vault_pane, self.constants_pane, self.floor_pane)
+        self._daylight = Daylight(light)
+        self._sixteen_colours = SixteenColours(has_sixteen)
+        self.workspace = workspace
+        self.vault_pane = VaultPane(workspace)
+        self.constants_pane = ConstantsPane(workspace)
+        self.floor_pane = FloorPane(workspace)
+        self.plan_pane = PlanPane(workspace)
+        self.panes: dict[str, Pane] = {
+            "vault": self.vault_pane,
+            "constants": self.constants_pane,
+            "floor": self.floor_pane,
         }
-        self._editors, self._views = (
-            (self.vault_pane, self.constants_pane),
-            (self.floor_pane, self.plan_pane),
-        )
-        self.pane: Pane = self.panes[_PANE_OF_KIND[desk.first_kind]]
-        self._is_whole = False
+        self.pane = self.panes[_PANE_OF_KIND[workspace.files.first_kind]]
         self.quit_by_user = False
-        self.fault: Exception | None = None
         self._heading = Caption("heading")
-        self.keeper = Keeper(self, lambda: self.desk, self._document_replaced)
-        self.saver = Saver(self, lambda: self.desk, self._show_state)
-        self.errands = Errands(self)
+        self._prompter = Prompter(self.push_screen, self._attempt)
+        self._saving = SavePrompts(workspace, self._prompter)
         self.register_theme(colours.THEME)
-        # Assigning the theme would have the style sheet parsed a second time.
-        self.set_reactive(App.theme, colours.THEME.name)
-        self.stylesheet.set_variables(self.get_css_variables())
+        self.theme = colours.THEME.name
         # Before anything is mounted, since each change of class restyles all that is.
         self.add_class(f"-on-{self.pane.id}", _layout_for(*self.console.size), update=False)
 
     def compose(self) -> ComposeResult:
-        """Only the first pane, which is drawn before the others are mounted."""
         with Horizontal(id="top", classes="bar"):
             for key, name in enumerate(self.panes, 2):
-                yield Chip(f"F{key} {str(name).title()}", f"app.go({name!r})", id=f"to-{name}")
+                yield Chip(f"F{key} {name.title()}", f"app.go({name!r})", id=f"to-{name}")
             yield self._heading
             yield Chip("F5 Fill", "app.fill", id="to-fill")
             yield Chip("F1 Help", "app.help", id="to-help")
         with Horizontal(id="panes"):
             with Vertical(id="editors"):
-                yield from (pane for pane in self._editors if pane is self.pane)
-            yield from (pane for pane in self._views if pane is self.pane)
+                yield self.vault_pane
+                yield self.constants_pane
+            yield self.floor_pane
+            yield self.plan_pane
         yield Footer()
 
     def on_mount(self) -> None:
-        self.screen.set_focus(self.pane.main)
-        # In the app's own queue, so that no key is handled half way through.
-        self.call_after_refresh(self.call_later, self._mount_the_rest)
-
-    async def on_event(self, event: events.Event) -> None:
-        if isinstance(event, events.InputEvent):
-            await self._mount_the_rest()
-        await super().on_event(event)
-
-    async def _mount_the_rest(self) -> None:
-        if self._is_whole:
-            return
-        self._is_whole = True
-        with self.batch_update():
-            for holder, panes in (("#editors", self._editors), ("#panes", self._views)):
-                for place, pane in enumerate(panes, holder == "#panes"):
-                    if pane is not self.pane:
-                        parent = self.screen.query_one(holder)
-                        await parent.mount(
-                            pane, before=place if place < len(parent.children) else None
-                        )
-            self._start()
-        self.set_interval(SECONDS_BETWEEN_ROUNDS, self.keeper.make_round)
-        self.keeper.greet()
+        self.workspace.deliver_through(self.call_later)
+        subscribe = self.workspace.events.subscribe
+        subscribe(Notice, self._show_notice)
+        subscribe(FilesOpened, lambda _: self._show_first_pane())
+        subscribe(BuildFinished, lambda _: self._choose_view())
+        subscribe(FileConflict, lambda event: self._saving.ask_to_reload(event.document))
+        self._show_first_pane()
+        for warning in PLUGINS.warnings:
+            self._show_notice(Notice(warning, "warning"))
+        self._poll_timer = self.set_interval(_POLL_SECONDS, self._poll)
+        self._saving.offer_recovery(False, self._show_recovered)
         if not self.is_headless:
             gc.freeze()
-            gc.enable()
             # Each read and write of the terminal waits this long for a thread that is building.
             sys.setswitchinterval(_SWITCH_SECONDS)
 
+    def _poll(self) -> None:
+        self.workspace.autosave()
+        if len(self.screen_stack) == 1:
+            self.workspace.check_files()
+
+    def _attempt(self, action: Callable[..., object], *arguments: object) -> None:
+        try:
+            action(*arguments)
+        except InputError as error:
+            self.workspace.report(error)
+
+    def _show_notice(self, notice: Notice) -> None:
+        if notice.severity == "error":
+            self.clear_notifications()
+        text = "\n".join(map(printable, notice.text.split("\n")[:_MOST_NOTICE_LINES]))
+        timeout = _NOTICE_SECONDS[notice.severity]
+        self.notify(text, severity=notice.severity, timeout=timeout, markup=False)
+
     def get_line_filters(self) -> Sequence[LineFilter]:
-        return [*super().get_line_filters(), *(each for each in self._lighting if each.enabled)]
+        own = (self._daylight, self._sixteen_colours)
+        return [*super().get_line_filters(), *(each for each in own if each.enabled)]
 
     def action_toggle_light(self) -> None:
-        self._lighting[0].enabled = not self._lighting[0].enabled
+        self._daylight.enabled = not self._daylight.enabled
         for screen in self.screen_stack:
             for widget in screen.walk_children(Widget, with_self=True):
                 widget.refresh()
 
-    def show_floor(self, afresh: bool = False) -> None:
-        staged = self.rebuilder.staged
-        warnings = [*map(str, self.desk.warnings), *staged.timeline.world.warnings]
-        self.floor_pane.load(staged.timeline, warnings, afresh)
-        self.plan_pane.load(self.specimen, staged.before)
-        self.plan_pane.view.show_at_once()
-        self.choose_view()
+    # The panes
 
-    def _start(self) -> None:
-        self.show_floor(afresh=True)
-        self.set_class(self.desk.first_kind is FileKind.CONSTANTS, "-for-tuning")
-        self.action_go(_PANE_OF_KIND[self.desk.first_kind])
-        remember(self.desk.paths)
-        if self.desk.warnings:
-            more = "\nFor all warnings: ctrl+p, warnings." if len(self.desk.warnings) > 1 else ""
-            self.notify(
-                printable(str(self.desk.warnings[0])) + more,
-                severity="warning",
-                timeout=10,
-                markup=False,
-            )
+    def _show_first_pane(self) -> None:
+        files = self.workspace.files
+        self.set_class(files.first_kind is FileKind.CONSTANTS, "-for-tuning")
+        self.action_go(_PANE_OF_KIND[files.first_kind])
+        remember(files.paths)
+        if files.warnings:
+            more = "\nFor all warnings: ctrl+p, warnings." if len(files.warnings) > 1 else ""
+            self._show_notice(Notice(f"{files.warnings[0]}{more}", "warning"))
 
     def on_resize(self, event: events.Resize) -> None:
-        self.update_classes(
-            {name: name == _layout_for(*event.size) for name in ("-roomy", "-tabs")}
-        )
+        layout = _layout_for(*event.size)
+        self.update_classes({name: name == layout for name in ("-roomy", "-tabs")})
 
     def on_descendant_focus(self) -> None:
         pane = next((pane for pane in self.panes.values() if pane.has_focus_within), self.pane)
@@ -202,197 +173,226 @@ class WorkbenchApp(App[None]):
         self.pane = pane
         self._show_heading()
         self.update_classes({f"-on-{name}": name == pane.id for name in self.panes})
-        self.choose_view()
+        self._choose_view()
 
-    def choose_view(self, insist: bool = False) -> None:
-        """Beside the constants is the plan, unless a moment of play is being tuned."""
-        in_play = self.floor_pane.timeline.has_begun and not insist
-        self.set_class(self.pane is self.constants_pane and not in_play, "-planning")
-        if self.plan_pane.specimen is not self.specimen:
-            self.plan_pane.load(self.specimen)
-
-    @property
-    def specimen(self) -> BuiltFloor:
-        return self.rebuilder.staged.specimens[self.floor_pane.floor_number - 1]
-
-    def _show_state(self) -> None:
-        self.vault_pane.sidebar.shelf.refresh()
-        self.vault_pane.sync()
-        self.constants_pane.show_state()
-        self.floor_pane.show_state()
-        remember(
-            [self._document_in_view().path] if not self._document_in_view().needs_new_path else []
-        )
-
-    def _document_replaced(self, document: Document) -> None:
-        """By a reload or a recovery."""
-        pane = self.vault_pane
-        if isinstance(document, VaultDocument):
-            pane.restructured()
-            if document.is_dirty:
-                changed = filter(document.has_changed, range(len(document.book.vaults)))
-                pane.open(Entry(document, next(changed, 0)))
-                self.action_go("vault")
-        elif document is self.desk.constants:
-            self.constants_pane.replace_text(self.desk.constants)
-        self.regenerate()
+    def _choose_view(self, prefer_plan: bool = False) -> None:
+        """Show the plan beside the constants, unless a moment of play is being tuned."""
+        is_in_play = self.workspace.playback.timeline.has_begun and not prefer_plan
+        self.set_class(self.pane is self.constants_pane and not is_in_play, "-planning")
+        self.plan_pane.follow_floor()
 
     @on(Pane.Retitled)
     def _show_heading(self) -> None:
         self._heading.say(self.pane.heading)
 
-    @on(VaultPane.Changed)
-    @on(ConstantsPane.Changed)
-    def regenerate(self) -> None:
-        if self._is_whole:
-            self.rebuilder.request()
-
-    def on_rebuilt(self, event: Rebuilt) -> None:
-        self.rebuilder.receive(event)
-
-    @on(FloorPane.Tuned)
-    def _go_to_constant(self, event: FloorPane.Tuned) -> None:
-        self.action_go("constants")
-        self.constants_pane.go_to(event.constant)
-
-    def play_run(self, dice_seed: int) -> None:
-        self.desk.dice_seed, self.floor_pane.playback.speed = dice_seed, 1
-        self.action_go("floor")
-        self.rebuilder.request(partial(self.floor_pane.attempt, self.floor_pane.playback.play))
-
-    def kept_screen(self, kind: type[S]) -> S:
-        """The same one each time, with its form and its results."""
-        if not self.is_screen_installed(kind.__name__):
-            self.install_screen(kind(), kind.__name__)
-        return self.get_screen(kind.__name__, kind)
-
-    def action_errand(self, name: str) -> None:
-        getattr(self.errands, name)()
-
-    def action_reseed(self, by: int) -> None:
-        self.desk.seed, self.desk.dice_seed = self.desk.sheet.seed + by, None
-        self.regenerate()
-
-    def action_change_floor(self, by: int) -> None:
-        self.floor_pane.action_change_floor(by)
-        self.choose_view(insist=self.has_class("-planning"))
-
-    async def action_plan(self, action: str) -> None:
-        self.choose_view(insist=True)
-        await self.run_action(action, self.plan_pane)
-
-    @on(VaultPane.Tried)
-    def _try_vault(self) -> None:
-        def look() -> None:
-            if not self.floor_pane.region.area:
-                self.action_go("floor")
-            self.floor_pane.look_at_vault()
-
-        self.rebuilder.request(look)
-
-    def complain(self, error: Exception) -> None:
-        self.clear_notifications()
-        lines = "\n".join(map(printable, format_error(error).split("\n")[:5]))
-        self.notify(lines, severity="error", timeout=10, markup=False)
-
-    def _fatal_error(self) -> None:
-        """In place of Textual's traceback: the command line reports it, and rescues the work."""
-        self.fault = self._exception
-        self._close_messages_no_wait()
-
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action not in ("go", "fill") or len(self.screen_stack) == 1
 
-    def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
-        return palette.commands(self)
-
-    def action_go(self, name: str | None) -> None:
+    def action_go(self, name: str) -> None:
         self._activate(self.panes[name])
         self.screen_stack[0].set_focus(self.pane.main)
 
     def action_fill(self) -> None:
         self.toggle_class("-filled")
 
+    async def action_plan(self, action: str) -> None:
+        self._choose_view(prefer_plan=True)
+        await self.run_action(action, self.plan_pane)
+
     def action_help(self) -> None:
-        self.push_screen(Help(palette.help_sections(self)))
+        self.push_screen(Help(commands.help_sections(str(self.pane.id))))
+
+    def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
+        for title, about, scope, command in commands.palette_entries(str(self.pane.id)):
+            yield SystemCommand(title, about, partial(self._run_from_palette, scope, command))
+        for sheet in shipped.SCENES:
+            title = f"Example: {sheet.stem.replace('_', ' ')}"
+            yield SystemCommand(title, "Open this shipped sheet", partial(self._open_afresh, sheet))
+
+    async def _run_from_palette(self, scope: str, command: commands.Command) -> None:
+        if scope == "party":
+            self.action_go("floor")
+            self.floor_pane.press_in_mode("party", command.keys)
+        elif scope == "plan":
+            self.action_go("constants")
+            await self.action_plan(command.action)
+        else:
+            if scope in self.panes and scope != self.pane.id:
+                self.action_go(scope)
+            await self.run_action(command.action, self.panes.get(scope))
+
+    # The dungeon
+
+    def action_reseed(self, by: int) -> None:
+        self.workspace.set_seed(self.workspace.seed + by)
+
+    def action_ask_seed(self) -> None:
+        dungeon_prompts.ask_seed(self.workspace, self._prompter)
+
+    def action_change_floor(self, by: int) -> None:
+        self.workspace.change_floor(by)
+        self._choose_view(prefer_plan=self.has_class("-planning"))
 
     def action_warnings(self) -> None:
-        warnings = [("!", warning) for warning in self.floor_pane.warnings]
+        warnings = [("!", warning) for warning in self.workspace.warnings]
         self.push_screen(Help({"Warnings": warnings or [("", "None.")]}))
 
-    def _unsaved(self) -> list[Document]:
-        self.constants_pane.catch_up()
-        self.vault_pane.record.catch_up()
-        if objection := self.vault_pane.record.objection:
-            self.notify(printable(f"In the vault, {objection}."), severity="warning", markup=False)
-        return self.desk.unsaved
+    def action_freeze(self) -> None:
+        self.action_go("floor")
+        self.floor_pane.press_in_mode("packs", "Z")
 
-    def _document_in_view(self) -> Document:
+    def action_try_vault(self) -> None:
+        def look() -> None:
+            if not self.floor_pane.region.area:
+                self.action_go("floor")
+            self.floor_pane.look_at_vault()
+
+        self.workspace.edit_vault(self.workspace.try_vault, look)
+
+    @on(FloorPane.ConstantChosen)
+    def _go_to_constant(self, event: FloorPane.ConstantChosen) -> None:
+        self.action_go("constants")
+        self.constants_pane.go_to(event.name)
+
+    def action_export(self) -> None:
+        dungeon_prompts.export_floor(self.workspace, self._prompter)
+
+    def action_save_scene(self) -> None:
+        dungeon_prompts.save_scene(self.workspace, self._prompter)
+
+    def action_sweep(self) -> None:
+        from delvewright.ui.screens.sweep import SweepScreen  # The app starts sooner without it.
+
+        def show_floor(seed: int) -> None:
+            self.workspace.set_seed(seed)
+            self.action_go("constants")
+
+        self.constants_pane.flush()
+        document = self.workspace.files.constants_document
+        constant = self.constants_pane.constant
+        floor = self.workspace.built_floor.floor
+        subject = f"{document.path.name}, floor {floor.number}, {floor.width}x{floor.height}"
+        suggestion = document.suggest_variation(constant) if constant else ""
+        self._open_batch(SweepScreen, subject, suggestion, show_floor)
+
+    def action_balance(self) -> None:
+        from delvewright.ui.screens.balance import BalanceScreen  # As above.
+
+        def watch(dice_seed: int) -> None:
+            self.action_go("floor")
+            self.workspace.play_run(dice_seed)
+
+        self.workspace.control_play(self.workspace.playback.pause)
+        sheet = self.workspace.recipe.sheet
+        self._open_batch(
+            BalanceScreen, f"{sheet.name or 'the floor'}, seed {sheet.seed}", "", watch
+        )
+
+    def _open_batch(
+        self,
+        kind: "type[BatchScreen[Any]]",
+        subject: str,
+        suggestion: str,
+        show: Callable[[int], object],
+    ) -> None:
+        """Show the one screen of that kind, which keeps its form and its results."""
+
+        def adopt(chosen: "ChosenRun") -> None:
+            in_use = self.workspace.files.constants_document.constants
+            self.constants_pane.set_values(chosen.constants.changes_from(in_use))
+            show(chosen.seed)
+
+        if not self.is_screen_installed(kind.NAME):
+            self.install_screen(kind(), kind.NAME)
+        screen = self.get_screen(kind.NAME, kind)
+        screen.prepare(self.workspace.recipe, self.workspace.floor_number, subject, suggestion)
+        self._prompter.ask(screen, adopt)
+
+    # The files
+
+    def _flush_editors(self) -> None:
+        """Bring the documents up to what has just been typed."""
+        self.constants_pane.flush()
+        self.vault_pane.text.flush()
+        if error := self.workspace.editor.text_error:
+            self._show_notice(Notice(f"In the vault, {error}.", "warning"))
+
+    def _document_in_view(self) -> Document[Any]:
         if self.pane is self.vault_pane:
-            return self.vault_pane.easel.entry.document
-        return self.desk.sheet_document if self.pane is self.floor_pane else self.desk.constants
-
-    def action_save_all(self) -> None:
-        self.saver.save(self._unsaved())
+            return self.workspace.editor.ref.document
+        files = self.workspace.files
+        return files.sheet_document if self.pane is self.floor_pane else files.constants_document
 
     def action_save(self) -> None:
-        unsaved, in_view = self._unsaved(), [self._document_in_view()]
-        if documents := [each for each in unsaved if each in in_view] or unsaved:
-            self.saver.save(documents)
+        self._flush_editors()
+        in_view = self._document_in_view()
+        if documents := [in_view] if in_view.is_dirty else self.workspace.files.unsaved:
+            self._attempt(self._saving.save, documents)
         else:
-            self.notify("No changes to save.", timeout=2)
+            self._show_notice(Notice("No changes to save."))
+
+    def action_save_all(self) -> None:
+        self._flush_editors()
+        self._attempt(self._saving.save, self.workspace.files.unsaved)
 
     def action_save_as(self) -> None:
-        self._unsaved()
-        self.saver.save_as(self._document_in_view())
+        self._flush_editors()
+        self._saving.save_as(self._document_in_view())
+
+    def action_recover(self) -> None:
+        self._saving.offer_recovery(True, self._show_recovered)
+
+    def _show_recovered(self, document: Document[Any]) -> None:
+        if isinstance(document, VaultDocument):
+            self.action_go("vault")
 
     def action_open(self) -> None:
-        def chosen(typed: str | None) -> None:
-            path = typed_path(typed or "")
-            if typed and kind_of(path) is FileKind.VAULTS:
-                self._add_vaults(path)
-            elif typed and kind_of(path) is FileKind.CONSTANTS:
-                self.errands.use_constants(path)
-            elif typed:
-                self.open(path)
+        def open_path(typed: str) -> None:
+            path = typed_path(typed)
+            kind = kind_of(path)
+            if kind is FileKind.VAULTS:
+                self.workspace.add_vaults(path)
+                self.action_go("vault")
+            elif kind is FileKind.CONSTANTS:
+                self._use_constants(path, named_by_user=True)
+            else:
+                self._open_afresh(path)
 
-        self.push_screen(OpenDialog(), chosen)
+        self._prompter.ask(OpenDialog(), open_path)
 
-    def _add_vaults(self, path: Path) -> None:
-        try:
-            entries = self.desk.add_vaults(path)
-        except InputError as error:
-            self.complain(error)
-            return
-        remember([path])
-        self.vault_pane.sidebar.clear_filter()
-        self.vault_pane.open(first_drawn(entries))
-        self.action_go("vault")
+    def action_switch_constants(self) -> None:
+        use = partial(self._use_constants, named_by_user=False)
+        dungeon_prompts.choose_constants(self.workspace, self._prompter, use)
+
+    def _use_constants(self, path: Path, named_by_user: bool) -> None:
+        self.constants_pane.flush()
+        self.workspace.use_constants(path, named_by_user)
+        self.action_go("constants")
+
+    def action_tour(self) -> None:
+        dungeon_prompts.choose_scene(self._prompter, self._open_afresh)
 
     def action_reread(self) -> None:
-        self.open(*self.desk.paths, dialect=self.desk.dialect)
+        self._open_afresh(*self.workspace.files.paths, dialect=self.workspace.files.dialect)
 
-    def open(self, *paths: Path, dialect: str | None = None) -> None:
-        def replace_desk() -> None:
-            try:
-                desk = Desk(paths, dialect)
-                timeline = Timeline(desk.recipe.stage())
-            except InputError as error:
-                self.complain(error)
-                return
-            self.desk = desk
-            self.rebuilder.start_from(BuildResult(desk.recipe, timeline))
-            self.vault_pane.load(desk)
-            self.constants_pane.load(desk.constants)
-            self._start()
+    def _open_afresh(self, *paths: Path, dialect: str | None = None) -> None:
+        def load() -> None:
+            self._prompter.wait_for(
+                "Opening",
+                partial(self.workspace.load, paths, dialect),
+                lambda loaded: self.workspace.replace_files(loaded.result()),
+            )
 
-        self.saver.settle(self._unsaved(), replace_desk)
+        self._flush_editors()
+        self._saving.before_closing(load)
 
     async def action_quit(self) -> None:
         def leave() -> None:
             self.quit_by_user = True
-            self.keeper.leave()
+            self._poll_timer.stop()
+            self.workspace.close()
             self.exit()
 
         if len(self.screen_stack) == 1:
-            self.saver.settle(self._unsaved(), leave)
+            self._flush_editors()
+            self._saving.before_closing(leave)

@@ -1,1 +1,1 @@
-"""Open documents, undo, saving and regeneration: the app without its screen."""
+"""The state of the app, without a screen. `workspace.Workspace` owns all of it."""

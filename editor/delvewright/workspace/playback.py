@@ -16,54 +16,65 @@ _LONGEST_FRAME = 0.25
 
 
 class Playback:
+    """Plays, pauses and seeks a timeline."""
+
     def __init__(self, timeline: Timeline) -> None:
         self.timeline = timeline
-        self.playing = False
         self.speed: float = 1
-        self.is_hurrying = False
-        """It plays as fast as it can."""
         self.found_nothing = False
-        self._until: Callable[[], bool] | None = None
+        """Whether a search for the next event has just given up."""
         self._owed = 0.0
-        self._bound_for = 0
+        self._target_step = 0
+        self._set_playing(False)
+
+    def _set_playing(
+        self, playing: bool, until: Callable[[], bool] | None = None, hurry: bool = False
+    ) -> None:
+        self.playing = playing
+        self._until = until
+        self.is_hurrying = hurry
+        """Whether it plays as fast as it can."""
+
+    def play(self, until: Callable[[], bool] | None = None, hurry: bool = False) -> None:
+        self._set_playing(True, until, hurry)
+        self.found_nothing = False
+
+    def pause(self) -> None:
+        self._set_playing(False)
+        self.found_nothing = False
 
     def change_speed(self, notches: int) -> None:
         self.speed = SPEEDS[max(0, min(len(SPEEDS) - 1, SPEEDS.index(self.speed) + notches))]
 
-    def play(self, until: Callable[[], bool] | None = None, hurry: bool = False) -> None:
-        self.playing, self._until, self.is_hurrying, self.found_nothing = True, until, hurry, False
-
-    def pause(self) -> None:
-        self.playing, self._until, self.is_hurrying, self.found_nothing = False, None, False, False
-
     def advance(self, real_seconds: float) -> None:
+        """Play the steps that are due after so much real time."""
         owed = self._owed + min(real_seconds, _LONGEST_FRAME) * self.speed * STEPS_PER_SECOND
         due, self._owed = divmod(owed, 1)
         deadline = time.perf_counter() + _MOST_WORK
         for _ in range(steps(SEARCH_SECONDS) if self.is_hurrying else int(due)):
             self.timeline.seek(self.timeline.world.clock + 1)
             if self._until and self._until():
-                self.playing, self._until, self.is_hurrying = False, None, False
+                self._set_playing(False)
                 return
             if time.perf_counter() > deadline:
                 return
 
     def go_to(self, step: int) -> None:
-        """What has not been played yet is played in frames, so that the keys still answer."""
+        """Seek a step. What is not played yet is played over frames, so that keys still answer."""
         self.pause()
-        timeline = self.timeline
-        timeline.seek(min(step, timeline.frontier + STEPS_PER_SECOND))
-        if timeline.world.clock < step:
-            self._bound_for = step
+        self.timeline.seek(min(step, self.timeline.frontier + STEPS_PER_SECOND))
+        if self.timeline.world.clock < step:
+            self._target_step = step
             self.play(lambda: self.timeline.world.clock >= step, hurry=True)
             self.advance(0)
 
     def jump(self, by: int) -> None:
-        """From where the last jump was bound, if that is still being played."""
-        self.go_to(by + max(self.timeline.world.clock, self._bound_for * self.is_hurrying))
+        """Go so many steps from here, or from the target of a jump that is still under way."""
+        target = self._target_step if self.is_hurrying else 0
+        self.go_to(by + max(self.timeline.world.clock, target))
 
     def go_to_next(self, wanted: Callable[[Event], bool]) -> None:
-        self._bound_for = 0
+        self._target_step = 0
         limit = self.timeline.world.clock + steps(SEARCH_SECONDS)
 
         def has_arrived() -> bool:
@@ -76,13 +87,11 @@ class Playback:
 
     def go_to_previous(self, wanted: Callable[[Event], bool]) -> None:
         now = self.timeline.world.clock
-        earlier = (
-            each.step for each in reversed(self.timeline.log) if each.step < now and wanted(each)
-        )
-        self.go_to(next(earlier, 0))
+        earlier = (event for event in reversed(self.timeline.log) if event.step < now)
+        self.go_to(next((event.step for event in earlier if wanted(event)), 0))
 
     def command(self, order: Order, at_least: int = 1) -> None:
-        """If play is paused, time passes only until the party has done it."""
+        """Give the party an order. If play is paused, time passes only until it is carried out."""
         self.timeline.command(order)
         earliest = self.timeline.world.clock + at_least
 

@@ -1,23 +1,28 @@
-"""A recipe made ready to show: what the app has built for it beside the user's typing."""
+"""Builds the dungeon again whenever its recipe changes, and says what that changed."""
 
 import math
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from operator import ne
 from typing import NamedTuple
 
 from delvewright.analysis.recipe import Recipe
-from delvewright.core.cancellation import raise_if_cancelled
+from delvewright.core.text import pluralise
 from delvewright.dungeon.floor import Floor
+from delvewright.dungeon.floor_cache import FloorCache
 from delvewright.dungeon.measures import Measures, measure
 from delvewright.dungeon.sheet.model import Order
 from delvewright.sim.clock import stamp
 from delvewright.sim.history.timeline import Timeline
-from delvewright.workspace.difference import describe_change
+from delvewright.sim.state.world import World
+from delvewright.workspace.background import Worker
 
-_LARGE, _LULL = 40_000, 0.3
-"""A dungeon of more squares waits so many seconds for the next key, rather than slow its echo."""
+_LARGE_SQUARES = 40_000
+_LARGE_DELAY = 0.3
+"""A large dungeon waits so many seconds for the next key, rather than slow its echo."""
+_TYPING_SECONDS = 1.5
 
 
 @dataclass(frozen=True)
@@ -32,12 +37,15 @@ class BuiltFloor:
         return measure(self.floor)
 
 
+@dataclass(frozen=True)
 class BuildResult:
-    def __init__(self, recipe: Recipe, timeline: Timeline) -> None:
-        self.recipe, self.timeline, self.dungeon = recipe, timeline, timeline.world.dungeon
-        self.specimens = [BuiltFloor(recipe, floor) for floor in self.dungeon.floors]
-        self.change = ""
-        self.before: BuiltFloor | None = None
+    recipe: Recipe
+    timeline: Timeline
+    floors: Sequence[BuiltFloor]
+    summary: str = ""
+    """What the build changed, in a few words."""
+    previous: BuiltFloor | None = None
+    """The floor in view as it was before."""
 
 
 class Moment(NamedTuple):
@@ -47,25 +55,100 @@ class Moment(NamedTuple):
     commands: Mapping[int, Sequence[Order]]
 
 
-def restage(
-    recipe: Recipe, earlier: BuildResult, number: int, moment: Moment | None, is_typed: bool
+def build(
+    recipe: Recipe,
+    cache: FloorCache,
+    number: int = 1,
+    earlier: BuildResult | None = None,
+    moment: Moment | None = None,
 ) -> BuildResult:
-    """Raises InputError. All that is slow about the floor in view is done here."""
-    if (
-        is_typed
-        and not moment
-        and sum(math.prod(plan.size) for plan in recipe.sheet.floors if not plan.rows) > _LARGE
-    ):
-        time.sleep(_LULL)
-        raise_if_cancelled()
-    staged = BuildResult(recipe, Timeline(recipe.stage()))
+    """Do all that is slow about showing floor `number` of a recipe. Raises InputError."""
+    timeline = Timeline(recipe.create_world(cache=cache))
+    floors = [BuiltFloor(recipe, floor) for floor in timeline.world.dungeon.floors]
+    if earlier is None:
+        return BuildResult(recipe, timeline, floors)
+    in_view = floors[min(number, len(floors)) - 1]
+    _ = in_view.measures, in_view.floor.room_at((0, 0))  # Both are worked out on first use.
+    previous = earlier.floors[number - 1] if number <= len(earlier.floors) else None
     if moment:
-        staged.timeline.world.commands.update(moment.commands)
-        staged.timeline.seek(moment.clock)
-    staged.change = describe_change(earlier.dungeon, staged.dungeon, number)
-    if moment and staged.timeline.has_begun:
-        staged.change = f"Played again to {stamp(moment.clock)}"
-    staged.before = next(iter(earlier.specimens[number - 1 :]), None)
-    in_view = staged.specimens[min(number, len(staged.specimens)) - 1]
-    _ = in_view.measures, in_view.floor.room_at((0, 0))
-    return staged
+        timeline.world.commands.update(moment.commands)
+        timeline.seek(moment.clock)
+    if timeline.has_begun:
+        summary = f"Played again to {stamp(timeline.world.clock)}"
+    else:
+        summary = _describe_change(previous, in_view) if previous else "Another floor"
+    return BuildResult(recipe, timeline, floors, summary, previous)
+
+
+def are_comparable(old: Floor, new: Floor) -> bool:
+    """Tell whether floors can be compared square by square. Two seeds differ everywhere."""
+    is_same_floor = (old.seed, old.number) == (new.seed, new.number)
+    return is_same_floor and (old.width, old.height) == (new.width, new.height)
+
+
+def _describe_change(before: BuiltFloor, after: BuiltFloor) -> str:
+    old = before.floor
+    new = after.floor
+    if not are_comparable(old, new):
+        return "Another seed" if old.seed != new.seed else "Another floor"
+    rows = (pair for pair in zip(old.rows, new.rows, strict=True) if pair[0] != pair[1])
+    if squares := sum(sum(map(ne, *pair)) for pair in rows):
+        return f"{pluralise(squares, 'square')} changed"
+    if old.packs != new.packs:
+        return "Same walls, other packs"
+    if after.recipe != before.recipe and after.recipe.differs_only_in_rules(before.recipe):
+        return "Same floor, new rules"
+    return "Nothing changed on this seed"
+
+
+class Rebuilder:
+    """Keeps the last good build, and builds each new recipe in the background."""
+
+    def __init__(
+        self,
+        worker: Worker,
+        cache: FloorCache,
+        result: BuildResult,
+        on_built: Callable[[], object],
+        on_error: Callable[[Exception], object],
+    ) -> None:
+        self._worker = worker
+        self._cache = cache
+        self._on_built = on_built
+        self._on_error = on_error
+        self.start_from(result)
+
+    @property
+    def is_busy(self) -> bool:
+        return self._worker.is_busy
+
+    def start_from(self, result: BuildResult) -> None:
+        self._worker.cancel()
+        self.result = result
+        self.requested = result.recipe
+        self._baseline = result
+        self._typed_at = -math.inf
+
+    def request(self, recipe: Recipe, number: int, world: World | None, is_typed: bool) -> bool:
+        """Start a build, and tell whether it plays up to the same moment.
+
+        It does if only the rules have changed, and `world` gives the moment.
+        """
+        self.requested = recipe
+        moment = None
+        if world and recipe.differs_only_in_rules(self.result.recipe):
+            moment = Moment(world.clock, dict(world.commands))
+        # On the way from 13 to 40 lie 1 and 4, and nobody wants those compared.
+        now = time.monotonic()
+        if not is_typed or now - self._typed_at > _TYPING_SECONDS:
+            self._baseline = self.result
+        self._typed_at = now if is_typed else -math.inf
+        squares = sum(math.prod(plan.size) for plan in recipe.sheet.floors if not plan.rows)
+        delay = _LARGE_DELAY if squares > _LARGE_SQUARES and not moment else 0
+        task = partial(build, recipe, self._cache, number, self._baseline, moment)
+        self._worker.submit(task, self._receive, self._on_error, delay)
+        return moment is not None
+
+    def _receive(self, result: BuildResult) -> None:
+        self.result = result
+        self._on_built()

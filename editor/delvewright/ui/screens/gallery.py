@@ -1,33 +1,31 @@
 """Many rolls of one vault at once."""
 
-from __future__ import annotations
+from collections.abc import Sequence
+from typing import ClassVar
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar
-
-from textual import events, on
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
-from textual.message import Message
 
+from delvewright.core.cancellation import raise_if_cancelled
+from delvewright.core.errors import format_error
 from delvewright.ui.panes.vault.picture import Looks, PictureGrid, looks_of
 from delvewright.ui.theme import colours
 from delvewright.ui.theme.colours import text_style
 from delvewright.ui.widgets.captions import Chip, Dialog
 from delvewright.ui.widgets.grid import Cell
+from delvewright.vault.model import Vault
+from delvewright.vault.rolling.context import RollContext
 from delvewright.vault.turning import as_the_game_may
-from delvewright.workspace.background import LatestOnlyWorker
-
-if TYPE_CHECKING:
-    from delvewright.vault.rolling.roller import Rolled
+from delvewright.workspace.background import Worker
 
 _BLANK: Cell = (" ", text_style(colours.TEXT, colours.NIGHT))
+_ROOM_FOR_WORDS = 17
 
 
 class Gallery(Dialog[int | None]):
-    """As many rolls as fit the screen. Gives the seed of the one chosen."""
+    """Shows as many rolls as fit the screen, and answers with the seed of the one chosen."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape,g,q", "dismiss"),
@@ -40,23 +38,22 @@ class Gallery(Dialog[int | None]):
         Binding("enter", "choose"),
     ]
 
-    @dataclass
-    class Made(Message):
-        seed: int
-        rolled: Rolled
-
     def __init__(
-        self, roll: Callable[[int], Rolled], size: tuple[int, int], seed: int, turning: bool
+        self, vault: Vault, context: RollContext, size: tuple[int, int], seed: int, turning: bool
     ) -> None:
-        """`roll` is called on another thread, since Lua may take its time."""
         super().__init__()
-        self._roll, self._seed, self._turning = roll, seed, turning
+        self._vault = vault
+        self._roll_context = context
+        self._seed = seed
+        self._is_turning = turning
         width, height = (max(size), max(size)) if turning else size
         self._slot = max(width, 9) + 2, height + 1
-        self._made: dict[int, tuple[Looks, bool]] = {}
-        self._roller: LatestOnlyWorker[None] = LatestOnlyWorker(lambda *_: None)
+        self._rolls: dict[int, tuple[Looks, bool]] = {}
+        """The squares of each seed's roll, and whether it is exact."""
+        self._worker = Worker(self.call_later)
         self._grid = PictureGrid()
-        self._across = self._count = 1
+        self._across = 1
+        self._count = 1
 
     def compose(self) -> ComposeResult:
         yield self._grid
@@ -76,46 +73,49 @@ class Gallery(Dialog[int | None]):
         self._turn_to_page()
 
     def on_unmount(self) -> None:
-        self._roller.cancel()
+        self._worker.cancel()
 
     @property
     def _seeds(self) -> range:
         return range(self._first, self._first + self._count)
 
     def _turn_to_page(self) -> None:
-        self._made = {seed: self._made[seed] for seed in self._seeds if seed in self._made}
-        missing = [seed for seed in self._seeds if seed not in self._made]
-        revision = self._roller.revision + 1
-
-        def work() -> None:
-            for seed in missing:
-                if self._roller.revision == revision:
-                    self.post_message(self.Made(seed, self._roll(seed)))
-
-        self._roller.request(work)
+        self._rolls = {seed: self._rolls[seed] for seed in self._seeds if seed in self._rolls}
+        missing = [seed for seed in self._seeds if seed not in self._rolls]
+        self._worker.submit(lambda: self._roll(missing), lambda _: None, self._fail)
         self._draw()
 
-    @on(Made)
-    def _take(self, event: Made) -> None:
-        looks: Looks = looks_of(event.rolled.cells)
-        if self._turning:
-            looks = as_the_game_may(looks, event.rolled.outcome.variant.facts, event.seed)[0]
-        self._made[event.seed] = looks, not event.rolled.skipped
+    def _roll(self, seeds: Sequence[int]) -> None:
+        """Roll on the worker's thread, since NumPy is slow to load and Lua may take its time."""
+        from delvewright.vault.rolling.roller import roll_cells
+
+        for seed in seeds:
+            raise_if_cancelled()
+            rolled = roll_cells(self._vault, seed, self._roll_context)
+            looks: Looks = looks_of(rolled.cells)
+            if self._is_turning:
+                looks, _ = as_the_game_may(looks, rolled.outcome.variant.facts, seed)
+            self._worker.report(self._receive, seed, looks, not rolled.skipped)
+
+    def _receive(self, seed: int, looks: Looks, is_exact: bool) -> None:
+        self._rolls[seed] = looks, is_exact
         self._draw()
+
+    def _fail(self, error: Exception) -> None:
+        self.notify(format_error(error), severity="error", markup=False)
 
     def _draw(self) -> None:
         width, height = self._slot
-        picture = [
-            [_BLANK] * (width * self._across) for _ in range(height * self._count // self._across)
-        ]
+        rows = height * self._count // self._across
+        picture = [[_BLANK] * (width * self._across) for _ in range(rows)]
+        inexact_mark = " inexact" if width > _ROOM_FOR_WORDS else " !"
         for number, seed in enumerate(self._seeds):
-            looks, is_exact = self._made.get(seed, ((), True))
+            looks, is_exact = self._rolls.get(seed, ((), True))
             style = text_style(colours.TORCH, colours.NIGHT, reverse=seed == self._seed)
-            note = "" if is_exact else " inexact" if width > 17 else " !"
-            label = [(char, style) for char in f"seed {seed}{note}"]
-            top, left = number // self._across * height, number % self._across * width
+            label = [(char, style) for char in f"seed {seed}{'' if is_exact else inexact_mark}"]
+            left = number % self._across * width
             lines: list[Sequence[Cell]] = [label, *([cell for cell, _ in line] for line in looks)]
-            for row, cells in enumerate(lines[:height], top):
+            for row, cells in enumerate(lines[:height], number // self._across * height):
                 picture[row][left : left + len(cells[:width])] = cells[:width]
         self._grid.show(picture)
 
@@ -134,9 +134,7 @@ class Gallery(Dialog[int | None]):
 
     def on_click(self, event: events.Click) -> None:
         column, row = self._grid.cell_under(event)
-        if self._grid.region.contains(*event.screen_offset) and self._grid.virtual_size.contains(
-            column, row
-        ):
-            self.dismiss(
-                self._first + row // self._slot[1] * self._across + column // self._slot[0]
-            )
+        is_in_view = self._grid.region.contains(*event.screen_offset)
+        if is_in_view and self._grid.virtual_size.contains(column, row):
+            width, height = self._slot
+            self.dismiss(self._first + row // height * self._across + column // width)

@@ -1,73 +1,93 @@
-"""An open constants file: the text to edit, what it means so far, and a lossless save."""
+"""An open constants file, and what it means so far."""
 
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from delvewright.analysis.variations import typed_value
-from delvewright.core.constants import file as constants_file
+from delvewright.core.constants import file
 from delvewright.core.constants.editing import with_values
-from delvewright.core.constants.file import COMMENT
-from delvewright.core.constants.table import DEFAULTS, Constant, Value, changed
-from delvewright.core.errors import InputError, Problem, only_errors
+from delvewright.core.constants.table import DEFAULTS, Constant, Constants, Value
+from delvewright.core.errors import Problem, only_errors
 from delvewright.core.files import read_bytes
-from delvewright.core.text import decode, split_lines
-from delvewright.workspace.documents.text import TextDocument
+from delvewright.workspace.documents.text import (
+    EditableText,
+    TextDocument,
+    TextState,
+    read_editable,
+)
 
 
-class ConstantsDocument(TextDocument):
+class _Meaning(NamedTuple):
+    constants: Constants
+    problems: tuple[Problem, ...]
+
+
+def _parse(text: str, original: EditableText, path: Path, last_good: Constants) -> _Meaning:
+    """Read the text. While a line is bad, whatever it may have set keeps its last good value."""
+    reading = file.parse(original.lines_for(text), path)
+    base = last_good if only_errors(reading.problems) else DEFAULTS
+    return _Meaning(base.with_values(reading.values), reading.problems)
+
+
+def _read(data: bytes, path: Path, last_good: Constants) -> TextState[_Meaning]:
+    original, encoding = read_editable(data, path)
+    meaning = _parse(original.text, original, path, last_good)
+    return TextState(original.text, meaning, original, encoding)
+
+
+class ConstantsDocument(TextDocument[_Meaning]):
+    format_name = None
+
     def __init__(self, path: Path, named_by_user: bool = True) -> None:
-        super().__init__(path, named_by_user)
-        self._values: dict[str, Value] = {}
-        self.constants = DEFAULTS
-        self.problems: tuple[Problem, ...] = ()
-        self.take(read_bytes(path))
-        self._mark_saved()
+        super().__init__(path, named_by_user, _read(read_bytes(path), path, DEFAULTS))
+        self._sheets_text: str | None = None
 
-    def start_from(self, values: Mapping[str, Value]) -> None:
-        """A sheet's own constants, which need no saving."""
+    @property
+    def constants(self) -> Constants:
+        return self.state.meaning.constants
+
+    @property
+    def problems(self) -> tuple[Problem, ...]:
+        return self.state.meaning.problems
+
+    @property
+    def is_dirty(self) -> bool:
+        return self.text != self._sheets_text if self._sheets_text else super().is_dirty
+
+    def show_sheets_values(self, values: Mapping[str, Value]) -> None:
+        """Lay the constants that a sheet holds itself over the file's. They need no saving."""
+        saved = self.saved_state or self.state
+        self._sheets_text = with_values(saved.text, values)
+        self.state = self._with_text(self._sheets_text)
+
+    def load(self, data: bytes) -> None:
+        self.commit(_read(data, self.path, self.constants))
+
+    def edit(self, text: str, group: object = None) -> None:
+        if text != self.text:
+            self.commit(self._with_text(text), group)
+
+    def set_values(self, values: Mapping[str, Value]) -> None:
         self.edit(with_values(self.text, values))
-        self._saved_text = self.text
 
-    def take(self, data: bytes) -> None:
-        self.edit(self._read(data))
+    def _with_text(self, text: str) -> TextState[_Meaning]:
+        meaning = _parse(text, self.state.original, self.path, self.constants)
+        return replace(self.state, text=text, meaning=meaning)
 
-    def edit(self, text: str) -> None:
-        """While a line is bad, whatever it may have set keeps its last good value."""
-        self.text = text
-        self.revision += 1
-        reading = constants_file.parse(split_lines(self.real_text(text)), self.path)
-        self.problems = reading.problems
-        kept = self._values if only_errors(reading.problems) else {}
-        self._values = kept | reading.values
-        self.constants = changed(DEFAULTS, self._values)
-
-    def variation_of(self, constant: Constant | None) -> str:
-        """What to try of it: its saved value against its edited one, or else half and double."""
-        if constant is None:
-            return ""
-        old, now = (getattr(each, constant.name) for each in (self.saved_constants, self.constants))
-        values = [old, now]
-        if old == now and isinstance(now, bool):
+    def suggest_variation(self, constant: Constant) -> str:
+        """Suggest what to sweep: the saved value against the edited one, else half and double."""
+        saved = getattr((self.saved_state or self.state).meaning.constants, constant.name)
+        now = getattr(self.constants, constant.name)
+        values = [saved, now]
+        if saved == now and isinstance(now, bool):
             values = [now, not now]
-        elif old == now and not isinstance(now, tuple):
+        elif saved == now and isinstance(now, int | float):
             scaled = (now, now / 2, now * 2 or constant.high / 2)
             values = [type(now)(max(constant.low, min(constant.high, each))) for each in scaled]
         return f"{constant.name}={','.join(dict.fromkeys(map(typed_value, values)))}"
 
     def _mark_saved(self) -> None:
         super()._mark_saved()
-        self.saved_constants = self.constants
-
-
-def labelled_files(paths: Iterable[Path]) -> dict[str, Path]:
-    """Each by its name and its first comment."""
-    labelled: dict[str, Path] = {}
-    for path in paths:
-        about = ""
-        with suppress(InputError):
-            lines = (line.strip() for line in split_lines(decode(read_bytes(path), path)[0]))
-            about = next((line.lstrip("#;/ ") for line in lines if COMMENT.match(line)), "")
-        label = f"{path.stem:10}  {about}"
-        labelled[f"{path}  {about}" if label in labelled else label] = path
-    return labelled
+        self._sheets_text = None

@@ -1,67 +1,102 @@
-"""What every open file has: a place on disk, unsaved changes, and a safe save."""
+"""What every open file has: a place on disk, a state with its history, and a safe save."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any, Generic, TypeVar
 
 from delvewright.core import shipped
 from delvewright.core.errors import InputError
 from delvewright.core.files import read_bytes, write_atomically
+from delvewright.workspace.documents.history import History
+
+S = TypeVar("S")
 
 
-class Document(ABC):
-    def __init__(self, path: Path, named_by_user: bool) -> None:
+class Document(ABC, Generic[S]):
+    """An open file. Its content is an immutable state, which each edit replaces."""
+
+    def __init__(self, path: Path, named_by_user: bool, state: S) -> None:
         self.path = path
-        self.needs_new_path = (
-            shipped.is_installed(path) if named_by_user else shipped.is_shipped(path)
-        )
+        self.state = state
+        self.saved_state: S | None = state
+        """What the file held when it was last read or saved. None if it is not on disk yet."""
+        self.history: History[S] = History()
+        self.on_change: Callable[[Document[Any]], object] = lambda _: None
+        """Called after each change of the state. The workspace sets it."""
+        is_protected = shipped.is_installed if named_by_user else shipped.is_shipped
+        self.needs_new_path = is_protected(path)
         """A shipped example is saved as a copy."""
         self.is_contested = False
         """Whether it holds recovered work that began from another version of the file."""
         self.is_untitled = False
         """Whether its path is only a suggestion."""
-        self.revision = 0
-        self._stamp: tuple[int, ...] | None = None
 
     @property
     @abstractmethod
-    def is_dirty(self) -> bool: ...
+    def format_name(self) -> str | None:
+        """Return what a recovery file calls this kind of document."""
+
+    @property
+    @abstractmethod
+    def is_dirty(self) -> bool:
+        """Tell whether it has unsaved changes."""
 
     @abstractmethod
-    def to_bytes(self) -> bytes: ...
+    def encode(self, state: S) -> bytes:
+        """Return a state as the bytes of a file. Raises InputError if they cannot hold it."""
 
     @abstractmethod
-    def saved_bytes(self) -> bytes: ...
+    def load(self, data: bytes) -> None:
+        """Replace the content with these bytes, as an edit. Raises InputError."""
 
-    @abstractmethod
-    def take(self, data: bytes) -> None:
-        """Becomes these bytes, as an edit. Raises InputError."""
+    def to_bytes(self) -> bytes:
+        return self.encode(self.state)
 
-    @abstractmethod
-    def _mark_saved(self) -> None: ...
+    def saved_bytes(self) -> bytes:
+        return b"" if self.saved_state is None else self.encode(self.saved_state)
+
+    def commit(self, state: S, group: object = None, before: S | None = None) -> None:
+        """Make an edit. Undoing it returns to `before`, which is the present state by default."""
+        self.history.record(before or self.state, state, group)
+        self._move_to(state)
+
+    def undo(self) -> bool:
+        return self._move_to(self.history.undo())
+
+    def redo(self) -> bool:
+        return self._move_to(self.history.redo())
+
+    def _move_to(self, state: S | None) -> bool:
+        if state is None:
+            return False
+        self.state = state
+        self.on_change(self)
+        return True
 
     def changed_on_disk(self) -> bool:
-        """Whether a save would wipe out what another program wrote."""
+        """Tell whether a save would wipe out what another program wrote."""
+        if self.is_untitled:
+            return False
         try:
             return read_bytes(self.path) != self.saved_bytes() or self.is_contested
         except InputError:
             return False
 
-    def has_just_changed_on_disk(self) -> bool:
-        """True once for each change. It reads the file only when its time or size has moved."""
-        try:
-            status = self.path.stat()
-        except (OSError, ValueError):
-            return False
-        stamp, self._stamp = self._stamp, (status.st_mtime_ns, status.st_size, status.st_ino)
-        return stamp != self._stamp and not self.is_contested and self.changed_on_disk()
-
     def reload(self) -> None:
-        self.take(read_bytes(self.path))
-        self.is_contested = False
+        """Read the file again, as an edit that can be undone. Raises InputError."""
+        self.load(read_bytes(self.path))
         self._mark_saved()
 
     def save(self, path: Path | None = None, *, even_if_read_only: bool = False) -> None:
-        """Raises InputError, and then the file and the document are as they were."""
+        """Write the file. Raises InputError, and leaves the file and the document as they were."""
         write_atomically(path or self.path, self.to_bytes(), even_if_read_only=even_if_read_only)
-        self.path, self.needs_new_path, self.is_contested = path or self.path, False, False
+        self.path = path or self.path
+        self.needs_new_path = False
+        self.is_untitled = False
         self._mark_saved()
+
+    def _mark_saved(self) -> None:
+        self.saved_state = self.state
+        self.is_contested = False
+        self.history.end_group()

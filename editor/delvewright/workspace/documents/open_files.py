@@ -1,241 +1,244 @@
-"""What the app has open: vault files, one constants file and one sheet."""
+"""The set of open files: vault files, one constants file in use, and one sheet in use."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
-from operator import le
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
+from typing import Any, TypeVar
 
-from delvewright.analysis.file_kinds import FileKind, kind_of
-from delvewright.analysis.recipe import Recipe, open_vault_path
+from delvewright.analysis.file_kinds import FileKind, kind_of, open_vault_path
+from delvewright.analysis.recipe import Recipe, make_recipe
 from delvewright.core import shipped
+from delvewright.core.constants.table import DEFAULTS
 from delvewright.core.errors import InputError, Problem
 from delvewright.core.files import is_folder
-from delvewright.core.toml.writer import assignment, joined, table
 from delvewright.dungeon.floor import MAX_SIZE
-from delvewright.dungeon.sheet.model import Sheet
-from delvewright.dungeon.stamping.placement import VaultPool
-from delvewright.vault.dialects.kharne.grid import Kharne
-from delvewright.vault.library import open_vaults, read_book
+from delvewright.vault.library import read_book
+from delvewright.vault.model import Book, Vault
 from delvewright.workspace.documents.constants import ConstantsDocument
 from delvewright.workspace.documents.document import Document
-from delvewright.workspace.documents.sheet import DIALECT as SHEET
-from delvewright.workspace.documents.sheet import SheetDocument
-from delvewright.workspace.documents.vault import Entry, VaultDocument
-from delvewright.workspace.recovery import RecoveryFile, digest, recent_files
+from delvewright.workspace.documents.sheet import SheetDocument, untitled_sheet
+from delvewright.workspace.documents.vault import VaultDocument, VaultRef
+from delvewright.workspace.recovery import RecoveryFile, digest
 
-_ROOM_ROUND_A_VAULT = 20
+D = TypeVar("D", bound=Document[Any])
+_MARGIN_ROUND_A_VAULT = 20
 
 
-class Desk:
-    """Whatever the paths leave out comes from the tour. Raises InputError."""
+def _refs_in(documents: Iterable[VaultDocument]) -> list[VaultRef]:
+    return [ref for document in documents for ref in document.refs]
+
+
+class OpenFiles:
+    """Opens the paths, and takes whatever they leave out from the tour. Raises InputError."""
 
     def __init__(self, paths: Sequence[Path] = (), dialect: str | None = None) -> None:
-        self.paths, self.dialect = tuple(paths), dialect
-        kinds = {path: kind_of(path) for path in paths}
-        vaults, constants, sheets = (
-            [path for path, found in kinds.items() if found is kind] for kind in FileKind
-        )
-        for several, what in ((constants, "constants file"), (sheets, "sheet")):
-            if len(several) > 1:
-                raise InputError(f"is a second {what}, after {several[0]}: open one", several[1])
-        self.first_kind = kinds[paths[0]] if paths else FileKind.SHEET
+        self.paths = tuple(paths)
+        self.dialect = dialect
+        self.on_change: Callable[[Document[Any]], object] = lambda _: None
+        """Called after any document has changed."""
+        self.documents: list[Document[Any]] = []
         self.warnings: list[Problem] = []
-        self._vault_documents: list[VaultDocument] = []
-        named = self._open_vaults(vaults, named_by_user=True, dialect=dialect)
-        if vaults and not named:
-            raise InputError("holds no vault", vaults[0])
-        if constants and not sheets:
-            self.sheet_document = _untitled({"name": constants[0].name}, {})
+        self.tried: VaultRef | None = None
+        """The vault that is being tried in the floor, in place of the sheet's."""
+        kinds = {path: kind_of(path) for path in paths}
+        self.first_kind = next(iter(kinds.values()), FileKind.SHEET)
+        vault_paths = [path for path in kinds if kinds[path] is FileKind.VAULTS]
+        constants_path = _only_path(kinds, FileKind.CONSTANTS, "constants file")
+        sheet_path = _only_path(kinds, FileKind.SHEET, "sheet")
+
+        named = self._open_vaults(vault_paths, True, dialect)
+        named_refs = _refs_in(named)
+        if vault_paths and not named_refs:
+            raise InputError("holds no vault", vault_paths[0])
+        if constants_path and not sheet_path:
+            self.sheet_document = self._add(untitled_sheet({"name": constants_path.name}, {}))
         else:
-            self.sheet_document = SheetDocument(sheets[0] if sheets else shipped.TOUR, bool(sheets))
-        self._other_sheets: list[SheetDocument] = []
-        self.seed: int | None = None
-        self.dice_seed: int | None = None
-        """Each in place of the sheet's, whose file they do not change."""
-        self.warnings += self.sheet.warnings
-        own = constants[0] if constants else self.sheet.constants
-        self.constants = ConstantsDocument(
-            own or shipped.DEFAULT_CONSTANTS, named_by_user=bool(own and (constants or sheets))
-        )
-        self._other_constants: list[ConstantsDocument] = []
-        if not own and self.sheet.settings:
-            self.constants.start_from(dict(self.sheet.settings))
-        self.stamped = self._open_vaults(self.sheet.vaults, named_by_user=bool(sheets))
-        self._is_trying = False
-        if named and not sheets and named[0].vault.dialect == Kharne.name:
-            self.stamped, self._is_trying = named[:1], True
-        examples = [] if named else self._open_vaults([shipped.VAULTS], named_by_user=False)
-        listed = [*named, *(self.stamped if sheets or not named else []), *examples]
-        self.shelved = list(dict.fromkeys(entry.document for entry in listed))
-        """The files whose vaults are listed."""
-
-    @property
-    def sheet(self) -> Sheet:
-        sheet = self.sheet_document.sheet
-        return sheet if self.seed is None else replace(sheet, seed=self.seed)
-
-    def _switch_sheet(self, document: SheetDocument) -> None:
-        """One with edits stays open, so that they are asked about."""
-        others = (*self._other_sheets, self.sheet_document)
-        self._other_sheets = [each for each in others if each.is_dirty and each is not document]
-        self.sheet_document = document
-
-    def follow_sheet(self, before: Sheet) -> None:
-        """Opens the files that it names now and did not name before. Raises InputError."""
-        sheet = self.sheet_document.sheet
-        self.seed = self.seed if sheet.seed == before.seed else None
-        if sheet.vaults != before.vaults:
-            self.stamped, self._is_trying = self._open_vaults(sheet.vaults, True), False
-        if sheet.constants != before.constants or sheet.settings != before.settings:
-            document = self.switch_constants(
-                sheet.constants or shipped.DEFAULT_CONSTANTS, bool(sheet.constants)
+            self.sheet_document = self._add(
+                SheetDocument(sheet_path or shipped.TOUR, named_by_user=bool(sheet_path))
             )
-            if not sheet.constants and not document.is_dirty:
-                document.reload()
-                document.start_from(dict(sheet.settings))
+        self._followed = sheet = self.sheet_document.sheet
+        self.warnings += sheet.warnings
+        if constants_path:
+            self.use_constants(constants_path)
+        else:
+            self._use_sheets_constants(named_by_user=bool(sheet_path))
+        self._sheets_vaults = self._open_vaults(sheet.vaults, bool(sheet_path))
+
+        self.listed = named
+        """The files whose vaults are listed in the vault pane."""
+        if sheet_path or not named:
+            self.listed += self._sheets_vaults
+        if not named_refs:
+            self.listed += self._open_vaults([shipped.VAULTS], False)
+        elif not sheet_path and named_refs[0].vault.source.dialect.is_tried_on_opening:
+            self.tried = named_refs[0]
+        self.listed = list(dict.fromkeys(self.listed))
+
+    def _add(self, document: D) -> D:
+        document.on_change = lambda changed: self.on_change(changed)
+        self.documents.append(document)
+        return document
+
+    def _open_vaults(
+        self, paths: Iterable[Path], named_by_user: bool, dialect: str | None = None
+    ) -> list[VaultDocument]:
+        """Open files and folders. One file is one document, by however many paths it is reached."""
+        opened = []
+        vault_files = (each for each in self.documents if isinstance(each, VaultDocument))
+        known = {os.path.realpath(document.path): document for document in vault_files}
+        for path in paths:
+            library = open_vault_path(path, dialect)
+            self.warnings += library.problems
+            for book in library.books:
+                real_path = os.path.realpath(book.path or "")
+                if real_path not in known:
+                    known[real_path] = self._add(VaultDocument(book, named_by_user, dialect))
+                opened.append(known[real_path])
+        return opened
+
+    def _list_first(self, documents: Iterable[VaultDocument]) -> None:
+        self.listed = list(dict.fromkeys([*documents, *self.listed]))
 
     @property
-    def entries(self) -> list[Entry]:
-        return [
-            Entry(each, place) for each in self.shelved for place in range(len(each.book.vaults))
-        ]
+    def refs(self) -> list[VaultRef]:
+        return _refs_in(self.listed)
 
-    def add_vaults(self, path: Path) -> list[Entry]:
-        """Opens more, beside those that are open."""
-        if not (entries := self._open_vaults([path], named_by_user=True)):
-            raise InputError("holds no vault", path)
-        self.paths = tuple(dict.fromkeys((*self.paths, path)))
-        self.shelved = list(dict.fromkeys([*(entry.document for entry in entries), *self.shelved]))
-        return entries
+    @property
+    def library(self) -> tuple[Book, ...]:
+        """Return the books that supply subvaults and Lua helpers to the vault in the editor."""
+        return tuple(document.book for document in self.listed)
 
-    def switch_constants(self, path: Path, named_by_user: bool = True) -> ConstantsDocument:
-        """The file that is left stays open, with its edits."""
-        document = self.document_at(path) or ConstantsDocument(path, named_by_user)
-        if not isinstance(document, ConstantsDocument):
-            raise InputError("is open as a vault file", path)
-        others = (*self._other_constants, self.constants)
-        self._other_constants = [each for each in others if each is not document]
-        self.constants = document
-        return document
+    @property
+    def unsaved(self) -> list[Document[Any]]:
+        return [document for document in self.documents if document.is_dirty]
 
-    def constants_files(self) -> list[Path]:
-        """Those that are open, those beside them, recent ones and the shipped ones."""
-        paths = [each.path for each in (self.constants, *self._other_constants)]
-        folders = dict.fromkeys((*(path.parent for path in paths), Path(), shipped.DUNGEONS))
-        paths += (path for folder in folders for path in sorted(folder.glob("*.constants")))
-        paths += (path for path in recent_files() if path.suffix == ".constants")
-        return list(map(Path, dict.fromkeys(map(os.path.realpath, paths))))
-
-    def add_new(self, path: Path, data: bytes, dialect: str) -> VaultDocument:
-        """A file that is not on disk yet."""
-        if os.path.lexists(path) or self.document_at(path):
-            raise InputError("exists already: choose another name, or open it", path)
-        if not is_folder(path.parent):
-            raise InputError("is in a folder that does not exist", path)
-        document = VaultDocument(read_book(data, path, dialect), is_new=True)
-        self._vault_documents.append(document)
-        self.shelved.insert(0, document)
-        return document
-
-    def document_at(self, path: Path) -> Document | None:
+    def document_at(self, path: Path) -> Document[Any] | None:
         wanted = os.path.realpath(path)
         titled = (each for each in self.documents if not each.is_untitled)
         return next((each for each in titled if os.path.realpath(each.path) == wanted), None)
 
-    def has_open(self, path: Path) -> bool:
-        bestiary = self.sheet.bestiary_path
+    def is_open(self, path: Path) -> bool:
+        bestiary = self.sheet_document.sheet.bestiary_path
         is_bestiary = bestiary and os.path.realpath(path) == os.path.realpath(bestiary)
         return bool(self.document_at(path) or is_bestiary)
 
-    def recover(self, leftover: RecoveryFile) -> Document:
-        """Opens its file if need be, and makes the lost work an edit that is not saved yet."""
-        path, named = leftover.path, not leftover.is_example
-        document = self.document_at(path)
-        if leftover.dialect == SHEET:
-            is_there = os.path.lexists(path) and digest(b"") != leftover.began_from
-            if not isinstance(document, SheetDocument):
-                document = SheetDocument(path, named, None if is_there else "format = 1\n")
-            self._switch_sheet(document)
-        elif document is None and leftover.dialect is None:
-            document = self.switch_constants(path, named)
-        elif isinstance(document, ConstantsDocument):
-            self.switch_constants(path)
-        elif document is None and not os.path.lexists(path):
-            return self.add_new(path, leftover.data, leftover.dialect or "")
-        elif document is None:
-            document = VaultDocument(open_vaults(path, leftover.dialect), named)
-            self._vault_documents.append(document)
-        document.take(leftover.data)
-        document.is_contested = (
-            not document.is_untitled and digest(document.saved_bytes()) != leftover.began_from
+    def recipe(self, seed: int | None, dice_seed: int | None, run_lua: bool) -> Recipe:
+        """Derive what to build from the documents as they are now, unsaved edits and all."""
+        vaults: Iterable[Vault] = (v for each in self._sheets_vaults for v in each.book.vaults)
+        if self.tried:
+            vaults = [self.tried.vault] if self.tried.exists else []
+        return make_recipe(
+            self.sheet_document.sheet,
+            self.constants_document.constants.changes_from(DEFAULTS),
+            vaults,
+            seed=seed,
+            dice_seed=dice_seed,
+            insisted=bool(self.tried),
+            run_lua=run_lua,
         )
-        if isinstance(document, VaultDocument) and document not in self.shelved:
-            self.shelved.insert(0, document)
+
+    def add_vaults(self, path: Path) -> list[VaultRef]:
+        """Open more vault files, beside those that are open, and return their vaults."""
+        documents = self._open_vaults([path], named_by_user=True)
+        if not (refs := _refs_in(documents)):
+            raise InputError("holds no vault", path)
+        self.paths = tuple(dict.fromkeys((*self.paths, path)))
+        self._list_first(documents)
+        return refs
+
+    def add_new_file(self, path: Path, data: bytes, dialect: str) -> VaultDocument:
+        """Open a vault file that is not on disk yet."""
+        if os.path.lexists(path) or self.document_at(path):
+            raise InputError("exists already: choose another name, or open it", path)
+        if not is_folder(path.parent):
+            raise InputError("is in a folder that does not exist", path)
+        document = self._add(VaultDocument(read_book(data, path, dialect), dialect=dialect))
+        document.saved_state = None
+        self._list_first([document])
         return document
 
-    def try_in_floor(self, entry: Entry) -> None:
-        """Stamps it in place of the sheet's vaults, on a generated floor with room for it."""
-        self.stamped, sheet, vault = [entry], self.sheet, entry.vault
-        self._is_trying = True
-        first, wanted = (
-            sheet.floors[0],
-            (vault.width + _ROOM_ROUND_A_VAULT, vault.height + _ROOM_ROUND_A_VAULT),
-        )
+    def use_constants(self, path: Path, named_by_user: bool = True) -> ConstantsDocument:
+        """Switch to a constants file. The one that is left stays open, with its edits."""
+        document = self.document_at(path) or self._add(ConstantsDocument(path, named_by_user))
+        if not isinstance(document, ConstantsDocument):
+            raise InputError("is open as another kind of file", path)
+        self.constants_document = document
+        return document
+
+    def _use_sheets_constants(self, named_by_user: bool) -> None:
+        sheet = self.sheet_document.sheet
+        if sheet.constants:
+            self.use_constants(sheet.constants, named_by_user)
+        elif not self.use_constants(shipped.DEFAULT_CONSTANTS, False).is_dirty:
+            self.constants_document.show_sheets_values(dict(sheet.settings))
+
+    def _use_sheet(self, document: SheetDocument) -> None:
+        """Switch to a sheet. The one that is left stays open only if it has unsaved changes."""
+        if document is not self.sheet_document and not self.sheet_document.is_dirty:
+            self.documents.remove(self.sheet_document)
+        self.sheet_document = document
+
+    def follow_sheet(self) -> None:
+        """Open the files that the sheet names now and did not name before. Raises InputError."""
+        before = self._followed
+        self._followed = sheet = self.sheet_document.sheet
+        if not self.sheet_document.is_untitled:
+            if (sheet.constants, sheet.settings) != (before.constants, before.settings):
+                self._use_sheets_constants(named_by_user=True)
+            if sheet.vaults != before.vaults:
+                self._sheets_vaults = self._open_vaults(sheet.vaults, named_by_user=True)
+                self.listed = list(dict.fromkeys([*self.listed, *self._sheets_vaults]))
+                self.tried = None
+
+    def try_in_floor(self, ref: VaultRef, seed: int) -> None:
+        """Stamp a vault in place of the sheet's, on a generated floor that has room for it."""
+        self.tried = ref
+        vault = ref.vault
+        sheet = self.sheet_document.sheet
+        plan = sheet.floors[0]
+        needed = vault.width + _MARGIN_ROUND_A_VAULT, vault.height + _MARGIN_ROUND_A_VAULT
+        size = tuple(map(max, needed, plan.size))
         is_the_users = not self.sheet_document.is_untitled and sheet.path != shipped.TOUR
-        if is_the_users and not first.rows and all(map(le, wanted, first.size)):
+        if is_the_users and not plan.rows and size == plan.size:
             return
-        width, height = map(min, MAX_SIZE, map(max, wanted, first.size))
         about = f"{vault.name} is the violet part of the floor, which follows your edits."
-        top = {"name": f"Trying {vault.name}", "about": about, "seed": sheet.seed}
+        top = {"name": f"Trying {vault.name}", "about": about, "seed": seed}
+        floor = {"size": tuple(map(min, MAX_SIZE, size)), "depth": plan.depth or 1}
         party = {"health": 500, "pace": 5, "fights": False, "orders": "delve"}
-        floor = {"size": (width, height), "depth": first.depth or 1}
-        self._switch_sheet(_untitled(top, floor, party))
+        self._use_sheet(self._add(untitled_sheet(top, floor, party)))
 
-    def _open_vaults(
-        self, paths: Iterable[Path], named_by_user: bool, dialect: str | None = None
-    ) -> list[Entry]:
-        entries: list[Entry] = []
-        known = {os.path.realpath(each.path): each for each in self._vault_documents}
-        for library in (open_vault_path(path, dialect) for path in paths):
-            self.warnings += library.problems
-            for book in library.books:
-                # One file is one document, by however many paths it is reached.
-                document = known.get(os.path.realpath(book.path or ""))
-                if document is None:
-                    self._vault_documents.append(document := VaultDocument(book, named_by_user))
-                    known[os.path.realpath(document.path)] = document
-                entries += (Entry(document, place) for place in range(len(document.book.vaults)))
-        return entries
-
-    @property
-    def documents(self) -> list[Document]:
-        return [
-            *self._vault_documents,
-            *(*self._other_constants, self.constants),
-            *(*self._other_sheets, self.sheet_document),
-        ]
-
-    @property
-    def unsaved(self) -> list[Document]:
-        return [each for each in self.documents if each.is_dirty]
-
-    @property
-    def recipe(self) -> Recipe:
-        """With the edits that are not saved yet."""
-        vaults = tuple(entry.vault for entry in self.stamped)
-        return Recipe(
-            self.sheet, self.constants.constants, VaultPool(vaults, self._is_trying), self.dice_seed
-        )
+    def recover(self, recovered: RecoveryFile) -> Document[Any]:
+        """Open the work's file if need be, and make the work an edit that is not saved yet."""
+        path = recovered.path
+        is_named = not recovered.is_example
+        document = self.document_at(path)
+        if recovered.format_name == SheetDocument.format_name:
+            if not isinstance(document, SheetDocument):
+                exists = os.path.lexists(path) and digest(b"") != recovered.began_from
+                empty = None if exists else "format = 1\n"
+                document = self._add(SheetDocument(path, is_named, empty))
+            self._use_sheet(document)
+        elif recovered.format_name is None:
+            document = self.use_constants(path, is_named)
+        elif document is None and not os.path.lexists(path):
+            return self.add_new_file(path, recovered.data, recovered.format_name)
+        elif document is None:
+            document = self._open_vaults([path], is_named, recovered.format_name)[0]
+        if isinstance(document, VaultDocument):
+            document.load(recovered.data, document.format_name)
+            self._list_first([] if document in self.listed else [document])
+        else:
+            document.load(recovered.data)
+        is_other_version = digest(document.saved_bytes()) != recovered.began_from
+        document.is_contested = is_other_version and not document.is_untitled
+        return document
 
 
-def _untitled(
-    top: Mapping[str, object],
-    floor: Mapping[str, object],
-    party: Mapping[str, object] | None = None,
-) -> SheetDocument:
-    head = "\n".join(assignment(*pair) for pair in {"format": 1, **top}.items())
-    tables = [table("[party]", party)] if party else []
-    return SheetDocument(
-        Path("dungeon.toml"), untitled=joined([head, *tables, table("[[floor]]", floor)])
-    )
+def _only_path(kinds: dict[Path, FileKind], kind: FileKind, name: str) -> Path | None:
+    paths = [path for path in kinds if kinds[path] is kind]
+    if len(paths) > 1:
+        raise InputError(f"is a second {name}, after {paths[0]}: open one", paths[1])
+    return paths[0] if paths else None
+
+
+Desk = OpenFiles  # TEMPORARY

@@ -1,91 +1,90 @@
-"""An open sheet, with its undo history. Its text is always one that reads."""
+"""An open sheet. Its text is always one that can be read."""
 
 import os
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from delvewright.core.errors import InputError
 from delvewright.core.files import read_bytes
+from delvewright.core.toml.editor import Values
+from delvewright.core.toml.writer import assignment, joined, table
 from delvewright.dungeon.sheet.editing import SheetText
 from delvewright.dungeon.sheet.model import Sheet
 from delvewright.dungeon.sheet.reader import parse_sheet, sheet_source
-from delvewright.workspace.documents.text import TextDocument
-
-DIALECT = "sheet"
-"""What a recovery file calls it."""
+from delvewright.workspace.documents.history import History
+from delvewright.workspace.documents.text import TextDocument, TextState, read_editable
 
 
-class SheetDocument(TextDocument):
+def _read(data: bytes, path: Path) -> TextState[Sheet]:
+    sheet = parse_sheet(sheet_source(data, path), path)
+    original, encoding = read_editable(data, path)
+    return TextState(original.text, sheet, original, encoding)
+
+
+class SheetDocument(TextDocument[Sheet]):
+    format_name = "sheet"
+
     def __init__(self, path: Path, named_by_user: bool = True, untitled: str | None = None) -> None:
-        """`untitled` is the text of one that is in no file yet."""
-        super().__init__(path, named_by_user)
+        """Open a file; or, given the text `untitled`, begin a sheet that is in no file yet."""
+        data = read_bytes(path) if untitled is None else untitled.encode()
+        super().__init__(path, named_by_user, _read(data, path))
         self.is_untitled = untitled is not None
         self.needs_new_path |= self.is_untitled
-        self._done: list[tuple[str, Sheet]] = []
-        self._undone: list[tuple[str, Sheet]] = []
-        self.sheet = Sheet()
-        self.take(read_bytes(path) if untitled is None else untitled.encode())
-        self._done.clear()
-        self._mark_saved()
 
-    def take(self, data: bytes) -> None:
-        sheet = parse_sheet(sheet_source(data, self.path), self.path)
-        self._go_to(self._read(data), sheet)
+    @property
+    def sheet(self) -> Sheet:
+        return self.state.meaning
 
-    def edit(self, change: Callable[[SheetText], object], check: Callable[[Sheet], object]) -> None:
-        """Raises InputError, and is then as it was."""
-        change(text := SheetText(self.text))
-        check(sheet := parse_sheet(self.real_text(str(text)), self.path))
-        if text.lines != SheetText(self.text).lines:
-            self._go_to(str(text), sheet)
+    def load(self, data: bytes) -> None:
+        self.commit(_read(data, self.path))
 
-    def _go_to(self, text: str, sheet: Sheet) -> None:
-        self._done.append((self.text, self.sheet))
-        self._undone.clear()
-        self.text, self.sheet = text, sheet
-        self.revision += 1
-
-    def undo(self, backward: bool = True) -> bool:
-        source, sink = (self._done, self._undone) if backward else (self._undone, self._done)
-        if found := bool(source):
-            sink.append((self.text, self.sheet))
-            self.text, self.sheet = source.pop()
-            self.revision += 1
-        return found
-
-    def changed_on_disk(self) -> bool:
-        return not self.is_untitled and super().changed_on_disk()
+    def edit(self, change: Callable[[SheetText], object]) -> None:
+        """Change the text. Raises InputError, and changes nothing, if it could not be read."""
+        edited = SheetText(self.text)
+        change(edited)
+        text = str(edited)
+        if text != str(SheetText(self.text)):
+            sheet = parse_sheet("".join(self.state.original.lines_for(text)), self.path)
+            self.commit(replace(self.state, text=text, meaning=sheet))
 
     def save(self, path: Path | None = None, *, even_if_read_only: bool = False) -> None:
-        """In another folder, it still names the same files."""
-        before = self.text
+        """Write the file. In another folder, it still names the same files."""
+        before = self.state
         if path and os.path.realpath(path.parent) != os.path.realpath(self.path.parent):
-            self.text = self._seen_from(path.parent)
+            self.state = replace(before, text=self._text_for(path.parent))
         try:
             super().save(path, even_if_read_only=even_if_read_only)
         except InputError:
-            self.text = before
+            self.state = before
             raise
-        self.is_untitled = False
-        if self.text != before:  # Its earlier texts would name the wrong files now.
-            self._done, self._undone = [], []
+        if self.text != before.text:  # Its earlier texts would name the wrong files now.
+            self.history = History()
 
-    def _seen_from(self, folder: Path) -> str:
-        sheet, text = self.sheet, SheetText(self.text)
-        files = {"constants": sheet.constants, "bestiary": sheet.bestiary_path}
+    def _text_for(self, folder: Path) -> str:
+        files = {"constants": self.sheet.constants, "bestiary": self.sheet.bestiary_path}
         values: dict[str, object] = {
-            key: _name(path, folder) for key, path in files.items() if path
+            key: _path_from(folder, path) for key, path in files.items() if path
         }
-        if sheet.vaults:
-            values["vaults"] = [_name(path, folder) for path in sheet.vaults]
+        if self.sheet.vaults:
+            values["vaults"] = [_path_from(folder, path) for path in self.sheet.vaults]
+        text = SheetText(self.text)
         text.set_top(values)
         return str(text) if values else self.text
 
 
-def _name(path: Path, folder: Path) -> str:
-    """Relative if it is near."""
+def _path_from(folder: Path, path: Path) -> str:
+    """Spell a path as a sheet in that folder names it: relative, if it is near."""
     try:
         relative = Path(os.path.relpath(path.resolve(), folder.resolve()))
-    except ValueError:  # On another drive.
+    except ValueError:  # It is on another drive.
         return path.resolve().as_posix()
     return (path.resolve() if relative.parts.count("..") > 1 else relative).as_posix()
+
+
+def untitled_sheet(top: Values, floor: Values, party: Values | None = None) -> SheetDocument:
+    """Begin a sheet of one floor, from the values of its tables."""
+    head = "\n".join(assignment(*pair) for pair in {"format": 1, **top}.items())
+    tables = [table("[party]", party)] if party else []
+    text = joined([head, *tables, table("[[floor]]", floor)])
+    return SheetDocument(Path("dungeon.toml"), untitled=text)

@@ -1,42 +1,80 @@
-"""An open file that is edited as text, and saved with its own encoding and line ends."""
+"""Files that are edited as text, and saved with their own encoding and line ends."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from itertools import count
 from pathlib import Path
+from typing import Generic, TypeVar
 
 from delvewright.core.errors import InputError
-from delvewright.core.text import Encoding, decode, split_lines
+from delvewright.core.text import Encoding, chomp, decode, line_ending, split_lines
 from delvewright.workspace.documents.document import Document
-from delvewright.workspace.documents.editable_text import EditableText
+
+M = TypeVar("M")
+_PRIVATE_USE = 0xE000
+_HARMLESS = set("\t\xa0\u202f")
 
 
-class TextDocument(Document):
-    def __init__(self, path: Path, named_by_user: bool) -> None:
-        super().__init__(path, named_by_user)
-        self.text = self._saved_text = ""
-        self._on_disk = b""
-        self._encoding, self._editable = Encoding(), EditableText([])
+class EditableText:
+    """Lines as a text editor can hold them, and the way back to the lines of the file.
 
-    def _read(self, data: bytes) -> str:
-        text, self._encoding = decode(data, self.path)
-        self._editable = EditableText(split_lines(text))
-        return self._editable.text
+    An editor would break lines at some characters and obey others, so each gets a stand-in.
+    """
 
-    def real_text(self, text: str) -> str:
-        return "".join(self._editable.lines_for(text))
+    def __init__(self, lines: Sequence[str]) -> None:
+        self._lines = lines
+        odd = {char for line in lines for char in chomp(line) if not char.isprintable()}
+        stand_ins = (code for code in count(_PRIVATE_USE) if chr(code) not in odd)
+        table = dict(zip(map(ord, sorted(odd - _HARMLESS)), stand_ins, strict=False))
+        self._originals = {stand_in: code for code, stand_in in table.items()}
+        self._shown = [chomp(line).translate(table) for line in lines]
+        if not lines or lines[-1] != chomp(lines[-1]):
+            self._shown.append("")
+        self.text = "\n".join(self._shown)
+
+    def lines_for(self, text: str) -> list[str]:
+        """Turn an editor's text into lines. Each keeps its ending, or takes the usual one."""
+        new = text.translate(self._originals).split("\n")
+        usual = line_ending(self._lines)
+        endings = [usual] * len(new)
+        matcher = SequenceMatcher(None, self._shown, text.split("\n"))
+        for _, start, end, new_start, new_end in matcher.get_opcodes():
+            for line, row in zip(self._lines[start:end], range(new_start, new_end), strict=False):
+                endings[row] = line[len(chomp(line)) :] or usual
+        endings[-1] = ""
+        return [line + ending for line, ending in zip(new, endings, strict=True) if line + ending]
+
+
+def read_editable(data: bytes, path: Path) -> tuple[EditableText, Encoding]:
+    text, encoding = decode(data, path)
+    return EditableText(split_lines(text)), encoding
+
+
+@dataclass(frozen=True)
+class TextState(Generic[M]):
+    """The text in the editor, what it means, and how the file that it came from was written."""
+
+    text: str
+    meaning: M
+    original: EditableText
+    encoding: Encoding
+
+
+class TextDocument(Document[TextState[M]]):
+    @property
+    def text(self) -> str:
+        return self.state.text
 
     @property
     def is_dirty(self) -> bool:
-        return self.text != self._saved_text
+        return self.saved_state is None or self.text != self.saved_state.text
 
-    def to_bytes(self) -> bytes:
+    def encode(self, state: TextState[M]) -> bytes:
         try:
-            return self._encoding.encode(self.real_text(self.text))
+            return state.encoding.encode("".join(state.original.lines_for(state.text)))
         except UnicodeEncodeError as error:
-            char, line = error.object[error.start], error.object.count("\n", 0, error.start) + 1
-            cause = f"cannot be saved: its encoding, {self._encoding.codec}, cannot hold {char!r}"
+            char = error.object[error.start]
+            line = error.object.count("\n", 0, error.start) + 1
+            cause = f"cannot be saved: its encoding, {state.encoding.codec}, cannot hold {char!r}"
             raise InputError(cause, self.path, line) from None
-
-    def saved_bytes(self) -> bytes:
-        return self._on_disk
-
-    def _mark_saved(self) -> None:
-        self._on_disk, self._saved_text = self.to_bytes(), self.text

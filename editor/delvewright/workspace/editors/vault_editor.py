@@ -5,7 +5,7 @@ Each edit raises InputError, and changes nothing, if the file could not hold it.
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import StrEnum
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from delvewright.core import shapes
 from delvewright.core.errors import InputError
@@ -14,11 +14,13 @@ from delvewright.core.shapes import Symmetry
 from delvewright.vault import editing
 from delvewright.vault.dialects.common import packs
 from delvewright.vault.model import Vault
-from delvewright.workspace.documents.vault import Entry
-from delvewright.workspace.editors.clipboard import Clip
+from delvewright.workspace.documents.vault import VaultRef
+from delvewright.workspace.editors.clipboard import Clip, clip_from_text
 
+T = TypeVar("T")
 FLOOR = "."
 """In every dialect. It is what the eraser leaves, and what new squares are."""
+_NO_MAP = "this vault draws no map: resize it to give it one"
 Origins = Sequence[Sequence[Square | None]]
 """For each square of a new map, where it was in the old one."""
 
@@ -37,6 +39,10 @@ class Tool(StrEnum):
     SELECT = "select"
     PACK = "pack"
     ROUTE = "route"
+    MOVE_PACK = "move the pack"
+
+
+PACK_TOOLS = (Tool.PACK, Tool.ROUTE, Tool.MOVE_PACK)
 
 
 SHAPES: dict[Tool, Callable[[Square, Square], Iterable[Square]]] = {
@@ -54,13 +60,16 @@ class _Lifted(NamedTuple):
     block: Sequence[str]
     under: Vault
     home: Rect | None
-    """Where it was lifted from; a pasted block has no home."""
-    left_as: Vault
+    """Where it was lifted from. A pasted block has no home."""
+    left_as: Vault | None = None
+    left_at: Rect | None = None
+    """The vault and the selection after it was last set down. If either changes, it has landed."""
 
 
 class VaultEditor:
-    def __init__(self, entry: Entry) -> None:
-        self.entry = entry
+    def __init__(self, ref: VaultRef) -> None:
+        self.ref = ref
+        self.vault = ref.vault
         self.cursor: Square = (0, 0)
         self.brush: str | None = None
         self.tool = Tool.PENCIL
@@ -71,13 +80,11 @@ class VaultEditor:
         self.stroke: object = None
         """While it is set, edits undo as one."""
         self.pack: int | None = None
+        self.clip: Clip | None = None
+        self.text_error = ""
+        """Why the text that has been typed for this vault is not in its file, if it is not."""
         self._lifted: _Lifted | None = None
-        self._lifted_at: Rect | None = None
         self._move_stroke: object = None
-
-    @property
-    def vault(self) -> Vault:
-        return self.entry.vault
 
     @property
     def bounds(self) -> Rect:
@@ -87,92 +94,148 @@ class VaultEditor:
     def glyph(self) -> str:
         return self.vault.rows[self.cursor[1]][self.cursor[0]] if self.vault.width else ""
 
-    def open(self, entry: Entry, cursor: Square = (0, 0)) -> None:
-        if entry.vault.dialect != self.vault.dialect:
+    def open(self, ref: VaultRef, cursor: Square = (0, 0)) -> None:
+        if ref.vault.dialect != self.vault.dialect:
             self.brush = None
-            self.tool = Tool.PENCIL if self.tool in (Tool.PACK, Tool.ROUTE) else self.tool
-        self.entry, self.pack = entry, self.pack if entry == self.entry else None
-        self.anchor = self.selection = None
+            if self.tool in PACK_TOOLS:
+                self.tool = Tool.PENCIL
+        if ref != self.ref:
+            self.pack = None
+        self.ref = ref
+        self.vault = ref.vault
+        self.deselect()
         self.move_to(cursor)
 
-    def move_to(self, square: Square, selecting: bool = False) -> None:
-        if selecting:
-            self.anchor = self.anchor or self.cursor
-        elif self.selection:
-            self.anchor = self.selection = None
-        column, row = square
-        self.cursor = max(0, min(self.bounds.right, column)), max(0, min(self.bounds.bottom, row))
-        if selecting and self.anchor and self.vault.width:
-            self.selection = shapes.between(self.anchor, self.cursor)
-
-    def select_all(self) -> None:
-        self.anchor, self.selection = None, self.bounds if self.vault.width else None
-
-    def let_go(self) -> None:
-        """Of one thing at a time: the shape or selection, then the tool, then the brush."""
-        if self.anchor or self.selection:
-            self.anchor = self.selection = None
-        elif self.tool is not Tool.PENCIL:
-            self.tool = Tool.PENCIL
-        else:
-            self.brush = None
-
-    def commit(self, vault: Vault, stroke: object = None) -> None:
-        self.entry.document.change(vault, self.cursor, stroke or self.stroke)
-        self.settle()
-
-    def settle(self) -> None:
-        """After the map has changed size, by whatever hand."""
-        selection, anchor = self.selection, self.anchor
-        self.move_to(self.cursor)
-        if selection and self.bounds.holds((selection.right, selection.bottom)):
-            self.selection, self.anchor = selection, anchor
+    def follow_document(self) -> None:
+        """Take on any change of the file. If this vault is gone, open the one in its place."""
+        if not self.ref.exists:
+            refs = self.ref.document.refs
+            self.open(refs[min(self.vault.index, len(refs) - 1)])
+        self.vault = self.ref.vault
+        self.cursor = self._clamped(self.cursor)
+        if self.selection and not self.bounds.holds((self.selection.right, self.selection.bottom)):
+            self.deselect()
         if self.anchor and not self.bounds.holds(self.anchor):
             self.anchor = None
         if self.pack is not None and self.pack >= len(packs.packs_of(self.vault)):
             self.pack = None
 
-    def twins(self, squares: Iterable[Square]) -> set[Square]:
+    def commit(self, vault: Vault, stroke: object = None) -> None:
+        self.ref.document.replace(vault, self.cursor, stroke or self.stroke)
+        self.follow_document()
+
+    def undo(self) -> None:
+        self._show_history_step(self.ref.document.undo(), "undo")
+
+    def redo(self) -> None:
+        self._show_history_step(self.ref.document.redo(), "redo")
+
+    def _show_history_step(self, has_moved: bool, verb: str) -> None:
+        document = self.ref.document
+        if not has_moved:
+            raise InputError(f"nothing to {verb} in {document.path.name}")
+        self.follow_document()
+        edited = VaultRef(document, document.state.edited or self.ref.id)
+        if edited.exists:
+            self.open(edited, document.state.square or (0, 0))
+
+    def _clamped(self, square: Square) -> Square:
+        column, row = square
+        return max(0, min(self.bounds.right, column)), max(0, min(self.bounds.bottom, row))
+
+    def move_to(self, square: Square, selecting: bool = False) -> None:
+        if selecting:
+            self.anchor = self.anchor or self.cursor
+        elif self.selection:
+            self.deselect()
+        self.cursor = self._clamped(square)
+        if selecting and self.anchor and self.vault.width:
+            self.selection = shapes.between(self.anchor, self.cursor)
+
+    def deselect(self) -> None:
+        self.anchor = None
+        self.selection = None
+
+    def select_all(self) -> None:
+        self.anchor = None
+        self.selection = self.bounds if self.vault.width else None
+
+    @property
+    def pack_at_cursor(self) -> int | None:
+        found = enumerate(packs.packs_of(self.vault))
+        return next((index for index, pack in found if pack.at == self.cursor), None)
+
+    def use_tool(self, tool: Tool) -> None:
+        if tool in PACK_TOOLS and not self.vault.source.dialect.has_packs:
+            raise InputError("only the common format has packs: convert this vault to it")
+        if tool in PACK_TOOLS and self.pack_at_cursor is not None:
+            self.pack = self.pack_at_cursor
+        self.tool = tool
+        self.anchor = None
+        if tool not in (Tool.REPLACE, Tool.SELECT):
+            self.selection = None
+
+    def pick(self) -> None:
+        self.brush = self.glyph or None
+
+    def let_go(self) -> None:
+        """Let go of one thing at a time: the shape or selection, then the tool, then the brush."""
+        if self.anchor or self.selection:
+            self.deselect()
+        elif self.tool is not Tool.PENCIL:
+            self.tool = Tool.PENCIL
+        else:
+            self.brush = None
+
+    def with_symmetry(self, squares: Iterable[Square]) -> set[Square]:
+        """Return the squares and their mirror images, as far as they lie on the map."""
         bounds = self.bounds
-        images = (twin for square in squares for twin in self.symmetry.images(square, *bounds[2:]))
+        images = (
+            image
+            for square in squares
+            for image in self.symmetry.images(square, bounds.width, bounds.height)
+        )
         return set(filter(bounds.holds, images))
 
     @property
     def pending(self) -> set[Square]:
-        """The shape that is being drawn."""
+        """Return the squares of the shape that is being drawn."""
         if self.anchor and not self.selection and self.tool in SHAPES:
-            return self.twins(SHAPES[self.tool](self.anchor, self.cursor))
+            return self.with_symmetry(SHAPES[self.tool](self.anchor, self.cursor))
         return set()
 
     def paint(self, squares: Iterable[Square], glyph: str) -> None:
         if not self.vault.width:
-            raise InputError("this vault draws no map: resize it to give it one")
-        self.commit(self.vault.with_glyphs(dict.fromkeys(sorted(self.twins(squares)), glyph)))
+            raise InputError(_NO_MAP)
+        glyphs = dict.fromkeys(sorted(self.with_symmetry(squares)), glyph)
+        self.commit(self.vault.with_glyphs(glyphs))
 
     def apply(self, glyph: str) -> None:
-        """Paints what the tool is aimed at, and takes the glyph as the brush."""
+        """Paint what the tool is aimed at, and take the glyph as the brush."""
         squares: Iterable[Square] = [self.cursor]
         if self.tool is Tool.REPLACE and self.vault.width:
-            rows, old = self.vault.rows, self.glyph
-            squares = [
-                (c, r) for c, r in (self.selection or self.bounds).squares() if rows[r][c] == old
-            ]
+            area = (self.selection or self.bounds).squares()
+            squares = [(c, r) for c, r in area if self.vault.rows[r][c] == self.glyph]
         elif self.selection:
             squares = self.selection.squares()
         elif self.tool is Tool.FILL and self.vault.width:
             squares = shapes.area_of_like(self.vault.rows, self.cursor)
         self.paint(self.pending or squares, glyph)
-        self.brush, self.anchor = glyph, None
+        self.brush = glyph
+        self.anchor = None
 
     def press(self) -> None:
-        """Enter, or a click."""
+        """Use the tool at the cursor, as enter or a click does."""
         if self.tool is Tool.PICK:
-            self.brush, self.tool = self.glyph or None, Tool.PENCIL
+            self.pick()
+            self.tool = Tool.PENCIL
         elif self.tool is Tool.ERASER:
             self.erase()
+        elif self.tool is Tool.SELECT and self.anchor:
+            self.anchor = None
         elif self.tool is Tool.SELECT:
-            self.anchor = None if self.anchor else self.cursor
-            self.selection = self.selection if self.anchor is None else Rect(*self.cursor, 1, 1)
+            self.anchor = self.cursor
+            self.selection = Rect(*self.cursor, 1, 1)
         elif self.tool in SHAPES and self.anchor is None and not self.selection:
             self.anchor = self.cursor
         elif self.brush:
@@ -183,79 +246,90 @@ class VaultEditor:
     def erase(self) -> None:
         self.paint(self.selection.squares() if self.selection else [self.cursor], FLOOR)
 
-    def copy(self) -> Clip:
-        """The selection, or else the whole map."""
+    def _selected_rows(self) -> tuple[str, ...]:
         left, top, width, height = self.selection or self.bounds
-        return Clip(
-            tuple(row[left : left + width] for row in self.vault.rows[top : top + height]),
-            self.vault,
-        )
+        return tuple(row[left : left + width] for row in self.vault.rows[top : top + height])
+
+    def copy(self) -> Clip:
+        """Copy the selection, or else the whole map."""
+        self.clip = Clip(self._selected_rows(), self.vault)
+        return self.clip
 
     def paste(self, block: Sequence[str]) -> None:
-        """At the cursor or over the selection. The map grows to take it."""
+        """Put rows at the cursor or over the selection. The map grows to take them."""
         if any(block):
             self._move_stroke = object()
-            self._set_down(
-                _Lifted(block, self.vault, None, self.vault),
-                (self.selection or Rect(*self.cursor, 1, 1))[:2],
-            )
+            corner = self.selection[:2] if self.selection else self.cursor
+            self._set_down(_Lifted(block, self.vault, None), corner)
+
+    def paste_clip(self, text: str | None = None) -> str:
+        """Paste the terminal's text, or else what was copied here, and say what was done to it."""
+        clip = self.clip
+        # Our own copy, when it comes back through the terminal, keeps its dialect.
+        if text is not None and not (clip and clip.text.split() == text.split()):
+            clip = clip_from_text(text)
+        if clip is None:
+            advice = "for the terminal's clipboard, use its own paste key"
+            raise InputError(f"nothing was copied here; {advice}")
+        clip = clip.converted_for(self.vault)
+        self.paste(clip.rows)
+        return f"pasted{clip.note}. Ctrl with arrows, or a drag, moves it."
 
     def _lift(self) -> _Lifted:
         if self.selection is None:
-            raise InputError(
-                "nothing is selected: hold shift with the arrows, or drag with no brush"
-            )
-        if self._lifted and (self._lifted.left_as, self._lifted_at) == (self.vault, self.selection):
-            return self._lifted
+            advice = "hold shift with the arrows, or drag with no brush"
+            raise InputError(f"nothing is selected: {advice}")
+        lifted = self._lifted
+        if lifted and (lifted.left_as, lifted.left_at) == (self.vault, self.selection):
+            return lifted
         self._move_stroke = object()
-        return _Lifted(self.copy().rows, self.vault, self.selection, self.vault)
+        return _Lifted(self._selected_rows(), self.vault, self.selection)
 
     def _set_down(
         self, lifted: _Lifted, at: Square, moved: Mapping[Square, Square] | None = None
     ) -> None:
         box = Rect(*at, max(map(len, lifted.block)), len(lifted.block))
-        width, height = (
-            max(lifted.under.width, box.right + 1),
-            max(lifted.under.height, box.bottom + 1),
-        )
+        width = max(lifted.under.width, box.right + 1)
+        height = max(lifted.under.height, box.bottom + 1)
         rows = [list(row.ljust(width, FLOOR)) for row in lifted.under.rows]
         rows += ([FLOOR] * width for _ in range(height - len(rows)))
-        for column, row in lifted.home.squares() if lifted.home else ():
-            rows[row][column] = FLOOR
+        if home := lifted.home:
+            for column, row in home.squares():
+                rows[row][column] = FLOOR
+            if moved is None:
+                moved = dict(zip(home.squares(), box.squares(), strict=True))
         for row, text in enumerate(lifted.block, box.top):
             rows[row][box.left : box.left + len(text)] = text
         vault = editing.with_rows(lifted.under, list(map("".join, rows)))
-        if lifted.home and moved is None:
-            shift = box.left - lifted.home.left, box.top - lifted.home.top
-            moved = {(c, r): (c + shift[0], r + shift[1]) for c, r in lifted.home.squares()}
         vault = packs.with_packs_moved(vault, moved or {})
-        self.anchor, self.selection = None, box
+        self.anchor = None
+        self.selection = box
         self.commit(vault, self._move_stroke)
-        self._lifted, self._lifted_at = lifted._replace(left_as=self.vault), box
+        self._lifted = lifted._replace(left_as=self.vault, left_at=box)
 
     def move_selection(self, across: int, down: int) -> None:
-        lifted, box = self._lift(), self.selection or self.bounds
+        lifted = self._lift()
+        box = self.selection or self.bounds
         left = max(0, min(self.bounds.width - box.width, box.left + across))
         top = max(0, min(self.bounds.height - box.height, box.top + down))
         self.cursor = self.cursor[0] + left - box.left, self.cursor[1] + top - box.top
         self._set_down(lifted, (left, top))
 
     def transform(self, turn: Callable[[Origins], Origins]) -> None:
-        """Turns or mirrors the selection, or else the whole map."""
-        if self.selection in (None, self.bounds):
-            self._rebuild(turn(self._origins(self.bounds)))
-            return
+        """Turn or mirror the selection, or else the whole map."""
         box = self.selection or self.bounds
         origins = turn(self._origins(box))
+        if box == self.bounds:
+            self._redraw(origins)
+            return
         moved = {old: (box.left + c, box.top + r) for old, (c, r) in _destinations(origins).items()}
         self._move_stroke = object()
-        self._set_down(
-            _Lifted(self._glyphs_at(origins), self.vault, box, self.vault), box[:2], moved
-        )
+        self._set_down(_Lifted(self._glyphs_at(origins), self.vault, box), box[:2], moved)
         self._lifted = None
 
     def _origins(self, box: Rect) -> list[list[Square | None]]:
-        bounds, columns = self.bounds, range(box.left, box.right + 1)
+        bounds = self.bounds
+        columns = range(box.left, box.right + 1)
         rows = range(box.top, box.bottom + 1)
         return [[(c, r) if bounds.holds((c, r)) else None for c in columns] for r in rows]
 
@@ -263,46 +337,49 @@ class VaultEditor:
         rows = self.vault.rows
         return ["".join(rows[at[1]][at[0]] if at else FLOOR for at in row) for row in origins]
 
-    def _rebuild(self, origins: Origins) -> None:
+    def _redraw(self, origins: Origins) -> None:
+        """Make a new map from the old one's squares. The packs and the cursor move with them."""
         if not any(origins) and not self.vault.width:
-            raise InputError("this vault draws no map: resize it to give it one")
+            raise InputError(_NO_MAP)
         moved = _destinations(origins)
-        vault = packs.with_packs_moved(
-            editing.with_rows(self.vault, self._glyphs_at(origins)), moved
-        )
-        self.anchor = self.selection = None
-        self.entry.document.change(vault, self.cursor)
-        self.move_to(moved.get(self.cursor, self.cursor))
+        cursor = moved.get(self.cursor, self.cursor)
+        vault = editing.with_rows(self.vault, self._glyphs_at(origins))
+        self.commit(packs.with_packs_moved(vault, moved))
+        self.deselect()
+        self.move_to(cursor)
 
     def resize(self, width: int, height: int) -> None:
         if max(width, height) > editing.LARGEST_SIDE:
             raise InputError(f"a side is at most {editing.LARGEST_SIDE} squares")
-        self._rebuild(self._origins(Rect(0, 0, width, height)))
+        self._redraw(self._origins(Rect(0, 0, width, height)))
 
     def crop(self) -> None:
-        """To the selection; with none, to what is drawn."""
-        drawn = [
-            (c, r) for r, row in enumerate(self.vault.rows) for c, g in enumerate(row) if g != " "
-        ]
+        """Cut the map down to the selection, or else to what is drawn."""
+        drawn = [(c, r) for c, r in self.bounds.squares() if self.vault.rows[r][c] != " "]
         if not drawn:
             raise InputError("this vault draws no map")
         columns, rows = zip(*drawn, strict=True)
         whole = shapes.between((min(columns), min(rows)), (max(columns), max(rows)))
-        self._rebuild(self._origins(self.selection or whole))
+        self._redraw(self._origins(self.selection or whole))
 
     def repeat_lines(self, columns: bool, times: int) -> None:
-        """The selected rows or columns, or the cursor's, twice over or not at all.
+        """Double or delete the selected rows or columns, or else the cursor's.
 
         A copy keeps the walls on both sides, where a new line of floor would breach them.
         """
-        box, origins = self.selection or Rect(*self.cursor, 1, 1), self._origins(self.bounds)
-        start, end = (box.left, box.right + 1) if columns else (box.top, box.bottom + 1)
+        box = self.selection or Rect(*self.cursor, 1, 1)
+        origins = self._origins(self.bounds)
         if columns:
-            self._rebuild([row[:start] + row[start:end] * times + row[end:] for row in origins])
+            self._redraw([_repeated(row, box.left, box.right + 1, times) for row in origins])
         else:
-            self._rebuild(origins[:start] + origins[start:end] * times + origins[end:])
+            self._redraw(_repeated(origins, box.top, box.bottom + 1, times))
+
+
+def _repeated(items: list[T], start: int, end: int, times: int) -> list[T]:
+    return items[:start] + items[start:end] * times + items[end:]
 
 
 def _destinations(origins: Origins) -> dict[Square, Square]:
+    """Map each old square to the first new one that is made from it."""
     pairs = [(old, (c, r)) for r, row in enumerate(origins) for c, old in enumerate(row) if old]
     return dict(reversed(pairs))

@@ -1,52 +1,43 @@
 """What the arrows and a click do on the floor. The plain mode only watches."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from delvewright.core.geometry import Heading, Square
 from delvewright.sim.state.creature import Creature
 from delvewright.ui.map.marks import Marks
 from delvewright.ui.widgets.captions import Pieces
 from delvewright.ui.widgets.menus import Item
-
-if TYPE_CHECKING:
-    from delvewright.ui.panes.floor.pane import FloorPane
+from delvewright.workspace.workspace import Workspace
 
 
 class Mode:
     name: ClassVar[str] = "watch"
     overlays: ClassVar[tuple[str, ...]] = ()
-    """Those that it cannot do without."""
+    """The overlays that it cannot do without."""
+    cursor: Square | None = None
+    """The square that the camera keeps in view, in place of a creature."""
 
-    def __init__(self, pane: FloorPane) -> None:
-        self.pane = pane
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
 
-    def enter(self) -> None:
-        pass
+    def enter(self) -> str | None:
+        """Begin the mode. This and the other actions may return a note for the user."""
+        return None
 
     def items(self) -> Sequence[Item]:
-        """Its own keys, which show under the map in place of the legend."""
+        """Return its own keys, which show under the map in place of the legend."""
         return ()
 
     def arrow(self, heading: Heading) -> None:
-        self.pane.view.pan(8 * heading[0], 4 * heading[1])
+        """Obey an arrow key. While watching, the pane pans the map instead."""
 
     def click(self, square: Square, creature: Creature | None) -> None:
-        self.pane.chosen = creature.id if creature else None
-
-    def subject(self) -> Creature | None:
-        """Whom to tell of when nobody is chosen."""
-        return self.pane.director.subject(self.pane.timeline)
-
-    def centre(self, subject: Creature | None) -> Square | None:
-        """What the camera keeps in view."""
-        return subject.square if subject else None
+        self.workspace.selected = creature.id if creature else None
 
     def caption(self) -> Pieces | None:
-        """In place of the inspector."""
+        """Return a text to show in place of the inspector."""
         return None
 
     def mark(self, marks: Marks) -> None:
-        pass
+        """Draw its own signs over the map."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from delvewright.core.geometry import Rect
+from delvewright.core.geometry import Rect, Square
 from delvewright.dungeon.floor import Floor
 from delvewright.sim.history.timeline import Timeline
 from delvewright.sim.state.creature import Creature
@@ -22,37 +22,42 @@ class Painter:
 
     def __init__(self, view: MapView) -> None:
         self._view = view
-        self.overlays: dict[str, None] = {}
-        self._zoom: Zoom | None = None
-        """The user's choice."""
-        self._is_whole = False
-        self._moving = Overlays()
+        self._moving_overlays = Overlays()
         self._terrain: tuple[object, TerrainLayer] | None = None
+        self.reset(())
 
     def reset(self, overlays: Iterable[str]) -> None:
-        self.overlays, self._zoom, self._is_whole = dict.fromkeys(overlays), None, False
-        self._view.follows, self._view.middle = True, None
+        self.overlays = list(dict.fromkeys(overlays))
+        """Those that are on, in the order in which they were turned on."""
+        self._chosen_zoom: Zoom | None = None
+        self._shows_whole = False
+        self._view.follows = True
+        self._view.middle = None
 
     def toggle(self, overlay: str) -> None:
-        if self.overlays.pop(overlay, True):
-            self.overlays[overlay] = None
+        if overlay in self.overlays:
+            self.overlays.remove(overlay)
+        else:
+            self.overlays.append(overlay)
 
     def _zoom_for(self, floor: Floor) -> Zoom:
-        if self._is_whole:
+        if self._shows_whole:
             return self._view.whole_in_blocks(floor)
         fits = CLOSE_UP.shows_whole((floor.width, floor.height), self._view.size)
-        return self._zoom or (CLOSE_UP if fits else SQUARES)
+        return self._chosen_zoom or (CLOSE_UP if fits else SQUARES)
 
     def next_zoom(self, floor: Floor) -> None:
-        """Closer, and from the closest back to the whole floor."""
+        """Zoom closer, and from the closest back to the whole floor."""
         now = self._zoom_for(floor)
-        self._is_whole = now == CLOSE_UP
-        self._zoom = CLOSE_UP if now.rows else HALF_BLOCKS if now.shrink > 1 else SQUARES
+        self._shows_whole = now == CLOSE_UP
+        if now.rows:
+            self._chosen_zoom = CLOSE_UP
+        else:
+            self._chosen_zoom = HALF_BLOCKS if now.shrink > 1 else SQUARES
 
     def _terrain_of(self, level: Level, mode: Mode) -> TerrainLayer:
         shown = {*self.overlays, *mode.overlays}
-        routes = [march.route for march in level.marches]
-        key = id(level.floor), level.opened_doors, level.taken, shown, routes
+        key = id(level.floor), level.opened_doors, level.taken, shown, level.routes
         if not self._terrain or self._terrain[0] != key:
             self._terrain = key, terrain_of(level, shown)
         return self._terrain[1]
@@ -62,20 +67,24 @@ class Painter:
         timeline: Timeline,
         level: Level,
         mode: Mode,
-        subject: Creature | None,
-        chosen: Creature | None,
+        centre: Square | None,
+        inspected: Creature | None,
     ) -> None:
-        view, world, floor = self._view, timeline.world, level.floor
+        """Draw the present moment, with the camera on `centre` unless the user has panned."""
+        view = self._view
+        world = timeline.world
+        floor = level.floor
         marks = Marks(self._terrain_of(level, mode), self._zoom_for(floor))
-        is_new = view.prepare(marks)
-        first = floor.packs[0].at if floor.packs else (floor.width // 2, floor.height // 2)
-        if view.follows and (centre := mode.centre(subject) or view.middle or first):
-            (view.centre_on if is_new else view.keep_in_view)(centre)
+        has_new_scale = view.prepare(marks)
+        if view.follows:
+            first = floor.packs[0].at if floor.packs else (floor.width // 2, floor.height // 2)
+            aim = view.centre_on if has_new_scale else view.keep_in_view
+            aim(centre or view.middle or first)
         window = self._window(marks.zoom)
         everyone: list[Creature] = [*filter(None, [world.party]), *world.monsters]
         in_view = [each for each in everyone if each.level is level and window.holds(each.square)]
-        watched = chosen if chosen and chosen.level is level else None
-        self._moving.draw(marks, world, level, window, self.overlays, watched)
+        watched = inspected if inspected and inspected.level is level else None
+        self._moving_overlays.draw(marks, world, level, window, self.overlays, watched)
         self.tokens = Tokens(marks, in_view)
         self.tokens.draw_bodies()
         events = timeline.recent(effects.LONGEST)
@@ -85,7 +94,7 @@ class Painter:
         view.draw(marks)
 
     def _window(self, zoom: Zoom) -> Rect:
-        """The squares in view, wherever the floor's edges have pushed the camera."""
+        """Return the squares in view, wherever the floor's edges have pushed the camera."""
         across, down = (length + 2 for length in zoom.square_of(*self._view.size))
         column, row = self._view.middle or (0, 0)
         return Rect(column - across, row - down, 2 * across, 2 * down)

@@ -2,156 +2,101 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import ClassVar, TypeVar
+from typing import ClassVar
 
-from textual import events, on
+from textual import on
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.containers import Horizontal
+from textual.events import Key
 from textual.message import Message
-from textual.screen import ModalScreen
 
-from delvewright.core.errors import InputError
-from delvewright.core.geometry import EAST, NORTH, SOUTH, WEST, Square
-from delvewright.sim import clock
-from delvewright.sim.history.timeline import Timeline
+from delvewright.core.constants.table import format_value
+from delvewright.core.geometry import EAST, NORTH, SOUTH, WEST
 from delvewright.sim.state.creature import Creature
-from delvewright.sim.state.level import Level
-from delvewright.sim.state.world import World
-from delvewright.ui.keys import act_at_once, quiet
-from delvewright.ui.map import map_key as captions
+from delvewright.ui.commands import bindings
+from delvewright.ui.keys import act_at_once
+from delvewright.ui.map.map_key import key_line
+from delvewright.ui.map.overlays import overlay_labels
 from delvewright.ui.map.view import MapView
-from delvewright.ui.panes.floor import logs, menus
 from delvewright.ui.panes.floor.director import Director
 from delvewright.ui.panes.floor.inspector import CreatureReport
+from delvewright.ui.panes.floor.logs import KINDS, Filter, Log
 from delvewright.ui.panes.floor.modes import Mode
 from delvewright.ui.panes.floor.pack_mode import PackMode
 from delvewright.ui.panes.floor.painter import Painter
 from delvewright.ui.panes.floor.party_mode import PartyMode
 from delvewright.ui.panes.floor.transport import Transport
+from delvewright.ui.panes.pane import Pane
+from delvewright.ui.prompts.prompter import Prompter
 from delvewright.ui.theme import colours
-from delvewright.ui.widgets.captions import Caption, Chip, Pane, Pieces, rows_of
+from delvewright.ui.widgets.captions import Caption, Chip, Pieces, rows_of
 from delvewright.ui.widgets.dialogs import Help
-from delvewright.ui.widgets.menus import Item, KeyBar, Menu
+from delvewright.ui.widgets.menus import Item, KeyBar
 from delvewright.ui.widgets.rows import Rows
 from delvewright.ui.widgets.scrubber import Scrubber
-from delvewright.workspace.documents.open_files import Desk
-from delvewright.workspace.editors.pack_editor import Designer
-from delvewright.workspace.playback import SEARCH_SECONDS, Playback
+from delvewright.workspace import events
+from delvewright.workspace.playback import SEARCH_SECONDS
+from delvewright.workspace.workspace import Workspace
 
-T = TypeVar("T")
 FRAMES_PER_SECOND = 33
 _SECONDS_BETWEEN_TEXTS = 0.15
 """In play. Nobody reads faster, and text costs more to draw than the map."""
-_SECOND = clock.STEPS_PER_SECOND
 _ARROWS = {"up": NORTH, "right": EAST, "down": SOUTH, "left": WEST}
-_USUAL_ROWS, _ROOM_FOR_ALL = 3, 6
-"""The inspector's on a small screen, and those in which it tells everything."""
+_SMALL_INSPECTOR_ROWS = 3
+_WHOLE_INSPECTOR_ROWS = 6
+_ROOM_FOR_WORDS = 100
+
+
+def _dot_if(is_on: bool) -> str:
+    return "●" if is_on else ""
 
 
 class FloorPane(Pane):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("space", "play", "Play", tooltip="Play or pause"),
-        quiet("full_stop", "jump(1)", "One step on: a sixtieth of a second"),
-        quiet("comma", "jump(-1)", "One step back"),
-        quiet("greater_than_sign", f"jump({_SECOND})", "One second on"),
-        quiet("less_than_sign", f"jump(-{_SECOND})", "One second back"),
-        quiet("right_curly_bracket", f"jump({10 * _SECOND})", "Ten seconds on"),
-        quiet("left_curly_bracket", f"jump(-{10 * _SECOND})", "Ten seconds back"),
-        Binding("e", "next_event", "Event", tooltip="Run to the next line that the log would show"),
-        quiet("E", "previous_event", "Back to the line before"),
-        quiet("r,home", "restart", "Back to the start"),
-        quiet("end", "to_frontier", "On to the furthest moment played"),
-        quiet("plus,equals_sign", "speed(1)", "Faster"),
-        quiet("minus", "speed(-1)", "Slower"),
-        Binding("z", "zoom", "Zoom", tooltip="Zoom: the whole floor, squares, a close-up"),
-        Binding("n", "choose(1)", "Next", tooltip="Watch the next creature"),
-        quiet("p", "choose(-1)", "Watch the previous creature"),
-        quiet("i", "inspect", "All about this creature: stats, timers, why and why not"),
-        quiet("c", "tune", "Go to the constant behind this creature's reason"),
-        quiet("escape", "let_go", "Let the camera follow the action again"),
-        quiet("o", "overlays", "Overlays: posts, routes, lairs, territory, sight, noise, targets"),
-        quiet("l", "filter_log", "Filter the log by kind or creature, or enlarge it"),
-        quiet("1", "mode('watch')", "Watch: arrows pan, and a click asks why"),
-        quiet("2", "mode('party')", "Play the party: arrows and clicks move it"),
-        quiet("3", "mode('packs')", "Design the packs: place, move and edit them"),
-        quiet("ctrl+z", "undo(True)", "Undo in the sheet"),
-        quiet("ctrl+y", "undo(False)", "Redo in the sheet"),
-        quiet("b", "app.errand('balance')", "Balance: who wins the feud, over many runs"),
-        Binding("t", "app.errand('tour')", "Tour", tooltip="The tour: choose a scene"),
-        quiet("S", "app.errand('save_scene')", "Save this moment as a scene"),
-        quiet("right_square_bracket", "app.reseed(1)", "Next seed"),
-        quiet("left_square_bracket", "app.reseed(-1)", "Previous seed"),
-        quiet("pagedown", "change_floor(1)", "The floor below"),
-        quiet("pageup", "change_floor(-1)", "The floor above"),
-        quiet("w", "app.warnings", "List the warnings"),
-    ]
-    GESTURES = (
-        ("arrows, drag", "Pan"),
-        ("click", "On a creature: read why it acts. On the timeline or the log: go to that moment"),
-        ("tab", "Go to the log, where the arrows go from moment to moment"),
-    )
+    BINDINGS: ClassVar[list[BindingType]] = bindings("floor")
 
     @dataclass
-    class Tuned(Message):
-        constant: str
+    class ConstantChosen(Message):
+        name: str
 
-    def __init__(
-        self, desk: Callable[[], Desk], timeline: Timeline, on_edit: Callable[[], object]
-    ) -> None:
-        super().__init__(id="floor")
-        self._on_edit = on_edit
-        self.desk, self.playback = desk, Playback(timeline)
-        self.view, self.log_lines = MapView(), logs.Log(timeline)
-        self.painter, self.director = Painter(self.view), Director()
-        self.modes = {kind.name: kind(self) for kind in (Mode, PartyMode, PackMode)}
-        self.mode = self.modes[Mode.name]
-        self.chosen: str | None = None
-        self.floor_number = 1
-        self.warnings: list[str] = []
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace, "floor")
+        self._control = workspace.control_play
+        self._prompter = Prompter(lambda *dialog: self.app.push_screen(*dialog), self._control)
+        self.main = self.view = MapView()
+        self.log_lines = Log(workspace.playback.timeline)
+        self.painter = Painter(self.view)
+        self._director = Director()
+        self._watching = Mode(workspace)
+        modes = (self._watching, PartyMode(workspace), PackMode(workspace, self._prompter))
+        self._modes = {mode.name: mode for mode in modes}
+        self.mode = self._watching
         self._report: CreatureReport | None = None
         self._note: Pieces = []
         """What the last key did, or why it could not."""
-        self._last_frame = self._last_told = 0.0
-        self._transport, self._keys = Transport(), KeyBar(self.attempt, "mode-keys")
-        self._seed = Chip("", "app.errand('ask_seed')", "Type a seed", id="seed")
-        self._floor = Chip("", "change_floor(1)", "The next floor", id="next-floor")
-        self._follow = Chip("Follow", "let_go", "Follow the action again: esc", id="follow")
-        self._about, self._key = Caption("about"), Caption("key")
-        self._why = Chip("", "inspect", id="why")
-
-    @property
-    def main(self) -> MapView:
-        return self.view
-
-    @property
-    def timeline(self) -> Timeline:
-        return self.playback.timeline
-
-    @property
-    def world(self) -> World:
-        return self.playback.timeline.world
-
-    @property
-    def level(self) -> Level:
-        return self.world.levels[self.floor_number - 1]
-
-    @property
-    def designer(self) -> Designer:
-        return Designer(self.desk(), self.floor_number)
+        self._frame_time = 0.0
+        self._text_time = 0.0
+        self._transport = Transport()
+        self._mode_keys = KeyBar(self._use_mode, "mode-keys")
+        self._seed = Chip("", "app.ask_seed", "Type a seed", id="seed")
+        self._floor = Chip("", "app.change_floor(1)", "The next floor", id="next-floor")
+        self._follow = Chip("Follow", "follow", "Follow the action again: esc", id="follow")
+        self._about = Caption("about")
+        self._map_key = Caption("key")
+        self._inspector = Chip("", "inspect", id="why")
 
     def compose(self) -> ComposeResult:
         with Horizontal(classes="bar", id="controls"):
-            for key, name in enumerate(self.modes, 1):
+            for key, name in enumerate(self._modes, 1):
                 yield Chip(f"{key} {name.title()}", f"mode({name!r})", id=f"mode-{name}")
             yield Chip("Zoom", "zoom", "z", id="zoom")
             yield Chip("Show", "overlays", "Overlays: o", id="overlays")
             yield Chip("Log", "filter_log", "Filter or enlarge the log: l", id="filter-log")
             yield Chip("Tune", "tune", "Go to the constant behind the reason: c", id="tune")
-            yield Chip("Balance", "app.errand('balance')", "Many runs of the feud: b", id="balance")
-            yield Chip("Tour", "app.errand('tour')", "Choose a scene: t", id="tour")
+            yield Chip("Balance", "app.balance", "Many runs of the feud: b", id="balance")
+            yield Chip("Tour", "app.tour", "Choose a scene: t", id="tour")
             yield Chip("[", "app.reseed(-1)", "Previous seed")
             yield self._seed
             yield Chip("]", "app.reseed(1)", "Next seed", id="next-seed")
@@ -159,274 +104,331 @@ class FloorPane(Pane):
         yield self._about
         yield self.view
         with Horizontal(classes="bar", id="key-bar"):
-            yield self._key
-            yield self._keys
+            yield self._map_key
+            yield self._mode_keys
             yield self._follow
         yield self._transport
         with Horizontal(id="account"):
-            yield self._why
+            yield self._inspector
             yield self.log_lines
 
     def on_mount(self) -> None:
         self._frames = self.set_interval(1 / FRAMES_PER_SECOND, self._next_frame, pause=True)
+        subscribe = self.workspace.events.subscribe
+        subscribe(events.FilesOpened, lambda _: self._start_afresh())
+        subscribe(events.DocumentsChanged, lambda _: self._show_controls())
+        subscribe(events.BuildFinished, self._show_build)
+        subscribe(events.PlayChanged, self._show_change)
+        subscribe(events.FloorChosen, self._show_chosen_floor)
+        self._start_afresh()
 
-    def load(self, timeline: Timeline, warnings: list[str], another_sheet: bool = False) -> None:
-        """Still playing if it was. The same moment under other rules keeps its creature too."""
-        self.playback.timeline, self.warnings = timeline, warnings
-        world, self.director = timeline.world, Director()
-        self.chosen = self.chosen if timeline.has_begun and not another_sheet else None
-        if another_sheet:
-            self.playback.pause()
-            self.playback.speed = 1
-            self.painter.reset(world.dungeon.sheet.overlays)
-            self.mode, self.log_lines.filter, self._note = self.modes[Mode.name], logs.Filter(), []
-            self.floor_number = world.party.level.floor.number if world.party else 1
-        self.floor_number = min(self.floor_number, len(world.levels))
-        self.show_state()
+    def _start_afresh(self) -> None:
+        self.painter.reset(self.workspace.build.recipe.sheet.overlays)
+        self.mode = self._watching
+        self.log_lines.filter = Filter()
+        self._director = Director()
+        self._show_change(events.PlayChanged())
+
+    def _show_build(self, _: events.BuildFinished) -> None:
+        self._director = Director()
+        self._update()
+
+    def _show_change(self, event: events.PlayChanged) -> None:
+        self._note = [(event.note, colours.GOOD)] if event.note else []
+        if event.error:
+            self._note = [(f"✗ {event.error}", colours.DANGER)]
+        self._update()
+
+    def _show_chosen_floor(self, _: events.FloorChosen) -> None:
+        self.view.follows = False
+        self._update()
 
     def look_at_vault(self) -> None:
-        for vault in self.level.floor.vaults[:1]:
-            self.view.look_at(vault.rect.middle)
-        self.show_state()
-
-    def attempt(self, act: Callable[[], object]) -> None:
-        self._note = []
-        try:
-            act()
-        except InputError as error:
-            path = self.desk().sheet_document.path
-            self._note = [(f"✗ {error}".replace(str(path), path.name), colours.DANGER)]
-        self.show_state()
-
-    def ask(self, screen: ModalScreen[T | None], then: Callable[[T], object]) -> None:
-        self.app.push_screen(
-            screen, lambda answer: self.attempt(partial(then, answer)) if answer else None
-        )
-
-    def edited(self, note: str = "") -> None:
-        self._note = [(note, colours.GOOD)] if note else []
-        self._on_edit()
-
-    def is_drawn_at(self, creature: Creature, square: Square) -> bool:
-        return self.painter.tokens.cell_of.get(creature) == self.view.zoom.cell_of(square)
+        if vaults := self.workspace.level.floor.vaults:
+            self.view.look_at(vaults[0].rect.middle)
+        self._update()
 
     def _next_frame(self) -> None:
-        now = time.perf_counter()
-        elapsed, self._last_frame = now - self._last_frame, now
-        if self.playback.playing:
-            self.playback.advance(elapsed)
-            if self.playback.playing and now - self._last_told < _SECONDS_BETWEEN_TEXTS:
-                self._show_moment()
-            else:
-                self.show_state()
-        else:
+        playback = self.workspace.playback
+        if not playback.playing:
             self._frames.pause()
-            self._last_frame = 0.0
+            self._frame_time = 0.0
+            return
+        now = time.perf_counter()
+        playback.advance(now - self._frame_time)
+        self._frame_time = now
+        self._update(with_texts=now - self._text_time >= _SECONDS_BETWEEN_TEXTS)
 
     @on(MapView.Moved)
-    def show_state(self) -> None:
-        if self.playback.playing and not self._last_frame:
-            self._last_frame = time.perf_counter()
+    def _show_moved_view(self) -> None:
+        self._update()
+
+    def _update(self, with_texts: bool = True) -> None:
+        """Follow the action, and then draw the moment. A paused moment always gets its texts."""
+        playback = self.workspace.playback
+        if playback.playing and not self._frame_time:
+            self._frame_time = time.perf_counter()
             self._frames.resume()
-        told, self._last_told = self._show_moment(), time.perf_counter()
-        is_directed = self.mode.name == Mode.name and not self.world.creature(self.chosen)
-        headline = self.director.headline if is_directed else None
-        self._report = CreatureReport(self.world, told, headline) if told else None
-        self._why.say(*(account := self._account()))
-        if not self.playback.playing:  # In play, the log would jump up and down.
-            self.set_class(rows_of(account, self._why.size.width) > _USUAL_ROWS, "-long-why")
-        self.log_lines.catch_up(self.timeline)
+        subject = self._follow_action()
+        is_idle = self.mode is self._watching and not playback.timeline.has_begun
+        inspected = None if is_idle and not self._selected else subject
+        centre = self.mode.cursor or (subject.square if subject else None)
+        self.painter.paint(playback.timeline, self.workspace.level, self.mode, centre, inspected)
+        self._transport.show(playback)
+        if with_texts or not playback.playing:
+            self._show_texts(inspected)
+
+    @property
+    def _selected(self) -> Creature | None:
+        return self.workspace.world.creature(self.workspace.selected)
+
+    def _follow_action(self) -> Creature | None:
+        """Choose whom to watch, and go to its floor. Once time has moved, packs are not edited."""
+        timeline = self.workspace.playback.timeline
+        if isinstance(self.mode, PackMode) and timeline.has_begun:
+            self.mode = self._watching
+        subject = self._selected
+        if subject is None and self.mode is self._watching:
+            subject = self._director.subject(timeline)
+        elif subject is None and isinstance(self.mode, PartyMode):
+            subject = timeline.world.party
+        if subject and self.view.follows:
+            self.workspace.floor_number = subject.level.floor.number
+        return subject
+
+    def _show_texts(self, inspected: Creature | None) -> None:
+        playback = self.workspace.playback
+        self._text_time = time.perf_counter()
+        is_directed = self.mode is self._watching and not self._selected
+        headline = self._director.headline if is_directed else None
+        world = self.workspace.world
+        self._report = CreatureReport(world, inspected, headline) if inspected else None
+        text = self._note or self.mode.caption() or self._describe_moment()
+        self._inspector.say(*text)
+        if not playback.playing:  # In play, the log would jump up and down.
+            rows = rows_of(text, self._inspector.size.width)
+            self.set_class(rows > _SMALL_INSPECTOR_ROWS, "-long-why")
+        self.log_lines.catch_up(playback.timeline)
         self._show_controls()
 
-    def _show_moment(self) -> Creature | None:
-        """The map and the clock. Returns whom the inspector should tell of."""
-        if self.mode.name == PackMode.name and self.timeline.has_begun:
-            self.mode = self.modes[Mode.name]
-        chosen = self.world.creature(self.chosen)
-        subject = chosen or self.mode.subject()
-        if subject and self.view.follows:
-            self.floor_number = subject.level.floor.number
-        is_told = chosen or self.timeline.has_begun or self.mode.name == PartyMode.name
-        told = subject if is_told else None
-        self.painter.paint(self.timeline, self.level, self.mode, subject, told)
-        self._transport.show(self.playback)
-        return told
-
-    def _account(self) -> Pieces:
-        if self._note:
-            return self._note
-        if self.playback.found_nothing:
-            return [
-                (
-                    f"Nothing that the log would show happened in {SEARCH_SECONDS // 60} minutes.",
-                    colours.MUTED,
-                )
-            ]
-        if caption := self.mode.caption():
-            return caption
-        if report := self._report:
-            return report.whole() if self._why.size.height >= _ROOM_FOR_ALL else report.brief()
-        if self.timeline.has_begun:
+    def _describe_moment(self) -> Pieces:
+        playback = self.workspace.playback
+        if playback.found_nothing:
+            text = f"Nothing that the log would show happened in {SEARCH_SECONDS // 60} minutes."
+            return [(text, colours.MUTED)]
+        if self._report and self._inspector.size.height >= _WHOLE_INSPECTOR_ROWS:
+            return self._report.whole()
+        if self._report:
+            return self._report.brief()
+        if playback.timeline.has_begun:
             return [("All is quiet. Click a creature, or press n.", colours.MUTED)]
-        told: Pieces = [
+        pieces: Pieces = [
             ("Space plays. ", f"bold {colours.TORCH}"),
             "Click a creature, or press n, to ask why it acts.",
         ]
-        if warnings := self.warnings:
+        if warnings := self.workspace.warnings:
             more = f" (1 of {len(warnings)}; w lists them)" if len(warnings) > 1 else ""
-            told.append((f"\n! {warnings[0]}{more}", colours.DANGER))
-        return told
+            pieces.append((f"\n! {warnings[0]}{more}", colours.DANGER))
+        return pieces
 
     def _show_controls(self) -> None:
-        world, level, document = self.world, self.level, self.desk().sheet_document
-        sheet, floors, floor = world.dungeon.sheet, len(world.levels), level.floor
+        world = self.workspace.world
+        level = self.workspace.level
+        sheet = world.dungeon.sheet
         dice = f"dice seed {world.dice_seed} · " if world.dice_seed != sheet.seed else ""
-        name = f"{dice}{sheet.name or 'Floor'}"
-        self.set_heading(name, f"{floor.width}x{floor.height}", document.is_dirty)
+        size = f"{level.floor.width}x{level.floor.height}"
+        is_dirty = self.workspace.files.sheet_document.is_dirty
+        self.set_heading(f"{dice}{sheet.name or 'Floor'}", size, is_dirty)
         self._about.say((sheet.about, f"italic {colours.TORCH}"))
-        self._seed.say(f"{'seed ' * (self.size.width > 100)}{sheet.seed}", layout=True)
-        self._floor.say(f"F{self.floor_number}/{floors}", layout=True)
+        seed = f"seed {sheet.seed}" if self.size.width > _ROOM_FOR_WORDS else str(sheet.seed)
+        self._seed.say(seed, layout=True)
+        self._floor.say(f"F{level.floor.number}/{len(world.levels)}", layout=True)
         items = self.mode.items()
-        self._keys.show(items)
-        is_loose = (bool(self.chosen) or not self.view.follows) and not items
-        room = self.size.width - 1 - len(" Follow  ") * is_loose
-        self._key.say(*captions.key_line(level, self.painter.overlays, room))
-        shown = (self._about, sheet.about), (self._floor, floors > 1), (self._follow, is_loose)
-        for widget, is_shown in (*shown, (self._keys, items), (self._key, not items)):
-            if widget.display != bool(is_shown):
-                widget.display = bool(is_shown)
-        self.update_classes({f"-{name}": name == self.mode.name for name in self.modes})
+        self._mode_keys.show(items)
+        offers_follow = bool(self.workspace.selected or not self.view.follows) and not items
+        room = self.size.width - 1 - (len(" Follow  ") if offers_follow else 0)
+        self._map_key.say(*key_line(level, self.painter.overlays, room))
+        for widget, is_shown in (
+            (self._about, bool(sheet.about)),
+            (self._floor, len(world.levels) > 1),
+            (self._follow, offers_follow),
+            (self._mode_keys, bool(items)),
+            (self._map_key, not items),
+        ):
+            if widget.display != is_shown:  # Setting it has the screen laid out again.
+                widget.display = is_shown
+        self.update_classes({f"-{name}": name == self.mode.name for name in self._modes})
 
-    async def on_key(self, event: events.Key) -> None:
+    def _use_mode(self, action: Callable[..., object], *arguments: object) -> None:
+        """Act in the party's or the packs' mode, with the camera following again."""
+        self.view.follows = True
+        self._control(action, *arguments)
+
+    def _mode_item(self, *keys: str | None) -> Item | None:
+        return next((item for item in self.mode.items() if item.key in keys), None)
+
+    def press_in_mode(self, mode: str, key: str) -> None:
+        self.action_mode(mode)
+        if item := self._mode_item(key):
+            self._use_mode(item.run)
+
+    async def on_key(self, event: Key) -> None:
         self._note = []
         if not self.view.has_focus:
             return
-        item = next(
-            (each for each in self.mode.items() if each.key in (event.key, event.character)), None
-        )
-        if item or event.key in _ARROWS:
-            event.stop()
-            event.prevent_default()
-            self.attempt(item.run if item else partial(self.mode.arrow, _ARROWS[event.key]))
+        heading = _ARROWS.get(event.key)
+        if item := self._mode_item(event.key, event.character):
+            self._use_mode(item.run)
+        elif heading and self.mode is self._watching:
+            self.view.pan(8 * heading[0], 4 * heading[1])
+        elif heading:
+            self._use_mode(self.mode.arrow, heading)
         else:
             await act_at_once(self, event)
+            return
+        event.stop()
+        event.prevent_default()
 
     @on(MapView.Clicked)
-    def _clicked_map(self, event: MapView.Clicked) -> None:
-        column, row = event.cell
-        mode = self.mode if event.button == 1 else self.modes[Mode.name]
-        square, creature = (
-            self.view.zoom.square_of(column, row),
-            self.painter.tokens.near((column, row)),
-        )
-        self.attempt(partial(mode.click, square, creature))
+    def _click_map(self, event: MapView.Clicked) -> None:
+        mode = self.mode if event.button == 1 else self._watching
+        zoom = self.view.zoom
+        square = zoom.square_of(*event.cell)
+        creature = self.painter.tokens.near(event.cell)
+        if mode is not self._watching:
+            self.view.follows = isinstance(mode, PartyMode)
+            # To select, a near miss is enough. To act, the click must be on the creature's square.
+            if creature and zoom.rows == 1:
+                is_on_it = self.painter.tokens.cell_of[creature] == zoom.cell_of(square)
+                creature = creature if is_on_it else None
+        self._control(mode.click, square, creature)
 
     @on(Rows.Picked)
-    def _picked_line(self, event: Rows.Picked) -> None:
-        self.playback.go_to(event.item.step)
+    def _go_to_log_line(self, event: Rows.Picked) -> None:
+        self.workspace.playback.go_to(event.item.step)
         self._watch(event.item.actor)
         if event.firmly:
             self.screen.set_focus(self.view)
 
     @on(Scrubber.Scrubbed)
-    def _scrubbed(self, event: Scrubber.Scrubbed) -> None:
-        self.attempt(partial(self.playback.go_to, self.timeline.start + event.place))
+    def _scrub(self, event: Scrubber.Scrubbed) -> None:
+        playback = self.workspace.playback
+        self._control(playback.go_to, playback.timeline.start + event.place)
 
     def _watch(self, id_: str | None) -> None:
-        self.chosen, self.view.follows, self._note = id_, True, []
-        self.show_state()
+        self.view.follows = True
+        self._control(setattr, self.workspace, "selected", id_)
 
     def on_mouse_down(self) -> None:
         if not self.has_focus_within:
             self.screen.set_focus(self.view)
 
     def action_play(self) -> None:
-        self.attempt(self.playback.pause if self.playback.playing else self.playback.play)
+        playback = self.workspace.playback
+        self._control(playback.pause if playback.playing else playback.play)
 
     def action_jump(self, steps: int) -> None:
-        self.attempt(partial(self.playback.jump, steps))
+        self._control(self.workspace.playback.jump, steps)
 
     def action_restart(self) -> None:
-        self.director = Director()
-        self.attempt(partial(self.playback.go_to, 0))
+        self._director = Director()
+        self._control(self.workspace.playback.go_to, 0)
 
     def action_to_frontier(self) -> None:
-        self.attempt(partial(self.playback.go_to, self.timeline.frontier))
+        self._control(self.workspace.playback.go_to, self.workspace.playback.timeline.frontier)
 
     def action_next_event(self) -> None:
-        self.attempt(partial(self.playback.go_to_next, self.log_lines.filter.passes))
+        self._control(self.workspace.playback.go_to_next, self.log_lines.filter.passes)
 
     def action_previous_event(self) -> None:
-        self.attempt(partial(self.playback.go_to_previous, self.log_lines.filter.passes))
+        self._control(self.workspace.playback.go_to_previous, self.log_lines.filter.passes)
 
     def action_speed(self, notches: int) -> None:
-        self.attempt(partial(self.playback.change_speed, notches))
+        self._control(self.workspace.playback.change_speed, notches)
 
     def action_zoom(self) -> None:
-        self.attempt(partial(self.painter.next_zoom, self.level.floor))
+        self._control(self.painter.next_zoom, self.workspace.level.floor)
 
-    def action_choose(self, by: int) -> None:
-        everyone: list[Creature] = [*filter(None, [self.world.party]), *self.world.monsters]
-        if ids := [each.id for each in everyone if each.alive or each.id == self.chosen]:
-            place = ids.index(self.chosen) + by if self.chosen in ids else min(by, 0)
-            self._watch(ids[place % len(ids)])
+    def action_select_next(self, by: int) -> None:
+        world = self.workspace.world
+        selected = self.workspace.selected
+        everyone: list[Creature] = [*filter(None, [world.party]), *world.monsters]
+        if ids := [each.id for each in everyone if each.alive or each.id == selected]:
+            index = ids.index(selected) + by if selected in ids else min(by, 0)
+            self._watch(ids[index % len(ids)])
 
-    def action_let_go(self) -> None:
+    def action_follow(self) -> None:
         self.screen.set_focus(self.view)
         self._watch(None)
 
-    def action_change_floor(self, by: int) -> None:
-        if (floors := len(self.world.levels)) > 1:
-            self.floor_number, self.view.follows = (self.floor_number - 1 + by) % floors + 1, False
-            self.show_state()
-
     def action_mode(self, name: str) -> None:
-        self.mode = self.modes[name]
+        self.mode = self._modes[name]
         self.screen.set_focus(self.view)
-        self.attempt(self.mode.enter)
+        enter = self._control if self.mode is self._watching else self._use_mode
+        enter(self.mode.enter)
 
-    def action_undo(self, backward: bool) -> None:
-        if self.desk().sheet_document.undo(backward):
-            self.edited()
-        else:
-            self._note = [
-                (f"The sheet has no edit to {'undo' if backward else 'redo'}.", colours.MUTED)
-            ]
-        self.show_state()
+    def action_undo(self) -> None:
+        self._control(self.workspace.undo_sheet)
 
-    def _pinned_report(self) -> CreatureReport | None:
-        """Stops play on the creature that is being told of."""
+    def action_redo(self) -> None:
+        self._control(self.workspace.redo_sheet)
+
+    def _pause_on_report(self) -> CreatureReport | None:
+        """Stop play on the creature in the inspector, and return its report."""
         if report := self._report:
-            self.playback.pause()
-            self.chosen = report.creature.id
+            self.workspace.selected = report.creature.id
+            self._control(self.workspace.playback.pause)
         else:
             self._note = [("First click a creature, or press n.", colours.MUTED)]
-        self.show_state()
+            self._update()
         return report
 
     def action_inspect(self) -> None:
-        if self.mode.caption() is None and (report := self._pinned_report()):
-            title = "".join(each[0] for each in report.heading())
+        if self.mode.caption() is None and (report := self._pause_on_report()):
+            title = "".join(piece[0] for piece in report.heading())
             self.app.push_screen(Help({title: list(report.sections())}))
 
     def action_tune(self) -> None:
-        if (report := self._pinned_report()) is None:
+        def choose(name: str) -> None:
+            self.post_message(self.ConstantChosen(name))
+
+        if (report := self._pause_on_report()) is None:
             return
-        items = menus.constants(
-            report, self.world, lambda name: self.post_message(self.Tuned(name))
-        )
-        if len(items) == 1 or (items and report.is_decided_by_one):
-            items[0].run()
-        elif items:
-            self.ask(Menu("Go to the constant", items), lambda item: item.run())
-        else:
+        names = report.constants[:9]
+        constants = self.workspace.world.constants
+        if not names:
             self.notify("No constant has a part in what it is doing.", timeout=3)
+        elif len(names) == 1 or report.is_decided_by_one:
+            choose(names[0])
+        else:
+            items = [
+                Item(str(key), name, partial(choose, name), format_value(getattr(constants, name)))
+                for key, name in enumerate(names, 1)
+            ]
+            self._prompter.choose("Go to the constant", items)
 
     def action_overlays(self) -> None:
-        self.ask(Menu("Show on the floor", menus.overlays(self.painter)), lambda item: item.run())
+        painter = self.painter
+        items = [
+            Item(str(key), label, partial(painter.toggle, name), _dot_if(name in painter.overlays))
+            for key, (name, label) in enumerate(overlay_labels().items(), 1)
+        ]
+        self._prompter.choose("Show on the floor", items)
 
     def action_filter_log(self) -> None:
-        items = menus.log_filters(self.log_lines, self._report.creature if self._report else None)
+        def item(key: str, label: str, wanted: Filter) -> Item:
+            use = partial(setattr, self.log_lines, "filter", wanted)
+            return Item(key, label, use, _dot_if(wanted == now))
+
+        now = self.log_lines.filter
+        items = [
+            item(str(key), kind.capitalize(), replace(now, kind=kind))
+            for key, kind in enumerate(KINDS, 1)
+        ]
+        if self._report:
+            creature = self._report.creature
+            items.append(item("c", f"Only {creature.label}", replace(now, creature=creature.id)))
+        items.append(item("a", "Of anyone", replace(now, creature=None)))
         enlarge = partial(self.toggle_class, "-long-log")
-        items.append(Item("l", "A longer log", enlarge, "●" * self.has_class("-long-log")))
-        self.ask(Menu("The log shows", items), lambda item: item.run())
+        items.append(Item("l", "A longer log", enlarge, _dot_if(self.has_class("-long-log"))))
+        self._prompter.choose("The log shows", items)

@@ -1,392 +1,302 @@
-"""The vault editor: the easel, and everything on screen that follows it."""
+"""The vault pane: the canvas, with the list, a roll or the text beside it and findings below."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING, ClassVar
 
 from textual import on
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.containers import Horizontal, Vertical
-from textual.message import Message
-from textual.screen import ModalScreen
-from textual.timer import Timer
+from textual.widget import Widget
+from textual.widgets import Input
 
-from delvewright.core.errors import InputError
-from delvewright.core.geometry import Square
-from delvewright.ui.keys import quiet
-from delvewright.ui.panes.vault import commands, status
+from delvewright.core.errors import InputError, format_error
+from delvewright.core.shapes import Symmetry
+from delvewright.ui.commands import COMMANDS, Command, bindings
+from delvewright.ui.panes.pane import Pane
+from delvewright.ui.panes.vault import status
 from delvewright.ui.panes.vault.canvas import Canvas
-from delvewright.ui.panes.vault.clip_actions import ClipActions
-from delvewright.ui.panes.vault.file_actions import FileActions
-from delvewright.ui.panes.vault.finding_list import FindingList
-from delvewright.ui.panes.vault.pack_actions import PackActions
-from delvewright.ui.panes.vault.preview import RollPanel
-from delvewright.ui.panes.vault.record_text import RecordText
-from delvewright.ui.panes.vault.sidebar import FILTER_HELP, Sidebar
+from delvewright.ui.panes.vault.roll_panel import RollPanel
+from delvewright.ui.panes.vault.sidebar import Sidebar
+from delvewright.ui.panes.vault.text_panel import TextPanel
+from delvewright.ui.prompts.prompter import Prompter
+from delvewright.ui.prompts.vaults import VaultPrompts
 from delvewright.ui.theme import colours
-from delvewright.ui.widgets.captions import Caption, Chip, Pane
+from delvewright.ui.theme.colours import text_style
+from delvewright.ui.widgets.captions import Caption, Chip
 from delvewright.ui.widgets.menus import Item, Menu
-from delvewright.vault.legend import Meaning
-from delvewright.vault.model import Book
-from delvewright.workspace.background import LatestOnlyWorker
-from delvewright.workspace.documents.open_files import Desk
-from delvewright.workspace.documents.vault import Entry, Moment, VaultDocument
-from delvewright.workspace.editors.vault_editor import Tool, VaultEditor
+from delvewright.ui.widgets.rows import Piece, Rows
+from delvewright.vault import editing
+from delvewright.vault.turning import mirrored, turned
+from delvewright.workspace import events
+from delvewright.workspace.editors.vault_editor import Tool
+from delvewright.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
-    from delvewright.workspace.vault_analysis import VaultAnalysis
+    from delvewright.workspace.vault_analysis import Placed
 
-T = TypeVar("T")
-_PAUSE_BEFORE_CHECKING = 0.25
-"""Seconds. A check shares the interpreter with the keys, so it waits for a lull."""
+_MENUS = {"d": "Draw", "e": "Edit", "n": "Vault", "l": "Look"}
+_SEARCH_HELP = "Try words, tag:water, mons:orc, <20x12, has:findings, has:lua, is:unsaved."
+_REACH_HELP = "Green can be walked to from an entrance in this roll; underlined red cannot."
 
 
-def _first(key: str, action: str, label: str, tooltip: str) -> Binding:
-    """These move the focus, so they must act before the next key is delivered."""
-    return Binding(key, action, label, show=bool(label), tooltip=tooltip, priority=True)
+def _draw_finding(placed: "Placed", width: int) -> Sequence[Piece]:
+    finding = placed.finding
+    sign, colour = ("✗", colours.DANGER) if finding.severity == "error" else ("!", colours.TORCH)
+    return (
+        (f" {sign} {finding.rule} ", text_style(colour, bold=True)),
+        ("F9 fixes: " if finding.repair else "", text_style(colours.GOOD)),
+        (finding.message.removeprefix(f"{finding.rule} "), text_style()),
+    )
 
 
 class VaultPane(Pane):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        _first("ctrl+f", "find", "Find", "Find a vault by name, tag, monster, size or findings"),
-        _first("ctrl+d", "menu('Draw')", "", "The Draw menu: tools and symmetry"),
-        _first("ctrl+e", "menu('Edit')", "", "The Edit menu: rotate, flip, resize, rows, columns"),
-        _first("ctrl+n", "menu('Vault')", "", "The Vault menu: new, duplicate, rename, convert"),
-        _first("ctrl+l", "menu('Look')", "", "The Look menu: rolls, overlays, wide squares"),
-        _first("f6", "panel('roll')", "Roll", "Show or hide a roll beside the map"),
-        _first("f7", "panel('text')", "Text", "Show or hide the header as text"),
-        Binding("f8", "next_finding", "Finding", tooltip="Go to the next finding, and its roll"),
-        quiet("f9", "fix", "Fix a wrong size field or lost padding"),
-        quiet("pagedown", "turn(1)", "Next vault"),
-        quiet("pageup", "turn(-1)", "Previous vault"),
-        Binding("ctrl+z", "undo", "Undo", tooltip="Undo in the vault's file"),
-        quiet("ctrl+y", "redo", "Redo in the vault's file"),
-        quiet("ctrl+a", "select_all", "Select the whole map"),
-        quiet("ctrl+x", "clip('cut')", "Cut the selection"),
-        quiet(
-            "ctrl+c",
-            "clip('copy')",
-            "Copy the selection or the map, to the terminal's clipboard too",
-        ),
-        quiet("ctrl+v", "clip('paste')", "Paste what was copied here"),
-        quiet("ctrl+k", "pick", "Take the glyph under the cursor as brush"),
-        quiet("escape", "put_down", "Let go of the selection, the tool, then the brush"),
-        quiet("ctrl+t", "stamp", "Try this vault in a floor"),
-    ]
-    GESTURES = (
-        ("any glyph", "Paint it with the tool; it becomes the brush"),
-        ("arrows", "Move the cursor; with shift, select; with ctrl or alt, move the selection"),
-        ("enter", "Use the tool: start or end a shape, paint the brush"),
-        ("delete", "Make floor"),
-        ("click, drag", "Use the tool; with no brush, select; on a selection, move it"),
-        ("right click", "Take that square's glyph as brush; so does the legend"),
-        ("tab", "Go to the list and the legend"),
-    )
+    BINDINGS: ClassVar[list[BindingType]] = bindings("vault")
 
-    class Changed(Message):
-        """A vault, or the choice of those in the floor."""
-
-    class Tried(Message):
-        """A vault was put into the floor."""
-
-    @dataclass
-    class Checked(Message):
-        revision: int
-        result: VaultAnalysis | Exception
-
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(id="vault")
-        self.desk, self.easel = desk, VaultEditor(first_drawn(desk.entries))
-        self.insight: VaultAnalysis | None = None
-        self.seed, self.note, self.refusal = 1, "", ""
-        self.branch: str | None = None
-        self.depth: int | None = None
-        """Of Crawl's rolls. With none, each map's own."""
-        self.canvas, self.sidebar = Canvas(self), Sidebar(self)
-        self.roll, self.record = RollPanel(self), RecordText(self)
-        self.file_actions, self.pack_actions = FileActions(self), PackActions(self)
-        self.clip_actions, self.findings = ClipActions(self), FindingList(self)
-        self._in_hand, self._status = Caption("in-hand"), Caption("vault-status")
-        self._shown: tuple[Entry, int, int] | None = None
-        self._checker: LatestOnlyWorker[VaultAnalysis] = LatestOnlyWorker(
-            lambda *made: self.post_message(self.Checked(*made))
-        )
-        self._lull: Timer | None = None
-        self._was_rolling = False
-
-    @property
-    def main(self) -> Canvas:
-        return self.canvas
-
-    @property
-    def legend(self) -> dict[str, Meaning]:
-        """With what Lua defined in the present roll."""
-        written = self.easel.vault.legend
-        return written | self.insight.legend if self.insight and self.insight.legend else written
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace, "vault")
+        self._editor = workspace.editor
+        self._edit = workspace.edit_vault
+        self._prompter = Prompter(lambda *dialog: self.app.push_screen(*dialog), self._edit)
+        self.main = self.canvas = Canvas(workspace, self._prompter)
+        self.sidebar = Sidebar(workspace)
+        self.roll = RollPanel(workspace, self._prompter)
+        self.text = TextPanel(workspace)
+        self._findings: Rows[Placed] = Rows(_draw_finding, "", id="findings")
+        self._findings.can_focus = False
+        self._tool = Caption("in-hand")
+        self._status = Caption("vault-status")
+        self._last_change = events.VaultEditorChanged()
+        self._search_began_in_roll = False
 
     def compose(self) -> ComposeResult:
         with Horizontal(classes="bar", id="menu-bar"):
-            for key, name in zip("denl", ("Draw", "Edit", "Vault", "Look"), strict=True):
+            for key, name in _MENUS.items():
                 yield Chip(f"^{key} {name}", f"menu({name!r})", id=f"menu-{name.lower()}")
-            yield self._in_hand
+            yield self._tool
         with Horizontal():
             yield self.sidebar
             yield self.canvas
             with Vertical(id="panels"):
                 yield self.roll
-                yield self.record
-        yield self.findings
+                yield self.text
+        yield self._findings
         yield self._status
 
     def on_mount(self) -> None:
-        self.load(self.desk)
-
-    def load(self, desk: Desk) -> None:
-        self.desk = desk
-        self.sidebar.reset()
-        self.open(first_drawn(desk.entries))
-
-    def open(self, entry: Entry, cursor: Square = (0, 0)) -> None:
-        self.easel.open(entry, cursor)
-        self.note = self.refusal = ""
-        self.sidebar.point_at(entry)
-        self.sync()
-
-    def focus_canvas(self) -> None:
-        self.app.screen_stack[0].set_focus(self.canvas)
-
-    def attempt(self, work: Callable[..., object], *arguments: Any) -> None:
-        """Every edit goes through here: a refusal is shown, and the screen follows."""
-        self.note = self.refusal = ""
-        try:
-            work(*arguments)
-        except InputError as error:
-            problem = error.problems[0]
-            self.refusal = problem.message if problem.line or not problem.path else str(problem)
-        self.sync()
-
-    def ask(self, dialog: ModalScreen[T | None], then: Callable[[T], object]) -> None:
-        self.app.push_screen(
-            dialog, lambda answer: None if answer is None else self.attempt(then, answer)
+        self.workspace.events.subscribe(events.VaultEditorChanged, self._show_state)
+        self.workspace.events.subscribe(
+            events.VaultAnalysed, lambda _: self._show_state(self._last_change)
         )
+        self._show_state(self._last_change)
 
-    def sync(self) -> None:
-        """Brings the screen up to the easel."""
-        easel = self.easel
-        document, vault = easel.entry.document, easel.vault
-        before, self._shown = (
-            self._shown,
-            (easel.entry, document.revision, len(document.book.vaults)),
-        )
-        if before != self._shown:
-            self._vault_changed(before)
+    def _show_state(self, change: events.VaultEditorChanged) -> None:
+        self._last_change = change
+        vault = self._editor.vault
+        document = self._editor.ref.document
         size = f" {vault.width}x{vault.height}" if vault.width else ""
         self.set_heading(f"{vault.name}{size}", document.path.name, document.is_dirty)
-        self.canvas.redraw()
+        self._tool.say(*status.describe_tool(self._editor))
+        self._show_findings()
         self._show_status()
 
-    def _vault_changed(self, before: tuple[Entry, int, int] | None) -> None:
-        another = before is None or before[0] != self.easel.entry
-        if another:
-            self.insight, self.roll.marked = None, None
-            self._show_insight()
-        self.sidebar.show_legend()
-        self.record.follow(another)
-        self.post_message(self.Changed())
-        if self._lull:
-            self._lull.stop()
-        self._checker.cancel()
-        self._lull = self.set_timer(_PAUSE_BEFORE_CHECKING, self.check)
-
-    def restructured(self) -> None:
-        """After files or their vaults have come or gone."""
-        document, place = self.easel.entry
-        self.easel.entry = Entry(document, min(place, len(document.book.vaults) - 1))
-        self.easel.settle()
-        self.sidebar.restock()
-        self.sync()
+    def _show_findings(self) -> None:
+        analyser = self.workspace.analyser
+        found = analyser.result.findings if analyser.result else ()
+        empty = " ✓ no findings" if analyser.result else ""
+        if analyser.error:
+            empty = f" ✗ the check failed: {format_error(analyser.error)}"
+        if found is not self._findings.items or empty != self._findings.empty:
+            self._findings.empty = empty
+            self._findings.show(found)
 
     def _show_status(self) -> None:
-        self._in_hand.say(*status.in_hand(self.easel))
-        objection = self.refusal or self.record.objection
-        self._status.set_class(bool(objection or self.note), "-wrapping")
-        if objection:
-            self._status.say((f"✗ {objection}", colours.DANGER))
-        elif self.note:
-            self._status.say(self.note)
+        note = self._last_change.note
+        error = self._last_change.error or self._editor.text_error
+        analyser = self.workspace.analyser
+        self._status.set_class(bool(error or note), "-wrapping")
+        if error:
+            self._status.say((f"✗ {error}", colours.DANGER))
+        elif note:
+            self._status.say(note)
         else:
-            hint = (
-                [(FILTER_HELP, colours.MUTED)]
-                if self.sidebar.filter.has_focus
-                else status.about_tool(self.easel, self.legend)
-            )
-            self._status.say(*status.about_square(self.easel, self.insight), "\n", *hint)
+            is_searching = self.sidebar.search_box.has_focus
+            hint = _SEARCH_HELP if is_searching else status.hint(self._editor, analyser.legend)
+            square = status.describe_square(self._editor, analyser.result)
+            self._status.say(*square, "\n", (hint, colours.MUTED))
 
     def on_descendant_focus(self) -> None:
         self._show_status()
 
-    @property
-    def library(self) -> list[Book]:
-        """A file of helpers alone has no vault to list, and still counts."""
-        documents = (each for each in self.desk.documents if isinstance(each, VaultDocument))
-        return [
-            each.book for each in documents if each in self.desk.shelved or not each.book.vaults
-        ]
-
-    def check(self) -> None:
-        easel = self.easel
-        given = easel.entry.document.book, easel.vault, self.seed, self.library, self.insight
-        level = self.branch, self.depth
-
-        def work() -> VaultAnalysis:
-            from delvewright.workspace.vault_analysis import (
-                analyse,
-            )  # NumPy loads here, off the keys.
-
-            return analyse(*given, *level)
-
-        self._checker.request(work)
-
-    @on(Checked)
-    def _checked(self, event: Checked) -> None:
-        if event.revision != self._checker.revision:
-            return
-        if isinstance(event.result, Exception):
-            self.refusal = f"the check failed: {event.result!r}"
-        else:
-            self.insight = event.result
-            self.sidebar.note_findings(self.easel.entry, bool(self.insight.findings))
-            if self.easel.vault.has_lua:
-                self.sidebar.show_legend()
-        self._show_insight()
-        self.record.follow()
-        self.sync()
-
-    def _show_insight(self) -> None:
-        self.findings.follow()
-        self.roll.redraw()
-
-    def action_next_finding(self) -> None:
-        self.findings.go_to_next()
-
-    def action_fix(self) -> None:
-        self.attempt(self.findings.fix)
-
-    def show_menu(self, title: str, items: Sequence[Item]) -> None:
-        self.ask(Menu(title, items), lambda item: item.run())
+    def _focus(self, widget: Widget) -> None:
+        """Move the focus now, even from under a menu that is still closing."""
+        self.app.screen_stack[0].set_focus(widget)
 
     def action_menu(self, name: str) -> None:
-        self.record.catch_up()
+        self.text.flush()
         if name in ("Draw", "Edit"):
-            self.focus_canvas()
-        self.show_menu(name, commands.menus(self)[name])
+            self._focus(self.canvas)
+        items = []
+        for command in COMMANDS["vault"]:
+            if command.menu and command.menu[0] == name:
+                run = partial(self.app.run_action, command.action, self)
+                items.append(Item(*command.menu[1:], run, self._menu_hint(command)))
+        self.app.push_screen(Menu(name, items), lambda item: item.run() if item else None)
 
-    def show_panel(self, name: str | None) -> None:
+    def _menu_hint(self, command: Command) -> str:
+        """Return a dot for a setting that is on, or else the command's own key."""
+        settings = {
+            f"tool('{self._editor.tool}')": True,
+            f"symmetry('{self._editor.symmetry}')": True,
+            "roll('turn_rolls')": self.roll.is_turning,
+            "toggle_reach": self.canvas.shows_reach,
+            "toggle_wide": self.canvas.cell_width > 1,
+        }
+        if settings.get(command.action):
+            return "●"
+        return command.hint or command.keys.replace("f", "F")
+
+    def action_show_panel(self, name: str | None) -> None:
         self.update_classes({"-roll": name == "roll", "-text": name == "text"})
-        self.record.follow()
+        self.text.follow(even_if_hidden=name == "text")
         if name is None:
-            self.focus_canvas()
+            self._focus(self.canvas)
 
     def action_panel(self, name: str) -> None:
-        """Opens it and goes there; from there, closes it."""
-        panel = self.roll.grid if name == "roll" else self.record
-        self.show_panel(None if panel.has_focus else name)
-        if self.has_class(f"-{name}"):
-            self.app.screen_stack[0].set_focus(panel)
+        """Open a panel and go to it; or, from there, close it."""
+        panel = self.roll.grid if name == "roll" else self.text
+        if panel.has_focus:
+            self.action_show_panel(None)
+        else:
+            self.action_show_panel(name)
+            self._focus(panel)
+
+    async def action_roll(self, action: str) -> None:
+        self.action_show_panel("roll")
+        await self.app.run_action(action, self.roll)
 
     def action_find(self) -> None:
-        if not self.sidebar.filter.has_focus:
-            self._was_rolling = self.roll.grid.has_focus
-        self.show_panel(None)
-        self.screen.set_focus(self.sidebar.filter)
+        if not self.sidebar.search_box.has_focus:
+            self._search_began_in_roll = self.roll.grid.has_focus
+        self.action_show_panel(None)
+        self._focus(self.sidebar.search_box)
 
-    def leave_filter(self) -> None:
-        """Back to the roll if the search began there, where the next keys will paint nothing."""
-        was_rolling, self._was_rolling = self._was_rolling, False
-        self.focus_canvas()
-        if was_rolling:
-            self.show_panel("roll")
-            self.app.screen_stack[0].set_focus(self.roll.grid)
+    @on(Input.Submitted)
+    def _leave_search(self) -> None:
+        """Go back to the roll if the search began there, where the next keys will paint nothing."""
+        self._focus(self.canvas)
+        if self._search_began_in_roll:
+            self.action_panel("roll")
+        self._search_began_in_roll = False
 
-    def action_turn(self, by: int) -> None:
-        self.sidebar.turn(by)
+    @on(Rows.Picked)
+    def _pick_row(self, event: Rows.Picked) -> None:
+        if event.rows is not self._findings:
+            if event.firmly:
+                self._focus(self.canvas)
+        elif event.index < len(self._findings.items):
+            self._edit(self._go_to_finding, event.index)
 
-    def show_roll(self, seed: int) -> None:
-        self.seed, self.roll.marked = max(1, seed), None
-        if not self.has_class("-roll"):
-            self.show_panel("roll")
-        self.check()
+    def action_next_vault(self, by: int) -> None:
+        self.sidebar.open_next(by)
 
-    def action_reroll(self, by: int) -> None:
-        self.show_roll(self.seed + by)
+    def action_next_finding(self) -> None:
+        if findings := self._findings.items:
+            index = -1 if self._findings.cursor is None else self._findings.cursor
+            self._edit(self._go_to_finding, (index + 1) % len(findings))
 
-    def action_turn_rolls(self) -> None:
-        self.roll.turning = not self.roll.turning
-        self.show_roll(self.seed)
+    def _go_to_finding(self, index: int) -> str:
+        finding, line, square = self._findings.items[index]
+        self._findings.show(self._findings.items, index)
+        if square is None:
+            self.action_show_panel("text")
+            self.text.go_to(line, finding.column - 1)
+            self._focus(self.text)
+        else:
+            self._editor.move_to(square)
+            self._focus(self.canvas)
+            if finding.seed:
+                self.action_show_panel("roll")
+                self.roll.show_roll(finding.seed, square)
+        return finding.message.replace("check --fix", "F9")
 
-    def toggle_reach(self) -> None:
-        self.canvas.shows_reach = not self.canvas.shows_reach
-        if self.canvas.shows_reach:
-            self.note = (
-                "Green can be walked to from an entrance in this roll; underlined red cannot."
-            )
+    def action_fix(self) -> None:
+        self._edit(self._fix_findings)
 
-    def toggle_wide(self) -> None:
-        self.canvas.cell_width = 3 - self.canvas.cell_width
-        self.roll.redraw()
+    def _fix_findings(self) -> str:
+        analysis = self.workspace.analyser.result
+        if not analysis or analysis.vault.lines != self._editor.vault.lines:
+            raise InputError("the last edit is still being checked")
+        fixable = [placed.finding for placed in analysis.findings if placed.finding.repair]
+        if not fixable:
+            raise InputError("no finding here has a mechanical fix")
+        first_line = analysis.vault.first_line
+        texts = {line - first_line: text for finding in fixable for line, text in finding.repair}
+        self._editor.commit(editing.with_texts(self._editor.vault, texts))
+        return f"fixed {fixable[0].rule}; look at the result, and ctrl+z if it is wrong"
 
-    def take_tool(self, tool: Tool) -> None:
-        if tool in (Tool.PACK, Tool.ROUTE):
-            self.pack_actions.take_tool(tool)
-        self.easel.tool, self.easel.anchor = tool, None
-        if tool not in (Tool.REPLACE, Tool.SELECT):
-            self.easel.selection = None
+    def action_edit(self, method: str) -> None:
+        self._edit(getattr(self._editor, method))
 
-    def take_brush(self, glyph: str | None) -> None:
-        self.attempt(setattr, self.easel, "brush", glyph)
+    def action_prompt(self, method: str) -> None:
+        self._edit(getattr(VaultPrompts(self.workspace, self._prompter), method))
 
-    def action_pick(self) -> None:
-        self.take_brush(self.easel.glyph or None)
+    def action_convert(self, whole_file: bool) -> None:
+        VaultPrompts(self.workspace, self._prompter).convert(whole_file)
 
-    def action_put_down(self) -> None:
+    def action_repeat_lines(self, columns: bool, times: int) -> None:
+        self._edit(self._editor.repeat_lines, columns, times)
+
+    def action_tool(self, name: str) -> None:
+        self._edit(self._editor.use_tool, Tool(name))
+
+    def action_symmetry(self, name: str) -> None:
+        self._edit(setattr, self._editor, "symmetry", Symmetry(name))
+
+    def action_rotate(self, clockwise: bool) -> None:
+        self._edit(self._editor.transform, partial(turned, clockwise=clockwise))
+
+    def action_flip(self, across: bool) -> None:
+        self._edit(self._editor.transform, partial(mirrored, across=across))
+
+    def action_copy(self) -> None:
+        self._edit(self._copy)
+
+    def _copy(self) -> str:
+        clip = self._editor.copy()
+        self.app.copy_to_clipboard(clip.text)
+        return f"copied {max(map(len, clip.rows), default=0)}x{len(clip.rows)}"
+
+    def action_cut(self) -> None:
+        def cut() -> str:
+            if not self._editor.selection:
+                self._editor.select_all()
+            note = self._copy()
+            self._editor.erase()
+            return note
+
+        self._edit(cut)
+
+    def action_delete(self) -> None:
+        def delete() -> str:
+            name = self._editor.vault.name
+            self._editor.ref.document.delete(self._editor.ref)
+            self.workspace.search.clear()
+            return f"deleted {name}; ctrl+z brings it back"
+
+        self._edit(delete)
+
+    def action_let_go(self) -> None:
         if self.canvas.has_focus:
-            self.attempt(self.easel.let_go)
-        self.focus_canvas()
+            self._edit(self._editor.let_go)
+        self._focus(self.canvas)
 
-    def action_select_all(self) -> None:
-        self.attempt(self.easel.select_all)
+    def action_toggle_reach(self) -> None:
+        self.canvas.shows_reach = not self.canvas.shows_reach
+        self._edit(lambda: _REACH_HELP if self.canvas.shows_reach else "")
 
-    def action_clip(self, name: str) -> None:
-        self.attempt(getattr(self.clip_actions, name))
-
-    def action_undo(self) -> None:
-        self._went_to(self.easel.entry.document.undo(), "undo")
-
-    def action_redo(self) -> None:
-        self._went_to(self.easel.entry.document.redo(), "redo")
-
-    def _went_to(self, moment: Moment | None, verb: str) -> None:
-        document = self.easel.entry.document
-        if moment is None:
-            self.note, self.refusal = "", f"nothing to {verb} in {document.path.name}"
-            self.sync()
-            return
-        place = min(moment.place, len(moment.book.vaults) - 1)
-        if self._shown and self._shown[2] != len(moment.book.vaults):
-            self.sidebar.restock()
-        self.open(Entry(document, place), moment.square or (0, 0))
-
-    def action_stamp(self) -> None:
-        if not self.easel.vault.width:
-            self.refusal = "this vault draws no map"
-            self.sync()
-            return
-        self.desk.try_in_floor(self.easel.entry)
-        self.post_message(self.Tried())
-
-
-def first_drawn(entries: Sequence[Entry]) -> Entry:
-    return next((entry for entry in entries if entry.vault.width), entries[0])
+    def action_toggle_wide(self) -> None:
+        self.canvas.cell_width = self.roll.cell_width = 3 - self.canvas.cell_width
+        self.canvas.redraw()
+        self.roll.redraw()

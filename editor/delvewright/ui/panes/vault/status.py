@@ -1,55 +1,73 @@
-"""The two lines under the map."""
+"""The texts about the square under the cursor, and about the tool."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from delvewright.ui.panes.vault.commands import SHAPE_HINTS, TOOL_HINTS
+from delvewright.core.shapes import Symmetry
 from delvewright.ui.theme import colours
+from delvewright.ui.widgets.captions import Pieces
 from delvewright.vault.dialects.common.packs import packs_of
 from delvewright.vault.legend import Meaning
 from delvewright.vault.rolling.odds import odds_at
-from delvewright.workspace.editors.vault_editor import VaultEditor
+from delvewright.workspace.editors.vault_editor import Tool, VaultEditor
 
 if TYPE_CHECKING:
     from delvewright.workspace.vault_analysis import VaultAnalysis
 
-Pieces = list[str | tuple[str, str]]
+_TOOL_HINTS = {
+    Tool.PENCIL: "Type a glyph, or pick one in the legend and drag. Shift with arrows selects.",
+    Tool.FILL: "Type a glyph to flood this area with it, or click with a brush.",
+    Tool.REPLACE: "Type a glyph to replace all like the one under the cursor, or click one.",
+    Tool.ERASER: "Enter or drag makes floor. Type a space for outside.",
+    Tool.PICK: "Enter or click takes that glyph as the brush.",
+    Tool.SELECT: "Enter starts and ends a selection, or drag. Ctrl with arrows moves it.",
+    Tool.PACK: "Enter or click places a pack, or edits the one that is there.",
+    Tool.ROUTE: "Enter or click adds a stop to the chosen pack's route; backspace drops one.",
+    Tool.MOVE_PACK: "Enter or click puts the chosen pack there.",
+}
 
 
-def about_square(easel: VaultEditor, insight: VaultAnalysis | None) -> Pieces:
-    vault, (column, row) = easel.vault, easel.cursor
+def describe_square(editor: VaultEditor, analysis: VaultAnalysis | None) -> Pieces:
+    """Say what the square can become. With Lua, the odds assume the branches of the shown roll."""
+    vault = editor.vault
     if not vault.width:
         return []
-    # With Lua, the odds are those of the way that it took in the present roll.
-    is_current = insight and vault.has_lua and insight.vault.lines == vault.lines
-    script = insight.rolled.outcome.variant.script if insight and is_current else vault.script
-    odds = odds_at(vault, easel.cursor, script)
-    chances = ", ".join(
-        f"{text} {chance:.0%}" if chance >= 0.01 else f"{text} <1%" for text, chance in odds
-    )
-    told = odds[0][0] if len(odds) == 1 else chances
-    if easel.glyph not in script.glyphs and len(odds) == 1 and told == "floor":
-        told = vault.legend[easel.glyph].text
+    script = vault.script
+    if analysis and vault.has_lua and analysis.vault.lines == vault.lines:
+        script = analysis.rolled.outcome.variant.script
+    odds = odds_at(vault, editor.cursor, script)
+    if len(odds) > 1:
+        text = ", ".join(
+            f"{name} {chance:.0%}" if chance >= 0.01 else f"{name} <1%" for name, chance in odds
+        )
+    elif odds[0][0] == "floor" and editor.glyph not in script.glyphs:
+        text = vault.legend[editor.glyph].text
+    else:
+        text = odds[0][0]
     for pack in packs_of(vault):
-        if pack.at == easel.cursor:
+        if pack.at == editor.cursor:
             kind = f"{pack.faction or ''} {pack.role or 'pack'}".strip()
-            told = f"{kind}: {', '.join(pack.members)}; {told}"
-    return [(f"{column},{row}  ", colours.MUTED), (f"{easel.glyph} ", "bold"), told]
+            text = f"{kind}: {', '.join(pack.members)}; {text}"
+    return [("{},{}  ".format(*editor.cursor), colours.MUTED), (f"{editor.glyph} ", "bold"), text]
 
 
-def about_tool(easel: VaultEditor, legend: Mapping[str, Meaning]) -> Pieces:
-    if box := easel.selection:
-        hint = "selected: type to fill, ctrl+arrows or drag to move, ctrl+e for more."
-        return [(f"{box.width}x{box.height} {hint}", colours.MUTED)]
-    if easel.tool == "pencil" and easel.brush and easel.brush in legend:
-        meaning = legend[easel.brush].text
-        return [(f"Click paints, esc puts the brush down: {easel.brush} {meaning}", colours.MUTED)]
-    return [(TOOL_HINTS.get(easel.tool) or SHAPE_HINTS[easel.anchor is not None], colours.MUTED)]
+def hint(editor: VaultEditor, legend: Mapping[str, Meaning]) -> str:
+    """Say what can be done next with the tool or the selection."""
+    if box := editor.selection:
+        advice = "type to fill, ctrl+arrows or drag to move, ctrl+e for more"
+        return f"{box.width}x{box.height} selected: {advice}."
+    if editor.tool is Tool.PENCIL and editor.brush and editor.brush in legend:
+        return f"Click paints, esc puts the brush down: {editor.brush} {legend[editor.brush].text}"
+    if editor.tool in _TOOL_HINTS:
+        return _TOOL_HINTS[editor.tool]
+    if editor.anchor:
+        return "Move, then type a glyph or press enter."
+    return "Enter starts the shape at the cursor, or drag it."
 
 
-def in_hand(easel: VaultEditor) -> Pieces:
-    brush = {None: "", " ": " space"}.get(easel.brush, f" {easel.brush}")
-    symmetry = "" if easel.symmetry == "none" else f" · {easel.symmetry}"
-    return [easel.tool, (brush, f"bold {colours.TORCH}"), symmetry]
+def describe_tool(editor: VaultEditor) -> Pieces:
+    brush = {None: "", " ": " space"}.get(editor.brush, f" {editor.brush}")
+    symmetry = "" if editor.symmetry is Symmetry.NONE else f" · {editor.symmetry}"
+    return [editor.tool, (brush, f"bold {colours.TORCH}"), symmetry]

@@ -1,0 +1,133 @@
+"""The vault's whole record as text. It follows the canvas, and the canvas follows it."""
+
+import re
+
+from rich.text import Text
+from textual import on
+from textual.events import Key
+from textual.widgets import TextArea
+
+from delvewright.core.errors import InputError
+from delvewright.ui.keys import act_at_once
+from delvewright.ui.panes.vault.looks import look_of
+from delvewright.ui.theme import colours
+from delvewright.ui.theme.colours import text_style
+from delvewright.vault import editing
+from delvewright.workspace import events
+from delvewright.workspace.documents.text import EditableText
+from delvewright.workspace.documents.vault import VaultRef
+from delvewright.workspace.workspace import Workspace
+
+_SYNTAX = (
+    (
+        re.compile(r"^\s*(?:[\w!-]+:|\S+ *=(?= )|\[.*\]|MAP|ENDMAP)"),
+        text_style(colours.TORCH, bold=True),
+    ),
+    (re.compile(r"\b(?:w|weight):\d+"), text_style(colours.GOOD)),
+    (re.compile(r"^\s*:.*|\{\{|\}\}"), text_style(colours.FACTIONS[1])),
+    (re.compile(r"^\s*#.*"), text_style(colours.MUTED)),
+)
+
+
+class TextPanel(TextArea):
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._editor = workspace.editor
+        self._ref: VaultRef | None = None
+        self._lines: tuple[str, ...] = ()
+        """The vault that the text stands for, and its lines."""
+        self._editable = EditableText(())
+        self._flushed_text = ""
+        super().__init__(soft_wrap=False, compact=True, id="record")
+        self.cursor_blink = False
+        self.match_cursor_bracket = False
+
+    def on_mount(self) -> None:
+        self._workspace.events.subscribe(events.VaultEditorChanged, lambda _: self.follow())
+        self._workspace.events.subscribe(events.VaultAnalysed, lambda _: self.follow())
+
+    def on_show(self) -> None:
+        self.follow(even_if_hidden=True)
+
+    def follow(self, even_if_hidden: bool = False) -> None:
+        """Bring the text up to the vault. While the panel is hidden, that can wait."""
+        if not (even_if_hidden or self.size.area or self.has_focus or self._editor.text_error):
+            return
+        if self._editor.ref != self._ref or self._editor.vault.lines != self._lines:
+            self._load()
+        self.notify_style_update()  # Forgets the lines drawn so far.
+        self.refresh()
+
+    def _load(self) -> None:
+        is_same_vault = self._editor.ref == self._ref
+        cursor = self.cursor_location if is_same_vault else (0, 0)
+        scroll = self.scroll_offset if is_same_vault else (0, 0)
+        self._ref = self._editor.ref
+        self._lines = self._editor.vault.lines
+        self._editable = EditableText(self._lines)
+        self._flushed_text = self._editable.text
+        self._editor.text_error = ""
+        with self.prevent(TextArea.Changed, TextArea.SelectionChanged):
+            self.load_text(self._flushed_text)
+            self.move_cursor(cursor)
+        self.scroll_to(*scroll, animate=False, immediate=True)
+
+    def go_to(self, line: int, column: int) -> None:
+        with self.prevent(TextArea.SelectionChanged):
+            self.move_cursor((line, column))
+
+    @on(TextArea.Changed)
+    def flush(self) -> None:
+        """Bring the vault up to the text."""
+        if self.text != self._flushed_text and self._ref == self._editor.ref:
+            self._flushed_text = self.text
+            self._workspace.edit_vault(self._apply_text)
+
+    def _apply_text(self) -> None:
+        """Edit the vault, unless its file cannot hold the text. Typing on a line undoes as one."""
+        lines = self._editable.lines_for(self.text) or [""]
+        try:
+            vault = editing.with_lines(self._editor.vault, lines)
+        except InputError as error:
+            self._editor.text_error = f"this text is not applied: {error.problems[0].message}"
+        else:
+            self._lines = vault.lines
+            self._editor.text_error = ""
+            self._editor.commit(vault, (self._ref, self.cursor_location[0]))
+
+    @on(TextArea.SelectionChanged)
+    def _move_canvas_cursor(self) -> None:
+        line, column = self.cursor_location
+        for row, span in enumerate(self._editor.vault.spans):
+            if span.line == line and self.has_focus:
+                self._workspace.edit_vault(self._editor.move_to, (column - span.start, row))
+                return
+
+    def get_line(self, line_index: int) -> Text:
+        text = super().get_line(line_index)
+        vault = self._editor.vault
+        spans = [span for span in vault.spans if span.line == line_index and span.end]
+        for _, start, end in spans:
+            for column, glyph in enumerate(text.plain[start:end], start):
+                if glyph in vault.legend:
+                    text.stylize(look_of(glyph, vault.legend[glyph].kind)[1], column, column + 1)
+        if not spans:
+            for pattern, style in _SYNTAX:
+                for found in pattern.finditer(text.plain):
+                    text.stylize(style, *found.span())
+        analysis = self._workspace.analyser.result
+        findings = analysis.findings if analysis else ()
+        if any(placed.line == line_index and not placed.square for placed in findings):
+            text.stylize(text_style(colours.DANGER, underline=True))
+        return text
+
+    def action_undo(self) -> None:
+        self.flush()
+        self._workspace.edit_vault(self._load if self._editor.text_error else self._editor.undo)
+
+    def action_redo(self) -> None:
+        self._workspace.edit_vault(self._editor.redo)
+
+    async def on_key(self, event: Key) -> None:
+        if not event.is_printable and event.key != "enter":
+            await act_at_once(self, event)

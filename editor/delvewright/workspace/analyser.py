@@ -1,0 +1,94 @@
+"""Keeps the analysis of the vault in the editor up to date, in the background."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from delvewright.core.errors import InputError
+from delvewright.vault.legend import Meaning
+from delvewright.vault.model import Book
+from delvewright.vault.rolling.context import RollContext
+from delvewright.vault.rolling.roll import LevelChoice
+from delvewright.workspace.background import Worker
+from delvewright.workspace.documents.vault import VaultRef
+from delvewright.workspace.events import EventBus, VaultAnalysed
+
+if TYPE_CHECKING:
+    from delvewright.workspace.vault_analysis import VaultAnalysis
+
+_DELAY = 0.25
+"""Seconds. An analysis shares the interpreter with the keys, so it waits for a pause in them."""
+
+
+class VaultAnalyser:
+    def __init__(self, worker: Worker, events: EventBus, run_lua: bool) -> None:
+        self._worker = worker
+        self._events = events
+        self._run_lua = run_lua
+        self.seed = 1
+        self.branch: str | None = None
+        self.depth: int | None = None
+        """The level that vaults are rolled on. If None, each is rolled on its own."""
+        self.ref: VaultRef | None = None
+        self._library: tuple[Book, ...] = ()
+        self.result: VaultAnalysis | None = None
+        """The newest analysis of this vault. Until the next arrives, it may be an edit behind."""
+        self.error: Exception | None = None
+
+    @property
+    def context(self) -> RollContext:
+        return RollContext(self._library, self.branch, self.depth, self._run_lua)
+
+    @property
+    def legend(self) -> dict[str, Meaning]:
+        """Return the vault's legend, with what its Lua defined in the present roll."""
+        written = self.ref.vault.legend if self.ref and self.ref.exists else {}
+        return written | self.result.legend if self.result and self.result.legend else written
+
+    def follow(self, ref: VaultRef, library: tuple[Book, ...]) -> None:
+        """Analyse again, after a pause, if it is another vault or any open book has changed."""
+        if ref != self.ref:
+            self.result = None
+        elif list(map(id, library)) == list(map(id, self._library)):
+            return
+        self.ref = ref
+        self._library = library
+        self._submit(_DELAY)
+
+    def show_roll(self, seed: int) -> None:
+        self.seed = max(1, seed)
+        self._submit(0)
+
+    def levels(self) -> Sequence[LevelChoice]:
+        """Return the levels that this vault's game offers. Raises InputError if not known yet."""
+        if self.result is None:
+            raise InputError("the vault is still being rolled")
+        return self.result.levels
+
+    def choose_level(self, branch: str | None, depth: int | None) -> None:
+        self.branch = branch
+        self.depth = depth
+        self._submit(0)
+
+    def _submit(self, delay: float) -> None:
+        if self.ref is None:
+            return
+        given = self.ref.document.book, self.ref.vault, self.seed, self.context, self.result
+
+        def task() -> VaultAnalysis:
+            from delvewright.workspace.vault_analysis import analyse  # NumPy loads off the keys.
+
+            return analyse(*given)
+
+        self.error = None
+        self._worker.submit(task, self._receive, self._fail, delay)
+
+    def _receive(self, result: VaultAnalysis) -> None:
+        self.result = result
+        self._events.publish(VaultAnalysed())
+
+    def _fail(self, error: Exception) -> None:
+        self.result = None
+        self.error = error
+        self._events.publish(VaultAnalysed())

@@ -1,0 +1,93 @@
+"""The events that a workspace publishes, and the bus that carries them to the widgets."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal, TypeVar
+
+from delvewright.workspace.documents.document import Document
+
+E = TypeVar("E")
+
+
+class EventBus:
+    """Calls the subscribers of an event at once, in the order in which they subscribed."""
+
+    def __init__(self) -> None:
+        self._handlers: defaultdict[type, list[Callable[[Any], object]]] = defaultdict(list)
+
+    def subscribe(self, kind: type[E], handler: Callable[[E], object]) -> None:
+        self._handlers[kind].append(handler)
+
+    def publish(self, event: object) -> None:
+        for handler in self._handlers[type(event)]:
+            handler(event)
+
+
+@dataclass(frozen=True)
+class Notice:
+    """The user should be told something."""
+
+    text: str
+    severity: Literal["information", "warning", "error"] = "information"
+
+
+class FilesOpened:
+    """Other files have taken the place of all that were open."""
+
+
+class DocumentsChanged:
+    """A file was opened, saved, reloaded or recovered, or other constants came into use."""
+
+
+@dataclass(frozen=True)
+class FileConflict:
+    """Another program has changed a file that has unsaved changes here."""
+
+    document: Document[Any]
+
+
+@dataclass(frozen=True)
+class VaultEditorChanged:
+    """The vault in the editor, the cursor or the tool may have changed."""
+
+    note: str = ""
+    error: str = ""
+
+
+class VaultAnalysed:
+    """The analysis of the vault in the editor has arrived, or has failed."""
+
+
+@dataclass(frozen=True)
+class SearchChanged:
+    """The list of vaults that match the search has changed."""
+
+    is_cleared: bool = False
+
+
+@dataclass(frozen=True)
+class BuildStarted:
+    """The dungeon is being built again, and perhaps played up to the same moment."""
+
+    is_replay: bool
+
+
+class BuildFinished:
+    """The workspace has a new dungeon, and a new timeline for it."""
+
+
+class BuildFailed:
+    """The dungeon could not be built, so the last good one stays."""
+
+
+@dataclass(frozen=True)
+class PlayChanged:
+    """The moment, the speed, the selected creature or the floor in view may have changed."""
+
+    note: str = ""
+    error: str = ""
+
+
+class FloorChosen:
+    """The user has asked to see another floor."""

@@ -1,0 +1,387 @@
+"""The one owner of the app's state. Widgets call it, and subscribe to its events."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from queue import SimpleQueue
+from typing import Any, NamedTuple
+
+from delvewright.analysis.recipe import Recipe
+from delvewright.core.errors import InputError, format_error
+from delvewright.dungeon.floor_cache import FloorCache
+from delvewright.dungeon.sheet.editing import SheetText
+from delvewright.dungeon.sheet.model import Sheet
+from delvewright.sim.state.level import Level
+from delvewright.sim.state.world import World
+from delvewright.vault.rolling.context import lua_enabled
+from delvewright.workspace import events
+from delvewright.workspace.analyser import VaultAnalyser
+from delvewright.workspace.background import Dispatch, Worker
+from delvewright.workspace.documents.document import Document
+from delvewright.workspace.documents.open_files import OpenFiles
+from delvewright.workspace.documents.vault import VaultDocument, VaultRef, first_with_map
+from delvewright.workspace.editors.pack_editor import PackEditor
+from delvewright.workspace.editors.sheet_packs import SheetPacks
+from delvewright.workspace.editors.vault_editor import VaultEditor
+from delvewright.workspace.file_watcher import FileWatcher
+from delvewright.workspace.playback import Playback
+from delvewright.workspace.rebuild import BuildResult, BuiltFloor, Rebuilder, build
+from delvewright.workspace.recent_files import remember
+from delvewright.workspace.recovery import Autosave, RecoveryFile
+from delvewright.workspace.search import VaultSearch
+
+
+class LoadedFiles(NamedTuple):
+    files: OpenFiles
+    build: BuildResult
+
+
+class Workspace:
+    """Owns the documents, the seed, the floor in view, playback, rebuilding and vault analysis.
+
+    Every change of a document, whoever makes it, comes to `_follow_document`, so the floor and the
+    analysis cannot be left behind. Only one thread may call a workspace: the results of background
+    work come to that thread through `wait`, or through the app's queue.
+    """
+
+    def __init__(
+        self, paths: Sequence[Path] = (), dialect: str | None = None, run_lua: bool = True
+    ) -> None:
+        """Open the paths and build their dungeon. Raises InputError."""
+        self.events = events.EventBus()
+        self._inbox: SimpleQueue[Callable[[], object]] = SimpleQueue()
+        self._dispatch: Dispatch = self._inbox.put
+        self._workers: list[Worker] = []
+        self.run_lua = run_lua and lua_enabled()
+        self._is_typing = False
+        self._cache = FloorCache()
+        loaded = self.load(paths, dialect)
+        self.editor = VaultEditor(first_with_map(loaded.files.refs))
+        self.analyser = VaultAnalyser(self._new_worker(), self.events, self.run_lua)
+        self.search = VaultSearch(self._new_worker(), self.events, self.analyser)
+        self.playback = Playback(loaded.build.timeline)
+        self._rebuilder = Rebuilder(
+            self._new_worker(), self._cache, loaded.build, self._show_build, self._report_failure
+        )
+        self._watcher = FileWatcher()
+        self._autosave = Autosave()
+        self.autosave_error: InputError | None = None
+        self.replace_files(loaded)
+
+    def _new_worker(self) -> Worker:
+        self._workers.append(Worker(lambda callback: self._dispatch(callback)))
+        return self._workers[-1]
+
+    def deliver_through(self, dispatch: Dispatch) -> None:
+        """Have the results of background work put on the app's queue from now on."""
+        self._dispatch = dispatch
+        while not self._inbox.empty():
+            dispatch(self._inbox.get())
+
+    def wait(self, only_for_build: bool = False) -> None:
+        """Block until the background work is done and delivered. For use without an app."""
+        workers = [self._rebuilder] if only_for_build else self._workers
+        while any(worker.is_busy for worker in workers):
+            self._inbox.get()()
+
+    # Documents
+
+    def load(self, paths: Sequence[Path], dialect: str | None = None) -> LoadedFiles:
+        """Read and build other files for `replace_files`, on any thread. Raises InputError."""
+        files = OpenFiles(paths, dialect)
+        return LoadedFiles(files, build(files.recipe(None, None, self.run_lua), self._cache))
+
+    def replace_files(self, loaded: LoadedFiles) -> None:
+        """Close every document, saved or not, and start afresh with these."""
+        self.files = loaded.files
+        self.files.on_change = self._follow_document
+        self._seed: int | None = None
+        self._dice_seed: int | None = None
+        """Each stands in for the sheet's, whose file it does not change."""
+        self._written_seed = self.files.sheet_document.sheet.seed
+        self._last_playable: Sheet | None = None
+        self._after_build: Callable[[], object] | None = None
+        self._rebuilder.start_from(loaded.build)
+        self.playback = Playback(loaded.build.timeline)
+        self.selected: str | None = None
+        """The id of the creature that the user has chosen to watch."""
+        self.floor_number = self.world.party.level.floor.number if self.world.party else 1
+        self.editor.open(first_with_map(self.files.refs))
+        self.analyser.follow(self.editor.ref, self.files.library)
+        self.search.reset(self.files)
+        self.events.publish(events.FilesOpened())
+        self._follow_editor()
+
+    def _follow_document(self, document: Document[Any]) -> None:
+        if isinstance(document, VaultDocument):
+            self.editor.follow_document()
+            self.analyser.follow(self.editor.ref, self.files.library)
+            self.search.follow(document)
+        elif document is self.files.sheet_document:
+            self._follow_sheet()
+        self._rebuild()
+
+    def _follow_sheet(self) -> None:
+        self._last_playable = None
+        if (written := self.files.sheet_document.sheet.seed) != self._written_seed:
+            self._written_seed = written
+            self._seed = None
+        try:
+            self.files.follow_sheet()
+        except InputError as error:
+            self.report(error)
+        self._announce_documents()
+
+    def _announce_documents(self) -> None:
+        self.search.refresh()
+        self.events.publish(events.DocumentsChanged())
+        self._follow_editor()
+
+    def report(self, error: Exception) -> None:
+        self.events.publish(events.Notice(format_error(error), "error"))
+
+    def add_vaults(self, path: Path) -> None:
+        """Open more vault files, and show the first vault. Raises InputError."""
+        refs = self.files.add_vaults(path)
+        remember([path])
+        self.show_new_vault(first_with_map(refs))
+
+    def use_constants(self, path: Path, named_by_user: bool = True) -> None:
+        """Build the floor from another constants file. Raises InputError."""
+        self.files.use_constants(path, named_by_user)
+        self._announce_documents()
+        self._rebuild()
+
+    def edit_constants(self, text: str, typed_row: int | None = None) -> None:
+        """Replace the constants' text. Keystrokes on one row undo as one edit."""
+        self._is_typing = typed_row is not None
+        self.files.constants_document.edit(text, group=typed_row)
+        self._is_typing = False
+
+    def save(self, document: Document[Any], path: Path, even_if_read_only: bool = False) -> None:
+        """Write a document to a path. Raises InputError."""
+        document.save(path, even_if_read_only=even_if_read_only)
+        remember([path])
+        self._announce_documents()
+
+    def reload(self, document: Document[Any]) -> None:
+        """Take on what another program has written to a file, and say so."""
+        shown = self.editor.ref
+        name = shown.vault.name
+        try:
+            document.reload()
+        except InputError as error:
+            text = f"Changed by another program, and not reloaded: {error}"
+            self.events.publish(events.Notice(text, "error"))
+            return
+        self._announce_documents()
+        text = f"Reloaded {document.path.name}, which another program changed."
+        if shown.exists:
+            self.events.publish(events.Notice(text))
+        else:
+            self.events.publish(events.Notice(f"{text} It no longer holds {name}.", "warning"))
+
+    def check_files(self) -> None:
+        """Reload the files that other programs have changed, or ask where edits would be lost."""
+        for document in self._watcher.changed(self.files.documents):
+            if document.is_dirty:
+                self.events.publish(events.FileConflict(document))
+                return
+            self.reload(document)
+
+    def autosave(self) -> bool:
+        """Copy the unsaved work aside, and tell whether that worked. Only one failure is shown."""
+        try:
+            self._autosave.keep(self.files.unsaved)
+        except InputError as error:
+            if self.autosave_error is None:
+                text = f"Unsaved work has no recovery copy. {error}"
+                self.events.publish(events.Notice(text, "error"))
+            self.autosave_error = error
+            return False
+        return True
+
+    def recover(self, recovered: RecoveryFile) -> Document[Any]:
+        """Take on the unsaved work of an earlier run. Raises InputError."""
+        document = self.files.recover(recovered)
+        self._announce_documents()
+        self._rebuild()
+        if isinstance(document, VaultDocument):
+            refs = document.refs
+            self.show_new_vault(next((ref for ref in refs if ref.is_dirty), refs[0]))
+        if self.autosave():
+            recovered.discard()
+        return document
+
+    def close(self) -> None:
+        """Stop all work, and drop the recovery copies. The user has saved or discarded it all."""
+        for worker in self._workers:
+            worker.cancel()
+        self._autosave.keep([])
+        self._autosave.close()
+
+    # The vault in the editor
+
+    def edit_vault(self, action: Callable[..., object], *arguments: object) -> None:
+        """Act on the vault editor, and publish the note that the action returns, or its error."""
+        try:
+            result = action(*arguments)
+        except InputError as error:
+            problem = error.problems[0]
+            names_a_file = problem.path and not problem.line
+            self._follow_editor(error=str(problem) if names_a_file else problem.message)
+        else:
+            self._follow_editor(note=result if isinstance(result, str) else "")
+
+    def _follow_editor(self, note: str = "", error: str = "") -> None:
+        self.analyser.follow(self.editor.ref, self.files.library)
+        self.events.publish(events.VaultEditorChanged(note, error))
+
+    def show_new_vault(self, ref: VaultRef) -> None:
+        """Open a vault in the editor, and clear the search so that it is in the list."""
+        self.editor.open(ref)
+        self.search.clear()
+        self._follow_editor()
+
+    def try_vault(self, then: Callable[[], object]) -> None:
+        """Put the vault that is in the editor into a floor, and call `then` when that is built."""
+        if not self.editor.vault.width:
+            raise InputError("this vault draws no map")
+        self.files.try_in_floor(self.editor.ref, self.seed)
+        self._follow_sheet()
+        self._rebuild(then)
+
+    # The dungeon
+
+    @property
+    def recipe(self) -> Recipe:
+        return self.files.recipe(self._seed, self._dice_seed, self.run_lua)
+
+    @property
+    def seed(self) -> int:
+        return self._written_seed if self._seed is None else self._seed
+
+    def set_seed(self, seed: int) -> None:
+        self._seed = seed
+        self._dice_seed = None
+        self._rebuild()
+
+    @property
+    def build(self) -> BuildResult:
+        """Return the last build that worked. The recipe may have moved on from it."""
+        return self._rebuilder.result
+
+    @property
+    def is_building(self) -> bool:
+        return self._rebuilder.is_busy
+
+    @property
+    def built_floor(self) -> BuiltFloor:
+        return self.build.floors[self.floor_number - 1]
+
+    @property
+    def warnings(self) -> list[str]:
+        return [*map(str, self.files.warnings), *self.world.warnings]
+
+    def _rebuild(self, then: Callable[[], object] | None = None) -> None:
+        """Build the recipe if it has changed. With `then`, start play afresh, and call that."""
+        recipe = self.recipe
+        if then or recipe != self._rebuilder.requested:
+            self._after_build = then or self._after_build
+            world = None if self._after_build else self.world
+            is_replay = self._rebuilder.request(recipe, self.floor_number, world, self._is_typing)
+            self.events.publish(events.BuildStarted(is_replay))
+
+    def _show_build(self) -> None:
+        """Keep playing if play was on. The same moment under other rules keeps its creature too."""
+        then = self._after_build
+        self._after_build = None
+        self._last_playable = None
+        self.playback.timeline = self.build.timeline
+        self.floor_number = min(self.floor_number, len(self.build.floors))
+        if not self.playback.timeline.has_begun:
+            self.selected = None
+        self.events.publish(events.BuildFinished())
+        if then:
+            then()
+
+    def _report_failure(self, error: Exception) -> None:
+        self._after_build = None
+        playable = self._last_playable
+        if playable is None:
+            self.events.publish(events.BuildFailed())
+            self.report(error)
+            return
+        document = self.files.sheet_document
+        while document.sheet is not playable and document.undo():
+            document.history.forget_undone()
+        self._publish_play_error(error)
+
+    def edit_sheet(self, change: Callable[[SheetText], object]) -> None:
+        """Edit the sheet. If the build then fails, the edit is taken back. Raises InputError."""
+        document = self.files.sheet_document
+        if document.sheet.scene:
+            cause = "is a saved scene, whose packs have left their places"
+            raise InputError(f"{cause}: export it as a sheet first", document.path)
+
+        def change_with_seed(text: SheetText) -> None:
+            if self.seed != self._written_seed:  # Or the file would open on other walls.
+                text.set_top({"seed": self.seed})
+            change(text)
+
+        playable = self._last_playable or document.sheet
+        document.edit(change_with_seed)
+        if document.sheet is not playable:
+            self._last_playable = playable
+
+    def undo_sheet(self) -> None:
+        if not self.files.sheet_document.undo():
+            raise InputError("The sheet has no edit to undo.")
+
+    def redo_sheet(self) -> None:
+        if not self.files.sheet_document.redo():
+            raise InputError("The sheet has no edit to redo.")
+
+    @property
+    def sheet_packs(self) -> SheetPacks:
+        document = self.files.sheet_document
+        return SheetPacks(document, self.world.dungeon, self.floor_number, self.edit_sheet)
+
+    @property
+    def pack_editor(self) -> PackEditor:
+        """Return the editor of the packs on the floor in view."""
+        return PackEditor(self.sheet_packs)
+
+    # Play
+
+    @property
+    def world(self) -> World:
+        return self.playback.timeline.world
+
+    @property
+    def level(self) -> Level:
+        return self.world.levels[self.floor_number - 1]
+
+    def control_play(self, action: Callable[..., object], *arguments: object) -> None:
+        """Act on play or on the sheet, and publish the note that this returns, or its error."""
+        try:
+            result = action(*arguments)
+        except InputError as error:
+            self._publish_play_error(error)
+        else:
+            self.events.publish(events.PlayChanged(result if isinstance(result, str) else ""))
+
+    def _publish_play_error(self, error: Exception) -> None:
+        path = self.files.sheet_document.path
+        text = format_error(error).replace(str(path), path.name)
+        self.events.publish(events.PlayChanged(error=text))
+
+    def change_floor(self, by: int) -> None:
+        if (floors := len(self.world.levels)) > 1:
+            self.floor_number = (self.floor_number - 1 + by) % floors + 1
+            self.events.publish(events.FloorChosen())
+
+    def play_run(self, dice_seed: int) -> None:
+        """Play the dungeon from its start, with other dice."""
+        self._dice_seed = dice_seed
+        self.playback.speed = 1
+        self._rebuild(lambda: self.control_play(self.playback.play))
