@@ -27,8 +27,6 @@ from delvewright.vault.model import Vault
 NO_VAULTS = VaultPool()
 _FEWER_MONSTERS = "lower packsPerFloor or vaultsPerFloor, or use smaller floors"
 
-_SHARED = FloorCache()  # TEMPORARY, with forget_floors: the default will be to keep nothing.
-
 
 @dataclass(frozen=True)
 class Dungeon:
@@ -65,7 +63,7 @@ def build_floor(
     cache: FloorCache | None = None,
 ) -> Floor:
     """Build one floor, or return the cache's if that differs only in behaviour constants."""
-    cache = cache or _SHARED
+    cache = cache or FloorCache()
     constants = constants.for_stages(Stage.WALLS, Stage.STOCKING)
     plan = sheet.floors[number - 1]
 
@@ -76,10 +74,6 @@ def build_floor(
         return _with_written_packs(*_with_packs_out_of_walls(floor, plan, sheet), sheet, first_pack)
 
     return cache.get((sheet, number, constants, pool, first_pack), build)
-
-
-def forget_floors() -> None:  # TEMPORARY
-    vars(_SHARED).update(vars(FloorCache()))
 
 
 def _generated_floor(
@@ -170,7 +164,7 @@ def generate(
         raise argument_error("vaults", "a list of vaults, such as book.vaults", vaults)
     sheet = Sheet(seed=seed, floors=(FloorPlan(size=(width, height)),) * floor)
     values = DEFAULTS.with_values(constants or {})
-    return build_floor(sheet, floor, values, VaultPool(pool), cache=FloorCache())
+    return build_floor(sheet, floor, values, VaultPool(pool))
 
 
 def check_square(floor: Floor, square: Square, allowed: str, what: str, place: Location) -> None:

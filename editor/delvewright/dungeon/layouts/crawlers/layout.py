@@ -1,1 +1,0 @@
-from delvewright.dungeon.sheet.size_limits import parse_size as parse_size  # TEMPORARY
