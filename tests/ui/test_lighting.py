@@ -7,6 +7,7 @@ from textual.color import Color, rgb_to_lab
 from delvewright.core import shipped
 from delvewright.ui import app as app_module
 from delvewright.ui.theme.filters import SixteenColours
+from tests.screens import strips_of
 
 GATE = shipped.DUNGEONS / "toll_gate.toml"
 
@@ -15,9 +16,9 @@ def lightness(colour):
     return rgb_to_lab(Color(*colour.get_truecolor())).L
 
 
-def words_on(app):
-    strips = app.screen._compositor.render_strips()
-    return [each for strip in strips for each in strip if any(map(str.isalpha, each.text))]
+def styles_of_words(app):
+    segments = (segment for strip in strips_of(app) for segment in strip)
+    return {segment.style for segment in segments if any(map(str.isalpha, segment.text))}
 
 
 def ground_of(app, square):
@@ -27,7 +28,7 @@ def ground_of(app, square):
 
 
 @pytest.mark.parametrize("lighting", ["dark", "light", "no colour", "sixteen"])
-async def test_words_and_walls_can_be_told(opened, monkeypatch, lighting):
+async def test_words_and_walls_stand_out(opened, monkeypatch, lighting):
     monkeypatch.delenv("NO_COLOR", raising=False)
     if lighting == "no colour":
         monkeypatch.setenv("NO_COLOR", "1")
@@ -38,12 +39,12 @@ async def test_words_and_walls_can_be_told(opened, monkeypatch, lighting):
         if lighting == "light":
             app.action_toggle_light()
         await pilot.press(*">" * 3, "n", "n")
-        styles = {each.style for each in words_on(app)}
-        contrasts = [abs(lightness(each.color) - lightness(each.bgcolor)) for each in styles]
-        assert min(contrasts) > 14
-        assert abs(lightness(ground_of(app, (0, 0))) - lightness(ground_of(app, (2, 1)))) > 10
-        assert (lightness(ground_of(app, (0, 0))) > 70) == (lighting == "light")
-        assert {each.color.type is ColorType.STANDARD for each in styles} == {lighting == "sixteen"}
-        assert all(len(set(each.color.get_truecolor())) == 1 for each in styles) == (
-            lighting == "no colour"
-        )
+        styles = styles_of_words(app)
+        wall = lightness(ground_of(app, (0, 0)))
+        floor = lightness(ground_of(app, (2, 1)))
+    assert min(abs(lightness(style.color) - lightness(style.bgcolor)) for style in styles) > 14
+    assert abs(wall - floor) > 10
+    assert (wall > 70) == (lighting == "light")
+    assert {style.color.type is ColorType.STANDARD for style in styles} == {lighting == "sixteen"}
+    is_grey = all(len(set(style.color.get_truecolor())) == 1 for style in styles)
+    assert is_grey == (lighting == "no colour")

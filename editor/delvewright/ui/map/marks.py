@@ -1,4 +1,4 @@
-"""What is drawn over the terrain."""
+"""Collects the text, tints and lines that are drawn over the terrain."""
 
 import math
 from collections.abc import Iterable, Mapping
@@ -13,14 +13,15 @@ from delvewright.ui.theme.colours import blend, text_style
 from delvewright.ui.widgets.grid import Cell
 
 _STROKES = "╌╲╎╱"  # noqa: RUF001
-_WASH = 0.17
+_TINT_SHARE = 0.17
 
 
 class Marks:
-    """By row and column of the screen."""
+    """Holds the marked cells, by row and column of the picture."""
 
     def __init__(self, terrain: TerrainLayer, zoom: Zoom) -> None:
-        self.terrain, self.zoom = terrain, zoom
+        self.terrain = terrain
+        self.zoom = zoom
         self.rows: dict[int, dict[int, Cell]] = {}
 
     def write(
@@ -29,13 +30,13 @@ class Marks:
         text: str,
         colour: str,
         ground: str | None = None,
-        **manner: bool,
+        **attributes: bool,
     ) -> None:
-        """On whatever ground is there already, if none is given."""
+        """Write text from a cell. With no `ground`, it keeps the background that is there."""
         column, row = cell
         marks = self.rows.setdefault(row, {})
-        for place, char in enumerate(text, column):
-            marks[place] = char, text_style(colour, ground or self._ground(place, row), **manner)
+        for x, char in enumerate(text, column):
+            marks[x] = char, text_style(colour, ground or self._ground(x, row), **attributes)
 
     def _ground(self, column: int, row: int) -> str:
         if (mark := self.rows[row].get(column)) and mark[1].bgcolor and not mark[1].reverse:
@@ -43,31 +44,33 @@ class Marks:
         return self.terrain.look(self.zoom.square_of(column, row)).ground
 
     def put(
-        self, square: Square, text: str, colour: str, ground: str | None = None, **manner: bool
+        self, square: Square, text: str, colour: str, ground: str | None = None, **attributes: bool
     ) -> None:
-        """Two characters in the middle of a square, or the first if it is only a block."""
+        """Write two characters in the middle of a square, or the first on a half block."""
         column, row = self.zoom.cell_of(square)
         margin = max(0, self.zoom.rows - 1)
         shown = text if self.zoom.rows else text[0]
-        self.write((column + margin, row + margin // 2), shown, colour, ground, **manner)
+        self.write((column + margin, row + margin // 2), shown, colour, ground, **attributes)
 
     def wash(self, tints: Mapping[Square, str]) -> None:
-        """Tints whole squares, and leaves what is drawn on them."""
+        """Tint whole squares, and keep what the terrain draws on them."""
         zoom = self.zoom
         for square, tint in tints.items():
             left, top = zoom.cell_of(square)
             for row in range(top, top + max(1, zoom.rows)):
                 marks = self.rows.setdefault(row, {})
                 for column in range(left, left + max(1, 2 * zoom.rows)):
-                    marks[column] = _tinted(
-                        self.terrain.cell(zoom, column, row), tint, zoom.rows == 0
-                    )
+                    cell = self.terrain.cell(zoom, column, row)
+                    marks[column] = _tinted(cell, tint, is_block=not zoom.rows)
 
     def trace(self, points: Iterable[Point], sign: str, colour: str) -> None:
-        for point in points if self.zoom.rows else ():
-            self.write(self.zoom.cell_at(point), sign, colour, bold=True)
+        """Write a sign at each point. Half blocks have no room for any."""
+        if self.zoom.rows:
+            for point in points:
+                self.write(self.zoom.cell_at(point), sign, colour, bold=True)
 
     def link(self, start: Point, end: Point, colour: str) -> None:
+        """Draw a dashed line. Unless it is level, it has one stroke on each row."""
         angle = math.atan2(end[1] - start[1], end[0] - start[0])
         stroke = _STROKES[round(angle / (math.pi / 4)) % 4] if self.zoom.rows else "·"
         rows = set()
@@ -77,31 +80,24 @@ class Marks:
             rows.add(cell[1])
 
     def outline(self, square: Square) -> None:
-        """A cursor, which hides nothing."""
+        """Draw a cursor on a square, without hiding what is there."""
         left, top = self.zoom.cell_of(square)
         if self.zoom.rows > 1:
             for across, down, corner in ((0, 0, "┌"), (5, 0, "┐"), (0, 2, "└"), (5, 2, "┘")):
                 self.write((left + across, top + down), corner, colours.PARTY, bold=True)
             return
         for column in range(left, left + 1 + self.zoom.rows):
-            char, _ = self.rows.get(top, {}).get(column) or self.terrain.cell(
-                self.zoom, column, top
-            )
-            self.write(
-                (column, top),
-                char if self.zoom.rows else "+",
-                colours.PARTY,
-                colours.NIGHT,
-                bold=True,
-                reverse=True,
-            )
+            cell = self.rows.get(top, {}).get(column) or self.terrain.cell(self.zoom, column, top)
+            char = cell[0] if self.zoom.rows else "+"
+            self.write((column, top), char, colours.PARTY, colours.NIGHT, bold=True, reverse=True)
 
 
 @lru_cache(maxsize=4096)
 def _tinted(cell: Cell, tint: str, is_block: bool) -> Cell:
     char, style = cell
-    colour, ground = (each.name if each else colours.ROCK for each in (style.color, style.bgcolor))
+    colour = style.color.name if style.color else colours.ROCK
+    ground = style.bgcolor.name if style.bgcolor else colours.ROCK
     if is_block:
-        lower = ground if ground == colours.ROCK else blend(ground, tint, 2 * _WASH)
-        return char, text_style(blend(colour, tint, 2 * _WASH), lower)
-    return char, text_style(colour, blend(ground, tint, _WASH))
+        lower = ground if ground == colours.ROCK else blend(ground, tint, 2 * _TINT_SHARE)
+        return char, text_style(blend(colour, tint, 2 * _TINT_SHARE), lower)
+    return char, text_style(colour, blend(ground, tint, _TINT_SHARE))

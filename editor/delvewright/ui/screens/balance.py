@@ -1,34 +1,37 @@
-"""The balance screen: who wins the feud, how surely, and any one run to watch."""
+"""Shows who wins the feud and how surely, and offers any one run to watch."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from rich.style import Style
 from textual import on
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.widgets import Input
 
-from delvewright.analysis.balance import USUAL_SECONDS, Run, Tally, balance
+from delvewright.analysis.balance import USUAL_SECONDS, BalanceGroup, Fight, run_balance
 from delvewright.analysis.variations import MOST_RUNS, name_of
 from delvewright.core.errors import InputError
 from delvewright.core.text import pluralise
+from delvewright.dungeon.factions import faction_colour
 from delvewright.dungeon.sheet.scene import LONGEST_PLAY
 from delvewright.ui.screens.batch import BatchScreen, Work
-from delvewright.ui.screens.charts import Axis, interval
-from delvewright.ui.theme import colours
-from delvewright.ui.theme.colours import text_style
+from delvewright.ui.screens.charts import Axis, interval, setting_label
+from delvewright.ui.theme.colours import BOLD_TEXT, MUTED_TEXT, NORMAL_TEXT, text_style
 from delvewright.ui.widgets.rows import Piece, Rows
 
-_MUTED = text_style(colours.MUTED)
+_LONGEST_NAME = 12
+_HELP = "Enter watches a run. Each has the same floors and packs, and its own dice."
 
 
 class _Entry(NamedTuple):
-    tally: Tally
-    run: Run
+    group: BalanceGroup
+    run: Fight
 
 
-class BalanceScreen(BatchScreen[list[Tally]]):
+class BalanceScreen(BatchScreen[list[BalanceGroup]]):
     NAME = "Balance"
     HINT = "Enter runs it. Vary is optional."
 
@@ -37,123 +40,92 @@ class BalanceScreen(BatchScreen[list[Tally]]):
         self._runs = Input("200", compact=True, id="runs", classes="short")
         self._seconds = Input(str(USUAL_SECONDS), compact=True, id="seconds", classes="short")
         self._summary: Rows[Sequence[Piece]] = Rows(lambda line, _: line, "", "chart")
-        self._list: Rows[_Entry] = Rows(self._draw_run, "", "run-list")
+        self._list = Rows(self._draw_run, "", "run-list")
         self._list.border_title = "Dice seed, and winner"
+        self._factions: list[str] = []
 
     def fields(self) -> Iterable[tuple[str, Input]]:
         return [("Runs", self._runs), ("Seconds", self._seconds)]
 
     def compose_results(self) -> ComposeResult:
-        with Horizontal():
-            yield self._list
-            yield self._summary
+        yield Horizontal(self._list, self._summary)
 
-    def plan_work(self) -> tuple[str, Work[list[Tally]]]:
-        runs, seconds = _whole(self._runs, MOST_RUNS), _whole(self._seconds, LONGEST_PLAY)
+    def plan_work(self) -> tuple[str, Work[list[BalanceGroup]]]:
+        runs = _read_count(self._runs, MOST_RUNS)
+        seconds = _read_count(self._seconds, LONGEST_PLAY)
         settings = self.settings(runs)
-        return pluralise(runs * len(settings), "run"), partial(
-            balance, self.recipe, runs, seconds, settings
-        )
+        work = partial(run_balance, self.recipe, runs, seconds, settings)
+        return pluralise(runs * len(settings), "run"), work
 
-    def show_result(self, result: list[Tally]) -> None:
-        """One run of each outcome comes first, the rarest at the top; then all by dice seed."""
-        entries = [_Entry(tally, run) for tally in result for run in tally.runs]
-        examples = []
-        for tally in result:
-            first = {run.winner: run for run in reversed(tally.runs)}
-            rarity = {name: side.wins for name, side in tally.sides.items()}
-            for winner in sorted(first, key=lambda name: rarity.get(name or "", len(tally.draws))):
-                examples.append(_Entry(tally, first[winner]))
-        self._list.show(
-            [
-                *examples,
-                *(each for each in entries if not any(each.run is e.run for e in examples)),
-            ],
-            0,
-        )
+    def show_result(self, result: list[BalanceGroup]) -> None:
+        """List one run of each outcome, the rarest first, and then the rest by dice seed."""
+        self._factions = list(dict.fromkeys(name for group in result for name in group.factions))
+        examples: list[_Entry] = []
+        others: list[_Entry] = []
+        for group in result:
+            first = {run.winner: run for run in reversed(group.fights)}
+            counts = Counter(run.winner for run in group.fights)
+            rarest_first = sorted(first.values(), key=lambda run: counts[run.winner])
+            examples += (_Entry(group, run) for run in rarest_first)
+            others += (_Entry(group, run) for run in group.fights if run is not first[run.winner])
+        self._list.show(examples + others, 0)
         self._list.focus()
-        self.status.say(
-            "Enter watches a run. Each has the same floors and packs, and its own dice."
-        )
+        self.status.say(_HELP)
         self.on_resize()
 
     def on_resize(self) -> None:
         if self.result:
-            self.call_after_refresh(lambda: self._summary.show(list(self._lines())))
+            self.call_after_refresh(lambda: self._summary.show(list(self._summary_lines())))
 
-    def _colour(self, faction: str | None) -> str:
-        known = sorted(
-            dict.fromkeys(name for tally in self.result or () for name in tally.sides),
-            key=lambda name: (name != "Meat", name == "Line"),
-        )
-        return colours.FACTIONS[known.index(faction) % 2] if faction in known else colours.MUTED
+    def _style_of(self, faction: str | None) -> Style:
+        return text_style(faction_colour(faction, self._factions)) if faction else MUTED_TEXT
 
     def _draw_run(self, entry: _Entry, width: int) -> Sequence[Piece]:
-        run = entry.run
+        group, run = entry
+        seed = f"{run.dice_seed:>4} ", MUTED_TEXT
         outcome = f"{run.winner}, {run.survivors[run.winner]} left" if run.winner else "a draw"
-        setting = " ".join(each.partition("=")[2] for each in name_of(entry.tally.setting).split())
-        at = f" at {setting}" if setting else ""
-        return (
-            (f"{run.dice_seed:>4} ", _MUTED),
-            (outcome, text_style(self._colour(run.winner))),
-            (at, _MUTED),
-        )
+        return seed, (outcome, self._style_of(run.winner)), (setting_label(group.set), MUTED_TEXT)
 
-    def _lines(self) -> Iterator[Sequence[Piece]]:
-        tallies, width = self.result or [], self._summary.size.width - 1
-        names = max(len(name) for tally in tallies for name in tally.sides)
-        bins = max(4, width - min(names, 12) - 19)
-        axis = Axis(0, 1 / bins, bins, 1)
-        for tally in tallies:
-            draws = f"{pluralise(len(tally.runs), 'run')}, {pluralise(len(tally.draws), 'draw')}"
-            yield (f"{name_of(tally.setting) or 'Wins'}  ", text_style(bold=True)), (draws, _MUTED)
-            for name, side in tally.sides.items():
-                before, marked, after = interval(side.rate, axis)
-                own = text_style(self._colour(name))
-                label = f"{name[:12]:{min(names, 12)}} {side.rate.told_as_rate():17}"
-                yield (
-                    (label, own),
-                    ("█" * len(before), own),
-                    (marked, text_style(bold=True)),
-                    (after, _MUTED),
-                )
-            left = (
-                f"{name} {side.survivors.mean:.1f} of {side.members}"
-                for name, side in tally.sides.items()
-                if side.survivors
-            )
-            yield (
-                ("Survivors of a win: ", _MUTED),
-                (", ".join(left) or "none is won", text_style()),
-            )
-            yield (
-                ("A fight lasts ", _MUTED),
-                (
-                    tally.length.told(" s") if tally.length else "no time: no blow falls",
-                    text_style(),
-                ),
-            )
-            yield ()
-        for tally in tallies:
-            yield ((f"Damage and kills a run  {name_of(tally.setting)}", text_style(bold=True)),)
-            most = max(1.0, tally.dealers[0].damage.mean)
-            for each in tally.dealers:
-                label = (
-                    f"{each.members} {each.name}"[:20].ljust(20)
-                    + f"{each.damage.mean:7.1f} {each.kills:5.2f} "
-                )
-                length = round((width - len(label)) * each.damage.mean / most)
-                yield (label, text_style()), ("━" * length, text_style(self._colour(each.faction)))
-            yield ()
+    def _summary_lines(self) -> Iterator[Sequence[Piece]]:
+        for section in (self._win_lines, self._damage_lines):
+            for group in self.result or ():
+                yield from section(group, self._summary.size.width - 1)
+                yield ()
+
+    def _win_lines(self, group: BalanceGroup, width: int) -> Iterator[Sequence[Piece]]:
+        name_width = min(max(map(len, self._factions)), _LONGEST_NAME)
+        bins = max(4, width - name_width - 19)
+        counts = f"{pluralise(group.runs, 'run')}, {pluralise(group.draws, 'draw')}"
+        yield (f"{name_of(group.set) or 'Wins'}  ", BOLD_TEXT), (counts, MUTED_TEXT)
+        survivors = []
+        for name, faction in group.factions.items():
+            before, marked, after = interval(faction.estimate, Axis(0, 1 / bins, bins, 1))
+            label = f"{name[:name_width]:{name_width}} {faction.estimate.format_rate():17}"
+            bar = label + "█" * len(before)
+            yield (bar, self._style_of(name)), (marked, BOLD_TEXT), (after, MUTED_TEXT)
+            if faction.survivors:
+                survivors.append(f"{name} {faction.survivors.mean:.1f} of {faction.members}")
+        left = ", ".join(survivors) or "none is won"
+        yield ("Survivors of a win: ", MUTED_TEXT), (left, NORMAL_TEXT)
+        length = group.fightSeconds.format(" s") if group.fightSeconds else "no time: no blow falls"
+        yield ("A fight lasts ", MUTED_TEXT), (length, NORMAL_TEXT)
+
+    def _damage_lines(self, group: BalanceGroup, width: int) -> Iterator[Sequence[Piece]]:
+        yield [(f"Damage and kills a run  {name_of(group.set)}", BOLD_TEXT)]
+        most = max(1.0, group.monsters[0].damage.mean)
+        for monster in group.monsters:
+            name = f"{monster.members} {monster.name}"
+            label = f"{name:20.20}{monster.damage.mean:7.1f} {monster.kills:5.2f} "
+            length = round((width - len(label)) * monster.damage.mean / most)
+            yield (label, NORMAL_TEXT), ("━" * length, self._style_of(monster.faction))
 
     @on(Rows.Picked, "#run-list")
-    def _picked_run(self, event: Rows.Picked) -> None:
+    def _run_picked(self, event: Rows.Picked) -> None:
         if event.firmly:
-            tally, run = event.item
-            self.open(run.dice_seed, tally.setting)
+            self.open(event.item.run.dice_seed, event.item.group.set)
 
 
-def _whole(field: Input, most: int) -> int:
+def _read_count(field: Input, most: int) -> int:
     text = field.value.strip()
     if not (text.isascii() and text.isdecimal() and len(text) < 10 and 1 <= int(text) <= most):
         raise InputError(f"{field.id} must be a whole number from 1 to {most:,}, not {text[:20]!r}")

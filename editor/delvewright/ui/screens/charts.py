@@ -1,69 +1,74 @@
-"""Histograms and confidence intervals, drawn in block glyphs."""
+"""Draws the batch screens' histograms and confidence intervals in block glyphs."""
 
 import math
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from delvewright.analysis.statistics import Estimate
+from delvewright.analysis.variations import Setting, typed_value
 
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
 _WIDEST_BAR = 6
+_MOST_BINS = 30
 
 
 class Axis(NamedTuple):
-    """Bins of equal width, the first beginning at `start`."""
+    """Divides values into bins of equal width, the first beginning at `start`."""
 
     start: float
     step: float
     bins: int
-    bar: int
-    """Cells to a bin."""
+    bar_width: int
 
     @classmethod
     def over(cls, values: Sequence[float], width: int) -> "Axis":
-        """Whole numbers get whole bins, or some bins would be tall for holding more of them."""
-        least, spread, most_bins = min(values), max(values) - min(values), max(1, width // 2)
-        most_bins = min(most_bins, 30)
+        """Fit an axis to some values, in a number of columns."""
+        start = min(values)
+        spread = max(values) - start
+        most_bins = max(1, min(width // 2, _MOST_BINS))
         if all(float(value).is_integer() for value in values):
-            step = math.ceil((spread + 1) / most_bins)
-            start, bins = least - 0.5, math.ceil((spread + 1) / step)
-            return cls(start, step, bins, max(1, min(_WIDEST_BAR, width // bins)))
-        bins = most_bins if spread else 1
-        return cls(least, spread / bins or 1, bins, max(1, min(_WIDEST_BAR, width // bins)))
+            # Whole numbers get whole bins, or some bins would be tall for holding more of them.
+            step: float = math.ceil((spread + 1) / most_bins)
+            bins = math.ceil((spread + 1) / step)
+            start -= 0.5
+        else:
+            bins = most_bins if spread else 1
+            step = spread / bins or 1
+        return cls(start, step, bins, max(1, min(_WIDEST_BAR, width // bins)))
 
     @property
     def width(self) -> int:
-        return self.bins * self.bar
+        return self.bins * self.bar_width
 
     def column_of(self, value: float) -> int:
-        return max(0, min(self.width - 1, int((value - self.start) / self.step * self.bar)))
+        return max(0, min(self.width - 1, int((value - self.start) / self.step * self.bar_width)))
 
     def bin_of(self, value: float) -> int:
-        return self.column_of(value) // self.bar
+        return self.column_of(value) // self.bar_width
 
     def counts(self, values: Sequence[float]) -> list[int]:
-        counts = [0] * self.bins
-        for value in values:
-            counts[self.bin_of(value)] += 1
-        return counts
+        counts = Counter(map(self.bin_of, values))
+        return [counts[index] for index in range(self.bins)]
 
 
-def histogram(counts: Sequence[int], tallest: int, axis: Axis, height: int) -> list[str]:
-    """From the top down. A single outlier still shows."""
-    eighths = [math.ceil(8 * height * count / tallest) for count in counts]
-    gap = axis.bar > 2
-    return [
-        "".join(
-            _EIGHTHS[max(0, min(8, each - 8 * row))] * (axis.bar - gap) + " " * gap
-            for each in eighths
-        )
-        for row in reversed(range(height))
-    ]
+def histogram(counts: Sequence[int], tallest: int, axis: Axis, height: int) -> Iterator[str]:
+    """Yield the rows of a histogram, from the top down. A single outlier still shows."""
+    bars = [math.ceil(8 * height * count / tallest) for count in counts]
+    filled = axis.bar_width - 1 if axis.bar_width > 2 else axis.bar_width
+    for row in reversed(range(height)):
+        glyphs = (_EIGHTHS[max(0, min(8, eighths - 8 * row))] for eighths in bars)
+        yield "".join((glyph * filled).ljust(axis.bar_width) for glyph in glyphs)
 
 
 def interval(estimate: Estimate, axis: Axis) -> tuple[str, str, str]:
-    """The axis before the interval, the interval with its mean, and the axis after it."""
+    """Return the axis before the interval, the interval with its mean, and the axis after it."""
     mean, low, high = map(axis.column_of, estimate)
     left = "├".ljust(mean - low, "─") if low < mean else ""
     right = "┤".rjust(high - mean, "─") if high > mean else ""
     return "┄" * low, f"{left}●{right}", "┄" * (axis.width - 1 - high)
+
+
+def setting_label(setting: Setting) -> str:
+    """Return the words that end a line about one floor or run, such as " at 0 100"."""
+    return f" at {' '.join(map(typed_value, setting.values()))}" if setting else ""

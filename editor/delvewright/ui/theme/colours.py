@@ -1,4 +1,4 @@
-"""Every colour of the app. None carries a meaning alone: a glyph, case or underline does too."""
+"""Names the app's colours. None carries a meaning alone: a glyph, case or underline does too."""
 
 from functools import cache
 
@@ -49,21 +49,15 @@ THEME = Theme(
 
 
 @cache
-def text_style(
-    colour: str | None = None,
-    on: str | None = None,
-    *,
-    bold: bool = False,
-    reverse: bool = False,
-    underline: bool = False,
-) -> Style:
-    return Style(
-        color=colour,
-        bgcolor=on,
-        bold=bold or None,
-        reverse=reverse or None,
-        underline=underline or None,
-    )
+def text_style(colour: str | None = None, on: str | None = None, **attributes: bool) -> Style:
+    """Return a style with the true attributes, such as `bold`, set. The others are left unset."""
+    chosen = " ".join(name for name, is_set in attributes.items() if is_set)
+    return Style(color=colour, bgcolor=on) + Style.parse(chosen)
+
+
+NORMAL_TEXT = text_style()
+BOLD_TEXT = text_style(bold=True)
+MUTED_TEXT = text_style(MUTED)
 
 
 @cache

@@ -1,22 +1,34 @@
-"""Questions, and the help."""
+"""Defines the base of every dialog, and those that ask a question, take a line or show help."""
 
 from collections.abc import Mapping, Sequence
-from typing import ClassVar
+from typing import ClassVar, TypeVar
 
 from rich.table import Table
 from rich.text import Text
+from textual import events
 from textual.app import ComposeResult
+from textual.await_complete import AwaitComplete
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.screen import ModalScreen
 from textual.widgets import Button, Input, Static
 
 from delvewright.core.text import printable
 from delvewright.ui.theme import colours
-from delvewright.ui.widgets.captions import Dialog, plain
+from delvewright.ui.widgets.labels import plain
+
+T = TypeVar("T")
+
+
+class Dialog(ModalScreen[T]):
+    def dismiss(self, result: T | None = None) -> AwaitComplete:
+        """Close only once. A second key or click of a burst would close the screen below too."""
+        is_on_top = self.app.screen_stack[-1:] == [self]
+        return super().dismiss(result) if is_on_top else AwaitComplete()
 
 
 class Question(Dialog[str | None]):
-    """Gives the answer chosen, by click, enter or first letter; or None."""
+    """Returns the answer chosen by a click, enter or its first letter, or None if cancelled."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "dismiss"),
@@ -29,10 +41,9 @@ class Question(Dialog[str | None]):
 
     def __init__(self, question: str, *answers: str, details: Sequence[str] = ()) -> None:
         super().__init__()
+        self._question = question
+        self._answers = (*answers, "Cancel")
         self._details = details
-        self._question, self._answers = question, (*answers, "Cancel")
-        for answer in self._answers:
-            self._bindings.bind(answer[0].lower(), f"answer({answer!r})")
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog"):
@@ -45,46 +56,62 @@ class Question(Dialog[str | None]):
                     label = plain((answer[0], "underline"), answer[1:])
                     yield Button(label, name=answer, compact=True)
 
+    def on_key(self, event: events.Key) -> None:
+        if answer := next((text for text in self._answers if text[0].lower() == event.key), None):
+            event.stop()
+            self._answer(answer)
+
     def on_button_pressed(self, event: Button.Pressed) -> None:
-        self.action_answer(event.button.name)
+        self._answer(event.button.name)
+
+    def _answer(self, answer: str | None) -> None:
+        self.dismiss(None if answer == "Cancel" else answer)
 
     def action_scroll_details(self, rows: int) -> None:
         for details in self.query(VerticalScroll):
             details.scroll_relative(y=rows, animate=False)
 
-    def action_answer(self, answer: str | None) -> None:
-        self.dismiss(None if answer == "Cancel" else answer)
-
 
 class Prompt(Dialog[str | None]):
-    """Gives the line typed, or None."""
+    """Returns the line typed, or None if it is empty or cancelled."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss")]
     AUTO_FOCUS = "Input"
+    BOX_CLASSES = "dialog"
 
     def __init__(self, question: str, verb: str, suggestion: str = "") -> None:
         super().__init__()
-        self._question, self._verb, self._suggestion = question, verb, suggestion
+        self._question = question
+        self._verb = verb
+        self.input = Input(suggestion, compact=True)
 
     def compose(self) -> ComposeResult:
-        with Vertical(classes="dialog"):
+        with Vertical(classes=self.BOX_CLASSES):
             yield Static(plain(self._question))
-            yield Input(self._suggestion, compact=True)
+            yield from self.compose_fields()
             with Horizontal(classes="answers"):
                 yield Button(self._verb, id="accept", compact=True)
                 yield Button("Cancel", compact=True)
 
+    def compose_fields(self) -> ComposeResult:
+        yield self.input
+
     def on_input_submitted(self) -> None:
-        self.dismiss(self.query_one(Input).value.strip() or None)
+        self.accept()
+
+    def accept(self) -> None:
+        self.dismiss(self.input.value.strip() or None)
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
         if event.button.id == "accept":
-            self.on_input_submitted()
+            self.accept()
         else:
             self.dismiss(None)
 
 
 class Help(Dialog[None]):
+    """Shows titled sections, each a list of terms and their explanations."""
+
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,f1,q", "dismiss")]
     AUTO_FOCUS = "VerticalScroll"
 
@@ -96,19 +123,14 @@ class Help(Dialog[None]):
         with Vertical(classes="dialog", id="help"):
             with VerticalScroll():
                 for title, entries in self._sections.items():
+                    table = Table.grid(padding=(0, 2))
+                    table.add_column(justify="right", width=12, style=colours.TORCH)
+                    table.add_column(overflow="fold")
+                    for term, explanation in entries:
+                        table.add_row(Text(term), Text(printable(explanation)))
                     yield Static(plain(title), classes="section")
-                    yield Static(_columns(entries), classes="entries")
-            with Horizontal(classes="answers"):
-                yield Button("Close (esc)", compact=True)
+                    yield Static(table, classes="entries")
+            yield Horizontal(Button("Close (esc)", compact=True), classes="answers")
 
     def on_button_pressed(self) -> None:
         self.dismiss(None)
-
-
-def _columns(entries: Sequence[tuple[str, str]]) -> Table:
-    table = Table.grid(padding=(0, 2))
-    table.add_column(justify="right", width=12, style=colours.TORCH)
-    table.add_column(overflow="fold")
-    for key, text in entries:
-        table.add_row(Text(key), Text(printable(text)))
-    return table

@@ -1,4 +1,4 @@
-"""The grid that the vault and the floor are both drawn on."""
+"""Draws a scrolling picture of styled cells, for the vault and for the floor."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -15,7 +15,7 @@ from delvewright.ui.theme import colours
 from delvewright.ui.widgets.textual_internals import write_to_terminal
 
 Cell = tuple[str, Style]
-"""One column of the screen."""
+"""A character one column wide, and its style."""
 
 
 class Grid(ScrollView, can_focus=True, inherit_bindings=False):
@@ -26,9 +26,10 @@ class Grid(ScrollView, can_focus=True, inherit_bindings=False):
     def __init__(self, id: str | None = None) -> None:
         super().__init__(id=id)
         self._drawn: dict[int, tuple[int, Sequence[Cell]]] = {}
-        self._view = 0, 0, 0
+        self._viewport = Region()
 
     def cells(self, row: int, start: int, end: int) -> Sequence[Cell]:
+        """Return the cells of a row of the picture, between two columns."""
         raise NotImplementedError
 
     def set_extent(self, columns: int, rows: int) -> None:
@@ -36,25 +37,25 @@ class Grid(ScrollView, can_focus=True, inherit_bindings=False):
         self.refresh_changed()
 
     def refresh_changed(self) -> None:
-        """Comparing a row costs a tenth of drawing it."""
-        (left, top), (width, height) = self.origin, self.size
-        for y in range(height):
-            if self._drawn.get(y) != self._line(left, top + y, width):
+        """Redraw only the rows that differ. Comparing a row costs a tenth of drawing it."""
+        viewport = Region(*self.origin, *self.size)
+        for y in range(viewport.height):
+            if self._drawn.get(y) != self._line(viewport, y):
                 self.refresh_line(y + self.scroll_offset.y)
 
-    def _line(self, left: int, row: int, width: int) -> tuple[int, Sequence[Cell]]:
+    def _line(self, viewport: Region, y: int) -> tuple[int, Sequence[Cell]]:
+        """Return the picture's column at the left edge, and the cells on a line of the view."""
+        row = viewport.y + y
         if not 0 <= row < self.virtual_size.height:
             return 0, ()
-        return left, self.cells(row, max(0, left), min(self.virtual_size.width, left + width))
+        end = min(self.virtual_size.width, viewport.right)
+        return viewport.x, self.cells(row, max(0, viewport.x), end)
 
     @property
     def origin(self) -> Offset:
-        """The cell of the picture at the top left of the view; negative where it is centred."""
-        view, extent = self.scrollable_content_region.size, self.virtual_size
-        margin = Offset(
-            max(0, view.width - extent.width) // 2, max(0, view.height - extent.height) // 2
-        )
-        return self.scroll_offset - margin
+        """Return the picture's cell at the top left of the view. Centring makes it negative."""
+        spare = self.scrollable_content_region.size - self.virtual_size  # Never negative.
+        return self.scroll_offset - (spare.width // 2, spare.height // 2)
 
     def cell_under(self, event: events.MouseEvent) -> Offset:
         return event.screen_offset - self.content_region.offset + self.origin
@@ -63,23 +64,39 @@ class Grid(ScrollView, can_focus=True, inherit_bindings=False):
         self.refresh_line(row - self.origin.y + self.scroll_offset.y)
 
     def show_at_once(self, row: int | None = None) -> None:
-        """Writes that row, or all, ahead of the next frame, which draws every widget near it."""
-        if not (self.is_mounted and self.screen.is_active and (region := self.region).area):
+        """Draw one row, or all, ahead of the next frame, which draws every widget near it."""
+        if not (self.is_mounted and self.screen.is_active):
             return
-        crop = region.reset_offset
+        crop = self.region.reset_offset
         if row is not None:
             crop = crop.intersection(Region(0, row - self.origin.y, crop.width, 1))
             self.refresh_row(row)
         write_to_terminal(self, crop)
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        self._view = *self.origin, self.size.width  # Slow to ask for at every line.
+        self._viewport = Region(*self.origin, *self.size)  # Slow to ask for at every line.
         return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
-        (left, top, width), ground = self._view, colours.text_style(colours.TEXT, colours.NIGHT)
-        left, cells = self._drawn[y] = self._line(left, top + y, width)
+        ground = colours.text_style(colours.TEXT, colours.NIGHT)
+        self._drawn[y] = self._line(self._viewport, y)
+        left, cells = self._drawn[y]
         segments = [Segment(" " * -left, ground)] if left < 0 else []
         for style, run in groupby(cells, itemgetter(1)):
             segments.append(Segment("".join(map(itemgetter(0), run)), style))
-        return Strip(segments, max(0, -left) + len(cells)).crop_extend(0, width, ground)
+        return Strip(segments, max(0, -left) + len(cells)).crop_extend(
+            0, self._viewport.width, ground
+        )
+
+
+class PictureGrid(Grid):
+    """Shows cells that are already worked out."""
+
+    _picture: Sequence[Sequence[Cell]] = ()
+
+    def show(self, picture: Sequence[Sequence[Cell]]) -> None:
+        self._picture = picture
+        self.set_extent(max(map(len, picture), default=0), len(picture))
+
+    def cells(self, row: int, start: int, end: int) -> Sequence[Cell]:
+        return self._picture[row][start:end]

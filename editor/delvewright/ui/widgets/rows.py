@@ -1,4 +1,4 @@
-"""A list that draws only the rows in view, so that thousands cost no more than ten."""
+"""Shows a list and draws only the rows in view, so that thousands cost no more than ten."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -15,6 +15,7 @@ from textual.strip import Strip
 
 from delvewright.core.text import printable
 from delvewright.ui.theme import colours
+from delvewright.ui.widgets.textual_internals import set_virtual_size
 
 T = TypeVar("T")
 Piece = tuple[str, Style]
@@ -27,17 +28,17 @@ class Rows(ScrollView, Generic[T], can_focus=True, inherit_bindings=False):
         Binding("down", "move(1)", show=False),
         Binding("home", "move(-1000000000)", show=False),
         Binding("end", "move(1000000000)", show=False),
-        Binding("enter", "choose", show=False),
+        Binding("enter", "move(0, True)", show=False),
     ]
 
     @dataclass
     class Picked(Message):
-        """The user moved to a row; or, if `firmly`, clicked it or pressed enter."""
+        """Reports a move to a row. A click or enter also sets `firmly`."""
 
         rows: ScrollView
         index: int
         item: Any
-        """As it was then: the list may be another by the time this arrives."""
+        """The item as it was then, since the list may have changed by the time this arrives."""
         firmly: bool
         column: int = 0
 
@@ -46,19 +47,17 @@ class Rows(ScrollView, Generic[T], can_focus=True, inherit_bindings=False):
             return self.rows
 
     def __init__(self, draw: Callable[[T, int], Sequence[Piece]], empty: str, id: str) -> None:
-        """`draw` is given an item and the width."""
+        """Take a function that draws an item in a width, and the text of an empty list."""
         super().__init__(id=id)
-        self._draw, self.empty = draw, empty
+        self._draw_row = draw
+        self.empty = empty
         self.items: Sequence[T] = ()
         self.cursor: int | None = None
 
     def show(self, items: Sequence[T], cursor: int | None = None) -> None:
-        self.items, self.cursor = items, cursor
-        if self.size.area:  # Assigning it would have the whole screen laid out again.
-            self.set_reactive(Rows.virtual_size, Size(0, len(items)))
-            self._scroll_update(self.virtual_size)
-        else:
-            self.virtual_size = Size(0, len(items))
+        self.items = items
+        self.cursor = cursor
+        set_virtual_size(self, Size(0, len(items)))
         self.refresh()
         self._reveal_cursor()
 
@@ -77,34 +76,29 @@ class Rows(ScrollView, Generic[T], can_focus=True, inherit_bindings=False):
     def action_move(self, rows: int, firmly: bool = False) -> None:
         if self.items:
             start = -1 if self.cursor is None and rows > 0 else self.cursor or 0
-            index = max(0, min(len(self.items) - 1, start + rows))
-            self.show(self.items, index)
-            self.post_message(self.Picked(self, index, self.items[index], firmly))
+            self._pick(max(0, min(len(self.items) - 1, start + rows)), firmly)
 
-    def action_choose(self) -> None:
-        self.action_move(0, firmly=True)
+    def _pick(self, index: int, firmly: bool, column: int = 0) -> None:
+        self.show(self.items, index)
+        self.post_message(self.Picked(self, index, self.items[index], firmly, column))
 
     def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)
         if offset is not None and (index := offset.y + self.scroll_offset.y) < len(self.items):
-            self.show(self.items, index)
-            self.post_message(self.Picked(self, index, self.items[index], True, offset.x))
+            self._pick(index, firmly=True, column=offset.x)
 
     def render_line(self, y: int) -> Strip:
-        index, width = y + self.scroll_offset.y, self.scrollable_content_region.width
+        index = y + self.scroll_offset.y
+        width = self.scrollable_content_region.width
         ground = self.rich_style
-        pieces: Sequence[Piece] = (
-            [(self.empty, colours.text_style(colours.MUTED))] if index == 0 else []
-        )
+        runs: Sequence[Piece] = [(self.empty, colours.MUTED_TEXT)] if index == 0 else []
         if index < len(self.items):
-            pieces = self._draw(self.items[index], width)
+            runs = self._draw_row(self.items[index], width)
         if index == self.cursor:
-            ground = colours.text_style(
-                colours.TORCH if self.has_focus else colours.MUTED, colours.NIGHT, reverse=True
-            )
-            pieces = [(text, ground) for text, _ in pieces]
-        segments = [Segment(printable(text), ground + style) for text, style in pieces]
-        strip = Strip(segments)
+            colour = colours.TORCH if self.has_focus else colours.MUTED
+            ground = colours.text_style(colour, colours.NIGHT, reverse=True)
+            runs = [(text, ground) for text, _ in runs]
+        strip = Strip(Segment(printable(text), ground + style) for text, style in runs)
         if strip.cell_length > width > 0:
             strip = Strip([*strip.crop(0, width - 1), Segment("…", ground)])
         return strip.crop_extend(0, width, ground)

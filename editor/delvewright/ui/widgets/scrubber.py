@@ -1,4 +1,4 @@
-"""A line of time, with marks on it, that can be clicked and dragged."""
+"""Shows a bar of time, with marks on it, that can be clicked and dragged."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -10,10 +10,9 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from delvewright.ui.theme import colours
-from delvewright.ui.theme.colours import text_style
 
-Mark = tuple[int, str, str]
-"""A place, a sign and a colour. A later one covers an earlier."""
+TimeMark = tuple[int, str, str]
+"""A position, a sign and a colour. A later mark covers an earlier one."""
 
 
 class Scrubber(Widget):
@@ -23,57 +22,56 @@ class Scrubber(Widget):
     class Scrubbed(Message):
         place: int
 
-    def __init__(self, id: str | None = None) -> None:
-        super().__init__(id=id)
-        self._length, self._is_held = 1, False
+    def __init__(
+        self,
+    ) -> None:
+        super().__init__()
+        self._length = 1
         self._cells: list[tuple[str, str]] = []
-        self._place_of_mark: dict[int, int] = {}
+        self._mark_at: dict[int, int] = {}
 
-    def show(self, place: int, known: int, length: int, marks: Iterable[Mark] = ()) -> None:
-        """What lies beyond `known` has not happened yet. Its scale holds still during a drag."""
-        self._length = self._length if self._is_held else max(1, length)
+    def show(self, now: int, known: int, length: int, marks: Iterable[TimeMark] = ()) -> None:
+        """Draw the bar, dotted beyond `known`, where nothing has happened yet."""
+        if self.app.mouse_captured is not self:  # The scale holds still during a drag.
+            self._length = max(1, length)
         width = self.size.width
 
-        def column_of(place: int) -> int:
-            return round(min(place, self._length) * max(0, width - 1) / self._length)
+        def column_of(position: int) -> int:
+            return round(min(position, self._length) * max(0, width - 1) / self._length)
 
-        here, known = column_of(place), column_of(known)
-        cells = [("━", colours.TORCH)] * here + [("─", colours.MUTED)] * (known + 1 - here)
+        here = column_of(now)
+        cells = [("━", colours.TORCH)] * here
+        cells += [("─", colours.MUTED)] * (column_of(known) + 1 - here)
         cells += [("┄", colours.GRIT)] * (width - len(cells))
-        self._place_of_mark = {}
-        for at, sign, colour in marks:
-            cells[column := column_of(at)] = sign, colour
-            self._place_of_mark[column] = at
+        self._mark_at = {}
+        for position, sign, colour in marks:
+            cells[column_of(position)] = sign, colour
+            self._mark_at[column_of(position)] = position
         cells[here] = "●", colours.PARTY
         if cells != self._cells:
             self._cells = cells
             self.refresh()
 
     def render_line(self, y: int) -> Strip:
-        segments = (
-            Segment(sign, text_style(colour, colours.NIGHT)) for sign, colour in self._cells
-        )
-        return (
-            Strip(segments)
-            .simplify()
-            .crop_extend(0, self.size.width, text_style(None, colours.NIGHT))
-        )
+        ground = colours.text_style(on=colours.NIGHT)
+        segments = (Segment(sign, colours.text_style(colour)) for sign, colour in self._cells)
+        return Strip(segments).simplify().crop_extend(0, self.size.width, None).apply_style(ground)
 
     def _scrub(self, event: events.MouseEvent, snaps: bool) -> None:
         last = max(1, self.size.width - 1)
         column = max(0, min(last, event.screen_x - self.content_region.x))
-        place = round(column * self._length / last)
-        self.post_message(self.Scrubbed(self._place_of_mark.get(column, place) if snaps else place))
+        position = round(column * self._length / last)
+        if snaps:
+            position = self._mark_at.get(column, position)
+        self.post_message(self.Scrubbed(position))
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
-        self._is_held = True
         self.capture_mouse()
         self._scrub(event, snaps=True)
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
-        if self._is_held and event.button:
+        if self.app.mouse_captured is self and event.button:
             self._scrub(event, snaps=False)
 
     def on_mouse_up(self) -> None:
-        self._is_held = False
         self.release_mouse()

@@ -1,4 +1,4 @@
-"""The log under the map. What lies ahead of the present is dimmed."""
+"""Shows the log of events under the map. What lies ahead of the present is dimmed."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -11,8 +11,8 @@ from delvewright.sim.state.creature import State
 from delvewright.sim.state.events import Event, EventKind
 from delvewright.ui.map.tokens import colour_of
 from delvewright.ui.theme import colours
-from delvewright.ui.theme.colours import text_style
-from delvewright.ui.widgets.captions import plain
+from delvewright.ui.theme.colours import MUTED_TEXT, text_style
+from delvewright.ui.widgets.labels import plain
 from delvewright.ui.widgets.rows import Piece, Rows
 
 _BLOWS = {EventKind.HIT, EventKind.EVADE, EventKind.POISON, EventKind.DEATH}
@@ -31,9 +31,10 @@ class Filter:
     creature: str | None = None
 
     def passes(self, event: Event) -> bool:
-        is_said_twice = event.kind is EventKind.STATE and event.details["state"] is State.DEAD
+        # A death also changes the creature's state, and needs only one line.
+        is_repeat = event.kind is EventKind.STATE and event.details["state"] is State.DEAD
         concerns = self.creature is None or self.creature in (event.actor, event.target)
-        return event.kind in KINDS[self.kind] and concerns and not is_said_twice
+        return event.kind in KINDS[self.kind] and concerns and not is_repeat
 
 
 class Log(Rows[Event]):
@@ -41,65 +42,70 @@ class Log(Rows[Event]):
         super().__init__(self._draw_event, "", "log")
         self.filter = Filter()
         self._timeline = timeline
-        self._source: tuple[list[Event], Filter] | None = None
+        self._events: list[Event] | None = None
+        self._applied_filter = self.filter
         self._lines: list[Event] = []
-        self._read = self._past = 0
+        self._events_read = 0
+        self._past_lines = 0
 
     def catch_up(self, timeline: Timeline) -> None:
-        """Keeps the present in view whenever that moves."""
-        self._timeline, events = timeline, timeline.log
-        anew = not self._source or self._source[0] is not events or self._source[1] != self.filter
-        if anew:
-            self._source, self._lines, self._read, self.cursor = (events, self.filter), [], 0, None
-            who = timeline.world.creature(self.filter.creature)
-            title = f"{self.filter.kind}{f' of {who.label}' if who else ''}"
-            self.border_title = plain(f"Log: {title}")
-            self.empty = (
-                "Nothing has happened yet." if self.filter == Filter() else f"No line yet: {title}."
-            )
-        fresh = list(filter(self.filter.passes, events[self._read :]))
-        self._lines += fresh
-        self._read = len(events)
-        past = bisect_right(self._lines, timeline.world.clock, key=attrgetter("step"))
-        if anew or fresh or past != self._past:
-            chosen = self._lines[self.cursor] if self.cursor is not None else None
-            is_there = chosen is not None and chosen.step == timeline.world.clock
-            self._past = past
-            self.show(self._lines, self.cursor if is_there else None)
-            if not is_there:
-                self._to_present()
+        """Add the timeline's new events, and keep the present in view whenever it moves."""
+        self._timeline = timeline
+        is_stale = timeline.log is not self._events or self.filter != self._applied_filter
+        if is_stale:
+            self._restart()
+        new_lines = list(filter(self.filter.passes, timeline.log[self._events_read :]))
+        self._lines += new_lines
+        self._events_read = len(timeline.log)
+        past_lines = bisect_right(self._lines, timeline.world.clock, key=attrgetter("step"))
+        if is_stale or new_lines or past_lines != self._past_lines:
+            self._past_lines = past_lines
+            if self.cursor is not None and self._lines[self.cursor].step == timeline.world.clock:
+                self.show(self._lines, self.cursor)
+            else:
+                self.show(self._lines)
+                self._scroll_to_present()
+
+    def _restart(self) -> None:
+        self._events = self._timeline.log
+        self._applied_filter = self.filter
+        self._lines = []
+        self._events_read = 0
+        self.cursor = None
+        creature = self._timeline.world.creature(self.filter.creature)
+        title = f"{self.filter.kind} of {creature.label}" if creature else self.filter.kind
+        self.border_title = plain(f"Log: {title}")
+        is_filtered = self.filter != Filter()
+        self.empty = f"No line yet: {title}." if is_filtered else "Nothing has happened yet."
 
     def on_resize(self) -> None:
-        self._to_present()
+        self._scroll_to_present()
 
-    def _to_present(self) -> None:
+    def _scroll_to_present(self) -> None:
         height = self.scrollable_content_region.height
-        ahead = height // 3 if self._past < len(self._lines) else 0
-        self.scroll_to(y=self._past + ahead - height, animate=False, immediate=True, force=True)
+        ahead = height // 3 if self._past_lines < len(self._lines) else 0
+        top = self._past_lines + ahead - height
+        self.scroll_to(y=top, animate=False, immediate=True, force=True)
 
     def action_move(self, rows: int, firmly: bool = False) -> None:
-        if self.cursor is None and self._lines:
-            self.cursor = self._past - (rows >= 0) if self._past else -1 * (rows > 0)
+        if self.cursor is None and self._past_lines:  # Start from the present.
+            self.cursor = self._past_lines - 1 if rows >= 0 else self._past_lines
         super().action_move(rows, firmly)
 
     def _draw_event(self, event: Event, width: int) -> Sequence[Piece]:
         world = self._timeline.world
+        stamp = clock.stamp(event.step)
+        if event.step > world.clock:
+            return [(f"{stamp} {event.text}{event.damage_told}", text_style(colours.GRIT))]
         actor = world.creature(event.actor)
         colour = colour_of(actor) if actor else colours.PARTY
-        if event.step > world.clock:
-            return [
-                (
-                    f"{clock.stamp(event.step)} {event.text}{event.damage_told}",
-                    text_style(colours.GRIT),
-                )
-            ]
         if event.kind is EventKind.EVADE:
             colour = colours.MUTED
         elif event.kind is EventKind.BLOCKED:
             colour = colours.DANGER
-        elsewhere = f"F{event.floor} " if len(world.levels) > 1 else ""
+        floor = f"F{event.floor} " if len(world.levels) > 1 else ""
         return (
-            (f"{clock.stamp(event.step)} {elsewhere}", text_style(colours.MUTED)),
+            (f"{stamp} {floor}", MUTED_TEXT),
             (event.text, text_style(colour, bold=event.kind is EventKind.DEATH)),
             (event.damage_told, text_style(colours.DANGER)),
         )

@@ -1,4 +1,4 @@
-"""The buttons of play, the clock, and the timeline with its fights and deaths."""
+"""Shows the playback buttons, the clock, and the timeline with its fights and deaths."""
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal
@@ -10,15 +10,19 @@ from delvewright.ui.widgets.captions import Caption, Chip
 from delvewright.ui.widgets.scrubber import Scrubber
 from delvewright.workspace.playback import Playback
 
-_SHORTEST = clock.steps(30)
-_FIGHT, _DEATH = ("┿", colours.FACTIONS[1]), ("x", colours.DANGER)
+_SHORTEST_BAR = clock.steps(30)
+_FIGHT = ("┿", colours.FACTIONS[1])
+_DEATH = ("x", colours.DANGER)
 
 
 class Transport(Horizontal):
     def __init__(self) -> None:
         super().__init__(classes="bar", id="transport")
-        self._play, self._clock = Chip("", "play", "space", id="play"), Caption("clock")
-        self._speed, self._scrubber, self._end = Caption("speed"), Scrubber(), Caption("end")
+        self._play = Chip("", "play", "space", id="play")
+        self._speed = Caption("speed")
+        self._clock = Caption("clock")
+        self._scrubber = Scrubber()
+        self._end = Caption("end")
 
     def compose(self) -> ComposeResult:
         yield self._play
@@ -34,8 +38,10 @@ class Transport(Horizontal):
         yield self._end
 
     def show(self, playback: Playback) -> None:
-        timeline, length = playback.timeline, _SHORTEST
-        start, now = timeline.start, timeline.world.clock
+        timeline = playback.timeline
+        start = timeline.start
+        now = timeline.world.clock
+        length = _SHORTEST_BAR
         while length <= timeline.frontier - start:  # Doubling holds the marks still in between.
             length *= 2
         self._play.say("Pause" if playback.playing else "▶ Play")

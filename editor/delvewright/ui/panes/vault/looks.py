@@ -1,5 +1,6 @@
-"""How a vault's glyphs are coloured: by what they mean, in whatever game."""
+"""Colours the glyphs of a vault or a roll by what they mean, in whatever game."""
 
+from collections.abc import Sequence
 from functools import cache
 
 from rich.cells import cell_len
@@ -8,8 +9,10 @@ from delvewright.core.text import STAND_IN
 from delvewright.ui.theme import colours
 from delvewright.ui.theme.colours import text_style
 from delvewright.ui.widgets.grid import Cell
-from delvewright.vault.legend import Kind
+from delvewright.vault.legend import Kind, meaning_of
+from delvewright.vault.tiles import Tile, define
 
+Looks = Sequence[Sequence[tuple[Cell, Kind]]]
 _LIT = "#38342f"
 _STYLES = {
     Kind.OUTSIDE: text_style(colours.MUTED, colours.PANEL),
@@ -30,17 +33,27 @@ _STYLES = {
     Kind.RANDOM: text_style("#bfa6ff", _LIT, bold=True),
     Kind.UNKNOWN: text_style(colours.TEXT, _LIT),
 }
+_DOUBLED = (Kind.WALL, Kind.HARD_WALL, Kind.GLASS, Kind.WATER, Kind.LAVA)
+"""These fill their square, so a wide square draws them in both of its cells."""
 
 
 @cache
 def look_of(glyph: str, kind: Kind) -> Cell:
-    """A glyph that is not one column wide has a stand-in on screen, and stays in the file."""
+    """Return a glyph's cell. One that is not one column wide has a stand-in, on screen only."""
     return glyph if glyph.isprintable() and cell_len(glyph) == 1 else STAND_IN, _STYLES[kind]
 
 
-_DOUBLED = (Kind.WALL, Kind.HARD_WALL, Kind.GLASS, Kind.WATER, Kind.LAVA)
-
-
 def widened(cell: Cell, kind: Kind, width: int) -> list[Cell]:
-    """Two cells look square. What fills a square is drawn in both."""
-    return [cell] if width == 1 else [cell, (cell[0] if kind in _DOUBLED else " ", cell[1])]
+    """Return a square as one cell, or as two, which look square."""
+    glyph, style = cell
+    return [cell] if width == 1 else [cell, (glyph if kind in _DOUBLED else " ", style)]
+
+
+def looks_of(cells: Sequence[Sequence[tuple[str, Tile, object]]]) -> list[list[tuple[Cell, Kind]]]:
+    """Return each square's cell and kind. A glyph whose roll came to nothing is drawn as floor."""
+    known: dict[tuple[str, Tile], tuple[Cell, Kind]] = {}
+    for glyph, tile in {(glyph, tile) for row in cells for glyph, tile, _ in row}:
+        kind = meaning_of(define("", tile._replace(glyph=None))).kind
+        shown = "." if kind is Kind.FLOOR else tile.glyph or glyph
+        known[glyph, tile] = look_of(shown, kind), kind
+    return [[known[glyph, tile] for glyph, tile, _ in row] for row in cells]

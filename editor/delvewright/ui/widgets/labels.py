@@ -1,0 +1,63 @@
+"""Shows short pieces of styled text, as labels and as buttons."""
+
+from textwrap import wrap
+
+from textual import events
+from textual.content import Content
+from textual.dom import DOMNode
+from textual.widgets import Static
+
+from delvewright.core.text import printable
+
+TextPart = str | tuple[str, str]
+"""A text, or a text and its style."""
+Pieces = list[TextPart]
+
+
+def plain(*parts: TextPart) -> Content:
+    """Join texts for display. None is read as markup, and control codes are replaced."""
+    styled = ((part, "") if isinstance(part, str) else part for part in parts)
+    return Content.assemble(
+        *(("\n".join(map(printable, text.split("\n"))), style) for text, style in styled)
+    )
+
+
+def rows_of(parts: Pieces, width: int) -> int:
+    """Return how many rows some texts fill when they are wrapped."""
+    text = "".join(part if isinstance(part, str) else part[0] for part in parts)
+    return sum(len(wrap(line, max(1, width))) for line in text.split("\n"))
+
+
+class Caption(Static):
+    """Shows text in a box of fixed size, and redraws it only when it changes."""
+
+    def __init__(self, id: str | None = None) -> None:
+        super().__init__(id=id, markup=False)
+        self._parts: tuple[TextPart, ...] = ()
+
+    def say(self, *parts: TextPart, layout: bool = False) -> None:
+        if parts != self._parts:
+            self._parts = parts
+            self.update(plain(*parts), layout=layout)
+
+
+class Chip(Caption):
+    """Runs an action when clicked. It is one row high, and leaves the focus where it is."""
+
+    ALLOW_SELECT = False
+
+    def __init__(self, label: str, action: str, tooltip: str = "", id: str | None = None) -> None:
+        super().__init__(id)
+        self._action = action
+        self.tooltip = tooltip or None
+        self.say(label)
+
+    async def on_click(self, event: events.Click) -> None:
+        event.stop()
+        await self.app.run_action(self._action, self.actor)
+
+    @property
+    def actor(self) -> DOMNode | None:
+        """Return the nearest ancestor that has its action."""
+        name = self._action.removeprefix("app.").partition("(")[0]
+        return next((node for node in self.ancestors if hasattr(node, f"action_{name}")), None)

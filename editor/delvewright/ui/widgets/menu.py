@@ -1,0 +1,65 @@
+"""Shows a pop-up menu whose items each have a key."""
+
+from collections.abc import Callable, Sequence
+from typing import ClassVar, NamedTuple
+
+from textual import events, on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+
+from delvewright.ui.theme import colours
+from delvewright.ui.theme.colours import MUTED_TEXT, NORMAL_TEXT, text_style
+from delvewright.ui.widgets.dialogs import Dialog
+from delvewright.ui.widgets.labels import Caption, plain
+from delvewright.ui.widgets.rows import Piece, Rows
+
+
+class Item(NamedTuple):
+    key: str
+    label: str
+    run: Callable[[], object]
+    hint: str = ""
+    """Its direct key, or its present setting."""
+    about: str = ""
+
+
+class Menu(Dialog[Item | None]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss")]
+    AUTO_FOCUS = "#menu"
+
+    def __init__(self, title: str, items: Sequence[Item]) -> None:
+        super().__init__()
+        self._items = items
+        self._list = Rows(self._draw_item, "", id="menu")
+        self._list.border_title = plain(title)
+        self._list.styles.height = len(items) + 2
+        self._about = Caption("menu-about")
+
+    def compose(self) -> ComposeResult:
+        yield self._list
+        if self._items[0].about:
+            yield self._about
+
+    def on_mount(self) -> None:
+        self._list.show(self._items, 0)
+        self._about.say(self._items[0].about)
+
+    def _draw_item(self, item: Item, width: int) -> Sequence[Piece]:
+        key = f" {item.key}  ", text_style(colours.TORCH, bold=True)
+        label = item.label.ljust(width - len(item.hint) - 5)
+        return key, (label, NORMAL_TEXT), (item.hint, MUTED_TEXT)
+
+    def on_key(self, event: events.Key) -> None:
+        if item := next((item for item in self._items if item.key == event.character), None):
+            event.stop()
+            self.dismiss(item)
+
+    def on_click(self, event: events.Click) -> None:
+        if not self._list.region.contains(*event.screen_offset):
+            self.dismiss(None)
+
+    @on(Rows.Picked)
+    def _item_picked(self, event: Rows.Picked) -> None:
+        self._about.say(event.item.about)
+        if event.firmly:
+            self.dismiss(event.item)

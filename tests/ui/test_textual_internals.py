@@ -1,0 +1,205 @@
+"""Each use of Textual's private names still works, and no other source file has one."""
+
+import ast
+import importlib
+import inspect
+import sys
+from functools import cache
+from pathlib import Path
+
+import pytest
+from textual.app import App
+from textual.binding import Binding
+from textual.geometry import Size
+from textual.screen import Screen
+from textual.scroll_view import ScrollView
+from textual.widgets import Input, Static, TextArea
+
+import delvewright
+from delvewright.ui.widgets import textual_internals
+from delvewright.ui.widgets.textual_internals import (
+    QuietCrashApp,
+    bindings_for,
+    set_virtual_size,
+)
+from tests.screens import PATIENCE, Terminal
+
+PACKAGE = Path(delvewright.__file__).parent
+EXEMPT = {Path(textual_internals.__file__)}
+EXEMPT |= {PACKAGE / "ui/app.py", PACKAGE / "ui/keys.py"}  # TEMPORARY
+
+WORD_APP = """
+from textual.app import App
+from textual.widgets import Static
+
+from delvewright.ui.widgets.textual_internals import write_to_terminal
+
+
+class Word(Static):
+    DEFAULT_CSS = "Word { margin: 2 5; }"
+    word = "before"
+
+    def render(self):
+        return self.word
+
+    def write(self, word):
+        self.word = word
+        self.refresh()
+        write_to_terminal(self, self.size.region)
+        self.word = "erased"
+        self.refresh()
+
+
+class Demo(App):
+    def compose(self):
+        yield Word()
+
+    def key_w(self):
+        self.query_one(Word).write("direct")
+
+    def key_t(self):
+        self.notify("toast", timeout=600)
+
+
+
+Demo().run()
+"""
+
+
+class CrashingApp(QuietCrashApp):
+    def key_x(self):
+        raise ValueError("broken")
+
+
+def test_a_crash_ends_the_app_and_is_kept_but_not_printed(capfd):
+    async def crash(pilot):
+        pilot.app.simulate_key("x")
+
+    app = CrashingApp()
+    app.run(headless=True, auto_pilot=crash)
+    assert repr(app.fault) == "ValueError('broken')"
+    assert app.return_code == 1
+    assert "broken" not in capfd.readouterr().err
+
+
+def test_bindings_are_found_without_the_focus_and_include_inherited_ones():
+    class Field(Input):
+        BINDINGS = (Binding("f2,f3", "bell"),)
+
+    field = Field()
+    assert [binding.action for binding in bindings_for(field, "f3")] == ["bell"]
+    assert [binding.action for binding in bindings_for(field, "left")] == ["cursor_left"]
+    assert bindings_for(field, "f4") == []
+
+
+@pytest.fixture
+def terminal(write):
+    with Terminal([sys.executable, write("demo.py", WORD_APP)]) as terminal:
+        terminal.wait_for("before")
+        yield terminal
+
+
+def test_a_widget_is_written_to_the_terminal_ahead_of_the_next_frame(terminal):
+    terminal.press("w")
+    terminal.child.expect_exact("direct", timeout=PATIENCE)
+    terminal.feed(terminal.child.before + terminal.child.after)
+    assert terminal.screen.display[2].startswith("     direct")
+
+
+def test_a_widget_is_not_written_over_a_toast(terminal):
+    terminal.press("t")
+    terminal.wait_for("toast")
+    terminal.press("w")
+    terminal.child.expect_exact("erased", timeout=PATIENCE)
+    assert b"direct" not in terminal.child.before
+
+
+async def test_a_view_scrolls_to_its_new_size_without_a_layout():
+    app = App()
+    async with app.run_test(size=(20, 10)) as pilot:
+        view = ScrollView()
+        set_virtual_size(view, Size(0, 50))
+        await app.mount(view)
+        await pilot.pause()
+        assert view.vertical_scrollbar.window_virtual_size == 50
+        layouts = []
+        app.screen.screen_layout_refresh_signal.subscribe(view, layouts.append, immediate=True)
+        set_virtual_size(view, Size(0, 100))
+        await pilot.pause()
+        assert layouts == []
+        assert view.vertical_scrollbar.window_virtual_size == 100
+        assert view.max_scroll_y == 90
+
+
+def is_private(name):
+    return name.startswith("_") and not name.endswith("__")
+
+
+def attributes_in(tree):
+    return [node for node in ast.walk(tree) if isinstance(node, ast.Attribute)]
+
+
+def is_self(node):
+    if isinstance(node, ast.Call):
+        return ast.unparse(node.func) == "super"
+    return isinstance(node, ast.Name) and node.id in ("self", "cls")
+
+
+@cache
+def own_private_names(textual_class):
+    """Return the private names that a class defines, or sets on its instances."""
+    tree = ast.parse(Path(inspect.getfile(textual_class)).read_text(encoding="utf-8"))
+    names = set(vars(textual_class))
+    for node in ast.walk(tree):
+        if isinstance(node, ast.ClassDef) and node.name == textual_class.__name__:
+            names |= {use.attr for use in attributes_in(node) if is_self(use.value)}
+    return set(filter(is_private, names))
+
+
+def textual_names_of(kind):
+    bases = [base for base in kind.__mro__ if base.__module__.startswith("textual.")]
+    return set().union(*map(own_private_names, bases))
+
+
+def private_uses(source, namespace):
+    """Return the private names of Textual that a module imports, uses or overwrites."""
+    tree = ast.parse(source)
+    found = set()
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+            paths = [prefix + alias.name for alias in node.names]
+            found |= {path for path in paths if path.startswith("textual.") and "._" in path}
+        elif isinstance(node, ast.ClassDef) and node.name in namespace:
+            used = {use.attr for use in attributes_in(node) if is_self(use.value)}
+            used |= {method.name for method in node.body if hasattr(method, "name")}
+            found |= used & textual_names_of(namespace[node.name])
+    if any(word in source for word in ("textual", "delvewright.ui")):
+        # Another object's type is unknown, so any name of these classes counts.
+        names = set().union(*map(textual_names_of, (App, Screen, TextArea, Input, Static)))
+        found |= {use.attr for use in attributes_in(tree) if not is_self(use.value)} & names
+    return found
+
+
+def test_no_other_source_file_uses_a_private_name_of_textual():
+    found = {}
+    for path in sorted(set(PACKAGE.rglob("*.py")) - EXEMPT):
+        relative = path.relative_to(PACKAGE).with_suffix("")
+        namespace = {}
+        if relative.parts[0] == "ui":  # Only there are widgets defined.
+            namespace = vars(importlib.import_module(".".join(["delvewright", *relative.parts])))
+        if names := private_uses(path.read_text(encoding="utf-8"), namespace):
+            found[str(relative)] = names
+    assert found == {}
+
+
+def test_the_search_finds_every_private_name_in_the_module_that_has_them():
+    assert private_uses(inspect.getsource(textual_internals), vars(textual_internals)) == {
+        "textual._compositor.LayoutUpdate",
+        "_fatal_error",
+        "_exception",
+        "_bindings",
+        "_notifications",
+        "_display",
+        "_scroll_update",
+    }
