@@ -1,7 +1,7 @@
 """Works out what the game will make of a vault: its findings, one roll, and what can be reached."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -42,16 +42,9 @@ class VaultAnalysis(NamedTuple):
 
 
 def analyse(
-    book: Book,
-    vault: Vault,
-    seed: int,
-    context: Any,
-    earlier: VaultAnalysis | None = None,
-    *old: Any,
+    book: Book, vault: Vault, seed: int, context: RollContext, earlier: VaultAnalysis | None = None
 ) -> VaultAnalysis:
     """Check and roll a vault. The `earlier` findings are reused if only the seed has changed."""
-    if not isinstance(context, RollContext):  # TEMPORARY
-        context = RollContext(tuple(context), *old)
     if earlier and earlier.vault is vault and earlier.context == context:
         findings = earlier.findings
     else:

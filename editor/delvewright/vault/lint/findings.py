@@ -7,19 +7,13 @@ from typing import NamedTuple
 
 from delvewright.core.errors import Problem, Severity
 from delvewright.core.geometry import Square
-from delvewright.vault.lint.rule import Rule, rule_names
+from delvewright.vault.lint.rule import Rule
 from delvewright.vault.model import Vault
 from delvewright.vault.rolling.context import RollContext
 from delvewright.vault.rolling.roll import Outcome
 
 NewLines = Mapping[int, str]
 """New text for a vault's own lines, by their number from 0."""
-
-
-def __getattr__(name: str) -> dict[str, None]:  # TEMPORARY
-    if name == "RULES":
-        return dict.fromkeys(rule_names())
-    raise AttributeError(name)
 
 
 class Repair(NamedTuple):

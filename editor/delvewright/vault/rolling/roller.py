@@ -1,7 +1,6 @@
 """Makes one roll: a batch of one, with its contents and its subvaults."""
 
 import time
-from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -9,7 +8,7 @@ import numpy as np
 
 from delvewright.core.dice import Dice
 from delvewright.core.errors import InputError
-from delvewright.vault.model import Book, Vault
+from delvewright.vault.model import Vault
 from delvewright.vault.rolling.batch import Batch, Squares
 from delvewright.vault.rolling.context import RollContext, as_written
 from delvewright.vault.rolling.roll import Level, Listing, Outcome, Roll, Size
@@ -37,14 +36,6 @@ class Rolled(NamedTuple):
     """The name of the level, in a game with branches."""
 
 
-def _context(
-    context: RollContext | Sequence[Book] | None, *level: object
-) -> RollContext:  # TEMPORARY
-    if isinstance(context, RollContext):
-        return context
-    return RollContext(None if context is None else tuple(context), *level)  # type: ignore[arg-type]
-
-
 def roll_vault(vault: Vault, seed: int, context: RollContext) -> Roll:
     """Roll a vault. Raises InputError if it is too large, or its game has no such level."""
     if vault.is_too_large:
@@ -67,11 +58,8 @@ def roll_vault(vault: Vault, seed: int, context: RollContext) -> Roll:
     )
 
 
-def roll_cells(
-    vault: Vault, seed: int, context: RollContext | Sequence[Book] | None, *old: object
-) -> Rolled:
+def roll_cells(vault: Vault, seed: int, context: RollContext) -> Rolled:
     """Roll a vault, and keep the variant and the definition that each square came from."""
-    context = _context(context, *old)  # TEMPORARY
     return _Roller(context, context.roller_for(vault).level_of(vault)).roll(vault, seed)
 
 

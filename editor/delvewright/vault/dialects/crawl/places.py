@@ -189,16 +189,3 @@ def weight_at(text: str, level: BranchLevel) -> int:
     ranged = (int(weight) for weight, where in found if allows(ranges_in(where), level))
     bare = [int(weight) for weight, where in found if not where]
     return next(ranged, bare[-1] if bare else USUAL_WEIGHT)
-
-
-# TEMPORARY, from here on
-def every_place(choices: Sequence[LevelChoice]) -> list[tuple["_Named", bool]]:
-    return [
-        (_Named(choice.depth, branch_called(choice.branch)), choice.is_allowed)
-        for choice in choices or level_choices(())
-    ]
-
-
-class _Named(BranchLevel):
-    def __str__(self) -> str:
-        return self.name
