@@ -126,4 +126,4 @@ def test_every_constant_that_the_source_reads_is_registered():
                     if owner in ("constants", "_constants", "DEFAULTS"):
                         read.add(node.attr)
     assert "guardLeash" in read
-    assert read - TABLE.keys() - defined <= {"named"}  # TEMPORARY: variations.py's use of `named`.
+    assert read - TABLE.keys() - defined == set()

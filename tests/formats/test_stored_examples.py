@@ -11,10 +11,11 @@ import delvewright as dw
 from delvewright.analysis.recipe import load_recipe
 from delvewright.core.constants import file as constants_file
 from delvewright.dungeon.bestiary import Species, load_bestiary
-from delvewright.vault.dialects.base import Facts
 from delvewright.vault.dialects.common.packs import packs_of
-from delvewright.workspace.documents.open_files import Desk
-from delvewright.workspace.recovery import leftovers, recent_files
+from delvewright.vault.records import Facts
+from delvewright.workspace.documents.open_files import OpenFiles
+from delvewright.workspace.recent_files import recent_files
+from delvewright.workspace.recovery import recovery_files
 from tests.conversions import VALIDATOR
 
 
@@ -165,7 +166,7 @@ def test_a_recovery_file_gives_back_the_unsaved_work(state_folder, kind, path, w
     run = state_folder / "delvewright/recovery/run"
     run.mkdir(parents=True)
     shutil.copy(f"recovery_{kind}.json", run)
-    document = Desk().recover(*leftovers())
+    document = OpenFiles().recover(*recovery_files())
     assert document.path == Path(path)
     assert document.to_bytes() == work
     assert document.is_dirty is True

@@ -31,8 +31,9 @@ from delvewright.sim.step import run_to
 from delvewright.vault.convert.converter import convert_book, target_for
 from delvewright.vault.library import open_vaults, read_book
 from delvewright.vault.lint.linter import check_book
-from delvewright.workspace.documents.open_files import Desk
-from delvewright.workspace.recovery import leftovers, recent_files
+from delvewright.workspace.documents.open_files import OpenFiles
+from delvewright.workspace.recent_files import recent_files
+from delvewright.workspace.recovery import recovery_files
 from tests import samples
 
 EXAMPLES = Path(__file__).parents[1] / "formats/examples"
@@ -131,9 +132,9 @@ def recovery(data):
     _file("delvewright/recent.json", data)
     _file("delvewright/recovery/run/work.json", data)
     assert all(path.exists() for path in recent_files())
-    for leftover in list(leftovers()):
-        if leftover.path.parent == Path() and _names_only_its_own_files(leftover.data):
-            Desk([Path("mill.constants")]).recover(leftover).to_bytes()
+    for file in list(recovery_files()):
+        if file.path.parent == Path() and _names_only_its_own_files(file.data):
+            OpenFiles([Path("mill.constants")]).recover(file).to_bytes()
 
 
 def flags(data):

@@ -6,7 +6,8 @@ import pytest
 
 from delvewright.dungeon.sheet.editing import SheetText
 from delvewright.dungeon.sheet.reader import parse_sheet
-from delvewright.workspace.recovery import leftovers, recent_files
+from delvewright.workspace.recent_files import recent_files
+from delvewright.workspace.recovery import recovery_files
 from tests.fuzz.targets import EXAMPLES, TARGETS, scratch_folder
 
 
@@ -42,6 +43,6 @@ def test_a_damaged_state_file_is_ignored_and_kept(state_folder, damage):
     run.mkdir(parents=True)
     for file in (run / "a.json", state_folder / "delvewright/recent.json"):
         file.write_text(json.dumps(whole | damage) if damage else "[" * 100_000)
-    assert list(leftovers()) == []
+    assert list(recovery_files()) == []
     assert recent_files() == []
     assert (run / "a.json").exists() is True

@@ -207,12 +207,3 @@ def format_value(value: Value) -> str:
     if isinstance(value, tuple):
         return ", ".join(map(str, value))
     return value if isinstance(value, str) else str(value).lower().removesuffix(".0")
-
-
-named = require_constant  # TEMPORARY
-changed = Constants.with_values  # TEMPORARY
-only = Constants.for_stages  # TEMPORARY
-
-
-def differences(constants: Constants, base: Constants = DEFAULTS) -> dict[str, Value]:  # TEMPORARY
-    return constants.changes_from(base)

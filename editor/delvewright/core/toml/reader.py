@@ -15,8 +15,7 @@ from delvewright.core.arguments import quoted
 from delvewright.core.errors import InputError, Problem, did_you_mean, nearest_word
 from delvewright.core.geometry import COMPASS, Square
 from delvewright.core.text import chomp, split_lines
-from delvewright.core.toml.sections import STRING_OR_COMMENT, Keys, find_sections
-from delvewright.core.toml.sections import outside_strings as outside_strings  # TEMPORARY
+from delvewright.core.toml.sections import STRING_OR_COMMENT, Keys, find_sections, outside_strings
 
 T = TypeVar("T")
 

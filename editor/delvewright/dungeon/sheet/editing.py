@@ -4,8 +4,7 @@ import re
 from collections.abc import Sequence
 
 from delvewright.core.errors import InputError
-from delvewright.core.toml.editor import TomlEditor
-from delvewright.core.toml.editor import Values as Values
+from delvewright.core.toml.editor import TomlEditor, Values
 from delvewright.core.toml.reader import parse_toml
 from delvewright.core.toml.sections import Keys, find_sections, outside_strings
 
