@@ -67,8 +67,6 @@ class Constant:
         text = f"{text} {self.unit}".strip().replace(" %", "%")
         return f"{text}, one for each generation" if isinstance(self.default, tuple) else text
 
-    span = range_text  # TEMPORARY
-
     def checked(self, value: object) -> Value:
         """Return the value in this constant's own type. Raises InputError if it does not fit."""
         if self.choices:
