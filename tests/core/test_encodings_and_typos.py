@@ -36,7 +36,7 @@ def scene_of(write):
         paths = {name: write(name, save(text)) for name, text in texts.items()}
         recipe, warnings = load_recipe(paths[sheet])
         assert warnings == []
-        return scene_text(recipe.stage())
+        return scene_text(recipe.create_world())
 
     return scene_of
 

@@ -85,7 +85,7 @@ def test_the_sheet_gives_its_party_floors_and_packs():
         *((20, "raise", "1.2"), (21, "heal", ""), (22, "fights", "true"), (23, "stairs", "down")),
         (40, "delve", ""),
     ]
-    drawn, generated = recipe.stage().dungeon.floors
+    drawn, generated = recipe.create_world().dungeon.floors
     assert drawn.depth == 3
     assert drawn.rows[2] == "#..k..:...o...=.,.#"
     assert drawn.key_of_door == {(14, 2): (3, 2)}
@@ -101,7 +101,7 @@ def test_the_sheet_gives_its_party_floors_and_packs():
 
 def test_the_saved_scene_resumes_where_it_was():
     recipe, warnings = load_recipe(Path("mill_scene.toml"))
-    world = recipe.stage()
+    world = recipe.create_world()
     party = world.party
     [level] = world.levels
     assert warnings == []

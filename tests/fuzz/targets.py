@@ -114,10 +114,10 @@ def sheets(data):
     generated = [plan.size for plan in recipe.sheet.floors if not plan.rows]
     if sum(width * height for width, height in generated) > _QUICK_SQUARES:
         return
-    world = recipe.stage()
+    world = recipe.create_world()
     run_to(world, world.clock + 40)
     with _never_refused():
-        resumed = load_recipe(_file("saved.toml", scene_text(world).encode()))[0].stage()
+        resumed = load_recipe(_file("saved.toml", scene_text(world).encode()))[0].create_world()
     assert _healths(resumed) == _healths(world)
 
 
