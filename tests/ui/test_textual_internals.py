@@ -25,8 +25,6 @@ from delvewright.ui.widgets.textual_internals import (
 from tests.screens import PATIENCE, Terminal
 
 PACKAGE = Path(delvewright.__file__).parent
-EXEMPT = {Path(textual_internals.__file__)}
-EXEMPT |= {PACKAGE / "ui/app.py", PACKAGE / "ui/keys.py"}  # TEMPORARY
 
 WORD_APP = """
 from textual.app import App
@@ -114,19 +112,31 @@ def test_a_widget_is_not_written_over_a_toast(terminal):
     assert b"direct" not in terminal.child.before
 
 
+class TallView(ScrollView):
+    """Counts how often it asks for the screen to be laid out."""
+
+    DEFAULT_CSS = "TallView { overflow: hidden scroll; }"
+    layouts = 0
+
+    def refresh(self, *regions, layout=False, **options):
+        self.layouts += layout
+        return super().refresh(*regions, layout=layout, **options)
+
+
 async def test_a_view_scrolls_to_its_new_size_without_a_layout():
-    app = App()
-    async with app.run_test(size=(20, 10)) as pilot:
-        view = ScrollView()
-        set_virtual_size(view, Size(0, 50))
-        await app.mount(view)
+    view = TallView()
+    set_virtual_size(view, Size(0, 50))
+
+    class Demo(App):
+        def compose(self):
+            yield view
+
+    async with Demo().run_test(size=(20, 10)) as pilot:
         await pilot.pause()
-        assert view.vertical_scrollbar.window_virtual_size == 50
-        layouts = []
-        app.screen.screen_layout_refresh_signal.subscribe(view, layouts.append, immediate=True)
+        assert view.max_scroll_y == 40
+        view.layouts = 0
         set_virtual_size(view, Size(0, 100))
-        await pilot.pause()
-        assert layouts == []
+        assert view.layouts == 0
         assert view.vertical_scrollbar.window_virtual_size == 100
         assert view.max_scroll_y == 90
 
@@ -183,7 +193,7 @@ def private_uses(source, namespace):
 
 def test_no_other_source_file_uses_a_private_name_of_textual():
     found = {}
-    for path in sorted(set(PACKAGE.rglob("*.py")) - EXEMPT):
+    for path in sorted(set(PACKAGE.rglob("*.py")) - {Path(textual_internals.__file__)}):
         relative = path.relative_to(PACKAGE).with_suffix("")
         namespace = {}
         if relative.parts[0] == "ui":  # Only there are widgets defined.

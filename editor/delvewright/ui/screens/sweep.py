@@ -42,7 +42,6 @@ class SweepScreen(BatchScreen[list[SweepGroup]]):
 
     def __init__(self) -> None:
         super().__init__()
-        self.number = 1
         self._seeds = Input("1-200", compact=True, id="seeds")
         self._stats = Rows(self._draw_stat, "", "stats")
         self._outliers = Rows(self._draw_outlier, " All floors are alike.", "outliers")

@@ -12,7 +12,7 @@ from textual.binding import Binding, BindingType
 from delvewright.ui.theme.colours import NORMAL_TEXT
 from delvewright.ui.widgets.dialogs import Prompt
 from delvewright.ui.widgets.rows import Rows
-from delvewright.workspace.recovery import recent_files
+from delvewright.workspace.recent_files import recent_files
 
 
 class Picker(Prompt):

@@ -23,8 +23,9 @@ from delvewright.ui.theme.colours import text_style
 _WIDE = 56
 _SCROLL_SECONDS = 0.6
 """A scroll that carries a value under the pointer must not go on to nudge it."""
-_LEFT_TO_PANE = ("select_line", "select_all", "cursor_word_left", "cursor_word_right")
+_LEFT_TO_PANE = {"select_line", "select_all", "cursor_word_left", "cursor_word_right"}
 """TextArea's actions for f6, f7, ctrl+left and ctrl+right, keys which the pane uses."""
+_LEFT_TO_PANE |= {"undo", "redo"}  # The document keeps the history.
 
 
 def _colour_of(problem: Problem) -> str:
@@ -35,9 +36,7 @@ class ConstantsEditor(TextArea):
     def __init__(self) -> None:
         self.problem_on: dict[int, Problem] = {}  # By row, from 0.
         self._drawn: dict[int, tuple[object, Strip]] = {}
-        super().__init__(
-            soft_wrap=False, show_line_numbers=True, compact=True, max_checkpoints=10**6
-        )
+        super().__init__(soft_wrap=False, show_line_numbers=True, compact=True)
         self.cursor_blink = False
         self.match_cursor_bracket = False
         self._scrolled_at = 0.0
@@ -67,25 +66,21 @@ class ConstantsEditor(TextArea):
         return self.text.split("\n")
 
     def replace_line(self, row: int, line: str) -> None:
-        """Replace a line as one edit. The cursor keeps to the number that it was on."""
+        """Replace a line. The cursor keeps to the number that it was on."""
         if line != self.document[row]:
             cursor_row, column = self.cursor_location
             if cursor_row == row and line[column - 1 : column] == ",":
                 column -= 1
-            self._replace_range(line, (row, 0), (row, len(self.document[row])))
+            self.is_typing = False
+            self.replace(line, (row, 0), (row, len(self.document[row])))
             self.move_cursor((cursor_row, column))
 
     def replace_text(self, text: str) -> None:
         if text != self.text:
             cursor = self.cursor_location
-            self._replace_range(text, (0, 0), self.document.end)
+            self.is_typing = False
+            self.replace(text, (0, 0), self.document.end)
             self.move_cursor(cursor)
-
-    def _replace_range(self, text: str, start: tuple[int, int], end: tuple[int, int]) -> None:
-        self.is_typing = False
-        self.history.checkpoint()
-        self.replace(text, start, end)
-        self.history.checkpoint()
 
     def nudge(self, notches: int) -> None:
         row, column = self.cursor_location
