@@ -11,7 +11,6 @@ from delvewright.core.files import read_bytes
 from delvewright.core.text import decode
 from delvewright.core.toml.reader import Table, parse_toml
 
-FACTIONS = ("Meat", "Line")  # TEMPORARY: use factions.default_factions
 MAX_STAT = 10**9
 MAX_PACE = 60.0
 """A metre a step: any faster and a body could pass through a wall's corner."""

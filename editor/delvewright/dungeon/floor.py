@@ -11,8 +11,8 @@ from delvewright.core import terrain
 from delvewright.core.errors import Problem
 from delvewright.core.geometry import Heading, Rect, Square
 from delvewright.core.grid import Mask
-from delvewright.dungeon import roles
 from delvewright.dungeon.factions import faction_colour, faction_side
+from delvewright.dungeon.roles import ROLES
 
 if TYPE_CHECKING:
     import numpy as np
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
 GUARD = "guard"
 PATROL = "patrol"
 LAIR = "lair"
-ROLES = (GUARD, PATROL, LAIR)  # TEMPORARY: use roles.ROLES
 
 MAX_LEVEL = 20
 MOST_MEMBERS = 1000
@@ -191,7 +190,7 @@ class Floor:
 
     def letter_of(self, pack: Pack) -> str:
         """Return the letter of a pack's role, in the letter case of its side."""
-        letter = roles.ROLES[pack.role].letter.lower() if pack.role else "m"
+        letter = ROLES[pack.role].letter.lower() if pack.role else "m"
         return letter if self.side_of(pack.faction) == 1 else letter.upper()
 
     def room_of_kind(self, kind: str) -> Room | None:

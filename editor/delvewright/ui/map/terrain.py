@@ -48,10 +48,6 @@ _FAR_FLOOR = "#7d7466"
 _SHADES = 6
 
 
-def faction_colour(floor: Floor, faction: str | None) -> str:
-    return floor.colour_of(faction)  # TEMPORARY
-
-
 def _open_in(glyphs: str) -> int:
     return len(glyphs) - sum(map(glyphs.count, _SOLID))
 
