@@ -14,14 +14,6 @@ FOLDERS = {path.parent.name for path in PACKAGE.glob("vault/dialects/*/__init__.
 # The common format is the project's own: packs are edited in it, and conversion goes through it.
 PACKS = f"{PREFIX}common.packs"
 CONVERTER = "vault/convert/through_common.py"
-NOT_YET = {
-    "cli/lua_options.py",
-    "ui/panes/vault/file_actions.py",
-    "ui/panes/vault/pack_actions.py",
-    "ui/panes/vault/preview.py",
-    "ui/panes/vault/sidebar.py",
-    "workspace/documents/open_files.py",
-}  # TEMPORARY
 
 
 def imported_names(tree):
@@ -55,7 +47,7 @@ def test_no_module_imports_from_another_dialects_folder_or_compares_its_name():
     found = {}
     for file in PACKAGE.rglob("*.py"):
         path = file.relative_to(PACKAGE).as_posix()
-        if path not in NOT_YET and (known := breaches(path, file.read_text(encoding="utf-8"))):
+        if known := breaches(path, file.read_text(encoding="utf-8")):
             found[path] = known
     assert found == {}
 

@@ -1,7 +1,5 @@
 """An empty room in any dialect, to begin a new vault or a new file from."""
 
-from typing import Any  # TEMPORARY: kind is `str | None`
-
 from delvewright.vault import editing
 from delvewright.vault.convert.draft import Draft
 from delvewright.vault.convert.matching import Palette
@@ -22,7 +20,7 @@ def new_file_choices() -> dict[str, tuple[Dialect, str | None]]:
     return {**plain, **{f"{dialect.name} {kind}": (dialect, kind) for dialect, kind in pairs}}
 
 
-def new_record(dialect: Dialect, name: str, kind: Any = None) -> list[str]:
+def new_record(dialect: Dialect, name: str, kind: str | None = None) -> list[str]:
     palette = Palette(dialect.palette())
     wall, door, floor = map(palette.glyph_of, (*dialect.new_wall_and_door, Terrain.FLOOR))
     rows = [[wall] + [floor] * (_WIDTH - 2) + [wall] for _ in range(_HEIGHT)]
@@ -33,7 +31,7 @@ def new_record(dialect: Dialect, name: str, kind: Any = None) -> list[str]:
     return [f"{line}\n" for line in "\n".join(lines).rstrip("\n").split("\n")]
 
 
-def new_file(dialect: Dialect, name: str, kind: Any = None) -> bytes:
+def new_file(dialect: Dialect, name: str, kind: str | None = None) -> bytes:
     text = dialect.file_head() + "".join(new_record(dialect, name, kind))
     return text.encode("utf-8", "replace")
 

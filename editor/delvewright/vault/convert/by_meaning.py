@@ -67,9 +67,8 @@ class Redrawer:
             lost.append(f"not carried over: {', '.join(missing)}")
         text = "".join(f"{line}\n" for line in lines)
         if old.player_digs and not new.player_digs:
-            written = read_book(
-                (new.file_head() + text).encode("utf-8", "replace"), None, new.full_name
-            )
+            data = (new.file_head() + text).encode("utf-8", "replace")
+            written = read_book(data, None, new.full_name)
             if any(finding.rule == "closet" for finding in check_book(written, _FEW_ROLLS)):
                 lost.append(_SEALED_OFF)
         return text

@@ -171,9 +171,6 @@ class Dialect(ABC):
         """Return why this format cannot hold a glyph, if it cannot."""
         return None
 
-    def objection_to(self, glyph: str) -> str | None:  # TEMPORARY
-        return self.read_only_reason
-
     def name_error(self, name: str, taken: Collection[str]) -> str | None:
         """Return why a vault cannot have a name, in a file whose other vaults have `taken`."""
         return None

@@ -44,9 +44,6 @@ def find_dialect(full_name: str) -> tuple[type[Dialect], str | None]:
     return DIALECTS[name], variant or None
 
 
-named = find_dialect  # TEMPORARY
-
-
 def writable_dialects() -> list[Dialect]:
     """List every variant of every dialect that is not read only."""
     writable = [dialect for dialect in DIALECTS.values() if not dialect.read_only_reason]

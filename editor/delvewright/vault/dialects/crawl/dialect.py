@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Hashable, Iterator, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from delvewright.core.errors import Problem
 from delvewright.vault.convert.draft import Draft
@@ -87,15 +87,17 @@ class Crawl(Dialect):
         return problems
 
     def shared_text(self, lines: Lines, starts: Sequence[int]) -> Hashable:
-        """Return the preamble, and the text from each `default-depth:` to the next map."""
+        """Return the preamble, and the default depths and the Lua that lie between the maps."""
         shared = [super().shared_text(lines, starts)]
         for index, (start, end) in enumerate(pairwise([*starts, len(lines)])):
-            if "default-depth:" in "".join(lines[start:end]):  # Quicker than asking of each line.
-                first = next((n for n in range(start, end) if self.sets_default(lines[n])), end)
-                between = tuple(lines[first:end])
-                # Where Lua lies seeds its dice, and shows in its errors.
-                has_lua = any(isinstance(token, Lua) for token in scan(between))
-                shared.append((index, between, first if has_lua else None))
+            record = lines[start:end]
+            if "default-depth:" not in "".join(record):  # Much quicker than a scan.
+                continue
+            for token in islice(scan(record), len(own_tokens(record)), None):
+                if isinstance(token, Lua):  # Where it lies seeds its dice, and shows in its errors.
+                    shared.append((start + token.line, token.text))
+                elif isinstance(token, Directive):
+                    shared.append((index, token.word, token.value))
         return tuple(shared)
 
     def sets_default(self, line: str) -> bool:
