@@ -19,11 +19,12 @@ from delvewright.core.files import is_folder, read_bytes, write_atomically
 from delvewright.core.text import chomp, decode, split_lines
 from delvewright.dungeon.sheet.reader import looks_like_sheet
 from delvewright.vault.dialects.registry import vault_suffixes
-from delvewright.vault.library import UnknownFormat, files_below, open_vaults
+from delvewright.vault.library import files_below, open_vaults
 from delvewright.vault.lint.findings import Finding
 from delvewright.vault.lint.linter import USUAL_ROLLS, check_book
 from delvewright.vault.lint.rule import rule_names
 from delvewright.vault.model import Book
+from delvewright.vault.records import UnknownFormat
 from delvewright.vault.rolling.context import RollContext, check_branch, lua_enabled
 from delvewright.vault.rolling.roller import roll_vault
 

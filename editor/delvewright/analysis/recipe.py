@@ -6,8 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from delvewright.analysis.file_kinds import FileKind, kind_of, problems_of
-from delvewright.analysis.file_kinds import open_vault_path as open_vault_path  # TEMPORARY
+from delvewright.analysis.file_kinds import FileKind, kind_of, open_vault_path, problems_of
 from delvewright.core import limits
 from delvewright.core.constants import file as constants_file
 from delvewright.core.constants.table import DEFAULTS, TABLE, Constants, Stage
