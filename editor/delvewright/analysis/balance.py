@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from types import SimpleNamespace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from delvewright.analysis.recipe import Recipe
 from delvewright.analysis.runners.processes import Progress, Runner
@@ -161,25 +160,3 @@ def _summarise(
     return BalanceGroup(
         combination, len(fights), len(draws), draw_seed, factions, length, monsters, fights
     )
-
-
-# TEMPORARY, to the end of the file.
-Run = Fight
-Tally = Any
-
-
-def balance(*arguments: Any) -> list[Any]:
-    return [
-        SimpleNamespace(
-            setting=group.set,
-            runs=group.fights,
-            draws=[None] * group.draws,
-            sides={
-                name: SimpleNamespace(**side._asdict() | {"rate": side.estimate})
-                for name, side in group.factions.items()
-            },
-            length=group.fightSeconds,
-            dealers=group.monsters,
-        )
-        for group in run_balance(*arguments)
-    ]

@@ -19,12 +19,6 @@ class Estimate(NamedTuple):
     def format_rate(self) -> str:
         return f"{self.mean:.0%} ({100 * self.low:.0f} to {100 * self.high:.0f})"
 
-    def told(self, unit: str = "") -> str:  # TEMPORARY
-        return self.format(unit)
-
-    def told_as_rate(self) -> str:  # TEMPORARY
-        return self.format_rate()
-
 
 def mean_of(values: Sequence[float]) -> Estimate:
     """Estimate a mean by Student's t. One value has no spread, so its interval is a point."""

@@ -48,12 +48,6 @@ class SweepGroup:
     values: dict[str, Sequence[float]] = field(repr=False)
     """Each statistic's values, in the order of the seeds."""
 
-    setting = property(lambda self: self.set)  # TEMPORARY
-
-    @property
-    def summaries(self) -> dict[str, Summary]:  # TEMPORARY
-        return self.stats
-
 
 def run_sweep(
     recipe: Recipe,
@@ -106,5 +100,4 @@ def _summarise(
     )
 
 
-Group = SweepGroup  # TEMPORARY
 sweep = run_sweep  # TEMPORARY
