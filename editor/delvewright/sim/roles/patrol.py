@@ -63,7 +63,7 @@ class March:
         self.idle_until = 0  # Until this step it has nothing to do.
         self._is_outward = True
         self._have_all_arrived = False
-        self._cruisers: list[Patrol] = []
+        self._cruisers: list[tuple[Patrol, float, tuple[float, ...]]] = []
         self._cruise_ends = 0  # Until this step its walkers only go straight on.
 
     def interrupt(self) -> None:
@@ -84,8 +84,10 @@ class March:
     def advance(self, world: WorldView) -> None:
         # Without cruising, a step of 300 monsters takes 23% more instructions.
         if world.clock < self._cruise_ends:
-            for member in self._cruisers:
-                member.move_to(member.distance + member.velocity)
+            for member, velocity, (start, _, x, y, across, down) in self._cruisers:
+                member.distance += velocity
+                along = member.distance - start
+                member.monster.at = member.monster.next_at = x + across * along, y + down * along
             return
         if self.rest_ends is None and self._have_all_arrived:
             self.rest_ends = world.clock + steps(self._constants.patrolRest)
@@ -130,15 +132,12 @@ class March:
             if member.is_frozen or monster in monster.level.active:
                 return
             if member.distance != member.stop:
-                member.velocity = math.copysign(self.stride, member.stop - member.distance)
-                leg = member.leg
-                ahead = (
-                    leg.end - member.distance
-                    if member.velocity > 0
-                    else member.distance - leg.start
-                )
+                velocity = math.copysign(self.stride, member.stop - member.distance)
+                start, end = member.leg[:2]
+                ahead = end - member.distance if velocity > 0 else member.distance - start
                 metres = min(metres, abs(member.stop - member.distance), ahead)
-                self._cruisers.append(member)
+                # A plain tuple unpacks faster than a Leg.
+                self._cruisers.append((member, velocity, tuple(member.leg)))
             elif monster.state is not State.RESTING:
                 return
         if self._cruisers and self.stride and self.rest_ends is None:
@@ -156,7 +155,7 @@ class Patrol(HomingRole):
         self._rank = len(march.members)
         march.members.append(self)
         self.joined_step = math.inf  # The march moves it after this step.
-        self.distance = self.stop = self.velocity = 0.0  # Metres along the route, and in a step.
+        self.distance = self.stop = 0.0  # Metres along the route.
         self.leg = _NO_LEG
         self.is_frozen = self.is_removed = False
         start = march.route.points[0]
@@ -172,20 +171,13 @@ class Patrol(HomingRole):
     def walk(self, stride: float) -> None:
         """Take a step along the route toward its stop, and turn at a corner."""
         sign = 1 if self.distance < self.stop else -1
-        distance = (min if sign > 0 else max)(self.distance + sign * stride, self.stop)
-        if not self.leg.start <= distance <= self.leg.end:
-            self.leg = self.march.route.leg_at(distance)
+        self.distance = (min if sign > 0 else max)(self.distance + sign * stride, self.stop)
+        if not self.leg.start <= self.distance <= self.leg.end:
+            self.leg = self.march.route.leg_at(self.distance)
             self.monster.facing = bearing(sign * self.leg.across, sign * self.leg.down)
-        self.move_to(distance)
-
-    def move_to(self, distance: float) -> None:
-        self.distance = distance
-        leg = self.leg
-        along = distance - leg.start
-        self.monster.at = self.monster.next_at = (
-            leg.x + leg.across * along,
-            leg.y + leg.down * along,
-        )
+        start, _, x, y, across, down = self.leg
+        along = self.distance - start
+        self.monster.at = self.monster.next_at = x + across * along, y + down * along
 
     def _nearest_on_route(self, point: Point) -> Point:
         return self.march.route.point_at(self.march.route.nearest(point))
