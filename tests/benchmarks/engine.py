@@ -19,7 +19,7 @@ import tcod.random
 import delvewright as dw
 from delvewright.analysis.recipe import Recipe
 from delvewright.analysis.runners.processes import ProcessRunner
-from delvewright.analysis.sweep import sweep
+from delvewright.analysis.sweep import run_sweep
 from delvewright.core import shipped, terrain
 from delvewright.core.constants.table import DEFAULTS
 from delvewright.dungeon.sheet.model import Sheet
@@ -143,7 +143,7 @@ def growth():
     def seeds(times):
         recipe = Recipe(Sheet(), DEFAULTS)
         return lambda seed: partial(
-            sweep,
+            run_sweep,
             recipe,
             1,
             range(1000 * seed, 1000 * seed + 25 * times),

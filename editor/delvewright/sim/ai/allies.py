@@ -4,15 +4,14 @@ from delvewright.core.space import blocks_over, centre, is_clear, pulled_straigh
 from delvewright.sim.ai import simple
 from delvewright.sim.clock import STEPS_PER_SECOND
 from delvewright.sim.movement.walking import fitting_blocks, follow, toward
-from delvewright.sim.state import reasons
 from delvewright.sim.state.creature import Creature, Monster, Pursuit, State
 from delvewright.sim.state.events import EventKind
 from delvewright.sim.state.party import Party
-from delvewright.sim.state.reasons import Why
+from delvewright.sim.state.reasons import DEFENDS, FOLLOWS_PARTY, LOST_PARTY, Why
 from delvewright.sim.state.role import Role
 from delvewright.sim.state.world import World
 
-_FOLLOWS = Why(reasons.FOLLOWS_PARTY)
+_FOLLOWS = Why(FOLLOWS_PARTY)
 _HEEL = 1.5  # Metres between its body and the party's.
 
 
@@ -47,7 +46,7 @@ def choose_foe(world: World, ally: Monster) -> None:
         is_near = ally.distance_to(foe) <= world.constants.feudKeep
         if foe.alive and is_near and ally.has_line_to(foe):
             victim = foe.target.label if foe.target and foe.target is not ally else "it"
-            ally.grudge = Pursuit(foe, world.clock, Why(reasons.DEFENDS, (foe.label, victim)))
+            ally.grudge = Pursuit(foe, world.clock, Why(DEFENDS, (foe.label, victim)))
             ally.way = []
             return
 
@@ -56,7 +55,7 @@ def follow_party(world: World, ally: Monster) -> None:
     party = world.party
     ally.target = None
     if party is None or not party.alive or party.level is not ally.level:
-        world.set_state(ally, State.IDLE, Why(reasons.LOST_PARTY))
+        world.set_state(ally, State.IDLE, Why(LOST_PARTY))
         return
     world.set_state(ally, State.FOLLOWING, _FOLLOWS)
     gap = ally.distance_to(party) - ally.radius - party.radius - _HEEL

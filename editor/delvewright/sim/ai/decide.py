@@ -4,9 +4,8 @@ from delvewright.core.space import Point
 from delvewright.sim.ai import allies, chase, simple
 from delvewright.sim.ai.feud import update_pursuit
 from delvewright.sim.movement import stairs
-from delvewright.sim.state import reasons
 from delvewright.sim.state.creature import Creature, Monster, Pursuit, State
-from delvewright.sim.state.reasons import Why
+from delvewright.sim.state.reasons import DOZES, PARTY_NEARER, Why
 from delvewright.sim.state.world import World
 
 
@@ -35,13 +34,13 @@ def decide(world: World, monster: Monster) -> bool:
     if monster.is_dozing and _may_doze(monster):
         monster.target = None
         monster.role.on_doze()
-        world.set_state(monster, State.IDLE, Why(reasons.DOZES))
+        world.set_state(monster, State.IDLE, Why(DOZES))
         return True
     if monster.hunt or monster.is_near_party:
         is_busy = monster.feud is not None and not _party_comes_first(monster)
         notices = bool(monster.hunt or monster.role.notices_party)
         chase.look_for_party(world, monster, may_see=notices and not is_busy)
-    pursuit = monster.hunt if _party_comes_first(monster) else monster.feud
+    pursuit = monster.hunt if monster.hunt and _party_comes_first(monster) else monster.feud
     if pursuit and _pursue(world, monster, pursuit):
         return False
     monster.target = None
@@ -107,6 +106,6 @@ def _pursue(world: World, monster: Monster, pursuit: Pursuit) -> bool:
     monster.face(pursuit.seen_at)
     why = pursuit.why
     if monster.feud and not feuding:
-        why = Why(reasons.PARTY_NEARER, (monster.feud.quarry.label,))
+        why = Why(PARTY_NEARER, (monster.feud.quarry.label,))
     world.set_state(monster, State.FEUDING if feuding else State.HUNTING, why)
     return True

@@ -6,10 +6,11 @@ from delvewright.core.geometry import HEADINGS, Heading, ahead
 from delvewright.core.space import Point, centre, fits, square_at
 from delvewright.sim.combat import can_attack
 from delvewright.sim.movement.walking import toward
-from delvewright.sim.state import reasons
 from delvewright.sim.state.creature import Monster, Pursuit, State
-from delvewright.sim.state.reasons import Why
+from delvewright.sim.state.reasons import WANDERS, Why
 from delvewright.sim.state.world import World
+
+_WANDERS = Why(WANDERS)
 
 
 def close_in(world: World, monster: Monster, pursuit: Pursuit) -> Point | None:
@@ -32,7 +33,7 @@ def step_toward(monster: Monster, goal: Point) -> Point:
 def wander(world: World, monster: Monster) -> None:
     monster.next_at = _step(monster, () if monster.waypoint else monster.dice.shuffled(HEADINGS))
     monster.face(monster.next_at)
-    world.set_state(monster, State.IDLE, Why(reasons.WANDERS))
+    world.set_state(monster, State.IDLE, _WANDERS)
 
 
 def _step(monster: Monster, headings: Iterable[Heading]) -> Point:

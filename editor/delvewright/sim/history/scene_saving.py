@@ -1,4 +1,5 @@
-"""Writes a moment of play as a sheet (rule K1)."""
+"""Saves a moment of play as a sheet, and puts a new world where such a scene left it (rule K1)."""
+
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -10,6 +11,16 @@ from delvewright.dungeon.sheet.writer import sheet_text
 from delvewright.sim.clock import seconds
 from delvewright.sim.state.creature import Creature, Monster
 from delvewright.sim.state.party import Party
+from delvewright.sim.state.world import World
+from delvewright.core import terrain
+from delvewright.core.dice import Dice
+from delvewright.core.space import centre, fits, square_at
+from delvewright.dungeon.sheet.scene import SavedCreature, Scene
+from delvewright.sim.ai import allies
+from delvewright.sim.clock import steps
+from delvewright.sim.movement import stairs
+from delvewright.sim.state.creature import Creature, Monster, Poison, State
+from delvewright.sim.state.reasons import FOUND_DEAD, RESUMED, Why
 from delvewright.sim.state.world import World
 
 
@@ -53,3 +64,65 @@ def _saved(world: World, creature: Creature, has_loot: bool = False) -> SavedCre
     if isinstance(creature, Monster) and creature.has_dropped_loot:
         saved = replace(saved, loot="dropped" if has_loot else "taken")
     return replace(saved, is_ally=isinstance(creature, Monster) and creature.is_ally)
+
+
+def load_scene(world: World, scene: Scene) -> None:
+    world.clock = steps(scene.t)
+    for level, state in zip(world.levels, scene.floors, strict=False):
+        for square in state.opened:
+            if level.floor.glyph_at(square) not in terrain.DOORS:
+                raise state.place.error("opened lists {},{}, which is no door".format(*square))
+        level.open_doors(*state.opened)
+        level.taken = frozenset(state.taken)
+    if (party := world.party) and (saved := scene.party):
+        party.level = world.levels[saved.standing.floor - 1]
+        _restore_body(world, party, saved.standing)
+        party.xp = saved.xp
+        party.treasure = saved.treasure
+        party.loot = saved.loot
+        party.known = {(name, kind): share for name, kind, share in saved.known}
+    for standing in scene.monsters:
+        if standing.id not in world.by_id:
+            raise standing.place.error(f"no monster has the id {standing.id!r}")
+        _restore_monster(world, world.by_id[standing.id], standing)
+    for level in world.levels:
+        level.find_enemies(world.dungeon.sheet.friends)
+
+
+def _restore_monster(world: World, monster: Monster, saved: SavedCreature) -> None:
+    if (level := world.levels[saved.floor - 1]) is not monster.level:
+        stairs.move(world, monster, level, saved.at)
+    if saved.is_ally:
+        allies.enlist(monster)
+        monster.state = State.FOLLOWING
+        monster.why = monster.end_reason
+    _restore_body(world, monster, saved)
+    monster.has_dropped_loot = saved.loot != "carried"
+    if saved.loot == "dropped":
+        level.loot.setdefault(monster.square, []).append(monster)
+    if monster.is_simple:
+        size = monster.species.size
+        monster.waypoint = centre(square_at(*monster.at, size), size)
+    if monster.alive:
+        if monster.role.name:
+            monster.end_reason = Why(RESUMED)
+        monster.role.on_scene_loaded(world)
+    else:
+        level.remove(monster)
+        monster.state = State.DEAD
+        monster.why = Why(FOUND_DEAD)
+
+
+def _restore_body(world: World, creature: Creature, saved: SavedCreature) -> None:
+    if not fits(creature.ground, *saved.at, creature.radius - 1e-3):
+        point = "{:g},{:g} m".format(*saved.at)
+        raise saved.place.error(f"{creature.label} does not fit at {point}, which is in a wall")
+    creature.at = creature.next_at = saved.at
+    creature.facing = saved.facing
+    creature.health = saved.health
+    creature.full_health = max(creature.full_health, saved.health)
+    creature.dice = Dice(world.dice_seed, "creature", creature.id, world.clock)
+    if saved.poisoned and creature.alive:
+        ends = world.clock + steps(saved.poisoned) if isinstance(creature, Monster) else None
+        creature.poison = Poison(world.clock + steps(world.constants.poisonEvery), ends, None)
+        world.poisoned[creature] = None

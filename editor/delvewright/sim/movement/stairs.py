@@ -6,11 +6,10 @@ from delvewright.core.geometry import Square
 from delvewright.core.space import Point, centre
 from delvewright.sim.ai import simple
 from delvewright.sim.movement.walking import fitting_blocks, stride_toward
-from delvewright.sim.state import reasons
 from delvewright.sim.state.creature import Creature, Monster, Pursuit, State, Transit
 from delvewright.sim.state.events import EventKind
 from delvewright.sim.state.level import Level
-from delvewright.sim.state.reasons import Why
+from delvewright.sim.state.reasons import CAME_BY_STAIRS, FOLLOWS_PARTY, FOLLOWS_TO_STAIRS, Why
 from delvewright.sim.state.role import Role
 from delvewright.sim.state.world import World
 
@@ -37,7 +36,7 @@ def start_following(world: World, party: Creature, to: Level, landing: Square) -
             monster.transit = Transit(party.at, to, at, arrives)
             monster.target = monster.hunt = monster.feud = monster.grudge = None
             monster.role.on_chase()
-            cause = reasons.FOLLOWS_PARTY if monster.is_ally else reasons.FOLLOWS_TO_STAIRS
+            cause = FOLLOWS_PARTY if monster.is_ally else FOLLOWS_TO_STAIRS
             world.set_state(monster, State.FOLLOWING, Why(cause, (distance,)))
 
 
@@ -62,7 +61,7 @@ def arrive(world: World, monster: Monster, transit: Transit) -> None:
     move(world, monster, transit.to, transit.landing)
     monster.transit = None
     if (party := world.party) and party.level is transit.to and not monster.is_ally:
-        monster.hunt = Pursuit(party, world.clock, Why(reasons.CAME_BY_STAIRS))
+        monster.hunt = Pursuit(party, world.clock, Why(CAME_BY_STAIRS))
     text = f"{monster.label} follows to floor {transit.to.floor.number}."
     world.log(EventKind.STAIRS, monster, None, text)
 

@@ -60,7 +60,7 @@ class March:
         self.members: list[Patrol] = []
         self.stride = 0.0
         self.rest_ends: int | None = None
-        self.idle_until = 0  # Until this step it has nothing to do.
+        self.idle_until = 0.0  # Until this step it has nothing to do.
         self._is_outward = True
         self._have_all_arrived = False
         self._cruisers: list[tuple[Patrol, float, tuple[float, ...]]] = []
@@ -96,7 +96,8 @@ class March:
             self.rest_ends = None
             self.plan_walk()
         self._walk(world)
-        self._plan_cruise(world)
+        if self.stride and self.rest_ends is None:
+            self._plan_cruise(world)
 
     def _walk(self, world: WorldView) -> None:
         is_anyone_on_route = is_anyone_coming = False
@@ -120,6 +121,8 @@ class March:
         self._have_all_arrived = is_anyone_on_route and not is_anyone_coming
         if self.rest_ends is not None and not is_anyone_coming:
             self.idle_until = self.rest_ends
+        elif not (is_anyone_on_route or is_anyone_coming):
+            self.idle_until = math.inf
 
     def _plan_cruise(self, world: WorldView) -> None:
         """Find how long every walker can go straight on, with nothing to decide."""
@@ -140,7 +143,7 @@ class March:
                 self._cruisers.append((member, velocity, tuple(member.leg)))
             elif monster.state is not State.RESTING:
                 return
-        if self._cruisers and self.stride and self.rest_ends is None:
+        if self._cruisers:
             self._cruise_ends = world.clock + int(metres / self.stride) - 1
 
 
@@ -192,18 +195,19 @@ class Patrol(HomingRole):
 
     def idle_step(self, world: WorldView) -> bool:
         self.is_frozen = False
-        self.march.interrupt()
         if self.is_away:
             if self.walk_back(world, self._nearest_on_route):
                 return False
             self._join_at(self.monster.at)
+        self.march.interrupt()
         if self.joined_step > world.clock:
             is_its_turn = world.clock > self._sets_out_after(world)
             if is_its_turn and follow(self.monster, self._to_start, self.march.stride):
                 self.joined_step = world.clock
                 self.monster.trail = None
             cause = WALKS_OUT if is_its_turn else AWAITS_TURN
-            world.set_state(self.monster, State.PATROLLING, Why(cause))
+            if self.monster.why.cause != cause:
+                world.set_state(self.monster, State.PATROLLING, Why(cause))
         return self.joined_step <= world.clock
 
     def on_chase(self) -> None:

@@ -11,10 +11,11 @@ _AROUND = tuple(across + down * _ROW for down in (-1, 0, 1) for across in (-1, 0
 
 class SpatialHash:
     def __init__(self, monsters: Iterable[Monster], reach: float) -> None:
-        self._side = max(reach, SQUARE_METRES) + 1e-6
+        self._side = side = max(reach, SQUARE_METRES) + 1e-6
         self.buckets: dict[int, list[Monster]] = {}
         for monster in monsters:
-            self.buckets.setdefault(self.bucket_of(monster.at), []).append(monster)
+            x, y = monster.at  # As in bucket_of, which is too slow to call for every monster.
+            self.buckets.setdefault(int(x / side) + int(y / side) * _ROW, []).append(monster)
 
     def bucket_of(self, point: Point) -> int:
         return int(point[0] / self._side) + int(point[1] / self._side) * _ROW

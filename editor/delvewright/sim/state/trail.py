@@ -17,7 +17,7 @@ class Trail:
 
     def record(self, at: Point) -> None:
         square = square_at(at[0], at[1], self._size)
-        self._squares.setdefault(square)
+        self._squares[square] = None
         while next(reversed(self._squares)) != square:
             self._squares.popitem()
 
