@@ -4,7 +4,8 @@ from delvewright.analysis.recipe import load_recipe
 from delvewright.core import shipped
 from delvewright.sim import records
 from delvewright.sim.history.timeline import Timeline
-from delvewright.sim.state.reasons import Cause
+from delvewright.sim.roles import guard, lair, patrol
+from delvewright.sim.state import reasons
 from delvewright.sim.step import run_to
 from delvewright.ui.map.zoom import CLOSE_UP, HALF_BLOCKS, SQUARES
 from delvewright.ui.panes.floor.director import Director
@@ -91,8 +92,8 @@ async def test_every_zoom_shows_the_chosen_creature(opened, size):
         (FEUD, lambda event: event.kind == "hit" and not event.details["shot"], 2, "━"),
         (FEUD, lambda event: event.kind == "death", 2, "╲"),
         (FEUD, lambda event: event.kind == "death", 900, "x$"),
-        (LAIR, lambda event: event.cause is Cause.WOKEN_BY_PARTY, 10, "wakes!"),
-        (GUARD, lambda event: event.cause is Cause.LEASH, 10, "gives up"),
+        (LAIR, lambda event: event.cause == lair.WOKEN_BY_PARTY, 10, "wakes!"),
+        (GUARD, lambda event: event.cause == guard.LEASH, 10, "gives up"),
     ],
 )
 async def test_what_happens_is_shown_on_the_map(opened, sheet, wanted, later, sign):
@@ -183,7 +184,7 @@ def test_left_alone_the_camera_visits_every_kind_of_doing_in_the_tour():
         timeline.seek(step)
         if why := getattr(director.subject(timeline), "why", None):
             seen.add(why.cause)
-    assert {Cause.WALKS_OUT, Cause.SEES_RIVAL, Cause.LEASH, Cause.SLEEPS} <= seen
+    assert {patrol.WALKS_OUT, reasons.SEES_RIVAL, guard.LEASH, lair.SLEEPS} <= seen
 
 
 async def test_panning_frees_the_camera_until_follow_is_clicked(opened):

@@ -51,17 +51,3 @@ def _check_orders(world: World, party: Party) -> None:
         if order.verb in ("hit", "strike", "raise") and order.word not in world.by_id:
             cause = f'no monster has the id {order.word!r}; an id is "pack.member", such as "1.1"'
             raise order.place.error(cause)
-
-
-# TEMPORARY from here
-def _name_causes() -> None:
-    from delvewright.sim.roles import guard, lair, patrol
-    from delvewright.sim.state import reasons
-
-    for module in (guard, lair, patrol, reasons):
-        for name, value in vars(module).items():
-            if isinstance(value, reasons.Cause):
-                setattr(reasons.Cause, name, value)
-
-
-_name_causes()

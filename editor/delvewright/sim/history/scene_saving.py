@@ -1,25 +1,19 @@
 """Saves a moment of play as a sheet, and puts a new world where such a scene left it (rule K1)."""
 
-
 from collections.abc import Iterator
 from dataclasses import replace
 
-from delvewright.core.space import square_at
-from delvewright.dungeon.sheet.model import Order
-from delvewright.dungeon.sheet.scene import FloorState, PartyState, SavedCreature, Scene
-from delvewright.dungeon.sheet.writer import sheet_text
-from delvewright.sim.clock import seconds
-from delvewright.sim.state.creature import Creature, Monster
-from delvewright.sim.state.party import Party
-from delvewright.sim.state.world import World
 from delvewright.core import terrain
 from delvewright.core.dice import Dice
 from delvewright.core.space import centre, fits, square_at
-from delvewright.dungeon.sheet.scene import SavedCreature, Scene
+from delvewright.dungeon.sheet.model import Order
+from delvewright.dungeon.sheet.scene import FloorState, PartyState, SavedCreature, Scene
+from delvewright.dungeon.sheet.writer import sheet_text
 from delvewright.sim.ai import allies
-from delvewright.sim.clock import steps
+from delvewright.sim.clock import seconds, steps
 from delvewright.sim.movement import stairs
 from delvewright.sim.state.creature import Creature, Monster, Poison, State
+from delvewright.sim.state.party import Party
 from delvewright.sim.state.reasons import FOUND_DEAD, RESUMED, Why
 from delvewright.sim.state.world import World
 

@@ -91,18 +91,3 @@ class Level:
             return True
         key = self.floor.key_of_door.get(door)
         return key in self.taken if key else bool(self.keys_taken)
-
-    # TEMPORARY from here
-    @property
-    def pack_of_warning(self) -> dict[str, Pack]:
-        return {warning.text: warning.pack for warning in self.pack_warnings}
-
-    @property
-    def marches(self) -> list["_March"]:
-        return [_March(pack.id, route, pack.members) for pack, route in self.routes]
-
-
-class _March(NamedTuple):
-    pack: int
-    route: Route
-    members: tuple[str, ...]

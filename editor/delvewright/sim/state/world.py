@@ -57,12 +57,3 @@ class World:
         target_id = target.id if target else None
         floor = actor.level.floor.number
         self.events.append(Event(self.clock, kind, floor, actor.id, target_id, text, details))
-
-    # TEMPORARY from here
-    def step(self) -> None:
-        self.run_to(self.clock + 1)
-
-    def run_to(self, clock: int) -> None:
-        from delvewright.sim.step import run_to
-
-        run_to(self, clock)

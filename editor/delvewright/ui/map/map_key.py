@@ -75,7 +75,3 @@ def _coloured(entry: LegendEntry, level: Level, role: str | None) -> LegendEntry
     if entry.glyph or entry.colour or role not in level.groups:
         return entry
     return entry._replace(colour=level.floor.colour_of(level.groups[role].monsters[0].faction))
-
-
-# TEMPORARY from here
-MAP_KEY = map_key()

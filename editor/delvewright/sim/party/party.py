@@ -1,4 +1,0 @@
-# TEMPORARY
-from delvewright.sim.state.party import Party
-
-__all__ = ["Party"]
