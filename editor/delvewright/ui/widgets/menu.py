@@ -33,16 +33,14 @@ class Menu(Dialog[Item | None]):
         self._list = Rows(self._draw_item, "", id="menu")
         self._list.border_title = plain(title)
         self._list.styles.height = len(items) + 2
+        self._list.show(items, 0)
         self._about = Caption("menu-about")
+        self._about.say(items[0].about)
 
     def compose(self) -> ComposeResult:
         yield self._list
         if self._items[0].about:
             yield self._about
-
-    def on_mount(self) -> None:
-        self._list.show(self._items, 0)
-        self._about.say(self._items[0].about)
 
     def _draw_item(self, item: Item, width: int) -> Sequence[Piece]:
         key = f" {item.key}  ", text_style(colours.TORCH, bold=True)

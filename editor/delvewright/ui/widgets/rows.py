@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from rich.segment import Segment
 from rich.style import Style
-from textual import events
+from textual import events, on
 from textual.binding import Binding, BindingType
 from textual.geometry import Region, Size
 from textual.message import Message
@@ -65,9 +65,7 @@ class Rows(ScrollView, Generic[T], can_focus=True, inherit_bindings=False):
         if self.cursor is not None:
             self.refresh_line(self.cursor)
 
-    def on_resize(self) -> None:
-        self._reveal_cursor()
-
+    @on(events.Resize)
     def _reveal_cursor(self) -> None:
         if self.cursor is not None and self.size.height:
             row = Region(0, self.cursor, 1, 1)

@@ -8,11 +8,7 @@ from delvewright.core.errors import Problem
 from delvewright.ui.theme import colours
 from delvewright.ui.widgets.labels import Pieces
 
-_EFFECTS = {
-    Stage.WALLS: "",
-    Stage.STOCKING: " Moves no wall.",
-    Stage.BEHAVIOUR: " Changes only play.",
-}
+_EFFECTS = {Stage.STOCKING: " Moves no wall.", Stage.BEHAVIOUR: " Changes only play."}
 _MOST_NAMES = 8
 
 
@@ -45,11 +41,12 @@ def about_line(constant: Constant | None, problem: Problem | None, constants: Co
     parts.append((f"{constant.name}: ", f"bold {colours.TORCH}"))
     if constant.name == "corrWidth" and min(constants.corrWidth) < constants.minCorrWidth:
         parts.append((f"Raised to {constants.minCorrWidth}. ", colours.FACTIONS[0]))
-    facts = f"{constant.range_text}; default {format_value(constant.default)}."
-    return [*parts, f"{constant.meaning} ", (facts + _EFFECTS[constant.stage], colours.MUTED)]
+    effect = _EFFECTS.get(constant.stage, "")
+    facts = f"{constant.range_text}; default {format_value(constant.default)}.{effect}"
+    return [*parts, f"{constant.meaning} ", (facts, colours.MUTED)]
 
 
 def about_completions(found: Sequence[Constant]) -> Pieces:
     others = ", ".join(constant.name for constant in found[1:_MOST_NAMES])
-    parts: Pieces = [(f"Tab: {found[0].name}. ", f"bold {colours.TORCH}"), found[0].meaning]
-    return [*parts, (f" Or {others}." if others else "", colours.MUTED)]
+    offer = f"Tab: {found[0].name}. ", f"bold {colours.TORCH}"
+    return [offer, found[0].meaning, (f" Or {others}." if others else "", colours.MUTED)]

@@ -46,7 +46,8 @@ class Transport(Horizontal):
             length *= 2
         self._play.say("Pause" if playback.playing else "▶ Play")
         self._clock.say(clock.stamp(now, 2))
-        self._speed.say("▶▶" if playback.is_hurrying else f"{playback.speed:g}x".removeprefix("0"))
+        speed = f"{playback.speed:g}x".removeprefix("0")
+        self._speed.say("▶▶" if playback.is_hurrying else speed)
         self._end.say((clock.stamp(start + length)[:-2], colours.MUTED))
         marks = (
             (step - start, *(_DEATH if kind is EventKind.DEATH else _FIGHT))
