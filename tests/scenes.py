@@ -56,7 +56,7 @@ def scene(drawn, *packs, party=None, species=None, friends=(), below=(), dice=1,
         "floor": [{"map": dedent(drawn), "pack": packs}, *({"map": rows} for rows in below)],
     } | ({"party": party} if party else {})
     text = "\n".join(f"{key} = {toml(value)}" for key, value in sheet.items())
-    return Recipe(parse_sheet(text), DEFAULTS.with_values(constants)).stage(dice)
+    return Recipe(parse_sheet(text), DEFAULTS.with_values(constants)).create_world(dice)
 
 
 def run(world, until):

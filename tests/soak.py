@@ -25,7 +25,7 @@ def crowded_floor(seed):
         Species("Party", health=(10**6, 10**6), pace=2.8), fights=seed % 3 == 0, orders="delve"
     )
     sheet = Sheet(seed=seed, party=party, floors=(FloorPlan(depth=1 + seed * 7 % 20),))
-    return Recipe(sheet, recipe.constants, recipe.pool).stage()
+    return Recipe(sheet, recipe.constants, recipe.pool).create_world()
 
 
 def faults(world, seconds):

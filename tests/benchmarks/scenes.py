@@ -72,4 +72,4 @@ def crowd_text(monsters, mingled=True):
 
 
 def crowd(monsters, mingled=True):
-    return Recipe(parse_sheet(crowd_text(monsters, mingled)), DEFAULTS).stage()
+    return Recipe(parse_sheet(crowd_text(monsters, mingled)), DEFAULTS).create_world()

@@ -6,7 +6,7 @@ from delvewright.analysis.runners.processes import ProcessRunner
 from tests.soak import crowded_floor, faults
 
 
-def play(_, seed):
+def play(seed):
     world = crowded_floor(seed)
     found = faults(world, seconds=300)
     counts = Counter(event.details.get("state", event.kind) for event in world.events)
@@ -15,7 +15,7 @@ def play(_, seed):
 
 
 def main(floors=200):
-    results = ProcessRunner().map(play, None, range(1, int(floors) + 1), lambda _: None)
+    results = ProcessRunner().map(play, range(1, int(floors) + 1), lambda _: None)
     found = [fault for own, _ in results for fault in own]
     counts = sum((own for _, own in results), Counter())
     totals = (

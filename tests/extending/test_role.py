@@ -40,7 +40,7 @@ from delvewright.analysis.recipe import load_recipe
 from delvewright.sim import records
 from delvewright.sim.history.timeline import Timeline
 
-timeline = Timeline(load_recipe(Path("ambush.toml"))[0].stage())
+timeline = Timeline(load_recipe(Path("ambush.toml"))[0].create_world())
 """
 
 

@@ -28,13 +28,13 @@ ROOMS = """
 
 
 def tour():
-    return load_recipe(shipped.TOUR)[0].stage()
+    return load_recipe(shipped.TOUR)[0].create_world()
 
 
 def loaded(text):
     sheet = parse_sheet(text)
     assert sheet.warnings == ()
-    return Recipe(sheet, DEFAULTS.with_values(dict(sheet.settings))).stage()
+    return Recipe(sheet, DEFAULTS.with_values(dict(sheet.settings))).create_world()
 
 
 def reloaded(world):

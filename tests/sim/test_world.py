@@ -26,7 +26,7 @@ CORNER = """
 
 
 def tour(seed=None, *settings):
-    return load_recipe(shipped.TOUR, seed, settings=settings)[0].stage()
+    return load_recipe(shipped.TOUR, seed, settings=settings)[0].create_world()
 
 
 def test_w1_a_creature_stands_in_the_middle_of_its_square():

@@ -11,7 +11,7 @@ from delvewright.sim.state.world import World
 
 def decide(world: World, monster: Monster) -> bool:
     """Plan its step. Return True if it has settled: it would only decide the same again."""
-    # Without this short cut, a step of 300 feuding monsters takes 9% more instructions.
+    # Without this short cut, a step of 300 feuding monsters takes 10% more instructions.
     if (feud := monster.feud) and feud.standoff and _stands_off(world, monster, feud):
         return False
     if monster.state is State.ASLEEP:

@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Sequence
+from itertools import product
 
+from delvewright.core.space import HAIR, SQUARE_METRES, square_at
 from delvewright.sim.clock import steps
 from delvewright.sim.state import reasons
 from delvewright.sim.state.creature import Monster, Pursuit, State
@@ -12,6 +14,7 @@ from delvewright.sim.state.spatial_hash import SpatialHash
 from delvewright.sim.state.world import World
 
 _TIE = 1e-9
+_BOX_EVERY = 4  # Steps.
 _UNSEEING = (State.ASLEEP, State.FOLLOWING)
 
 
@@ -71,7 +74,26 @@ def _why_let_go(world: World, monster: Monster, feud: Pursuit) -> Why | None:
         return Why(reasons.FOE_GONE, (foe.label,))
     if (distance := math.dist(monster.at, foe.at)) > world.constants.feudKeep:
         return Why(reasons.FOE_TOO_FAR, (foe.label, distance))
-    feud.update_sight(monster.has_line_to(foe), world.clock)
+    feud.update_sight(_sees_foe(world, monster, feud), world.clock)
     if not feud.in_sight and world.clock - feud.seen_step >= steps(world.constants.forgetAfter):
         return Why(reasons.FORGOT_FOE, (foe.label,))
     return None
+
+
+def _sees_foe(world: World, monster: Monster, feud: Pursuit) -> bool:
+    # No line is traced while both keep within a box that holds nothing solid. Without that,
+    # playing feud.toml takes 20% more instructions.
+    x, y = monster.at
+    to_x, to_y = feud.quarry.at
+    left, top, right, bottom = feud.clear_box
+    if left < x < right and left < to_x < right and top < y < bottom and top < to_y < bottom:
+        return True
+    if world.clock % _BOX_EVERY == 0:
+        left, top = square_at(min(x, to_x), min(y, to_y))
+        right, bottom = square_at(max(x, to_x), max(y, to_y))
+        squares = product(range(left, right + 1), range(top, bottom + 1))
+        if all(map(monster.level.clear.is_open, squares)):
+            near = (side * SQUARE_METRES + 2 * HAIR for side in (left, top))
+            far = ((side + 1) * SQUARE_METRES - 2 * HAIR for side in (right, bottom))
+            feud.clear_box = (*near, *far)
+    return monster.has_line_to(feud.quarry)

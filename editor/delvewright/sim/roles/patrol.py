@@ -82,7 +82,7 @@ class March:
             member.leg = _NO_LEG
 
     def advance(self, world: WorldView) -> None:
-        # Without cruising, a step of 300 monsters takes 23% more instructions.
+        # Without cruising, a step of 300 monsters takes 60% more instructions.
         if world.clock < self._cruise_ends:
             for member, velocity, (start, _, x, y, across, down) in self._cruisers:
                 member.distance += velocity

@@ -115,6 +115,7 @@ class Pursuit:
         self.seen_at = quarry.at
         self.seen_step = step
         self.near_enough: float | None = None  # The distance at which it stops, once worked out.
+        self.clear_box: tuple[float, ...] = (0, 0, 0, 0)  # Left, top, right and bottom, in metres.
         self.standoff: list[Point] | None = None
         """Where the quarry and all its attackers stood, when it last had no cause to move."""
 

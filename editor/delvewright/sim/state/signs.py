@@ -50,7 +50,7 @@ class Overlay(NamedTuple):
     label: str
     legend: tuple[LegendEntry, ...] = ()
     signs: Callable[[OverlayView], Iterable[Sign]] = lambda view: ()
-    """Called for each frame, even while the overlay is off."""
+    """It is called for each frame, even while the overlay is off."""
     fixed_signs: Callable[[Level], Iterable[RoomTint | PackRoute]] = lambda level: ()
     needs_role: bool = True  # Whether its legend is left out on a floor without the role.
     order: int = 100
