@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from textual.keys import Keys
 
-from delvewright.analysis.check import CheckOptions, Job, check_file
+from delvewright.analysis.check import CheckOptions, InputFile, check_file
 from delvewright.analysis.recipe import load_recipe
 from delvewright.cli import main
 from delvewright.ui.app import WorkbenchApp
@@ -107,7 +107,7 @@ def test_the_manuals_common_vault_gets_no_finding(write):
     example = (
         (ROOT / "docs/common-format.md").read_text("utf-8").split("```")[1].removeprefix("toml")
     )
-    report = check_file(Job(write("a.vault.toml", example), named=True), CheckOptions())
+    report = check_file(InputFile(write("a.vault.toml", example), named=True), CheckOptions())
     assert report.vaults == 1
     assert report.findings == []
     VALIDATOR.validate(tomllib.loads(example))

@@ -7,7 +7,7 @@ from statistics import mean
 import pytest
 
 import delvewright as dw
-from delvewright.analysis.check import CheckOptions, check_files, jobs_for
+from delvewright.analysis.check import CheckOptions, check_files, list_files
 from delvewright.analysis.recipe import load_recipe
 from delvewright.core import shipped
 from delvewright.dungeon.bestiary import built_in_bestiary
@@ -40,7 +40,7 @@ def test_a_scene_shows_a_leash_a_file_a_waking_and_a_feud(sheet, width):
     recipe, warnings = load_recipe(
         shipped.DUNGEONS / f"{sheet}.toml", settings=[f"minCorrWidth={width}"]
     )
-    world = run(recipe.stage(), 30)
+    world = run(recipe.create_world(), 30)
     causes = defaultdict(list)
     for event in world.events:
         between_monsters = event.kind == "hit" and "party" not in (event.actor, event.target)
@@ -74,14 +74,16 @@ def test_the_shipped_constants_make_plainly_different_floors():
 def test_the_tour_is_generated_and_holds_a_shipped_vault():
     recipe, _ = load_recipe(shipped.TOUR)
     assert recipe.sheet.floors[0].rows is None
-    assert [vault.name for vault in recipe.stage().dungeon.floors[0].vaults] == ["toll_house"]
+    assert [vault.name for vault in recipe.create_world().dungeon.floors[0].vaults] == [
+        "toll_house"
+    ]
 
 
 def test_at_least_twenty_vaults_ship_and_nothing_shipped_gets_a_finding():
-    jobs = [*jobs_for(shipped.VAULTS), *jobs_for(shipped.DUNGEONS)]
+    jobs = [*list_files(shipped.VAULTS), *list_files(shipped.DUNGEONS)]
     reports = check_files(jobs, CheckOptions(), 1, lambda _: None)
     assert sum(report.vaults for report in reports) >= 20
-    assert [found for report in reports for found in (*report.findings, *report.refusals)] == []
+    assert [found for report in reports for found in (*report.findings, *report.errors)] == []
 
 
 @pytest.mark.parametrize(
@@ -95,7 +97,7 @@ def test_at_least_twenty_vaults_ship_and_nothing_shipped_gets_a_finding():
     ],
 )
 def test_a_scene_of_the_tour_shows_what_it_says_in_that_order(sheet, causes):
-    world = load_recipe(shipped.DUNGEONS / f"{sheet}.toml")[0].stage()
+    world = load_recipe(shipped.DUNGEONS / f"{sheet}.toml")[0].create_world()
     seen = {}
     while world.clock < 45 * 60:
         step(world)
@@ -105,7 +107,7 @@ def test_a_scene_of_the_tour_shows_what_it_says_in_that_order(sheet, causes):
 
 
 def test_the_party_of_the_three_floors_lives_to_reach_the_last_goal():
-    world = run(load_recipe(shipped.DUNGEONS / "delve.toml")[0].stage(), 330)
+    world = run(load_recipe(shipped.DUNGEONS / "delve.toml")[0].create_world(), 330)
     assert world.party.alive
     assert world.party.square == world.levels[2].floor.room_of_kind("goal").middle
 

@@ -1,6 +1,6 @@
 """Prints docs/constants.md from the table of constants."""
 
-from delvewright.core.constants.table import TABLE, Stage, format_value
+from delvewright.core.constants.table import CONSTANT_TABLE, Stage, format_value
 
 INTRODUCTION = """\
 # Constants
@@ -37,7 +37,9 @@ def page():
     for stage, effect in EFFECTS.items():
         lines += [f"## {stage.title()}", "", effect, ""]
         lines += ["| Name | Default | Range | Meaning |", "|---|---|---|---|"]
-        lines += [table_row(constant) for constant in TABLE.values() if constant.stage is stage]
+        lines += [
+            table_row(constant) for constant in CONSTANT_TABLE.values() if constant.stage is stage
+        ]
         lines.append("")
     return "\n".join(lines)
 

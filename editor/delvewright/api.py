@@ -11,22 +11,22 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from delvewright.analysis.balance import USUAL_SECONDS, BalanceGroup, run_balance
 from delvewright.analysis.export import WrittenFile, prepare_export, write_export
-from delvewright.analysis.file_kinds import open_books
+from delvewright.analysis.input_files import open_books
 from delvewright.analysis.recipe import Recipe, load_recipe
 from delvewright.analysis.runners.processes import MOST_JOBS, ProcessRunner, Progress, Runner
 from delvewright.analysis.sweep import SweepGroup, run_sweep
-from delvewright.analysis.variations import Setting, combinations
+from delvewright.analysis.variations import Combination, combinations
 from delvewright.core import limits
 from delvewright.core.arguments import SEED_RANGE, argument_error, integer, whole
 from delvewright.core.constants.table import require_constant
 from delvewright.core.errors import InputError
-from delvewright.core.files import write_keeping_old
+from delvewright.core.files import write_with_backup
 from delvewright.dungeon.build import Dungeon
 from delvewright.dungeon.floor import MAX_LEVEL
 from delvewright.dungeon.sheet.scene import LONGEST_PLAY
 from delvewright.sim import clock, records
 from delvewright.sim.creation import create_world
-from delvewright.sim.history.scene_saving import scene_text
+from delvewright.sim.history.scenes import scene_text
 from delvewright.sim.step import run_to
 from delvewright.vault.dialects.registry import find_dialect
 from delvewright.vault.model import Book
@@ -86,7 +86,7 @@ class Simulation:
         out = _path("path", path)
         if not self._recipe.sheet.scene:
             self._recipe.check_not_an_input(out)
-        return WrittenFile(out, write_keeping_old(out, scene_text(self.world).encode()))
+        return WrittenFile(out, write_with_backup(out, scene_text(self.world).encode()))
 
     @property
     def events(self) -> list[SimpleNamespace]:
@@ -123,7 +123,7 @@ def check(
     progress: Progress | None = None,
 ) -> "list[Finding]":
     """Lint vault files, constants files, sheets and folders of them."""
-    from delvewright.analysis.check import CheckOptions, check_files, jobs_for, known_rules
+    from delvewright.analysis.check import CheckOptions, check_files, known_rules, list_files
 
     rolls = CheckOptions.rolls if rolls is None else whole("rolls", rolls, 1, limits.ROLLS.most)
     disabled = known_rules(_each(_text, "disable", disable), "disable")
@@ -134,10 +134,10 @@ def check(
     books = open_books(_each(_path, "library", library), dialect).books
     context = RollContext(books, branch, depth, run_lua and lua_enabled())
     options = CheckOptions(rolls, disabled, dialect, fix, context)
-    if not (files := jobs_for(*_each(_path, "paths", paths))):
+    if not (files := list_files(*_each(_path, "paths", paths))):
         raise argument_error("paths", "one path or more", paths)
     reports = check_files(files, options, whole("jobs", jobs, 1, MOST_JOBS), _progress(progress))
-    if errors := [problem for report in reports for problem in report.refusals]:
+    if errors := [problem for report in reports for problem in report.errors]:
         raise InputError(*errors)
     return [replace(each, path=str(each.path)) for report in reports for each in report.findings]
 
@@ -264,7 +264,7 @@ def _recipe_of(dungeon: object) -> Recipe:
     return Recipe(dungeon.sheet, dungeon.constants, dungeon.pool)
 
 
-def _combinations(vary: object, runs_each: int) -> list[Setting]:
+def _combinations(vary: object, runs_each: int) -> list[Combination]:
     if not isinstance(vary, Mapping | None):
         raise argument_error("vary", "a mapping of names to lists of values", vary)
     variations = []

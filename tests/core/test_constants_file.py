@@ -3,7 +3,7 @@ import pytest
 from delvewright.core import shipped
 from delvewright.core.constants.editing import completions, nudged, with_values
 from delvewright.core.constants.file import load, parse
-from delvewright.core.constants.table import DEFAULTS, TABLE
+from delvewright.core.constants.table import CONSTANT_TABLE, DEFAULTS
 
 CLASSIC = [
     "maxCrawlers",
@@ -103,5 +103,5 @@ def test_shipped_files_begin_with_the_classic_six(path):
 
 def test_the_default_file_holds_every_default():
     values = load(shipped.DEFAULT_CONSTANTS).values
-    assert values.keys() == TABLE.keys()
+    assert values.keys() == CONSTANT_TABLE.keys()
     assert DEFAULTS.with_values(values) == DEFAULTS

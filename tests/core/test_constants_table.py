@@ -7,8 +7,8 @@ import pytest
 import delvewright
 from delvewright import InputError
 from delvewright.core.constants.table import (
+    CONSTANT_TABLE,
     DEFAULTS,
-    TABLE,
     Constant,
     Stage,
     register_constants,
@@ -51,7 +51,7 @@ def with_weather(tmp_path):
 def test_a_bad_constant_is_not_registered(name, default, message):
     with pytest.raises(InputError, match=message):
         register_constants(Stage.WALLS, "test", Constant(name, default, 0, 9, "", "Nothing."))
-    assert name not in TABLE
+    assert name not in CONSTANT_TABLE
 
 
 def test_an_unknown_stage_is_refused():
@@ -126,4 +126,4 @@ def test_every_constant_that_the_source_reads_is_registered():
                     if owner in ("constants", "_constants", "DEFAULTS"):
                         read.add(node.attr)
     assert "guardLeash" in read
-    assert read - TABLE.keys() - defined == set()
+    assert read - CONSTANT_TABLE.keys() - defined == set()

@@ -7,7 +7,7 @@ import pytest
 
 from delvewright.analysis.recipe import load_recipe
 from delvewright.core.errors import InputError
-from delvewright.sim.history.scene_saving import scene_text
+from delvewright.sim.history.scenes import scene_text
 
 EXAMPLES = Path(__file__).parents[1] / "formats/examples"
 NAMES = ("mill.toml", "mill_scene.toml", "mill_bestiary.toml", "mill.constants", "mill.vault.toml")

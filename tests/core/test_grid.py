@@ -11,7 +11,7 @@ FROM_THE_MIDDLE = [(1, 1), (1, 0), (2, 1), (1, 2), (0, 1), (2, 0), (0, 0), (2, 2
 
 
 def test_both_floods_go_north_east_south_then_west():
-    assert list(MASK.spread((1, 1))) == FROM_THE_MIDDLE
+    assert list(MASK.reachable_from((1, 1))) == FROM_THE_MIDDLE
     assert flood([(1, 1)], MASK.is_open) == FROM_THE_MIDDLE
 
 

@@ -7,7 +7,7 @@ import pytest
 from tests.plugins import PluginFolder
 
 PRELUDE = """\
-from delvewright.core.constants.table import TABLE, Constant, Stage, register_constants
+from delvewright.core.constants.table import CONSTANT_TABLE, Constant, Stage, register_constants
 from delvewright.core.registry import Registry
 
 
@@ -34,7 +34,9 @@ def plugins(tmp_path):
 def test_a_plug_in_that_fails_is_named_and_left_out_whole(plugins, fault, cause):
     plugins.install("bad", f"{PRELUDE}register('early')\n{fault}")
     plugins.install("good", f"{PRELUDE}register('late')")
-    finished = plugins.python(f"{PRELUDE}print('early' in TABLE, 'late' in TABLE)")
+    finished = plugins.python(
+        f"{PRELUDE}print('early' in CONSTANT_TABLE, 'late' in CONSTANT_TABLE)"
+    )
     assert finished.stdout == "False True\n"
     assert (
         finished.stderr == f"delvewright: warning: the plug-in 'bad' (bad) is left out: {cause}\n"
@@ -51,7 +53,9 @@ def test_a_command_works_on_without_a_plug_in_that_fails(plugins):
 
 def test_a_built_in_name_wins_though_another_registry_is_read_first(plugins):
     plugins.install("bad", f"{PRELUDE}register('guardLeash')")
-    program = f"{PRELUDE}len(Registry('other', sort_key=id))\nprint(TABLE['guardLeash'].topic)"
+    program = (
+        f"{PRELUDE}len(Registry('other', sort_key=id))\nprint(CONSTANT_TABLE['guardLeash'].topic)"
+    )
     finished = plugins.python(program)
     assert finished.stdout == "guards\n"
     assert "already a constant called 'guardLeash'" in finished.stderr
@@ -60,23 +64,23 @@ def test_a_built_in_name_wins_though_another_registry_is_read_first(plugins):
 def test_a_plug_in_outlives_another_that_imports_it_and_then_fails(plugins):
     plugins.install("bad", "import good\n1 / 0")
     plugins.install("good", f"{PRELUDE}register('kept')")
-    assert plugins.python(f"{PRELUDE}print('kept' in TABLE)").stdout == "True\n"
+    assert plugins.python(f"{PRELUDE}print('kept' in CONSTANT_TABLE)").stdout == "True\n"
 
 
 def test_damaged_entry_points_leave_the_built_in_things_working(plugins):
     plugins.install("bad", "")
     (plugins.path / "bad-1.0.dist-info/entry_points.txt").write_text("[group]\nno equals sign\n")
-    finished = plugins.python(f"{PRELUDE}print('joinDist' in TABLE)")
+    finished = plugins.python(f"{PRELUDE}print('joinDist' in CONSTANT_TABLE)")
     assert finished.stdout == "True\n"
     assert "the entry points cannot be read" in finished.stderr
 
 
 @pytest.mark.parametrize("first", ["", "import curious"])
 def test_a_plug_in_may_read_a_registry_while_it_is_imported(plugins, first):
-    plugins.install("curious", f"{PRELUDE}register(TABLE['joinDist'].name + 'Again')")
+    plugins.install("curious", f"{PRELUDE}register(CONSTANT_TABLE['joinDist'].name + 'Again')")
     plugins.install("later", f"{PRELUDE}register('later')")
     finished = plugins.python(
-        f"{PRELUDE}{first}\nprint('joinDistAgain' in TABLE, 'later' in TABLE)"
+        f"{PRELUDE}{first}\nprint('joinDistAgain' in CONSTANT_TABLE, 'later' in CONSTANT_TABLE)"
     )
     assert finished.stdout == "True True\n"
     assert finished.stderr == ""
@@ -86,7 +90,7 @@ def test_a_second_thread_waits_for_the_plug_ins_that_the_first_is_importing(plug
     slow = """
 import __main__
 
-len(TABLE)
+len(CONSTANT_TABLE)
 __main__.second.start()
 __main__.second.join(0.5)  # It ends in that time only if it does not wait.
 register("slow")
@@ -94,8 +98,8 @@ register("slow")
     program = """
 import threading
 
-second = threading.Thread(target=lambda: print("slow" in TABLE))
-len(TABLE)
+second = threading.Thread(target=lambda: print("slow" in CONSTANT_TABLE))
+len(CONSTANT_TABLE)
 second.join()
 """
     plugins.install("slow", PRELUDE + slow)
@@ -111,8 +115,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 sys.setswitchinterval(1e-5)
 with ThreadPoolExecutor(4) as pool:
-    views = list(pool.map(list, [TABLE] * 4))
-print(views == [list(TABLE)] * 4, "extra" in TABLE)
+    views = list(pool.map(list, [CONSTANT_TABLE] * 4))
+print(views == [list(CONSTANT_TABLE)] * 4, "extra" in CONSTANT_TABLE)
 """
     plugins.install("extra", f"{PRELUDE}register('extra')")
     assert plugins.python(PRELUDE + program).stdout == "True True\n"

@@ -100,4 +100,4 @@ def test_a_written_assignment_replaces_all_the_lines_of_the_old_one():
 
 def test_a_key_is_located_under_a_header_with_odd_characters():
     legend = parse_toml(WITH_HEADERS, None).tables("floor")[0].table("legend")
-    assert legend.table("#").wrong("terrain", "nice").problems[0].line == 17
+    assert legend.table("#").value_error("terrain", "nice").problems[0].line == 17

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from delvewright.core.constants.table import DEFAULTS, TABLE, Stage
+from delvewright.core.constants.table import CONSTANT_TABLE, DEFAULTS, Stage
 from delvewright.dungeon.build import NO_VAULTS, build_floor
 from delvewright.dungeon.floor import Floor
 from delvewright.dungeon.floor_cache import FloorCache
@@ -39,7 +39,7 @@ def built(cache, sheet=None, pool=NO_VAULTS, **values):
 
 def test_a_behaviour_constant_builds_nothing(cache):
     usual = built(cache)
-    for name, constant in TABLE.items():
+    for name, constant in CONSTANT_TABLE.items():
         if constant.stage is Stage.BEHAVIOUR:
             assert built(cache, **{name: constant.high}) is usual
 

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 import delvewright as dw
 from delvewright.analysis.recipe import Recipe
 from delvewright.core import shipped, terrain
-from delvewright.core.constants.table import DEFAULTS, TABLE, Stage
+from delvewright.core.constants.table import CONSTANT_TABLE, DEFAULTS, Stage
 from delvewright.core.geometry import Rect, ahead
 from delvewright.core.grid import UNREACHED, Mask
 from delvewright.core.space import blocks_over
@@ -38,7 +38,9 @@ def values_of(constant):
     )
 
 
-SHAPING = {name: values_of(row) for name, row in TABLE.items() if row.stage != Stage.BEHAVIOUR}
+SHAPING = {
+    name: values_of(row) for name, row in CONSTANT_TABLE.items() if row.stage != Stage.BEHAVIOUR
+}
 VAULTS = dw.open_library(shipped.VAULTS).vaults
 ANY_FLOOR = {
     "seed": st.integers(0, 10**6),
@@ -64,9 +66,9 @@ def columns_of(floor):
 def test_every_square_can_be_reached_and_every_key_without_a_key(seed, size, constants, vaults):
     floor = dw.generate(seed, size, constants, vaults=vaults)
     up = floor.find(terrain.UP_STAIRS)
-    is_whole = len(list(floor.passable.spread(up))) == floor.walkable.sum()
+    is_whole = len(list(floor.passable.reachable_from(up))) == floor.walkable.sum()
     assert is_whole or any("sealed" in text for text in floor.warnings)
-    unlocked = set(Mask(floor.rows, terrain.OPEN + terrain.DOOR).spread(up))
+    unlocked = set(Mask(floor.rows, terrain.OPEN + terrain.DOOR).reachable_from(up))
     assert set(floor.key_of_door) == set(floor.find_all(terrain.LOCKED_DOOR))
     assert set(floor.key_of_door.values()) <= unlocked & set(floor.find_all(terrain.KEY))
     assert floor.find(terrain.DOWN_STAIRS)
@@ -78,7 +80,7 @@ def test_no_hall_is_narrower_than_min_corr_width(seed, size, constants, vaults):
     width = constants.get("minCorrWidth", 2)
     halls = halls_of(floor)
     blocks = halls.blocks(width)
-    slid_to = set(blocks.spread(blocks.square(blocks.open.find(1))))
+    slid_to = set(blocks.reachable_from(blocks.square(blocks.open.find(1))))
     for square in filter(halls.is_open, Rect(0, 0, *size).squares()):
         assert not slid_to.isdisjoint(blocks_over(square, width))
     for mouth in (mouth for room in floor.rooms for mouth in room.mouths):
@@ -91,7 +93,7 @@ def test_the_party_delves_through_any_two_floors(seed, size, constants, vaults):
     hardy = Species("Party", health=(10**9, 10**9), pace=60)
     party = PartyPlan(hardy, fights=False, orders="delve")
     sheet = Sheet(seed=seed, party=party, floors=(FloorPlan(size=size),) * 2)
-    world = Recipe(sheet, DEFAULTS.with_values(constants), VaultPool(tuple(vaults))).stage()
+    world = Recipe(sheet, DEFAULTS.with_values(constants), VaultPool(tuple(vaults))).create_world()
     for level in world.levels:
         level.living.clear()
     goal = world.levels[1].floor.find(terrain.DOWN_STAIRS)
@@ -123,7 +125,7 @@ def test_a_stocking_constant_moves_no_wall():
         return [row.replace(",", ".").replace("^", ".") for row in floor.rows]
 
     usual = dw.generate(5)
-    for name, constant in TABLE.items():
+    for name, constant in CONSTANT_TABLE.items():
         if constant.stage is Stage.STOCKING:
             least, most = (dw.generate(5, constants={name: n}) for n in (0, constant.high))
             assert walls(least) == walls(most) == walls(usual)

@@ -58,11 +58,13 @@ def test_any_layout_gives_a_whole_floor_whose_keys_need_no_key(lay_out, seed, va
     recipe = Recipe(sheet, DEFAULTS, VaultPool(tuple(vaults)))
     floor = in_place_of_crawlers(lay_out, recipe.stage).dungeon.floors[0]
     up = floor.find(terrain.UP_STAIRS)
-    reached = set(floor.passable.spread(up))
+    reached = set(floor.passable.reachable_from(up))
     assert len(reached) == floor.walkable.sum()
     assert floor.find(terrain.DOWN_STAIRS) in reached
     assert set(floor.key_of_door) == set(floor.find_all(terrain.LOCKED_DOOR))
-    assert set(floor.key_of_door.values()) <= set(Mask(floor.rows, terrain.OPEN + "+").spread(up))
+    assert set(floor.key_of_door.values()) <= set(
+        Mask(floor.rows, terrain.OPEN + "+").reachable_from(up)
+    )
 
 
 def test_rooms_are_found_if_the_layout_names_none():

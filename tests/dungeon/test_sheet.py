@@ -23,7 +23,7 @@ at = [7, 2]
 
 
 def world_of(write, text):
-    return load_recipe(write("a.toml", text))[0].stage()
+    return load_recipe(write("a.toml", text))[0].create_world()
 
 
 def test_only_the_format_is_required(write):
@@ -72,7 +72,7 @@ def test_files_are_found_beside_the_sheet_and_a_monster_replaces_its_namesake(wr
     write("sub/beasts.toml", '[[monster]]\nname = "Serpent"\nhealth = 5\n[[monster]]\nname = "Rat"')
     head = 'format = 1\nconstants = "own.constants"\nbestiary = "beasts.toml"\n'
     text = DRAWN.replace("format = 1\n", head + '[[monster]]\nname = "Serpent"\nhealth = 77\n')
-    world = load_recipe(write("sub/a.toml", text))[0].stage()
+    world = load_recipe(write("sub/a.toml", text))[0].create_world()
     assert world.constants.guardLeash == 3
     assert world.monsters[0].health == 77
     assert [species.name for species in world.dungeon.sheet.bestiary] == ["Serpent", "Rat"]

@@ -33,7 +33,9 @@ def common(*vaults):
 def floor_with(vault, seed=1):
     size = max(40, vault.width + 10), max(30, vault.height + 10)
     sheet = Sheet(seed=seed, floors=(FloorPlan(size=size),))
-    return Recipe(sheet, DEFAULTS, VaultPool((vault,), insisted=True)).stage().levels[0].floor
+    return (
+        Recipe(sheet, DEFAULTS, VaultPool((vault,), insisted=True)).create_world().levels[0].floor
+    )
 
 
 def stamped(floor):
@@ -175,7 +177,7 @@ def test_a_diagonal_step_of_its_own_game_becomes_a_way():
 
 
 def assert_reachable(floor):
-    reached = set(floor.passable.spread(floor.find(terrain.UP_STAIRS)))
+    reached = set(floor.passable.reachable_from(floor.find(terrain.UP_STAIRS)))
     room = floor.rooms[-1]
     assert {mouth.middle for mouth in room.mouths} <= room.squares <= reached
     is_sealed = any("sealed" in text for text in floor.warnings)

@@ -6,10 +6,14 @@ import pytest
 
 from tests.plugins import PluginFolder
 
+MANUAL = Path(__file__).parents[2] / "docs/extending.md"
+
 
 def example_source(seam):
     """Return the text of the example module for a dialect, role, layout or rule."""
-    return Path(__file__).with_name(f"{seam}_example.py").read_text(encoding="utf-8")
+    sections = MANUAL.read_text(encoding="utf-8").split("\n## ")
+    (section,) = (each for each in sections if each.partition("\n")[0].endswith(seam))
+    return section.partition("```python\n")[2].partition("```")[0]
 
 
 @pytest.fixture

@@ -15,7 +15,7 @@ from unittest import mock
 
 from delvewright.analysis.pack_checks import check_packs
 from delvewright.analysis.recipe import load_recipe
-from delvewright.analysis.variations import parse_seeds, parse_variation, typed_value
+from delvewright.analysis.variations import format_varied, parse_seeds, parse_variation
 from delvewright.core import shipped
 from delvewright.core.constants import file as constants_file
 from delvewright.core.constants.editing import with_values
@@ -26,7 +26,7 @@ from delvewright.core.toml.writer import table
 from delvewright.dungeon.bestiary import load_bestiary, species_values
 from delvewright.dungeon.sheet.editing import SheetText
 from delvewright.dungeon.sheet.reader import parse_sheet
-from delvewright.sim.history.scene_saving import scene_text
+from delvewright.sim.history.scenes import scene_text
 from delvewright.sim.step import run_to
 from delvewright.vault.convert.converter import convert_book, target_for
 from delvewright.vault.library import open_vaults, read_book
@@ -145,7 +145,7 @@ def flags(data):
         assert len(set(seeds)) == len(seeds)
     name, values = parse_variation(text)
     with _never_refused():
-        assert parse_variation(f"{name}={','.join(map(typed_value, values))}") == (name, values)
+        assert parse_variation(f"{name}={','.join(map(format_varied, values))}") == (name, values)
 
 
 def sheet_edits(data):

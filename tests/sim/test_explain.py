@@ -2,7 +2,7 @@
 
 import pytest
 
-from delvewright.core.constants.table import DEFAULTS, TABLE
+from delvewright.core.constants.table import CONSTANT_TABLE, DEFAULTS
 from delvewright.sim import explain
 from delvewright.sim.explain import timers, why_not
 from delvewright.sim.roles import guard, lair, patrol
@@ -62,7 +62,7 @@ def test_every_cause_names_only_real_constants(module):
     causes = [value for value in vars(module).values() if isinstance(value, Cause)]
     named = {name for cause in causes for name in Why(cause).constants}
     assert named
-    assert named <= TABLE.keys()
+    assert named <= CONSTANT_TABLE.keys()
 
 
 def test_a_fact_that_reads_like_a_constant_is_not_taken_for_one():

@@ -1,7 +1,8 @@
 import pytest
+from textual.dom import DOMNode
 
 from delvewright.core import shipped
-from delvewright.ui.widgets.captions import Chip
+from delvewright.ui.widgets.labels import Chip
 from tests import samples
 from tests.screens import shown, until, where
 
@@ -128,4 +129,17 @@ async def test_every_chip_has_something_to_do(opened, keys):
         await pilot.press(*keys)
         assert len(app.screen_stack) == 1 + bool(keys)
         chips = list(app.screen.query(Chip))
-        assert [chip for chip in chips if chip.actor is None] == [] != chips
+        assert [chip for chip in chips if chip.owner is None] == [] != chips
+
+
+async def test_no_widget_holds_the_app_its_parent_or_a_sibling(opened):
+    async with opened() as (app, _):
+        own = [each for each in app.screen.query("*") if "delvewright" in type(each).__module__]
+        held = [
+            (widget, name, value)
+            for widget in own
+            for name, attribute in vars(widget).items()
+            if isinstance(value := getattr(attribute, "__self__", attribute), DOMNode)
+        ]
+        assert held
+        assert [each for each in held if each[0] not in each[2].ancestors_with_self] == []

@@ -6,7 +6,7 @@ from textual.color import Color, rgb_to_lab
 
 from delvewright.core import shipped
 from delvewright.ui import app as app_module
-from delvewright.ui.theme.filters import SixteenColours
+from delvewright.ui.theme.filters import SixteenColourFilter
 from tests.screens import strips_of
 
 GATE = shipped.DUNGEONS / "toll_gate.toml"
@@ -33,7 +33,7 @@ async def test_words_and_walls_stand_out(opened, monkeypatch, lighting):
     if lighting == "no colour":
         monkeypatch.setenv("NO_COLOR", "1")
     monkeypatch.setattr(
-        app_module, "SixteenColours", lambda _: SixteenColours(lighting == "sixteen")
+        app_module, "SixteenColourFilter", lambda _: SixteenColourFilter(lighting == "sixteen")
     )
     async with opened(GATE, size=(200, 55)) as (app, pilot):
         if lighting == "light":

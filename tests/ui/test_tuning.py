@@ -153,9 +153,9 @@ async def test_a_sweep_tells_a_real_change_and_opens_an_outlier(opened, path):
         await pilot.press("home", "down")
         await until(pilot, "+6.00 is real")
         await pilot.press("down", "down", "down", "enter", "down", "down", "down", "down", "enter")
-        longest, seed = app.get_screen("Sweep").result[1].summaries["pathLength"].most
-        await until(pilot, f"[ {seed} ]")
-        assert app.workspace.built_floor.measures["pathLength"] == longest
+        summary = app.get_screen("Sweep").result[1].stats["pathLength"]
+        await until(pilot, f"[ {summary.maxSeed} ]")
+        assert app.workspace.built_floor.measures["pathLength"] == summary.max
         assert "roomProb = 100" in text(app)
 
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 import delvewright as dw
-from delvewright.analysis.check import CheckOptions, check_files, jobs_for
+from delvewright.analysis.check import CheckOptions, check_files, list_files
 from delvewright.vault.lint.linter import check_book
 from tests.conversions import assert_survives_common
 
@@ -82,7 +82,7 @@ def test_each_real_bug_is_reported_before_its_fix_and_not_after(corpus):
 
 
 def test_few_shipped_crawl_vaults_get_a_finding(corpus):
-    reports = check_files(jobs_for(corpus / "crawl"), CheckOptions(), 2, lambda _: None)
+    reports = check_files(list_files(corpus / "crawl"), CheckOptions(), 2, lambda _: None)
     flagged = {(finding.path, finding.vault) for report in reports for finding in report.findings}
     assert 0 < len(flagged) <= 0.06 * sum(report.vaults for report in reports)
 

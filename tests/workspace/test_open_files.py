@@ -1,7 +1,7 @@
 import pytest
 
 from delvewright import InputError
-from delvewright.analysis.file_kinds import FileKind, kind_of
+from delvewright.analysis.input_files import FileKind, kind_of
 from delvewright.core import shipped
 from delvewright.workspace.documents.open_files import OpenFiles
 from tests import samples

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from delvewright.analysis.recipe import Recipe
 from delvewright.analysis.runners.processes import Progress, Runner
 from delvewright.analysis.statistics import Estimate, mean_of, rate_of
-from delvewright.analysis.variations import Setting
+from delvewright.analysis.variations import Combination
 from delvewright.core.cancellation import raise_if_cancelled
 from delvewright.core.errors import InputError
 from delvewright.dungeon.floor_cache import FloorCache
@@ -64,7 +64,7 @@ class MonsterResult(NamedTuple):
 class BalanceGroup:
     """Sums up the runs of one combination, in the fields of `balance --json`."""
 
-    set: Setting
+    set: Combination
     runs: int
     draws: int
     drawSeed: int | None
@@ -79,7 +79,7 @@ def run_balance(
     recipe: Recipe,
     runs: int,
     seconds: float,
-    combinations: Sequence[Setting],
+    combinations: Sequence[Combination],
     runner: Runner,
     progress: Progress,
 ) -> list[BalanceGroup]:
@@ -105,7 +105,9 @@ def _factions(roster: Counter[MonsterKind]) -> Counter[str]:
     return Counter(faction for _, faction in roster.elements() if faction)
 
 
-def _fight(recipe: Recipe, seconds: float, cache: FloorCache, task: tuple[Setting, int]) -> Fight:
+def _fight(
+    recipe: Recipe, seconds: float, cache: FloorCache, task: tuple[Combination, int]
+) -> Fight:
     combination, dice_seed = task
     world = recipe.with_values(combination).create_world(dice_seed, cache)
     kinds = {monster.id: (monster.name, monster.faction) for monster in world.monsters}
@@ -138,7 +140,7 @@ def _living(world: World) -> Counter[str]:
 
 
 def _summarise(
-    combination: Setting, roster: Counter[MonsterKind], fights: Sequence[Fight]
+    combination: Combination, roster: Counter[MonsterKind], fights: Sequence[Fight]
 ) -> BalanceGroup:
     factions = {}
     for faction, members in _factions(roster).items():

@@ -10,7 +10,7 @@ from itertools import accumulate, chain
 from pathlib import Path
 from typing import NamedTuple
 
-from delvewright.analysis.file_kinds import KIND_OF_SUFFIX, FileKind, kind_of
+from delvewright.analysis.input_files import KIND_OF_SUFFIX, FileKind, kind_of
 from delvewright.analysis.pack_checks import check_packs, check_sheet
 from delvewright.analysis.runners.processes import ProcessRunner, Progress
 from delvewright.core.constants import file as constants_file
@@ -21,7 +21,7 @@ from delvewright.dungeon.sheet.reader import looks_like_sheet
 from delvewright.vault.dialects.registry import vault_suffixes
 from delvewright.vault.library import files_below, open_vaults
 from delvewright.vault.lint.findings import Finding
-from delvewright.vault.lint.linter import USUAL_ROLLS, check_book
+from delvewright.vault.lint.linter import DEFAULT_ROLLS, check_book
 from delvewright.vault.lint.rule import rule_names
 from delvewright.vault.model import Book
 from delvewright.vault.records import UnknownFormat
@@ -36,14 +36,14 @@ _FILES_AT_ONCE = 24
 
 @dataclass(frozen=True)
 class CheckOptions:
-    rolls: int = USUAL_ROLLS
+    rolls: int = DEFAULT_ROLLS
     disabled: frozenset[str] = frozenset()
     dialect: str | None = None
     fix: bool = False
     context: RollContext = field(default_factory=RollContext)
 
 
-class Job(NamedTuple):
+class InputFile(NamedTuple):
     path: Path
     named: bool
     """A file that was only found in a folder may be none of ours."""
@@ -52,7 +52,7 @@ class Job(NamedTuple):
 @dataclass(frozen=True)
 class FileReport:
     findings: Sequence[Finding] = ()
-    refusals: Sequence[Problem] = ()
+    errors: Sequence[Problem] = ()
     """Why the file could not be checked at all."""
     repaired: Sequence[Finding] = ()
     vaults: int = 0
@@ -69,14 +69,14 @@ def known_rules(names: Iterable[str], argument: str) -> frozenset[str]:
     return chosen
 
 
-def jobs_for(*paths: Path) -> list[Job]:
+def list_files(*paths: Path) -> list[InputFile]:
     """List the files that are named, and those in the folders that are named, each once."""
     suffixes = (*vault_suffixes(), *KIND_OF_SUFFIX)
-    files: list[Job] = []
+    files: list[InputFile] = []
     for path in paths:
         if not is_folder(path):
-            files.append(Job(path, named=True))
-        elif found := [Job(file, named=False) for file in files_below(path, suffixes)]:
+            files.append(InputFile(path, named=True))
+        elif found := [InputFile(file, named=False) for file in files_below(path, suffixes)]:
             files += found
         else:
             raise InputError(f"holds nothing to check ({', '.join(suffixes)})", path)
@@ -84,7 +84,7 @@ def jobs_for(*paths: Path) -> list[Job]:
 
 
 def check_files(
-    files: Sequence[Job], options: CheckOptions, jobs: int, progress: Progress
+    files: Sequence[InputFile], options: CheckOptions, jobs: int, progress: Progress
 ) -> list[FileReport]:
     """Check files that may use each other's Lua. Return their reports, in the same order."""
     context = options.context
@@ -98,7 +98,7 @@ def check_files(
     largest_first = sorted(sizes, key=sizes.__getitem__, reverse=True)
     bytes_done = [0, *accumulate(sizes[file] for file in largest_first)]
     jobs = min(jobs, len(sizes)) if bytes_done[-1] > _WORTH_A_POOL else 1
-    checked = ProcessRunner(jobs, spare_this_one=jobs > 1).map(
+    checked = ProcessRunner(jobs, workers_only=jobs > 1).map(
         partial(check_file, options=options),
         largest_first,
         lambda share: progress(bytes_done[round(share * len(sizes))] / bytes_done[-1]),
@@ -117,14 +117,14 @@ def find_flagged(
     context = RollContext(tuple(library), run_lua=run_lua and lua_enabled())
     work = partial(check_file, options=CheckOptions(dialect=dialect, context=context))
     for start in range(0, len(paths), _FILES_AT_ONCE):
-        files = [Job(path, named=True) for path in paths[start : start + _FILES_AT_ONCE]]
-        reports = ProcessRunner(spare_this_one=True).map(work, files, lambda _: None)
+        files = [InputFile(path, named=True) for path in paths[start : start + _FILES_AT_ONCE]]
+        reports = ProcessRunner(workers_only=True).map(work, files, lambda _: None)
         findings = (finding for report in reports for finding in report.findings)
         flagged = {(Path(each.path), each.vault) for each in findings if each.path and each.vault}
         yield (start + len(files)) / len(paths), flagged
 
 
-def _readable_books(files: Sequence[Job], dialect: str | None) -> Iterator[Book]:
+def _readable_books(files: Sequence[InputFile], dialect: str | None) -> Iterator[Book]:
     for file in files:
         with suppress(InputError):  # Checking the file will say why it cannot be read.
             yield open_vaults(file.path, dialect)
@@ -137,7 +137,7 @@ def _size(path: Path) -> int:
         return 1
 
 
-def check_file(file: Job, options: CheckOptions) -> FileReport:
+def check_file(file: InputFile, options: CheckOptions) -> FileReport:
     """Check one file, and repair it if the options say so."""
     repaired: list[Finding] = []
     try:
@@ -150,14 +150,14 @@ def check_file(file: Job, options: CheckOptions) -> FileReport:
             repaired += repairable
             report = _check_once(file, options)
     except UnknownFormat as error:
-        return FileReport(refusals=error.problems if file.named else (), checked=False)
+        return FileReport(errors=error.problems if file.named else (), checked=False)
     except InputError as error:
-        return FileReport(refusals=error.problems, repaired=repaired, checked=False)
+        return FileReport(errors=error.problems, repaired=repaired, checked=False)
     findings = [finding for finding in report.findings if finding.rule not in options.disabled]
     return replace(report, findings=findings, repaired=repaired)
 
 
-def _check_once(file: Job, options: CheckOptions) -> FileReport:
+def _check_once(file: InputFile, options: CheckOptions) -> FileReport:
     kind = kind_of(file.path)
     if kind is FileKind.VAULTS or (options.dialect and file.named):
         book = open_vaults(file.path, options.dialect)

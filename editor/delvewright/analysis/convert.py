@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from delvewright.analysis.export import WrittenFile
-from delvewright.analysis.file_kinds import open_vault_path, vaults_called
+from delvewright.analysis.input_files import open_vault_path, vaults_called
 from delvewright.core.errors import InputError
-from delvewright.core.files import is_folder, write_keeping_old
+from delvewright.core.files import is_folder, write_with_backup
 from delvewright.vault.convert.converter import Loss, convert_book, target_for
 from delvewright.vault.dialects.registry import dialect_for_output
 from delvewright.vault.model import Book
@@ -54,5 +54,5 @@ def convert_to_path(
         raise InputError(f"{cause}: pick one with --name, or make OUT a folder", out)
     else:
         files = [(out, result.files[0][1])]
-    written = [WrittenFile(path, write_keeping_old(path, data)) for path, data in files]
+    written = [WrittenFile(path, write_with_backup(path, data)) for path, data in files]
     return ConversionResult(result.converted, result.losses, target.full_name, written)

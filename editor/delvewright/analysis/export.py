@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from delvewright.analysis.recipe import Recipe
-from delvewright.core.files import write_atomically, write_keeping_old
+from delvewright.core.files import write_atomically, write_with_backup
 from delvewright.dungeon.build import build_floor
-from delvewright.dungeon.exports import exported
+from delvewright.dungeon.exports import export_files
 from delvewright.dungeon.exports.export_input import ExportInput
 
 
@@ -32,5 +32,5 @@ def prepare_export(recipe: Recipe, number: int, warnings: Iterable[str]) -> Expo
 
 def write_export(subject: ExportInput, out: Path) -> list[WrittenFile]:
     """Write the format that the suffix names. People edit sheets, so an older sheet is kept."""
-    write = write_keeping_old if out.suffix.lower() == ".toml" else write_atomically
-    return [WrittenFile(path, write(path, data)) for path, data in exported(subject, out)]
+    write = write_with_backup if out.suffix.lower() == ".toml" else write_atomically
+    return [WrittenFile(path, write(path, data)) for path, data in export_files(subject, out)]

@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from delvewright.analysis.file_kinds import FileKind, kind_of, open_vault_path, problems_of
+from delvewright.analysis.input_files import FileKind, kind_of, open_vault_path, problems_of
 from delvewright.core import limits
 from delvewright.core.constants import file as constants_file
-from delvewright.core.constants.table import DEFAULTS, TABLE, Constants, Stage
+from delvewright.core.constants.table import CONSTANT_TABLE, DEFAULTS, Constants, Stage
 from delvewright.core.errors import InputError, Problem
 from delvewright.core.text import pluralise
 from delvewright.dungeon.build import NO_VAULTS, Dungeon, build_dungeon
@@ -40,12 +40,10 @@ class Recipe:
         """Build every floor, and set out its packs and the party. Raises InputError."""
         return create_world(self.build(cache), self.dice_seed if dice_seed is None else dice_seed)
 
-    stage = create_world  # TEMPORARY
-
     def differs_only_in_rules(self, other: "Recipe") -> bool:
         """Return whether the two differ in nothing but constants of behaviour."""
         names = self.constants.changes_from(other.constants)
-        if any(TABLE[name].stage is not Stage.BEHAVIOUR for name in names):
+        if any(CONSTANT_TABLE[name].stage is not Stage.BEHAVIOUR for name in names):
             return False
         return replace(self, constants=other.constants) == other
 

@@ -7,7 +7,7 @@ from functools import partial
 from delvewright.analysis.recipe import Recipe
 from delvewright.analysis.runners.processes import Progress, Runner
 from delvewright.analysis.statistics import Estimate, mean_of, rate_of
-from delvewright.analysis.variations import Setting, name_of
+from delvewright.analysis.variations import Combination, label_of
 from delvewright.core.errors import InputError, Problem
 from delvewright.dungeon.build import build_floor
 from delvewright.dungeon.floor_cache import FloorCache
@@ -41,7 +41,7 @@ class Summary:
 class SweepGroup:
     """Sums up the floors of one combination, in the fields of `sweep --json`."""
 
-    set: Setting
+    set: Combination
     floors: int
     stats: dict[str, Summary]
     seeds: Sequence[int] = field(repr=False)
@@ -53,7 +53,7 @@ def run_sweep(
     recipe: Recipe,
     floor_number: int,
     seeds: Sequence[int],
-    combinations: Sequence[Setting],
+    combinations: Sequence[Combination],
     runner: Runner,
     progress: Progress,
 ) -> list[SweepGroup]:
@@ -72,14 +72,14 @@ def run_sweep(
 
 
 def _measure_floor(
-    recipe: Recipe, number: int, cache: FloorCache, task: tuple[int, Setting]
+    recipe: Recipe, number: int, cache: FloorCache, task: tuple[int, Combination]
 ) -> list[float]:
     seed, combination = task
     recipe = recipe.with_seed(seed).with_values(combination)
     try:
         floor = build_floor(recipe.sheet, number, recipe.constants, recipe.pool, cache=cache)
     except InputError as error:
-        which = Problem(f"that is on seed {seed} {name_of(combination)}".strip())
+        which = Problem(f"that is on seed {seed} {label_of(combination)}".strip())
         raise InputError(*error.problems, which) from None
     measures = measure(floor)
     return [measures[name] for name in STATS]
@@ -98,6 +98,3 @@ def _summarise(
     return Summary(
         *estimate, least, most, seeds[values.index(least)], seeds[values.index(most)], change
     )
-
-
-sweep = run_sweep  # TEMPORARY

@@ -11,7 +11,7 @@ from delvewright.core.constants.file import parse_setting
 from delvewright.core.constants.table import Value, format_value, require_constant
 from delvewright.core.errors import InputError
 
-Setting = dict[str, Value]
+Combination = dict[str, Value]
 """One value for each of the constants that a batch varies."""
 MOST_RUNS = limits.RUNS.most
 _RANGE = re.compile(r"(-?\d{1,20})(?:(?:-|\.\.|\u2013)(-?\d{1,20}))?")
@@ -46,7 +46,9 @@ def parse_variation(text: str) -> tuple[str, list[Value]]:
     return constant.name, list(dict.fromkeys(values))
 
 
-def combinations(variations: Iterable[tuple[str, list[Value]]], runs_each: int) -> list[Setting]:
+def combinations(
+    variations: Iterable[tuple[str, list[Value]]], runs_each: int
+) -> list[Combination]:
     """Return every combination of the values. With nothing varied, there is one, and empty."""
     varied: dict[str, list[Value]] = {}
     for name, values in variations:
@@ -59,11 +61,11 @@ def combinations(variations: Iterable[tuple[str, list[Value]]], runs_each: int) 
     return [dict(zip(varied, values, strict=True)) for values in product(*varied.values())]
 
 
-def typed_value(value: Value) -> str:
+def format_varied(value: Value) -> str:
     """Write a value as `parse_variation` reads it."""
     text = format_value(value)
     return f"[{text.replace(' ', '')}]" if isinstance(value, tuple) else text
 
 
-def name_of(combination: Mapping[str, Value]) -> str:
-    return " ".join(f"{name}={typed_value(value)}" for name, value in combination.items())
+def label_of(combination: Mapping[str, Value]) -> str:
+    return " ".join(f"{name}={format_varied(value)}" for name, value in combination.items())

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from delvewright.cli.output import complain, prepare_streams, silence_streams
+from delvewright.cli.output import prepare_streams, print_note, silence_streams
 from delvewright.core.errors import InputError, did_you_mean
 
 COMMANDS = ("open", "list", "show", "check", "convert", "generate", "sweep", "simulate", "balance")
@@ -59,18 +59,18 @@ def _run_and_report(words: list[str]) -> None:
         may_be_misspelt = first not in COMMANDS and not os.path.lexists(first)
         guess = did_you_mean(first, COMMANDS) if may_be_misspelt else ""
         for problem in error.problems:
-            complain(f"{problem}{guess if str(problem.path) == first else ''}")
+            print_note(f"{problem}{guess if str(problem.path) == first else ''}")
         sys.exit(_BAD_INPUT)
     except BrokenPipeError:
         raise
     except MemoryError:
-        complain("delvewright ran out of memory")
+        print_note("delvewright ran out of memory")
         sys.exit(_OWN_FAULT)
     except Exception as error:
         if isinstance(error.__context__, KeyboardInterrupt):  # As inside a lock's own code.
             raise error.__context__ from None
         if os.environ.get("DELVEWRIGHT_DEBUG"):
             raise
-        complain(f"delvewright failed: {type(error).__name__}: {error}")
-        complain("Set DELVEWRIGHT_DEBUG=1 and run it again to see where.")
+        print_note(f"delvewright failed: {type(error).__name__}: {error}")
+        print_note("Set DELVEWRIGHT_DEBUG=1 and run it again to see where.")
         sys.exit(_OWN_FAULT)

@@ -7,7 +7,7 @@ from typer import Option
 from delvewright import api
 from delvewright.analysis.balance import USUAL_SECONDS, BalanceGroup
 from delvewright.analysis.recipe import load_recipe
-from delvewright.analysis.variations import MOST_RUNS, name_of, typed_value
+from delvewright.analysis.variations import MOST_RUNS, format_varied, label_of
 from delvewright.cli import options, output
 from delvewright.core.text import pluralise
 
@@ -57,7 +57,7 @@ def balance(
 def _csv_rows(group: BalanceGroup) -> Iterator[dict[str, object]]:
     for faction, result in group.factions.items():
         yield {
-            **{name: typed_value(value) for name, value in group.set.items()},
+            **{name: format_varied(value) for name, value in group.set.items()},
             **output.pick(group, "runs", "draws"),
             "faction": faction,
             **result._asdict(),
@@ -71,7 +71,7 @@ def _print_group(group: BalanceGroup) -> None:
     counts = f"{pluralise(group.runs, 'run')}, {pluralise(group.draws, 'draw')}"
     seconds = group.fightSeconds
     length = f"a fight lasts {seconds.format(' s')}" if seconds else "no blow falls"
-    output.print_line(f"{name_of(group.set) or 'As set'}: {counts}; {length}")
+    output.print_line(f"{label_of(group.set) or 'As set'}: {counts}; {length}")
     rows = [["", "wins", "rate (95% interval)", "survivors of a win", "dice seed"]]
     for faction, result in group.factions.items():
         left = f"{result.survivors.mean:.1f} of {result.members}" if result.survivors else ""

@@ -4,7 +4,7 @@ from typing import Annotated
 from typer import Exit, Option
 
 from delvewright.analysis import check as checking
-from delvewright.analysis.file_kinds import open_books
+from delvewright.analysis.input_files import open_books
 from delvewright.cli import options, output
 from delvewright.core import limits
 from delvewright.core.errors import InputError
@@ -50,7 +50,7 @@ def check(
             coverage = checking.lua_coverage(books, context, bar)
         _print_coverage(coverage, as_json)
         return
-    files = checking.jobs_for(*paths)
+    files = checking.list_files(*paths)
     rolls = rolls or checking.CheckOptions.rolls
     chosen = checking.CheckOptions(rolls, disabled, dialect, fix, context)
     with output.progress_bar(f"checking {pluralise(len(files), 'file')}") as bar:
@@ -60,7 +60,7 @@ def check(
 
 def _print_reports(reports: list[checking.FileReport], strict: bool, as_json: bool) -> None:
     for repaired in (finding for report in reports for finding in report.repaired):
-        output.complain(f"{repaired.path}:{repaired.line}: mended {repaired.rule}")
+        output.print_note(f"{repaired.path}:{repaired.line}: mended {repaired.rule}")
     findings = [finding for report in reports for finding in report.findings]
     if as_json:
         described = [{"path": str(each.path), **output.pick(each, *_FIELDS)} for each in findings]
@@ -68,14 +68,14 @@ def _print_reports(reports: list[checking.FileReport], strict: bool, as_json: bo
     else:
         for finding in findings:
             output.print_line(str(finding))
-    if errors := [problem for report in reports for problem in report.refusals]:
+    if errors := [problem for report in reports for problem in report.errors]:
         raise InputError(*errors)
     counts = Counter(finding.severity for finding in findings)
     if not as_json:
         vaults = pluralise(sum(report.vaults for report in reports), "vault")
         files = pluralise(sum(report.checked for report in reports), "file")
         found = f"{pluralise(counts['error'], 'error')}, {pluralise(counts['warning'], 'warning')}"
-        output.complain(f"{vaults} in {files}: {found}")
+        output.print_note(f"{vaults} in {files}: {found}")
     if counts["error"] or (strict and findings):
         raise Exit(1)
 
@@ -90,4 +90,4 @@ def _print_coverage(coverage: checking.LuaCoverage, as_json: bool) -> None:
         output.print_line(f"{maps:>5}  {name}")
     share = f", or {exact / drawn:.1%}" if drawn else ""
     names = pluralise(len(unknown), "unknown name")
-    output.complain(f"{names}; exact: {exact:,} of {pluralise(drawn, 'drawn map')}{share}")
+    output.print_note(f"{names}; exact: {exact:,} of {pluralise(drawn, 'drawn map')}{share}")

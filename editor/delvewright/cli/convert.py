@@ -41,4 +41,4 @@ def convert(
         output.print_line(f"{loss.vault}: {loss.message}")
     lost = "1 loss" if len(result.losses) == 1 else f"{len(result.losses):,} losses"
     vaults = pluralise(result.converted, "vault")
-    output.complain(f"{out}: {vaults} as {result.dialect}, with {lost}")
+    output.print_note(f"{out}: {vaults} as {result.dialect}, with {lost}")

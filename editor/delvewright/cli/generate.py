@@ -8,7 +8,7 @@ from delvewright.analysis.recipe import load_recipe
 from delvewright.cli import options, output
 from delvewright.core.text import pluralise
 from delvewright.dungeon.exports import FORMATS, format_of
-from delvewright.dungeon.exports.record import described
+from delvewright.dungeon.exports.record import floor_record
 from delvewright.dungeon.floor import Floor
 
 
@@ -39,14 +39,14 @@ def generate(
     if out:
         for file in write_export(subject, out):
             output.note_backup(*file)
-            output.complain(f"wrote {file.path}")
+            output.print_note(f"wrote {file.path}")
     if as_json:
-        output.print_json(described(subject))
+        output.print_json(floor_record(subject))
         return
     if not out:
         for row in subject.floor.rows:
             output.print_line(row)
-    output.complain(_summary(subject.floor))
+    output.print_note(_summary(subject.floor))
 
 
 def _summary(floor: Floor) -> str:

@@ -1,4 +1,4 @@
-from delvewright.analysis.file_kinds import open_vault_path, problems_of
+from delvewright.analysis.input_files import open_vault_path, problems_of
 from delvewright.cli import options, output
 from delvewright.core.errors import InputError, Problem
 from delvewright.vault.model import Vault

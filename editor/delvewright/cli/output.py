@@ -34,7 +34,7 @@ def print_line(line: str) -> None:
     print(printable(line))
 
 
-def complain(line: str) -> None:
+def print_note(line: str) -> None:
     """Print to standard error, after whatever has gone to standard output."""
     sys.stdout.flush()
     print(printable(line), file=sys.stderr)
@@ -42,12 +42,12 @@ def complain(line: str) -> None:
 
 def warn(warnings: Iterable[object]) -> None:
     for warning in warnings:
-        complain(f"warning: {warning}")
+        print_note(f"warning: {warning}")
 
 
 def note_backup(path: object, backup: object) -> None:
     if backup:
-        complain(f"the earlier {path} is kept as {backup}")
+        print_note(f"the earlier {path} is kept as {backup}")
 
 
 def to_plain(result: Any) -> Any:

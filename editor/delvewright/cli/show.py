@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from delvewright.analysis.file_kinds import open_books, open_vault_path, vaults_called
+from delvewright.analysis.input_files import open_books, open_vault_path, vaults_called
 from delvewright.cli import options, output
 from delvewright.core.errors import InputError, only_errors
 from delvewright.core.text import pluralise
@@ -54,11 +54,11 @@ def show(
     for row in roll.rows:
         output.print_line(row.rstrip())
     for note in (*_key_lines(roll), *(f"skipped: {text}" for text in roll.skipped)):
-        output.complain(note)
+        output.print_note(note)
     level = f", on {roll.place}" if roll.place and (vault.has_lua or branch or depth) else ""
     verdict = "exact" if roll.exact else "not exact"
     no_map = "" if roll.rows else "; it draws no map"
-    output.complain(f"{vault.name}, seed {seed}{level}: {verdict}{no_map}")
+    output.print_note(f"{vault.name}, seed {seed}{level}: {verdict}{no_map}")
 
 
 def _choose_vault(vaults: Sequence[Vault], name: str | None, line: int | None, file: Path) -> Vault:

@@ -54,7 +54,7 @@ def simulate(
         _print_log(simulation.world, steps, every)
     if save:
         output.note_backup(*simulation.save(save))
-        output.complain(f"wrote {save}")
+        output.print_note(f"wrote {save}")
     if as_json:
         output.print_json({"seconds": seconds, "steps": steps, **result})
 
@@ -89,7 +89,7 @@ def _record(simulation: Simulation, seconds: float, every: float | None) -> dict
 def _limit_events(world: World) -> None:
     if len(world.events) > limits.EVENTS.most:
         advice = f"it got there at {clock.stamp(world.clock)}; stop sooner, or leave out --json"
-        raise InputError(limits.EVENTS.passed(advice=advice), "--seconds")
+        raise InputError(limits.EVENTS.exceeded(advice=advice), "--seconds")
 
 
 def _print_log(world: World, steps: int, every: float | None) -> None:
@@ -98,7 +98,7 @@ def _print_log(world: World, steps: int, every: float | None) -> None:
             state = "{} at {:.1f},{:.1f} m".format(monster.state, *monster.at)
             output.print_line(f"{clock.stamp(world.clock, 2)}    {monster.label}: {state}")
     living = f"{sum(monster.alive for monster in world.monsters)} of {len(world.monsters)}"
-    output.complain(f"after {clock.stamp(world.clock)}, {living} monsters live")
+    output.print_note(f"after {clock.stamp(world.clock)}, {living} monsters live")
 
 
 def _print_events(world: World) -> None:
@@ -108,4 +108,4 @@ def _print_events(world: World) -> None:
 
 
 def _log_line(event: Event) -> str:
-    return f"{clock.stamp(event.step, 2)}  {event.text}{event.damage_told}"
+    return f"{clock.stamp(event.step, 2)}  {event.text}{event.damage_suffix}"

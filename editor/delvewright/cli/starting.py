@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from delvewright.cli.output import complain
+from delvewright.cli.output import print_note
 from delvewright.core.errors import InputError
 
 
@@ -32,8 +32,8 @@ def start_app(
     app.run()
     if not app.quit_by_user and workspace.autosave():
         for document in workspace.files.unsaved:
-            complain(f"{document.path}: open it again to recover your unsaved changes")
+            print_note(f"{document.path}: open it again to recover your unsaved changes")
     elif not app.quit_by_user:
-        complain(f"your unsaved changes could not be kept: {workspace.autosave_error}")
+        print_note(f"your unsaved changes could not be kept: {workspace.autosave_error}")
     if app.fault:
         raise app.fault

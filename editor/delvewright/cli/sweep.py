@@ -7,7 +7,7 @@ from typer import Option
 from delvewright import api
 from delvewright.analysis.recipe import load_recipe
 from delvewright.analysis.sweep import SweepGroup
-from delvewright.analysis.variations import name_of, parse_seeds, typed_value
+from delvewright.analysis.variations import format_varied, label_of, parse_seeds
 from delvewright.cli import options, output
 from delvewright.core.text import pluralise
 from delvewright.dungeon.measures import STATS
@@ -61,7 +61,7 @@ def sweep(
 
 
 def _csv_rows(group: SweepGroup, has_changes: bool) -> Iterator[dict[str, object]]:
-    values = {name: typed_value(value) for name, value in group.set.items()}
+    values = {name: format_varied(value) for name, value in group.set.items()}
     for name, summary in group.stats.items():
         row = {**values, "floors": group.floors, "stat": name, **output.to_plain(summary)}
         del row["change"]
@@ -71,7 +71,7 @@ def _csv_rows(group: SweepGroup, has_changes: bool) -> Iterator[dict[str, object
 
 
 def _print_group(group: SweepGroup, baseline: SweepGroup | None = None) -> None:
-    output.print_line(f"{name_of(group.set) or 'As set'}: {pluralise(group.floors, 'floor')}")
+    output.print_line(f"{label_of(group.set) or 'As set'}: {pluralise(group.floors, 'floor')}")
     has_spread = group.floors > 1
     rows = [["", "mean", "95% interval", "least (seed)", "most (seed)"]]
     if baseline and has_spread:
@@ -87,5 +87,5 @@ def _print_group(group: SweepGroup, baseline: SweepGroup | None = None) -> None:
             rows[-1].append(show(summary.change.mean, 2, signed=True) + mark)
     output.print_table(rows)
     if baseline and has_spread:
-        first = name_of(baseline.set)
+        first = label_of(baseline.set)
         output.print_line(f"* differs from {first}, seed by seed, with 95% confidence")

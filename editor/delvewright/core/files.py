@@ -24,7 +24,7 @@ def read_bytes(path: Path) -> bytes:
     except (OSError, ValueError) as error:
         raise InputError(f"cannot be read: {_describe(error)}", path) from None
     if len(data) > MAX_FILE_BYTES:
-        raise InputError(limits.FILE_MEGABYTES.passed(), path)
+        raise InputError(limits.FILE_MEGABYTES.exceeded(), path)
     return data
 
 
@@ -32,7 +32,7 @@ def is_folder(path: Path) -> bool:
     return os.path.isdir(path)  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
 
 
-def typed_path(typed: str) -> Path:
+def expand_home(typed: str) -> Path:
     return Path(os.path.expanduser(typed))  # noqa: PTH111 (Path.expanduser raises on ~nobody)
 
 
@@ -54,7 +54,7 @@ def write_atomically(path: Path, data: bytes, *, even_if_read_only: bool = False
         raise InputError(f"cannot be saved: {_describe(error)}", path) from None
 
 
-def write_keeping_old(path: Path, data: bytes) -> Path | None:
+def write_with_backup(path: Path, data: bytes) -> Path | None:
     """Write a file, and keep different old contents as `name.~1~` and so on. Return that path."""
     backup = None
     is_replaceable = os.path.isfile(path) and not is_read_only(path)  # noqa: PTH113

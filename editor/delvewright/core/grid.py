@@ -131,7 +131,7 @@ class Mask:
         for ring in self.index_rings([start]):
             yield [self.square(index) for index in sorted(ring)]
 
-    def spread(self, start: Square) -> Iterator[Square]:
+    def reachable_from(self, start: Square) -> Iterator[Square]:
         """Yield the squares that can be walked to, nearest first."""
         return map(self.square, chain.from_iterable(self.index_rings([start])))
 

@@ -10,7 +10,7 @@ class Limit(NamedTuple):
     most: int
     of: str
 
-    def passed(self, count: int | None = None, advice: str = "") -> str:
+    def exceeded(self, count: int | None = None, advice: str = "") -> str:
         """Return the part of a message that says that something is over this limit."""
         found = "" if count is None else f", with {count:,}"
         message = f"is over the limit of {self.most:,} {self.of}{found}"
@@ -20,7 +20,7 @@ class Limit(NamedTuple):
         self, count: int, path: Path | str | None = None, line: int | None = None, advice: str = ""
     ) -> None:
         if count > self.most:
-            raise InputError(self.passed(count, advice), path, line)
+            raise InputError(self.exceeded(count, advice), path, line)
 
 
 FILE_MEGABYTES = Limit(32, "MB for one file")

@@ -36,7 +36,7 @@ def outline(filled: set[Square]) -> set[Square]:
     return {square for square in filled if any(ahead(square, way) not in filled for way in around)}
 
 
-def area_of_like(rows: Sequence[str], start: Square) -> set[Square]:
+def same_glyph_area(rows: Sequence[str], start: Square) -> set[Square]:
     """Return the squares that have the start's glyph and are joined to it by their sides."""
     bounds = Rect(0, 0, len(rows[0]), len(rows))
     glyph = rows[start[1]][start[0]]

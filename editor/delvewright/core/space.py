@@ -13,7 +13,7 @@ Point = tuple[float, float]
 
 SQUARE_METRES = 3.0
 RADIUS_OF_SIZE = {1: 0.75, 2: 2.0}
-HAIR = 1e-6
+EPSILON = 1e-6
 """The width of a line of sight: enough that none slips between two walls' corners."""
 
 
@@ -54,14 +54,14 @@ def fits(mask: Mask, x: float, y: float, radius: float) -> bool:
     return True
 
 
-def is_clear(mask: Mask, start: Point, end: Point, radius: float = HAIR) -> bool:
+def is_clear(mask: Mask, start: Point, end: Point, radius: float = EPSILON) -> bool:
     """Return whether a body, or by default a line of sight, can go from one point to the other."""
     (x0, y0), (x1, y1) = (start, end) if start[1] <= end[1] else (end, start)
     top = int((y0 - radius) // SQUARE_METRES)
     bottom = int((y1 + radius) // SQUARE_METRES)
     if top < 0 or bottom >= mask.height:
         return False
-    is_horizontal = y1 - y0 < HAIR
+    is_horizontal = y1 - y0 < EPSILON
     slope = 0.0 if is_horizontal else (x1 - x0) / (y1 - y0)
     for row in range(top, bottom + 1):
         # The stretch of the line along which the body touches this row.
@@ -86,7 +86,7 @@ _LOOKAHEAD = 12
 """Points to try beyond a blocked one: a line may clear again past a column."""
 
 
-def pulled_straight(mask: Mask, points: Sequence[Point], radius: float) -> list[Point]:
+def smoothed_path(mask: Mask, points: Sequence[Point], radius: float) -> list[Point]:
     """Return the same walk with each point left out that a clear line can pass by."""
     pulled = [points[0]]
     here = 0

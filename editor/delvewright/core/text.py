@@ -25,7 +25,7 @@ _SNIFFED_CHARACTERS = 8192
 _FEW_CONTROLS = 4
 """Real vault files hold a stray NUL or two."""
 
-STAND_IN = "\ufffd"
+REPLACEMENT_CHARACTER = "\ufffd"
 WEB_ENTITY = re.compile(r"&(amp|lt|gt|quot|nbsp|#\d{2,3});")
 
 
@@ -90,7 +90,7 @@ def printable(text: str) -> str:
 
 
 def _stand_in_for(char: str) -> str:
-    return " " if char == "\t" or unicodedata.category(char) == "Zs" else STAND_IN
+    return " " if char == "\t" or unicodedata.category(char) == "Zs" else REPLACEMENT_CHARACTER
 
 
 def without_entities(text: str) -> str:

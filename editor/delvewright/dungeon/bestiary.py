@@ -81,25 +81,25 @@ _KEYS = {"verbs": "attackVerbs", "advantage": "attackerAdvantage"}
 def read_all_species(top: Table, factions: Sequence[str]) -> list[Species]:
     """Read each [[monster]] table. If any `factions` are given, another earns a warning."""
     tables = top.tables("monster")
-    top.limit("monster", len(tables), limits.SPECIES)
+    top.check_limit("monster", len(tables), limits.SPECIES)
     return [_read_species(table, factions) for table in tables]
 
 
 def _read_species(table: Table, factions: Sequence[str]) -> Species:
-    table.expect(
+    table.check_keys(
         *("level", "health", "speed", "strength", "attackVerbs", "pace", "notice", "size", "mind"),
         *("range", "damage", "resist", "soak", "poisonous", "attackerAdvantage", "faction"),
         required=["name"],
     )
     if not (name := " ".join(table.text("name", "").split())):
-        raise table.wrong("name", "a name")
+        raise table.value_error("name", "a name")
     resist = table.table("resist")
     return Species(
         name=name,
         level=table.whole("level", _PLAIN.level, 0, 1000),
-        health=table.span("health", _PLAIN.health[0], 1, MAX_STAT),
-        speed=table.span("speed", _PLAIN.speed[0], 0, MAX_STAT),
-        strength=table.span("strength", _PLAIN.strength[0], 0, MAX_STAT),
+        health=table.whole_range("health", _PLAIN.health[0], 1, MAX_STAT),
+        speed=table.whole_range("speed", _PLAIN.speed[0], 0, MAX_STAT),
+        strength=table.whole_range("strength", _PLAIN.strength[0], 0, MAX_STAT),
         verbs=table.texts("attackVerbs"),
         pace=table.number("pace", _PLAIN.pace, 0, MAX_PACE),
         notice=table.number("notice", _PLAIN.notice, 0, 10_000),
@@ -134,7 +134,7 @@ def _read_faction(table: Table, factions: Sequence[str]) -> str | None:
     known = next((name for name in factions if _folded(name) == _folded(written)), None)
     if factions and not known:
         cause = f"generated floors hold only {' and '.join(factions)}, not faction {written!r}"
-        table.warnings.append(table.place("faction").warning(cause))
+        table.warnings.append(table.location("faction").warning(cause))
     return known or written
 
 
@@ -150,7 +150,7 @@ def built_in_bestiary() -> Bestiary:
 
 def _load(path: Path, factions: Sequence[str]) -> tuple[Bestiary, list[Problem]]:
     table = parse_toml(decode(read_bytes(path), path)[0], path)
-    table.expect("format", "monster")
+    table.check_keys("format", "monster")
     if not (species := read_all_species(table, factions)):
         raise InputError("has no [[monster]] table", path)
     return Bestiary(species), table.warnings

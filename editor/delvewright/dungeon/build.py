@@ -190,7 +190,9 @@ def _with_packs_out_of_walls(
         size = sheet.bestiary.biggest(written.pack.members)
         if floor.glyph_at(square) == terrain.OUTSIDE:
             return square
-        nearest = next((at for at in everywhere.spread(square) if footing(floor, at, size)), square)
+        nearest = next(
+            (at for at in everywhere.reachable_from(square) if footing(floor, at, size)), square
+        )
         if nearest != square:
             cause = "{},{} is not open on this generated floor: {},{} is used"
             warnings.append(written.place.problem(cause.format(*square, *nearest)))

@@ -43,7 +43,7 @@ def closed_areas(rows: Sequence[str], without: Iterable[Square] = ()) -> Iterato
     unclaimed = inside.blocks(_SMALLEST_ROOM).open
     index = 0
     while (index := unclaimed.find(1, index)) >= 0:
-        area = list(inside.spread(inside.square(index)))
+        area = list(inside.reachable_from(inside.square(index)))
         for square in area:
             unclaimed[inside.index(square)] = 0
         yield area

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from delvewright.core import limits
 from delvewright.core.errors import InputError
 from delvewright.core.geometry import Square
-from delvewright.core.space import RADIUS_OF_SIZE, Point, blocks_over, centre, pulled_straight
+from delvewright.core.space import RADIUS_OF_SIZE, Point, blocks_over, centre, smoothed_path
 from delvewright.dungeon.floor import Floor, Pack
 
 
@@ -68,7 +68,7 @@ def footing(floor: Floor, square: Square, size: int) -> Square | None:
 def nearest_other_room(floor: Floor, at: Square, size: int) -> Square | None:
     """Return the middle of the nearest other room that can be walked to with no door."""
     start = footing(floor, at, size)
-    return start and _other_room(floor, at, size, floor.doorless(size).spread(start))
+    return start and _other_room(floor, at, size, floor.doorless(size).reachable_from(start))
 
 
 def _other_room(floor: Floor, at: Square, size: int, blocks: Iterator[Square]) -> Square | None:
@@ -105,13 +105,13 @@ class RoutePlanner:
             start = walk[-1]
             centres = [centre(block, size) for block in walk[: steps_left + 1]]
             steps_left -= len(centres) - 1
-            points += pulled_straight(self._floor.doorless(), centres, RADIUS_OF_SIZE[size])[1:]
+            points += smoothed_path(self._floor.doorless(), centres, RADIUS_OF_SIZE[size])[1:]
         if len(points) == 1:
             return None, f"{warning or 'has nowhere to go'}, so it stands"
         return Route(points), warning and f"{warning}, so it walks the part before"
 
     def _default_stops(self, pack: Pack, start: Square, size: int) -> tuple[Square, ...]:
-        blocks = map(self._counted, self._floor.doorless(size).spread(start))
+        blocks = map(self._counted, self._floor.doorless(size).reachable_from(start))
         middle = _other_room(self._floor, pack.at, size, blocks)
         return (middle,) if middle else ()
 
@@ -122,6 +122,6 @@ class RoutePlanner:
     def _counted(self, block: Square) -> Square:
         self._searched += 1
         if self._searched > limits.ROUTE_SEARCH.most:
-            cause = limits.ROUTE_SEARCH.passed(advice="give its patrols stops a short walk apart")
+            cause = limits.ROUTE_SEARCH.exceeded(advice="give its patrols stops a short walk apart")
             raise InputError(f"floor {self._floor.number} {cause}", self._path)
         return block

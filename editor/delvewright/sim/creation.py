@@ -5,7 +5,7 @@ from delvewright.core.dice import Dice
 from delvewright.dungeon.build import Dungeon, check_square
 from delvewright.dungeon.sheet.model import PartyPlan
 from delvewright.sim.ai.activation import set_activation_ranges
-from delvewright.sim.history.scene_saving import load_scene
+from delvewright.sim.history.scenes import load_scene
 from delvewright.sim.spawning import Spawner
 from delvewright.sim.state.party import Party
 from delvewright.sim.state.world import World

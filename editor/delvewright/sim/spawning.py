@@ -86,7 +86,9 @@ class Spawner:
         own = [block for block in blocks_over(pack.at, size) if fitting.is_open(block)]
         block = own[0] if leads and own else self._nearest_free(pack, flies, size)
         if block is None:  # Bodies do not block each other, so a full room still holds it.
-            block = next(filter(fitting.is_open, self._fitting(flies, 1).spread(pack.at)), None)
+            block = next(
+                filter(fitting.is_open, self._fitting(flies, 1).reachable_from(pack.at)), None
+            )
         if block is None:
             cause = f"pack {pack.id}: {species.name} needs an open 2x2 block, and can reach none"
             raise InputError(cause, self._dungeon.sheet.path)
@@ -120,7 +122,7 @@ class Spawner:
                 ties = math.dist(at, (x, y)), round(abs(ahead), 6), -math.dist(at, middle)
                 best = min(filter(None, (best, (cost, *ties, block))))
         if self._passed_over > limits.CROWDING.most:
-            cause = limits.CROWDING.passed(advice="spread the packs out")
+            cause = limits.CROWDING.exceeded(advice="spread the packs out")
             raise InputError(f"floor {floor.number} {cause}", self._dungeon.sheet.path)
         return best[-1] if best else None
 

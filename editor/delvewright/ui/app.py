@@ -15,10 +15,10 @@ from textual.filter import LineFilter
 from textual.screen import Screen
 from textual.widget import Widget
 
-from delvewright.analysis.file_kinds import FileKind, kind_of
+from delvewright.analysis.input_files import FileKind, kind_of
 from delvewright.core import shipped
 from delvewright.core.errors import InputError
-from delvewright.core.files import typed_path
+from delvewright.core.files import expand_home
 from delvewright.core.registry import PLUGINS
 from delvewright.core.text import printable
 from delvewright.ui import commands
@@ -31,11 +31,11 @@ from delvewright.ui.prompts import dungeon as dungeon_prompts
 from delvewright.ui.prompts.prompter import Prompter
 from delvewright.ui.prompts.saving import SavePrompts
 from delvewright.ui.theme import colours
-from delvewright.ui.theme.filters import Daylight, SixteenColours
-from delvewright.ui.widgets.captions import Caption, Chip
+from delvewright.ui.theme.filters import LightThemeFilter, SixteenColourFilter
 from delvewright.ui.widgets.dialogs import Help
-from delvewright.ui.widgets.footer import Footer
-from delvewright.ui.widgets.menus import OpenDialog
+from delvewright.ui.widgets.key_bar import Footer
+from delvewright.ui.widgets.labels import Chip, TextLabel
+from delvewright.ui.widgets.pickers import OpenDialog
 from delvewright.ui.widgets.textual_internals import QuietCrashApp
 from delvewright.workspace.documents.document import Document
 from delvewright.workspace.documents.vault import VaultDocument
@@ -67,8 +67,8 @@ class WorkbenchApp(QuietCrashApp):
     def __init__(self, workspace: Workspace, light: bool = False) -> None:
         super().__init__()
         has_sixteen = self.console.color_system in ("standard", "windows") and sys.stdin.isatty()
-        self._daylight = Daylight(light)
-        self._sixteen_colours = SixteenColours(has_sixteen)
+        self._daylight = LightThemeFilter(light)
+        self._sixteen_colours = SixteenColourFilter(has_sixteen)
         self.workspace = workspace
         self.vault_pane = VaultPane(workspace)
         self.constants_pane = ConstantsPane(workspace)
@@ -81,7 +81,7 @@ class WorkbenchApp(QuietCrashApp):
         }
         self.pane = self.panes[_PANE_OF_KIND[workspace.files.first_kind]]
         self.quit_by_user = False
-        self._heading = Caption("heading")
+        self._heading = TextLabel("heading")
         self._prompter = Prompter(self.push_screen, self._attempt)
         self._saving = SavePrompts(workspace, self._prompter)
         self.register_theme(colours.THEME)
@@ -183,7 +183,7 @@ class WorkbenchApp(QuietCrashApp):
 
     @on(Pane.Retitled)
     def _show_heading(self) -> None:
-        self._heading.say(self.pane.heading)
+        self._heading.set_text(self.pane.heading)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action not in ("go", "fill") or len(self.screen_stack) == 1
@@ -348,7 +348,7 @@ class WorkbenchApp(QuietCrashApp):
 
     def action_open(self) -> None:
         def open_path(typed: str) -> None:
-            path = typed_path(typed)
+            path = expand_home(typed)
             kind = kind_of(path)
             if kind is FileKind.VAULTS:
                 self.workspace.add_vaults(path)

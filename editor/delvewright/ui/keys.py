@@ -1,7 +1,6 @@
 """Keeps keys in the order in which they were typed."""
 
 from textual import events
-from textual.binding import Binding
 from textual.widget import Widget
 
 from delvewright.ui.widgets.textual_internals import bindings_for
@@ -19,7 +18,3 @@ async def act_at_once(widget: Widget, event: events.Key) -> None:
                 event.stop()
                 event.prevent_default()
                 return
-
-
-def quiet(key: str, action: str) -> Binding:  # TEMPORARY
-    return Binding(key, action, show=False)

@@ -12,7 +12,7 @@ from delvewright.core.text import Encoding, chomp, decode, split_lines
 from delvewright.vault.dialects.base import Dialect
 from delvewright.vault.dialects.registry import DIALECTS, detect, find_dialect, vault_suffixes
 from delvewright.vault.model import Book, Library, Source, Vault, split_into_vaults
-from delvewright.vault.records import UnknownFormat as UnknownFormat  # TEMPORARY: the alias
+from delvewright.vault.records import UnknownFormat
 
 
 def read_book(data: bytes, path: Path | None = None, dialect: str | None = None) -> Book:
@@ -77,7 +77,7 @@ def open_library(path: str | os.PathLike[str], dialect: str | None = None) -> Li
         else:
             size += len(books[-1].source.image or books[-1].source.text)
         if size > limits.FOLDER_MEGABYTES.most * 2**20:
-            raise InputError(limits.FOLDER_MEGABYTES.passed(advice="open a part of it"), folder)
+            raise InputError(limits.FOLDER_MEGABYTES.exceeded(advice="open a part of it"), folder)
     if not books:
         raise InputError(*problems, Problem(f"holds no vault file ({', '.join(suffixes)})", folder))
     return Library(tuple(books), tuple(problems))

@@ -92,7 +92,7 @@ class Vault:
         side = max(len(record.spans), max(widths, default=0))
         for limit, count in ((limits.VAULT_LINES, len(self.text)), (limits.VAULT_SIDE, side)):
             if count > limit.most:
-                problem = Problem(limit.passed(count), line=1)
+                problem = Problem(limit.exceeded(count), line=1)
                 return Record(record.name, (), (problem,), is_too_large=True)
         return record
 

@@ -2,7 +2,7 @@
 
 from delvewright.vault import editing
 from delvewright.vault.convert.draft import Draft
-from delvewright.vault.convert.matching import Palette
+from delvewright.vault.convert.palette import Palette
 from delvewright.vault.dialects.base import Dialect
 from delvewright.vault.dialects.registry import DIALECTS, writable_dialects
 from delvewright.vault.model import Book

@@ -19,7 +19,7 @@ def mirrored(grid: Grid[V], across: bool) -> list[list[V]]:
     return [list(row)[::-1] for row in grid] if across else [list(row) for row in grid[::-1]]
 
 
-def as_the_game_may(grid: Grid[V], facts: Facts, seed: int) -> tuple[Grid[V], list[str]]:
+def random_orientation(grid: Grid[V], facts: Facts, seed: int) -> tuple[Grid[V], list[str]]:
     """Return the grid mirrored and turned at random as `facts` allow, and what was done."""
     dice = Dice(seed, "orientation")
     done = []

@@ -15,7 +15,7 @@ from delvewright.workspace.documents.vault import VaultRef
 from delvewright.workspace.events import EventBus, VaultAnalysed
 
 if TYPE_CHECKING:
-    from delvewright.workspace.vault_analysis import VaultAnalysis
+    from delvewright.analysis.vault_analysis import VaultAnalysis
 
 _DELAY = 0.25
 """Seconds. An analysis shares the interpreter with the keys, so it waits for a pause in them."""
@@ -77,7 +77,7 @@ class VaultAnalyser:
         given = self.ref.document.book, self.ref.vault, self.seed, self.context, self.result
 
         def task() -> VaultAnalysis:
-            from delvewright.workspace.vault_analysis import analyse  # NumPy loads off the keys.
+            from delvewright.analysis.vault_analysis import analyse  # NumPy loads off the keys.
 
             return analyse(*given)
 

@@ -140,12 +140,3 @@ class Autosave:
         if self._lock:
             self._lock.close()
             self._lock = None
-
-
-leftovers = recovery_files  # TEMPORARY
-
-
-def recent_files() -> list[Path]:  # TEMPORARY
-    from delvewright.workspace.recent_files import recent_files
-
-    return recent_files()

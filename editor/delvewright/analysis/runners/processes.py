@@ -38,10 +38,10 @@ class Runner(Protocol):
 class ProcessRunner:
     """Starts a batch in this process, and hands the rest to workers once it proves long."""
 
-    def __init__(self, jobs: int | None = None, spare_this_one: bool = False) -> None:
+    def __init__(self, jobs: int | None = None, workers_only: bool = False) -> None:
         """The app uses only workers, since work in its own process would delay the keys."""
         self._jobs = jobs or count_cores()
-        self._workers_only = spare_this_one
+        self._workers_only = workers_only
 
     def map(self, work: Callable[[T], R], tasks: Sequence[T], progress: Progress) -> list[R]:
         results: list[R] = []

@@ -5,7 +5,13 @@ from collections.abc import Collection, Mapping
 from functools import lru_cache
 
 from delvewright.core.constants.file import constant_on, parse_setting, without_comment
-from delvewright.core.constants.table import TABLE, Constant, Value, fold_name, format_value
+from delvewright.core.constants.table import (
+    CONSTANT_TABLE,
+    Constant,
+    Value,
+    fold_name,
+    format_value,
+)
 from delvewright.core.errors import InputError
 
 _NUMBER = re.compile(r"[\d.]+")
@@ -95,6 +101,6 @@ def _nudged_number(constant: Constant, number: float, notches: int) -> float:
 def completions(typed: str, present: Collection[str]) -> list[Constant]:
     """Return the constants whose names begin with what is typed, then those that contain it."""
     word = typed.strip().replace("_", "").casefold()
-    found = [name for name in TABLE if word and word in fold_name(name)]
+    found = [name for name in CONSTANT_TABLE if word and word in fold_name(name)]
     found.sort(key=lambda name: (not fold_name(name).startswith(word), name in present))
-    return [TABLE[name] for name in found]
+    return [CONSTANT_TABLE[name] for name in found]

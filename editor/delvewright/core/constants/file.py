@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from delvewright.core import limits
-from delvewright.core.constants.table import TABLE, Constant, Value, require_constant
+from delvewright.core.constants.table import CONSTANT_TABLE, Constant, Value, require_constant
 from delvewright.core.errors import InputError, Problem, only_errors
 from delvewright.core.files import read_bytes
 from delvewright.core.text import decode, split_lines
@@ -20,7 +20,7 @@ _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False,
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class ParsedConstants:
     """Holds the values of the good lines, and a problem for each other line."""
 
     values: dict[str, Value]
@@ -33,7 +33,7 @@ def without_comment(line: str) -> str:
 
 def constant_on(line: str) -> Constant | None:
     """Return the constant that a line is about, even if its value is bad."""
-    return TABLE.find(without_comment(line).partition("=")[0])
+    return CONSTANT_TABLE.find(without_comment(line).partition("=")[0])
 
 
 def parse_setting(setting: str) -> tuple[str, Value]:
@@ -66,14 +66,14 @@ def _literal(word: str, constant: Constant) -> object:
     return _BOOLEANS.get(word.lower(), word[:40])
 
 
-def parse(lines: Sequence[str], path: Path | None = None) -> Reading:
+def parse(lines: Sequence[str], path: Path | None = None) -> ParsedConstants:
     """Read every good line. A bad line becomes a problem, and hides no other."""
     values: dict[str, Value] = {}
     set_on: dict[str, int] = {}
     problems: list[Problem] = []
     if len(lines) > limits.CONSTANTS_LINES.most:
-        cause = limits.CONSTANTS_LINES.passed(len(lines))
-        return Reading({}, (Problem(cause, path, 1, rule="bad-constant"),))
+        cause = limits.CONSTANTS_LINES.exceeded(len(lines))
+        return ParsedConstants({}, (Problem(cause, path, 1, rule="bad-constant"),))
     bad_lines = 0
     for number, line in enumerate(lines, 1):
         if not (setting := without_comment(line)):
@@ -93,10 +93,10 @@ def parse(lines: Sequence[str], path: Path | None = None) -> Reading:
             problems.append(Problem(message, path, set_on[name], None, "repeated", "warning"))
         values[name] = value
         set_on[name] = number
-    return Reading(values, tuple(problems))
+    return ParsedConstants(values, tuple(problems))
 
 
-def load(path: Path) -> Reading:
+def load(path: Path) -> ParsedConstants:
     """Read a file that has to be right. Raises InputError with every bad line."""
     text, _ = decode(read_bytes(path), path)
     reading = parse(split_lines(text), path)

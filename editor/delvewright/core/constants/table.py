@@ -78,7 +78,7 @@ class Constant:
         if isinstance(self.default, tuple):
             values = value if isinstance(value, list | tuple) and value else [value]
             if len(values) > limits.GENERATIONS.most:
-                raise InputError(f"{self.name} {limits.GENERATIONS.passed(len(values))}")
+                raise InputError(f"{self.name} {limits.GENERATIONS.exceeded(len(values))}")
             return tuple(int(self._checked_number(number)) for number in values)
         number = self._checked_number(value)
         return float(number) if isinstance(self.default, float) else int(number)
@@ -118,9 +118,9 @@ class Constants:
 
     def __getattr__(self, name: str) -> Any:
         """Look up a default, and keep it so that the next read is an ordinary attribute's."""
-        if name.startswith("_") or name not in TABLE:
+        if name.startswith("_") or name not in CONSTANT_TABLE:
             raise AttributeError(f"no constant is called {name!r}")
-        return vars(self).setdefault(name, TABLE[name].default)
+        return vars(self).setdefault(name, CONSTANT_TABLE[name].default)
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError(f"constants are immutable, so {name} cannot be set")
@@ -148,13 +148,15 @@ class Constants:
 
     def changes_from(self, base: Constants) -> dict[str, Value]:
         """Return the values that differ from the base's, in the table's order."""
-        pairs = ((name, getattr(self, name)) for name in TABLE)
+        pairs = ((name, getattr(self, name)) for name in CONSTANT_TABLE)
         return {name: value for name, value in pairs if value != getattr(base, name)}
 
     def for_stages(self, *stages: Stage) -> Constants:
         """Return a copy in which every other stage has its defaults, for use as a cache key."""
         pairs = self._overrides.items()
-        return Constants({name: value for name, value in pairs if TABLE[name].stage in stages})
+        return Constants(
+            {name: value for name, value in pairs if CONSTANT_TABLE[name].stage in stages}
+        )
 
 
 def fold_name(name: str) -> str:
@@ -163,7 +165,7 @@ def fold_name(name: str) -> str:
 
 
 DEFAULTS = Constants({})
-TABLE: Registry[Constant] = Registry(
+CONSTANT_TABLE: Registry[Constant] = Registry(
     "constant",
     "delvewright.dungeon.layouts",
     "delvewright.dungeon.stocking",
@@ -190,14 +192,16 @@ def register_constants(stage: Stage, topic: str, *constants: Constant, order: in
             raise InputError(f"a constant cannot be called {name!r}, which is reserved")
         if not constant.choices:  # Its choices may not be registered yet.
             constant.checked(constant.default)
-        TABLE.add(name, replace(constant, stage=Stage(stage), topic=topic, order=order))
+        CONSTANT_TABLE.add(name, replace(constant, stage=Stage(stage), topic=topic, order=order))
 
 
 def require_constant(name: str) -> Constant:
     """Return the constant of that name, however spelt. Raises InputError if there is none."""
-    if constant := TABLE.find(name):
+    if constant := CONSTANT_TABLE.find(name):
         return constant
-    raise InputError(f"no constant is called {name[:60]!r}{did_you_mean(name, TABLE, cutoff=0)}")
+    raise InputError(
+        f"no constant is called {name[:60]!r}{did_you_mean(name, CONSTANT_TABLE, cutoff=0)}"
+    )
 
 
 def format_value(value: Value) -> str:

@@ -22,7 +22,7 @@ T = TypeVar("T")
 _LONG_DOTTED_KEY = re.compile(rf"(?<![\w-])(?:[\w-]++\s*+\.\s*+){{{limits.NESTING.most}}}")
 _NEEDS_NO_QUOTES = re.compile(r"[-+]?\d[\d.,]*|true|false")
 _MOST_WARNINGS = 200
-_TOO_DEEP = f"is nested too deeply: it {limits.NESTING.passed()}"
+_TOO_DEEP = f"is nested too deeply: it {limits.NESTING.exceeded()}"
 _POSITION_IN_ERROR = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)")
 _HINTS = (
     (
@@ -137,7 +137,7 @@ class Table:
         """Return the warnings of the whole file."""
         return self._file.warnings
 
-    def place(self, key: str = "") -> Location:
+    def location(self, key: str = "") -> Location:
         """Return where a key is written, or else the nearest table round it."""
         keys = (*self._keys, key)
         known = self._file.line_of
@@ -155,7 +155,7 @@ class Table:
         """Return a table for values that were written under that key."""
         return Table(values, (*self._keys, key, *index), self._file, self._unnamed)
 
-    def wrong(self, key: str, wanted: str) -> InputError:
+    def value_error(self, key: str, wanted: str) -> InputError:
         """Return the error for a value that is not what was wanted."""
         value = self.values[key]
         found = "a single table" if isinstance(value, dict) else quoted(value)
@@ -163,31 +163,33 @@ class Table:
             found = "a list of tables"
         if isinstance(value, str) and _NEEDS_NO_QUOTES.fullmatch(value):
             found += ", which its quotes make text"
-        return self.place(key).error(f"{key} must be {wanted}, not {found}")
+        return self.location(key).error(f"{key} must be {wanted}, not {found}")
 
-    def limit(self, key: str, count: int, limit: limits.Limit) -> None:
+    def check_limit(self, key: str, count: int, limit: limits.Limit) -> None:
         if count > limit.most:
-            raise self.place(key).error(f"{key} {limit.passed(count)}")
+            raise self.location(key).error(f"{key} {limit.exceeded(count)}")
 
-    def expect(self, *known: str, required: Collection[str] = ()) -> None:
+    def check_keys(self, *known: str, required: Collection[str] = ()) -> None:
         """Warn of other keys, which a later version may know, and refuse a missing one."""
         spellings = {key.casefold(): key for key in (*known, *required)}
         for key in self.values:
             if (meant := spellings.get(key.casefold(), key)) != key:
-                raise self.place(key).error(f"letter case counts in a key: {key} must be {meant}")
+                raise self.location(key).error(
+                    f"letter case counts in a key: {key} must be {meant}"
+                )
         for key in required:
             if key not in self:
                 nearest = nearest_word(key, self.values.keys() - {*known, *required})
                 hint = f" (is it misspelt as {nearest}?)" if nearest else ""
-                raise self.place().error(f"{key} is missing{hint}")
+                raise self.location().error(f"{key} is missing{hint}")
         for key in self.values:
             if key.casefold() not in spellings and len(self.warnings) < _MOST_WARNINGS:
                 cause = f"the unknown key {key!r} is ignored{did_you_mean(key, known)}"
-                self.warnings.append(self.place(key).warning(cause))
+                self.warnings.append(self.location(key).warning(cause))
 
     def _typed(self, key: str, default: T, kind: type, wanted: str) -> Any:
         if key in self and type(self.values[key]) is not kind:
-            raise self.wrong(key, wanted)
+            raise self.value_error(key, wanted)
         return self.values.get(key, default)
 
     def text(self, key: str, default: T) -> str | T:
@@ -200,7 +202,7 @@ class Table:
     def number(self, key: str, default: float, low: float, high: float) -> float:
         value = self.values.get(key, default)
         if type(value) not in (int, float) or not low <= value <= high:
-            raise self.wrong(key, f"a number from {low:g} to {high:g}")
+            raise self.value_error(key, f"a number from {low:g} to {high:g}")
         return float(value)
 
     def whole(self, key: str, default: T, low: int, high: int) -> int | T:
@@ -208,15 +210,15 @@ class Table:
             return default
         value = self.values[key]
         if type(value) is not int or not low <= value <= high:
-            raise self.wrong(key, f"a whole number from {low} to {high}")
+            raise self.value_error(key, f"a whole number from {low} to {high}")
         return value
 
-    def span(self, key: str, default: int, low: int, high: int) -> tuple[int, int]:
+    def whole_range(self, key: str, default: int, low: int, high: int) -> tuple[int, int]:
         """Read a range, which may be written as one number for both its ends."""
         value = self.values.get(key, default)
         ends = value if isinstance(value, list) else [value, value]
         if not _is_pair(ends) or not low <= ends[0] <= ends[1] <= high:
-            raise self.wrong(key, f"a whole number from {low} to {high}, or [least, most]")
+            raise self.value_error(key, f"a whole number from {low} to {high}, or [least, most]")
         return ends[0], ends[1]
 
     def choice(self, key: str, default: T, choices: Sequence[str]) -> str | T:
@@ -224,7 +226,7 @@ class Table:
             return default
         word = self.text(key, "").strip().lower()
         if word not in choices:
-            raise self.wrong(key, "one of " + ", ".join(choices))
+            raise self.value_error(key, "one of " + ", ".join(choices))
         return word
 
     def facing(self) -> float:
@@ -237,18 +239,18 @@ class Table:
         value = self.values.get(key, default)
         items = value if isinstance(value, list | tuple) else [value]
         if not all(isinstance(item, str) for item in items):
-            raise self.wrong(key, "a list of texts in quotes")
+            raise self.value_error(key, "a list of texts in quotes")
         return tuple(items)
 
     def pair(self, key: str, wanted: str = "a square, [column, row]") -> Square:
         if not _is_pair(self.values[key]):
-            raise self.wrong(key, wanted)
+            raise self.value_error(key, wanted)
         return self.values[key][0], self.values[key][1]
 
     def squares(self, key: str) -> tuple[Square, ...]:
         value = self.values.get(key, [])
         if not isinstance(value, list) or not all(map(_is_pair, value)):
-            raise self.wrong(key, "a list of squares, [[column, row], ...]")
+            raise self.value_error(key, "a list of squares, [[column, row], ...]")
         return tuple((column, row) for column, row in value)
 
     def table(self, key: str) -> Table:
@@ -258,7 +260,7 @@ class Table:
         items = self.values.get(key, [])
         if not isinstance(items, list) or not all(isinstance(item, dict) for item in items):
             header = ".".join(name for name in (*self._keys, key) if isinstance(name, str))
-            raise self.wrong(key, f"a list of tables, each headed [[{header}]] or in braces")
+            raise self.value_error(key, f"a list of tables, each headed [[{header}]] or in braces")
         return [self.inline(key, item, index) for index, item in enumerate(items)]
 
 

@@ -47,7 +47,7 @@ def format_of(path: Path) -> Format:
     raise InputError(f"its ending tells the format, and must be one of {' '.join(FORMATS)}", path)
 
 
-def exported(source: ExportInput, path: Path) -> Iterator[tuple[Path, bytes]]:
+def export_files(source: ExportInput, path: Path) -> Iterator[tuple[Path, bytes]]:
     """Yield each file to write. Tiled needs a picture of its tiles beside the map."""
     yield path, format_of(path).write(source)
     if path.suffix.lower() == ".tmj":

@@ -9,7 +9,7 @@ _ROOM_FIELDS = ("id", "middle", "kinds", "exits", "depth", "faction")
 _PACK_FIELDS = ("id", "at", "room", "members", "role", "faction", "route", "facing")
 
 
-def described(source: ExportInput) -> dict[str, object]:
+def floor_record(source: ExportInput) -> dict[str, object]:
     floor = source.floor
     return {
         "seed": floor.seed,
@@ -28,4 +28,4 @@ def described(source: ExportInput) -> dict[str, object]:
 
 
 def write(source: ExportInput) -> bytes:
-    return (json.dumps(described(source)) + "\n").encode()
+    return (json.dumps(floor_record(source)) + "\n").encode()

@@ -26,11 +26,11 @@ class PackReader:
         return tuple(map(self._pack, table.tables("pack")))
 
     def _pack(self, table: Table) -> PackPlan:
-        table.expect("facing", "role", "faction", "route", required=("members", "at"))
+        table.check_keys("facing", "role", "faction", "route", required=("members", "at"))
         if not (members := [name.strip() for name in table.texts("members")]):
-            raise table.wrong("members", "at least one monster's name")
+            raise table.value_error("members", "at least one monster's name")
         if len(members) > MOST_MEMBERS:
-            raise table.place("members").error(f"a pack has at most {MOST_MEMBERS:,} members")
+            raise table.location("members").error(f"a pack has at most {MOST_MEMBERS:,} members")
         facing = table.facing()
         role = table.choice("role", "none", (*ROLES, "none"))
         pack = Pack(
@@ -41,15 +41,15 @@ class PackReader:
             faction=self.faction(table.text("faction", "")) or None,
             route=table.squares("route"),
         )
-        table.limit("route", len(pack.route), limits.STOPS)
-        return PackPlan(pack, table.place("at"))
+        table.check_limit("route", len(pack.route), limits.STOPS)
+        return PackPlan(pack, table.location("at"))
 
     def _member(self, name: str, table: Table) -> str:
         if self.bestiary is None:
             return name
         if name not in self.bestiary:
             nearest = did_you_mean(name, (species.name for species in self.bestiary))
-            raise table.place("members").error(f"no monster is called {name!r}{nearest}")
+            raise table.location("members").error(f"no monster is called {name!r}{nearest}")
         return self.bestiary[name].name
 
 

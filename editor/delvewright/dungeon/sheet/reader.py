@@ -49,7 +49,7 @@ def sheet_source(data: bytes, path: Path) -> str:
 def parse_sheet(text: str, path: Path | None = None) -> Sheet:
     # Each pack has a member, and so many would take seconds to parse.
     if len(_PACK_HEADER.findall(text)) > limits.MONSTERS.most:
-        raise InputError(limits.MONSTERS.passed(advice="it has more packs than that"), path)
+        raise InputError(limits.MONSTERS.exceeded(advice="it has more packs than that"), path)
     return _SheetReader(parse_toml(text, path), path).read()
 
 
@@ -62,12 +62,12 @@ class _SheetReader:
     def read(self) -> Sheet:
         top = self.top
         if "vault" in top:
-            raise top.place().error("holds [[vault]] tables, so it is a vault file and no sheet")
+            raise top.location().error("holds [[vault]] tables, so it is a vault file and no sheet")
         if "format" not in map(str.casefold, top.values):
-            raise top.place().error(f"is not a sheet: a sheet begins format = {FORMAT}")
+            raise top.location().error(f"is not a sheet: a sheet begins format = {FORMAT}")
         if top.whole("format", 0, 1, 10**6) > FORMAT:
-            raise top.wrong("format", f"{FORMAT} for this version of delvewright")
-        top.expect(
+            raise top.value_error("format", f"{FORMAT} for this version of delvewright")
+        top.check_keys(
             *("format", "name", "about", "seed", "constants", "vaults", "bestiary", "friends"),
             *("monster", "party", "floor", "show", "scene"),
         )
@@ -80,10 +80,10 @@ class _SheetReader:
         monsters = Bestiary([*monsters, *bestiary.read_all_species(top, default_factions())])
         self.packs = PackReader(monsters)
         if len(tables := top.tables("floor")) > MAX_LEVEL:
-            raise top.place("floor").error(f"a dungeon has at most {MAX_LEVEL} floors")
+            raise top.location("floor").error(f"a dungeon has at most {MAX_LEVEL} floors")
         floors = tuple(map(self.floor, tables)) or (FloorPlan(),)
         check_floors(floors, self.path)
-        top.limit("vaults", len(top.texts("vaults")), limits.VAULT_PATHS)
+        top.check_limit("vaults", len(top.texts("vaults")), limits.VAULT_PATHS)
         inline = isinstance(top.values.get("constants"), dict)
         constants = None if inline else top.text("constants", None)
         return Sheet(
@@ -107,7 +107,7 @@ class _SheetReader:
     def file(self, key: str, name: str) -> Path:
         path = (self.path.parent if self.path else Path()) / name.replace("\\", "/")
         if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises on an impossible name)
-            raise self.top.place(key).error(f"{key} names {path}, and there is no such file")
+            raise self.top.location(key).error(f"{key} names {path}, and there is no such file")
         return path
 
     def friends(self) -> frozenset[frozenset[str]]:
@@ -117,24 +117,24 @@ class _SheetReader:
             for group in groups
         ):
             example = '[["{}", "{}"]]'.format(*default_factions())
-            raise self.top.wrong("friends", f"a list of pairs, such as {example}")
-        self.top.limit("friends", sum(map(len, groups)), limits.FRIENDS)
+            raise self.top.value_error("friends", f"a list of pairs, such as {example}")
+        self.top.check_limit("friends", sum(map(len, groups)), limits.FRIENDS)
         known = list(self.packs.spellings.values())
         for name in (name for group in groups for name in group):
             if self.packs.faction(name) not in known:
                 cause = f"no pack is of the faction {name!r}{did_you_mean(name, known)}"
-                self.top.warnings.append(self.top.place("friends").warning(cause))
+                self.top.warnings.append(self.top.location("friends").warning(cause))
         spelt = (map(self.packs.faction, group) for group in groups)
         return frozenset(frozenset(pair) for group in spelt for pair in combinations(group, 2))
 
     def floor(self, table: Table) -> FloorPlan:
-        table.expect("map", "size", "depth", "room", "pack", "locks")
+        table.check_keys("map", "size", "depth", "room", "pack", "locks")
         size = table.pair("size", "[width, height]") if "size" in table else DEFAULT_SIZE
         try:
             if "map" not in table:
                 check_size(*size)
         except InputError as error:
-            raise table.place("size").error(str(error)) from None
+            raise table.location("size").error(str(error)) from None
         return FloorPlan(
             rows=_map(table) if "map" in table else None,
             size=size,
@@ -142,7 +142,7 @@ class _SheetReader:
             marks=tuple(map(_room_mark, table.tables("room"))),
             packs=self.packs.packs(table),
             locks=tuple(map(_lock, table.tables("locks"))),
-            place=table.place(),
+            place=table.location(),
         )
 
 
@@ -153,12 +153,12 @@ def _settings(table: Table) -> tuple[tuple[str, Value], ...]:
             constant = require_constant(name)
             settings.append((constant.name, constant.checked(value)))
         except InputError as error:
-            raise table.place(name).error(str(error)) from None
+            raise table.location(name).error(str(error)) from None
     return tuple(settings)
 
 
 def _map(table: Table) -> tuple[str, ...]:
-    place = table.place("map")
+    place = table.location("map")
     drawn = "\n".join(table.texts("map")).split("\n")
     numbered = [(n, row.rstrip()) for n, row in enumerate(drawn, 1) if row.strip()]
     rows = [row for _, row in numbered]
@@ -181,30 +181,30 @@ def _map(table: Table) -> tuple[str, ...]:
 def _overlays(top: Table) -> tuple[str, ...]:
     names = tuple(name.strip().lower() for name in top.texts("show", Sheet.overlays))
     if not set(names) <= set(overlay_names()):
-        raise top.wrong("show", f"a list of {', '.join(overlay_names())}")
+        raise top.value_error("show", f"a list of {', '.join(overlay_names())}")
     return names
 
 
 def _lock(table: Table) -> tuple[Square, Square]:
-    table.expect(required=("door", "key"))
+    table.check_keys(required=("door", "key"))
     return table.pair("door"), table.pair("key")
 
 
 def _room_mark(table: Table) -> RoomMark:
-    table.expect(required=("at", "kind"))
+    table.check_keys(required=("at", "kind"))
     kind = table.choice("kind", "", model.ROOM_MARKS)
-    return RoomMark(table.pair("at"), kind, table.place("at"))
+    return RoomMark(table.pair("at"), kind, table.location("at"))
 
 
 def _party(table: Table, floors: int) -> PartyPlan:
-    table.expect(
+    table.check_keys(
         *("floor", "at", "health", "speed", "strength", "attackVerbs", "pace", "fights", "orders")
     )
     species = Species(
         "Party",
-        health=table.span("health", 100, 1, MAX_STAT),
-        speed=table.span("speed", 10, 0, MAX_STAT),
-        strength=table.span("strength", 8, 0, MAX_STAT),
+        health=table.whole_range("health", 100, 1, MAX_STAT),
+        speed=table.whole_range("speed", 10, 0, MAX_STAT),
+        strength=table.whole_range("strength", 8, 0, MAX_STAT),
         verbs=table.texts("attackVerbs", ("slashes", "stabs", "whacks")),
         pace=table.number("pace", 4.0, 0, MAX_PACE),
     )
@@ -213,23 +213,23 @@ def _party(table: Table, floors: int) -> PartyPlan:
         floor=table.whole("floor", 1, 1, floors),
         at=table.pair("at") if "at" in table else None,
         fights=table.flag("fights", True),
-        place=table.place("at"),
+        place=table.location("at"),
     )
     if isinstance(table.values.get("orders"), str):
         table.choice("orders", "", ("delve",))
         return replace(plan, orders="delve")
     written = table.tables("orders")
-    table.limit("orders", len(written), limits.ORDERS)
+    table.check_limit("orders", len(written), limits.ORDERS)
     orders = sorted(map(_order, written), key=lambda order: order.t)
     return replace(plan, orders=tuple(order for order in orders if order.verb))
 
 
 def _order(table: Table) -> Order:
-    table.expect("t", *VERBS)
+    table.check_keys("t", *VERBS)
     verbs = [verb for verb in VERBS if verb in table]
     if len(verbs) != 1:
-        raise table.place().error(f"an order needs exactly one of {', '.join(VERBS)}")
-    order = Order(table.number("t", 0, 0, 10**9), verbs[0], place=table.place())
+        raise table.location().error(f"an order needs exactly one of {', '.join(VERBS)}")
+    order = Order(table.number("t", 0, 0, 10**9), verbs[0], place=table.location())
     match order.verb:
         case "go" | "put":
             return replace(order, square=table.pair(order.verb))

@@ -34,7 +34,7 @@ class SavedCreature:
 
 @dataclass(frozen=True)
 class PartyState:
-    standing: SavedCreature
+    creature: SavedCreature
     xp: int
     treasure: int
     loot: int
@@ -59,16 +59,16 @@ class Scene:
 
 
 def read_scene(scene: Table, floors: int) -> Scene:
-    scene.expect("t", "diceSeed", "floors", "party", "monsters")
+    scene.check_keys("t", "diceSeed", "floors", "party", "monsters")
     states = []
     for entry in scene.tables("floors"):
-        entry.expect("opened", "taken")
-        states.append(FloorState(entry.squares("opened"), entry.squares("taken"), entry.place()))
+        entry.check_keys("opened", "taken")
+        states.append(FloorState(entry.squares("opened"), entry.squares("taken"), entry.location()))
     monsters: dict[str, SavedCreature] = {}
     for entry in scene.tables("monsters"):
-        entry.expect(*_OF_ANYONE, "ally", "loot", required=("id", *_NEEDED))
+        entry.check_keys(*_OF_ANYONE, "ally", "loot", required=("id", *_NEEDED))
         if (id_ := entry.text("id", "")) in monsters:
-            raise entry.place().error(f"{id_} is listed twice")
+            raise entry.location().error(f"{id_} is listed twice")
         loot = entry.choice("loot", "carried", _LOOT)
         monsters[id_] = _read_creature(entry, id_, floors, entry.flag("ally", False), loot)
     return Scene(
@@ -91,12 +91,12 @@ def _read_creature(saved: Table, id_: str, floors: int, is_ally: bool, loot: str
         saved.number("poisoned", 0, 0, LONGEST_PLAY),
         is_ally,
         loot,
-        saved.place(),
+        saved.location(),
     )
 
 
 def _read_party(saved: Table, floors: int) -> PartyState:
-    saved.expect(*_OF_ANYONE, "xp", "treasure", "loot", "known", required=_NEEDED)
+    saved.check_keys(*_OF_ANYONE, "xp", "treasure", "loot", "known", required=_NEEDED)
     known = tuple(
         (entry.text("monster", ""), entry.text("damage", ""), entry.number("resist", 0, -10, 10))
         for entry in saved.tables("known")
@@ -118,7 +118,7 @@ def scene_tables(scene: Scene) -> Iterator[str]:
     if party := scene.party:
         known = [{"monster": m, "damage": d, "resist": r} for m, d, r in party.known]
         gains = {"xp": party.xp, "treasure": party.treasure, "loot": party.loot, "known": known}
-        yield table("[scene.party]", {**_values(party.standing), **gains})
+        yield table("[scene.party]", {**_values(party.creature), **gains})
 
 
 def _values(creature: SavedCreature) -> dict[str, object]:

@@ -8,7 +8,7 @@ from delvewright.core.geometry import Square
 from delvewright.core.space import bearing
 from delvewright.dungeon.floor import Pack
 from delvewright.vault.records import Facts
-from delvewright.vault.turning import Grid, as_the_game_may, turned
+from delvewright.vault.turning import Grid, random_orientation, turned
 
 _CORNERS = (((0, 0), (1, 0)), ((0, 1), (1, 1)))
 
@@ -53,7 +53,7 @@ class Orientation:
 
 def orientations(size: tuple[int, int], facts: Facts, identity: int) -> Iterator[Orientation]:
     """Yield the rolled orientation, then one at right angles in case that does not fit."""
-    corners, words = as_the_game_may(_CORNERS, facts, identity)
+    corners, words = random_orientation(_CORNERS, facts, identity)
     yield Orientation(size, corners, words)
     if "turned" in words:
         yield Orientation(size, _CORNERS, [])

@@ -1,6 +1,6 @@
 """Moves raised allies (rules A1 and A2). An ally goes where the party goes, so it finds a way."""
 
-from delvewright.core.space import blocks_over, centre, is_clear, pulled_straight, square_at
+from delvewright.core.space import blocks_over, centre, is_clear, smoothed_path, square_at
 from delvewright.sim.ai import simple
 from delvewright.sim.clock import STEPS_PER_SECOND
 from delvewright.sim.movement.walking import fitting_blocks, follow, toward
@@ -77,4 +77,4 @@ def _find_way(ally: Monster, party: Creature) -> None:
     blocks = fitting_blocks(ally.ground, size)
     walk = blocks.path(square_at(*ally.at, size), blocks_over(party.square, size).__contains__)
     points = [ally.at, *(centre(block, size) for block in walk or ())]
-    ally.way = pulled_straight(ally.ground, points, ally.radius)[1:]
+    ally.way = smoothed_path(ally.ground, points, ally.radius)[1:]

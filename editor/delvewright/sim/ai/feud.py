@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from itertools import product
 
-from delvewright.core.space import HAIR, SQUARE_METRES, square_at
+from delvewright.core.space import EPSILON, SQUARE_METRES, square_at
 from delvewright.sim.clock import steps
 from delvewright.sim.state import reasons
 from delvewright.sim.state.creature import Monster, Pursuit, State
@@ -93,7 +93,7 @@ def _sees_foe(world: World, monster: Monster, feud: Pursuit) -> bool:
         right, bottom = square_at(max(x, to_x), max(y, to_y))
         squares = product(range(left, right + 1), range(top, bottom + 1))
         if all(map(monster.level.clear.is_open, squares)):
-            near = (side * SQUARE_METRES + 2 * HAIR for side in (left, top))
-            far = ((side + 1) * SQUARE_METRES - 2 * HAIR for side in (right, bottom))
+            near = (side * SQUARE_METRES + 2 * EPSILON for side in (left, top))
+            far = ((side + 1) * SQUARE_METRES - 2 * EPSILON for side in (right, bottom))
             feud.clear_box = (*near, *far)
     return monster.has_line_to(feud.quarry)

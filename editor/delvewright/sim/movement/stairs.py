@@ -43,7 +43,7 @@ def start_following(world: World, party: Creature, to: Level, landing: Square) -
 def _landing_point(monster: Monster, level: Level, landing: Square) -> Point | None:
     size = monster.species.size
     blocks = fitting_blocks(level.open, size)
-    block = next(filter(blocks.is_open, level.open.spread(landing)), None)
+    block = next(filter(blocks.is_open, level.open.reachable_from(landing)), None)
     return centre(block, size) if block else None
 
 

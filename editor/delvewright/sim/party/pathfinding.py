@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from delvewright.core import terrain
 from delvewright.core.geometry import Square
-from delvewright.core.space import Point, centre, pulled_straight
+from delvewright.core.space import Point, centre, smoothed_path
 from delvewright.sim.state.creature import Creature
 
 
@@ -27,6 +27,6 @@ def way_along(party: Creature, walk: list[Square]) -> list[Point]:
     first = 0
     for last in (*stops, len(walk) - 1):
         points = [way[-1] if way else party.at, *map(centre, walk[first : last + 1])]
-        way += pulled_straight(ground, points, party.radius)[1:]
+        way += smoothed_path(ground, points, party.radius)[1:]
         first = last
     return way

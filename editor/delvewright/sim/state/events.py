@@ -44,5 +44,5 @@ class Event:
         return damage if isinstance(damage := self.details.get("damage"), int) else 0
 
     @property
-    def damage_told(self) -> str:
+    def damage_suffix(self) -> str:
         return f" ({self.damage})" if self.damage or self.kind is EventKind.HIT else ""

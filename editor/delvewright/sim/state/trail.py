@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from delvewright.core.geometry import Square
 from delvewright.core.grid import Mask
-from delvewright.core.space import Point, centre, is_clear, pulled_straight, square_at
+from delvewright.core.space import Point, centre, is_clear, smoothed_path, square_at
 
 
 class Trail:
@@ -32,4 +32,4 @@ class Trail:
             if is_clear(ground, point, goal := goal_from(point), radius):
                 points.append(goal)
                 break
-        return pulled_straight(ground, points, radius)[1:]
+        return smoothed_path(ground, points, radius)[1:]

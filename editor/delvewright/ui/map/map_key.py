@@ -9,7 +9,7 @@ from delvewright.ui.map.overlays import all_overlays
 from delvewright.ui.map.tokens import letter_for_side
 from delvewright.ui.theme import colours
 from delvewright.ui.theme.colours import blend
-from delvewright.ui.widgets.captions import Pieces
+from delvewright.ui.widgets.labels import StyledText
 
 _ALWAYS = {"@": "party", "→": "facing", "z": "asleep", "▃": "health", "x$": "body, loot"}
 
@@ -44,7 +44,7 @@ def map_key() -> list[tuple[str, str]]:
     ]
 
 
-def key_line(level: Level, overlays: Collection[str], width: int) -> Pieces:
+def key_line(level: Level, overlays: Collection[str], width: int) -> StyledText:
     """Return the count of each faction's living, and as many signs as fit the width."""
     floor = level.floor
     pieces = []

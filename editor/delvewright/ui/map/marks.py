@@ -52,7 +52,7 @@ class Marks:
         shown = text if self.zoom.rows else text[0]
         self.write((column + margin, row + margin // 2), shown, colour, ground, **attributes)
 
-    def wash(self, tints: Mapping[Square, str]) -> None:
+    def tint_squares(self, tints: Mapping[Square, str]) -> None:
         """Tint whole squares, and keep what the terrain draws on them."""
         zoom = self.zoom
         for square, tint in tints.items():

@@ -106,7 +106,9 @@ class Overlays:
             if subject.faction and level.hostile:
                 areas.append((at, world.constants.feudSight, level.clear, colours.DANGER))
         tints = {square: tint for *area, tint in areas for square in self._squares_within(*area)}
-        marks.wash({square: tint for square, tint in tints.items() if level.clear.is_open(square)})
+        marks.tint_squares(
+            {square: tint for square, tint in tints.items() if level.clear.is_open(square)}
+        )
         for sign in signs:
             if sign.glyph and sign.radius is not None:
                 marks.trace(_ring(sign.at, sign.radius), sign.glyph, sign.colour)

@@ -38,7 +38,7 @@ class MapView(Grid):
         self._drag_from: Offset | None = None
         self._dragged = False
 
-    def prepare(self, marks: Marks) -> bool:
+    def adopt_zoom(self, marks: Marks) -> bool:
         """Take on the marks' scale, so that the camera can be aimed. Return whether it changed."""
         extent = marks.zoom.extent(marks.terrain.floor.width, marks.terrain.floor.height)
         is_new = extent != self.virtual_size or marks.zoom != self.zoom
@@ -51,7 +51,7 @@ class MapView(Grid):
         return is_new
 
     def draw(self, marks: Marks) -> None:
-        self.prepare(marks)
+        self.adopt_zoom(marks)
         old_marks = self._marks
         self._marks = marks.rows
         if marks.terrain is not self._terrain:

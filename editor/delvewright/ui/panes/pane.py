@@ -4,7 +4,7 @@ from textual.containers import Vertical
 from textual.message import Message
 from textual.widget import Widget
 
-from delvewright.ui.widgets.captions import plain
+from delvewright.ui.widgets.labels import to_content
 from delvewright.workspace.workspace import Workspace
 
 
@@ -28,5 +28,5 @@ class Pane(Vertical):
             heading = f"*{heading} (unsaved)"
         if heading != self.heading:
             self.heading = heading
-            self.border_title = plain(heading)
+            self.border_title = to_content(heading)
             self.post_message(self.Retitled())

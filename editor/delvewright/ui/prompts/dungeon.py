@@ -15,7 +15,8 @@ from delvewright.dungeon.sheet.reader import load_sheet
 from delvewright.ui.prompts.prompter import Prompter
 from delvewright.ui.prompts.saving import SavePrompts
 from delvewright.ui.widgets.dialogs import Prompt
-from delvewright.ui.widgets.menus import Item, Picker
+from delvewright.ui.widgets.menu import MenuItem
+from delvewright.ui.widgets.pickers import Picker
 from delvewright.workspace.documents.constants import ConstantsDocument
 from delvewright.workspace.recent_files import constants_files_near
 from delvewright.workspace.workspace import Workspace
@@ -33,7 +34,7 @@ def ask_seed(workspace: Workspace, prompter: Prompter) -> None:
 def choose_scene(prompter: Prompter, then: Callable[[Path], object]) -> None:
     sheets = {path: load_sheet(path) for path in shipped.SCENES}
     items = [
-        Item(str(key), sheet.name, partial(then, path), about=sheet.about)
+        MenuItem(str(key), sheet.name, partial(then, path), about=sheet.about)
         for key, (path, sheet) in enumerate(sheets.items(), 1)
     ]
     prompter.choose("The tour", items)
@@ -64,23 +65,23 @@ def _first_comment(path: Path) -> str:
 
 def export_floor(workspace: Workspace, prompter: Prompter) -> None:
     # The writers are imported when they are first wanted, so that the app starts sooner.
-    from delvewright.dungeon.exports import FORMATS, exported
+    from delvewright.dungeon.exports import FORMATS, export_files
     from delvewright.dungeon.exports.export_input import ExportInput
 
     recipe = workspace.built_floor.recipe
     floor = workspace.built_floor.floor
-    make = partial(exported, ExportInput(recipe.sheet, recipe.constants, floor, floor.warnings))
+    make = partial(export_files, ExportInput(recipe.sheet, recipe.constants, floor, floor.warnings))
     write = partial(SavePrompts(workspace, prompter).write_new, "Write the floor to:", make)
     stem = f"floor-{floor.seed}-{floor.number}"
     items = [
-        Item(str(key), export.label, partial(write, stem + suffix), suffix)
+        MenuItem(str(key), export.label, partial(write, stem + suffix), suffix)
         for key, (suffix, export) in enumerate(FORMATS.items(), 1)
     ]
     prompter.choose("Export the floor", items)
 
 
 def save_scene(workspace: Workspace, prompter: Prompter) -> None:
-    from delvewright.sim.history.scene_saving import scene_text  # As above.
+    from delvewright.sim.history.scenes import scene_text  # As above.
 
     workspace.control_play(workspace.playback.pause)
     world = workspace.world

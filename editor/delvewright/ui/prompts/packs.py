@@ -10,7 +10,8 @@ from delvewright.dungeon.roles import ROLES
 from delvewright.ui.commands import COMMANDS
 from delvewright.ui.prompts.prompter import Prompter
 from delvewright.ui.widgets.dialogs import Prompt
-from delvewright.ui.widgets.menus import Item, Picker
+from delvewright.ui.widgets.menu import MenuItem
+from delvewright.ui.widgets.pickers import Picker
 from delvewright.workspace.editors.pack_editor import PackEditor, format_members
 
 _NONE = "none"
@@ -33,8 +34,10 @@ def place_pack(editor: PackEditor, prompter: Prompter, square: Square) -> None:
     _ask_monster(editor, prompter, lambda name: editor.place(name, square))
 
 
-def _numbered(choices: Iterable[str], then: Callable[[str], object]) -> list[Item]:
-    return [Item(str(key), choice, partial(then, choice)) for key, choice in enumerate(choices, 1)]
+def _numbered(choices: Iterable[str], then: Callable[[str], object]) -> list[MenuItem]:
+    return [
+        MenuItem(str(key), choice, partial(then, choice)) for key, choice in enumerate(choices, 1)
+    ]
 
 
 class PackMenu:
@@ -57,7 +60,7 @@ class PackMenu:
         self.move = move
         self.draw_route = draw_route
 
-    def items(self) -> list[Item]:
+    def items(self) -> list[MenuItem]:
         settings = {
             "set_members": str(len(self._pack.members)),
             "set_facing": compass_point(self._pack),
@@ -65,7 +68,7 @@ class PackMenu:
             "set_faction": (self._pack.faction or _NONE)[:20],
         }
         return [
-            Item(key, title, getattr(self, method), settings.get(method, ""))
+            MenuItem(key, title, getattr(self, method), settings.get(method, ""))
             for key, method, title, *_ in COMMANDS["pack"]
         ]
 
@@ -95,7 +98,7 @@ class PackMenu:
             self._prompter.ask(Prompt("The faction's name:", "Set"), set_faction)
 
         names = dict.fromkeys((*self._editor.factions, *default_factions(), _NONE))
-        items = [*_numbered(names, set_faction), Item("a", "Another", ask_name)]
+        items = [*_numbered(names, set_faction), MenuItem("a", "Another", ask_name)]
         self._prompter.choose("Faction", items)
 
     def clear_route(self) -> None:

@@ -8,8 +8,9 @@ from textual.binding import Binding, BindingType
 from textual.screen import ModalScreen
 
 from delvewright.core.errors import InputError, format_error
-from delvewright.ui.widgets.captions import Caption, Dialog
-from delvewright.ui.widgets.menus import Item, Menu
+from delvewright.ui.widgets.dialogs import Dialog
+from delvewright.ui.widgets.labels import TextLabel
+from delvewright.ui.widgets.menu import Menu, MenuItem
 from delvewright.workspace.background import Worker
 
 T = TypeVar("T")
@@ -29,7 +30,7 @@ class Prompter:
             dialog, lambda answer: None if answer is None else self._attempt(then, answer)
         )
 
-    def choose(self, title: str, items: Sequence[Item]) -> None:
+    def choose(self, title: str, items: Sequence[MenuItem]) -> None:
         self.ask(Menu(title, items), lambda item: item.run())
 
     def wait_for(
@@ -54,8 +55,8 @@ class Waiting(Dialog[Future[T] | None]):
         self.set_timer(_QUICK_SECONDS, self._show_label)
 
     def _show_label(self) -> None:
-        caption = Caption("waiting")
-        caption.say(f"{self._label}… esc cancels")
+        caption = TextLabel("waiting")
+        caption.set_text(f"{self._label}… esc cancels")
         self.mount(caption)
 
     def on_unmount(self) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from delvewright.core.errors import InputError
-from delvewright.core.files import is_folder, is_read_only, typed_path, write_atomically
+from delvewright.core.files import expand_home, is_folder, is_read_only, write_atomically
 from delvewright.core.text import pluralise
 from delvewright.ui.prompts.prompter import Prompter
 from delvewright.ui.widgets.dialogs import Prompt, Question
@@ -48,7 +48,7 @@ class SavePrompts:
 
     def save_as(self, document: Document[Any], then: Then = _nothing) -> None:
         def save_to(typed: str) -> None:
-            path = typed_path(typed)
+            path = expand_home(typed)
             if is_folder(path):
                 path /= document.path.name
             if self._workspace.files.document_at(path) not in (None, document):
@@ -106,7 +106,7 @@ class SavePrompts:
         """Ask where to write something that is no open document, and write it there."""
 
         def check_path(typed: str) -> None:
-            path = typed_path(typed if Path(typed).suffix else typed + Path(suggestion).suffix)
+            path = expand_home(typed if Path(typed).suffix else typed + Path(suggestion).suffix)
             if os.path.lexists(path) and not self._workspace.files.is_open(path):
                 warning = Question(f"{path} exists already.", "Overwrite")
                 self._prompter.ask(warning, lambda _: make_files(path))

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from delvewright.core.errors import InputError
-from delvewright.core.files import typed_path
+from delvewright.core.files import expand_home
 from delvewright.core.text import pluralise
 from delvewright.ui.prompts.prompter import Prompter
 from delvewright.ui.widgets.dialogs import Prompt, Question
-from delvewright.ui.widgets.menus import Picker
+from delvewright.ui.widgets.pickers import Picker
 from delvewright.vault import editing, templates
 from delvewright.vault.dialects.base import Dialect
 from delvewright.vault.dialects.registry import writable_dialects
@@ -74,7 +74,7 @@ class VaultPrompts:
 
     def _ask_path(self, dialect: Dialect, stem: str, make: Callable[[Path], bytes]) -> None:
         def create(typed: str) -> str:
-            path = typed_path(typed)
+            path = expand_home(typed)
             document = self._workspace.files.add_new_file(path, make(path), dialect.full_name)
             self._workspace.show_new_vault(document.refs[0])
             return f"{path} is not on disk until you save it"

@@ -12,7 +12,7 @@ from textual.containers import Horizontal
 from textual.widgets import Input
 
 from delvewright.analysis.balance import USUAL_SECONDS, BalanceGroup, Fight, run_balance
-from delvewright.analysis.variations import MOST_RUNS, name_of
+from delvewright.analysis.variations import MOST_RUNS, label_of
 from delvewright.core.errors import InputError
 from delvewright.core.text import pluralise
 from delvewright.dungeon.factions import faction_colour
@@ -20,7 +20,7 @@ from delvewright.dungeon.sheet.scene import LONGEST_PLAY
 from delvewright.ui.screens.batch import BatchScreen, Work
 from delvewright.ui.screens.charts import Axis, interval, setting_label
 from delvewright.ui.theme.colours import BOLD_TEXT, MUTED_TEXT, NORMAL_TEXT, text_style
-from delvewright.ui.widgets.rows import Piece, Rows
+from delvewright.ui.widgets.virtual_list import TextRun, VirtualList
 
 _LONGEST_NAME = 12
 _HELP = "Enter watches a run. Each has the same floors and packs, and its own dice."
@@ -39,8 +39,10 @@ class BalanceScreen(BatchScreen[list[BalanceGroup]]):
         super().__init__()
         self._runs = Input("200", compact=True, id="runs", classes="short")
         self._seconds = Input(str(USUAL_SECONDS), compact=True, id="seconds", classes="short")
-        self._summary: Rows[Sequence[Piece]] = Rows(lambda line, _: line, "", "chart")
-        self._list = Rows(self._draw_run, "", "run-list")
+        self._summary: VirtualList[Sequence[TextRun]] = VirtualList(
+            lambda line, _: line, "", "chart"
+        )
+        self._list = VirtualList(self._draw_run, "", "run-list")
         self._list.border_title = "Dice seed, and winner"
         self._factions: list[str] = []
 
@@ -70,7 +72,7 @@ class BalanceScreen(BatchScreen[list[BalanceGroup]]):
             others += (_Entry(group, run) for run in group.fights if run is not first[run.winner])
         self._list.show(examples + others, 0)
         self._list.focus()
-        self.status.say(_HELP)
+        self.status.set_text(_HELP)
         self.on_resize()
 
     def on_resize(self) -> None:
@@ -80,23 +82,23 @@ class BalanceScreen(BatchScreen[list[BalanceGroup]]):
     def _style_of(self, faction: str | None) -> Style:
         return text_style(faction_colour(faction, self._factions)) if faction else MUTED_TEXT
 
-    def _draw_run(self, entry: _Entry, width: int) -> Sequence[Piece]:
+    def _draw_run(self, entry: _Entry, width: int) -> Sequence[TextRun]:
         group, run = entry
         seed = f"{run.dice_seed:>4} ", MUTED_TEXT
         outcome = f"{run.winner}, {run.survivors[run.winner]} left" if run.winner else "a draw"
         return seed, (outcome, self._style_of(run.winner)), (setting_label(group.set), MUTED_TEXT)
 
-    def _summary_lines(self) -> Iterator[Sequence[Piece]]:
+    def _summary_lines(self) -> Iterator[Sequence[TextRun]]:
         for section in (self._win_lines, self._damage_lines):
             for group in self.result or ():
                 yield from section(group, self._summary.size.width - 1)
                 yield ()
 
-    def _win_lines(self, group: BalanceGroup, width: int) -> Iterator[Sequence[Piece]]:
+    def _win_lines(self, group: BalanceGroup, width: int) -> Iterator[Sequence[TextRun]]:
         name_width = min(max(map(len, self._factions)), _LONGEST_NAME)
         bins = max(4, width - name_width - 19)
         counts = f"{pluralise(group.runs, 'run')}, {pluralise(group.draws, 'draw')}"
-        yield (f"{name_of(group.set) or 'Wins'}  ", BOLD_TEXT), (counts, MUTED_TEXT)
+        yield (f"{label_of(group.set) or 'Wins'}  ", BOLD_TEXT), (counts, MUTED_TEXT)
         survivors = []
         for name, faction in group.factions.items():
             before, marked, after = interval(faction.estimate, Axis(0, 1 / bins, bins, 1))
@@ -110,8 +112,8 @@ class BalanceScreen(BatchScreen[list[BalanceGroup]]):
         length = group.fightSeconds.format(" s") if group.fightSeconds else "no time: no blow falls"
         yield ("A fight lasts ", MUTED_TEXT), (length, NORMAL_TEXT)
 
-    def _damage_lines(self, group: BalanceGroup, width: int) -> Iterator[Sequence[Piece]]:
-        yield [(f"Damage and kills a run  {name_of(group.set)}", BOLD_TEXT)]
+    def _damage_lines(self, group: BalanceGroup, width: int) -> Iterator[Sequence[TextRun]]:
+        yield [(f"Damage and kills a run  {label_of(group.set)}", BOLD_TEXT)]
         most = max(1.0, group.monsters[0].damage.mean)
         for monster in group.monsters:
             name = f"{monster.members} {monster.name}"
@@ -119,9 +121,9 @@ class BalanceScreen(BatchScreen[list[BalanceGroup]]):
             length = round((width - len(label)) * monster.damage.mean / most)
             yield (label, NORMAL_TEXT), ("━" * length, self._style_of(monster.faction))
 
-    @on(Rows.Picked, "#run-list")
-    def _run_picked(self, event: Rows.Picked) -> None:
-        if event.firmly:
+    @on(VirtualList.Picked, "#run-list")
+    def _run_picked(self, event: VirtualList.Picked) -> None:
+        if event.confirmed:
             self.open(event.item.run.dice_seed, event.item.group.set)
 
 

@@ -11,12 +11,13 @@ from textual.widgets import Input, Label
 
 from delvewright.analysis.recipe import Recipe
 from delvewright.analysis.runners.processes import ProcessRunner, Progress, Runner
-from delvewright.analysis.variations import Setting, combinations, parse_variation
+from delvewright.analysis.variations import Combination, combinations, parse_variation
 from delvewright.core.constants.table import Constants
 from delvewright.core.errors import InputError, format_error
 from delvewright.ui.theme import colours
-from delvewright.ui.widgets.captions import Caption, Chip, Dialog, plain
-from delvewright.ui.widgets.footer import Footer
+from delvewright.ui.widgets.dialogs import Dialog
+from delvewright.ui.widgets.key_bar import Footer
+from delvewright.ui.widgets.labels import Chip, TextLabel, to_content
 from delvewright.workspace.background import Worker
 
 R = TypeVar("R")
@@ -46,8 +47,8 @@ class BatchScreen(Dialog[ChosenRun | None], Generic[R]):
     def __init__(self) -> None:
         super().__init__(classes="whole")
         self.result: R | None = None
-        self.status = Caption("batch-status")
-        self._heading = Caption("batch-heading")
+        self.status = TextLabel("batch-status")
+        self._heading = TextLabel("batch-heading")
         self._vary = Input(placeholder="name=1,2,3", compact=True, id="vary")
         self._vary_too = Input(placeholder="a second one", compact=True, id="vary-too")
         self._button = Chip("Run", "run", id="run")
@@ -67,16 +68,16 @@ class BatchScreen(Dialog[ChosenRun | None], Generic[R]):
         self._suggestion = suggestion
 
     def on_screen_resume(self) -> None:
-        self._heading.say((f"{self.NAME} ", "bold"), self._subject)
+        self._heading.set_text((f"{self.NAME} ", "bold"), self._subject)
         # Coming back from an outlier must not wipe the form that the results belong to.
         is_same_name = self._suggestion.partition("=")[0] == self._filled_in.partition("=")[0]
         if self._suggestion and not (is_same_name and self.result):
             self._vary.value = self._filled_in = self._suggestion
             self._vary.select_all()
         if not self.result:
-            self.status.say((self.HINT, colours.MUTED))
+            self.status.set_text((self.HINT, colours.MUTED))
 
-    def open(self, seed: int, setting: Setting) -> None:
+    def open(self, seed: int, setting: Combination) -> None:
         self.action_close(ChosenRun(seed, self._recipe_of_result.with_values(setting).constants))
 
     def fields(self) -> Iterable[tuple[str, Input]]:
@@ -92,7 +93,7 @@ class BatchScreen(Dialog[ChosenRun | None], Generic[R]):
     def show_result(self, result: R) -> None:
         raise NotImplementedError
 
-    def settings(self, runs_each: int) -> list[Setting]:
+    def settings(self, runs_each: int) -> list[Combination]:
         typed = (field.value for field in (self._vary, self._vary_too) if field.value.strip())
         return combinations(map(parse_variation, typed), runs_each)
 
@@ -102,7 +103,7 @@ class BatchScreen(Dialog[ChosenRun | None], Generic[R]):
             yield Chip("Close", "close")
         with Horizontal(classes="bar form"):
             for label, field in (*self.fields(), ("Vary", self._vary), ("and", self._vary_too)):
-                yield Label(plain(label))
+                yield Label(to_content(label))
                 yield field
             yield self._button
         yield self.status
@@ -132,19 +133,19 @@ class BatchScreen(Dialog[ChosenRun | None], Generic[R]):
                 percent_shown = int(100 * share)
                 self._worker.report(self._show_progress, label, share)
 
-        task = partial(work, ProcessRunner(spare_this_one=True), report)
+        task = partial(work, ProcessRunner(workers_only=True), report)
         self._worker.submit(task, partial(self._finish, self.recipe), self._fail)
-        self._button.say("Cancel", layout=True)
+        self._button.set_text("Cancel", layout=True)
         self._show_progress(label, 0)
 
     def _show_progress(self, label: str, share: float) -> None:
         done = round(_BAR_WIDTH * share)
         bar = ("█" * done, colours.TORCH), ("░" * (_BAR_WIDTH - done), colours.GRIT)
-        self.status.say(*bar, f" {share:4.0%} of {label}; esc cancels")
+        self.status.set_text(*bar, f" {share:4.0%} of {label}; esc cancels")
 
     def _end_run(self, text: str = "", colour: str = "") -> None:
-        self._button.say("Run", layout=True)
-        self.status.say((text, colour))
+        self._button.set_text("Run", layout=True)
+        self.status.set_text((text, colour))
 
     def _finish(self, recipe: Recipe, result: R) -> None:
         self._end_run()

@@ -16,8 +16,9 @@ from delvewright.ui.map.terrain import TerrainLayer
 from delvewright.ui.map.view import MapView
 from delvewright.ui.map.zoom import HALF_BLOCKS, SQUARES, Zoom
 from delvewright.ui.theme import colours
-from delvewright.ui.widgets.captions import Caption, Chip, Dialog
-from delvewright.ui.widgets.footer import Footer
+from delvewright.ui.widgets.dialogs import Dialog
+from delvewright.ui.widgets.key_bar import Footer
+from delvewright.ui.widgets.labels import Chip, TextLabel
 from delvewright.ui.widgets.scrubber import Scrubber
 from delvewright.workspace.background import Worker
 
@@ -53,8 +54,8 @@ class BuildingScreen(Dialog[None]):
         self._view = MapView()
         self._scrubber = Scrubber()
         self._play = Chip("", "play", id="play")
-        self._count = Caption("step-count")
-        self._description = Caption("step-told")
+        self._count = TextLabel("step-count")
+        self._description = TextLabel("step-told")
 
     def compose(self) -> ComposeResult:
         with Horizontal(classes="bar"):
@@ -72,7 +73,7 @@ class BuildingScreen(Dialog[None]):
         yield Footer()
 
     def on_mount(self) -> None:
-        self._description.say("Building the floor…")
+        self._description.set_text("Building the floor…")
         self._recorder.submit(lambda: record(self._plan, self._pool), self._start, self._show_error)
         self._frames = self.set_interval(1 / _FRAMES_PER_SECOND, self._next_frame)
 
@@ -80,7 +81,7 @@ class BuildingScreen(Dialog[None]):
         self._recorder.cancel()
 
     def _show_error(self, error: Exception) -> None:
-        self._description.say((format_error(error), colours.DANGER))
+        self._description.set_text((format_error(error), colours.DANGER))
 
     def _start(self, replay: Replay) -> None:
         self.building = replay
@@ -115,14 +116,14 @@ class BuildingScreen(Dialog[None]):
         if view.follows and step.laid and replay.position:
             view.keep_in_view(step.laid[-1][0])
         self._scrubber.show(replay.position, replay.last, replay.last)
-        self._play.say("Pause" if self._playing else "▶ Play")
+        self._play.set_text("Pause" if self._playing else "▶ Play")
         rate = self._steps_per_frame * _FRAMES_PER_SECOND
-        self._count.say(f"step {replay.position:,} of {replay.last:,}, {rate:.3g} a second")
+        self._count.set_text(f"step {replay.position:,} of {replay.last:,}, {rate:.3g} a second")
         key = []
         if replay.marker_key:
             key.append((f"{len(replay.markers)} {replay.marker_key}", colours.MUTED))
             key += ((f" {group}", f"bold {colour}") for group, colour in enumerate(_GROUP_COLOURS))
-        self._description.say(f"{step.text}\n", *key)
+        self._description.set_text(f"{step.text}\n", *key)
 
     @on(Scrubber.Scrubbed)
     def _scrubbed(self, event: Scrubber.Scrubbed) -> None:

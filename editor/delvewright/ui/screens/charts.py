@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from delvewright.analysis.statistics import Estimate
-from delvewright.analysis.variations import Setting, typed_value
+from delvewright.analysis.variations import Combination, format_varied
 
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
 _WIDEST_BAR = 6
@@ -69,6 +69,6 @@ def interval(estimate: Estimate, axis: Axis) -> tuple[str, str, str]:
     return "┄" * low, f"{left}●{right}", "┄" * (axis.width - 1 - high)
 
 
-def setting_label(setting: Setting) -> str:
+def setting_label(setting: Combination) -> str:
     """Return the words that end a line about one floor or run, such as " at 0 100"."""
-    return f" at {' '.join(map(typed_value, setting.values()))}" if setting else ""
+    return f" at {' '.join(map(format_varied, setting.values()))}" if setting else ""

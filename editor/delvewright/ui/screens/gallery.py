@@ -10,14 +10,15 @@ from textual.containers import Horizontal
 
 from delvewright.core.cancellation import raise_if_cancelled
 from delvewright.core.errors import format_error
-from delvewright.ui.panes.vault.picture import Looks, PictureGrid, looks_of
+from delvewright.ui.panes.vault.glyph_cells import RollCells, cells_of_roll
 from delvewright.ui.theme import colours
 from delvewright.ui.theme.colours import text_style
-from delvewright.ui.widgets.captions import Chip, Dialog
-from delvewright.ui.widgets.grid import Cell
+from delvewright.ui.widgets.dialogs import Dialog
+from delvewright.ui.widgets.grid import Cell, PictureGrid
+from delvewright.ui.widgets.labels import Chip
 from delvewright.vault.model import Vault
 from delvewright.vault.rolling.context import RollContext
-from delvewright.vault.turning import as_the_game_may
+from delvewright.vault.turning import random_orientation
 from delvewright.workspace.background import Worker
 
 _BLANK: Cell = (" ", text_style(colours.TEXT, colours.NIGHT))
@@ -48,7 +49,7 @@ class Gallery(Dialog[int | None]):
         self._is_turning = turning
         width, height = (max(size), max(size)) if turning else size
         self._slot = max(width, 9) + 2, height + 1
-        self._rolls: dict[int, tuple[Looks, bool]] = {}
+        self._rolls: dict[int, tuple[RollCells, bool]] = {}
         """The squares of each seed's roll, and whether it is exact."""
         self._worker = Worker(self.call_later)
         self._grid = PictureGrid()
@@ -92,12 +93,12 @@ class Gallery(Dialog[int | None]):
         for seed in seeds:
             raise_if_cancelled()
             rolled = roll_cells(self._vault, seed, self._roll_context)
-            looks: Looks = looks_of(rolled.cells)
+            looks: RollCells = cells_of_roll(rolled.cells)
             if self._is_turning:
-                looks, _ = as_the_game_may(looks, rolled.outcome.variant.facts, seed)
+                looks, _ = random_orientation(looks, rolled.outcome.variant.facts, seed)
             self._worker.report(self._receive, seed, looks, not rolled.skipped)
 
-    def _receive(self, seed: int, looks: Looks, is_exact: bool) -> None:
+    def _receive(self, seed: int, looks: RollCells, is_exact: bool) -> None:
         self._rolls[seed] = looks, is_exact
         self._draw()
 

@@ -10,14 +10,14 @@ from textual.containers import Horizontal, Vertical
 from textual.widgets import Input
 
 from delvewright.analysis.sweep import SweepGroup, run_sweep
-from delvewright.analysis.variations import name_of, parse_seeds
+from delvewright.analysis.variations import label_of, parse_seeds
 from delvewright.core.text import pluralise
 from delvewright.dungeon.measures import STATS
 from delvewright.ui.screens.batch import BatchScreen, Work
 from delvewright.ui.screens.charts import Axis, histogram, interval, setting_label
 from delvewright.ui.theme import colours
 from delvewright.ui.theme.colours import BOLD_TEXT, MUTED_TEXT, NORMAL_TEXT, text_style
-from delvewright.ui.widgets.rows import Piece, Rows
+from delvewright.ui.widgets.virtual_list import TextRun, VirtualList
 
 _OUTLIERS_AN_END = 2
 _TALLEST_HISTOGRAM = 18
@@ -32,7 +32,7 @@ class _Sample(NamedTuple):
 
 
 class _ChartLine(NamedTuple):
-    runs: Sequence[Piece]
+    runs: Sequence[TextRun]
     bars_of: SweepGroup | None = None
 
 
@@ -43,10 +43,10 @@ class SweepScreen(BatchScreen[list[SweepGroup]]):
     def __init__(self) -> None:
         super().__init__()
         self._seeds = Input("1-200", compact=True, id="seeds")
-        self._stats = Rows(self._draw_stat, "", "stats")
-        self._outliers = Rows(self._draw_outlier, " All floors are alike.", "outliers")
+        self._stats = VirtualList(self._draw_stat, "", "stats")
+        self._outliers = VirtualList(self._draw_outlier, " All floors are alike.", "outliers")
         self._outliers.border_title = "Outliers: enter opens"
-        self._chart: Rows[_ChartLine] = Rows(lambda line, _: line.runs, "", "chart")
+        self._chart: VirtualList[_ChartLine] = VirtualList(lambda line, _: line.runs, "", "chart")
         self._chart.can_focus = False
         self._axis: Axis | None = None
 
@@ -82,14 +82,14 @@ class SweepScreen(BatchScreen[list[SweepGroup]]):
     def _change_is_real(self, name: str) -> bool:
         return any(group.stats[name].change_is_real for group in self._groups)
 
-    def _draw_stat(self, name: str, width: int) -> Sequence[Piece]:
+    def _draw_stat(self, name: str, width: int) -> Sequence[TextRun]:
         first_and_last = self._groups[:1] + self._groups[1:][-1:]
         means = "→".join(STATS[name].format(group.stats[name].mean, 1) for group in first_and_last)
         mark = "*" if self._change_is_real(name) else " "
         label = STATS[name].label.ljust(width - len(means) - 2)
         return (mark, _MEAN + BOLD_TEXT), (label, NORMAL_TEXT), (means, MUTED_TEXT)
 
-    def _draw_outlier(self, sample: _Sample, width: int) -> Sequence[Piece]:
+    def _draw_outlier(self, sample: _Sample, width: int) -> Sequence[TextRun]:
         value = f" {sample.arrow} {STATS[self._stat].format(sample.value)} "
         setting = setting_label(sample.group.set)
         return (value, BOLD_TEXT), (f"seed {sample.seed}", NORMAL_TEXT), (setting, MUTED_TEXT)
@@ -108,7 +108,7 @@ class SweepScreen(BatchScreen[list[SweepGroup]]):
                 outliers += (sample._replace(arrow="▼") for sample in lowest)
         self._outliers.show(outliers, 0)
         key = " * marks a real change." if len(self._groups) > 1 else ""
-        self.status.say(STATS[self._stat].meaning, (key, colours.MUTED))
+        self.status.set_text(STATS[self._stat].meaning, (key, colours.MUTED))
         self.on_resize()
 
     def on_resize(self) -> None:
@@ -125,7 +125,7 @@ class SweepScreen(BatchScreen[list[SweepGroup]]):
         for group, own_counts in zip(self._groups, counts, strict=True):
             estimate = group.stats[self._stat].estimate
             mean, low, high = (stat.format(value, 1) for value in estimate)
-            title = f"{name_of(group.set) or stat.label}  ", BOLD_TEXT
+            title = f"{label_of(group.set) or stat.label}  ", BOLD_TEXT
             yield _ChartLine([title, (mean, _MEAN), (f" ({low} to {high})", MUTED_TEXT)])
             yield _ChartLine(self._verdict(group))
             for bars in histogram(own_counts, max(map(max, counts)), axis, bar_height):
@@ -137,7 +137,7 @@ class SweepScreen(BatchScreen[list[SweepGroup]]):
             scale += f" {most}".rjust(axis.width - len(scale))
         yield _ChartLine([(scale, MUTED_TEXT)])
 
-    def _verdict(self, group: SweepGroup) -> Sequence[Piece]:
+    def _verdict(self, group: SweepGroup) -> Sequence[TextRun]:
         summary = group.stats[self._stat]
         if summary.change is None:
             floors = pluralise(group.floors, "floor")
@@ -150,19 +150,19 @@ class SweepScreen(BatchScreen[list[SweepGroup]]):
         verdict = f"{change} may be luck{bounds}" if any(summary.change) else "no change"
         return [(verdict, MUTED_TEXT)]
 
-    @on(Rows.Picked, "#stats")
-    def _stat_picked(self, event: Rows.Picked) -> None:
+    @on(VirtualList.Picked, "#stats")
+    def _stat_picked(self, event: VirtualList.Picked) -> None:
         self._show_stat()
-        if event.firmly and not event.column:
+        if event.confirmed and not event.column:
             self._outliers.focus()
 
-    @on(Rows.Picked, "#outliers")
-    def _outlier_picked(self, event: Rows.Picked) -> None:
-        if event.firmly:
+    @on(VirtualList.Picked, "#outliers")
+    def _outlier_picked(self, event: VirtualList.Picked) -> None:
+        if event.confirmed:
             self.open(event.item.seed, event.item.group.set)
 
-    @on(Rows.Picked, "#chart")
-    def _bar_picked(self, event: Rows.Picked) -> None:
+    @on(VirtualList.Picked, "#chart")
+    def _bar_picked(self, event: VirtualList.Picked) -> None:
         self._chart.cursor = None
         if (group := event.item.bars_of) and (axis := self._axis):
             for sample in self._sorted_samples(group):

@@ -27,7 +27,7 @@ class _Recolouring(LineFilter):
         ]
 
 
-class Daylight(_Recolouring):
+class LightThemeFilter(_Recolouring):
     """Inverts each lightness and keeps each hue, so what stood out still does."""
 
     def restyle(self, style: Style, is_text: bool) -> Style:
@@ -42,7 +42,7 @@ def _inverted(colour: RichColour | None) -> RichColour | None:
     return lab_to_rgb(Lab(101 - 0.82 * lightness, a, b)).clamped.rich_color
 
 
-class SixteenColours(_Recolouring):
+class SixteenColourFilter(_Recolouring):
     """Picks by hue. The nearest colour would make floor and wall one black, and hide most text."""
 
     def restyle(self, style: Style, is_text: bool) -> Style:

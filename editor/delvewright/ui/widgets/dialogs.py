@@ -15,7 +15,7 @@ from textual.widgets import Button, Input, Static
 
 from delvewright.core.text import printable
 from delvewright.ui.theme import colours
-from delvewright.ui.widgets.labels import plain
+from delvewright.ui.widgets.labels import to_content
 
 T = TypeVar("T")
 
@@ -47,13 +47,13 @@ class Question(Dialog[str | None]):
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog"):
-            yield Static(plain(self._question))
+            yield Static(to_content(self._question))
             if self._details:
                 with VerticalScroll(id="details"):
-                    yield Static(plain("\n".join(f"• {line}" for line in self._details)))
+                    yield Static(to_content("\n".join(f"• {line}" for line in self._details)))
             with Horizontal(classes="answers"):
                 for answer in self._answers:
-                    label = plain((answer[0], "underline"), answer[1:])
+                    label = to_content((answer[0], "underline"), answer[1:])
                     yield Button(label, name=answer, compact=True)
 
     def on_key(self, event: events.Key) -> None:
@@ -87,7 +87,7 @@ class Prompt(Dialog[str | None]):
 
     def compose(self) -> ComposeResult:
         with Vertical(classes=self.BOX_CLASSES):
-            yield Static(plain(self._question))
+            yield Static(to_content(self._question))
             yield from self.compose_fields()
             with Horizontal(classes="answers"):
                 yield Button(self._verb, id="accept", compact=True)
@@ -128,7 +128,7 @@ class Help(Dialog[None]):
                     table.add_column(overflow="fold")
                     for term, explanation in entries:
                         table.add_row(Text(term), Text(printable(explanation)))
-                    yield Static(plain(title), classes="section")
+                    yield Static(to_content(title), classes="section")
                     yield Static(table, classes="entries")
             yield Horizontal(Button("Close (esc)", compact=True), classes="answers")
 

@@ -11,10 +11,10 @@ from delvewright.core.text import printable
 
 TextPart = str | tuple[str, str]
 """A text, or a text and its style."""
-Pieces = list[TextPart]
+StyledText = list[TextPart]
 
 
-def plain(*parts: TextPart) -> Content:
+def to_content(*parts: TextPart) -> Content:
     """Join texts for display. None is read as markup, and control codes are replaced."""
     styled = ((part, "") if isinstance(part, str) else part for part in parts)
     return Content.assemble(
@@ -22,26 +22,26 @@ def plain(*parts: TextPart) -> Content:
     )
 
 
-def rows_of(parts: Pieces, width: int) -> int:
+def wrapped_height(parts: StyledText, width: int) -> int:
     """Return how many rows some texts fill when they are wrapped."""
     text = "".join(part if isinstance(part, str) else part[0] for part in parts)
     return sum(len(wrap(line, max(1, width))) for line in text.split("\n"))
 
 
-class Caption(Static):
+class TextLabel(Static):
     """Shows text in a box of fixed size, and redraws it only when it changes."""
 
     def __init__(self, id: str | None = None) -> None:
         super().__init__(id=id, markup=False)
         self._parts: tuple[TextPart, ...] = ()
 
-    def say(self, *parts: TextPart, layout: bool = False) -> None:
+    def set_text(self, *parts: TextPart, layout: bool = False) -> None:
         if parts != self._parts:
             self._parts = parts
-            self.update(plain(*parts), layout=layout)
+            self.update(to_content(*parts), layout=layout)
 
 
-class Chip(Caption):
+class Chip(TextLabel):
     """Runs an action when clicked. It is one row high, and leaves the focus where it is."""
 
     ALLOW_SELECT = False
@@ -50,14 +50,14 @@ class Chip(Caption):
         super().__init__(id)
         self._action = action
         self.tooltip = tooltip or None
-        self.say(label)
+        self.set_text(label)
 
     async def on_click(self, event: events.Click) -> None:
         event.stop()
-        await self.app.run_action(self._action, self.actor)
+        await self.app.run_action(self._action, self.owner)
 
     @property
-    def actor(self) -> DOMNode | None:
+    def owner(self) -> DOMNode | None:
         """Return the nearest ancestor that has its action."""
         name = self._action.removeprefix("app.").partition("(")[0]
         return next((node for node in self.ancestors if hasattr(node, f"action_{name}")), None)

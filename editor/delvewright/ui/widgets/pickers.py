@@ -11,7 +11,7 @@ from textual.binding import Binding, BindingType
 
 from delvewright.ui.theme.colours import NORMAL_TEXT
 from delvewright.ui.widgets.dialogs import Prompt
-from delvewright.ui.widgets.rows import Rows
+from delvewright.ui.widgets.virtual_list import VirtualList
 from delvewright.workspace.recent_files import recent_files
 
 
@@ -25,7 +25,7 @@ class Picker(Prompt):
         super().__init__(question, verb)
         self._choices = choices
         self.input.select_on_focus = False
-        self.rows: Rows[str] = Rows(
+        self.rows: VirtualList[str] = VirtualList(
             lambda text, _: [(f" {text}", NORMAL_TEXT)], " nothing matches", "choices"
         )
         self.rows.can_focus = False
@@ -54,9 +54,9 @@ class Picker(Prompt):
     def accept(self) -> None:
         self.choose(None if self.rows.cursor is None else self.rows.items[self.rows.cursor])
 
-    @on(Rows.Picked)
-    def _row_picked(self, event: Rows.Picked) -> None:
-        if event.firmly:
+    @on(VirtualList.Picked)
+    def _row_picked(self, event: VirtualList.Picked) -> None:
+        if event.confirmed:
             self.choose(event.item)
 
 

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from delvewright.core.geometry import HEADINGS, Square, ahead
-from delvewright.vault.convert.matching import Palette
+from delvewright.vault.convert.palette import Palette
 from delvewright.vault.records import Facts
 from delvewright.vault.script import Replace, Step
 from delvewright.vault.tiles import Definition, Terrain

@@ -10,14 +10,14 @@ from delvewright.vault.lint.rule import rules_for
 from delvewright.vault.model import Book, Vault
 from delvewright.vault.rolling.context import RollContext
 
-USUAL_ROLLS = 200
+DEFAULT_ROLLS = 200
 """Real faults show in as few as 6% of rolls. Those escape 200 four times in a million."""
 _IGNORE = re.compile(r"\s*#\s*delvewright:\s*ignore\s+(.*)")
 
 
 def check_book(
     book: Book,
-    rolls: int = USUAL_ROLLS,
+    rolls: int = DEFAULT_ROLLS,
     disabled: Collection[str] = (),
     context: RollContext | None = None,
 ) -> list[Finding]:
@@ -32,7 +32,7 @@ def check_book(
 
 
 def check_vault(
-    vault: Vault, rolls: int = USUAL_ROLLS, context: RollContext | None = None
+    vault: Vault, rolls: int = DEFAULT_ROLLS, context: RollContext | None = None
 ) -> list[Finding]:
     """Lint a vault. If it is over a limit, that is its one finding, and hides no other vault's."""
     check = VaultCheck(vault, rolls, context or RollContext())

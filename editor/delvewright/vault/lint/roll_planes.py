@@ -133,7 +133,7 @@ class RollPlanes:
                 if grown.tobytes() == reached.tobytes():
                     return reached
             reached = grown
-        raise InputError(limits.FLOOD_WORK.passed())
+        raise InputError(limits.FLOOD_WORK.exceeded())
 
     @staticmethod
     def anywhere(plane: Plane) -> Plane:

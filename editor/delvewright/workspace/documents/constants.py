@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from delvewright.analysis.variations import typed_value
+from delvewright.analysis.variations import format_varied
 from delvewright.core.constants import file
 from delvewright.core.constants.editing import with_values
 from delvewright.core.constants.table import DEFAULTS, Constant, Constants, Value
@@ -86,7 +86,7 @@ class ConstantsDocument(TextDocument[_Meaning]):
         elif saved == now and isinstance(now, int | float):
             scaled = (now, now / 2, now * 2 or constant.high / 2)
             values = [type(now)(max(constant.low, min(constant.high, each))) for each in scaled]
-        return f"{constant.name}={','.join(dict.fromkeys(map(typed_value, values)))}"
+        return f"{constant.name}={','.join(dict.fromkeys(map(format_varied, values)))}"
 
     def _mark_saved(self) -> None:
         super()._mark_saved()

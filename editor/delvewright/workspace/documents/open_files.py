@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
-from delvewright.analysis.file_kinds import FileKind, kind_of, open_vault_path
+from delvewright.analysis.input_files import FileKind, kind_of, open_vault_path
 from delvewright.analysis.recipe import Recipe, make_recipe
 from delvewright.core import shipped
 from delvewright.core.constants.table import DEFAULTS
@@ -239,6 +239,3 @@ def _only_path(kinds: dict[Path, FileKind], kind: FileKind, name: str) -> Path |
     if len(paths) > 1:
         raise InputError(f"is a second {name}, after {paths[0]}: open one", paths[1])
     return paths[0] if paths else None
-
-
-Desk = OpenFiles  # TEMPORARY

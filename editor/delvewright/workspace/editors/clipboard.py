@@ -28,7 +28,7 @@ class Clip:
             or self.origin.source.dialect.full_name == vault.source.dialect.full_name
         ):
             return self
-        from delvewright.vault.convert.matching import Palette  # The app starts sooner without it.
+        from delvewright.vault.convert.palette import Palette  # The app starts sooner without it.
 
         palette = Palette(vault.script.glyphs)
         meanings = self.origin.script.glyphs

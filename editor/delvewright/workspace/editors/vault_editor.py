@@ -219,7 +219,7 @@ class VaultEditor:
         elif self.selection:
             squares = self.selection.squares()
         elif self.tool is Tool.FILL and self.vault.width:
-            squares = shapes.area_of_like(self.vault.rows, self.cursor)
+            squares = shapes.same_glyph_area(self.vault.rows, self.cursor)
         self.paint(self.pending or squares, glyph)
         self.brush = glyph
         self.anchor = None

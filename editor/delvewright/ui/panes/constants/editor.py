@@ -16,7 +16,7 @@ from delvewright.core.constants.table import Constant, format_value
 from delvewright.core.errors import Problem
 from delvewright.core.text import printable
 from delvewright.ui.keys import act_at_once
-from delvewright.ui.panes.constants.notes import margin_notes
+from delvewright.ui.panes.constants.line_help import margin_notes
 from delvewright.ui.theme import colours
 from delvewright.ui.theme.colours import text_style
 

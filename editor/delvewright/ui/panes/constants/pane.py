@@ -12,15 +12,15 @@ from textual.widgets import TextArea
 
 from delvewright.core.constants.editing import value_span, with_value
 from delvewright.core.constants.file import constant_on
-from delvewright.core.constants.table import TABLE, Constant, Value, format_value
+from delvewright.core.constants.table import CONSTANT_TABLE, Constant, Value, format_value
 from delvewright.core.errors import only_errors
 from delvewright.ui.commands import bindings
-from delvewright.ui.panes.constants import notes
+from delvewright.ui.panes.constants import line_help
 from delvewright.ui.panes.constants.editor import ConstantsEditor
 from delvewright.ui.panes.pane import Pane
 from delvewright.ui.theme import colours
-from delvewright.ui.widgets.captions import Caption, Chip
-from delvewright.ui.widgets.menus import Picker
+from delvewright.ui.widgets.labels import Chip, TextLabel
+from delvewright.ui.widgets.pickers import Picker
 from delvewright.workspace import events
 from delvewright.workspace.workspace import Workspace
 
@@ -36,8 +36,8 @@ class ConstantsPane(Pane):
         self._shared_text = ""
         """The last text that the editor and the document agreed on."""
         self.main = self.editor = ConstantsEditor()
-        self._help = Caption("line-help")
-        self._status = Caption("constants-status")
+        self._help = TextLabel("line-help")
+        self._status = TextLabel("constants-status")
         self._outcome = _UNTOUCHED
 
     @property
@@ -110,10 +110,12 @@ class ConstantsPane(Pane):
 
     def go_to(self, name: str) -> None:
         """Put the cursor on a constant's value. Add the constant if the file leaves it out."""
-        if TABLE[name] not in map(constant_on, self.editor.lines):
+        if CONSTANT_TABLE[name] not in map(constant_on, self.editor.lines):
             self.set_values({name: getattr(self._document.constants, name)})
         lines = self.editor.lines
-        row = max(row for row, line in enumerate(lines) if constant_on(line) is TABLE[name])
+        row = max(
+            row for row, line in enumerate(lines) if constant_on(line) is CONSTANT_TABLE[name]
+        )
         self.editor.move_cursor((row, value_span(lines[row]).stop), center=True)
 
     def _show_building(self, event: events.BuildStarted) -> None:
@@ -139,12 +141,12 @@ class ConstantsPane(Pane):
         errors = only_errors(document.problems)
         problem = self.editor.problem_on.get(row)
         if completions := self.editor.completions(row):
-            self._help.say(*notes.about_completions(completions))
+            self._help.set_text(*line_help.about_completions(completions))
             errors = [error for error in errors if error is not problem]
         else:
-            self._help.say(*notes.about_line(self.constant, problem, document.constants))
+            self._help.set_text(*line_help.about_line(self.constant, problem, document.constants))
         first_error = [(f"✗ line {error.line} ", colours.DANGER) for error in errors[:1]]
-        self._status.say(*first_error, self._outcome)
+        self._status.set_text(*first_error, self._outcome)
 
     def action_nudge(self, notches: int) -> None:
         self.flush()
@@ -167,7 +169,7 @@ class ConstantsPane(Pane):
         present = set(map(constant_on, self.editor.lines))
         left_out = {
             f"{name} = {format_value(constant.default)}  {constant.meaning}": name
-            for name, constant in TABLE.items()
+            for name, constant in CONSTANT_TABLE.items()
             if constant not in present
         }
         if left_out:

@@ -9,7 +9,7 @@ from delvewright.sim.state.party import Party
 from delvewright.sim.state.world import World
 from delvewright.ui.map.tokens import bar, colour_of, health_colour, letter_of
 from delvewright.ui.theme import colours
-from delvewright.ui.widgets.captions import Pieces
+from delvewright.ui.widgets.labels import StyledText
 
 _Parts = list[tuple[str, str | None]]
 """A text in parts, each with the name of the constant that it shows, if any."""
@@ -42,7 +42,7 @@ class CreatureReport:
     def is_decided_by_one(self) -> bool:
         return sum(name is not None for _, name in self._why) == 1
 
-    def heading(self) -> Pieces:
+    def heading(self) -> StyledText:
         creature = self.creature
         style = f"bold {colour_of(creature)}"
         full, empty = bar(creature.health / creature.full_health, 8)
@@ -91,7 +91,7 @@ class CreatureReport:
     def sections(self) -> list[tuple[str, str]]:
         return [(title, "".join(text for text, _ in parts)) for title, parts in self._sections()]
 
-    def brief(self) -> Pieces:
+    def brief(self) -> StyledText:
         pieces = [*self.heading(), "\n", *_styled(self._why, "")]
         if self._why_not:
             pieces += _styled([("\nWhy not: ", None), *self._why_not[0]], colours.MUTED)
@@ -99,7 +99,7 @@ class CreatureReport:
             pieces.append((f"\n{_gains(self.creature)}", colours.MUTED))
         return pieces
 
-    def whole(self) -> Pieces:
+    def whole(self) -> StyledText:
         pieces = self.heading()
         for title, parts in self._sections():
             pieces.append("\n" if title == "Why" else (f"\n{title}: ", colours.MUTED))
@@ -107,7 +107,7 @@ class CreatureReport:
         return pieces
 
 
-def _styled(parts: _Parts, style: str) -> Pieces:
+def _styled(parts: _Parts, style: str) -> StyledText:
     return [(text, f"underline {colours.TORCH}" if name else style) for text, name in parts]
 
 

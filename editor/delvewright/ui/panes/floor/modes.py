@@ -6,8 +6,8 @@ from typing import ClassVar
 from delvewright.core.geometry import Heading, Square
 from delvewright.sim.state.creature import Creature
 from delvewright.ui.map.marks import Marks
-from delvewright.ui.widgets.captions import Pieces
-from delvewright.ui.widgets.menus import Item
+from delvewright.ui.widgets.labels import StyledText
+from delvewright.ui.widgets.menu import MenuItem
 from delvewright.workspace.workspace import Workspace
 
 
@@ -25,7 +25,7 @@ class Mode:
         """Begin the mode. This and the other actions may return a note for the user."""
         return None
 
-    def items(self) -> Sequence[Item]:
+    def items(self) -> Sequence[MenuItem]:
         """Return its own keys, which show under the map in place of the legend."""
         return ()
 
@@ -35,7 +35,7 @@ class Mode:
     def click(self, square: Square, creature: Creature | None) -> None:
         self.workspace.selected = creature.id if creature else None
 
-    def caption(self) -> Pieces | None:
+    def caption(self) -> StyledText | None:
         """Return a text to show in place of the inspector."""
         return None
 

@@ -12,9 +12,9 @@ from delvewright.ui.panes.floor.modes import Mode
 from delvewright.ui.prompts.packs import PackMenu, compass_point, place_pack
 from delvewright.ui.prompts.prompter import Prompter
 from delvewright.ui.theme import colours
-from delvewright.ui.widgets.captions import Pieces
 from delvewright.ui.widgets.dialogs import Question
-from delvewright.ui.widgets.menus import Item
+from delvewright.ui.widgets.labels import StyledText
+from delvewright.ui.widgets.menu import MenuItem
 from delvewright.workspace.editors.pack_editor import format_members
 from delvewright.workspace.workspace import Workspace
 
@@ -57,35 +57,35 @@ class PackMode(Mode):
                 return index
         return None
 
-    def items(self) -> Sequence[Item]:
+    def items(self) -> Sequence[MenuItem]:
         if self._task == "route":
             return (
-                Item("enter", "add this stop", self._press),
-                Item("backspace", "drop the last", self._drop_stop),
-                Item("escape", "done", self._let_go),
+                MenuItem("enter", "add this stop", self._press),
+                MenuItem("backspace", "drop the last", self._drop_stop),
+                MenuItem("escape", "done", self._let_go),
             )
         if self._task == "move":
-            return Item("enter", "put it here", self._press), Item(
+            return MenuItem("enter", "put it here", self._press), MenuItem(
                 "escape", "leave it", self._let_go
             )
         verb = "place a pack, and more" if self._index() is None else "edit this pack"
         return [
-            Item("enter", verb, self._press),
-            Item("n", "next pack", partial(self._visit, 1)),
-            Item("p", "", partial(self._visit, -1)),
-            Item("ctrl+z", "undo", self.workspace.undo_sheet),
+            MenuItem("enter", verb, self._press),
+            MenuItem("n", "next pack", partial(self._visit, 1)),
+            MenuItem("p", "", partial(self._visit, -1)),
+            MenuItem("ctrl+z", "undo", self.workspace.undo_sheet),
             *(item._replace(label="") for item in self._menu()),
         ]
 
-    def _menu(self) -> list[Item]:
+    def _menu(self) -> list[MenuItem]:
         store = self.workspace.sheet_packs
         editor = self.workspace.pack_editor
         index = self._index()
         if index is None:
             place = partial(place_pack, editor, self._prompter, self.cursor)
             items = [
-                Item("a", "Place a pack here", place),
-                Item("@", "Start the party here", partial(store.put_party, self.cursor)),
+                MenuItem("a", "Place a pack here", place),
+                MenuItem("@", "Start the party here", partial(store.put_party, self.cursor)),
             ]
         else:
             move = partial(self._hold, "move", index)
@@ -94,7 +94,7 @@ class PackMode(Mode):
             if not store.is_written(index):
                 items = [item._replace(run=partial(self._freeze_for, item.run)) for item in items]
         if not store.plan.rows:
-            items.append(Item("Z", "Freeze into a drawn floor", self._freeze))
+            items.append(MenuItem("Z", "Freeze into a drawn floor", self._freeze))
         return items
 
     def _freeze(self) -> str:
@@ -154,7 +154,7 @@ class PackMode(Mode):
         )
         self._press()
 
-    def caption(self) -> Pieces:
+    def caption(self) -> StyledText:
         level = self.workspace.level
         ground = "{},{} {}".format(*self.cursor, terrain.NAMES[level.floor.glyph_at(self.cursor)])
         if (index := self._index()) is None:
@@ -163,7 +163,7 @@ class PackMode(Mode):
         pack = self.workspace.sheet_packs.packs[index]
         colour = level.floor.colour_of(pack.faction)
         side = " ".join(filter(None, (pack.faction, pack.role))) or "no role"
-        pieces: Pieces = [
+        pieces: StyledText = [
             (f"Pack {pack.id}: {format_members(pack.members)}", f"bold {colour}"),
             (f"  {side}, facing {compass_point(pack)}", colours.MUTED),
         ]

@@ -75,7 +75,7 @@ class Painter:
         world = timeline.world
         floor = level.floor
         marks = Marks(self._terrain_of(level, mode), self._zoom_for(floor))
-        has_new_scale = view.prepare(marks)
+        has_new_scale = view.adopt_zoom(marks)
         if view.follows:
             first = floor.packs[0].at if floor.packs else (floor.width // 2, floor.height // 2)
             aim = view.centre_on if has_new_scale else view.keep_in_view

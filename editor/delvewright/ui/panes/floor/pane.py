@@ -22,8 +22,8 @@ from delvewright.ui.map.map_key import key_line
 from delvewright.ui.map.overlays import overlay_labels
 from delvewright.ui.map.view import MapView
 from delvewright.ui.panes.floor.director import Director
+from delvewright.ui.panes.floor.event_log import KINDS, EventLog, LogFilter
 from delvewright.ui.panes.floor.inspector import CreatureReport
-from delvewright.ui.panes.floor.logs import KINDS, Filter, Log
 from delvewright.ui.panes.floor.modes import Mode
 from delvewright.ui.panes.floor.pack_mode import PackMode
 from delvewright.ui.panes.floor.painter import Painter
@@ -32,11 +32,12 @@ from delvewright.ui.panes.floor.transport import Transport
 from delvewright.ui.panes.pane import Pane
 from delvewright.ui.prompts.prompter import Prompter
 from delvewright.ui.theme import colours
-from delvewright.ui.widgets.captions import Caption, Chip, Pieces, rows_of
 from delvewright.ui.widgets.dialogs import Help
-from delvewright.ui.widgets.menus import Item, KeyBar
-from delvewright.ui.widgets.rows import Rows
+from delvewright.ui.widgets.key_bar import KeyBar
+from delvewright.ui.widgets.labels import Chip, StyledText, TextLabel, wrapped_height
+from delvewright.ui.widgets.menu import MenuItem
 from delvewright.ui.widgets.scrubber import Scrubber
+from delvewright.ui.widgets.virtual_list import VirtualList
 from delvewright.workspace import events
 from delvewright.workspace.playback import SEARCH_SECONDS
 from delvewright.workspace.workspace import Workspace
@@ -66,7 +67,7 @@ class FloorPane(Pane):
         self._control = workspace.control_play
         self._prompter = Prompter(lambda *dialog: self.app.push_screen(*dialog), self._control)
         self.main = self.view = MapView()
-        self.log_lines = Log(workspace.playback.timeline)
+        self.log_lines = EventLog(workspace.playback.timeline)
         self.painter = Painter(self.view)
         self._director = Director()
         self._watching = Mode(workspace)
@@ -74,7 +75,7 @@ class FloorPane(Pane):
         self._modes = {mode.name: mode for mode in modes}
         self.mode = self._watching
         self._report: CreatureReport | None = None
-        self._note: Pieces = []
+        self._note: StyledText = []
         """What the last key did, or why it could not."""
         self._frame_time = 0.0
         self._text_time = 0.0
@@ -83,8 +84,8 @@ class FloorPane(Pane):
         self._seed = Chip("", "app.ask_seed", "Type a seed", id="seed")
         self._floor = Chip("", "app.change_floor(1)", "The next floor", id="next-floor")
         self._follow = Chip("Follow", "follow", "Follow the action again: esc", id="follow")
-        self._about = Caption("about")
-        self._map_key = Caption("key")
+        self._about = TextLabel("about")
+        self._map_key = TextLabel("key")
         self._inspector = Chip("", "inspect", id="why")
 
     def compose(self) -> ComposeResult:
@@ -125,7 +126,7 @@ class FloorPane(Pane):
     def _start_afresh(self) -> None:
         self.painter.reset(self.workspace.build.recipe.sheet.overlays)
         self.mode = self._watching
-        self.log_lines.filter = Filter()
+        self.log_lines.filter = LogFilter()
         self._director = Director()
         self._show_change(events.PlayChanged())
 
@@ -204,14 +205,14 @@ class FloorPane(Pane):
         world = self.workspace.world
         self._report = CreatureReport(world, inspected, headline) if inspected else None
         text = self._note or self.mode.caption() or self._describe_moment()
-        self._inspector.say(*text)
+        self._inspector.set_text(*text)
         if not playback.playing:  # In play, the log would jump up and down.
-            rows = rows_of(text, self._inspector.size.width)
+            rows = wrapped_height(text, self._inspector.size.width)
             self.set_class(rows > _SMALL_INSPECTOR_ROWS, "-long-why")
-        self.log_lines.catch_up(playback.timeline)
+        self.log_lines.update_from(playback.timeline)
         self._show_controls()
 
-    def _describe_moment(self) -> Pieces:
+    def _describe_moment(self) -> StyledText:
         playback = self.workspace.playback
         if playback.found_nothing:
             text = f"Nothing that the log would show happened in {SEARCH_SECONDS // 60} minutes."
@@ -222,7 +223,7 @@ class FloorPane(Pane):
             return self._report.brief()
         if playback.timeline.has_begun:
             return [("All is quiet. Click a creature, or press n.", colours.MUTED)]
-        pieces: Pieces = [
+        pieces: StyledText = [
             ("Space plays. ", f"bold {colours.TORCH}"),
             "Click a creature, or press n, to ask why it acts.",
         ]
@@ -239,15 +240,15 @@ class FloorPane(Pane):
         size = f"{level.floor.width}x{level.floor.height}"
         is_dirty = self.workspace.files.sheet_document.is_dirty
         self.set_heading(f"{dice}{sheet.name or 'Floor'}", size, is_dirty)
-        self._about.say((sheet.about, f"italic {colours.TORCH}"))
+        self._about.set_text((sheet.about, f"italic {colours.TORCH}"))
         seed = f"seed {sheet.seed}" if self.size.width > _ROOM_FOR_WORDS else str(sheet.seed)
-        self._seed.say(seed, layout=True)
-        self._floor.say(f"F{level.floor.number}/{len(world.levels)}", layout=True)
+        self._seed.set_text(seed, layout=True)
+        self._floor.set_text(f"F{level.floor.number}/{len(world.levels)}", layout=True)
         items = self.mode.items()
         self._mode_keys.show(items)
         offers_follow = bool(self.workspace.selected or not self.view.follows) and not items
         room = self.size.width - 1 - (len(" Follow  ") if offers_follow else 0)
-        self._map_key.say(*key_line(level, self.painter.overlays, room))
+        self._map_key.set_text(*key_line(level, self.painter.overlays, room))
         for widget, is_shown in (
             (self._about, bool(sheet.about)),
             (self._floor, len(world.levels) > 1),
@@ -264,7 +265,7 @@ class FloorPane(Pane):
         self.view.follows = True
         self._control(action, *arguments)
 
-    def _mode_item(self, *keys: str | None) -> Item | None:
+    def _mode_item(self, *keys: str | None) -> MenuItem | None:
         return next((item for item in self.mode.items() if item.key in keys), None)
 
     def press_in_mode(self, mode: str, key: str) -> None:
@@ -303,11 +304,11 @@ class FloorPane(Pane):
                 creature = creature if is_on_it else None
         self._control(mode.click, square, creature)
 
-    @on(Rows.Picked)
-    def _go_to_log_line(self, event: Rows.Picked) -> None:
+    @on(VirtualList.Picked)
+    def _go_to_log_line(self, event: VirtualList.Picked) -> None:
         self.workspace.playback.go_to(event.item.step)
         self._watch(event.item.actor)
-        if event.firmly:
+        if event.confirmed:
             self.screen.set_focus(self.view)
 
     @on(Scrubber.Scrubbed)
@@ -402,7 +403,9 @@ class FloorPane(Pane):
             choose(names[0])
         else:
             items = [
-                Item(str(key), name, partial(choose, name), format_value(getattr(constants, name)))
+                MenuItem(
+                    str(key), name, partial(choose, name), format_value(getattr(constants, name))
+                )
                 for key, name in enumerate(names, 1)
             ]
             self._prompter.choose("Go to the constant", items)
@@ -410,15 +413,17 @@ class FloorPane(Pane):
     def action_overlays(self) -> None:
         painter = self.painter
         items = [
-            Item(str(key), label, partial(painter.toggle, name), _dot_if(name in painter.overlays))
+            MenuItem(
+                str(key), label, partial(painter.toggle, name), _dot_if(name in painter.overlays)
+            )
             for key, (name, label) in enumerate(overlay_labels().items(), 1)
         ]
         self._prompter.choose("Show on the floor", items)
 
     def action_filter_log(self) -> None:
-        def item(key: str, label: str, wanted: Filter) -> Item:
+        def item(key: str, label: str, wanted: LogFilter) -> MenuItem:
             use = partial(setattr, self.log_lines, "filter", wanted)
-            return Item(key, label, use, _dot_if(wanted == now))
+            return MenuItem(key, label, use, _dot_if(wanted == now))
 
         now = self.log_lines.filter
         items = [
@@ -430,5 +435,5 @@ class FloorPane(Pane):
             items.append(item("c", f"Only {creature.label}", replace(now, creature=creature.id)))
         items.append(item("a", "Of anyone", replace(now, creature=None)))
         enlarge = partial(self.toggle_class, "-long-log")
-        items.append(Item("l", "A longer log", enlarge, _dot_if(self.has_class("-long-log"))))
+        items.append(MenuItem("l", "A longer log", enlarge, _dot_if(self.has_class("-long-log"))))
         self._prompter.choose("The log shows", items)

@@ -14,7 +14,7 @@ from delvewright.ui.commands import COMMANDS
 from delvewright.ui.map.marks import Marks
 from delvewright.ui.panes.floor.modes import Mode
 from delvewright.ui.theme import colours
-from delvewright.ui.widgets.menus import Item
+from delvewright.ui.widgets.menu import MenuItem
 
 _STAIRS = {terrain.UP_STAIRS: "up", terrain.DOWN_STAIRS: "down"}
 
@@ -41,11 +41,11 @@ class PartyMode(Mode):
             raise InputError("The party is dead: go back in time.")
         return party
 
-    def items(self) -> Sequence[Item]:
+    def items(self) -> Sequence[MenuItem]:
         party = self.workspace.world.party
         labels = {"toggle_fighting": "hold fire"} if party and party.fights else {}
         return [
-            Item(key, labels.get(method, label), getattr(self, method))
+            MenuItem(key, labels.get(method, label), getattr(self, method))
             for key, method, _, label, *_ in COMMANDS["party"]
             if method
         ]

@@ -6,7 +6,7 @@ from textual.containers import Horizontal
 from delvewright.sim import clock
 from delvewright.sim.state.events import EventKind
 from delvewright.ui.theme import colours
-from delvewright.ui.widgets.captions import Caption, Chip
+from delvewright.ui.widgets.labels import Chip, TextLabel
 from delvewright.ui.widgets.scrubber import Scrubber
 from delvewright.workspace.playback import Playback
 
@@ -19,10 +19,10 @@ class Transport(Horizontal):
     def __init__(self) -> None:
         super().__init__(classes="bar", id="transport")
         self._play = Chip("", "play", "space", id="play")
-        self._speed = Caption("speed")
-        self._clock = Caption("clock")
+        self._speed = TextLabel("speed")
+        self._clock = TextLabel("clock")
         self._scrubber = Scrubber()
-        self._end = Caption("end")
+        self._end = TextLabel("end")
 
     def compose(self) -> ComposeResult:
         yield self._play
@@ -44,11 +44,11 @@ class Transport(Horizontal):
         length = _SHORTEST_BAR
         while length <= timeline.frontier - start:  # Doubling holds the marks still in between.
             length *= 2
-        self._play.say("Pause" if playback.playing else "▶ Play")
-        self._clock.say(clock.stamp(now, 2))
+        self._play.set_text("Pause" if playback.playing else "▶ Play")
+        self._clock.set_text(clock.stamp(now, 2))
         speed = f"{playback.speed:g}x".removeprefix("0")
-        self._speed.say("▶▶" if playback.is_hurrying else speed)
-        self._end.say((clock.stamp(start + length)[:-2], colours.MUTED))
+        self._speed.set_text("▶▶" if playback.is_hurrying else speed)
+        self._end.set_text((clock.stamp(start + length)[:-2], colours.MUTED))
         marks = (
             (step - start, *(_DEATH if kind is EventKind.DEATH else _FIGHT))
             for step, kind in timeline.marks

@@ -1,9 +1,9 @@
 """Lays out the statistics beside the plan, each with its change."""
 
-from delvewright.analysis.variations import name_of
+from delvewright.analysis.variations import label_of
 from delvewright.dungeon.measures import STATS, Measures
 from delvewright.ui.theme import colours
-from delvewright.ui.widgets.captions import Pieces
+from delvewright.ui.widgets.labels import StyledText
 from delvewright.workspace.rebuild import BuiltFloor
 
 COLUMN_WIDTH = 19
@@ -11,12 +11,12 @@ _WHEN_TIGHT = ("vaults", "twoFactions", "treasure", "traps", "monsters", "lairs"
 """Left out, in this order, if there is no room for all."""
 
 
-def table(now: Measures, before: Measures | None, width: int, height: int) -> Pieces:
+def table(now: Measures, before: Measures | None, width: int, height: int) -> StyledText:
     across = max(1, width // COLUMN_WIDTH)
     left_out = _WHEN_TIGHT[: max(0, len(STATS) - across * height)]
     names = [name for name in STATS if name not in left_out]
     down = -(-len(names) // across)
-    pieces: Pieces = []
+    pieces: StyledText = []
     for row in range(down):
         for name in names[row::down]:
             pieces += _figure(name, now, before, width // across)
@@ -24,7 +24,7 @@ def table(now: Measures, before: Measures | None, width: int, height: int) -> Pi
     return pieces[:-1]
 
 
-def _figure(name: str, now: Measures, before: Measures | None, width: int) -> Pieces:
+def _figure(name: str, now: Measures, before: Measures | None, width: int) -> StyledText:
     stat = STATS[name]
     change = now[name] - before[name] if before else 0
     value = stat.format(now[name])
@@ -49,5 +49,5 @@ def what_differs(pinned: BuiltFloor, other: BuiltFloor) -> str:
     if pinned.floor.number != other.floor.number:
         parts.append(f"floor {pinned.floor.number}")
     if values := pinned.recipe.constants.changes_from(other.recipe.constants):
-        parts.append(f"{len(values)} constants differ" if len(values) > 3 else name_of(values))
+        parts.append(f"{len(values)} constants differ" if len(values) > 3 else label_of(values))
     return ", ".join(parts) or "the same constants"

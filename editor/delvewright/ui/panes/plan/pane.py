@@ -16,7 +16,7 @@ from delvewright.ui.map.zoom import HALF_BLOCKS, SQUARES, Zoom
 from delvewright.ui.panes.pane import Pane
 from delvewright.ui.panes.plan import figures
 from delvewright.ui.theme import colours
-from delvewright.ui.widgets.captions import Caption, Chip, Pieces
+from delvewright.ui.widgets.labels import Chip, StyledText, TextLabel
 from delvewright.workspace import events
 from delvewright.workspace.rebuild import BuiltFloor, are_comparable
 from delvewright.workspace.workspace import Workspace
@@ -44,8 +44,8 @@ class PlanPane(Pane):
         self._zoom: Zoom | None = None
         self._fading: Timer | None = None
         self._seed = Chip("", "app.ask_seed", "Type a seed", id="plan-seed")
-        self._figures = Caption("figures")
-        self._remarks = Caption("plan-remarks")
+        self._figures = TextLabel("figures")
+        self._remarks = TextLabel("plan-remarks")
 
     def compose(self) -> ComposeResult:
         with Horizontal(classes="bar"):
@@ -117,10 +117,10 @@ class PlanPane(Pane):
         name = self.shown.recipe.sheet.name or "Floor"
         self.set_heading(name, f"floor {floor.number}, {floor.width}x{floor.height}")
         seed = f"seed {floor.seed}" if self.size.width > _ROOM_FOR_WORDS else str(floor.seed)
-        self._seed.say(seed, layout=True)
-        self._remarks.say(*self._remark())
+        self._seed.set_text(seed, layout=True)
+        self._remarks.set_text(*self._remark())
         earlier = other.measures if other else None
-        self._figures.say(*figures.table(upper.measures, earlier, *self._figures.size))
+        self._figures.set_text(*figures.table(upper.measures, earlier, *self._figures.size))
 
     def _draw(self, view: MapView, built: BuiltFloor, other: BuiltFloor | None) -> None:
         floor = built.floor
@@ -139,9 +139,9 @@ class PlanPane(Pane):
         if view is not self.view:
             view.centre_on(view.middle)
 
-    def _remark(self) -> Pieces:
+    def _remark(self) -> StyledText:
         warnings = self.shown.floor.warnings
-        pieces: Pieces = []
+        pieces: StyledText = []
         if self.pinned:
             difference = figures.what_differs(self.pinned, self.shown)
             pieces.append((f"Pinned: {difference}\n", colours.TORCH))

@@ -14,7 +14,7 @@ from delvewright.core.errors import InputError
 from delvewright.core.geometry import Square, line
 from delvewright.dungeon.factions import faction_colour
 from delvewright.ui.keys import act_at_once
-from delvewright.ui.panes.vault.looks import look_of, widened
+from delvewright.ui.panes.vault.glyph_cells import glyph_cell, widen_cell
 from delvewright.ui.prompts.packs import PackMenu, place_pack
 from delvewright.ui.prompts.prompter import Prompter
 from delvewright.ui.theme import colours
@@ -113,16 +113,16 @@ class Canvas(Grid):
         glyphs = editor.vault.rows[row] if row < editor.vault.height else ""
         for column, glyph in enumerate(glyphs[first : -(-end // wide)], first):
             kind = legend[glyph].kind
-            char, style = look_of(glyph, kind)
+            char, style = glyph_cell(glyph, kind)
             if mark := self._marks.get((column, row)):
-                char, _ = look_of(mark[0] or glyph, Kind.UNKNOWN)
+                char, _ = glyph_cell(mark[0] or glyph, Kind.UNKNOWN)
                 style += mark[1]
             if editor.selection and editor.selection.holds((column, row)):
                 style = _SELECTED
             if (column, row) == editor.cursor:
                 colour = colours.PARTY if self.has_focus else colours.MUTED
                 style = text_style(colour, colours.NIGHT, bold=True, reverse=True)
-            cells += widened((char, style), kind, wide)
+            cells += widen_cell((char, style), kind, wide)
         return cells[start - first * wide :][: end - start]
 
     def on_resize(self) -> None:

@@ -24,9 +24,9 @@ from delvewright.ui.prompts.prompter import Prompter
 from delvewright.ui.prompts.vaults import VaultPrompts
 from delvewright.ui.theme import colours
 from delvewright.ui.theme.colours import text_style
-from delvewright.ui.widgets.captions import Caption, Chip
-from delvewright.ui.widgets.menus import Item, Menu
-from delvewright.ui.widgets.rows import Piece, Rows
+from delvewright.ui.widgets.labels import Chip, TextLabel
+from delvewright.ui.widgets.menu import Menu, MenuItem
+from delvewright.ui.widgets.virtual_list import TextRun, VirtualList
 from delvewright.vault import editing
 from delvewright.vault.turning import mirrored, turned
 from delvewright.workspace import events
@@ -34,14 +34,14 @@ from delvewright.workspace.editors.vault_editor import Tool
 from delvewright.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
-    from delvewright.workspace.vault_analysis import Placed
+    from delvewright.analysis.vault_analysis import PlacedFinding
 
 _MENUS = {"d": "Draw", "e": "Edit", "n": "Vault", "l": "Look"}
 _SEARCH_HELP = "Try words, tag:water, mons:orc, <20x12, has:findings, has:lua, is:unsaved."
 _REACH_HELP = "Green can be walked to from an entrance in this roll; underlined red cannot."
 
 
-def _draw_finding(placed: "Placed", width: int) -> Sequence[Piece]:
+def _draw_finding(placed: "PlacedFinding", width: int) -> Sequence[TextRun]:
     finding = placed.finding
     sign, colour = ("✗", colours.DANGER) if finding.severity == "error" else ("!", colours.TORCH)
     return (
@@ -63,10 +63,10 @@ class VaultPane(Pane):
         self.sidebar = Sidebar(workspace)
         self.roll = RollPanel(workspace, self._prompter)
         self.text = TextPanel(workspace)
-        self._findings: Rows[Placed] = Rows(_draw_finding, "", id="findings")
+        self._findings: VirtualList[PlacedFinding] = VirtualList(_draw_finding, "", id="findings")
         self._findings.can_focus = False
-        self._tool = Caption("in-hand")
-        self._status = Caption("vault-status")
+        self._tool = TextLabel("in-hand")
+        self._status = TextLabel("vault-status")
         self._last_change = events.VaultEditorChanged()
         self._search_began_in_roll = False
 
@@ -97,7 +97,7 @@ class VaultPane(Pane):
         document = self._editor.ref.document
         size = f" {vault.width}x{vault.height}" if vault.width else ""
         self.set_heading(f"{vault.name}{size}", document.path.name, document.is_dirty)
-        self._tool.say(*status.describe_tool(self._editor))
+        self._tool.set_text(*status.describe_tool(self._editor))
         self._show_findings()
         self._show_status()
 
@@ -117,14 +117,14 @@ class VaultPane(Pane):
         analyser = self.workspace.analyser
         self._status.set_class(bool(error or note), "-wrapping")
         if error:
-            self._status.say((f"✗ {error}", colours.DANGER))
+            self._status.set_text((f"✗ {error}", colours.DANGER))
         elif note:
-            self._status.say(note)
+            self._status.set_text(note)
         else:
             is_searching = self.sidebar.search_box.has_focus
             hint = _SEARCH_HELP if is_searching else status.hint(self._editor, analyser.legend)
             square = status.describe_square(self._editor, analyser.result)
-            self._status.say(*square, "\n", (hint, colours.MUTED))
+            self._status.set_text(*square, "\n", (hint, colours.MUTED))
 
     def on_descendant_focus(self) -> None:
         self._show_status()
@@ -141,7 +141,7 @@ class VaultPane(Pane):
         for command in COMMANDS["vault"]:
             if command.menu and command.menu[0] == name:
                 run = partial(self.app.run_action, command.action, self)
-                items.append(Item(*command.menu[1:], run, self._menu_hint(command)))
+                items.append(MenuItem(*command.menu[1:], run, self._menu_hint(command)))
         self.app.push_screen(Menu(name, items), lambda item: item.run() if item else None)
 
     def _menu_hint(self, command: Command) -> str:
@@ -190,10 +190,10 @@ class VaultPane(Pane):
             self.action_panel("roll")
         self._search_began_in_roll = False
 
-    @on(Rows.Picked)
-    def _pick_row(self, event: Rows.Picked) -> None:
+    @on(VirtualList.Picked)
+    def _pick_row(self, event: VirtualList.Picked) -> None:
         if event.rows is not self._findings:
-            if event.firmly:
+            if event.confirmed:
                 self._focus(self.canvas)
         elif event.index < len(self._findings.items):
             self._edit(self._go_to_finding, event.index)

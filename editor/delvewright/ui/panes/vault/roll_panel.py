@@ -11,20 +11,20 @@ from textual.widgets import Static
 
 from delvewright.core.errors import InputError
 from delvewright.core.geometry import Square
-from delvewright.ui.panes.vault.looks import widened
-from delvewright.ui.panes.vault.picture import Looks, PictureGrid, looks_of
+from delvewright.ui.panes.vault.glyph_cells import RollCells, cells_of_roll, widen_cell
 from delvewright.ui.prompts.prompter import Prompter
 from delvewright.ui.screens.gallery import Gallery
 from delvewright.ui.theme import colours
 from delvewright.ui.theme.colours import text_style
-from delvewright.ui.widgets.captions import Caption, Chip, plain
-from delvewright.ui.widgets.menus import Picker
-from delvewright.vault.turning import as_the_game_may
+from delvewright.ui.widgets.grid import PictureGrid
+from delvewright.ui.widgets.labels import Chip, TextLabel, to_content
+from delvewright.ui.widgets.pickers import Picker
+from delvewright.vault.turning import random_orientation
 from delvewright.workspace import events
 from delvewright.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
-    from delvewright.workspace.vault_analysis import VaultAnalysis
+    from delvewright.analysis.vault_analysis import VaultAnalysis
 
 _MOST_SKIPPED = 3
 _MARKED = text_style(colours.PARTY, "#b3261c", bold=True, underline=True)
@@ -50,8 +50,8 @@ class RollPanel(Vertical):
         self._marked: Square | None = None
         """The square of the finding that led to this roll."""
         self._shown: VaultAnalysis | None = None
-        self._seed = Caption("roll-seed")
-        self._caption = Caption("roll-caption")
+        self._seed = TextLabel("roll-seed")
+        self._caption = TextLabel("roll-caption")
         self._level = Chip("", "choose_level", "The branch and depth of the roll", id="roll-level")
         self._skipped = Static(id="roll-skipped", markup=False)
 
@@ -118,25 +118,29 @@ class RollPanel(Vertical):
         if not analysis:
             self._marked = None
             self.grid.show(())
-            self._caption.say(("no roll" if self._analyser.error else "rolling…", colours.MUTED))
+            self._caption.set_text(
+                ("no roll" if self._analyser.error else "rolling…", colours.MUTED)
+            )
             return
         looks, turns = self._looks_of(analysis)
         wide = self.cell_width
-        self.grid.show([[cell for look in row for cell in widened(*look, wide)] for row in looks])
-        self._seed.say(f"seed {analysis.seed}", layout=True)
+        self.grid.show(
+            [[cell for look in row for cell in widen_cell(*look, wide)] for row in looks]
+        )
+        self._seed.set_text(f"seed {analysis.seed}", layout=True)
         is_chosen = analysis.context.branch or analysis.context.depth
         style = f"bold {colours.TORCH}" if is_chosen else ""
-        self._level.say((f"on {analysis.rolled.place}", style), layout=True)
+        self._level.set_text((f"on {analysis.rolled.place}", style), layout=True)
         skipped = analysis.rolled.skipped
         verdict = "exact; " if analysis.vault.has_lua and not skipped else ""
-        self._caption.say((verdict, colours.GOOD), (turns, colours.MUTED))
+        self._caption.set_text((verdict, colours.GOOD), (turns, colours.MUTED))
         more = f"; and {len(skipped) - _MOST_SKIPPED} more" if len(skipped) > _MOST_SKIPPED else ""
         reasons = "; ".join(skipped[:_MOST_SKIPPED])
-        self._skipped.update(plain((f"not exact: {reasons}{more}", colours.TORCH)))
+        self._skipped.update(to_content((f"not exact: {reasons}{more}", colours.TORCH)))
 
-    def _looks_of(self, analysis: "VaultAnalysis") -> tuple[Looks, str]:
+    def _looks_of(self, analysis: "VaultAnalysis") -> tuple[RollCells, str]:
         """Return the roll's squares as they are to be drawn, and how they have been turned."""
-        looks = looks_of(analysis.rolled.cells)
+        looks = cells_of_roll(analysis.rolled.cells)
         if self._marked and self._marked[1] < len(looks) and self._marked[0] < len(looks[0]):
             column, row = self._marked
             (char, _), kind = looks[row][column]
@@ -145,6 +149,6 @@ class RollPanel(Vertical):
             self.call_after_refresh(self.grid.scroll_to_region, region, animate=False, center=True)
         elif self.is_turning:
             facts = analysis.rolled.outcome.variant.facts
-            turned, turns = as_the_game_may(looks, facts, analysis.seed)
+            turned, turns = random_orientation(looks, facts, analysis.seed)
             return turned, ", ".join(turns) or "left as it is, this time"
         return looks, "not turned"

@@ -10,11 +10,11 @@ from textual.events import Key
 from textual.widgets import Input
 
 from delvewright.core.text import printable
-from delvewright.ui.panes.vault.looks import look_of
+from delvewright.ui.panes.vault.glyph_cells import glyph_cell
 from delvewright.ui.theme import colours
 from delvewright.ui.theme.colours import text_style
-from delvewright.ui.widgets.captions import Caption
-from delvewright.ui.widgets.rows import Piece, Rows
+from delvewright.ui.widgets.labels import TextLabel
+from delvewright.ui.widgets.virtual_list import TextRun, VirtualList
 from delvewright.vault.legend import Meaning
 from delvewright.workspace import events
 from delvewright.workspace.documents.vault import VaultRef
@@ -29,10 +29,10 @@ class Sidebar(Vertical):
         self._search = workspace.search
         self.search_box = Input(placeholder="find a vault", compact=True, id="filter")
         self.search_box.cursor_blink = False  # A blink is a redraw, and a paused app does none.
-        self.vault_list = Rows(self._draw_vault, "no vault matches", id="vault-list")
-        self._legend_list = Rows(self._draw_glyph, "", id="legend")
+        self.vault_list = VirtualList(self._draw_vault, "no vault matches", id="vault-list")
+        self._legend_list = VirtualList(self._draw_glyph, "", id="legend")
         self._legend_list.border_title = "Legend"
-        self._count = Caption("count")
+        self._count = TextLabel("count")
         self._pointed_at: VaultRef | None = None
         self._before_search: VaultRef | None = None
         self._legend: dict[str, Meaning] = {}
@@ -59,7 +59,7 @@ class Sidebar(Vertical):
             with self.search_box.prevent(Input.Changed):
                 self.search_box.value = ""
         progress = f" {self._search.progress:.0%}" if self._search.progress < 1 else ""
-        self._count.say(f"{len(self._search.matches):,}{progress}", layout=True)
+        self._count.set_text(f"{len(self._search.matches):,}{progress}", layout=True)
         self._point_at_vault()
         if self.search_box.has_focus and self.vault_list.cursor is None:
             self.open_next(0)  # The check for findings has brought the first matches.
@@ -89,7 +89,7 @@ class Sidebar(Vertical):
             index = 0 if self.vault_list.cursor is None else self.vault_list.cursor + by
             self._open(matches[max(0, min(len(matches) - 1, index))])
 
-    def _draw_vault(self, ref: VaultRef, width: int) -> Sequence[Piece]:
+    def _draw_vault(self, ref: VaultRef, width: int) -> Sequence[TextRun]:
         vault = ref.vault
         has_findings = self._search.has_findings(ref)
         mark = "!" if has_findings or (has_findings is None and vault.problems) else " "
@@ -104,9 +104,9 @@ class Sidebar(Vertical):
             (size, text_style(colours.MUTED)),
         )
 
-    def _draw_glyph(self, glyph: str, width: int) -> Sequence[Piece]:
+    def _draw_glyph(self, glyph: str, width: int) -> Sequence[TextRun]:
         kind, text = self._legend[glyph]
-        shown, style = look_of(glyph, kind)
+        shown, style = glyph_cell(glyph, kind)
         colour = None if glyph in self._used_glyphs else colours.MUTED
         return (f" {shown} ", style), (f" {text}", text_style(colour))
 
@@ -124,11 +124,11 @@ class Sidebar(Vertical):
             event.stop()
             self.open_next(1 if event.key == "down" else -1)
 
-    @on(Rows.Picked, "#vault-list")
-    def _pick_vault(self, event: Rows.Picked) -> None:
+    @on(VirtualList.Picked, "#vault-list")
+    def _pick_vault(self, event: VirtualList.Picked) -> None:
         if event.index == self.vault_list.cursor:  # Or a later key has moved on already.
             self._open(event.item)
 
-    @on(Rows.Picked, "#legend")
-    def _pick_brush(self, event: Rows.Picked) -> None:
+    @on(VirtualList.Picked, "#legend")
+    def _pick_brush(self, event: VirtualList.Picked) -> None:
         self._workspace.edit_vault(setattr, self._editor, "brush", event.item)

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 
 from delvewright.core.shapes import Symmetry
 from delvewright.ui.theme import colours
-from delvewright.ui.widgets.captions import Pieces
+from delvewright.ui.widgets.labels import StyledText
 from delvewright.vault.dialects.common.packs import packs_of
 from delvewright.vault.legend import Meaning
 from delvewright.vault.rolling.odds import odds_at
 from delvewright.workspace.editors.vault_editor import Tool, VaultEditor
 
 if TYPE_CHECKING:
-    from delvewright.workspace.vault_analysis import VaultAnalysis
+    from delvewright.analysis.vault_analysis import VaultAnalysis
 
 _TOOL_HINTS = {
     Tool.PENCIL: "Type a glyph, or pick one in the legend and drag. Shift with arrows selects.",
@@ -29,7 +29,7 @@ _TOOL_HINTS = {
 }
 
 
-def describe_square(editor: VaultEditor, analysis: VaultAnalysis | None) -> Pieces:
+def describe_square(editor: VaultEditor, analysis: VaultAnalysis | None) -> StyledText:
     """Say what the square can become. With Lua, the odds assume the branches of the shown roll."""
     vault = editor.vault
     if not vault.width:
@@ -67,7 +67,7 @@ def hint(editor: VaultEditor, legend: Mapping[str, Meaning]) -> str:
     return "Enter starts the shape at the cursor, or drag it."
 
 
-def describe_tool(editor: VaultEditor) -> Pieces:
+def describe_tool(editor: VaultEditor) -> StyledText:
     brush = {None: "", " ": " space"}.get(editor.brush, f" {editor.brush}")
     symmetry = "" if editor.symmetry is Symmetry.NONE else f" · {editor.symmetry}"
     return [editor.tool, (brush, f"bold {colours.TORCH}"), symmetry]

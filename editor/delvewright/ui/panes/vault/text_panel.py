@@ -9,7 +9,7 @@ from textual.widgets import TextArea
 
 from delvewright.core.errors import InputError
 from delvewright.ui.keys import act_at_once
-from delvewright.ui.panes.vault.looks import look_of
+from delvewright.ui.panes.vault.glyph_cells import glyph_cell
 from delvewright.ui.theme import colours
 from delvewright.ui.theme.colours import text_style
 from delvewright.vault import editing
@@ -110,7 +110,7 @@ class TextPanel(TextArea):
         for _, start, end in spans:
             for column, glyph in enumerate(text.plain[start:end], start):
                 if glyph in vault.legend:
-                    text.stylize(look_of(glyph, vault.legend[glyph].kind)[1], column, column + 1)
+                    text.stylize(glyph_cell(glyph, vault.legend[glyph].kind)[1], column, column + 1)
         if not spans:
             for pattern, style in _SYNTAX:
                 for found in pattern.finditer(text.plain):

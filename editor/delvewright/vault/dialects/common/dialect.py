@@ -69,7 +69,7 @@ class Common(Dialect):
                 cause = f"format is missing; begin the file with format = {FORMAT}"
                 return [Problem(cause, line=1)]
             top.whole("format", FORMAT, 1, FORMAT)
-            top.expect("format", "source")
+            top.check_keys("format", "source")
         except InputError as error:
             return list(error.problems)
         return top.warnings
@@ -82,9 +82,9 @@ class Common(Dialect):
             record = Record(vault.text("name", None), ())
             if "map" in vault:
                 record = _add_map(record, vault, lines)
-            vault.expect(*KEYS, required=("name", "map"))
+            vault.check_keys(*KEYS, required=("name", "map"))
             if not (record.name or "").strip() and "source" not in vault:
-                raise vault.wrong("name", "a name")
+                raise vault.value_error("name", "a name")
             read_facts(vault)
             read_script(vault)
         except InputError as error:
@@ -147,7 +147,7 @@ def _with_line_numbers(problems: Sequence[Problem]) -> tuple[Problem, ...]:
 
 def _add_map(record: Record, vault: Table, lines: Lines) -> Record:
     """Add the map to a record. Blank lines and trailing spaces count only in an array."""
-    first = (vault.place("map").line or 1) - 1
+    first = (vault.location("map").line or 1) - 1
     after_key = lines[first].find("=") + 1
     if isinstance(text := vault.values["map"], str):
         rows = [row.rstrip() for row in text.split("\n") if row.strip()]
@@ -156,7 +156,7 @@ def _add_map(record: Record, vault: Table, lines: Lines) -> Record:
         rows = list(vault.texts("map"))
         found = _spans_in_array(lines, first, after_key)
     if not any(rows) and "source" not in vault:  # A Crawl map may be all Lua.
-        raise vault.place("map").error("the map is empty; draw some rows")
+        raise vault.location("map").error("the map is empty; draw some rows")
     spans = tuple(span for span, _ in zip(found, rows, strict=False))
     if [lines[line][start:end] for line, start, end in spans] == rows:
         return replace(record, spans=spans)

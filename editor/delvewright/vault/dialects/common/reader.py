@@ -39,7 +39,7 @@ def read_script(vault: Table) -> Script:
     legend = vault.table("legend")
     for glyph in legend.values:
         if len(glyph) != 1:
-            raise legend.place(glyph).error(f"a legend's key is one glyph, not {glyph!r}")
+            raise legend.location(glyph).error(f"a legend's key is one glyph, not {glyph!r}")
     own = {glyph: _definition(legend, glyph) for glyph in legend.values}
     steps = tuple(map(_step, vault.tables("step")))
     deepest = None if "source" in vault else DEEPEST
@@ -50,7 +50,7 @@ def _definition(legend: Table, glyph: str) -> Definition:
     value = legend.values[glyph]
     entry = legend.table(glyph) if isinstance(value, dict) else None
     if entry and "layers" in entry:
-        entry.expect("layers", "text")
+        entry.check_keys("layers", "text")
         layers = tuple(map(_layer, entry.tables("layers")))
     elif entry and "choices" in entry:
         layers = (_layer(entry),)
@@ -63,7 +63,7 @@ def _definition(legend: Table, glyph: str) -> Definition:
 
 
 def _layer(table: Table) -> Layer:
-    table.expect("group", "text", required=["choices"])
+    table.check_keys("group", "text", required=["choices"])
     return Layer(tuple(_choices(table, "choices")), table.whole("group", None, 0, _MOST))
 
 
@@ -71,7 +71,7 @@ def _choices(parent: Table, key: str) -> Iterator[tuple[Tile, int]]:
     value = parent.values[key]
     written = list(value) if isinstance(value, list | str) else [value]
     if not written or not all(isinstance(choice, dict | str) for choice in written):
-        raise parent.wrong(key, "built-in glyphs, a table, or a list of glyphs and tables")
+        raise parent.value_error(key, "built-in glyphs, a table, or a list of glyphs and tables")
     entries = (choice if isinstance(choice, dict) else {"glyph": choice} for choice in written)
     tables = [parent.inline(key, entry) for entry in entries]
     outcomes = [(_tiles(table), table.whole("weight", 1, 1, _MOST)) for table in tables]
@@ -82,13 +82,13 @@ def _choices(parent: Table, key: str) -> Iterator[tuple[Tile, int]]:
 
 def _tiles(table: Table) -> list[Tile]:
     """Return the tile that a table describes; or, for `*`, two that are equally likely."""
-    table.expect(*TILE_KEYS, "weight", "text")
+    table.check_keys(*TILE_KEYS, "weight", "text")
     glyph = table.text("glyph", None)
     if glyph is not None and len(glyph) != 1:
-        raise table.wrong("glyph", "one glyph")
+        raise table.value_error("glyph", "one glyph")
     if glyph is not None and table.values.keys() <= {"glyph", "weight"}:
         if glyph not in FLOOR_GLYPHS:
-            raise table.wrong("glyph", "a built-in glyph")
+            raise table.value_error("glyph", "a built-in glyph")
         return [tile._replace(glyph=tile.glyph or glyph) for tile in FLOOR_GLYPHS[glyph].tiles]
     monster = table.text("monster", ANY if "monsterLevels" in table else None)
     written = Tile(
@@ -108,27 +108,27 @@ def _tiles(table: Table) -> list[Tile]:
 def _step(table: Table) -> Step:
     verbs = [verb for verb in _STEPS if verb in table]
     if len(verbs) != 1:
-        raise table.place().error(f"a step needs exactly one of {', '.join(_STEPS)}")
+        raise table.location().error(f"a step needs exactly one of {', '.join(_STEPS)}")
     if verbs == ["shuffle"]:
-        table.expect("shuffle")
+        table.check_keys("shuffle")
         written = table.texts("shuffle")
         blocks = tuple(written[0]) if isinstance(table.values["shuffle"], str) else written
         if len(set(map(len, blocks))) != 1 or not blocks[0]:
-            raise table.wrong("shuffle", "glyphs, or a list of blocks of equal length")
+            raise table.value_error("shuffle", "glyphs, or a list of blocks of equal length")
         return Shuffle(blocks)
     keys = table.text(verbs[0], "")
     if verbs == ["replace"]:
-        table.expect("replace", "together", required=["with"])
+        table.check_keys("replace", "together", required=["with"])
         return Replace(keys, _weights(table), table.flag("together", False))
     if verbs == ["subvault"]:
-        table.expect("subvault", required=["tags"])
+        table.check_keys("subvault", required=["tags"])
         return Subvault(keys, _weights(table, "tags"))
-    table.expect("deal", required=["shares"])
+    table.check_keys("deal", required=["shares"])
     return Deal(keys, tuple(map(_share, table.tables("shares"))))
 
 
 def _share(table: Table) -> Share:
-    table.expect("count", "together", required=["with"])
+    table.check_keys("count", "together", required=["with"])
     count = table.whole("count", None, 1, _MOST)
     return Share(count, _weights(table), table.flag("together", False))
 
@@ -140,5 +140,5 @@ def _weights(table: Table, key: str = "with") -> Choices:
         weights = table.table(key)
         choices = tuple((name, weights.whole(name, 1, 1, _MOST)) for name in weights.values)
     if not choices or (key == "with" and any(len(glyph) != 1 for glyph, _ in choices)):
-        raise table.wrong(key, 'glyphs, or weights for single glyphs: { "." = 3, "#" = 1 }')
+        raise table.value_error(key, 'glyphs, or weights for single glyphs: { "." = 3, "#" = 1 }')
     return choices

@@ -8,9 +8,9 @@ from delvewright.core.errors import Problem
 from delvewright.vault.convert.draft import Draft
 from delvewright.vault.dialects.base import Dialect, Lines
 from delvewright.vault.dialects.crawl import glyphs, odds, syntax, writer
-from delvewright.vault.dialects.crawl.grammar import USUAL_WEIGHT, entries
+from delvewright.vault.dialects.crawl.grammar import DEFAULT_WEIGHT, entries
 from delvewright.vault.dialects.crawl.legend import legend_of
-from delvewright.vault.dialects.crawl.program import one_way_through, script_of
+from delvewright.vault.dialects.crawl.program import first_arm_directives, script_of
 from delvewright.vault.dialects.crawl.syntax import Directive, Lua, Row, own_tokens, scan
 from delvewright.vault.dialects.registry import register_dialect
 from delvewright.vault.legend import Meaning
@@ -137,7 +137,7 @@ class Crawl(Dialect):
         return legend_of(directives, self.defaults)
 
     def facts(self, lines: Lines) -> Facts:
-        return self.facts_from(list(one_way_through(own_tokens(lines))))
+        return self.facts_from(list(first_arm_directives(own_tokens(lines))))
 
     def has_lua(self, lines: Lines) -> bool:
         return any(isinstance(token, Lua) for token in own_tokens(lines))
@@ -155,7 +155,7 @@ class Crawl(Dialect):
             tags=tags,
             shallowest=min((int(first) for first, _, _ in ranges), default=None),
             deepest=None if None in ends else max(map(int, ends), default=0) or None,
-            weight=next((int(text[:9]) for text in weights if text.isdecimal()), USUAL_WEIGHT),
+            weight=next((int(text[:9]) for text in weights if text.isdecimal()), DEFAULT_WEIGHT),
             turns="no_rotate" not in tags,
             mirrors_across="no_hmirror" not in tags,
             mirrors_down="no_vmirror" not in tags,

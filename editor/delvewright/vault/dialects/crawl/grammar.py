@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from delvewright.vault.script import Choices, Deal, Replace, Share, Shuffle
 
-USUAL_WEIGHT = 10
+DEFAULT_WEIGHT = 10
 _KEYED = re.compile(r"(..*?)([=:])(.*)", re.DOTALL)
 _WEIGHT = re.compile(r"(?<!\S)(?:w|weight):(\d{1,9})(?!\S)")
 _NAMED_WEIGHT = re.compile(r"(?<!\s)\s*+:\s*+(\d{1,9})$")
 
 
-class Refused(ValueError):
+class DirectiveError(ValueError):
     """The game would not load a directive, or would misread it."""
 
     def __init__(self, message: str, fragment: str) -> None:
@@ -33,9 +33,11 @@ def entries(value: str) -> list[str]:
 
 def keyed(entry: str) -> Keyed:
     if not (match := _KEYED.fullmatch(entry.strip())):
-        raise Refused(f"{entry!r} has no = or : between its glyphs and their value; add one", entry)
+        raise DirectiveError(
+            f"{entry!r} has no = or : between its glyphs and their value; add one", entry
+        )
     if not match[3].strip():
-        raise Refused(f"{entry!r} has nothing after its {match[2]}; add a value", entry)
+        raise DirectiveError(f"{entry!r} has nothing after its {match[2]}; add a value", entry)
     return Keyed(match[1].strip(), match[2] == ":", match[3].strip())
 
 
@@ -49,11 +51,13 @@ def glyph_list(text: str) -> Choices:
         if len(token) > 2 and token[1] == ":":
             if not _count(token[2:]):
                 advice = "is a comma or a / missing before it? Counts need NSUBST"
-                raise Refused(f"the weight in {token!r} is not a positive number; {advice}", token)
+                raise DirectiveError(
+                    f"the weight in {token!r} is not a positive number; {advice}", token
+                )
             weights[token[0]] += _count(token[2:])
         else:
             for glyph in token:
-                weights[glyph] += USUAL_WEIGHT
+                weights[glyph] += DEFAULT_WEIGHT
     return tuple(weights.items())
 
 
@@ -77,7 +81,7 @@ def nsubst(entry: str) -> Deal:
     for count, together, glyphs in nsubst_parts(value):
         if count != "*" and not _count(count):
             cause = f"the count {count!r} is not a positive number or *; write count=glyphs"
-            raise Refused(cause, count)
+            raise DirectiveError(cause, count)
         shares.append(Share(_count(count) or None, glyph_list(glyphs), together))
     return Deal(keys, tuple(shares))
 
@@ -86,7 +90,7 @@ def shuffle(entry: str) -> Shuffle:
     text = "".join(entry.split())
     blocks = tuple(filter(None, text.split("/"))) if "/" in text else tuple(text)
     if len(set(map(len, blocks))) != 1:
-        raise Refused(f"the blocks of {entry!r} differ in length; make them equal", entry)
+        raise DirectiveError(f"the blocks of {entry!r} differ in length; make them equal", entry)
     return Shuffle(blocks)
 
 
@@ -100,5 +104,5 @@ def alternatives(text: str, *, bare_weights: bool = False) -> list[tuple[str, in
         if match:
             head = head[: match.start()] + head[match.end() :]
         name = " ".join(f"{head}{semicolon}{equipment}".split())
-        found.append((name, int(match[1]) if match else USUAL_WEIGHT))
+        found.append((name, int(match[1]) if match else DEFAULT_WEIGHT))
     return [choice for choice in found if choice[1]]

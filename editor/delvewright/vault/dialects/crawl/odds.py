@@ -7,7 +7,7 @@ from itertools import product
 from math import gcd, prod
 
 from delvewright.vault.convert.draft import Draft
-from delvewright.vault.convert.matching import Palette, definition_of
+from delvewright.vault.convert.palette import Palette, definition_of
 from delvewright.vault.dialects.crawl.glyphs import feature_named
 from delvewright.vault.script import (
     Choices,

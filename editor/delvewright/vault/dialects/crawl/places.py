@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from delvewright.core.errors import InputError, did_you_mean
 from delvewright.core.text import pluralise
-from delvewright.vault.dialects.crawl.grammar import USUAL_WEIGHT
+from delvewright.vault.dialects.crawl.grammar import DEFAULT_WEIGHT
 from delvewright.vault.rolling.context import MAX_DEPTH
 from delvewright.vault.rolling.roll import Level, LevelChoice
 
@@ -188,4 +188,4 @@ def weight_at(text: str, level: BranchLevel) -> int:
     found = _WEIGHT.findall(text)
     ranged = (int(weight) for weight, where in found if allows(ranges_in(where), level))
     bare = [int(weight) for weight, where in found if not where]
-    return next(ranged, bare[-1] if bare else USUAL_WEIGHT)
+    return next(ranged, bare[-1] if bare else DEFAULT_WEIGHT)

@@ -14,7 +14,7 @@ from delvewright.vault.dialects.crawl.glyphs import (
     OLD,
     feature_named,
 )
-from delvewright.vault.dialects.crawl.grammar import Refused, alternatives, entries, keyed
+from delvewright.vault.dialects.crawl.grammar import DirectiveError, alternatives, entries, keyed
 from delvewright.vault.dialects.crawl.syntax import Call, Directive, Lua, Token, own_tokens
 from delvewright.vault.script import (
     LANDING,
@@ -52,7 +52,7 @@ def written_header(lines: Sequence[str]) -> Header:
     return [token for token in own_tokens(lines) if isinstance(token, Directive)]
 
 
-def one_way_through(tokens: Iterable[Token]) -> Iterator[Directive]:
+def first_arm_directives(tokens: Iterable[Token]) -> Iterator[Directive]:
     """Yield the directives that run if every Lua `if` holds: both arms would be no real roll."""
     passed_over: list[bool] = []
     for token in tokens:
@@ -70,7 +70,7 @@ def one_way_through(tokens: Iterable[Token]) -> Iterator[Directive]:
 
 def script_of(tokens: Sequence[Token], defaults: Glyphs) -> Script:
     """Return the script of a map whose Lua is not run."""
-    script = script_from(one_way_through(tokens), defaults)
+    script = script_from(first_arm_directives(tokens), defaults)
     lua = [" ".join(token.text.split()) for token in tokens if isinstance(token, Lua)]
     skipped = [f"Lua: {shortened(text, 60)}" for text in lua if text not in ("else", "end")]
     if lua and not skipped:
@@ -107,7 +107,7 @@ class _Program:
         for entry in filter(None, parts):
             try:
                 self._add_entry(word, entry)
-            except Refused:
+            except DirectiveError:
                 self.refused.append(f"{word}: {entry}, which the game refuses")
 
     def glyphs(self) -> Glyphs:

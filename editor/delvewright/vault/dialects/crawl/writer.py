@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from delvewright.vault.convert.draft import Draft
-from delvewright.vault.dialects.crawl.grammar import USUAL_WEIGHT
+from delvewright.vault.dialects.crawl.grammar import DEFAULT_WEIGHT
 from delvewright.vault.dialects.crawl.places import FLOATING_SIZE, LEVEL_SIZE
 from delvewright.vault.script import Choices, Deal, Replace, Shuffle, Step
 from delvewright.vault.tiles import WALKABLE, WAYS_OFF_THE_LEVEL, T
@@ -29,7 +29,7 @@ def write_record(draft: Draft, is_old: bool) -> Iterator[str]:
     least, most = (n if n and n <= last else None for n in (facts.shallowest, facts.deepest))
     yield f"DEPTH:   D:{least or 1}-{most or ''}" if least or most else "DEPTH:   D"
     yield f"ORIENT:  {'float' if draft.fits(FLOATING_SIZE) else 'encompass'}"
-    if facts.weight != USUAL_WEIGHT:
+    if facts.weight != DEFAULT_WEIGHT:
         yield f"{'CHANCE' if is_old else 'WEIGHT'}:  {facts.weight}"
     yield from map(_directive, draft.steps)
     yield from draft.definitions

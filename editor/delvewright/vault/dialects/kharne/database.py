@@ -50,7 +50,7 @@ def _records(data: bytes) -> Iterator[tuple[int, list[str]]]:
             rows = [dict(zip(columns, row, strict=True)) for row in _bounded(cursor)]
     except (sqlite3.Error, UnicodeError, MemoryError) as error:
         if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_INTERRUPT:
-            raise InputError(limits.DATABASE_STEPS.passed()) from None
+            raise InputError(limits.DATABASE_STEPS.exceeded()) from None
         raise InputError(f"is a damaged SQLite database: {error}") from None
     if "VAULTMAP" not in columns:
         raise InputError("has a table VAULT with no column VAULTMAP")
@@ -63,7 +63,7 @@ def _bounded(cursor: sqlite3.Cursor) -> Iterator[tuple[object, ...]]:
         limits.VAULTS.check(count)
         size += sum(len(value) for value in row if isinstance(value, str | bytes))
         if size > MAX_FILE_BYTES:
-            raise InputError(limits.FILE_MEGABYTES.passed())
+            raise InputError(limits.FILE_MEGABYTES.exceeded())
         yield row
 
 

@@ -8,11 +8,11 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from delvewright.vault.dialects.crawl.dialect import Crawl
-from delvewright.vault.dialects.crawl.grammar import Refused
+from delvewright.vault.dialects.crawl.grammar import DirectiveError
 from delvewright.vault.dialects.crawl.lua.process import CAPS, REASONS
 from delvewright.vault.dialects.crawl.program import (
     SUBSTITUTIONS,
-    one_way_through,
+    first_arm_directives,
     script_from,
     shortened,
 )
@@ -128,7 +128,7 @@ def variant_of(vault: Vault, directives: Mapping[str, Directive], trace: Trace) 
     faults = []
     if (ending := trace.ending) and not trace.wants_grid:
         rows = vault.rows
-        steps = list(one_way_through(own_tokens(vault.text)))
+        steps = list(first_arm_directives(own_tokens(vault.text)))
         line = max(0, ending.map_line - 1)
         where = f" at {ending.file}:{ending.line}" if ending.file != "map" else ""
         cause = f"{where}: {shortened(ending.message)}"
@@ -164,5 +164,5 @@ def _refused_calls(header: tuple[Directive, ...]) -> Iterator[Fault]:
         if isinstance(call, Call) and call.word in SUBSTITUTIONS:
             try:
                 SUBSTITUTIONS[call.word](call.value)
-            except Refused as error:
+            except DirectiveError as error:
                 yield Fault(call.line, shortened(str(error)), is_bad_substitution=True)

@@ -11,7 +11,7 @@ from delvewright.vault.dialects.crawl.lua.chunks import Preludes, default_depth_
 from delvewright.vault.dialects.crawl.lua.runner import LuaRunner
 from delvewright.vault.dialects.crawl.lua.trace import LuaVariant, dialect_of
 from delvewright.vault.dialects.crawl.places import DUNGEON, BranchLevel, Range, branch_called
-from delvewright.vault.dialects.crawl.program import Header, one_way_through, written_header
+from delvewright.vault.dialects.crawl.program import Header, first_arm_directives, written_header
 from delvewright.vault.dialects.crawl.syntax import own_tokens
 from delvewright.vault.legend import Meaning
 from delvewright.vault.model import Vault
@@ -122,7 +122,7 @@ def _ranges(header: Header) -> list[Range]:
 @lru_cache(maxsize=_MAPS_IN_A_CHECKOUT)
 def _listing(vault: Vault, helpers: Preludes | None) -> CrawlListing:
     """Load a map as the game does. With no `helpers`, its Lua is not run."""
-    header: Header = list(one_way_through(own_tokens(vault.text)))
+    header: Header = list(first_arm_directives(own_tokens(vault.text)))
     listing = Listing((vault.width, vault.height), vault.facts)
     if helpers is not None:
         level = places.first_level(_ranges(header)) or BranchLevel(1)

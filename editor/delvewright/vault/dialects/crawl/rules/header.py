@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from delvewright.core.errors import Problem, did_you_mean
 from delvewright.vault.dialects.crawl.dialect import Crawl
-from delvewright.vault.dialects.crawl.grammar import Refused, entries, keyed, nsubst_parts
+from delvewright.vault.dialects.crawl.grammar import DirectiveError, entries, keyed, nsubst_parts
 from delvewright.vault.dialects.crawl.program import SUBSTITUTIONS, Header, written_header
 from delvewright.vault.dialects.crawl.syntax import WORDS, Directive, Stray, scan
 from delvewright.vault.lint.findings import Finding, VaultCheck
@@ -38,7 +38,7 @@ def keys_of(header: Header, *words: str) -> str:
             continue
         parts = entries(value) if word in _LISTED_WORDS else [value]
         for entry in parts:
-            with suppress(Refused):
+            with suppress(DirectiveError):
                 keys.append(keyed(entry).keys)
     return "".join(keys)
 
@@ -111,7 +111,7 @@ def map_syntax(check: VaultCheck) -> None:
         elif word in _KEYED_WORDS:
             try:
                 keyed(value)
-            except Refused as error:
+            except DirectiveError as error:
                 report_fragment(check, directive, error.fragment, str(error))
 
 
@@ -123,18 +123,18 @@ def bad_substitutions(check: VaultCheck) -> None:
                 SUBSTITUTIONS[directive.word](entry)
                 if directive.word != "SHUFFLE":
                     _refuse_misreading(directive.word, entry)
-            except Refused as error:
+            except DirectiveError as error:
                 report_fragment(check, directive, error.fragment, str(error))
 
 
 def _refuse_misreading(word: str, entry: str) -> None:
-    """Raise Refused if the game would load a SUBST or NSUBST, but not as its author meant it."""
+    """Raise DirectiveError if a SUBST or NSUBST would load, but not as its author meant."""
     keys, _, value = keyed(entry)
     if " " in keys:
         cause = f"the key {keys!r} holds a space, so the blanks round the map change too"
-        raise Refused(f"{cause}; remove the space, or add the missing = or comma", keys)
+        raise DirectiveError(f"{cause}; remove the space, or add the missing = or comma", keys)
     if word == "NSUBST" and (run := _MISSING_SLASH.search(value)):
-        raise Refused(f"{run[1]} is read as more choices; put a / before it", run[1])
+        raise DirectiveError(f"{run[1]} is read as more choices; put a / before it", run[1])
     lists = [part.value for part in nsubst_parts(value)] if word == "NSUBST" else [value]
     for tokens in map(str.split, lists):
         for index, token in enumerate(tokens):
@@ -143,11 +143,13 @@ def _refuse_misreading(word: str, entry: str) -> None:
                 key = tokens[index - 1]
                 separator = "/" if word == "NSUBST" and re.fullmatch(r"\d+|\*", key) else "comma"
                 cause = f"{key} and {token} are read as more choices; put a {separator} before it"
-                raise Refused(cause, key)
+                raise DirectiveError(cause, key)
             if token == "/" and is_between:
-                raise Refused("/ is read as a glyph in a SUBST; remove it, or use NSUBST", token)
+                raise DirectiveError(
+                    "/ is read as a glyph in a SUBST; remove it, or use NSUBST", token
+                )
             if word == "NSUBST" and index and re.match(r"(\d+|\*)=.|\d\d+:.", token):
-                raise Refused(f"{token} is read as more choices; put a / before it", token)
+                raise DirectiveError(f"{token} is read as more choices; put a / before it", token)
             if re.fullmatch(r"[^:]{2,}:\d+", token):
                 cause = f"the weight in {token} is read as glyphs; give each glyph its own, as x:5"
-                raise Refused(cause, token)
+                raise DirectiveError(cause, token)

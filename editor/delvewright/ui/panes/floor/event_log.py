@@ -12,8 +12,8 @@ from delvewright.sim.state.events import Event, EventKind
 from delvewright.ui.map.tokens import colour_of
 from delvewright.ui.theme import colours
 from delvewright.ui.theme.colours import MUTED_TEXT, text_style
-from delvewright.ui.widgets.labels import plain
-from delvewright.ui.widgets.rows import Piece, Rows
+from delvewright.ui.widgets.labels import to_content
+from delvewright.ui.widgets.virtual_list import TextRun, VirtualList
 
 _BLOWS = {EventKind.HIT, EventKind.EVADE, EventKind.POISON, EventKind.DEATH}
 KINDS = {
@@ -26,7 +26,7 @@ KINDS = {
 
 
 @dataclass(frozen=True)
-class Filter:
+class LogFilter:
     kind: str = "everything"
     creature: str | None = None
 
@@ -37,10 +37,10 @@ class Filter:
         return event.kind in KINDS[self.kind] and concerns and not is_repeat
 
 
-class Log(Rows[Event]):
+class EventLog(VirtualList[Event]):
     def __init__(self, timeline: Timeline) -> None:
         super().__init__(self._draw_event, "", "log")
-        self.filter = Filter()
+        self.filter = LogFilter()
         self._timeline = timeline
         self._events: list[Event] | None = None
         self._applied_filter = self.filter
@@ -48,7 +48,7 @@ class Log(Rows[Event]):
         self._events_read = 0
         self._past_lines = 0
 
-    def catch_up(self, timeline: Timeline) -> None:
+    def update_from(self, timeline: Timeline) -> None:
         """Add the timeline's new events, and keep the present in view whenever it moves."""
         self._timeline = timeline
         is_stale = timeline.log is not self._events or self.filter != self._applied_filter
@@ -74,8 +74,8 @@ class Log(Rows[Event]):
         self.cursor = None
         creature = self._timeline.world.creature(self.filter.creature)
         title = f"{self.filter.kind} of {creature.label}" if creature else self.filter.kind
-        self.border_title = plain(f"Log: {title}")
-        is_filtered = self.filter != Filter()
+        self.border_title = to_content(f"Log: {title}")
+        is_filtered = self.filter != LogFilter()
         self.empty = f"No line yet: {title}." if is_filtered else "Nothing has happened yet."
 
     def on_resize(self) -> None:
@@ -87,16 +87,16 @@ class Log(Rows[Event]):
         top = self._past_lines + ahead - height
         self.scroll_to(y=top, animate=False, immediate=True, force=True)
 
-    def action_move(self, rows: int, firmly: bool = False) -> None:
+    def action_move(self, rows: int, confirmed: bool = False) -> None:
         if self.cursor is None and self._past_lines:  # Start from the present.
             self.cursor = self._past_lines - 1 if rows >= 0 else self._past_lines
-        super().action_move(rows, firmly)
+        super().action_move(rows, confirmed)
 
-    def _draw_event(self, event: Event, width: int) -> Sequence[Piece]:
+    def _draw_event(self, event: Event, width: int) -> Sequence[TextRun]:
         world = self._timeline.world
         stamp = clock.stamp(event.step)
         if event.step > world.clock:
-            return [(f"{stamp} {event.text}{event.damage_told}", text_style(colours.GRIT))]
+            return [(f"{stamp} {event.text}{event.damage_suffix}", text_style(colours.GRIT))]
         actor = world.creature(event.actor)
         colour = colour_of(actor) if actor else colours.PARTY
         if event.kind is EventKind.EVADE:
@@ -107,5 +107,5 @@ class Log(Rows[Event]):
         return (
             (f"{stamp} {floor}", MUTED_TEXT),
             (event.text, text_style(colour, bold=event.kind is EventKind.DEATH)),
-            (event.damage_told, text_style(colours.DANGER)),
+            (event.damage_suffix, text_style(colours.DANGER)),
         )

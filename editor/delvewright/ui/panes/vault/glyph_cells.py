@@ -5,14 +5,14 @@ from functools import cache
 
 from rich.cells import cell_len
 
-from delvewright.core.text import STAND_IN
+from delvewright.core.text import REPLACEMENT_CHARACTER
 from delvewright.ui.theme import colours
 from delvewright.ui.theme.colours import text_style
 from delvewright.ui.widgets.grid import Cell
 from delvewright.vault.legend import Kind, meaning_of
 from delvewright.vault.tiles import Tile, define
 
-Looks = Sequence[Sequence[tuple[Cell, Kind]]]
+RollCells = Sequence[Sequence[tuple[Cell, Kind]]]
 _LIT = "#38342f"
 _STYLES = {
     Kind.OUTSIDE: text_style(colours.MUTED, colours.PANEL),
@@ -38,22 +38,26 @@ _DOUBLED = (Kind.WALL, Kind.HARD_WALL, Kind.GLASS, Kind.WATER, Kind.LAVA)
 
 
 @cache
-def look_of(glyph: str, kind: Kind) -> Cell:
+def glyph_cell(glyph: str, kind: Kind) -> Cell:
     """Return a glyph's cell. One that is not one column wide has a stand-in, on screen only."""
-    return glyph if glyph.isprintable() and cell_len(glyph) == 1 else STAND_IN, _STYLES[kind]
+    return glyph if glyph.isprintable() and cell_len(
+        glyph
+    ) == 1 else REPLACEMENT_CHARACTER, _STYLES[kind]
 
 
-def widened(cell: Cell, kind: Kind, width: int) -> list[Cell]:
+def widen_cell(cell: Cell, kind: Kind, width: int) -> list[Cell]:
     """Return a square as one cell, or as two, which look square."""
     glyph, style = cell
     return [cell] if width == 1 else [cell, (glyph if kind in _DOUBLED else " ", style)]
 
 
-def looks_of(cells: Sequence[Sequence[tuple[str, Tile, object]]]) -> list[list[tuple[Cell, Kind]]]:
+def cells_of_roll(
+    cells: Sequence[Sequence[tuple[str, Tile, object]]],
+) -> list[list[tuple[Cell, Kind]]]:
     """Return each square's cell and kind. A glyph whose roll came to nothing is drawn as floor."""
     known: dict[tuple[str, Tile], tuple[Cell, Kind]] = {}
     for glyph, tile in {(glyph, tile) for row in cells for glyph, tile, _ in row}:
         kind = meaning_of(define("", tile._replace(glyph=None))).kind
         shown = "." if kind is Kind.FLOOR else tile.glyph or glyph
-        known[glyph, tile] = look_of(shown, kind), kind
+        known[glyph, tile] = glyph_cell(shown, kind), kind
     return [[known[glyph, tile] for glyph, tile, _ in row] for row in cells]

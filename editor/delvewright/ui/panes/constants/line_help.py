@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from delvewright.core.constants.table import Constant, Constants, Stage, format_value
 from delvewright.core.errors import Problem
 from delvewright.ui.theme import colours
-from delvewright.ui.widgets.labels import Pieces
+from delvewright.ui.widgets.labels import StyledText
 
 _EFFECTS = {Stage.STOCKING: " Moves no wall.", Stage.BEHAVIOUR: " Changes only play."}
 _MOST_NAMES = 8
@@ -29,9 +29,11 @@ def margin_notes(constant: Constant, wide: bool) -> Iterator[str]:
     yield from shorter
 
 
-def about_line(constant: Constant | None, problem: Problem | None, constants: Constants) -> Pieces:
+def about_line(
+    constant: Constant | None, problem: Problem | None, constants: Constants
+) -> StyledText:
     """Return the help for a line: its problem, the value in force, and its constant's meaning."""
-    parts: Pieces = [(f"✗ {problem.message}\n", colours.DANGER)] if problem else []
+    parts: StyledText = [(f"✗ {problem.message}\n", colours.DANGER)] if problem else []
     if not constant:
         hint = "Type a name, and tab completes it. ctrl+n lists those that are left out."
         return parts or [(f"{hint} ● marks a value that is not the default.", colours.MUTED)]
@@ -46,7 +48,7 @@ def about_line(constant: Constant | None, problem: Problem | None, constants: Co
     return [*parts, f"{constant.meaning} ", (facts, colours.MUTED)]
 
 
-def about_completions(found: Sequence[Constant]) -> Pieces:
+def about_completions(found: Sequence[Constant]) -> StyledText:
     others = ", ".join(constant.name for constant in found[1:_MOST_NAMES])
     offer = f"Tab: {found[0].name}. ", f"bold {colours.TORCH}"
     return [offer, found[0].meaning, (f" Or {others}." if others else "", colours.MUTED)]

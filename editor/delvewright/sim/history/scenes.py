@@ -69,8 +69,8 @@ def load_scene(world: World, scene: Scene) -> None:
         level.open_doors(*state.opened)
         level.taken = frozenset(state.taken)
     if (party := world.party) and (saved := scene.party):
-        party.level = world.levels[saved.standing.floor - 1]
-        _restore_body(world, party, saved.standing)
+        party.level = world.levels[saved.creature.floor - 1]
+        _restore_body(world, party, saved.creature)
         party.xp = saved.xp
         party.treasure = saved.treasure
         party.loot = saved.loot

@@ -18,10 +18,10 @@ from delvewright.ui.theme import colours
 from delvewright.ui.widgets.textual_internals import set_virtual_size
 
 T = TypeVar("T")
-Piece = tuple[str, Style]
+TextRun = tuple[str, Style]
 
 
-class Rows(ScrollView, Generic[T], can_focus=True, inherit_bindings=False):
+class VirtualList(ScrollView, Generic[T], can_focus=True, inherit_bindings=False):
     ALLOW_SELECT = False
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up", "move(-1)", show=False),
@@ -33,20 +33,20 @@ class Rows(ScrollView, Generic[T], can_focus=True, inherit_bindings=False):
 
     @dataclass
     class Picked(Message):
-        """Reports a move to a row. A click or enter also sets `firmly`."""
+        """Reports a move to a row. A click or enter also sets `confirmed`."""
 
         rows: ScrollView
         index: int
         item: Any
         """The item as it was then, since the list may have changed by the time this arrives."""
-        firmly: bool
+        confirmed: bool
         column: int = 0
 
         @property
         def control(self) -> ScrollView:
             return self.rows
 
-    def __init__(self, draw: Callable[[T, int], Sequence[Piece]], empty: str, id: str) -> None:
+    def __init__(self, draw: Callable[[T, int], Sequence[TextRun]], empty: str, id: str) -> None:
         """Take a function that draws an item in a width, and the text of an empty list."""
         super().__init__(id=id)
         self._draw_row = draw
@@ -71,25 +71,25 @@ class Rows(ScrollView, Generic[T], can_focus=True, inherit_bindings=False):
             row = Region(0, self.cursor, 1, 1)
             self.scroll_to_region(row, animate=False, immediate=True, force=True)
 
-    def action_move(self, rows: int, firmly: bool = False) -> None:
+    def action_move(self, rows: int, confirmed: bool = False) -> None:
         if self.items:
             start = -1 if self.cursor is None and rows > 0 else self.cursor or 0
-            self._pick(max(0, min(len(self.items) - 1, start + rows)), firmly)
+            self._pick(max(0, min(len(self.items) - 1, start + rows)), confirmed)
 
-    def _pick(self, index: int, firmly: bool, column: int = 0) -> None:
+    def _pick(self, index: int, confirmed: bool, column: int = 0) -> None:
         self.show(self.items, index)
-        self.post_message(self.Picked(self, index, self.items[index], firmly, column))
+        self.post_message(self.Picked(self, index, self.items[index], confirmed, column))
 
     def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)
         if offset is not None and (index := offset.y + self.scroll_offset.y) < len(self.items):
-            self._pick(index, firmly=True, column=offset.x)
+            self._pick(index, confirmed=True, column=offset.x)
 
     def render_line(self, y: int) -> Strip:
         index = y + self.scroll_offset.y
         width = self.scrollable_content_region.width
         ground = self.rich_style
-        runs: Sequence[Piece] = [(self.empty, colours.MUTED_TEXT)] if index == 0 else []
+        runs: Sequence[TextRun] = [(self.empty, colours.MUTED_TEXT)] if index == 0 else []
         if index < len(self.items):
             runs = self._draw_row(self.items[index], width)
         if index == self.cursor:

@@ -10,7 +10,7 @@ from delvewright.core.cancellation import raise_if_cancelled
 from delvewright.core.geometry import Square
 from delvewright.vault.legend import Meaning
 from delvewright.vault.lint.findings import Finding
-from delvewright.vault.lint.linter import USUAL_ROLLS, check_vault, ignored_rules
+from delvewright.vault.lint.linter import DEFAULT_ROLLS, check_vault, ignored_rules
 from delvewright.vault.lint.roll_planes import RollPlanes
 from delvewright.vault.lint.rules.reach import reached_on_foot
 from delvewright.vault.model import Book, Vault
@@ -20,7 +20,7 @@ from delvewright.vault.rolling.roller import Rolled, roll_cells
 from delvewright.vault.tiles import WALKABLE
 
 
-class Placed(NamedTuple):
+class PlacedFinding(NamedTuple):
     finding: Finding
     line: int
     """The vault's own, from 0."""
@@ -31,7 +31,7 @@ class VaultAnalysis(NamedTuple):
     vault: Vault
     seed: int
     context: RollContext
-    findings: Sequence[Placed]
+    findings: Sequence[PlacedFinding]
     rolled: Rolled
     reached: dict[Square, bool]
     """Whether a walker reaches each open square of the roll."""
@@ -64,20 +64,20 @@ def analyse(
     return VaultAnalysis(vault, seed, context, findings, rolled, reached, legend, levels)
 
 
-def _findings(book: Book, vault: Vault, context: RollContext) -> list[Placed]:
-    found = check_vault(vault, USUAL_ROLLS, context)
+def _findings(book: Book, vault: Vault, context: RollContext) -> list[PlacedFinding]:
+    found = check_vault(vault, DEFAULT_ROLLS, context)
     if vault.source.dialect.has_packs:
-        found += check_packs(vault, USUAL_ROLLS)
+        found += check_packs(vault, DEFAULT_ROLLS)
     off = ignored_rules(book.preamble)
     return [_placed(vault, finding) for finding in dict.fromkeys(found) if finding.rule not in off]
 
 
-def _placed(vault: Vault, finding: Finding) -> Placed:
+def _placed(vault: Vault, finding: Finding) -> PlacedFinding:
     if finding.square:
-        return Placed(finding, vault.spans[finding.square[1]].line, finding.square)
+        return PlacedFinding(finding, vault.spans[finding.square[1]].line, finding.square)
     line = finding.line - vault.first_line
     square = None
     for row, span in enumerate(vault.spans):
         if span.line == line and span.start < finding.column:
             square = min(vault.width - 1, finding.column - 1 - span.start), row
-    return Placed(finding, line, square)
+    return PlacedFinding(finding, line, square)
