@@ -138,8 +138,8 @@ async def test_no_widget_holds_the_app_its_parent_or_a_sibling(opened):
         held = [
             (widget, name, value)
             for widget in own
-            for name, attribute in vars(widget).items()
-            if isinstance(value := getattr(attribute, "__self__", attribute), DOMNode)
+            for name, value in vars(widget).items()
+            if isinstance(value, DOMNode)
         ]
         assert held
         assert [each for each in held if each[0] not in each[2].ancestors_with_self] == []
