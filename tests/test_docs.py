@@ -1,3 +1,4 @@
+import ast
 import re
 import shlex
 import shutil
@@ -118,3 +119,18 @@ def test_the_manual_lists_every_rule():
     assert set(re.findall(r"^\| `([a-z-]+)` \| (?:error|warning)", page, re.MULTILINE)) == set(
         rule_names()
     )
+
+
+def test_the_flows_of_the_architecture_are_traced_by_real_names():
+    page = (ROOT / "docs/architecture.md").read_text("utf-8")
+    flows = page.partition("## Three flows")[2].partition("## Decisions")[0]
+    defined = set()
+    for path in ROOT.glob("editor/**/*.py"):
+        for node in ast.parse(path.read_bytes()).body:
+            if isinstance(node, ast.ClassDef | ast.FunctionDef):
+                methods = (each.name for each in node.body if hasattr(each, "name"))
+                defined |= {node.name, f"{path.stem}.{node.name}"}
+                defined |= {f"{node.name}.{method}" for method in methods}
+    names = set(re.findall(r"`([\w.]+)`", flows))
+    assert names
+    assert names - defined == set()

@@ -13,7 +13,7 @@ def opened():
         workspace = Workspace(paths)
         app = WorkbenchApp(workspace)
         async with app.run_test(size=size, notifications=True) as pilot:
-            await pilot.pause()
+            await pilot.press("ctrl+f24")  # Any key waits for all the panes to be mounted.
             yield app, pilot
 
     return opened

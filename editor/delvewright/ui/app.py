@@ -81,6 +81,7 @@ class WorkbenchApp(QuietCrashApp):
         }
         self.pane = self.panes[_PANE_OF_KIND[workspace.files.first_kind]]
         self.quit_by_user = False
+        self._has_all_panes = False
         self._heading = TextLabel("heading")
         self._prompter = Prompter(self.push_screen, self._attempt)
         self._saving = SavePrompts(workspace, self._prompter)
@@ -90,6 +91,7 @@ class WorkbenchApp(QuietCrashApp):
         self.add_class(f"-on-{self.pane.id}", _layout_for(*self.console.size), update=False)
 
     def compose(self) -> ComposeResult:
+        """Yield only the first pane. It is drawn sooner if the others are mounted afterwards."""
         with Horizontal(id="top", classes="bar"):
             for key, name in enumerate(self.panes, 2):
                 yield Chip(f"F{key} {name.title()}", f"app.go({name!r})", id=f"to-{name}")
@@ -98,26 +100,48 @@ class WorkbenchApp(QuietCrashApp):
             yield Chip("F1 Help", "app.help", id="to-help")
         with Horizontal(id="panes"):
             with Vertical(id="editors"):
-                yield self.vault_pane
-                yield self.constants_pane
-            yield self.floor_pane
-            yield self.plan_pane
+                if self.pane is not self.floor_pane:
+                    yield self.pane
+            if self.pane is self.floor_pane:
+                yield self.pane
         yield Footer()
 
     def on_mount(self) -> None:
+        self.screen.set_focus(self.pane.main)
+        # In the app's own queue, so that no key is handled half way through.
+        self.call_after_refresh(self.call_later, self._finish_starting)
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.InputEvent):
+            await self._finish_starting()
+        await super().on_event(event)
+
+    async def _finish_starting(self) -> None:
+        if self._has_all_panes:
+            return
+        self._has_all_panes = True
+        editors = self.query_one("#editors")
+        with self.batch_update():
+            if self.pane is not self.vault_pane:
+                await editors.mount(self.vault_pane, before=0 if editors.children else None)
+            if self.pane is not self.constants_pane:
+                await editors.mount(self.constants_pane)
+            views = (pane for pane in (self.floor_pane, self.plan_pane) if pane is not self.pane)
+            await self.query_one("#panes").mount(*views)
+            self._show_first_pane()
         self.workspace.deliver_through(self.call_later)
         subscribe = self.workspace.events.subscribe
         subscribe(Notice, self._show_notice)
         subscribe(FilesOpened, lambda _: self._show_first_pane())
         subscribe(BuildFinished, lambda _: self._choose_view())
         subscribe(FileConflict, lambda event: self._saving.ask_to_reload(event.document))
-        self._show_first_pane()
         for warning in PLUGINS.warnings:
             self._show_notice(Notice(warning, "warning"))
         self._poll_timer = self.set_interval(_POLL_SECONDS, self._poll)
         self._saving.offer_recovery(False, self._show_recovered)
         if not self.is_headless:
             gc.freeze()
+            gc.enable()
             # Each read and write of the terminal waits this long for a thread that is building.
             sys.setswitchinterval(_SWITCH_SECONDS)
 
