@@ -6,7 +6,7 @@ depend on the order.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, MutableSequence, Sequence
 from copy import copy
 from itertools import chain
 from typing import TYPE_CHECKING
@@ -93,7 +93,7 @@ class Mask:
             result.open[self.index(square)] = value
         return result
 
-    def _flood(self, starts: Iterable[Square], marks: bytearray) -> Iterator[list[int]]:
+    def _flood(self, starts: Iterable[Square], marks: MutableSequence[int]) -> Iterator[list[int]]:
         """Yield rings of indices, marking each square with the move that reached it."""
         ring = [self.index(start) for start in starts]
         for index in ring:
@@ -138,7 +138,8 @@ class Mask:
     def distances(self, starts: Iterable[Square]) -> list[int]:
         """Return for each index the steps from the nearest start, or UNREACHED."""
         distances = [UNREACHED] * len(self.open)
-        for distance, ring in enumerate(self.index_rings(starts)):
+        marks = list(self.open)  # Slower to copy than bytes, but faster to flood to the end.
+        for distance, ring in enumerate(self._flood(starts, marks)):
             for index in ring:
                 distances[index] = distance
         return distances
