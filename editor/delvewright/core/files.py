@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import secrets
 import stat
 from itertools import count
 from pathlib import Path
@@ -70,24 +69,20 @@ def _replace(target: Path, data: bytes) -> None:
     old = target.stat() if target.exists() else None
     if old and not stat.S_ISREG(old.st_mode):
         raise OSError("it is not an ordinary file")
-    temporary = target.with_name(f".{target.name[:40]}.{secrets.token_hex(4)}.tmp")
+    temporary = target.with_name(f".{target.name[:40]}.{os.urandom(4).hex()}.tmp")
     try:
         with temporary.open("xb") as file:
             if old:
-                _copy_ownership(old, temporary)
+                # Only root may give a file away, and Windows has no chown.
+                with contextlib.suppress(OSError, AttributeError):
+                    os.chown(temporary, old.st_uid, old.st_gid)
+                temporary.chmod(stat.S_IMODE(old.st_mode))
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
         temporary.replace(target)
     finally:
         temporary.unlink(missing_ok=True)
-
-
-def _copy_ownership(old: os.stat_result, temporary: Path) -> None:
-    if hasattr(os, "chown"):
-        with contextlib.suppress(OSError):  # Only root may give a file away.
-            os.chown(temporary, old.st_uid, old.st_gid)
-    temporary.chmod(stat.S_IMODE(old.st_mode))
 
 
 def _describe(error: Exception) -> str:

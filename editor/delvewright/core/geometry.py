@@ -69,17 +69,11 @@ class Rect(NamedTuple):
         return self.left <= square[0] <= self.right and self.top <= square[1] <= self.bottom
 
     def overlaps(self, other: "Rect") -> bool:
-        return (
-            self.left <= other.right
-            and other.left <= self.right
-            and self.top <= other.bottom
-            and other.top <= self.bottom
-        )
+        shares_columns = self.left <= other.right and other.left <= self.right
+        return shares_columns and self.top <= other.bottom and other.top <= self.bottom
 
     def squares(self) -> Iterator[Square]:
-        columns = list(
-            range(self.left, self.left + self.width)
-        )  # Rows share these, to save memory.
+        columns = list(range(self.left, self.right + 1))  # Rows share these, to save memory.
         for row in range(self.top, self.top + self.height):
             for column in columns:
                 yield column, row

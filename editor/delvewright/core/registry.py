@@ -10,7 +10,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from importlib import import_module
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from delvewright.core.errors import InputError
 
@@ -20,12 +20,6 @@ ENTRY_POINT_GROUP = "delvewright.plugins"
 _registries: list["Registry[Any]"] = []
 _change_lock = threading.Lock()
 """Never held during an import, since the thread that is importing that module may need it too."""
-
-
-class _Entry(NamedTuple, Generic[T]):
-    item: T
-    package: str
-    """The top-level package that registered it."""
 
 
 class Registry(Mapping[str, T]):
@@ -50,7 +44,8 @@ class Registry(Mapping[str, T]):
         self._normalise = normalise
         self._names_can_clash = names_can_clash
         # Replaced and never changed, so that one thread may read it while another adds.
-        self._entries: dict[str, _Entry[T]] = {}
+        self._items: dict[str, T] = {}
+        self._added_by: dict[str, str] = {}  # The top-level package that registered each name.
         self._is_loaded = False
         _registries.append(self)
 
@@ -62,8 +57,9 @@ class Registry(Mapping[str, T]):
         with _change_lock:
             if taken := self._spelling_of(name):
                 raise InputError(f"there is already a {self._kind} called {taken!r}")
-            entries = [*self._entries.items(), (name, _Entry(item, package))]
-            self._entries = dict(sorted(entries, key=lambda pair: self._sort_key(pair[1].item)))
+            self._added_by[name] = package
+            items = [*self._items.items(), (name, item)]
+            self._items = dict(sorted(items, key=lambda pair: self._sort_key(pair[1])))
 
     def find(self, name: str) -> T | None:
         """Return the item whose name is this one once both are normalised, if there is one."""
@@ -71,7 +67,7 @@ class Registry(Mapping[str, T]):
 
     def _spelling_of(self, name: str) -> str:
         wanted = self._normalise(name)
-        return next((known for known in self._entries if self._normalise(known) == wanted), "")
+        return next((known for known in self._items if self._normalise(known) == wanted), "")
 
     def _import_built_ins(self) -> None:
         for package in self._packages:
@@ -80,17 +76,17 @@ class Registry(Mapping[str, T]):
 
     def _remove_package(self, package: str) -> None:
         with _change_lock:
-            entries = self._entries.items()
-            self._entries = {name: entry for name, entry in entries if entry.package != package}
+            items = self._items.items()
+            self._items = {name: item for name, item in items if self._added_by[name] != package}
 
-    def _loaded(self) -> dict[str, _Entry[T]]:
+    def _loaded(self) -> dict[str, T]:
         if not self._is_loaded:
             self._import_built_ins()
             self._is_loaded = PLUGINS.load()
-        return self._entries
+        return self._items
 
     def __getitem__(self, name: str) -> T:
-        return self._loaded()[name].item
+        return self._loaded()[name]
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._loaded())
@@ -104,11 +100,7 @@ def _package_being_imported() -> str:
     frame = inspect.currentframe()
     while frame and frame.f_code.co_name != "<module>":
         frame = frame.f_back
-    return _top_level(frame.f_globals.get("__name__", "")) if frame else ""
-
-
-def _top_level(module: str) -> str:
-    return module.partition(".")[0]
+    return frame.f_globals.get("__name__", "").partition(".")[0] if frame else ""
 
 
 class _Plugins:
@@ -146,7 +138,7 @@ class _Plugins:
             return
         failed = set()
         for point in points:
-            package = _top_level(point.value.partition(":")[0])
+            package = point.value.partition(":")[0].partition(".")[0]
             try:
                 if package not in failed:
                     point.load()

@@ -16,18 +16,15 @@ def between(one: Square, other: Square) -> Rect:
 
 def ellipse(box: Rect) -> set[Square]:
     """Return the filled ellipse that reaches all four sides of the box."""
+    across = _squared_offsets(box.left, box.width)
+    down = _squared_offsets(box.top, box.height)
+    return {(column, row) for column, row in box.squares() if across[column] + down[row] <= 1}
 
-    def from_middle(position: int, start: int, length: int) -> float:
-        steps = abs(2 * (position - start) + 1 - length)
-        return 0 if steps <= 1 else steps / length
 
-    return {
-        (column, row)
-        for column, row in box.squares()
-        if from_middle(column, box.left, box.width) ** 2
-        + from_middle(row, box.top, box.height) ** 2
-        <= 1
-    }
+def _squared_offsets(start: int, length: int) -> dict[int, float]:
+    """Map each position on an axis to its squared distance from the middle, in half lengths."""
+    steps = {start + n: abs(2 * n + 1 - length) for n in range(length)}
+    return {position: 0 if n <= 1 else (n / length) ** 2 for position, n in steps.items()}
 
 
 def outline(filled: set[Square]) -> set[Square]:

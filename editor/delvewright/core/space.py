@@ -15,6 +15,8 @@ SQUARE_METRES = 3.0
 RADIUS_OF_SIZE = {1: 0.75, 2: 2.0}
 EPSILON = 1e-6
 """The width of a line of sight: enough that none slips between two walls' corners."""
+_LOOKAHEAD = 12
+"""Points to try beyond a blocked one: a line may clear again past a column."""
 
 
 def centre(square: Square, size: int = 1) -> Point:
@@ -82,13 +84,9 @@ def is_clear(mask: Mask, start: Point, end: Point, radius: float = EPSILON) -> b
     return True
 
 
-_LOOKAHEAD = 12
-"""Points to try beyond a blocked one: a line may clear again past a column."""
-
-
 def smoothed_path(mask: Mask, points: Sequence[Point], radius: float) -> list[Point]:
     """Return the same walk with each point left out that a clear line can pass by."""
-    pulled = [points[0]]
+    kept = [points[0]]
     here = 0
     while here < len(points) - 1:
         farthest = tried = here + 1
@@ -96,8 +94,8 @@ def smoothed_path(mask: Mask, points: Sequence[Point], radius: float) -> list[Po
             tried += 1
             if is_clear(mask, points[here], points[tried], radius):
                 farthest = tried
-        while len(pulled) > 1 and is_clear(mask, pulled[-2], points[farthest], radius):
-            pulled.pop()
-        pulled.append(points[farthest])
+        while len(kept) > 1 and is_clear(mask, kept[-2], points[farthest], radius):
+            kept.pop()
+        kept.append(points[farthest])
         here = farthest
-    return pulled
+    return kept

@@ -1,12 +1,12 @@
 """Turns bytes into lines and back with nothing lost, and makes users' text safe to show."""
 
 import codecs
-import html
+import io
 import re
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from delvewright.core import limits
 from delvewright.core.errors import InputError
@@ -26,11 +26,11 @@ _FEW_CONTROLS = 4
 """Real vault files hold a stray NUL or two."""
 
 REPLACEMENT_CHARACTER = "\ufffd"
+CURLY_QUOTE = re.compile("[\u2018\u2019\u201c\u201d\u201e]")
 WEB_ENTITY = re.compile(r"&(amp|lt|gt|quot|nbsp|#\d{2,3});")
 
 
-@dataclass(frozen=True, slots=True)
-class Encoding:
+class Encoding(NamedTuple):
     codec: str = "utf-8"
     mark: bytes = b""
 
@@ -68,9 +68,13 @@ def decode(data: bytes, path: Path | None = None) -> tuple[str, Encoding]:
 
 def split_lines(text: str) -> list[str]:
     """Return the lines with their own endings. `str.splitlines` would also split at a form feed."""
-    ending = "\r" if "\n" not in text else "\n"
-    *whole, last = text.split(ending)
-    return [line + ending for line in whole] + ([last] if last else [])
+    return io.StringIO(text, newline="\n" if "\n" in text else "\r").readlines()
+
+
+def bare_lines(text: str) -> list[str]:
+    """Return the same lines without their endings, much faster than by chomping each."""
+    *whole, last = text.replace("\r\n", "\n").split("\n" if "\n" in text else "\r")
+    return [*whole, chomp(last)] if last else whole
 
 
 def chomp(line: str) -> str:
@@ -95,6 +99,8 @@ def _stand_in_for(char: str) -> str:
 
 def without_entities(text: str) -> str:
     """Undo a web page's escapes. `html.unescape` alone would also take a map's `&gt` or `&not`."""
+    import html  # Slow to load.
+
     return WEB_ENTITY.sub(lambda found: html.unescape(found[0]), text)
 
 

@@ -1,1 +1,1 @@
-"""Vault files of other games: read, edited and written back without loss."""
+"""Reads the vault files of other games, edits them, and writes them back without loss."""

@@ -1,4 +1,4 @@
-"""Edits of whole records and books. Each raises InputError if the file could not hold it."""
+"""Edits, adds and removes whole vaults. Each edit raises InputError if the file cannot hold it."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -7,10 +7,18 @@ from difflib import SequenceMatcher
 from delvewright.core import limits
 from delvewright.core.errors import InputError
 from delvewright.core.text import chomp, line_ending
+from delvewright.vault.convert.draft import Draft
+from delvewright.vault.convert.palette import Palette
+from delvewright.vault.dialects.base import Dialect
+from delvewright.vault.dialects.registry import DIALECTS, writable_dialects
 from delvewright.vault.library import read_book
 from delvewright.vault.model import Book, Vault
+from delvewright.vault.records import Facts
+from delvewright.vault.tiles import Terrain
 
 LARGEST_SIDE = limits.VAULT_SIDE.most
+_NEW_WIDTH = 15
+_NEW_HEIGHT = 9
 
 
 def _ended(lines: Sequence[str], ending: str) -> list[str]:
@@ -213,3 +221,35 @@ def duplicated(book: Book, index: int, name: str) -> tuple[Book, int]:
     """Return the book with a copy of one vault under a new name, and the copy's index."""
     copy = _with_name(book.vaults[index], name.strip(), {vault.name for vault in book.vaults})
     return with_record(book, index, copy.lines[: body_length(copy)])
+
+
+def new_file_choices() -> dict[str, tuple[Dialect, str | None]]:
+    """Map the label of each kind of new file to its dialect and its kind of record."""
+    plain = {dialect.full_name: (dialect, None) for dialect in writable_dialects()}
+    pairs = ((dialect(), kind) for dialect in DIALECTS.values() for kind in dialect.kinds)
+    return {**plain, **{f"{dialect.name} {kind}": (dialect, kind) for dialect, kind in pairs}}
+
+
+def new_record(dialect: Dialect, name: str, kind: str | None = None) -> list[str]:
+    """Return the lines of an empty room, with a door at each end."""
+    palette = Palette(dialect.palette())
+    wall, door, floor = map(palette.glyph_of, (*dialect.new_wall_and_door, Terrain.FLOOR))
+    rows = [[wall] + [floor] * (_NEW_WIDTH - 2) + [wall] for _ in range(_NEW_HEIGHT)]
+    rows[0] = [wall] * _NEW_WIDTH
+    rows[-1] = [wall] * _NEW_WIDTH
+    rows[_NEW_HEIGHT // 2][0] = rows[_NEW_HEIGHT // 2][-1] = door
+    lines = dialect.write_record(Draft(name, Facts(), palette, rows=rows, kind=kind))
+    return [f"{line}\n" for line in "\n".join(lines).rstrip("\n").split("\n")]
+
+
+def new_file(dialect: Dialect, name: str, kind: str | None = None) -> bytes:
+    text = dialect.file_head() + "".join(new_record(dialect, name, kind))
+    return text.encode("utf-8", "replace")
+
+
+def with_new_vault(book: Book, after: int, name: str) -> tuple[Book, int]:
+    """Return the book with an empty room after a vault and of its kind, and the room's index."""
+    dialect = book.source.dialect
+    record = new_record(dialect, "new", dialect.kind_of(book.vaults[after].text))
+    added, index = with_record(book, after, record)
+    return added.replace(renamed(added, added.vaults[index], name)), index

@@ -8,7 +8,7 @@ from pathlib import Path
 from delvewright.core import limits
 from delvewright.core.errors import InputError, Problem
 from delvewright.core.files import is_folder, read_bytes
-from delvewright.core.text import Encoding, chomp, decode, split_lines
+from delvewright.core.text import Encoding, bare_lines, decode
 from delvewright.vault.dialects.base import Dialect
 from delvewright.vault.dialects.registry import DIALECTS, detect, find_dialect, vault_suffixes
 from delvewright.vault.model import Book, Library, Source, Vault, split_into_vaults
@@ -37,7 +37,7 @@ def _read_text(
     data: bytes, path: Path | None, wanted: type[Dialect] | None, variant: str | None
 ) -> Book:
     text, encoding = decode(data, path)
-    lines = [chomp(line) for line in split_lines(text)]
+    lines = bare_lines(text)
     dialect = wanted or detect(lines, path)
     if dialect is None:
         games_first = sorted(DIALECTS.values(), key=lambda known: known.is_native)

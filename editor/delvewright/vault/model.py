@@ -1,4 +1,4 @@
-"""Vaults, the books that hold them, and libraries of books.
+"""Defines vaults, the books that hold them, and libraries of books.
 
 The text is the truth. A vault is its own lines of the file plus spans into them, and an edit
 replaces part of a span, so comments, line ends and all that is not understood survive.
@@ -21,13 +21,12 @@ from delvewright.core.arguments import argument_error, integer, whole
 from delvewright.core.errors import InputError, Problem
 from delvewright.core.files import write_atomically
 from delvewright.core.geometry import Square
-from delvewright.core.text import Encoding, chomp, split_lines
+from delvewright.core.text import Encoding, bare_lines, chomp, split_lines
 from delvewright.vault.dialects.base import Dialect
-from delvewright.vault.legend import Kind, Meaning
 from delvewright.vault.records import Facts, Record, RowSpan
 from delvewright.vault.rolling.roll import Roll
 from delvewright.vault.script import Script
-from delvewright.vault.tiles import UNDEFINED
+from delvewright.vault.tiles import UNDEFINED, Kind, Meaning
 
 _DEEPEST = 1000
 _UNDEFINED = Meaning(Kind.UNKNOWN, UNDEFINED.text)
@@ -145,7 +144,7 @@ class Vault:
         `depth` of `branch`, and what is left out comes from its own PLACE or DEPTH; a branch that
         does not exist raises InputError. In other games, `depth` only sets the monsters' levels.
         """
-        from delvewright.vault.rolling.context import RollContext  # Which imports this module.
+        from delvewright.vault.rolling.context import RollContext  # It imports this module.
         from delvewright.vault.rolling.roller import roll_vault  # NumPy is slow to load.
 
         if not isinstance(library, Library | Book | None):
@@ -256,13 +255,13 @@ class Vault:
         return InputError(cause, self.source.path, self.line)
 
 
-def _spliced(line: str, place: int, row_end: int, glyph: str) -> str:
+def _spliced(line: str, column: int, row_end: int, glyph: str) -> str:
     """Put a glyph in a line. Past the end of a short row, use up trailing spaces first."""
-    if place < row_end:
-        return line[:place] + glyph + line[place + 1 :]
+    if column < row_end:
+        return line[:column] + glyph + line[column + 1 :]
     tail = line[row_end:]
     spaces = len(tail) - len(tail.lstrip(" "))
-    return line[:row_end].ljust(place) + glyph + tail[min(spaces, place + 1 - row_end) :]
+    return line[:row_end].ljust(column) + glyph + tail[min(spaces, column + 1 - row_end) :]
 
 
 @dataclass(frozen=True, repr=False)
@@ -312,9 +311,8 @@ class Book:
         # Any other line may matter to the rest of the file, so its source is made again. But
         # searching a large file for its records would slow every typed key.
         starts = _starts(vaults, len(self.preamble)) if _keeps_bounds(vaults, vault) else None
-        fresh = split_into_vaults(
-            edited._text(), self.path, source.encoding, source.dialect, starts
-        )
+        text = edited._text()
+        fresh = split_into_vaults(text, self.path, source.encoding, source.dialect, starts)
         kept = list(fresh.vaults)  # An unchanged vault is not parsed again.
         for old, new in zip(vaults, fresh.vaults, strict=False):
             if (old.index, old.lines, old.source) == (new.index, new.lines, new.source):
@@ -322,7 +320,7 @@ class Book:
         return Book(fresh.source, fresh.preamble, tuple(kept))
 
     def _text(self) -> str:
-        return "".join(self.preamble) + "".join("".join(vault.lines) for vault in self.vaults)
+        return "".join(self.preamble) + _text_of(self.vaults)
 
     def to_bytes(self) -> bytes:
         return self.source.image or self.source.encoding.encode(self._text())
@@ -339,6 +337,10 @@ def _only_rows_differ(old: Vault, new: Vault) -> bool:
     return all(line == old.lines[n] or n in rows for n, line in enumerate(new.lines))
 
 
+def _text_of(vaults: Sequence[Vault]) -> str:
+    return "".join("".join(vault.lines) for vault in vaults)
+
+
 def _starts(vaults: Sequence[Vault], first: int) -> list[int]:
     return list(accumulate((len(vault.lines) for vault in vaults[:-1]), initial=first))
 
@@ -346,8 +348,7 @@ def _starts(vaults: Sequence[Vault], first: int) -> list[int]:
 def _keeps_bounds(vaults: Sequence[Vault], edited: Vault) -> bool:
     """Return whether an edited vault and its neighbours are sound, and still read as they lie."""
     near = vaults[max(0, edited.index - 1) : edited.index + 2]
-    lines = split_lines("".join(line for vault in near for line in vault.lines))
-    found = vaults[0].source.dialect.record_starts([chomp(line) for line in lines])
+    found = vaults[0].source.dialect.record_starts(bare_lines(_text_of(near)))
     return found == _starts(near, 0) and not any(vault.problems for vault in near)
 
 
@@ -356,18 +357,16 @@ def split_into_vaults(
 ) -> Book:
     """Return the book that a file's text is, in the dialect and variant of `like`."""
     lines = split_lines(text)
-    bare = [chomp(line) for line in lines]
+    bare = bare_lines(text)
     dialect = like.for_file(bare, like.variant)
     starts = starts or dialect.record_starts(bare)
     limits.VAULTS.check(len(starts))
     roll_key = dialect.full_name, dialect.shared_text(bare, starts)
     source = Source(path, dialect, encoding, None, text, len(starts), roll_key)
     bounds = [*starts, len(lines)]
-    vaults = tuple(
-        Vault(source, index, start + 1, tuple(lines[start:end]))
-        for index, (start, end) in enumerate(pairwise(bounds))
-    )
-    return Book(source, tuple(lines[: bounds[0]]), vaults)
+    records = enumerate(pairwise(bounds))
+    vaults = (Vault(source, n, start + 1, tuple(lines[start:end])) for n, (start, end) in records)
+    return Book(source, tuple(lines[: bounds[0]]), tuple(vaults))
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""What a dialect finds in a record, which is the lines of one vault."""
+"""Holds what a dialect finds in a record, which is the lines of one vault."""
 
 from dataclasses import dataclass
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""A vault's randomness as data: steps that change glyphs, then what each glyph means."""
+"""Holds a vault's randomness as data: steps that change glyphs, then what each glyph means."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -71,14 +71,12 @@ def glyphs_read_by(step: Step) -> str:
     return "".join(step.blocks) if isinstance(step, Shuffle) else step.keys
 
 
-def glyphs_written_by(step: Step) -> str:
+def _glyphs_added_by(step: Step) -> str:
     match step:
         case Replace():
             return "".join(glyph for glyph, _ in step.choices)
         case Deal():
             return "".join(glyph for share in step.shares for glyph, _ in share.choices)
-        case Shuffle():
-            return "".join(step.blocks)
         case Paint():
             return step.glyphs
     return ""
@@ -131,5 +129,5 @@ class Script:
 
     def alphabet(self, rows: tuple[str, ...]) -> str:
         """Return every glyph that is drawn, or that a step names."""
-        named = "".join(glyphs_read_by(step) + glyphs_written_by(step) for step in self.steps)
+        named = "".join(glyphs_read_by(step) + _glyphs_added_by(step) for step in self.steps)
         return "".join(dict.fromkeys("".join(rows) + named))

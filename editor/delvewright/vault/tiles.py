@@ -1,9 +1,9 @@
-"""What a square can be, in terms that every game shares, and the odds of each."""
+"""Says what a square can be and what a glyph means, in terms that every game shares."""
 
 import re
 from collections.abc import Iterable
-from enum import StrEnum
-from typing import NamedTuple
+from enum import Enum, StrEnum, auto
+from typing import Any, NamedTuple
 
 
 class Terrain(StrEnum):
@@ -73,12 +73,9 @@ class Tile(NamedTuple):
 
     def under(self, layer: "Tile") -> "Tile":
         """Return this tile with whatever the layer adds."""
-        added = {
-            field: value
-            for field, value, plain in zip(Tile._fields, layer, BARE, strict=True)
-            if value != plain
-        }
-        return self._replace(**added)._replace(items=self.items + layer.items)  # type: ignore[arg-type]
+        fields = zip(Tile._fields, layer, BARE, strict=True)
+        added: dict[str, Any] = {field: value for field, value, plain in fields if value != plain}
+        return self._replace(**added)._replace(items=self.items + layer.items)
 
 
 BARE = Tile()
@@ -174,3 +171,61 @@ def tile_table(tile: Tile) -> dict[str, object]:
     values: dict[str, object] = {key: value for key, value, plain in fields if value != plain}
     # A glyph alone would stand for the built-in one.
     return values if values.keys() - {"glyph"} else {"terrain": tile.terrain, **values}
+
+
+class Kind(Enum):
+    """Sorts glyphs by how they are coloured."""
+
+    OUTSIDE = auto()
+    FLOOR = auto()
+    WALL = auto()
+    HARD_WALL = auto()
+    GLASS = auto()
+    DOOR = auto()
+    ENTRANCE = auto()
+    STAIRS = auto()
+    WATER = auto()
+    LAVA = auto()
+    PLANT = auto()
+    FEATURE = auto()
+    TRAP = auto()
+    ITEM = auto()
+    MONSTER = auto()
+    RANDOM = auto()
+    UNKNOWN = auto()
+
+
+class Meaning(NamedTuple):
+    kind: Kind
+    text: str
+
+
+_TERRAINS_OF_KIND = {
+    Kind.OUTSIDE: [T.OUTSIDE],
+    Kind.FLOOR: [T.FLOOR],
+    Kind.WALL: [T.WALL, T.VEIN],
+    Kind.HARD_WALL: [T.HARD_WALL, T.COLUMN],
+    Kind.GLASS: [T.GLASS, T.HARD_GLASS],
+    Kind.DOOR: DOORS,
+    Kind.ENTRANCE: [T.EXIT, T.OUTER_WALL, T.ARCH],
+    Kind.STAIRS: WAYS_OFF_THE_LEVEL,
+    Kind.WATER: [T.SHALLOW_WATER, T.DEEP_WATER],
+    Kind.LAVA: [T.LAVA],
+    Kind.PLANT: [T.TREE],
+}
+_KIND_OF_TERRAIN = {terrain: kind for kind, group in _TERRAINS_OF_KIND.items() for terrain in group}
+
+
+def meaning_of(definition: Definition) -> Meaning:
+    tiles = definition.tiles
+    kinds = {_KIND_OF_TERRAIN.get(terrain, Kind.FEATURE) for terrain in definition.terrains}
+    kind = kinds.pop() if len(kinds) == 1 else Kind.RANDOM
+    if any(tile.monster for tile in tiles):
+        kind = Kind.MONSTER
+    elif any(tile.glyph for tile in tiles):
+        kind = Kind.RANDOM
+    elif kind is Kind.FLOOR and any(tile.items for tile in tiles):
+        kind = Kind.ITEM
+    elif any(tile.trap for tile in tiles):
+        kind = Kind.TRAP
+    return Meaning(kind, definition.text)

@@ -1,4 +1,4 @@
-"""Quarter turns and mirrors of any grid."""
+"""Turns any grid by quarters, and mirrors it."""
 
 from collections.abc import Sequence
 from typing import TypeVar
@@ -23,13 +23,12 @@ def random_orientation(grid: Grid[V], facts: Facts, seed: int) -> tuple[Grid[V],
     """Return the grid mirrored and turned at random as `facts` allow, and what was done."""
     dice = Dice(seed, "orientation")
     done = []
-    for allowed, across, words in (
-        (facts.mirrors_across, True, "left-right"),
-        (facts.mirrors_down, False, "top-bottom"),
-    ):
-        if dice.chance(0.5) and allowed:
-            grid = mirrored(grid, across)
-            done.append(words)
+    if dice.chance(0.5) and facts.mirrors_across:
+        grid = mirrored(grid, across=True)
+        done.append("left-right")
+    if dice.chance(0.5) and facts.mirrors_down:
+        grid = mirrored(grid, across=False)
+        done.append("top-bottom")
     if dice.chance(0.5) and facts.turns:
         grid = turned(grid, dice.chance(0.5))
         done.append("turned")

@@ -153,10 +153,8 @@ class Constants:
 
     def for_stages(self, *stages: Stage) -> Constants:
         """Return a copy in which every other stage has its defaults, for use as a cache key."""
-        pairs = self._overrides.items()
-        return Constants(
-            {name: value for name, value in pairs if CONSTANT_TABLE[name].stage in stages}
-        )
+        kept = (name for name in self._overrides if CONSTANT_TABLE[name].stage in stages)
+        return Constants({name: self._overrides[name] for name in kept})
 
 
 def fold_name(name: str) -> str:
@@ -199,9 +197,8 @@ def require_constant(name: str) -> Constant:
     """Return the constant of that name, however spelt. Raises InputError if there is none."""
     if constant := CONSTANT_TABLE.find(name):
         return constant
-    raise InputError(
-        f"no constant is called {name[:60]!r}{did_you_mean(name, CONSTANT_TABLE, cutoff=0)}"
-    )
+    hint = did_you_mean(name, CONSTANT_TABLE, cutoff=0)
+    raise InputError(f"no constant is called {name[:60]!r}{hint}")
 
 
 def format_value(value: Value) -> str:

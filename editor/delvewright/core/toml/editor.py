@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from delvewright.core.errors import InputError
-from delvewright.core.text import chomp, line_ending, split_lines
+from delvewright.core.text import bare_lines, chomp, line_ending, split_lines
 from delvewright.core.toml import writer
 from delvewright.core.toml.reader import parse_toml
 from delvewright.core.toml.sections import Keys, Section, find_sections, outside_strings
@@ -108,16 +108,14 @@ class TomlEditor:
                 value = value[key]
             yield value
         except tomlkit.exceptions.TOMLKitError as error:
-            table = f"the table from line {max(section.body, 1)}"
-            message = f"{table} is written in a way that cannot be edited: {error}"
-            raise InputError(message) from None
+            cause = f"is written in a way that cannot be edited: {error}"
+            raise InputError(f"the table from line {max(section.body, 1)} {cause}") from None
         self._splice(section.body, section.end, tomlkit.dumps(document))
 
     def _splice(self, start: int, end: int, text: str) -> None:
         """Replace some lines. Those that are written again keep their own line endings."""
         old = {chomp(line): line for line in self.lines[start:end]}
-        new = map(chomp, split_lines(text))
-        self.lines[start:end] = [old.get(line, line + self._ending) for line in new]
+        self.lines[start:end] = [old.get(line, line + self._ending) for line in bare_lines(text)]
 
 
 def _header(keys: Keys) -> str:

@@ -14,7 +14,7 @@ from delvewright.core import limits
 from delvewright.core.arguments import quoted
 from delvewright.core.errors import InputError, Problem, did_you_mean, nearest_word
 from delvewright.core.geometry import COMPASS, Square
-from delvewright.core.text import chomp, split_lines
+from delvewright.core.text import CURLY_QUOTE, bare_lines
 from delvewright.core.toml.sections import STRING_OR_COMMENT, Keys, find_sections, outside_strings
 
 T = TypeVar("T")
@@ -24,20 +24,15 @@ _NEEDS_NO_QUOTES = re.compile(r"[-+]?\d[\d.,]*|true|false")
 _MOST_WARNINGS = 200
 _TOO_DEEP = f"is nested too deeply: it {limits.NESTING.exceeded()}"
 _POSITION_IN_ERROR = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)")
-_HINTS = (
-    (
-        "[\u2018\u2019\u201c\u201d\u201e]",
-        "this line has curly quotes, and TOML needs straight ones",
-    ),
-    (
-        "[\xa0\u202f\u200b\ufeff\x00-\x08\x0b\x0c\x0e-\x1f]",
-        "this line has an invisible character that is no plain space",
-    ),
-    (r"=\s*[-+]?\d+,\d", "write decimals with a point, and thousands with no comma"),
-    (r"=\s*(True|False|TRUE|FALSE)\b", "write true and false in small letters"),
-    (r'"[^"]*\\[^"\\]', "in double quotes a backslash is an escape: use single quotes, or /"),
-    ("^```", "remove the Markdown fence"),
-)
+_INVISIBLE = "[\xa0\u202f\u200b\ufeff\x00-\x08\x0b\x0c\x0e-\x1f]"
+_HINTS = {
+    CURLY_QUOTE.pattern: "this line has curly quotes, and TOML needs straight ones",
+    _INVISIBLE: "this line has an invisible character that is no plain space",
+    r"=\s*[-+]?\d+,\d": "write decimals with a point, and thousands with no comma",
+    r"=\s*(True|False|TRUE|FALSE)\b": "write true and false in small letters",
+    r'"[^"]*\\[^"\\]': "in double quotes a backslash is an escape: use single quotes, or /",
+    "^```": "remove the Markdown fence",
+}
 
 
 @dataclass(frozen=True)
@@ -78,8 +73,12 @@ class _File:
 def parse_toml(text: str, path: Path | None) -> Table:
     """Read TOML, and return its top table. Raises InputError."""
     limits.TOML_CHARACTERS.check(len(text), path)
-    lines = [chomp(line) for line in split_lines(text)]
-    _check_dotted_keys(lines, path)
+    lines = bare_lines(text)
+    # On a dotted key, tomllib spends memory by the square of its parts.
+    for number, line in outside_strings(lines):
+        has_many_dots = line.count(".") >= limits.NESTING.most
+        if has_many_dots and _LONG_DOTTED_KEY.search(STRING_OR_COMMENT.sub("x", line)):
+            raise InputError(_TOO_DEEP, path, number)
     try:
         values = tomllib.loads("\n".join(lines) + "\n")
     except RecursionError:
@@ -91,21 +90,14 @@ def parse_toml(text: str, path: Path | None) -> Table:
     return Table(values, (), _File(path, lines))
 
 
-def _check_dotted_keys(lines: Sequence[str], path: Path | None) -> None:
-    """Refuse a key of many parts, on which tomllib would spend memory by their square."""
-    for number, line in outside_strings(lines):
-        has_many_dots = line.count(".") >= limits.NESTING.most
-        if has_many_dots and _LONG_DOTTED_KEY.search(STRING_OR_COMMENT.sub("x", line)):
-            raise InputError(_TOO_DEEP, path, number)
-
-
 def _syntax_problem(error: ValueError, lines: Sequence[str], path: Path | None) -> Problem:
     # Before Python 3.14, tomllib gives the position only in its message.
     position = _POSITION_IN_ERROR.search(str(error))
-    line, column = map(int, position.groups()) if position and position[1] else (len(lines), None)
+    line = int(position[1]) if position and position[1] else len(lines)
+    column = int(position[2]) if position and position[2] else None
     cause = _POSITION_IN_ERROR.sub("", str(error))
     written = "".join(lines[line - 1 : line])[:1000]
-    hint = next((f" ({hint})" for pattern, hint in _HINTS if re.search(pattern, written)), "")
+    hint = next((f" ({_HINTS[pattern]})" for pattern in _HINTS if re.search(pattern, written)), "")
     return Problem(f"not valid TOML: {cause}{hint}", path, line, column)
 
 
@@ -174,9 +166,8 @@ class Table:
         spellings = {key.casefold(): key for key in (*known, *required)}
         for key in self.values:
             if (meant := spellings.get(key.casefold(), key)) != key:
-                raise self.location(key).error(
-                    f"letter case counts in a key: {key} must be {meant}"
-                )
+                cause = f"letter case counts in a key: {key} must be {meant}"
+                raise self.location(key).error(cause)
         for key in required:
             if key not in self:
                 nearest = nearest_word(key, self.values.keys() - {*known, *required})
@@ -187,17 +178,17 @@ class Table:
                 cause = f"the unknown key {key!r} is ignored{did_you_mean(key, known)}"
                 self.warnings.append(self.location(key).warning(cause))
 
-    def _typed(self, key: str, default: T, kind: type, wanted: str) -> Any:
-        if key in self and type(self.values[key]) is not kind:
+    def _typed(self, key: str, default: T, kind: type, wanted: str) -> T:
+        value: T = self.values.get(key, default)
+        if key in self and type(value) is not kind:
             raise self.value_error(key, wanted)
-        return self.values.get(key, default)
-
-    def text(self, key: str, default: T) -> str | T:
-        value: str | T = self._typed(key, default, str, "text in quotes")
         return value
 
+    def text(self, key: str, default: T) -> str | T:
+        return self._typed(key, default, str, "text in quotes")
+
     def flag(self, key: str, default: bool) -> bool:
-        return bool(self._typed(key, default, bool, "true or false"))
+        return self._typed(key, default, bool, "true or false")
 
     def number(self, key: str, default: float, low: float, high: float) -> float:
         value = self.values.get(key, default)
@@ -206,10 +197,8 @@ class Table:
         return float(value)
 
     def whole(self, key: str, default: T, low: int, high: int) -> int | T:
-        if key not in self:
-            return default
-        value = self.values[key]
-        if type(value) is not int or not low <= value <= high:
+        value: int | T = self.values.get(key, default)
+        if key in self and (type(value) is not int or not low <= value <= high):
             raise self.value_error(key, f"a whole number from {low} to {high}")
         return value
 
@@ -265,8 +254,5 @@ class Table:
 
 
 def _is_pair(value: object) -> bool:
-    return (
-        isinstance(value, list)
-        and len(value) == 2
-        and all(type(item) is int and abs(item) < 2**63 for item in value)
-    )
+    items = value if isinstance(value, list) else []
+    return len(items) == 2 and all(type(item) is int and abs(item) < 2**63 for item in items)

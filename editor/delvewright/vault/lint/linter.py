@@ -4,9 +4,8 @@ import re
 from collections.abc import Collection, Iterable
 
 from delvewright.core.errors import InputError, only_errors
-from delvewright.vault.lint.findings import Finding, VaultCheck
 from delvewright.vault.lint.roll_planes import check_rolls
-from delvewright.vault.lint.rule import rules_for
+from delvewright.vault.lint.rule import Finding, VaultCheck, rules_for
 from delvewright.vault.model import Book, Vault
 from delvewright.vault.rolling.context import RollContext
 

@@ -16,8 +16,7 @@ from delvewright.core import limits
 from delvewright.core.cancellation import raise_if_cancelled
 from delvewright.core.errors import InputError
 from delvewright.core.geometry import Square
-from delvewright.vault.lint.findings import VaultCheck
-from delvewright.vault.lint.rule import Rule
+from delvewright.vault.lint.rule import Rule, VaultCheck
 from delvewright.vault.model import Vault
 from delvewright.vault.rolling.batch import Batch, Squares
 from delvewright.vault.rolling.context import as_written
@@ -50,13 +49,21 @@ class RollPlanes:
         self.variant = variant
         self.batch = Batch(variant.rows, variant.script, seeds)
         self.nowhere: Plane = np.zeros((*self.batch.shape, (len(seeds) + 7) // 8), np.uint8)
-        self.violations: list[Violation] = []
+        self._violations: list[Violation] = []
 
     def report(
         self, where: Plane, what: str, advice: str, once: bool = False, rule: str | None = None
     ) -> None:
         """Report "`what` at 3,4: `advice`" for each patch of the plane, or `once` for them all."""
-        self.violations.append(Violation(where, what, advice, once, rule))
+        self._violations.append(Violation(where, what, advice, once, rule))
+
+    def violations_of(self, rules: Sequence[Rule]) -> Iterator[tuple[Rule, Violation]]:
+        for rule in rules:
+            raise_if_cancelled()
+            self._violations.clear()
+            rule.check(self)
+            for violation in self._violations:
+                yield rule._replace(name=violation.rule or rule.name), violation
 
     def _packed(self, squares: Squares) -> Plane:
         return np.packbits(np.ascontiguousarray(squares.T), axis=1).reshape(self.nowhere.shape)
@@ -165,7 +172,7 @@ def check_rolls(check: VaultCheck, rules: Sequence[Rule]) -> None:
     for batch in _batches(outcomes, max(8, _SQUARES_IN_A_BATCH // area)):
         rolls = RollPlanes(vault, batch[0].variant, [outcome.script_seed for outcome in batch])
         bits_in_use = np.packbits(np.ones(len(batch), np.bool_))
-        for rule, violation in _violations(rolls, rules):
+        for rule, violation in rolls.violations_of(rules):
             if not (where := violation.where & bits_in_use).any():
                 continue
             empty = violation._replace(where=np.zeros(shape, np.uint8))
@@ -184,15 +191,6 @@ def _batches(outcomes: Sequence[Outcome], size: int) -> Iterator[list[Outcome]]:
     for outcome in outcomes:
         groups[id(outcome.variant)].append(outcome)
     return (group[n : n + size] for group in groups.values() for n in range(0, len(group), size))
-
-
-def _violations(rolls: RollPlanes, rules: Sequence[Rule]) -> Iterator[tuple[Rule, Violation]]:
-    for rule in rules:
-        raise_if_cancelled()
-        rolls.violations.clear()
-        rule.check(rolls)
-        for violation in rolls.violations:
-            yield rule._replace(name=violation.rule or rule.name), violation
 
 
 def _report(check: VaultCheck, violation: Violation, rolls: int) -> None:

@@ -1,9 +1,9 @@
-"""What the games' rules share for a map's size, and for rows that lost their padding."""
+"""Holds what the games' rules share for a map's size, and for rows that lost their padding."""
 
 from collections.abc import Sequence
 
 from delvewright.core.text import pluralise
-from delvewright.vault.lint.findings import NewLines, VaultCheck
+from delvewright.vault.lint.rule import NewLines, VaultCheck
 from delvewright.vault.model import Vault
 from delvewright.vault.rolling.roll import Size
 from delvewright.vault.tiles import UNDEFINED, WALKABLE

@@ -13,17 +13,8 @@ from numpy.typing import NDArray
 
 from delvewright.core import limits
 from delvewright.core.dice import key
-from delvewright.vault.script import (
-    SUBVAULT,
-    Choices,
-    Deal,
-    Mark,
-    Paint,
-    Replace,
-    Script,
-    Shuffle,
-    Subvault,
-)
+from delvewright.vault import script as steps
+from delvewright.vault.script import SUBVAULT, Choices, Script
 from delvewright.vault.tiles import UNDEFINED, Layer, Terrain
 
 Squares = NDArray[np.bool_]
@@ -54,12 +45,12 @@ class Batch:
         rows: tuple[str, ...],
         script: Script,
         seeds: Sequence[int],
-        fill: Callable[[Subvault, Squares], Squares] | None = None,
+        fill: Callable[[steps.Subvault, Squares], Squares] | None = None,
     ) -> None:
         """Run the steps. `fill` is given a subvault's squares, and returns those that it covers."""
         self.script = script
         self.shape = len(rows), len(rows[0]) if rows else 0
-        shares = sum(len(step.shares) for step in script.steps if isinstance(step, Deal))
+        shares = sum(len(step.shares) for step in script.steps if isinstance(step, steps.Deal))
         limits.ROLL_WORK.check(self.shape[0] * self.shape[1] * (len(script.steps) + shares))
         self.alphabet = script.alphabet(rows)
         self._code = {glyph: code for code, glyph in enumerate(self.alphabet)}
@@ -69,20 +60,21 @@ class Batch:
         self._covered: Squares = np.zeros(self.codes.shape, np.bool_)
         number = 0
         for step in script.steps:
-            number += not isinstance(step, Mark | Paint)  # These roll no dice.
+            if not isinstance(step, steps.Mark | steps.Paint):  # These roll no dice.
+                number += 1
             match step:
-                case Replace():
+                case steps.Replace():
                     self._replace(self.holding(step.keys), step.choices, step.together, number)
-                case Deal():
+                case steps.Deal():
                     self._deal(step, number)
-                case Shuffle():
+                case steps.Shuffle():
                     self._shuffle(step, number)
-                case Mark():
+                case steps.Mark():
                     self._mark(step.name, self.holding(step.keys))
-                case Paint():
+                case steps.Paint():
                     indexes = [row * self.shape[1] + column for column, row in step.squares]
                     self.codes[:, indexes] = self._codes_of(step.glyphs)
-                case Subvault():
+                case steps.Subvault():
                     squares = self.holding(step.keys)
                     self._mark(SUBVAULT, squares)
                     if fill:
@@ -113,7 +105,7 @@ class Batch:
         dice = self._dice(rolls, None if together else indexes, "replace", *purpose)
         self.codes[squares] = codes[_weighted(dice, [weight for _, weight in choices])]
 
-    def _deal(self, step: Deal, number: int) -> None:
+    def _deal(self, step: steps.Deal, number: int) -> None:
         rolls, indexes = np.nonzero(self.holding(step.keys))
         order = np.lexsort((self._dice(rolls, indexes, "deal", number), rolls))
         indexes = indexes[order]
@@ -127,7 +119,7 @@ class Batch:
             self._replace(squares, share.choices, share.together, number, index)
             dealt = until
 
-    def _shuffle(self, step: Shuffle, number: int) -> None:
+    def _shuffle(self, step: steps.Shuffle, number: int) -> None:
         blocks = np.array([self._codes_of(block) for block in step.blocks], np.intp)
         rolls, indexes = np.indices((len(self._seeds), len(blocks)))
         order = np.argsort(self._dice(rolls, indexes, "permute", number), axis=1, kind="stable")

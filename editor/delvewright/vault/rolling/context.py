@@ -1,4 +1,4 @@
-"""What a roll may ask about, and the hooks by which a game adds its own scripts and levels."""
+"""Holds the settings of a roll, and the hooks by which a game adds its own scripts and levels."""
 
 import os
 import re
@@ -10,9 +10,9 @@ from typing import ClassVar
 
 from delvewright.core.errors import InputError
 from delvewright.core.registry import Registry
-from delvewright.vault.legend import Meaning
 from delvewright.vault.model import Book, Source, Vault
 from delvewright.vault.rolling.roll import Level, LevelChoice, Listing, Outcome, Variant
+from delvewright.vault.tiles import Meaning
 
 MAX_DEPTH = 100
 

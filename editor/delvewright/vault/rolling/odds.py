@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
+from itertools import product
 
 from delvewright.core.geometry import Square
 from delvewright.vault.model import Vault
@@ -74,9 +75,8 @@ def _outcomes(definition: Definition) -> Shares:
     tiles: list[tuple[Tile, float]] = [(BARE, 1.0)]
     for layer in definition.layers:
         total = sum(weight for _, weight in layer.choices)
-        tiles = [
-            (t.under(top), p * weight / total) for t, p in tiles for top, weight in layer.choices
-        ]
+        pairs = product(tiles, layer.choices)
+        tiles = [(tile.under(top), p * weight / total) for (tile, p), (top, weight) in pairs]
         if len(tiles) > _MAX_OUTCOMES:
             return {definition.text: 1.0}
     if len(tiles) == 1 and definition.layers and len(definition.text) > 1:

@@ -1,4 +1,4 @@
-"""The values of rolling: a roll, the variant that it came from, and the level that it was on."""
+"""Defines a roll, the variant that it came from, and the level that it was on."""
 
 from __future__ import annotations
 

@@ -8,7 +8,8 @@ import numpy as np
 
 from delvewright.core.dice import Dice
 from delvewright.core.errors import InputError
-from delvewright.vault.model import Vault
+from delvewright.core.shapes import between
+from delvewright.vault.model import Library, Vault
 from delvewright.vault.rolling.batch import Batch, Squares
 from delvewright.vault.rolling.context import RollContext, as_written
 from delvewright.vault.rolling.roll import Level, Listing, Outcome, Roll, Size
@@ -25,6 +26,7 @@ _MAX_SUBVAULTS = 500
 # These two bound all the Lua of a roll, since each of hundreds of subvaults has caps of its own.
 _MAX_CAPS_PASSED = 3
 _MAX_SECONDS = 60
+_LUA_STOPPED = "Lua stopped: the maps that may be its subvaults passed their caps"
 
 
 class Rolled(NamedTuple):
@@ -44,18 +46,12 @@ def roll_vault(vault: Vault, seed: int, context: RollContext) -> Roll:
     texts = [vault.source.text, *(book.source.text for book in context.books or ())]
     game.check_level(context.branch, context.depth, texts)
     level = game.level_of(vault)
-    rolled = _Roller(context, level).roll(vault, seed)
-    return Roll(
-        vault.name,
-        seed,
-        tuple("".join(tile.glyph or glyph for glyph, tile, _ in row) for row in rolled.cells),
-        tuple(tuple(tile for _, tile, _ in row) for row in rolled.cells),
-        rolled.skipped,
-        level.absolute_depth,
-        vault.script.deepest,
-        rolled.place,
-        rolled.unknown,
-    )
+    cells, skipped, unknown, _, place = _Roller(context, level).roll(vault, seed)
+    rows = tuple("".join(tile.glyph or glyph for glyph, tile, _ in row) for row in cells)
+    tiles = tuple(tuple(tile for _, tile, _ in row) for row in cells)
+    deepest = vault.script.deepest
+    depth = level.absolute_depth
+    return Roll(vault.name, seed, rows, tiles, skipped, depth, deepest, place, unknown)
 
 
 def roll_cells(vault: Vault, seed: int, context: RollContext) -> Rolled:
@@ -87,13 +83,10 @@ class _Roller:
             outcome = self._context.roller_for(vault).outcome(vault, seed, self._level)
             cells = self._cells(vault, outcome, nesting=0)
         if self._was_lua_stopped:
-            self._skipped.append(
-                "Lua stopped: the maps that may be its subvaults passed their caps"
-            )
+            self._skipped.append(_LUA_STOPPED)
         skipped = tuple(dict.fromkeys(self._skipped))
-        return Rolled(
-            cells, skipped, tuple(dict.fromkeys(self._unknown)), outcome, self._level.name
-        )
+        unknown = tuple(dict.fromkeys(self._unknown))
+        return Rolled(cells, skipped, unknown, outcome, self._level.name)
 
     def _may_run_lua(self) -> bool:
         is_late = time.monotonic() > self._deadline
@@ -127,11 +120,9 @@ class _Roller:
         if self._context.books is None:
             return self._skip(tag, "no library")
         rows, columns = np.nonzero(hole)
-        top = int(rows.min())
-        left = int(columns.min())
-        height = int(rows.max()) + 1 - top
-        width = int(columns.max()) + 1 - left
-        candidates = self._candidates(tag, (width, height))
+        box = between((int(columns.min()), int(rows.min())), (int(columns.max()), int(rows.max())))
+        size = box.width, box.height
+        candidates = self._candidates(tag, size)
         self._subvault_count += 1
         if not candidates:
             return self._skip(tag, "no vault with that tag fits")
@@ -145,7 +136,7 @@ class _Roller:
             outcome = self._context.roller_for(chosen).outcome(chosen, seed, self._level)
         cells = self._cells(chosen, outcome, nesting + 1)
         facts = outcome.variant.facts
-        if not (turns := _turns_that_fit(outcome.variant.size, (width, height), facts.turns)):
+        if not (turns := _turns_that_fit(outcome.variant.size, size, facts.turns)):
             return self._skip(tag, f"{chosen.name} came out too large, or empty")
         if facts.mirrors_across and dice.chance(0.5):
             cells = mirrored(cells, across=True)
@@ -153,8 +144,8 @@ class _Roller:
             cells = mirrored(cells, across=False)
         if dice.pick(turns):
             cells = turned(cells, clockwise=dice.chance(0.5))
-        top += dice.between(0, height - len(cells))
-        left += dice.between(0, width - len(cells[0]))
+        top = box.top + dice.between(0, box.height - len(cells))
+        left = box.left + dice.between(0, box.width - len(cells[0]))
         return {
             row * hole.shape[1] + column: cell
             for row, line in enumerate(cells, top)
@@ -183,7 +174,7 @@ class _Roller:
 
     def _search(self, tags: set[str], hole: Size) -> _Fitting:
         found = []
-        for vault in (vault for book in self._context.books or () for vault in book.vaults):
+        for vault in Library(self._context.books or ()).vaults:
             if vault.width and not _turns_that_fit((vault.width, vault.height), hole, True):
                 continue
             # Lua often sets the tags, so it has to run before the choice, as in the game.

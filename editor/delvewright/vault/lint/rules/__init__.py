@@ -1,1 +1,1 @@
-"""The general lint rules, which apply unless a dialect has its own of the same name."""
+"""Holds the general lint rules, which apply unless a dialect has its own of the same name."""

@@ -4,9 +4,8 @@ import unicodedata
 from collections.abc import Callable
 
 from delvewright.core.text import WEB_ENTITY, without_entities
-from delvewright.vault.lint.findings import VaultCheck
 from delvewright.vault.lint.roll_planes import RollPlanes
-from delvewright.vault.lint.rule import register_rule
+from delvewright.vault.lint.rule import VaultCheck, register_rule
 from delvewright.vault.lint.sizes import with_rows
 
 
