@@ -158,3 +158,10 @@ def test_text_that_would_swallow_the_next_vault_is_rejected():
     with pytest.raises(dw.InputError, match="swallow the next vault"):
         editing.with_lines(book.vaults[0], unclosed)
     assert editing.with_lines(book.vaults[1], unclosed).lines == tuple(unclosed)
+
+
+def test_a_line_that_holds_two_is_split_as_its_bytes_are():
+    book = read_book(HELPED.encode())
+    last = book.vaults[-1]
+    edited = book.replace(editing.with_lines(last, [*last.lines, "# one\n# two\n"]))
+    assert edited == read_book(edited.to_bytes())

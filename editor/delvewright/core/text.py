@@ -72,7 +72,7 @@ def split_lines(text: str) -> list[str]:
 
 
 def bare_lines(text: str) -> list[str]:
-    """Return the same lines without their endings, much faster than by chomping each."""
+    """Return the lines of `split_lines` without their endings."""
     *whole, last = text.replace("\r\n", "\n").split("\n" if "\n" in text else "\r")
     return [*whole, chomp(last)] if last else whole
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from delvewright.core import limits
 from delvewright.core.errors import InputError, Problem
 from delvewright.core.files import is_folder, read_bytes
-from delvewright.core.text import Encoding, bare_lines, decode
+from delvewright.core.text import Encoding, bare_lines, decode, split_lines
 from delvewright.vault.dialects.base import Dialect
 from delvewright.vault.dialects.registry import DIALECTS, detect, find_dialect, vault_suffixes
 from delvewright.vault.model import Book, Library, Source, Vault, split_into_vaults
@@ -47,7 +47,8 @@ def _read_text(
     if max(map(len, lines), default=0) > limits.VAULT_LINE.most:
         for number, line in enumerate(lines, 1):
             limits.VAULT_LINE.check(len(line), line=number)
-    return split_into_vaults(text, path, encoding, dialect(variant or dialect.guess_variant(lines)))
+    like = dialect(variant or dialect.guess_variant(lines))
+    return split_into_vaults(split_lines(text), lines, path, encoding, like)
 
 
 def open_vaults(path: str | os.PathLike[str], dialect: str | None = None) -> Book:

@@ -12,7 +12,7 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 from operator import attrgetter
 from pathlib import Path
 
@@ -21,8 +21,8 @@ from delvewright.core.arguments import argument_error, integer, whole
 from delvewright.core.errors import InputError, Problem
 from delvewright.core.files import write_atomically
 from delvewright.core.geometry import Square
-from delvewright.core.text import Encoding, bare_lines, chomp, split_lines
-from delvewright.vault.dialects.base import Dialect
+from delvewright.core.text import Encoding, chomp, split_lines
+from delvewright.vault.dialects.base import Dialect, Lines
 from delvewright.vault.records import Facts, Record, RowSpan
 from delvewright.vault.rolling.roll import Roll
 from delvewright.vault.script import Script
@@ -78,6 +78,10 @@ class Vault:
     def text(self) -> tuple[str, ...]:
         """Its lines as the game reads them: with no endings, and with tabs expanded."""
         return tuple(chomp(self._expanded(line)) for line in self.lines)
+
+    @cached_property
+    def _bare(self) -> tuple[str, ...]:
+        return tuple(map(chomp, self.lines))
 
     def _expanded(self, line: str) -> str:
         stop = self.source.dialect.tab_stop
@@ -308,11 +312,16 @@ class Book:
         edited = Book(source, self.preamble, vaults)
         if source.image or _only_rows_differ(self.vaults[vault.index], vault):
             return edited
-        # Any other line may matter to the rest of the file, so its source is made again. But
-        # searching a large file for its records would slow every typed key.
-        starts = _starts(vaults, len(self.preamble)) if _keeps_bounds(vaults, vault) else None
-        text = edited._text()
-        fresh = split_into_vaults(text, self.path, source.encoding, source.dialect, starts)
+        # Any other line may matter to the rest of the file, so its source is made again.
+        if _keeps_bounds(vaults, vault):  # Splitting a large file again would slow a typed key.
+            lines = [*self.preamble, *_lines_of(vaults)]
+            bare = [*map(chomp, self.preamble), *chain.from_iterable(each._bare for each in vaults)]
+            starts = _starts(vaults, len(self.preamble))
+        else:
+            lines = split_lines(edited._text())
+            bare = [chomp(line) for line in lines]
+            starts = None
+        fresh = split_into_vaults(lines, bare, self.path, source.encoding, source.dialect, starts)
         kept = list(fresh.vaults)  # An unchanged vault is not parsed again.
         for old, new in zip(vaults, fresh.vaults, strict=False):
             if (old.index, old.lines, old.source) == (new.index, new.lines, new.source):
@@ -320,7 +329,7 @@ class Book:
         return Book(fresh.source, fresh.preamble, tuple(kept))
 
     def _text(self) -> str:
-        return "".join(self.preamble) + _text_of(self.vaults)
+        return "".join([*self.preamble, *_lines_of(self.vaults)])
 
     def to_bytes(self) -> bytes:
         return self.source.image or self.source.encoding.encode(self._text())
@@ -337,8 +346,8 @@ def _only_rows_differ(old: Vault, new: Vault) -> bool:
     return all(line == old.lines[n] or n in rows for n, line in enumerate(new.lines))
 
 
-def _text_of(vaults: Sequence[Vault]) -> str:
-    return "".join("".join(vault.lines) for vault in vaults)
+def _lines_of(vaults: Sequence[Vault]) -> list[str]:
+    return list(chain.from_iterable(vault.lines for vault in vaults))
 
 
 def _starts(vaults: Sequence[Vault], first: int) -> list[int]:
@@ -348,21 +357,26 @@ def _starts(vaults: Sequence[Vault], first: int) -> list[int]:
 def _keeps_bounds(vaults: Sequence[Vault], edited: Vault) -> bool:
     """Return whether an edited vault and its neighbours are sound, and still read as they lie."""
     near = vaults[max(0, edited.index - 1) : edited.index + 2]
-    found = vaults[0].source.dialect.record_starts(bare_lines(_text_of(near)))
-    return found == _starts(near, 0) and not any(vault.problems for vault in near)
+    lines = _lines_of(near)
+    if split_lines("".join(lines)) != lines or any(vault.problems for vault in near):
+        return False
+    return vaults[0].source.dialect.record_starts(list(map(chomp, lines))) == _starts(near, 0)
 
 
 def split_into_vaults(
-    text: str, path: Path | None, encoding: Encoding, like: Dialect, starts: list[int] | None = None
+    lines: Sequence[str],
+    bare: Lines,
+    path: Path | None,
+    encoding: Encoding,
+    like: Dialect,
+    starts: list[int] | None = None,
 ) -> Book:
-    """Return the book that a file's text is, in the dialect and variant of `like`."""
-    lines = split_lines(text)
-    bare = bare_lines(text)
+    """Return the book that a file's lines are, given with and without their endings."""
     dialect = like.for_file(bare, like.variant)
     starts = starts or dialect.record_starts(bare)
     limits.VAULTS.check(len(starts))
     roll_key = dialect.full_name, dialect.shared_text(bare, starts)
-    source = Source(path, dialect, encoding, None, text, len(starts), roll_key)
+    source = Source(path, dialect, encoding, None, "".join(lines), len(starts), roll_key)
     bounds = [*starts, len(lines)]
     records = enumerate(pairwise(bounds))
     vaults = (Vault(source, n, start + 1, tuple(lines[start:end])) for n, (start, end) in records)
