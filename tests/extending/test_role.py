@@ -118,7 +118,7 @@ def test_its_letter_and_its_signs_are_on_the_map_and_in_the_key(installed):
         [level] = world.levels
         shown = world.dungeon.sheet.overlays
         marks = Marks(overlays.terrain_of(level, shown), SQUARES)
-        overlays.Overlays().draw(marks, world, level, Rect(0, 0, 21, 3), shown, None)
+        overlays.draw_overlays(marks, world, level, Rect(0, 0, 21, 3), shown, None)
         tokens.Tokens(marks, world.monsters).draw_living((), None)
         print("".join(char for _, (char, _) in sorted(marks.rows[1].items())))
         print("".join(text for text, _ in map_key.key_line(level, shown, 80)))

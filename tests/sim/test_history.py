@@ -14,8 +14,7 @@ from delvewright.dungeon.sheet.reader import parse_sheet
 from delvewright.sim import records
 from delvewright.sim.history import timeline
 from delvewright.sim.history.scenes import scene_text
-from delvewright.sim.history.snapshots import Snapshot
-from delvewright.sim.history.timeline import Timeline
+from delvewright.sim.history.timeline import Snapshot, Timeline
 from tests.scenes import hall, pack, party, run, scene
 
 ROOMS = """
@@ -164,7 +163,7 @@ def test_what_is_remembered_stays_bounded_and_every_moment_can_still_be_reached(
 
     line = Timeline(endless())
     line.seek(12_000)
-    assert sum(len(snapshot.state) for snapshot in line._snapshots.values()) < 45_000
+    assert sum(len(snapshot.state) for snapshot in line._snapshots) < 45_000
     assert len(line.log) <= 200
     assert len(list(line.marks)) <= 50
     assert line.world.events == []

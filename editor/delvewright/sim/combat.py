@@ -7,11 +7,9 @@ from typing import NamedTuple
 from delvewright.core.space import square_at
 from delvewright.sim.clock import steps
 from delvewright.sim.state import reasons
-from delvewright.sim.state.creature import Creature, Monster, Poison, Pursuit, State
-from delvewright.sim.state.events import EventKind
-from delvewright.sim.state.party import Party
+from delvewright.sim.state.creature import Creature, Monster, Party, Poison, Pursuit, State
 from delvewright.sim.state.reasons import Why
-from delvewright.sim.state.world import World
+from delvewright.sim.state.world import EventKind, World
 
 _ROUNDING = 1e-9  # So that 10 * (1 - 0.9) rounds down to 1.
 
@@ -42,11 +40,8 @@ def can_attack(world: World, attacker: Creature, defender: Creature) -> bool:
 
 def _squares_apart(one: Creature, other: Creature) -> int:
     """Return the four-way walk between the nearest squares of two bodies."""
-    corners = square_at(*one.at, one.species.size), square_at(*other.at, other.species.size)
-    return sum(
-        max(0, own - (theirs + other.species.size - 1), theirs - (own + one.species.size - 1))
-        for own, theirs in zip(*corners, strict=True)
-    )
+    axes = zip(square_at(*one.at, one.size), square_at(*other.at, other.size), strict=True)
+    return sum(max(0, own - far - other.size + 1, far - own - one.size + 1) for own, far in axes)
 
 
 def roll_attacks(world: World, creatures: Iterable[Creature]) -> Iterator[Attack]:
@@ -55,20 +50,18 @@ def roll_attacks(world: World, creatures: Iterable[Creature]) -> Iterator[Attack
         ready = world.clock >= attacker.ready_step
         if defender and ready and can_attack(world, attacker, defender):
             attacker.ready_step = world.clock + steps(world.constants.attackEvery)
-            lands = _lands(world, attacker, defender)
-            yield Attack(attacker, defender, _damage(attacker, defender) if lands else None)
+            yield Attack(attacker, defender, _roll_damage(world, attacker, defender))
 
 
-def _lands(world: World, attacker: Creature, defender: Creature) -> bool:
+def _roll_damage(world: World, attacker: Creature, defender: Creature) -> int | None:
+    """Roll to hit, and then for damage. Return None if the attack is evaded."""
     dice = attacker.dice
     advantage = attacker.species.advantage
     if advantage is None:
         advantage = world.constants.attackerAdvantage
-    return advantage + dice.between(0, attacker.speed) >= dice.between(0, defender.speed)
-
-
-def _damage(attacker: Creature, defender: Creature) -> int:
-    rolled = attacker.dice.between(1, attacker.strength) if attacker.strength else 0
+    if advantage + dice.between(0, attacker.speed) < dice.between(0, defender.speed):
+        return None
+    rolled = dice.between(1, attacker.strength) if attacker.strength else 0
     resistance = dict(defender.species.resist).get(attacker.species.damage, 0.0)
     soak = 0 if isinstance(attacker, Monster) else defender.species.soak
     return max(0, math.floor(rolled * (1 - resistance) + _ROUNDING) - soak)
@@ -125,8 +118,8 @@ def _provoke(world: World, victim: Monster, attackers: list[Creature]) -> None:
     victim.role.on_hit(world, attackers[0])
     if victim.is_ally or victim.transit:
         return
-    if world.party in attackers and world.party and world.party.level is victim.level:
-        victim.hunt = Pursuit(world.party, world.clock, Why(reasons.HIT_BY_PARTY))
+    if (party := world.party) and party in attackers and party.level is victim.level:
+        victim.hunt = Pursuit(party, world.clock, Why(reasons.HIT_BY_PARTY))
     monsters = [one for one in attackers if isinstance(one, Monster) and one.alive]
     allies = [monster for monster in monsters if monster.is_ally]
     rivals = [monster for monster in monsters if not monster.is_ally]

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from delvewright.core.space import SQUARE_METRES
-from delvewright.sim.ai.chase import notice_range
+from delvewright.sim.ai.senses import notice_range
 from delvewright.sim.clock import seconds, steps
 from delvewright.sim.combat import attack_range, can_attack
 from delvewright.sim.state.creature import Creature, Monster, State

@@ -1,21 +1,16 @@
 """Turns the world into plain data, with the fields that scripts rely on."""
 
 from delvewright.sim.clock import seconds
-from delvewright.sim.state.creature import Creature, Monster
-from delvewright.sim.state.events import Event
-from delvewright.sim.state.party import Party
-from delvewright.sim.state.world import World
+from delvewright.sim.state.creature import Creature, Monster, Party
+from delvewright.sim.state.world import Event, World
 
 Record = dict[str, object]
 _DECIMALS = 4
 
 
 def routes(world: World) -> list[Record]:
-    return [
-        {"pack": pack.id, "points": route.points}
-        for level in world.levels
-        for pack, route in level.routes
-    ]
+    pack_routes = (each for level in world.levels for each in level.routes)
+    return [{"pack": pack.id, "points": route.points} for pack, route in pack_routes]
 
 
 def event(event: Event) -> Record:

@@ -1,12 +1,13 @@
 """Makes one monster's choice in one step: allies, its feud, its role, then its mind (rule W6)."""
 
 from delvewright.core.space import Point
-from delvewright.sim.ai import allies, chase, simple
-from delvewright.sim.ai.feud import update_pursuit
-from delvewright.sim.movement import stairs
+from delvewright.sim import movement
+from delvewright.sim.ai import followers, senses
 from delvewright.sim.state.creature import Creature, Monster, Pursuit, State
-from delvewright.sim.state.reasons import DOZES, PARTY_NEARER, Why
+from delvewright.sim.state.reasons import DOZES, PARTY_NEARER, WANDERS, Why
 from delvewright.sim.state.world import World
+
+_WANDERS = Why(WANDERS)
 
 
 def decide(world: World, monster: Monster) -> bool:
@@ -19,18 +20,18 @@ def decide(world: World, monster: Monster) -> bool:
     if monster.woke_step == world.clock:
         return False
     if monster.transit:
-        stairs.walk_to_stairs(world, monster, monster.transit)
+        followers.walk_to_stairs(world, monster, monster.transit)
         return False
     if monster.is_ally:
-        allies.choose_foe(world, monster)
-    if monster.grudge and (grudge := update_pursuit(world, monster, monster.grudge)):
+        followers.choose_foe(world, monster)
+    if monster.grudge and (grudge := senses.update_pursuit(world, monster, monster.grudge)):
         return not _pursue(world, monster, grudge)
     monster.grudge = None
     if monster.is_ally:
-        allies.follow_party(world, monster)
+        followers.follow_party(world, monster)
         return False
     if monster.feud:
-        monster.feud = update_pursuit(world, monster, monster.feud)
+        monster.feud = senses.update_pursuit(world, monster, monster.feud)
     if monster.is_dozing and _may_doze(monster):
         monster.target = None
         monster.role.on_doze()
@@ -39,13 +40,14 @@ def decide(world: World, monster: Monster) -> bool:
     if monster.hunt or monster.is_near_party:
         is_busy = monster.feud is not None and not _party_comes_first(monster)
         notices = bool(monster.hunt or monster.role.notices_party)
-        chase.look_for_party(world, monster, may_see=notices and not is_busy)
+        senses.look_for_party(world, monster, may_see=notices and not is_busy)
     pursuit = monster.hunt if monster.hunt and _party_comes_first(monster) else monster.feud
     if pursuit and _pursue(world, monster, pursuit):
         return False
     monster.target = None
     if monster.is_simple:
-        simple.wander(world, monster)
+        movement.wander(monster)
+        world.set_state(monster, State.IDLE, _WANDERS)
         return False
     # One that is kept from dozing checks at every step whether it still is.
     return monster.role.idle_step(world) and not (monster.is_near_party or monster.is_dozing)
@@ -85,7 +87,7 @@ def _pursue(world: World, monster: Monster, pursuit: Pursuit) -> bool:
     quarry = pursuit.quarry
     feuding = pursuit is not monster.hunt
     may_object = pursuit is not monster.grudge
-    step = (simple.close_in if monster.is_simple else chase.close_in)(world, monster, pursuit)
+    step = movement.close_in(world, monster, pursuit)
     if may_object and (objection := role.objection_to(world, step or monster.at, feuding)):
         monster.give_up_hunt(objection)
         if feuding:
@@ -95,7 +97,7 @@ def _pursue(world: World, monster: Monster, pursuit: Pursuit) -> bool:
         role.on_called_off(feuding)
         return False
     if step is None and pursuit.in_sight and not monster.is_simple:
-        aside = chase.spread_out(monster, quarry, monster.level.attackers.get(quarry, ()))
+        aside = movement.spread_out(monster, quarry, monster.level.attackers.get(quarry, ()))
         if aside and not (may_object and role.objection_to(world, aside, feuding)):
             step = aside
         elif pursuit is monster.feud:

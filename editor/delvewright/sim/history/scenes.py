@@ -9,11 +9,9 @@ from delvewright.core.space import centre, fits, square_at
 from delvewright.dungeon.sheet.model import Order
 from delvewright.dungeon.sheet.scene import FloorState, PartyState, SavedCreature, Scene
 from delvewright.dungeon.sheet.writer import sheet_text
-from delvewright.sim.ai import allies
+from delvewright.sim.ai import followers
 from delvewright.sim.clock import seconds, steps
-from delvewright.sim.movement import stairs
-from delvewright.sim.state.creature import Creature, Monster, Poison, State
-from delvewright.sim.state.party import Party
+from delvewright.sim.state.creature import Creature, Monster, Party, Poison, State
 from delvewright.sim.state.reasons import FOUND_DEAD, RESUMED, Why
 from delvewright.sim.state.world import World
 
@@ -75,19 +73,19 @@ def load_scene(world: World, scene: Scene) -> None:
         party.treasure = saved.treasure
         party.loot = saved.loot
         party.known = {(name, kind): share for name, kind, share in saved.known}
-    for standing in scene.monsters:
-        if standing.id not in world.by_id:
-            raise standing.place.error(f"no monster has the id {standing.id!r}")
-        _restore_monster(world, world.by_id[standing.id], standing)
+    for entry in scene.monsters:
+        if entry.id not in world.by_id:
+            raise entry.place.error(f"no monster has the id {entry.id!r}")
+        _restore_monster(world, world.by_id[entry.id], entry)
     for level in world.levels:
         level.find_enemies(world.dungeon.sheet.friends)
 
 
 def _restore_monster(world: World, monster: Monster, saved: SavedCreature) -> None:
     if (level := world.levels[saved.floor - 1]) is not monster.level:
-        stairs.move(world, monster, level, saved.at)
+        followers.move_to_floor(world, monster, level, saved.at)
     if saved.is_ally:
-        allies.enlist(monster)
+        followers.enlist(monster)
         monster.state = State.FOLLOWING
         monster.why = monster.end_reason
     _restore_body(world, monster, saved)
@@ -95,8 +93,7 @@ def _restore_monster(world: World, monster: Monster, saved: SavedCreature) -> No
     if saved.loot == "dropped":
         level.loot.setdefault(monster.square, []).append(monster)
     if monster.is_simple:
-        size = monster.species.size
-        monster.waypoint = centre(square_at(*monster.at, size), size)
+        monster.waypoint = centre(square_at(*monster.at, monster.size), monster.size)
     if monster.alive:
         if monster.role.name:
             monster.end_reason = Why(RESUMED)

@@ -4,16 +4,28 @@ One set-up and one list of the player's orders have only one history. However lo
 is kept of it is bounded: snapshots grow sparser, marks coarser, and the log loses its oldest lines.
 """
 
+import copyreg
 import gc
+import io
+import pickle
+import zlib
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Sequence
 from operator import attrgetter
+from typing import Any, NamedTuple, cast
 
 from delvewright.core.cancellation import raise_if_cancelled
-from delvewright.dungeon.sheet.model import Order
-from delvewright.sim.history.snapshots import Snapshot
-from delvewright.sim.state.events import Event, EventKind
-from delvewright.sim.state.world import World
+from delvewright.core.constants.table import Constants
+from delvewright.core.grid import Mask
+from delvewright.dungeon.bestiary import Species
+from delvewright.dungeon.build import Dungeon
+from delvewright.dungeon.floor import Floor, Pack, Room
+from delvewright.dungeon.routes import Route
+from delvewright.dungeon.sheet.model import Order, PartyPlan
+from delvewright.sim.state.creature import Creature, Monster
+from delvewright.sim.state.reasons import Cause
+from delvewright.sim.state.world import Commands, Event, EventKind, World
 from delvewright.sim.step import step as play_step
 
 _SNAPSHOT_EVERY = 12  # A snapshot is taken only at a multiple of so many steps.
@@ -25,6 +37,54 @@ MOST_EVENTS = 20_000
 _MOST_RECENT = 16
 _MOST_MARKS = 1024
 _MARKED = (EventKind.EVADE, EventKind.HIT, EventKind.DEATH)
+_SHARED_TYPES = (
+    *(Cause, Commands, Constants, Dungeon, Floor, Mask),
+    *(Order, Pack, PartyPlan, Room, Route, Species),
+)
+_SLOTS = (*Creature.__slots__, *Monster.__slots__)
+_state_of = attrgetter(*_SLOTS)
+
+
+def _shared(index: int) -> object:
+    raise NotImplementedError("only a name: the loader puts the snapshot's own list in its place")
+
+
+class Snapshot(NamedTuple):
+    """A world's state as bytes. What never changes is pointed to, not copied."""
+
+    clock: int
+    state: bytes
+    shared: list[object]
+
+    @classmethod
+    def of(cls, world: World) -> "Snapshot":
+        shared: list[object] = []
+
+        def point_to(value: object) -> tuple[Callable[[int], object], tuple[int]]:
+            shared.append(value)
+            return _shared, (len(shared) - 1,)
+
+        # Monsters are hollow at first, or a long chain of foes would be pickled by deep recursion.
+        reducers: dict[type, Any] = {Monster: lambda _: (copyreg.__newobj__, (Monster,))}  # type: ignore[attr-defined]
+        pickler = pickle.Pickler(state := io.BytesIO(), pickle.HIGHEST_PROTOCOL)
+        pickler.dispatch_table = reducers | dict.fromkeys(_SHARED_TYPES, point_to)
+        pickler.dump((world, list(map(_state_of, world.monsters))))
+        return cls(world.clock, zlib.compress(state.getvalue(), 1), shared)
+
+    def restored(self) -> World:
+        shared = self.shared
+
+        class Loader(pickle.Unpickler):
+            def find_class(self, module: str, name: str) -> Any:
+                is_shared = (module, name) == (__name__, _shared.__name__)
+                return shared.__getitem__ if is_shared else super().find_class(module, name)
+
+        loader = Loader(io.BytesIO(zlib.decompress(self.state)))
+        world, states = cast(tuple[World, list[tuple[object, ...]]], loader.load())
+        for monster, state in zip(world.monsters, states, strict=True):
+            for slot, value in zip(_SLOTS, state, strict=True):
+                setattr(monster, slot, value)
+        return world
 
 
 class Timeline:
@@ -37,11 +97,9 @@ class Timeline:
         self._logged = range(world.clock, world.clock + 1)
         self._gap = _FIRST_GAP
         self._mark_interval = 1
-        self._effort = 0  # What it took to play up to the frontier.
-        self._effort_at = {world.clock: 0}  # The same, for each snapshot that is kept.
-        self._snapshots = {world.clock: Snapshot.of(world)}
-        self._bytes = 0
-        self._recent: dict[int, Snapshot] = {}
+        self._effort = 0  # What it took to play from the last kept snapshot to the frontier.
+        self._snapshots = [Snapshot.of(world)]
+        self._recent: deque[Snapshot] = deque(maxlen=_MOST_RECENT)
         """Snapshots close together wherever play has lately been, for stepping back quickly."""
         self._marks: dict[int, tuple[int, EventKind]] = {}
 
@@ -50,9 +108,9 @@ class Timeline:
         return self.world.clock > self.start
 
     @property
-    def marks(self) -> Iterator[tuple[int, EventKind]]:
+    def marks(self) -> list[tuple[int, EventKind]]:
         """The steps of blows, and then of deaths."""
-        return iter(sorted(self._marks.values(), key=lambda mark: mark[1] is EventKind.DEATH))
+        return sorted(self._marks.values(), key=lambda mark: mark[1] is EventKind.DEATH)
 
     def recent(self, steps: int) -> Sequence[Event]:
         """Return the events of the last so many steps."""
@@ -64,17 +122,16 @@ class Timeline:
     def seek(self, step: int) -> None:
         step = max(self.start, step)
         if not 0 <= step - self.world.clock <= _SNAPSHOT_EVERY:
-            snapshots = self._snapshots | self._recent
-            nearest = max(clock for clock in snapshots if clock <= step)
-            if step < self.world.clock or nearest > self.world.clock:
+            nearest = self._snapshot_before(step)
+            if step < self.world.clock or nearest.clock > self.world.clock:
                 # Seeking discards many worlds. Collecting them now avoids a long pause later:
                 # with 300 monsters, the worst of 100 seeks takes 60 ms in place of 95.
                 del self.world
                 gc.collect(1)
-                self.world = snapshots[nearest].restored()
-                if nearest not in self._logged:
+                self.world = nearest.restored()
+                if nearest.clock not in self._logged:
                     self.log = []
-                    self._logged = range(nearest, nearest + 1)
+                    self._logged = range(nearest.clock, nearest.clock + 1)
         while self.world.clock < step:
             self._step(is_passing=step - self.world.clock > _MOST_RECENT * _RECENT_EVERY)
 
@@ -90,8 +147,9 @@ class Timeline:
             self.frontier = now
             self._logged = range(self._logged.start, now + 1)
             self.log = self.log[: self._log_end(now)]
-            self._recent = {clock: kept for clock, kept in self._recent.items() if clock <= now}
-            self._keep([kept for kept in self._snapshots.values() if kept.clock <= now])
+            self._snapshots = [kept for kept in self._snapshots if kept.clock <= now]
+            self._recent = deque((kept for kept in self._recent if kept.clock <= now), _MOST_RECENT)
+            self._effort = self._gap  # The last snapshot that is left may be far back.
             self._marks = {slot: mark for slot, mark in self._marks.items() if mark[0] <= now}
 
     def _step(self, is_passing: bool) -> None:
@@ -115,17 +173,16 @@ class Timeline:
         if clock % _SNAPSHOT_EVERY:
             return
         raise_if_cancelled()
-        if is_new and self._effort - next(reversed(self._effort_at.values())) >= self._gap:
-            self._add(Snapshot.of(world))
-        elif not is_passing and clock % _RECENT_EVERY == 0:
-            self._add_recent()
+        is_recent = not is_passing and clock % _RECENT_EVERY == 0
+        if is_new and self._effort >= self._gap:
+            self._keep_snapshot()
+        elif is_recent and self._snapshot_before(clock).clock < clock:
+            self._recent.append(Snapshot.of(world))
 
-    def _add_recent(self) -> None:
-        if (clock := self.world.clock) in self._snapshots or clock in self._recent:
-            return
-        self._recent[clock] = Snapshot.of(self.world)
-        if len(self._recent) > _MOST_RECENT:
-            del self._recent[next(iter(self._recent))]
+    def _snapshot_before(self, step: int) -> Snapshot:
+        """Return the latest snapshot that is no later than a step."""
+        earlier = (kept for kept in (*self._snapshots, *self._recent) if kept.clock <= step)
+        return max(earlier, key=attrgetter("clock"))
 
     def _mark(self, step: int, kind: EventKind) -> None:
         old = self._marks.get(slot := step // self._mark_interval)
@@ -135,15 +192,11 @@ class Timeline:
             self._mark_interval *= 2
             self._marks = {mark[0] // self._mark_interval: mark for mark in self.marks}
 
-    def _add(self, snapshot: Snapshot) -> None:
-        self._snapshots[snapshot.clock] = snapshot
-        self._effort_at[snapshot.clock] = self._effort
-        self._bytes += len(snapshot.state)
-        if self._bytes > MOST_SNAPSHOT_BYTES or len(self._snapshots) > MOST_SNAPSHOTS:
+    def _keep_snapshot(self) -> None:
+        self._snapshots.append(Snapshot.of(self.world))
+        size = sum(len(kept.state) for kept in self._snapshots[1:])
+        if size > MOST_SNAPSHOT_BYTES or len(self._snapshots) > MOST_SNAPSHOTS:
             self._gap *= 2
-            self._keep(list(self._snapshots.values())[::2])
-
-    def _keep(self, snapshots: Sequence[Snapshot]) -> None:
-        self._snapshots = {snapshot.clock: snapshot for snapshot in snapshots}
-        self._effort_at = {clock: self._effort_at[clock] for clock in self._snapshots}
-        self._bytes = sum(len(snapshot.state) for snapshot in snapshots[1:])
+            del self._snapshots[1::2]
+        if self._snapshots[-1].clock == self.world.clock:
+            self._effort = 0

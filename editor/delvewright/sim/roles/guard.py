@@ -7,14 +7,13 @@ from delvewright.core.constants.table import Constant, Stage, register_constants
 from delvewright.core.space import Point, square_at
 from delvewright.dungeon.build import Dungeon
 from delvewright.dungeon.floor import GUARD, Pack
+from delvewright.sim.ai.senses import SpatialHash
 from delvewright.sim.roles.homing import HomingRole
 from delvewright.sim.roles.registry import register_role
 from delvewright.sim.state.creature import Creature, Monster, State
-from delvewright.sim.state.level import Level
 from delvewright.sim.state.reasons import Cause, Why
-from delvewright.sim.state.role import Role, RoleGroup, WorldView
-from delvewright.sim.state.signs import LegendEntry, Overlay, OverlayView, Sign
-from delvewright.sim.state.spatial_hash import SpatialHash
+from delvewright.sim.state.role import LegendEntry, Overlay, OverlayView, Role, RoleGroup, Sign
+from delvewright.sim.state.world import Level, World
 
 # fmt: off
 register_constants(Stage.BEHAVIOUR, "guards",
@@ -32,10 +31,8 @@ AT_POST = Cause("stands at its post")
 HEARS_PARTY = Cause("turns toward the party, unseen at {0:.1f} m, within its notice of {1:g} m")
 HEARS_FIGHT = Cause("turns toward the noise of {0} at {1:.1f} m, within {noiseRange}")
 LEASH = Cause("gave up {0:.1f} m from its post, at {guardLeash}", "gives up", "leash")
-LEASH_IN_FEUD = Cause(
-    "gave up the feud {0:.1f} m from its post, at {guardLeash}, with {leashInFeud}",
-    "gives up",
-    "leash",
+LEASH_IN_FEUD = LEASH._replace(
+    template="gave up the feud {0:.1f} m from its post, at {guardLeash}, with {leashInFeud}"
 )
 WITHIN_LEASH = Cause("it is {0:.1f} m from its post, still within {guardLeash}")
 FEUD_OUTRANKS_LEASH = Cause("{0:.1f} m out, a feud draws it past {guardLeash}, with {leashInFeud}")
@@ -52,29 +49,25 @@ class Guards(RoleGroup):
     def __init__(self, role: type[Role], level: Level, dungeon: Dungeon) -> None:
         super().__init__(role, level, dungeon)
         self.noise: SpatialHash | None = None  # Who hunted or fought when they last listened.
-        self._guards: list[Guard] = []
-        self._by_bucket: dict[int, list[Guard]] = {}
+        self._posts = SpatialHash((), dungeon.constants.noiseRange)
         self._buckets_reached: list[int] = []
 
     def add_pack(self, pack: Pack, monsters: Sequence[Monster]) -> None:
         for monster in monsters:
             monster.role = Guard(monster, self)
-            self._guards.append(monster.role)
+        self._posts.add(monsters)
 
-    def before_decisions(self, world: WorldView) -> None:
+    def before_decisions(self, world: World) -> None:
         if world.clock % _LISTEN_EVERY != 2 or not (self.level.attackers or self.noise):
             return
         noisy = [monster for monster in self.level.active if monster.state in _NOISY]
         self.noise = noise = SpatialHash(noisy, world.constants.noiseRange) if noisy else None
-        if noise and not self._by_bucket:
-            for guard in self._guards:
-                self._by_bucket.setdefault(noise.bucket_of(guard.home), []).append(guard)
-        reached = sorted(self._by_bucket.keys() & noise.neighbourhood()) if noise else []
+        reached = sorted(self._posts.buckets.keys() & noise.neighbourhood()) if noise else []
         # Those that heard the last noise must turn back if it has stopped.
         for bucket in (*reached, *self._buckets_reached):
-            for guard in self._by_bucket[bucket]:
-                if guard.is_held:
-                    guard.monster.activate()
+            for monster in self._posts.buckets[bucket]:
+                if isinstance(monster.role, Guard) and monster.alive:
+                    monster.activate()
         self._buckets_reached = reached
 
 
@@ -89,7 +82,7 @@ class Guard(HomingRole):
         self._was_called_off = False
         monster.why = Why(AT_POST)
 
-    def objection_to(self, world: WorldView, point: Point, feuding: bool) -> Why | None:
+    def objection_to(self, world: World, point: Point, feuding: bool) -> Why | None:
         if feuding and not world.constants.leashInFeud:
             return None
         if math.dist(point, self.home) <= world.constants.guardLeash:
@@ -106,7 +99,7 @@ class Guard(HomingRole):
         self.notices_party = False
         self.notices_rivals = True
 
-    def idle_step(self, world: WorldView) -> bool:
+    def idle_step(self, world: World) -> bool:
         monster = self.monster
         was_called_off = self._was_called_off
         self._was_called_off = False
@@ -121,7 +114,7 @@ class Guard(HomingRole):
         world.set_state(monster, State.IDLE, monster.end_reason if was_called_off else why)
         return not was_called_off
 
-    def _listen(self, world: WorldView) -> tuple[Creature | None, Why]:
+    def _listen(self, world: World) -> tuple[Creature | None, Why]:
         monster = self.monster
         if (party := world.party) and party.alive and party.level is monster.level:
             distance = monster.distance_to(party)
@@ -135,7 +128,7 @@ class Guard(HomingRole):
                 return nearest, Why(HEARS_FIGHT, (nearest.label, distance))
         return None, Why(AT_POST)
 
-    def why_not(self, world: WorldView) -> Iterator[tuple[float, Why]]:
+    def why_not(self, world: World) -> Iterator[tuple[float, Why]]:
         monster = self.monster
         if monster.target:
             distance = math.dist(monster.at, self.home)
@@ -168,8 +161,8 @@ def _noises(view: OverlayView) -> Iterator[Sign]:
     packs = set()
     for monster in view.level.active:
         is_shown = view.is_on and monster.target and view.window.holds(monster.square)
-        if is_shown and monster.pack not in packs:
-            packs.add(monster.pack)
+        if is_shown and (pack := monster.id.partition(".")[0]) not in packs:
+            packs.add(pack)
             yield Sign(monster.at, "∘", view.world.constants.noiseRange, _NOISE_COLOUR)
 
 

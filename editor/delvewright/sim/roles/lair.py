@@ -9,10 +9,9 @@ from delvewright.sim.clock import steps
 from delvewright.sim.roles.homing import HomingRole
 from delvewright.sim.roles.registry import register_role
 from delvewright.sim.state.creature import Creature, Monster, State
-from delvewright.sim.state.level import Level
 from delvewright.sim.state.reasons import DOZES, Cause, Why
-from delvewright.sim.state.role import Role, RoleGroup, WorldView
-from delvewright.sim.state.signs import LegendEntry, Overlay, RoomTint
+from delvewright.sim.state.role import LegendEntry, Overlay, Role, RoleGroup, RoomTint
+from delvewright.sim.state.world import Level, World
 
 # fmt: off
 register_constants(Stage.BEHAVIOUR, "lairs",
@@ -26,11 +25,10 @@ register_constants(Stage.BEHAVIOUR, "lairs",
 
 SLEEPS = Cause("sleeps until the party enters, or a blow falls within {lairWakeRange}")
 SLEEPS_AGAIN = Cause("fell asleep again after {lairSleepAfter} s of quiet", "sleeps")
-WOKEN_BY_PARTY = Cause("woke: the party set foot in its room", "wakes!", "waking")
-WOKEN_BY_BLOW = Cause(
-    "woke: {0} attacked {1:.1f} m away, within {lairWakeRange}", "wakes!", "waking"
-)
-WOKEN_BY_HIT = Cause("woke: {0} hit it", "wakes!", "waking")
+_WAKES = {"cry": "wakes!", "highlight": "waking"}
+WOKEN_BY_PARTY = Cause("woke: the party set foot in its room", **_WAKES)
+WOKEN_BY_BLOW = Cause("woke: {0} attacked {1:.1f} m away, within {lairWakeRange}", **_WAKES)
+WOKEN_BY_HIT = Cause("woke: {0} hit it", **_WAKES)
 AT_HOME = Cause("is at home, and sleeps again after {lairSleepAfter} s of quiet")
 SLEEPS_IN = Cause("sleeps again in {0:.1f} s ({lairSleepAfter})")
 FIGHT_TOO_FAR = Cause("{0} fights {1:.1f} m away, beyond {lairWakeRange}")
@@ -49,17 +47,17 @@ class Lair(HomingRole):
         monster.state = State.ASLEEP
         monster.why = Why(SLEEPS)
 
-    def on_hit(self, world: WorldView, attacker: Creature) -> None:
+    def on_hit(self, world: World, attacker: Creature) -> None:
         self.disturb(world, Why(WOKEN_BY_HIT, (attacker.label,)))
 
-    def disturb(self, world: WorldView, why: Why) -> None:
+    def disturb(self, world: World, why: Why) -> None:
         self._quiet_since = world.clock
         if self.monster.state is State.ASLEEP and self.is_held:
             world.set_state(self.monster, State.IDLE, why)
             self.monster.woke_step = world.clock  # It loses the step in which it wakes.
             self.monster.activate()
 
-    def idle_step(self, world: WorldView) -> bool:
+    def idle_step(self, world: World) -> bool:
         monster = self.monster
         if self.walk_home(world):
             return False
@@ -72,11 +70,11 @@ class Lair(HomingRole):
             world.set_state(monster, State.ASLEEP, Why(SLEEPS_AGAIN))
         return monster.state is State.ASLEEP
 
-    def timer(self, world: WorldView) -> tuple[Cause, int] | None:
+    def timer(self, world: World) -> tuple[Cause, int] | None:
         sleeps = self._quiet_since + steps(world.constants.lairSleepAfter)
         return (SLEEPS_IN, sleeps) if self.monster.state is State.IDLE else None
 
-    def why_not(self, world: WorldView) -> Iterator[tuple[float, Why]]:
+    def why_not(self, world: World) -> Iterator[tuple[float, Why]]:
         monster = self.monster
         if monster.state is State.ASLEEP and (fighter := monster.level.nearest_fighter(monster)):
             distance = monster.distance_to(fighter)
@@ -98,12 +96,12 @@ class Lairs(RoleGroup):
             monster.role = Lair(monster)
             self._by_room.setdefault(room.id if room else None, []).append(monster.role)
 
-    def sense_party(self, world: WorldView, party: Creature) -> None:
+    def sense_party(self, world: World, party: Creature) -> None:
         if room := self.level.floor.room_at(party.square):
             for lair in self._by_room.get(room.id, ()):
                 lair.disturb(world, Why(WOKEN_BY_PARTY))
 
-    def on_attack(self, world: WorldView, attacker: Creature) -> None:
+    def on_attack(self, world: World, attacker: Creature) -> None:
         for lairs in self._by_room.values():
             for lair in lairs:
                 distance = lair.monster.distance_to(attacker)

@@ -7,20 +7,18 @@ import math
 from collections.abc import Sequence
 
 from delvewright.core.constants.table import Constant, Constants, Stage, register_constants
-from delvewright.core.space import RADIUS_OF_SIZE, Point, bearing, square_at
+from delvewright.core.space import Point, bearing
 from delvewright.dungeon.build import Dungeon
 from delvewright.dungeon.floor import PATROL, Pack
 from delvewright.dungeon.routes import Leg, Route, RoutePlanner
 from delvewright.sim.clock import steps
-from delvewright.sim.movement.walking import fitting_blocks, follow
-from delvewright.sim.roles.homing import HomingRole
+from delvewright.sim.movement import follow
+from delvewright.sim.roles.homing import HomingRole, shortest_trail, way_back
 from delvewright.sim.roles.registry import register_role
-from delvewright.sim.state.creature import Monster, State
-from delvewright.sim.state.level import Level, PackRoute
+from delvewright.sim.state.creature import Monster, State, Trail
 from delvewright.sim.state.reasons import Cause, Why
-from delvewright.sim.state.role import Role, RoleGroup, WorldView
-from delvewright.sim.state.signs import LegendEntry, Overlay
-from delvewright.sim.state.trail import Trail
+from delvewright.sim.state.role import LegendEntry, Overlay, Role, RoleGroup
+from delvewright.sim.state.world import Level, PackRoute, World
 
 # fmt: off
 register_constants(Stage.BEHAVIOUR, "patrols",
@@ -60,14 +58,13 @@ class March:
         self.members: list[Patrol] = []
         self.stride = 0.0
         self.rest_ends: int | None = None
-        self.idle_until = 0.0  # Until this step it has nothing to do.
         self._is_outward = True
         self._have_all_arrived = False
-        self._cruisers: list[tuple[Patrol, float, tuple[float, ...]]] = []
-        self._cruise_ends = 0  # Until this step its walkers only go straight on.
+        self.cruisers: list[tuple[Patrol, float, tuple[float, ...]]] = []
+        self.cruise_ends = 0.0  # Until this step its walkers, if it has any, only go straight on.
 
     def interrupt(self) -> None:
-        self.idle_until = self._cruise_ends = 0
+        self.cruise_ends = 0
 
     def plan_walk(self) -> None:
         """Set the pace and each member's stop. The last one out leads the way back."""
@@ -81,14 +78,8 @@ class March:
             member.stop = far if self._is_outward else near
             member.leg = _NO_LEG
 
-    def advance(self, world: WorldView) -> None:
-        # Without cruising, a step of 300 monsters takes 60% more instructions.
-        if world.clock < self._cruise_ends:
-            for member, velocity, (start, _, x, y, across, down) in self._cruisers:
-                member.distance += velocity
-                along = member.distance - start
-                member.monster.at = member.monster.next_at = x + across * along, y + down * along
-            return
+    def advance(self, world: World) -> None:
+        self.cruisers = []
         if self.rest_ends is None and self._have_all_arrived:
             self.rest_ends = world.clock + steps(self._constants.patrolRest)
         if self.rest_ends is not None and world.clock >= self.rest_ends:
@@ -99,7 +90,7 @@ class March:
         if self.stride and self.rest_ends is None:
             self._plan_cruise(world)
 
-    def _walk(self, world: WorldView) -> None:
+    def _walk(self, world: World) -> None:
         is_anyone_on_route = is_anyone_coming = False
         for member in self.members:
             if member.is_away:
@@ -120,13 +111,12 @@ class March:
                 world.set_state(member.monster, state, Why(cause))
         self._have_all_arrived = is_anyone_on_route and not is_anyone_coming
         if self.rest_ends is not None and not is_anyone_coming:
-            self.idle_until = self.rest_ends
+            self.cruise_ends = self.rest_ends
         elif not (is_anyone_on_route or is_anyone_coming):
-            self.idle_until = math.inf
+            self.cruise_ends = math.inf
 
-    def _plan_cruise(self, world: WorldView) -> None:
+    def _plan_cruise(self, world: World) -> None:
         """Find how long every walker can go straight on, with nothing to decide."""
-        self._cruisers = []
         metres = math.inf
         for member in self.members:
             monster = member.monster
@@ -140,11 +130,11 @@ class March:
                 ahead = end - member.distance if velocity > 0 else member.distance - start
                 metres = min(metres, abs(member.stop - member.distance), ahead)
                 # A plain tuple unpacks faster than a Leg.
-                self._cruisers.append((member, velocity, tuple(member.leg)))
+                self.cruisers.append((member, velocity, tuple(member.leg)))
             elif monster.state is not State.RESTING:
                 return
-        if self._cruisers:
-            self._cruise_ends = world.clock + int(metres / self.stride) - 1
+        if self.cruisers:
+            self.cruise_ends = world.clock + int(metres / self.stride) - 1
 
 
 class Patrol(HomingRole):
@@ -161,8 +151,7 @@ class Patrol(HomingRole):
         self.distance = self.stop = 0.0  # Metres along the route.
         self.leg = _NO_LEG
         self.is_frozen = self.is_removed = False
-        start = march.route.points[0]
-        self._to_start = trail.way_back(monster.at, monster.ground, monster.radius, lambda _: start)
+        self._to_start = way_back(monster, trail, lambda _: trail.origin)
         monster.trail = trail
         monster.state = State.PATROLLING
         monster.why = Why(AWAITS_TURN if self._rank else WALKS_OUT)
@@ -185,7 +174,7 @@ class Patrol(HomingRole):
     def _nearest_on_route(self, point: Point) -> Point:
         return self.march.route.point_at(self.march.route.nearest(point))
 
-    def _sets_out_after(self, world: WorldView) -> int:
+    def _sets_out_after(self, world: World) -> int:
         return steps(self._rank * world.constants.patrolStagger)
 
     def _join_at(self, point: Point) -> None:
@@ -193,7 +182,7 @@ class Patrol(HomingRole):
         self.leg = _NO_LEG
         self.joined_step = 0
 
-    def idle_step(self, world: WorldView) -> bool:
+    def idle_step(self, world: World) -> bool:
         self.is_frozen = False
         if self.is_away:
             if self.walk_back(world, self._nearest_on_route):
@@ -224,7 +213,7 @@ class Patrol(HomingRole):
         self.is_away = self.is_removed = True
         self.march.plan_walk()
 
-    def on_scene_loaded(self, world: WorldView) -> None:
+    def on_scene_loaded(self, world: World) -> None:
         monster = self.monster
         if world.clock <= self._sets_out_after(world) and monster.at == self.home:
             return
@@ -235,7 +224,7 @@ class Patrol(HomingRole):
         else:
             self.lay_trail_from(self.march.route.points[0])
 
-    def timer(self, world: WorldView) -> tuple[Cause, int] | None:
+    def timer(self, world: World) -> tuple[Cause, int] | None:
         if (cause := self.monster.why.cause) == AWAITS_TURN:
             return SETS_OUT_IN, self._sets_out_after(world)
         rest_ends = self.march.rest_ends
@@ -251,7 +240,7 @@ class StrandedPatrol(HomingRole):
         super().__init__(monster)
         monster.why = Why(NO_ROUTE)
 
-    def idle_step(self, world: WorldView) -> bool:
+    def idle_step(self, world: World) -> bool:
         if self.walk_home(world):
             return False
         self.monster.facing = self.home_facing
@@ -266,11 +255,10 @@ class Patrols(RoleGroup):
         super().__init__(role, level, dungeon)
         self._constants = dungeon.constants
         self._planner = RoutePlanner(level.floor, dungeon.constants.routeLimit, dungeon.sheet.path)
-        self._blocks = {size: fitting_blocks(level.open, size) for size in RADIUS_OF_SIZE}
         self._marches: list[March] = []
 
     def add_pack(self, pack: Pack, monsters: Sequence[Monster]) -> None:
-        route, warning = self._planner.plan(pack, max(monster.species.size for monster in monsters))
+        route, warning = self._planner.plan(pack, max(monster.size for monster in monsters))
         if route and not all(monster.stride for monster in monsters):
             warning = "has a member of pace 0, so it stands while that one lives"
         if warning:
@@ -282,19 +270,23 @@ class Patrols(RoleGroup):
         self.level.routes.append(PackRoute(pack, route))
         self._marches.append(march := March(route, self._constants))
         for monster in monsters:
-            size = monster.species.size
-            start = square_at(*route.points[0], size)
-            if walk := self._blocks[size].path(start, square_at(*monster.at, size).__eq__):
-                monster.role = Patrol(monster, march, Trail(route.points[0], size, walk))
+            if trail := shortest_trail(monster, route.points[0]):
+                monster.role = Patrol(monster, march, trail)
             else:
                 monster.role = StrandedPatrol(monster)
                 self.level.warn(pack, f"leaves {monster.id} behind: it does not fit the way there")
         march.plan_walk()
 
-    def after_decisions(self, world: WorldView) -> None:
+    def after_decisions(self, world: World) -> None:
         for march in self._marches:
-            if march.idle_until <= world.clock:
+            if world.clock >= march.cruise_ends:
                 march.advance(world)
+                continue
+            # Without cruising, a step of 300 monsters takes 60% more instructions.
+            for member, velocity, (start, _, x, y, across, down) in march.cruisers:
+                member.distance += velocity
+                along = member.distance - start
+                member.monster.at = member.monster.next_at = x + across * along, y + down * along
 
 
 _KEY = LegendEntry("route", "•", help="a patrol's route")

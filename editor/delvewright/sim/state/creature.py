@@ -1,4 +1,4 @@
-"""Holds what the party and the monsters have in common, and what a monster remembers."""
+"""Holds the creatures: the party, the monsters, and what a monster remembers."""
 
 from __future__ import annotations
 
@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING, NamedTuple
 from delvewright.core.dice import Dice
 from delvewright.core.geometry import Square
 from delvewright.core.grid import Mask
-from delvewright.core.space import RADIUS_OF_SIZE, Point, bearing, is_clear, square_at
+from delvewright.core.space import RADIUS_OF_SIZE, Point, bearing, centre, is_clear, square_at
 from delvewright.dungeon.bestiary import Species
+from delvewright.dungeon.sheet.model import Order, PartyPlan
 from delvewright.sim.clock import STEPS_PER_SECOND
-from delvewright.sim.state.reasons import NOTHING_SEEN, Cause, Why
-from delvewright.sim.state.trail import Trail
+from delvewright.sim.state.reasons import NOTHING_SEEN, WANDERS, Cause, Why
 
 if TYPE_CHECKING:
-    from delvewright.sim.state.level import Level
     from delvewright.sim.state.role import Role
+    from delvewright.sim.state.world import Level
 
 
 class State(StrEnum):
@@ -34,8 +34,7 @@ class State(StrEnum):
 
 class Poison(NamedTuple):
     next_harm: int
-    ends: int | None
-    """The step at which it wears off. The party's never does."""
+    ends: int | None  # The step at which it wears off. The party's never does.
     by: Creature | None
 
 
@@ -52,16 +51,19 @@ class Creature:
     __slots__ = (
         *("id", "species", "level", "at", "next_at", "facing", "radius", "stride", "dice", "way"),
         *("health", "full_health", "speed", "strength", "target", "ready_step", "poison"),
-        "is_simple",
+        *("name", "label", "size", "is_simple"),
     )
 
     def __init__(self, id_: str, species: Species, level: Level, at: Point, dice: Dice) -> None:
         self.id = id_
         self.species = species
+        self.name = species.name
+        self.label = f"{species.name} {id_}"
         self.level = level
         self.dice = dice
         self.at = self.next_at = at
         self.facing = 0.0
+        self.size = species.size  # Squares along each side.
         self.radius = RADIUS_OF_SIZE[species.size]
         self.stride = species.pace / STEPS_PER_SECOND
         self.health = self.full_health = dice.between(*species.health)
@@ -72,14 +74,6 @@ class Creature:
         self.poison: Poison | None = None
         self.way: list[Point] = []  # The points ahead. Only the party and its allies find a way.
         self.is_simple = species.mind == "simple"
-
-    @property
-    def name(self) -> str:
-        return self.species.name
-
-    @property
-    def label(self) -> str:
-        return f"{self.name} {self.id}"
 
     @property
     def alive(self) -> bool:
@@ -103,6 +97,39 @@ class Creature:
     def face(self, point: Point) -> None:
         if point != self.at:
             self.facing = bearing(point[0] - self.at[0], point[1] - self.at[1])
+
+
+class Party(Creature):
+    def __init__(self, plan: PartyPlan, level: Level, at: Square, dice: Dice) -> None:
+        super().__init__("party", plan.species, level, centre(at), dice)
+        self.label = "the party"
+        self.plan = plan
+        self.fights = plan.fights
+        self.xp = self.treasure = self.loot = self.orders_obeyed = 0
+        self.known: dict[tuple[str, str], float] = {}  # Resistances met, by species and damage.
+        self.is_delving = plan.orders == "delve"
+        self.on_arrival: Order | None = None  # To take stairs, or to raise a body.
+        self.quarry: Monster | None = None
+
+    @property
+    def script(self) -> tuple[Order, ...]:
+        return () if self.plan.orders == "delve" else self.plan.orders
+
+    @property
+    def is_busy(self) -> bool:
+        return self.alive and bool(self.way or self.on_arrival or self.quarry or self.is_delving)
+
+
+class Trail(NamedTuple):
+    """The squares that a monster crossed since it left `origin`, with its loops removed (W4)."""
+
+    origin: Point
+    squares: dict[Square, None]
+
+    def record(self, square: Square) -> None:
+        self.squares[square] = None
+        while next(reversed(self.squares)) != square:
+            self.squares.popitem()
 
 
 class Pursuit:
@@ -133,14 +160,13 @@ class Monster(Creature):
         *("woke_step", "has_dropped_loot"),
     )
 
-    role: Role
-
     def __init__(self, id_: str, species: Species, level: Level, at: Point, dice: Dice) -> None:
         super().__init__(id_, species, level, at, dice)
         self.faction: str | None = None
+        self.role: Role  # Whoever makes the monster sets it.
         self.state = State.IDLE
-        self.why = Why(NOTHING_SEEN)
-        self.end_reason = self.why  # Why its last hunt or feud ended.
+        self.why = Why(WANDERS if self.is_simple else NOTHING_SEEN)
+        self.end_reason = Why(NOTHING_SEEN)  # Why its last hunt or feud ended.
         self.hunt: Pursuit | None = None
         self.feud: Pursuit | None = None
         self.grudge: Pursuit | None = None  # A fight with a raised ally, or an ally's own.
@@ -150,10 +176,6 @@ class Monster(Creature):
         self.is_ally = self.is_dozing = self.is_near_party = self.has_dropped_loot = False
         self.activation_range = 0.0  # A party farther off cannot matter before the next check.
         self.woke_step = -1
-
-    @property
-    def pack(self) -> int:
-        return int(self.id.partition(".")[0])
 
     @property
     def reason(self) -> Why:

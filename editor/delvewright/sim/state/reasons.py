@@ -59,9 +59,7 @@ SENSES_PARTY = Cause(
     "closes in on the party, {0:.1f} squares away, within {simpleChaseRange}", cry=ALERT
 )
 WANDERS = Cause("moves at random: the party is not within {simpleChaseRange}")
-FOLLOWS_TO_STAIRS = Cause(
-    "follows the party, which took the stairs {0:.1f} m away, within {followRange}"
-)
+TO_STAIRS = Cause("follows the party, which took the stairs {0:.1f} m away, within {followRange}")
 CAME_BY_STAIRS = Cause("hunts the party, which it followed by the stairs from within {followRange}")
 DOZES = Cause("is frozen: it is idle, and the party is beyond {dozeRange}")
 RESUMED = Cause("was away when this scene was saved")

@@ -1,11 +1,15 @@
-"""Defines the hooks through which the simulation calls a role, and what a role may see."""
+"""Defines a role: the hooks through which the simulation calls it, and its signs on the map.
+
+Signs are plain data, so that a role knows no screen. A colour is "#rrggbb".
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Protocol
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from delvewright.core.constants.table import Constants
+from delvewright.core.geometry import Rect
 from delvewright.core.space import Point
 from delvewright.dungeon.build import Dungeon
 from delvewright.dungeon.floor import Pack
@@ -13,19 +17,7 @@ from delvewright.sim.state.creature import Creature, Monster, State
 from delvewright.sim.state.reasons import HOMEWARD, Cause, Why
 
 if TYPE_CHECKING:
-    from delvewright.sim.state.level import Level
-
-
-class WorldView(Protocol):
-    """The part of the world that a role may use."""
-
-    clock: int
-    constants: Constants
-
-    @property
-    def party(self) -> Creature | None: ...
-
-    def set_state(self, monster: Monster, state: State, why: Why) -> None: ...
+    from delvewright.sim.state.world import Level, PackRoute, World
 
 
 class Role:
@@ -52,12 +44,12 @@ class Role:
         """Return the most that this role moves a monster, as a share of its own pace."""
         return 1
 
-    def idle_step(self, world: WorldView) -> bool:
+    def idle_step(self, world: World) -> bool:
         """Spend a step with nothing to chase. Return True if the monster has settled."""
         world.set_state(self.monster, State.IDLE, self.monster.end_reason)
         return True
 
-    def objection_to(self, world: WorldView, point: Point, feuding: bool) -> Why | None:
+    def objection_to(self, world: World, point: Point, feuding: bool) -> Why | None:
         """Return the reason, if there is one, why it must not chase as far as that point."""
         return None
 
@@ -67,7 +59,7 @@ class Role:
     def on_chase(self) -> None:
         """React to the monster spending this step on a hunt or a feud."""
 
-    def on_hit(self, world: WorldView, attacker: Creature) -> None:
+    def on_hit(self, world: World, attacker: Creature) -> None:
         """React to a hit that the monster survives."""
 
     def on_doze(self) -> None:
@@ -76,14 +68,14 @@ class Role:
     def on_removed(self) -> None:
         """React to the monster dying, or leaving the floor."""
 
-    def on_scene_loaded(self, world: WorldView) -> None:
+    def on_scene_loaded(self, world: World) -> None:
         """React to a saved scene having put the monster where it is."""
 
-    def timer(self, world: WorldView) -> tuple[Cause, int] | None:
+    def timer(self, world: World) -> tuple[Cause, int] | None:
         """Return what it waits for, and the step at which that comes."""
         return None
 
-    def why_not(self, world: WorldView) -> Iterable[tuple[float, Why]]:
+    def why_not(self, world: World) -> Iterable[tuple[float, Why]]:
         """Yield why it does not do what it might, each with how far off that is in metres."""
         return ()
 
@@ -101,14 +93,60 @@ class RoleGroup:
         for monster in monsters:
             monster.role = self.role(monster)
 
-    def sense_party(self, world: WorldView, party: Creature) -> None:
+    def sense_party(self, world: World, party: Creature) -> None:
         """React to the party on this level, at the start of each step."""
 
-    def before_decisions(self, world: WorldView) -> None:
+    def before_decisions(self, world: World) -> None:
         """Activate the settled members that should decide in this step."""
 
-    def after_decisions(self, world: WorldView) -> None:
+    def after_decisions(self, world: World) -> None:
         """Move the members that move together."""
 
-    def on_attack(self, world: WorldView, attacker: Creature) -> None:
+    def on_attack(self, world: World, attacker: Creature) -> None:
         """React to a blow or a shot anywhere on this level."""
+
+
+class Sign(NamedTuple):
+    """A glyph on a square, or a ring of that glyph, or with no glyph a tinted circle."""
+
+    at: Point
+    glyph: str = ""
+    radius: float | None = None
+    colour: str = "#ffffff"
+
+
+class RoomTint(NamedTuple):
+    room: int | None
+    colour: str
+
+
+class LegendEntry(NamedTuple):
+    """An entry in the key under the map. With no glyph it is a swatch of the role's faction."""
+
+    meaning: str
+    glyph: str = ""
+    colour: str | None = None
+    help: str = ""  # A longer meaning, for the help screen.
+
+
+class OverlayView(NamedTuple):
+    """The moment that an overlay is drawn for."""
+
+    world: World
+    level: Level
+    window: Rect  # The squares in view.
+    is_on: bool
+    watched: Creature | None
+
+
+class Overlay(NamedTuple):
+    """A layer of the map that the user can switch on, and that a sheet's `show` can name."""
+
+    name: str
+    label: str
+    legend: tuple[LegendEntry, ...] = ()
+    signs: Callable[[OverlayView], Iterable[Sign]] = lambda view: ()
+    """It is called for each frame, even while the overlay is off."""
+    fixed_signs: Callable[[Level], Iterable[RoomTint | PackRoute]] = lambda level: ()
+    needs_role: bool = True  # Whether its legend is left out on a floor without the role.
+    order: int = 100

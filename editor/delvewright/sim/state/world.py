@@ -1,16 +1,141 @@
-"""Holds every floor of a dungeon in play, and records what happens on them."""
+"""Holds a dungeon in play: each floor with what is on it, and the events that happen there."""
 
-from collections.abc import Sequence
-from dataclasses import replace
-from typing import Any
+from collections.abc import Collection, Mapping, Sequence
+from enum import StrEnum
+from itertools import combinations
+from typing import Any, NamedTuple
 
+from delvewright.core import terrain
+from delvewright.core.geometry import Square
+from delvewright.core.grid import Mask
 from delvewright.dungeon.build import Dungeon
+from delvewright.dungeon.floor import Floor, Pack
+from delvewright.dungeon.routes import Route
 from delvewright.dungeon.sheet.model import Order
-from delvewright.sim.state.creature import Creature, Monster, State
-from delvewright.sim.state.events import Event, EventKind
-from delvewright.sim.state.level import Level
-from delvewright.sim.state.party import Party
-from delvewright.sim.state.reasons import Why
+from delvewright.sim.state.creature import Creature, Monster, Party, State, Transit
+from delvewright.sim.state.reasons import Cause, Why
+from delvewright.sim.state.role import RoleGroup
+
+
+class EventKind(StrEnum):
+    STATE = "state"
+    HIT = "hit"
+    EVADE = "evade"
+    DEATH = "death"
+    DOOR = "door"
+    KEY = "key"
+    TREASURE = "treasure"
+    LOOT = "loot"
+    TRAP = "trap"
+    POISON = "poison"
+    LEARN = "learn"
+    RAISE = "raise"
+    HEAL = "heal"
+    STAIRS = "stairs"
+    BLOCKED = "blocked"
+
+
+class Event(NamedTuple):
+    """Something that happened in play. The log and the map's effects are made from these."""
+
+    step: int
+    kind: EventKind
+    floor: int
+    actor: str
+    target: str | None
+    text: str
+    details: Mapping[str, object]
+    cause: Cause | None = None  # Of a change of state.
+    reason: Why | None = None  # The whole reason for that change, as the text gives it.
+
+    @property
+    def damage(self) -> int:
+        return damage if isinstance(damage := self.details.get("damage"), int) else 0
+
+    @property
+    def damage_suffix(self) -> str:
+        return f" ({self.damage})" if self.damage or self.kind is EventKind.HIT else ""
+
+
+class PackRoute(NamedTuple):
+    pack: Pack
+    route: Route
+
+
+class PackWarning(NamedTuple):
+    pack: Pack
+    cause: str  # A sentence without its subject.
+    text: str
+
+
+class Level:
+    """One floor in play: its doors, what lies on it, and who is on it."""
+
+    def __init__(self, floor: Floor) -> None:
+        self.floor = floor
+        self.pack_warnings: list[PackWarning] = []
+        self.routes: list[PackRoute] = []
+        self.open = Mask(floor.rows, terrain.OPEN)
+        self.clear = Mask(floor.rows, terrain.CLEAR)
+        self.opened_doors: frozenset[Square] = frozenset()
+        self.taken: frozenset[Square] = frozenset()  # Keys, treasure and traps that are used up.
+        self.loot: dict[Square, list[Monster]] = {}  # The bodies whose loot still lies there.
+        self.living: list[Monster] = []
+        self.active: dict[Monster, None] = {}  # Those that have not settled, in a repeatable order.
+        self.near_party: list[Monster] = []
+        self.hostile: list[tuple[str, str]] = []
+        self.groups: dict[str, RoleGroup] = {}  # By the name of their role.
+        self.attackers: dict[Creature, list[Monster]] = {}
+
+    @property
+    def warnings(self) -> list[str]:
+        return [*self.floor.warnings, *(warning.text for warning in self.pack_warnings)]
+
+    def warn(self, pack: Pack, cause: str) -> None:
+        where = f"{pack.at[0]},{pack.at[1]} on floor {self.floor.number}"
+        text = f"pack {pack.id} ({pack.members[0]}, {pack.role} at {where}) {cause}"
+        self.pack_warnings.append(PackWarning(pack, cause, text))
+
+    def add(self, monster: Monster) -> None:
+        monster.level = self
+        self.living.append(monster)
+        monster.activate()
+
+    def remove(self, monster: Monster) -> None:
+        self.living.remove(monster)
+        self.active.pop(monster, None)
+        monster.role.on_removed()
+
+    def find_enemies(self, friends: Collection[frozenset[str]]) -> None:
+        factions = dict.fromkeys(monster.faction for monster in self.living if monster.faction)
+        pairs = combinations(factions, 2)
+        self.hostile = [pair for pair in pairs if frozenset(pair) not in friends]
+
+    def nearest_fighter(self, to: Monster) -> Monster | None:
+        fighters = (other for other in self.active if other.target and other is not to)
+        return min(fighters, key=to.distance_to, default=None)
+
+    def is_shut(self, square: Square) -> bool:
+        return self.floor.glyph_at(square) in terrain.DOORS and square not in self.opened_doors
+
+    def open_doors(self, *squares: Square) -> None:
+        self.opened_doors |= {*squares}
+        # These are new masks, since snapshots share the old ones.
+        self.open = self.open.opened(squares)
+        self.clear = self.clear.opened(squares)
+
+    def lying_at(self, square: Square) -> str:
+        return terrain.FLOOR if square in self.taken else self.floor.glyph_at(square)
+
+    @property
+    def keys_taken(self) -> int:
+        return sum(self.floor.glyph_at(square) == terrain.KEY for square in self.taken)
+
+    def is_unlocked(self, door: Square) -> bool:
+        if self.floor.glyph_at(door) != terrain.LOCKED_DOOR:
+            return True
+        key = self.floor.key_of_door.get(door)
+        return key in self.taken if key else bool(self.keys_taken)
 
 
 class Commands(dict[int, Sequence[Order]]):
@@ -28,7 +153,7 @@ class World:
         self.commands = Commands()
         self.positions_invalidated = True  # Someone has appeared where nobody could have walked.
         self.poisoned: dict[Creature, None] = {}
-        self.arriving: list[Monster] = []  # Those that reach another floor in this step.
+        self.arriving: list[tuple[Monster, Transit]] = []  # Who reaches another floor in this step.
         self.levels = list(map(Level, dungeon.floors))
         self.party: Party | None = None
         self.monsters: list[Monster] = []
@@ -49,7 +174,7 @@ class World:
             record = monster.reason.record(self.constants)
             text = f"{monster.label} {record['text']}."
             self.log(EventKind.STATE, monster, monster.target, text, state=state, why=record)
-            self.events[-1] = replace(self.events[-1], cause=why.cause, reason=monster.reason)
+            self.events[-1] = self.events[-1]._replace(cause=why.cause, reason=monster.reason)
 
     def log(
         self, kind: EventKind, actor: Creature, target: Creature | None, text: str, **details: Any

@@ -4,9 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from delvewright.core.space import Point
 from delvewright.sim.state.creature import Creature
-from delvewright.sim.state.events import Event, EventKind
 from delvewright.sim.state.reasons import ALERT
-from delvewright.sim.state.world import World
+from delvewright.sim.state.world import Event, EventKind, World
 from delvewright.ui.map.marks import Marks
 from delvewright.ui.map.tokens import Tokens, colour_of
 from delvewright.ui.theme import colours

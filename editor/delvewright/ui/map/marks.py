@@ -7,7 +7,7 @@ from functools import lru_cache
 from delvewright.core.geometry import Square, line
 from delvewright.core.space import Point
 from delvewright.ui.map.terrain import TerrainLayer
-from delvewright.ui.map.zoom import Zoom
+from delvewright.ui.map.zoom import Position, Zoom
 from delvewright.ui.theme import colours
 from delvewright.ui.theme.colours import blend, text_style
 from delvewright.ui.widgets.grid import Cell
@@ -25,12 +25,7 @@ class Marks:
         self.rows: dict[int, dict[int, Cell]] = {}
 
     def write(
-        self,
-        cell: tuple[int, int],
-        text: str,
-        colour: str,
-        ground: str | None = None,
-        **attributes: bool,
+        self, cell: Position, text: str, colour: str, ground: str | None = None, **attributes: bool
     ) -> None:
         """Write text from a cell. With no `ground`, it keeps the background that is there."""
         column, row = cell

@@ -9,12 +9,11 @@ from delvewright.core.geometry import Rect, Square, line
 from delvewright.core.grid import Mask
 from delvewright.core.space import SQUARE_METRES, Point, centre, is_clear, square_at
 from delvewright.dungeon.roles import overlay_names
-from delvewright.sim.ai.chase import notice_range
+from delvewright.sim.ai.senses import notice_range
 from delvewright.sim.roles.registry import ROLE_ENTRIES
 from delvewright.sim.state.creature import Creature, Monster, State
-from delvewright.sim.state.level import Level
-from delvewright.sim.state.signs import LegendEntry, Overlay, OverlayView, RoomTint
-from delvewright.sim.state.world import World
+from delvewright.sim.state.role import LegendEntry, Overlay, OverlayView, RoomTint, Sign
+from delvewright.sim.state.world import Level, World
 from delvewright.ui.map.marks import Marks
 from delvewright.ui.map.terrain import TerrainLayer
 from delvewright.ui.map.tokens import colour_of
@@ -36,13 +35,11 @@ def all_overlays() -> list[tuple[Overlay, str | None]]:
     first, second = colours.FACTIONS
     sides = LegendEntry("", colour=first), LegendEntry("territory", colour=second)
     sight = LegendEntry("notice", colour=_SIGHT_TINT), LegendEntry("feudSight", "", colours.DANGER)
+    target = LegendEntry("target", "╌", help="who goes for whom")
     overlays: list[tuple[Overlay, str | None]] = [
         (Overlay("territory", "Territory", sides, fixed_signs=_territory), None),
         (Overlay("sight", "Sight of the one watched", sight), None),
-        (
-            Overlay("targets", "Targets", (LegendEntry("target", "╌", help="who goes for whom"),)),
-            None,
-        ),
+        (Overlay("targets", "Targets", (target,)), None),
         *((overlay, role) for role, entry in ROLE_ENTRIES.items() for overlay in entry.overlays),
     ]
     names = overlay_names()
@@ -67,61 +64,41 @@ def terrain_of(level: Level, shown: Collection[str]) -> TerrainLayer:
                 continue
             for leg in pairwise(square_at(*point) for point in sign.route.points):
                 routes |= dict.fromkeys(line(*leg), floor.colour_of(sign.pack.faction))
-
-    def tint_of(square: Square) -> str | None:
-        return tints.get(room.id) if (room := floor.room_at(square)) else None
-
-    return TerrainLayer(floor, level.opened_doors | level.taken, routes, tint_of)
+    return TerrainLayer(floor, level.opened_doors | level.taken, routes, tints)
 
 
-class Overlays:
-    """Draws the signs that follow the moment."""
-
-    def __init__(self) -> None:
-        self._squares_within = lru_cache(maxsize=512)(_squares_within)
-
-    def draw(
-        self,
-        marks: Marks,
-        world: World,
-        level: Level,
-        window: Rect,
-        shown: Collection[str],
-        subject: Creature | None,
-    ) -> None:
-        signs = [
-            sign
-            for entry in ROLE_ENTRIES.values()
-            for overlay in entry.overlays
-            for sign in overlay.signs(
-                OverlayView(world, level, window, overlay.name in shown, subject)
-            )
-        ]
-        areas: list[tuple[Point, float, Mask | None, str]]
-        areas = [(at, size or 0, level.open, tint) for at, glyph, size, tint in signs if not glyph]
-        if "sight" in shown and isinstance(subject, Monster) and subject.state is not State.ASLEEP:
-            at = centre(subject.square)
-            walls = None if subject.is_simple else level.clear
-            areas.append((at, notice_range(world, subject), walls, _SIGHT_TINT))
-            if subject.faction and level.hostile:
-                areas.append((at, world.constants.feudSight, level.clear, colours.DANGER))
-        tints = {square: tint for *area, tint in areas for square in self._squares_within(*area)}
-        marks.tint_squares(
-            {square: tint for square, tint in tints.items() if level.clear.is_open(square)}
-        )
-        for sign in signs:
-            if sign.glyph and sign.radius is not None:
-                marks.trace(_ring(sign.at, sign.radius), sign.glyph, sign.colour)
-        for sign in signs:
-            if sign.radius is None:
-                marks.put(square_at(*sign.at), sign.glyph.ljust(2), sign.colour, bold=True)
-        for monster in level.active:
-            is_wanted = "targets" in shown or (monster is subject and marks.zoom.rows > 1)
-            target = monster.target
-            if is_wanted and target and target.level is level and window.holds(monster.square):
-                marks.link(monster.at, target.at, colour_of(monster))
+def draw_overlays(
+    marks: Marks, world: World, level: Level, view: Rect, shown: list[str], watched: Creature | None
+) -> None:
+    """Draw the signs that follow the moment."""
+    signs: list[Sign] = []
+    for overlay in (each for entry in ROLE_ENTRIES.values() for each in entry.overlays):
+        is_on = overlay.name in shown
+        signs += overlay.signs(OverlayView(world, level, view, is_on, watched))
+    areas: list[tuple[Point, float, Mask | None, str]]
+    areas = [(at, size or 0, level.open, tint) for at, glyph, size, tint in signs if not glyph]
+    if "sight" in shown and isinstance(watched, Monster) and watched.state is not State.ASLEEP:
+        at = centre(watched.square)
+        walls = None if watched.is_simple else level.clear
+        areas.append((at, notice_range(world, watched), walls, _SIGHT_TINT))
+        if watched.faction and level.hostile:
+            areas.append((at, world.constants.feudSight, level.clear, colours.DANGER))
+    tints = {square: tint for *area, tint in areas for square in _squares_within(*area)}
+    marks.tint_squares({at: tint for at, tint in tints.items() if level.clear.is_open(at)})
+    for sign in signs:
+        if sign.glyph and sign.radius is not None:
+            marks.trace(_ring(sign.at, sign.radius), sign.glyph, sign.colour)
+    for sign in signs:
+        if sign.radius is None:
+            marks.put(square_at(*sign.at), sign.glyph.ljust(2), sign.colour, bold=True)
+    for monster in level.active:
+        is_wanted = "targets" in shown or (monster is watched and marks.zoom.rows > 1)
+        target = monster.target
+        if is_wanted and target and target.level is level and view.holds(monster.square):
+            marks.link(monster.at, target.at, colour_of(monster))
 
 
+@lru_cache(maxsize=512)
 def _squares_within(middle: Point, radius: float, walls: Mask | None) -> list[Square]:
     """Return the squares within a radius that no wall hides."""
     if (reach := math.ceil(radius / SQUARE_METRES)) > _WIDEST:
@@ -138,3 +115,7 @@ def _ring(middle: Point, radius: float) -> Iterator[Point]:
     count = round(radius * 3) if radius <= _WIDEST * SQUARE_METRES else 0
     for angle in (math.tau * number / count for number in range(count)):
         yield middle[0] + radius * math.cos(angle), middle[1] + radius * math.sin(angle)
+
+
+class Overlays:  # TEMPORARY
+    draw = staticmethod(draw_overlays)

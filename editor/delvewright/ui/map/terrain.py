@@ -1,8 +1,8 @@
 """Draws a floor with nobody on it: lit floors and dark walls."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from delvewright.core import terrain
@@ -43,8 +43,7 @@ _CLOSE_UP = {
     "~~": ("~  ~  ", " ~  ~ ", "~  ~  "),
 }
 _SOLID = terrain.WALL + terrain.DIGGABLE + terrain.COLUMN + terrain.OUTSIDE
-_FAR_FLOOR = "#7d7466"
-"""Brighter than up close, where dots tell floor from wall too."""
+_FAR_FLOOR = "#7d7466"  # Brighter than up close, where dots tell floor from wall too.
 _SHADES = 6
 
 
@@ -74,25 +73,25 @@ class TerrainLayer:
     """Works out a square only when it comes into view, so a huge floor opens at once."""
 
     floor: Floor
-    gone: frozenset[Square] = frozenset()
-    """Doors that are open, and things that are taken or sprung."""
+    gone: frozenset[Square] = frozenset()  # Doors that are open, and things that are used up.
     routes: Mapping[Square, str] = field(default_factory=dict)
-    tint_of: Callable[[Square], str | None] | None = None
+    room_tints: Mapping[int | None, str] = field(default_factory=dict)
     before: Sequence[str] | None = None
     """The rows of another floor of this size. What differs from them is marked."""
     glow: float = 1.0
-    _looks: dict[Square, Look] = field(default_factory=dict, init=False)
-    _cells: dict[tuple[Zoom, int, int], Cell] = field(default_factory=dict, init=False)
 
-    def look(self, square: Square) -> Look:
-        if (look := self._looks.get(square)) is None:
-            look = self._plain_look(square)
-            if change := self._change(square):
-                text = look.text if look.text.strip("· ") else change[0]
-                ground = blend(look.ground, change[1], 0.7 * self.glow)
-                look = Look(text, colours.NIGHT if self.glow == 1 else change[1], ground)
-            self._looks[square] = look
-        return look
+    def __post_init__(self) -> None:
+        self.look = cache(self._look)
+        self.cell = cache(self._cell)
+
+    def _look(self, square: Square) -> Look:
+        look = self._plain_look(square)
+        if not (change := self._change(square)):
+            return look
+        sign, colour = change
+        text = look.text if look.text.strip("· ") else sign
+        ground = blend(look.ground, colour, 0.7 * self.glow)
+        return Look(text, colours.NIGHT if self.glow == 1 else colour, ground)
 
     def _change(self, square: Square) -> tuple[str, str] | None:
         if not self.before or (glyph := self.floor.glyph_at(square)) == terrain.OUTSIDE:
@@ -126,17 +125,11 @@ class TerrainLayer:
         ground = colours.ROOM if room else colours.HALL
         if room and "vault" in room.kinds:
             ground = blend(ground, "#9a6ad0", 0.25)
-        if self.tint_of and (tint := self.tint_of(square)):
+        if room and (tint := self.room_tints.get(room.id)):
             ground = blend(ground, tint, 0.14)
         return ground
 
-    def cell(self, zoom: Zoom, column: int, row: int) -> Cell:
-        key = (zoom, column, row)
-        if (cell := self._cells.get(key)) is None:
-            cell = self._cells[key] = self._draw(zoom, column, row)
-        return cell
-
-    def _draw(self, zoom: Zoom, column: int, row: int) -> Cell:
+    def _cell(self, zoom: Zoom, column: int, row: int) -> Cell:
         left, top = zoom.square_of(column, row)
         if zoom.rows:
             text, colour, ground = self.look((left, top))

@@ -52,16 +52,6 @@ def _is_in(creature: Creature, state: State) -> bool:
     return isinstance(creature, Monster) and creature.state is state
 
 
-def _status_of(creature: Creature) -> str:
-    """Return z if it sleeps, its health if it is hurt in a fight, or else its facing."""
-    share = creature.health / creature.full_health
-    if _is_in(creature, State.ASLEEP):
-        return "z"
-    if share < 1 and not (creature.way or _is_in(creature, State.RETURNING)):
-        return _HEALTH_BARS[int(share * len(_HEALTH_BARS))]
-    return _ARROWS[_eighth(creature)]
-
-
 def health_colour(creature: Creature) -> str:
     share = creature.health / creature.full_health
     if creature.poison:
@@ -154,16 +144,24 @@ class Tokens:
             self._marks.write((column - 1, row), text, colour, ground, **style)
             return
         self._marks.write((column, row), letter, colour, ground, **style)
-        if self._zoom.rows and (status := _status_of(creature)) in _HEALTH_BARS:
-            self._marks.write((column + 1, row), status, health_colour(creature), colours.NIGHT)
-        elif self._zoom.rows:
-            self._marks.write((column + 1, row), status, colour, ground, **style)
+        if not self._zoom.rows:
+            return
+        # Beside the letter goes z if it sleeps, its health if it is hurt in a fight, or its facing.
+        beside = column + 1, row
+        share = creature.health / creature.full_health
+        if _is_in(creature, State.ASLEEP):
+            self._marks.write(beside, "z", colour, ground, **style)
+        elif share < 1 and not (creature.way or _is_in(creature, State.RETURNING)):
+            level = _HEALTH_BARS[int(share * len(_HEALTH_BARS))]
+            self._marks.write(beside, level, health_colour(creature), colours.NIGHT)
+        else:
+            self._marks.write(beside, _ARROWS[_eighth(creature)], colour, ground, **style)
 
     def _draw_details(self, creature: Creature) -> None:
         """Draw what the close-up adds: a big body's bulk, its facing and its health."""
         column, row = self.cell_of[creature]
         colour = colour_of(creature)
-        size = creature.species.size
+        size = creature.size
         if size > 1:
             for down, shape in enumerate(_BIG_BODY, -1):
                 self._marks.write((column - len(shape) // 2, row + down), shape, colour)

@@ -27,16 +27,13 @@ class MapView(Grid):
     class Moved(Message):
         """Reports that the view was resized or panned."""
 
-    def __init__(self, id: str | None = None) -> None:
-        super().__init__(id=id)
-        self.zoom = SQUARES
-        self.follows = True
-        """Whether the camera follows the action, which it does until the user pans."""
-        self.middle: Square | None = None
-        self._terrain: TerrainLayer | None = None
-        self._marks: Mapping[int, Mapping[int, Cell]] = {}
-        self._drag_from: Offset | None = None
-        self._dragged = False
+    zoom = SQUARES
+    follows = True  # The camera follows the action until the user pans.
+    middle: Square | None = None
+    _terrain: TerrainLayer | None = None
+    _marks: Mapping[int, Mapping[int, Cell]] = {}
+    _drag_from: Offset | None = None
+    _dragged = False
 
     def adopt_zoom(self, marks: Marks) -> bool:
         """Take on the marks' scale, so that the camera can be aimed. Return whether it changed."""
@@ -104,9 +101,8 @@ class MapView(Grid):
 
     def pan(self, columns: int, rows: int) -> None:
         self.follows = False
-        self.scroll_to(
-            *(self.scroll_offset + Offset(columns, rows)), animate=False, immediate=True, force=True
-        )
+        target = self.scroll_offset + Offset(columns, rows)
+        self.scroll_to(*target, animate=False, immediate=True, force=True)
         left, top = self.origin
         self.middle = self.zoom.square_of(left + self.size.width // 2, top + self.size.height // 2)
         self.post_message(self.Moved())

@@ -6,20 +6,21 @@ from typing import NamedTuple
 from delvewright.core.geometry import Square
 from delvewright.core.space import SQUARE_METRES, Point
 
+Position = tuple[int, int]
+"""The column and the row of a cell of the picture."""
+
 
 class Zoom(NamedTuple):
-    rows: int
-    """A square's height in cells, and half of its width. 0 draws half blocks."""
-    shrink: int = 1
-    """How many squares lie along the side of a half block."""
+    rows: int  # A square's height in cells, and half of its width. 0 draws half blocks.
+    shrink: int = 1  # How many squares lie along the side of a half block.
 
-    def cell_of(self, square: Square) -> tuple[int, int]:
+    def cell_of(self, square: Square) -> Position:
         """Return the top left of the cells that show a square."""
         if self.rows:
             return square[0] * 2 * self.rows, square[1] * self.rows
         return square[0] // self.shrink, square[1] // (2 * self.shrink)
 
-    def cell_at(self, point: Point) -> tuple[int, int]:
+    def cell_at(self, point: Point) -> Position:
         """Return the cell that shows a point given in metres."""
         down = (self.rows or 1 / (2 * self.shrink)) / SQUARE_METRES
         return math.floor(point[0] * 2 * down), math.floor(point[1] * down)

@@ -7,8 +7,7 @@ activity that has waited longest, so that a small screen shows a little of every
 from delvewright.sim.clock import steps
 from delvewright.sim.history.timeline import Timeline
 from delvewright.sim.state.creature import Creature, Monster, State
-from delvewright.sim.state.events import Event
-from delvewright.sim.state.world import World
+from delvewright.sim.state.world import Event, World
 
 _HOLD = steps(3)
 _RARE_HOLD = steps(2)
@@ -21,7 +20,7 @@ class Director:
     def __init__(self) -> None:
         self.headline: Event | None = None
         """What the subject did to get the camera, if that is over too soon to read."""
-        self._subject: str | None = None
+        self._subject = ""  # A monster's id, or none for the party.
         self._since = self._seen_to = 0
         self._shown: dict[str, int] = {}
 
@@ -33,11 +32,11 @@ class Director:
             self._shown = {}
             self.headline = None
         elif not (self.headline and held < _RARE_HOLD) and not self._cut_to_rare(timeline):
-            current = world.by_id.get(self._subject or "")
+            current = world.by_id.get(self._subject)
             if held >= _HOLD or (world.clock and not (current and current.alive)):
                 self._cut_to_longest_unseen(world)
         self._seen_to = world.clock
-        return world.by_id.get(self._subject or "") or world.party
+        return world.by_id.get(self._subject) or world.party
 
     def _cut(self, world: World, topic: str, subject: str, headline: Event | None = None) -> None:
         self._subject = subject
@@ -74,4 +73,4 @@ class Director:
             self._cut(world, state, busy[state].id)
         else:
             self.headline = None
-            self._subject = None if world.party else self._subject
+            self._subject = "" if world.party else self._subject

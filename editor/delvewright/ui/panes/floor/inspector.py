@@ -3,44 +3,26 @@
 from collections.abc import Iterator
 
 from delvewright.sim.explain import timers, why_not
-from delvewright.sim.state.creature import Creature, Monster
-from delvewright.sim.state.events import Event
-from delvewright.sim.state.party import Party
-from delvewright.sim.state.world import World
+from delvewright.sim.state.creature import Creature, Monster, Party
+from delvewright.sim.state.world import Event, World
 from delvewright.ui.map.tokens import bar, colour_of, health_colour, letter_of
 from delvewright.ui.theme import colours
 from delvewright.ui.widgets.labels import StyledText
 
 _Parts = list[tuple[str, str | None]]
 """A text in parts, each with the name of the constant that it shows, if any."""
+_Section = tuple[str, _Parts]
 
 
 class CreatureReport:
     def __init__(self, world: World, creature: Creature, headline: Event | None = None) -> None:
         """Describe a creature, or what it has just done if there is a `headline`."""
         self.creature = creature
-        self._why: _Parts = (
-            [(_party_activity(creature), None)] if isinstance(creature, Party) else []
-        )
-        self._why_not: list[_Parts] = []
-        if isinstance(creature, Monster):
-            reason = (headline and headline.reason) or creature.reason
-            self._why = [("It ", None), *reason.parts(world.constants), (".", None)]
-            for why in why_not(world, creature):
-                self._why_not.append([*why.parts(world.constants), (".", None)])
-        self._timers: _Parts = []
-        for timer in timers(world, creature):
-            self._timers += [("; " if self._timers else "", None), *timer.parts(world.constants)]
-
-    @property
-    def constants(self) -> list[str]:
-        """The constants that it names. Those that decided come first."""
-        texts = self._why, *self._why_not, self._timers
-        return list(dict.fromkeys(name for parts in texts for _, name in parts if name))
-
-    @property
-    def is_decided_by_one(self) -> bool:
-        return sum(name is not None for _, name in self._why) == 1
+        self._sections = list(_sections(world, creature, headline))
+        self._why = self._sections[0][1]
+        names = (name for _, parts in self._sections for _, name in parts if name)
+        self.constants = list(dict.fromkeys(names))  # Those that decided come first.
+        self.is_decided_by_one = sum(name is not None for _, name in self._why) == 1
 
     def heading(self) -> StyledText:
         creature = self.creature
@@ -59,61 +41,64 @@ class CreatureReport:
             (" poisoned" if creature.poison else "", colours.POISON),
         ]
 
-    def _stats(self) -> str:
-        creature = self.creature
-        kind = creature.species
-        stats = f"speed {creature.speed}, strength {creature.strength}, pace {kind.pace:g} m/s"
-        if isinstance(creature, Party):
-            for (name, damage), share in creature.known.items():
-                stats += f", knows that {name} resists {share:.0%} {damage}"
-            return stats
-        unusual = {
-            f"range {kind.range:g} m": kind.range,
-            f"soak {kind.soak}": kind.soak,
-            "size 2": kind.size > 1,
-            f"{kind.mind} mind": kind.mind != "chase",
-            f"{kind.damage} damage": kind.damage != "physical",
-            "poisonous": kind.poisonous,
-            **{f"resists {share:.0%} {damage}": True for damage, share in kind.resist},
-        }
-        usual = f"level {kind.level}, {stats}, notice {kind.notice:g} m"
-        return ", ".join([usual, *(text for text, holds in unusual.items() if holds)])
-
-    def _sections(self) -> Iterator[tuple[str, _Parts]]:
-        yield "Why", self._why
-        if isinstance(self.creature, Party):
-            yield "Has", [(_gains(self.creature), None)]
-        yield from (("Why not", parts) for parts in self._why_not)
-        if self._timers:
-            yield "Timers", self._timers
-        yield "Stats", [(self._stats(), None)]
-
     def sections(self) -> list[tuple[str, str]]:
-        return [(title, "".join(text for text, _ in parts)) for title, parts in self._sections()]
+        return [(title, "".join(text for text, _ in parts)) for title, parts in self._sections]
 
     def brief(self) -> StyledText:
         pieces = [*self.heading(), "\n", *_styled(self._why, "")]
-        if self._why_not:
-            pieces += _styled([("\nWhy not: ", None), *self._why_not[0]], colours.MUTED)
-        elif isinstance(self.creature, Party):
-            pieces.append((f"\n{_gains(self.creature)}", colours.MUTED))
+        title, parts = self._sections[1]
+        if lead := {"Why not": "\nWhy not: ", "Has": "\n"}.get(title):
+            pieces += _styled([(lead, None), *parts], colours.MUTED)
         return pieces
 
     def whole(self) -> StyledText:
         pieces = self.heading()
-        for title, parts in self._sections():
+        for title, parts in self._sections:
             pieces.append("\n" if title == "Why" else (f"\n{title}: ", colours.MUTED))
             pieces += _styled(parts, colours.MUTED if title == "Stats" else "")
         return pieces
 
 
+def _sections(world: World, creature: Creature, headline: Event | None) -> Iterator[_Section]:
+    if isinstance(creature, Party):
+        yield "Why", [(_party_activity(creature), None)]
+        gains = f"{creature.xp} XP, treasure {creature.treasure}, loot {creature.loot}"
+        yield "Has", [(f"{gains}, keys of this floor {creature.level.keys_taken}", None)]
+    elif isinstance(creature, Monster):
+        reason = (headline and headline.reason) or creature.reason
+        yield "Why", [("It ", None), *reason.parts(world.constants), (".", None)]
+        for why in why_not(world, creature):
+            yield "Why not", [*why.parts(world.constants), (".", None)]
+    waits: _Parts = []
+    for timer in timers(world, creature):
+        waits += [("; " if waits else "", None), *timer.parts(world.constants)]
+    if waits:
+        yield "Timers", waits
+    yield "Stats", [(_stats(creature), None)]
+
+
+def _stats(creature: Creature) -> str:
+    kind = creature.species
+    stats = f"speed {creature.speed}, strength {creature.strength}, pace {kind.pace:g} m/s"
+    if isinstance(creature, Party):
+        for (name, damage), share in creature.known.items():
+            stats += f", knows that {name} resists {share:.0%} {damage}"
+        return stats
+    unusual = {
+        f"range {kind.range:g} m": kind.range,
+        f"soak {kind.soak}": kind.soak,
+        "size 2": kind.size > 1,
+        f"{kind.mind} mind": kind.mind != "chase",
+        f"{kind.damage} damage": kind.damage != "physical",
+        "poisonous": kind.poisonous,
+        **{f"resists {share:.0%} {damage}": True for damage, share in kind.resist},
+    }
+    usual = f"level {kind.level}, {stats}, notice {kind.notice:g} m"
+    return ", ".join([usual, *(text for text, holds in unusual.items() if holds)])
+
+
 def _styled(parts: _Parts, style: str) -> StyledText:
     return [(text, f"underline {colours.TORCH}" if name else style) for text, name in parts]
-
-
-def _gains(party: Party) -> str:
-    keys = party.level.keys_taken
-    return f"{party.xp} XP, treasure {party.treasure}, loot {party.loot}, keys of this floor {keys}"
 
 
 def _party_activity(party: Party) -> str:

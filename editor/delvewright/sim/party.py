@@ -1,30 +1,29 @@
-"""Makes the party obey its orders: the sheet's, until a player gives one."""
+"""Plays the party: it obeys orders, finds its way, and picks up what it walks over.
 
-from itertools import product
+The orders are the sheet's, until a player gives one.
+"""
+
+from collections.abc import Callable
+from itertools import pairwise, product
 
 from delvewright.core import terrain
 from delvewright.core.geometry import Square
-from delvewright.core.space import centre, square_at
+from delvewright.core.space import centre, smoothed_path, square_at
 from delvewright.dungeon.sheet.model import Order
-from delvewright.sim.ai.allies import raise_body
+from delvewright.sim.ai.followers import follow_by_stairs, raise_body
 from delvewright.sim.clock import steps
-from delvewright.sim.combat import Attack, can_attack, resolve
-from delvewright.sim.movement.stairs import start_following
-from delvewright.sim.movement.walking import follow
-from delvewright.sim.party.finds import pick_up
-from delvewright.sim.party.pathfinding import walk_to, way_along
-from delvewright.sim.state.creature import Monster
-from delvewright.sim.state.events import EventKind
-from delvewright.sim.state.level import Level
-from delvewright.sim.state.party import Party
-from delvewright.sim.state.world import World
+from delvewright.sim.combat import Attack, can_attack, kill, resolve
+from delvewright.sim.movement import follow
+from delvewright.sim.state.creature import Monster, Party
+from delvewright.sim.state.world import EventKind, Level, World
 
 _STAIRS = {"up": (terrain.UP_STAIRS, -1), "down": (terrain.DOWN_STAIRS, 1)}
+_FINDS = terrain.KEY + terrain.TREASURE + terrain.TRAP
 _CHASE_EVERY = 20  # Steps between the ways that it finds to a quarry that moves.
 
 
 def plan_step(world: World, party: Party) -> None:
-    pick_up(world, party)
+    _pick_up(world, party)
     for order in world.commands.get(world.clock, ()):
         party.orders_obeyed = len(party.script)
         _obey(world, party, order)
@@ -110,17 +109,35 @@ def _appear(world: World, party: Party, level: Level, square: Square) -> None:
     party.at = party.next_at = centre(square)
     if level.is_shut(square):
         level.open_doors(square)
-    pick_up(world, party)
+    _pick_up(world, party)
 
 
 def _go(world: World, party: Party, goal: Square) -> bool:
     """Find a way to a square. With no other, try a locked door: its key may lie on the way."""
-    walk = walk_to(party, goal.__eq__) or walk_to(party, goal.__eq__, past_locks=True)
-    if walk:
-        party.way = way_along(party, walk)
-    else:
-        _give_up(world, party, "finds no way to {},{}".format(*goal))
-    return bool(walk)
+    if _find_way(party, goal.__eq__) or _find_way(party, goal.__eq__, past_locks=True):
+        return True
+    _give_up(world, party, "finds no way to {},{}".format(*goal))
+    return False
+
+
+def _find_way(party: Party, is_goal: Callable[[Square], bool], past_locks: bool = False) -> bool:
+    """Set out on the shortest way through the doors that it can open. Return False with none."""
+    level = party.level
+    ground = level.floor.passable
+    if not past_locks:
+        shut = filter(level.is_shut, level.floor.find_all(terrain.LOCKED_DOOR))
+        ground = ground.closed(door for door in shut if not level.is_unlocked(door))
+    if not (walk := ground.path(party.square, is_goal)):
+        return False
+    # The walk is pulled straight from key to key, so that no short cut passes one by.
+    keys = [index for index, square in enumerate(walk) if level.lying_at(square) == terrain.KEY]
+    ground = level.open.opened(walk)
+    way = [party.at]
+    for first, last in pairwise((0, *keys, len(walk) - 1)):
+        points = [way[-1], *map(centre, walk[first : last + 1])]
+        way += smoothed_path(ground, points, party.radius)[1:]
+    party.way = way[1:]
+    return True
 
 
 def _chase(world: World, party: Party, quarry: Monster) -> None:
@@ -161,7 +178,7 @@ def _arrive(world: World, party: Party, order: Order) -> None:
     level = world.levels[party.level.floor.number + change - 1]
     glyph = terrain.UP_STAIRS if change > 0 else terrain.DOWN_STAIRS
     if landing := level.floor.find(glyph) or level.floor.find(terrain.FLOOR):
-        start_following(world, party, level, landing)
+        follow_by_stairs(world, party, level, landing)
         _appear(world, party, level, landing)
         text = f"The party goes {order.word} to floor {level.floor.number}."
         world.log(EventKind.STAIRS, party, None, text)
@@ -180,12 +197,9 @@ def _delve(world: World, party: Party) -> None:
         _give_up(world, party, "has no goal room or stairs down to make for")
     elif party.square == goal and not descends:
         party.is_delving = False
-    elif walk := walk_to(party, goal.__eq__):
-        party.way = way_along(party, walk)
+    elif _find_way(party, goal.__eq__):
         party.on_arrival = Order(0, "stairs", word="down") if descends else None
-    elif walk := walk_to(party, lambda square: party.level.lying_at(square) == terrain.KEY):
-        party.way = way_along(party, walk)
-    else:
+    elif not _find_way(party, lambda square: party.level.lying_at(square) == terrain.KEY):
         _give_up(world, party, "finds no way to the goal")
 
 
@@ -202,3 +216,27 @@ def _open_doors(world: World, party: Party) -> None:
             return
         level.open_doors(door)
         world.log(EventKind.DOOR, party, None, "The party opens a door.", at=list(door))
+
+
+def _pick_up(world: World, party: Party) -> None:
+    """Take the loot, key or treasure on its square, or spring the trap (rule C6)."""
+    level = party.level
+    square = party.square
+    for body in level.loot.pop(square, ()):
+        party.loot += 1
+        world.log(EventKind.LOOT, party, body, f"The party loots {body.label}.")
+    if (glyph := level.lying_at(square)) not in _FINDS:
+        return
+    level.taken |= {square}
+    if glyph == terrain.KEY:
+        world.log(EventKind.KEY, party, None, "The party picks up a key.")
+    elif glyph == terrain.TREASURE:
+        party.treasure += 1
+        world.log(EventKind.TREASURE, party, None, "The party picks up treasure.")
+    else:
+        most = world.constants.trapDamage
+        damage = party.dice.between(1, most + level.floor.depth - 1) if most else 0
+        party.health = max(0, party.health - damage)
+        world.log(EventKind.TRAP, party, None, "The party springs a trap!", damage=damage)
+        if not party.alive:
+            kill(world, party, None)

@@ -1,0 +1,156 @@
+"""Lets a monster notice the party or a rival, and lose it again (rules M1 to M3, F1 to F3)."""
+
+import math
+from collections.abc import Iterable, Sequence
+from itertools import product
+
+from delvewright.core.space import EPSILON, SQUARE_METRES, Point, square_at
+from delvewright.sim.clock import steps
+from delvewright.sim.state import reasons
+from delvewright.sim.state.creature import Monster, Pursuit, State
+from delvewright.sim.state.reasons import Why
+from delvewright.sim.state.world import Level, World
+
+_TIE = 1e-9
+_BOX_EVERY = 4  # Steps.
+_UNSEEING = (State.ASLEEP, State.FOLLOWING)
+_ROW = 1 << 16
+_AROUND = tuple(across + down * _ROW for down in (-1, 0, 1) for across in (-1, 0, 1))
+
+
+class SpatialHash:
+    """Sorts monsters into buckets, to find those near a point without asking them all."""
+
+    def __init__(self, monsters: Iterable[Monster], reach: float) -> None:
+        self._side = max(reach, SQUARE_METRES) + 1e-6
+        self.buckets: dict[int, list[Monster]] = {}
+        self.add(monsters)
+
+    def add(self, monsters: Iterable[Monster]) -> None:
+        side = self._side
+        for monster in monsters:
+            x, y = monster.at  # As in bucket_of, which is too slow to call for every monster.
+            self.buckets.setdefault(int(x / side) + int(y / side) * _ROW, []).append(monster)
+
+    def bucket_of(self, point: Point) -> int:
+        return int(point[0] / self._side) + int(point[1] / self._side) * _ROW
+
+    def around(self, bucket: int) -> list[Monster]:
+        """Return all who are within reach of any point of a bucket, and some who are not."""
+        return [monster for offset in _AROUND for monster in self.buckets.get(bucket + offset, ())]
+
+    def neighbourhood(self) -> set[int]:
+        """Return the buckets that have anyone around them."""
+        return {bucket + offset for bucket in self.buckets for offset in _AROUND}
+
+
+def notice_range(world: World, monster: Monster) -> float:
+    if monster.is_simple:
+        return float(world.constants.simpleChaseRange * SQUARE_METRES)
+    return monster.species.notice
+
+
+def look_for_party(world: World, monster: Monster, may_see: bool) -> None:
+    """Begin, continue or give up a hunt."""
+    party = world.party
+    hunt = monster.hunt
+    if party is None or not (may_see or hunt):
+        return
+    distance = monster.distance_to(party)
+    notice = notice_range(world, monster)
+    near = party.alive and party.level is monster.level and distance <= notice
+    if monster.is_simple:
+        why = Why(reasons.SENSES_PARTY, (distance / SQUARE_METRES,))
+        monster.hunt = Pursuit(party, world.clock, why) if near else None
+        return
+    sees = may_see and near and monster.has_line_to(party)
+    if hunt is None:
+        if sees:
+            monster.hunt = Pursuit(party, world.clock, Why(reasons.SEES_PARTY, (distance, notice)))
+        return
+    hunt.update_sight(sees, world.clock)
+    if not party.alive:
+        monster.give_up_hunt(Why(reasons.PARTY_DEAD))
+    elif sees:
+        if hunt.why.cause == reasons.LOST_SIGHT:
+            hunt.why = Why(reasons.SEES_PARTY, (distance, notice))
+    elif world.clock - hunt.seen_step >= steps(world.constants.forgetAfter):
+        monster.give_up_hunt(Why(reasons.FORGOT_PARTY))
+    elif hunt.why.cause in (reasons.SEES_PARTY, reasons.CAME_BY_STAIRS):
+        hunt.why = Why(reasons.LOST_SIGHT)
+
+
+def scan_for_rivals(world: World, level: Level) -> None:
+    sight = world.constants.feudSight
+    by_faction = {
+        faction: SpatialHash([one for one in level.living if one.faction == faction], sight)
+        for faction in dict.fromkeys(faction for pair in level.hostile for faction in pair)
+    }
+    for faction, own in by_faction.items():
+        pairs = [pair for pair in level.hostile if faction in pair]
+        enemies = [by_faction[other] for pair in pairs for other in pair if other != faction]
+        front = set().union(*(enemy.neighbourhood() for enemy in enemies))
+        for bucket in filter(front.__contains__, own.buckets):
+            if seekers := list(filter(_seeks_foe, own.buckets[bucket])):
+                rivals = [rival for enemy in enemies for rival in enemy.around(bucket)]
+                for monster in seekers:
+                    _choose_foe(world, monster, rivals)
+
+
+def _seeks_foe(monster: Monster) -> bool:
+    return not monster.feud and monster.state not in _UNSEEING and monster.role.notices_rivals
+
+
+def _choose_foe(world: World, monster: Monster, rivals: Sequence[Monster]) -> None:
+    """Take the nearest in sight. Dice break a tie, so that no place in a list draws more foes."""
+    nearest: list[Monster] = []
+    limit = world.constants.feudSight
+    distances = [math.dist(monster.at, rival.at) for rival in rivals]
+    if min(distances) > limit + _TIE:
+        return
+    for distance, index in sorted(zip(distances, range(len(rivals)), strict=True)):
+        if distance > limit + _TIE:
+            break
+        if monster.has_line_to(rivals[index]):
+            nearest.append(rivals[index])
+            limit = distance
+    if nearest:
+        foe = monster.dice.pick(nearest)
+        monster.feud = Pursuit(foe, world.clock, Why(reasons.SEES_RIVAL, (foe.label, limit)))
+        monster.activate()
+
+
+def update_pursuit(world: World, monster: Monster, feud: Pursuit) -> Pursuit | None:
+    """Return a feud or a grudge, or None if the monster lets its foe go."""
+    foe = feud.quarry
+    if foe.health <= 0 or (feud is monster.feud and isinstance(foe, Monster) and foe.is_ally):
+        monster.end_reason = Why(reasons.FOE_DEAD, (foe.label,))
+    elif foe.level is not monster.level:
+        monster.end_reason = Why(reasons.FOE_GONE, (foe.label,))
+    elif (distance := math.dist(monster.at, foe.at)) > world.constants.feudKeep:
+        monster.end_reason = Why(reasons.FOE_TOO_FAR, (foe.label, distance))
+    else:
+        feud.update_sight(_sees_foe(world, monster, feud), world.clock)
+        if feud.in_sight or world.clock - feud.seen_step < steps(world.constants.forgetAfter):
+            return feud
+        monster.end_reason = Why(reasons.FORGOT_FOE, (foe.label,))
+    return None
+
+
+def _sees_foe(world: World, monster: Monster, feud: Pursuit) -> bool:
+    # No line is traced while both keep within a box that holds nothing solid. Without that,
+    # playing feud.toml takes 20% more instructions.
+    x, y = monster.at
+    to_x, to_y = feud.quarry.at
+    left, top, right, bottom = feud.clear_box
+    if left < x < right and left < to_x < right and top < y < bottom and top < to_y < bottom:
+        return True
+    if world.clock % _BOX_EVERY == 0:
+        left, top = square_at(min(x, to_x), min(y, to_y))
+        right, bottom = square_at(max(x, to_x), max(y, to_y))
+        squares = product(range(left, right + 1), range(top, bottom + 1))
+        if all(map(monster.level.clear.is_open, squares)):
+            near = (side * SQUARE_METRES + 2 * EPSILON for side in (left, top))
+            far = ((side + 1) * SQUARE_METRES - 2 * EPSILON for side in (right, bottom))
+            feud.clear_box = (*near, *far)
+    return monster.has_line_to(feud.quarry)

@@ -1,1 +1,0 @@
-"""How creatures walk, on a floor and between floors."""

@@ -1,1 +1,0 @@
-"""The party of adventurers: its orders, its paths and what it finds."""
