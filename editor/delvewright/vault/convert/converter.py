@@ -5,13 +5,14 @@ restores the game's own header. Any other way goes by meaning, and lists what it
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from delvewright.core.errors import InputError, only_errors
 from delvewright.vault.convert import through_common
-from delvewright.vault.convert.by_meaning import Redrawer
-from delvewright.vault.convert.draft import claim_name
+from delvewright.vault.convert.by_meaning import redraw
+from delvewright.vault.convert.draft import Draft, claim_name
+from delvewright.vault.convert.palette import Palette
 from delvewright.vault.dialects.base import Dialect
 from delvewright.vault.dialects.registry import find_dialect
 from delvewright.vault.model import Book, Vault
@@ -43,18 +44,14 @@ def target_for(book: Book, wanted: str | None) -> Dialect:
 
 
 def convert_book(
-    book: Book,
-    vaults: Sequence[Vault],
-    dialect: Dialect,
-    seed: int = 1,
-    run_lua: bool | None = None,
+    book: Book, vaults: Sequence[Vault], target: Dialect, seed: int = 1, run_lua: bool | None = None
 ) -> Conversion:
     """Convert some vaults of a book. Randomness that the target lacks is frozen at `seed`.
 
     The environment says whether Lua runs, unless `run_lua` does.
     """
     chosen = {vault.index for vault in vaults}
-    if dialect.full_name == book.source.dialect.full_name:
+    if target.full_name == book.source.dialect.full_name:
         lines = list(book.preamble)
         for vault in vaults:
             lines += (f"{line}\n" for line in _inherited_default(book, chosen, vault))
@@ -67,7 +64,7 @@ def convert_book(
             losses.append(Loss(vault.name, f"left out: {vault.problems[0].message}"))
             chosen.discard(vault.index)
     vaults = [vault for vault in vaults if vault.index in chosen]
-    if dialect.is_native:
+    if target.is_native:
         parts = [through_common.file_head(book)]
         for vault in vaults:
             parts.append(through_common.to_common(vault, _inherited_default(book, chosen, vault)))
@@ -75,36 +72,42 @@ def convert_book(
                 losses.append(Loss(vault.name, "bytes that were not text became ?"))
         return Conversion([("", _encoded("\n".join(parts)))], len(vaults), losses)
     context = RollContext((book,), run_lua=lua_enabled() if run_lua is None else run_lua)
-    written = _write_records(book, vaults, Redrawer(dialect, seed, context), losses)
-    if dialect.holds_one_vault:
+    conversion = _to_game(book, vaults, target, seed, context)
+    return replace(conversion, losses=[*losses, *conversion.losses])
+
+
+def _to_game(
+    book: Book, vaults: Sequence[Vault], target: Dialect, seed: int, context: RollContext
+) -> Conversion:
+    """Restore each vault that came from the target's game, and redraw the others."""
+    losses: list[Loss] = []
+    palette = Palette(target.palette())
+    names: set[str] = set()
+    serial = 0
+    written = []
+    for vault in vaults:
+        draft = Draft(vault.name, vault.facts, palette, taken_names=names)
+        if (text := through_common.restored(book, vault, target, draft.losses)) is not None:
+            written.append((vault.name, text))
+            names.add(vault.name.casefold())  # No later vault may take its name or its serial.
+            serial = max(serial, target.serial(text.split("\n")) or 0)
+        elif vault.width:
+            serial += 1
+            written.append((vault.name, redraw(vault, draft, target, serial, seed, context)))
+        else:
+            draft.losses.append("left out: it draws no map")
+        losses += (Loss(vault.name, message) for message in draft.losses)
+    if target.holds_one_vault:
         stems: set[str] = set()
         files = [(claim_name(name, stems), _encoded(text)) for name, text in written]
         return Conversion(files, len(written), losses)
-    head = through_common.restored_head(book, dialect)
-    texts = [dialect.file_head() if head is None else head, *(text for _, text in written)]
+    head = through_common.restored_head(book, target)
+    texts = [target.file_head() if head is None else head, *(text for _, text in written)]
     return Conversion([("", _encoded("".join(texts)))], len(written), losses)
 
 
 def _encoded(text: str) -> bytes:
     return text.encode("utf-8", "replace")
-
-
-def _write_records(
-    book: Book, vaults: Sequence[Vault], redrawer: Redrawer, losses: list[Loss]
-) -> list[tuple[str, str]]:
-    """Return the name and the new text of each vault that can be written, and add to `losses`."""
-    written = []
-    for vault in vaults:
-        lost: list[str] = []
-        if (text := through_common.restored(book, vault, redrawer.dialect, lost)) is not None:
-            redrawer.reserve(vault.name, text)
-            written.append((vault.name, text))
-        elif vault.width:
-            written.append((vault.name, redrawer.redraw(vault, lost)))
-        else:
-            lost.append("left out: it draws no map")
-        losses += (Loss(vault.name, message) for message in lost)
-    return written
 
 
 def _inherited_default(book: Book, chosen: set[int], vault: Vault) -> list[str]:

@@ -12,14 +12,11 @@ from delvewright.vault.tiles import Definition, Terrain
 
 Size = tuple[int, int]
 """Width, height."""
-Edge = dict[Square, tuple[Terrain, set[Terrain]]]
-"""Each square of an outline, with its terrain and that of its four neighbours."""
 
 
 def claim_name(name: str, taken: set[str]) -> str:
     """Return a name as one word that is not yet taken, and add it to those taken."""
-    stem = re.sub(r"[^A-Za-z0-9_-]+", "_", name).strip("_") or "vault"
-    word = stem
+    word = stem = re.sub(r"[^A-Za-z0-9_-]+", "_", name).strip("_") or "vault"
     number = 1
     while word.casefold() in taken:
         number += 1
@@ -52,13 +49,6 @@ class Draft:
     def text_rows(self) -> list[str]:
         return ["".join(row) for row in self.rows]
 
-    def unique_name(self, game: str) -> str:
-        """Return its name as one word that no earlier vault has. A change is listed as a loss."""
-        word = claim_name(self.name, self.taken_names)
-        if word != self.name:
-            self.losses.append(f"renamed {word}: a {game} name is one word, and unique")
-        return word
-
     def glyph_for(self, definition: Definition, squares: int) -> str:
         """Return the nearest glyph to a meaning, and count the squares if it is not the same."""
         glyph, is_same = self.palette.nearest(definition)
@@ -85,11 +75,12 @@ class Draft:
         known = self.palette.glyphs.get(glyph)
         return known.terrains[0] if known else Terrain.FLOOR
 
-    def edge(self) -> Edge:
+    def edge(self) -> dict[Square, tuple[Terrain, set[Terrain]]]:
+        """Return each square of the outline, with its terrain and that of its four neighbours."""
         width, height = self.size
         squares = ((column, row) for row in range(height) for column in range(width))
         terrains = {square: self.terrain_at(square) for square in squares}
-        edge: Edge = {}
+        edge = {}
         for square, terrain in terrains.items():
             around = {terrains.get(ahead(square, way), Terrain.OUTSIDE) for way in HEADINGS}
             if terrain is not Terrain.OUTSIDE and Terrain.OUTSIDE in around:

@@ -17,8 +17,7 @@ _STAND_INS: dict[Terrain, tuple[Terrain, ...]] = {
     **dict.fromkeys((T.DEEP_WATER, T.LEDGE), (T.DEEP_WATER, T.CHASM, *_SOLID)),
     T.LAVA: (T.CHASM, *_SOLID),
     T.CHASM: (T.DEEP_WATER, *_SOLID),
-    **dict.fromkeys((T.WALL, T.OUTER_WALL, T.VEIN, T.RUBBLE, T.TREE, T.GLASS), _SOLID),
-    T.HARD_WALL: _SOLID,
+    **dict.fromkeys((*_SOLID, T.OUTER_WALL, T.VEIN, T.RUBBLE, T.TREE, T.GLASS), _SOLID),
     T.HARD_GLASS: (T.GLASS, *_SOLID[::-1]),
     **dict.fromkeys((T.STATUE, T.COLUMN), (T.STATUE, *_SOLID[::-1])),
 }
@@ -51,20 +50,17 @@ def gist_of(definition: Definition) -> Gist:
     tiles = definition.tiles
     monsters = [tile for tile in tiles if tile.monster]
     levels = [tile.monster_levels + _DOUBLED_DEPTH * (tile.monster_depths - 1) for tile in monsters]
+    item_levels = [tile.item_levels for tile in tiles if tile.items]
     names = {name for tile in tiles for name in (tile.feature, tile.monster, *tile.items)}
     return Gist(
         chance("monster"),
         chance("items"),
         chance("trap"),
-        _mean(levels),
-        _mean([tile.item_levels for tile in tiles if tile.items]),
+        sum(levels) / max(1, len(levels)),
+        sum(item_levels) / max(1, len(item_levels)),
         definition.terrains[0],
         frozenset(name for name in names if name and name != ANY),
     )
-
-
-def _mean(levels: list[int]) -> float:
-    return sum(levels) / len(levels) if levels else 0
 
 
 def _distance(wanted: Gist, offered: Gist) -> float:
@@ -99,25 +95,21 @@ class Palette:
         """Return the nearest glyph to a definition, and whether it means the same."""
         wanted = gist_of(definition)
         if wanted not in self._nearest:
-            self._nearest[wanted] = min(
-                self.glyphs, key=lambda g: _distance(wanted, gist_of(self.glyphs[g]))
-            )
+            costs = {glyph: _distance(wanted, gist_of(own)) for glyph, own in self.glyphs.items()}
+            self._nearest[wanted] = min(costs, key=costs.__getitem__)
         glyph = self._nearest[wanted]
         return glyph, gist_of(self.glyphs[glyph]) == wanted
 
     def has_odds_like(self, definition: Definition) -> bool:
         """Return whether the nearest glyph has the same things always, sometimes and never."""
-        wanted = _frequencies(definition)
-        offered = _frequencies(self.glyphs[self.nearest(definition)[0]])
-        return "sometimes" not in wanted or wanted == offered
+        wanted = gist_of(definition)[:3]
+        offered = gist_of(self.glyphs[self.nearest(definition)[0]])[:3]
+        pairs = zip(wanted, offered, strict=True)
+        are_alike = all(want == have or (0 < want < 1 and 0 < have < 1) for want, have in pairs)
+        return are_alike or set(wanted) <= {0, 1}
 
     def glyph_of(self, terrain: Terrain) -> str:
         return self.nearest(definition_of(Tile(terrain)))[0]
-
-
-def _frequencies(definition: Definition) -> list[str]:
-    words: dict[float, str] = {0: "never", 1: "always"}
-    return [words.get(chance, "sometimes") for chance in gist_of(definition)[:3]]
 
 
 def definition_of(tile: Tile, text: str = "") -> Definition:

@@ -3,24 +3,13 @@
 from collections.abc import Iterator
 
 from delvewright.vault.convert.draft import Draft, Size
-from delvewright.vault.dialects.angband import glyphs
-from delvewright.vault.dialects.angband.fields import (
-    AngbandDialect,
-    Declared,
-    fields,
-    first,
-    flags,
-    value,
-    whole,
-)
-from delvewright.vault.dialects.angband.writer import fitting_type
+from delvewright.vault.dialects.angband import family
+from delvewright.vault.dialects.angband.fields import fields, first, flags, value, whole
 from delvewright.vault.dialects.base import Lines
 from delvewright.vault.dialects.registry import register_dialect
 from delvewright.vault.records import Facts
 from delvewright.vault.script import Script
 
-TEMPLATE_LIMIT = (33, 11)
-LEVEL_SIZE = (198, 66)
 VAULT_TYPES: dict[str, Size] = {
     "Lesser vault": (22, 22),
     "Medium vault": (33, 22),
@@ -51,7 +40,7 @@ def is_template(lines: Lines) -> bool:
 
 
 @register_dialect
-class Angband4(AngbandDialect):
+class Angband4(family.AngbandDialect):
     name = "angband4"
     variants = ("angband", "faangband")
     order = 30
@@ -66,22 +55,20 @@ class Angband4(AngbandDialect):
 
     @classmethod
     def guess_variant(cls, lines: Lines) -> str:
-        signs = (
-            key == "message" or text.strip() in WILDERNESS_TYPES
-            for key, text, _ in fields(lines)
-            if key in ("message", "type")
-        )
-        return "faangband" if any(signs) else "angband"
+        for key, text, _ in fields(lines):
+            if key == "message" or (key == "type" and text.strip() in WILDERNESS_TYPES):
+                return "faangband"
+        return "angband"
 
-    def declared(self, lines: Lines) -> Declared:
+    def declared(self, lines: Lines) -> family.Declared:
         size = whole(value(lines, "columns")), whole(value(lines, "rows"))
         kind = value(lines, "type")
         if is_template(lines):
-            return Declared(*size, TEMPLATE_LIMIT, "room template")
+            return family.Declared(*size, family.TEMPLATE_LIMIT, "room template")
         if first(lines, "message"):
-            return Declared(*LEVEL_SIZE, None, "themed level", is_room=False)
+            return family.THEMED_LEVEL
         limit = (VAULT_TYPES | WILDERNESS_TYPES).get(kind)
-        return Declared(*size, limit, kind, is_room=kind not in WILDERNESS_TYPES)
+        return family.Declared(*size, limit, kind, is_room=kind not in WILDERNESS_TYPES)
 
     def kind_of(self, lines: Lines) -> str | None:
         return self.kinds[0] if is_template(lines) else None
@@ -94,6 +81,8 @@ class Angband4(AngbandDialect):
         return sized
 
     def script(self, lines: Lines) -> Script:
+        from delvewright.vault.dialects.angband import glyphs  # Slow to load.
+
         if is_template(lines):
             item_class = "any" if value(lines, "tval") in ("", "0") else value(lines, "tval")
             return Script(glyphs.template(whole(value(lines, "doors")) or 0, item_class, old=False))
@@ -101,11 +90,9 @@ class Angband4(AngbandDialect):
         return Script(glyphs.modern(levels, wilderness=self.variant == "faangband"))
 
     def facts(self, lines: Lines) -> Facts:
-        return Facts(
-            tags=flags(lines, "flags"),
-            shallowest=whole(value(lines, "min-depth")) or None,
-            deepest=whole(value(lines, "max-depth")) or None,
-        )
+        shallowest = whole(value(lines, "min-depth")) or None
+        deepest = whole(value(lines, "max-depth")) or None
+        return Facts(tags=flags(lines, "flags"), shallowest=shallowest, deepest=deepest)
 
     def write_header(self, draft: Draft) -> Iterator[str]:
         facts = draft.facts
@@ -114,7 +101,7 @@ class Angband4(AngbandDialect):
         if draft.kind:
             yield from ("type:1", "rating:1", *size, "doors:1", "tval:0")
             return
-        yield from (f"type:{fitting_type(draft, VAULT_TYPES)}", "rating:5", *size)
+        yield from (f"type:{family.fitting_type(draft, VAULT_TYPES)}", "rating:5", *size)
         yield from (f"min-depth:{facts.shallowest or 0}", f"max-depth:{facts.deepest or 0}")
         if "FEW_ENTRANCES" in facts.tags:
             yield "flags:FEW_ENTRANCES"

@@ -4,27 +4,15 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile
 
+from delvewright.vault import tiles
 from delvewright.vault.convert.draft import Draft
-from delvewright.vault.dialects.angband import glyphs
-from delvewright.vault.dialects.angband.fields import AngbandDialect, Declared, fields, value, whole
-from delvewright.vault.dialects.angband.writer import rarity_of
+from delvewright.vault.dialects.angband import family
+from delvewright.vault.dialects.angband.fields import fields, value, whole
 from delvewright.vault.dialects.base import Lines
 from delvewright.vault.dialects.registry import register_dialect
 from delvewright.vault.records import Facts
 from delvewright.vault.script import Script, Shuffle
-from delvewright.vault.tiles import (
-    ANY,
-    TRAP,
-    Definition,
-    Glyphs,
-    Part,
-    T,
-    Tile,
-    define,
-    item,
-    monster,
-    odds,
-)
+from delvewright.vault.tiles import Definition, Glyphs, T, define
 
 _LANDSCAPES = ("WATER", "SWAMP", "GRASS", "TREES", "LAVA", "MOUNTAIN", "SNOW")
 SUBTYPES = {
@@ -61,42 +49,29 @@ _EXTRA_GLYPHS = (
     *("_:DARK_PIT", "<:UP_STAIR", ">:DOWN_STAIR", "[:OBJ(*)", "0:MON(*)"),
 )
 """The `L:` lines that give a converted vault what the game has no glyph for."""
-_BUILT_IN = {glyph: glyphs.CLASSIC[glyph] for glyph in ".#% X+@"} | glyphs.HENGBAND_BUILT_IN
-_SHIPPED_GLOBALS = (
-    {"*": define("item +1, and trap 25%", item(1), odds((TRAP, 25)))}
-    | {glyph: glyphs.CLASSIC[glyph] for glyph in "^&,"}
-    | {str(n): define(f"monster +{by}", monster(by)) for n, by in enumerate((3, 5, 9, 11), 1)}
-    | {
-        str(n): define(
-            f"monster +{by}, item +{more}", monster(by), item(more, "ego item" if n > 7 else ANY)
-        )
-        for n, (by, more) in enumerate(((0, 1), (5, 5), (9, 7), (10, 5), (15, 20)), 5)
-    }
-)
-"""The other files are often opened without `v_info.txt`, which defines these."""
 
 
 def parts_of(definition: str) -> list[str]:
     return [part for part in _BETWEEN_PARTS.split(definition) if part.strip()]
 
 
-def _meaning(name: str, arguments: str) -> Part | None:
+def _meaning(name: str, arguments: str) -> tiles.Part | None:
     which = arguments.partition(",")[0].strip()
     levels = int(found[1]) if (found := re.search(r"DEPTH\+(\d{1,3})", arguments)) else 0
     chance = re.search(r"(\d{1,3})%" if name != "TRAP" else r",\s*(\d{1,3})", arguments)
-    which = ANY if which in ("", "*") else which
+    which = tiles.ANY if which in ("", "*") else which
     things = {
-        "MON": monster(levels, which),
-        "OBJ": item(levels, which),
-        "ART": item(0, "artifact"),
-        "TRAP": TRAP,
+        "MON": tiles.monster(levels, which),
+        "OBJ": tiles.item(levels, which),
+        "ART": tiles.item(0, "artifact"),
+        "TRAP": tiles.TRAP,
     }
     if name in things:
-        return odds((things[name], min(100, int(chance[1])))) if chance else things[name]
+        return tiles.odds((things[name], min(100, int(chance[1])))) if chance else things[name]
     if name in ("EGO", "FLOOR"):
         return None
     matches = (terrain for names, terrain in _TERRAIN_OF_NAME if re.fullmatch(names, name))
-    return Tile(next(matches, T.FEATURE), name.lower().replace("_", " "))
+    return tiles.Tile(next(matches, T.FEATURE), name.lower().replace("_", " "))
 
 
 def _definitions(lines: Lines) -> Iterator[tuple[str, Definition]]:
@@ -113,14 +88,19 @@ def type_of(lines: Lines) -> tuple[str, str, tuple[str, ...]]:
 
 
 @register_dialect
-class Frog(AngbandDialect):
+class Frog(family.AngbandDialect):
     name = "frog"
     order = 40
     row_key = "M"
     row_prefix = "M:"
     defines_glyphs_with = "an L: line"
     tab_stop = 8
-    shared: Glyphs = _BUILT_IN | _SHIPPED_GLOBALS
+
+    def __init__(self, variant: str | None = None, preamble: Lines = ()) -> None:
+        from delvewright.vault.dialects.angband import glyphs  # Slow to load.
+
+        super().__init__(variant)
+        self.shared = glyphs.FROG | dict(_definitions(preamble))
 
     @classmethod
     def recognises(cls, lines: Lines) -> bool:
@@ -129,13 +109,10 @@ class Frog(AngbandDialect):
 
     @classmethod
     def for_file(cls, lines: Lines, variant: str | None) -> "Frog":
-        dialect = cls()
-        preamble = list(takewhile(lambda line: not line.lstrip().startswith("N:"), lines))
-        dialect.shared = cls.shared | dict(_definitions(preamble))
-        return dialect
+        return cls(None, list(takewhile(lambda line: not line.lstrip().startswith("N:"), lines)))
 
-    def declared(self, lines: Lines) -> Declared:
-        return Declared(is_room=type_of(lines)[0] not in ("WILD", "AMBUSH"))
+    def declared(self, lines: Lines) -> family.Declared:
+        return family.Declared(is_room=type_of(lines)[0] not in ("WILD", "AMBUSH"))
 
     def script(self, lines: Lines) -> Script:
         kind, _, flags = type_of(lines)
@@ -146,8 +123,8 @@ class Frog(AngbandDialect):
         elif kind == "WILD":
             table["+"] = define("locked door", T.LOCKED_DOOR)
         if "FORMATION" in flags:
-            slot = define("one of the formation", *own.get("0", define("", monster())).layers)
-            table |= dict.fromkeys("0123456789", slot)
+            member = own.get("0", define("", tiles.monster()))
+            table |= dict.fromkeys("0123456789", member._replace(text="one of the formation"))
         scrambles = (_SCRAMBLE.fullmatch(text) for key, text, _ in fields(lines) if key == "!")
         named = (re.findall(r"(\S)\s*(?:,|$)", found[1]) for found in scrambles if found)
         return Script(table | own, tuple(Shuffle(tuple(glyphs)) for glyphs in named if glyphs))
@@ -171,6 +148,6 @@ class Frog(AngbandDialect):
         yield f"N:{draft.name}"
         rank = "LESSER" if draft.fits((33, 22)) else "GREATER"
         yield f"T:VAULT:{rank}{'' if facts.turns else ':NO_ROTATE'}"
-        yield f"W:{facts.shallowest or 0}:{facts.deepest or '*'}:{rarity_of(facts)}"
+        yield f"W:{facts.shallowest or 0}:{facts.deepest or '*'}:{family.rarity_of(facts)}"
         used = "".join(draft.text_rows)
         yield from (f"L:{line}" for line in _EXTRA_GLYPHS if line[0] in used)

@@ -6,24 +6,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from delvewright.vault.convert.draft import Draft, Size
-from delvewright.vault.dialects.angband import glyphs
-from delvewright.vault.dialects.angband.angband4 import LEVEL_SIZE, TEMPLATE_LIMIT
-from delvewright.vault.dialects.angband.fields import (
-    AngbandDialect,
-    Declared,
-    fields,
-    first,
-    flags,
-    value,
-    whole,
-)
-from delvewright.vault.dialects.angband.writer import fitting_type, rarity_of
+from delvewright.vault.dialects.angband import family
+from delvewright.vault.dialects.angband.fields import fields, first, flags, value, whole
 from delvewright.vault.dialects.base import Lines
 from delvewright.vault.dialects.registry import register_dialect
 from delvewright.vault.records import Facts
 from delvewright.vault.script import Script
 
-_SERIAL = re.compile(r"\s*\d+\s*:")
+_SERIAL = re.compile(r"^\s*\d+\s*:")
 _SERIAL_IN_LINE = re.compile(r"(?<=N:)\s*\d{1,9}(?=\s*:)")
 _SMALL = (33, 22)
 _LARGE = (66, 44)
@@ -45,7 +35,7 @@ _SIL_TYPES = {6: _SMALL, 7: _SMALL, 8: _LARGE, 9: None, 10: None}
 GAMES = {
     "angband-3.5.1": Game(None, _SIZED, {6: _SMALL, 7: _LARGE, 8: None}, 6, 8),
     "angband-3.0.6": Game("3.0.5", _SIZED, {7: _SMALL, 8: _LARGE}, 7, 8),
-    "templates": Game(None, (*_SIZED, "doors", "tval"), {1: TEMPLATE_LIMIT}, 1, 1),
+    "templates": Game(None, (*_SIZED, "doors", "tval"), {1: family.TEMPLATE_LIMIT}, 1, 1),
     "hengband": Game("2.8.1", _SIZED, dict.fromkeys((7, 8, 17)), 7, 8),
     "oangband": Game("1.1.0", _WITH_DEPTHS, dict.fromkeys((7, 8, 9)), 8, 9),
     "unangband": Game("0.7.0", _WITH_DEPTHS, dict.fromkeys((8, 9, 10)), 9, 10),
@@ -56,7 +46,7 @@ _SIL_SET_PIECES = (9, 10)
 
 
 @register_dialect
-class Nxd(AngbandDialect):
+class Nxd(family.AngbandDialect):
     name = "nxd"
     variants = tuple(GAMES)
     order = 50
@@ -101,9 +91,8 @@ class Nxd(AngbandDialect):
             return "angband-3.5.1"
         return "unangband" if types & {9, 10} else "angband-3.0.6"
 
-    def name_in(self, text: str) -> str:
-        serial = _SERIAL.match(text)
-        return text[serial.end() if serial else 0 :].strip()
+    def name_of(self, lines: Lines) -> str:
+        return _SERIAL.sub("", value(lines, "N")).strip()
 
     def numbers(self, lines: Lines) -> dict[str, int]:
         written = zip(self.game.numbers, map(whole, value(lines, "X").split(":")), strict=False)
@@ -112,14 +101,14 @@ class Nxd(AngbandDialect):
     def is_themed(self, lines: Lines) -> bool:
         return bool(first(lines, "M")) and not first(lines, "X")
 
-    def declared(self, lines: Lines) -> Declared:
+    def declared(self, lines: Lines) -> family.Declared:
         if self.is_themed(lines):
-            return Declared(*LEVEL_SIZE, None, "themed level", is_room=False)
+            return family.THEMED_LEVEL
         numbers = self.numbers(lines)
         kind = numbers.get("type", 0)
         is_room = not (self.variant == "sil-q" and kind in _SIL_SET_PIECES)
         size = numbers.get("columns"), numbers.get("rows")
-        return Declared(*size, self.game.types.get(kind), f"vault of type {kind}", is_room)
+        return family.Declared(*size, self.game.types.get(kind), f"vault of type {kind}", is_room)
 
     def with_size(self, lines: Lines, width: int, height: int) -> Lines:
         sized = list(lines)
@@ -135,6 +124,8 @@ class Nxd(AngbandDialect):
         return [_SERIAL_IN_LINE.sub(str(serial), lines[0], 1), *lines[1:]]
 
     def script(self, lines: Lines) -> Script:
+        from delvewright.vault.dialects.angband import glyphs  # Slow to load.
+
         numbers = self.numbers(lines)
         if self.variant == "templates":
             item_class = f"tval {numbers['tval']}" if numbers.get("tval") else "any"
@@ -148,16 +139,12 @@ class Nxd(AngbandDialect):
     def facts(self, lines: Lines) -> Facts:
         numbers = self.numbers(lines)
         tags = flags(lines, "F") + flags(lines, "L")
+        shallowest = numbers.get("min") or None
+        deepest = numbers.get("max") or None
+        weight = max(1, 10 // (numbers.get("rarity") or 1))
+        turns = self.variant in ("hengband", "sil-q") and "NO_ROTATION" not in tags
         mirrors = self.variant in ("hengband", "unangband", "sil-q")
-        return Facts(
-            tags=tags,
-            shallowest=numbers.get("min") or None,
-            deepest=numbers.get("max") or None,
-            weight=max(1, 10 // (numbers.get("rarity") or 1)),
-            turns=self.variant in ("hengband", "sil-q") and "NO_ROTATION" not in tags,
-            mirrors_across=mirrors,
-            mirrors_down=mirrors,
-        )
+        return Facts(None, tags, shallowest, deepest, weight, turns, mirrors, mirrors)
 
     def file_head(self) -> str:
         return f"V:{self.game.version}\n\n" if self.game.version else ""
@@ -167,7 +154,7 @@ class Nxd(AngbandDialect):
         # A type with no limit gets the size that the game expects of it.
         usual = {game.lesser: _SMALL, game.greater: _LARGE}
         numbers = {
-            "type": fitting_type(draft, {str(n): game.types[n] or usual[n] for n in usual}),
+            "type": family.fitting_type(draft, {str(n): game.types[n] or usual[n] for n in usual}),
             "rating": 1 if self.variant == "templates" else 5,
             "rows": draft.size[1],
             "columns": draft.size[0],
@@ -175,7 +162,7 @@ class Nxd(AngbandDialect):
             "tval": 0,
             "min": draft.facts.shallowest or 0,
             "max": draft.facts.deepest or 0,
-            "rarity": rarity_of(draft.facts) or 1,
+            "rarity": family.rarity_of(draft.facts) or 1,
         }
         yield f"N:1:{draft.name}"
         yield f"X:{':'.join(str(numbers[name]) for name in game.numbers)}"

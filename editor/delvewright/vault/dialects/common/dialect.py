@@ -1,7 +1,7 @@
 """`*.vault.toml`: this project's own format, which can hold what any other dialect means."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
@@ -88,8 +88,8 @@ class Common(Dialect):
             read_facts(vault)
             read_script(vault)
         except InputError as error:
-            return replace(record, problems=_with_line_numbers(error.problems))
-        return replace(record, problems=_with_line_numbers(vault.warnings))
+            return replace(record, problems=error.problems)
+        return replace(record, problems=tuple(vault.warnings))
 
     def script(self, lines: Lines) -> Script:
         with suppress(InputError):
@@ -113,14 +113,11 @@ class Common(Dialect):
         return tags, " ".join(filter(None, [monsters, *members]))
 
     def with_name(self, lines: Lines, old: str, new: str) -> Lines:
-        editor = _editor(lines)
-        editor.update(("vault", 0), {"name": new})
-        return str(editor).split("\n")[:-1]
+        return _edited(lines, lambda editor: editor.update(("vault", 0), {"name": new}))
 
     def with_map(self, lines: Lines, rows: Lines) -> Lines:
-        editor = _editor(lines)
-        editor.put_assignment(("vault", 0), toml_text.map_assignment(rows))
-        return str(editor).split("\n")[:-1]
+        drawing = toml_text.map_assignment(rows)
+        return _edited(lines, lambda editor: editor.put_assignment(("vault", 0), drawing))
 
     def file_head(self) -> str:
         return f"format = {FORMAT}\n\n"
@@ -133,16 +130,14 @@ class Common(Dialect):
         return f"{head}\n{toml_text.map_assignment(draft.text_rows)}".split("\n")
 
 
-def _editor(lines: Lines) -> TomlEditor:
+def _edited(lines: Lines, change: Callable[[TomlEditor], object]) -> Lines:
     try:
         vault_table(lines)
     except InputError:
         raise InputError("its text is not valid TOML: mend that first") from None
-    return TomlEditor("".join(f"{line}\n" for line in lines))
-
-
-def _with_line_numbers(problems: Sequence[Problem]) -> tuple[Problem, ...]:
-    return tuple(replace(problem, line=problem.line or 1) for problem in problems)
+    editor = TomlEditor("".join(f"{line}\n" for line in lines))
+    change(editor)
+    return str(editor).split("\n")[:-1]
 
 
 def _add_map(record: Record, vault: Table, lines: Lines) -> Record:

@@ -28,26 +28,19 @@ class DrawnPack(NamedTuple):
 @lru_cache(maxsize=8)
 def packs_of(vault: Vault) -> tuple[DrawnPack, ...]:
     """Return the vault's packs, or none at all while any cannot be read. The linter says why."""
-    if vault.source.dialect.has_packs:
-        with suppress(InputError, KeyError):
-            return tuple(
-                DrawnPack(
-                    table.texts("members"),
-                    table.pair("at"),
-                    table.text("role", None),
-                    table.text("faction", None),
-                    table.squares("route"),
-                    _facing(table),
-                )
-                for table in vault.source.dialect.pack_table(vault.text).tables("pack")
-            )
+    with suppress(InputError, KeyError):
+        return tuple(map(_drawn_pack, vault.source.dialect.pack_table(vault.text).tables("pack")))
     return ()
 
 
-def _facing(table: Table) -> float:
+def _drawn_pack(table: Table) -> DrawnPack:
+    facing = 0.0
     with suppress(InputError):  # The pack can be shown and moved without it.
-        return table.facing()
-    return 0
+        facing = table.facing()
+    role = table.text("role", None)
+    faction = table.text("faction", None)
+    route = table.squares("route")
+    return DrawnPack(table.texts("members"), table.pair("at"), role, faction, route, facing)
 
 
 def _edited(vault: Vault, change: Callable[[TomlEditor], object]) -> Vault:

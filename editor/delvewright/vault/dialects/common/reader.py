@@ -56,9 +56,8 @@ def _definition(legend: Table, glyph: str) -> Definition:
         layers = (_layer(entry),)
     else:
         layers = (Layer(tuple(_choices(legend, glyph))),)
-    described = "; ".join(
-        " or ".join(dict.fromkeys(describe(tile) for tile, _ in layer.choices)) for layer in layers
-    )
+    outcomes = (dict.fromkeys(describe(tile) for tile, _ in layer.choices) for layer in layers)
+    described = "; ".join(map(" or ".join, outcomes))
     return Definition(entry.text("text", described) if entry else described, layers)
 
 
@@ -124,13 +123,12 @@ def _step(table: Table) -> Step:
         table.check_keys("subvault", required=["tags"])
         return Subvault(keys, _weights(table, "tags"))
     table.check_keys("deal", required=["shares"])
-    return Deal(keys, tuple(map(_share, table.tables("shares"))))
-
-
-def _share(table: Table) -> Share:
-    table.check_keys("count", "together", required=["with"])
-    count = table.whole("count", None, 1, _MOST)
-    return Share(count, _weights(table), table.flag("together", False))
+    shares = []
+    for share in table.tables("shares"):
+        share.check_keys("count", "together", required=["with"])
+        count = share.whole("count", None, 1, _MOST)
+        shares.append(Share(count, _weights(share), share.flag("together", False)))
+    return Deal(keys, tuple(shares))
 
 
 def _weights(table: Table, key: str = "with") -> Choices:

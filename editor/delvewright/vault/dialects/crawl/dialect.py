@@ -1,4 +1,7 @@
-"""Dungeon Crawl Stone Soup's `.des` files."""
+"""Dungeon Crawl Stone Soup's `.des` files.
+
+Every start of the app loads this module, so a method imports what only it needs.
+"""
 
 import re
 from collections.abc import Collection, Hashable, Iterator, Sequence
@@ -7,11 +10,8 @@ from itertools import islice, pairwise
 from delvewright.core.errors import Problem
 from delvewright.vault.convert.draft import Draft
 from delvewright.vault.dialects.base import Dialect, Lines
-from delvewright.vault.dialects.crawl import glyphs, odds, syntax, writer
-from delvewright.vault.dialects.crawl.grammar import DEFAULT_WEIGHT, entries
-from delvewright.vault.dialects.crawl.legend import legend_of
-from delvewright.vault.dialects.crawl.program import first_arm_directives, script_of
-from delvewright.vault.dialects.crawl.syntax import Directive, Lua, Row, own_tokens, scan
+from delvewright.vault.dialects.crawl import glyphs, syntax
+from delvewright.vault.dialects.crawl.syntax import Directive, Lua, Row, entries, scan, values_of
 from delvewright.vault.dialects.registry import register_dialect
 from delvewright.vault.legend import Meaning
 from delvewright.vault.records import Facts, Record, RowSpan
@@ -23,10 +23,8 @@ _DUNGEON_RANGE = re.compile(r"(?:D:)?(\d{1,2})(?:(-)(\d{1,2})?\$?)?")
 _TAG_LINES = re.compile(r"(?:TAGS:|tags\()((?:.*\\\s*\n)*.*)")
 _MONSTER_LINES = re.compile(r"(?:MONS:|mons\()((?:.*\\\s*\n)*.*)")
 _MANY_MAPS = 10
-_CARRIED_WORDS = frozenset(
-    {"NAME", "TAGS", "FLAGS", "WEIGHT", "MONS", "ITEM", "KFEAT", "KMONS", "KITEM"}
-    | {"SUBST", "NSUBST", "SHUFFLE", "CLEAR", "SUBVAULT"}
-)
+_CARRIED_WORDS = {"NAME", "TAGS", "FLAGS", "WEIGHT", "MONS", "ITEM", "KFEAT", "KMONS", "KITEM"}
+_CARRIED_WORDS |= {"SUBST", "NSUBST", "SHUFFLE", "CLEAR", "SUBVAULT"}
 """The directives whose whole meaning is in a vault's facts or its script."""
 
 
@@ -43,20 +41,15 @@ class Crawl(Dialect):
     lends_helpers = True
     moves_diagonally = True
 
-    @property
-    def is_old(self) -> bool:
-        return self.variant == "0.4"
-
-    @property
-    def defaults(self) -> Glyphs:
-        return glyphs.OLD if self.is_old else glyphs.MODERN
+    def __init__(self, variant: str | None = None) -> None:
+        super().__init__(variant)
+        self.is_old = self.variant == "0.4"
+        self.defaults = glyphs.OLD if self.is_old else glyphs.MODERN
 
     @classmethod
     def recognises(cls, lines: Lines) -> bool:
-        return any(
-            line.lstrip().startswith(("NAME:", "default-depth:", "{{")) or line.rstrip() == "MAP"
-            for line in lines
-        )
+        openings = ("NAME:", "default-depth:", "{{")
+        return any(line.lstrip().startswith(openings) or line.rstrip() == "MAP" for line in lines)
 
     @classmethod
     def is_certain(cls, lines: Lines) -> bool:
@@ -81,9 +74,8 @@ class Crawl(Dialect):
         tokens = list(scan(lines))
         problems = [token for token in tokens if isinstance(token, Problem)]
         if row := next((token for token in tokens if isinstance(token, Row)), None):
-            problems.insert(
-                0, Problem("this map has no NAME: line; add one above it", line=row.line)
-            )
+            cause = "this map has no NAME: line; add one above it"
+            problems.insert(0, Problem(cause, line=row.line))
         return problems
 
     def shared_text(self, lines: Lines, starts: Sequence[int]) -> Hashable:
@@ -93,7 +85,7 @@ class Crawl(Dialect):
             record = lines[start:end]
             if "default-depth:" not in "".join(record):  # Much quicker than a scan.
                 continue
-            for token in islice(scan(record), len(own_tokens(record)), None):
+            for token in islice(scan(record), len(syntax.own_tokens(record)), None):
                 if isinstance(token, Lua):  # Where it lies seeds its dice, and shows in its errors.
                     shared.append((start + token.line, token.text))
                 elif isinstance(token, Directive):
@@ -106,15 +98,14 @@ class Crawl(Dialect):
     def read_record(self, lines: Lines) -> Record:
         tokens = list(scan(lines))
         name = next(token.value for token in tokens if isinstance(token, Directive))
-        spans = tuple(
-            RowSpan(token.line, 0, len(lines[token.line].rstrip(" \t")))
-            for token in tokens
-            if isinstance(token, Row)
-        )
+        rows = (token.line for token in tokens if isinstance(token, Row))
+        spans = tuple(RowSpan(row, 0, len(lines[row].rstrip(" \t"))) for row in rows)
         return Record(name, spans, tuple(token for token in tokens if isinstance(token, Problem)))
 
     def script(self, lines: Lines) -> Script:
-        return script_of(own_tokens(lines), self.defaults)
+        from delvewright.vault.dialects.crawl.directives import script_without_lua
+
+        return script_without_lua(lines, self.defaults)
 
     def keywords(self, lines: Lines) -> tuple[str, str]:
         """Find them by pattern, which is quick enough for a whole checkout and sees into Lua."""
@@ -122,40 +113,37 @@ class Crawl(Dialect):
         return " ".join(_TAG_LINES.findall(text)), " ".join(_MONSTER_LINES.findall(text))
 
     def own_fields(self, lines: Lines) -> list[str]:
-        directives = (token for token in own_tokens(lines) if isinstance(token, Directive))
         carried = _CARRIED_WORDS | {"CHANCE"} if self.is_old else _CARRIED_WORDS
-        own = (
-            word
-            for word, text, _ in directives
-            if word not in carried
-            if not (word == "DEPTH" and (text == "D" or _DUNGEON_RANGE.fullmatch(text)))
-        )
-        return list(dict.fromkeys(own))
+        own = []
+        for word, text, _ in syntax.written_header(lines):
+            is_plain_depth = word == "DEPTH" and (text == "D" or _DUNGEON_RANGE.fullmatch(text))
+            if word not in carried and word not in own and not is_plain_depth:
+                own.append(word)
+        return own
 
     def legend(self, lines: Lines) -> dict[str, Meaning]:
-        directives = (token for token in scan(lines) if isinstance(token, Directive))
-        return legend_of(directives, self.defaults)
+        from delvewright.vault.dialects.crawl.legend import legend_of
+
+        return legend_of(scan(lines), self.defaults)
 
     def facts(self, lines: Lines) -> Facts:
-        return self.facts_from(list(first_arm_directives(own_tokens(lines))))
+        return self.facts_from(syntax.first_arm_header(lines))
 
     def has_lua(self, lines: Lines) -> bool:
-        return any(isinstance(token, Lua) for token in own_tokens(lines))
+        return any(isinstance(token, Lua) for token in syntax.own_tokens(lines))
 
-    def facts_from(self, directives: Sequence[Directive]) -> Facts:
-        def values(*words: str) -> list[str]:
-            return [directive.value for directive in directives if directive.word in words]
-
-        tags = tuple(dict.fromkeys(" ".join(values("TAGS", "FLAGS")).split()))
-        weights = entries(",".join(values("CHANCE" if self.is_old else "WEIGHT")))
-        depths = entries(",".join(values("DEPTH")))
+    def facts_from(self, header: syntax.Header) -> Facts:
+        tags = tuple(dict.fromkeys(" ".join(values_of(header, "TAGS", "FLAGS")).split()))
+        written = entries(*values_of(header, "CHANCE" if self.is_old else "WEIGHT"))
+        weights = (int(text[:9]) for text in written if text.isdecimal())
+        depths = entries(*values_of(header, "DEPTH"))
         ranges = [found.groups() for found in map(_DUNGEON_RANGE.fullmatch, depths) if found]
         ends = [last if dash else first for first, dash, last in ranges]
         return Facts(
             tags=tags,
             shallowest=min((int(first) for first, _, _ in ranges), default=None),
             deepest=None if None in ends else max(map(int, ends), default=0) or None,
-            weight=next((int(text[:9]) for text in weights if text.isdecimal()), DEFAULT_WEIGHT),
+            weight=next(weights, syntax.DEFAULT_WEIGHT),
             turns="no_rotate" not in tags,
             mirrors_across="no_hmirror" not in tags,
             mirrors_down="no_vmirror" not in tags,
@@ -169,9 +157,8 @@ class Crawl(Dialect):
         return None
 
     def glyph_error(self, glyph: str) -> str | None:
-        if glyph.isascii():
-            return None
-        return f"Crawl counts bytes, so {glyph!r} would shift the row: use an ASCII glyph"
+        cause = f"Crawl counts bytes, so {glyph!r} would shift the row: use an ASCII glyph"
+        return None if glyph.isascii() else cause
 
     def name_error(self, name: str, taken: Collection[str]) -> str | None:
         if " " in name:
@@ -186,7 +173,11 @@ class Crawl(Dialect):
         return {glyph: meaning for glyph, meaning in self.defaults.items() if glyph not in slots}
 
     def draw_with_odds(self, draft: Draft, rows: Lines, script: Script, own_names: bool) -> bool:
-        return odds.draw_with_odds(draft, rows, script, own_names)
+        from delvewright.vault.dialects.crawl import writer
+
+        return writer.draw_with_odds(draft, rows, script, own_names)
 
     def write_record(self, draft: Draft) -> Iterator[str]:
+        from delvewright.vault.dialects.crawl import writer
+
         return writer.write_record(draft, self.is_old)

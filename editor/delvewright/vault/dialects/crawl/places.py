@@ -7,15 +7,8 @@ from typing import NamedTuple
 
 from delvewright.core.errors import InputError, did_you_mean
 from delvewright.core.text import pluralise
-from delvewright.vault.dialects.crawl.grammar import DEFAULT_WEIGHT
 from delvewright.vault.rolling.context import MAX_DEPTH
-from delvewright.vault.rolling.roll import Level, LevelChoice
-
-
-class Entrance(NamedTuple):
-    parent: str
-    first: int
-    last: int
+from delvewright.vault.rolling.roll import Level
 
 
 class Branch(NamedTuple):
@@ -25,30 +18,31 @@ class Branch(NamedTuple):
     """How many levels it has."""
     top: int | None = None
     """The absolute depth of its first level."""
-    entrance: Entrance | None = None
+    entrance: tuple[str, int, int] | None = None
+    """The branch that it is entered from, and the first and last level that may have the stairs."""
 
 
 BRANCHES = (
     Branch("D", "Dungeon", 15, 1),
-    Branch("Temple", "Temple", 1, 6, Entrance("D", 4, 7)),
-    Branch("Lair", "Lair", 5, 11, Entrance("D", 8, 11)),
-    Branch("Swamp", "Swamp", 4, 16, Entrance("Lair", 2, 3)),
-    Branch("Shoals", "Shoals", 4, 16, Entrance("Lair", 2, 3)),
-    Branch("Snake", "Snake Pit", 4, 16, Entrance("Lair", 2, 3)),
-    Branch("Spider", "Spider Nest", 4, 16, Entrance("Lair", 2, 3)),
-    Branch("Slime", "Slime Pits", 5, 18, Entrance("Lair", 4, 5)),
-    Branch("Orc", "Orcish Mines", 2, 11, Entrance("D", 9, 12)),
-    Branch("Elf", "Elven Halls", 3, 16, Entrance("Orc", 2, 2)),
-    Branch("Vaults", "Vaults", 5, 20, Entrance("D", 13, 14)),
-    Branch("Crypt", "Crypt", 3, 20, Entrance("Vaults", 2, 3)),
-    Branch("Tomb", "Tomb", 3, 22, Entrance("Crypt", 3, 3)),
-    Branch("Depths", "Depths", 4, 23, Entrance("D", 15, 15)),
-    Branch("Zot", "Zot", 5, 28, Entrance("Depths", 4, 4)),
+    Branch("Temple", "Temple", 1, 6, ("D", 4, 7)),
+    Branch("Lair", "Lair", 5, 11, ("D", 8, 11)),
+    Branch("Swamp", "Swamp", 4, 16, ("Lair", 2, 3)),
+    Branch("Shoals", "Shoals", 4, 16, ("Lair", 2, 3)),
+    Branch("Snake", "Snake Pit", 4, 16, ("Lair", 2, 3)),
+    Branch("Spider", "Spider Nest", 4, 16, ("Lair", 2, 3)),
+    Branch("Slime", "Slime Pits", 5, 18, ("Lair", 4, 5)),
+    Branch("Orc", "Orcish Mines", 2, 11, ("D", 9, 12)),
+    Branch("Elf", "Elven Halls", 3, 16, ("Orc", 2, 2)),
+    Branch("Vaults", "Vaults", 5, 20, ("D", 13, 14)),
+    Branch("Crypt", "Crypt", 3, 20, ("Vaults", 2, 3)),
+    Branch("Tomb", "Tomb", 3, 22, ("Crypt", 3, 3)),
+    Branch("Depths", "Depths", 4, 23, ("D", 15, 15)),
+    Branch("Zot", "Zot", 5, 28, ("Depths", 4, 4)),
     Branch("Hell", "Hell", 1, 28),
-    Branch("Dis", "Dis", 7, 29, Entrance("Hell", 1, 1)),
-    Branch("Geh", "Gehenna", 7, 29, Entrance("Hell", 1, 1)),
-    Branch("Coc", "Cocytus", 7, 29, Entrance("Hell", 1, 1)),
-    Branch("Tar", "Tartarus", 7, 29, Entrance("Hell", 1, 1)),
+    Branch("Dis", "Dis", 7, 29, ("Hell", 1, 1)),
+    Branch("Geh", "Gehenna", 7, 29, ("Hell", 1, 1)),
+    Branch("Coc", "Cocytus", 7, 29, ("Hell", 1, 1)),
+    Branch("Tar", "Tartarus", 7, 29, ("Hell", 1, 1)),
     Branch("Abyss", "Abyss", 7, 25),
     Branch("Pan", "Pandemonium", 1, 25),
     Branch("Zig", "Ziggurat", 27, 28),
@@ -75,7 +69,6 @@ _BY_NAME = {name.casefold(): branch for branch in BRANCHES for name in (branch.t
 _RANGE = re.compile(
     r"(!?)\s*+(?:([A-Za-z]\w*)\s*+:?)?\s*+(\*|\$|\d{1,3})?(?:\s*+(-)\s*+(\$|\d{1,3})?)?"
 )
-_WEIGHT = re.compile(r"(\d{1,9})\s*(?:\(([^()]*)\))?")
 
 
 @dataclass(frozen=True)
@@ -152,7 +145,7 @@ def allows(ranges: Sequence[Range], level: BranchLevel) -> bool:
     return {span.denies for span in ranges if span.holds(level)} == {False}
 
 
-def _levels_of(branches: Iterable[Branch]) -> Iterator[BranchLevel]:
+def levels_of(branches: Iterable[Branch]) -> Iterator[BranchLevel]:
     return (BranchLevel(n + 1, branch) for branch in branches for n in range(branch.depth or 1))
 
 
@@ -160,32 +153,12 @@ def first_level(
     ranges: Sequence[Range], branch: Branch | None = None, depth: int | None = None
 ) -> BranchLevel | None:
     """Return the first level that the ranges allow, of those with the chosen branch and depth."""
-
-    def candidates() -> Iterator[BranchLevel]:
-        for span in ranges:
-            within = branch or span.branch or DUNGEON
-            last = max(within.depth or 1, span.first if span.branch == within else 1)
-            depths = [depth] if depth else range(1, last + 1)
-            yield from (BranchLevel(n, within) for n in depths)
-        if ranges and not branch and not depth:
-            yield from _levels_of(BRANCHES)
-
-    return next((level for level in candidates() if allows(ranges, level)), None)
-
-
-def level_choices(ranges: Sequence[Range]) -> list[LevelChoice]:
-    """Return every level, first those that the ranges allow."""
-    branches = dict.fromkeys([*BRANCHES, *(span.branch for span in ranges if span.branch)])
-    choices = (
-        LevelChoice(at.name, at.branch.title, at.branch.code, at.depth, allows(ranges, at))
-        for at in _levels_of(branches)
-    )
-    return sorted(choices, key=lambda choice: not choice.is_allowed)
-
-
-def weight_at(text: str, level: BranchLevel) -> int:
-    """Read a `WEIGHT:`. The first range that matches wins, and else the last bare number."""
-    found = _WEIGHT.findall(text)
-    ranged = (int(weight) for weight, where in found if allows(ranges_in(where), level))
-    bare = [int(weight) for weight, where in found if not where]
-    return next(ranged, bare[-1] if bare else DEFAULT_WEIGHT)
+    for span in ranges:
+        within = branch or span.branch or DUNGEON
+        last = max(within.depth or 1, span.first if span.branch == within else 1)
+        for number in range(depth or 1, (depth or last) + 1):
+            if allows(ranges, level := BranchLevel(number, within)):
+                return level
+    if branch or depth or not ranges:
+        return None
+    return next((level for level in levels_of(BRANCHES) if allows(ranges, level)), None)

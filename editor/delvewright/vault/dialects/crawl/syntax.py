@@ -1,30 +1,27 @@
-"""Tells the lines of a `.des` file apart: directives, map rows, Lua and comments."""
+"""Tells the lines of a `.des` file apart, and picks out the directives of a map's header."""
 
 import re
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
 from delvewright.core.errors import Problem
 
+DEFAULT_WEIGHT = 10
 _DIRECTIVE = re.compile(r"([A-Z]+|default-depth):(.*)", re.DOTALL)
 _LUA_BLOCK = re.compile(r"(?:(?:lua|prelude|veto|validate|epilogue)\s*)?\{\{")
 _ONLY_A_COMMENT = re.compile(r"--(?!\[=*\[|.*\]=*\])")
 """A Lua comment that neither opens nor closes a long comment."""
 _NEXT_MAP = re.compile(r"NAME:\s*\S")
-RECENT_WORDS = frozenset(
-    {"WEIGHT", "CLEAR", "SUBVAULT", "KPROP", "TILE", "FTILE", "RTILE", "FHEIGHT", "DESC", "ORDER"}
-    | {"LFLOORCOL", "LROCKCOL", "LFLOORTILE", "LROCKTILE"}
-)
-OLD_WORDS = frozenset({"FLAGS", "LFLAGS", "BFLAGS", "FLOORCOL", "ROCKCOL"})
-WORDS = frozenset(
-    {"NAME", "TAGS", "ORIENT", "DEPTH", "PLACE", "CHANCE", "WELCOME", "default-depth"}
-    | {"MONS", "ITEM"}
-    | {"SUBST", "NSUBST", "SHUFFLE", "KFEAT", "KMONS", "KITEM", "KMASK", "COLOUR", "MARKER"}
-    | RECENT_WORDS
-    | OLD_WORDS
-)
+_BRANCHING = re.compile(r"\b(if|elseif|else|end|do|function)\b")
+_NOT_CODE = re.compile(r"""--.*|"[^"]*"|'[^']*'""")
+OLD_WORDS = {"FLAGS", "LFLAGS", "BFLAGS", "FLOORCOL", "ROCKCOL"}
+RECENT_WORDS = {"WEIGHT", "CLEAR", "SUBVAULT", "KPROP", "TILE", "FTILE", "RTILE", "FHEIGHT"}
+RECENT_WORDS |= {"DESC", "ORDER", "LFLOORCOL", "LROCKCOL", "LFLOORTILE", "LROCKTILE"}
+WORDS = OLD_WORDS | RECENT_WORDS | {"NAME", "TAGS", "ORIENT", "DEPTH", "PLACE", "default-depth"}
+WORDS |= {"CHANCE", "WELCOME", "MONS", "ITEM", "SUBST", "NSUBST", "SHUFFLE", "COLOUR", "MARKER"}
+WORDS |= {"KFEAT", "KMONS", "KITEM", "KMASK"}
 _NEVER_CONTINUED = ("NAME", "WEIGHT", "CHANCE", "ORDER")
 
 
@@ -56,6 +53,7 @@ class Stray(NamedTuple):
 
 
 Token = Directive | Row | Lua | Stray | Problem
+Header = Sequence[Directive]
 
 
 def own_tokens(lines: Sequence[str]) -> tuple[Token, ...]:
@@ -71,15 +69,47 @@ def _own_tokens(lines: tuple[str, ...]) -> tuple[Token, ...]:
     return tuple(takewhile(is_own, scan(lines)))
 
 
+def written_header(lines: Sequence[str]) -> Header:
+    """Return a map's directives, under every arm of every Lua `if`."""
+    return [token for token in own_tokens(lines) if isinstance(token, Directive)]
+
+
+def first_arm_header(lines: Sequence[str]) -> Header:
+    """Return the directives that run if every Lua `if` holds: both arms would be no real roll."""
+    header = []
+    passed_over: list[bool] = []
+    for token in own_tokens(lines):
+        if isinstance(token, Directive) and not any(passed_over):
+            header.append(token)
+        elif isinstance(token, Lua) and not token.is_block:
+            for word in _BRANCHING.findall(_NOT_CODE.sub("", token.text)):
+                if word in ("if", "do", "function"):
+                    passed_over.append(False)
+                elif passed_over and word == "end":
+                    passed_over.pop()
+                elif passed_over:
+                    passed_over[-1] = True
+    return header
+
+
+def values_of(header: Iterable[Directive], *words: str) -> list[str]:
+    return [directive.value for directive in header if directive.word in words]
+
+
+def entries(*values: str) -> list[str]:
+    """Split the values of directives at their commas."""
+    return [entry.strip() for entry in ",".join(values).split(",") if entry.strip()]
+
+
 def scan(lines: Sequence[str]) -> Iterator[Token]:
     """Yield the tokens of some lines. Their lines count from 0, but a problem's from 1."""
     number = 0
     while number < len(lines):
+        first = number
         text = lines[number].strip()
         if text == "MAP":
             number = yield from _map_block(lines, number)
         elif _LUA_BLOCK.match(text):
-            first = number
             number = yield from _lua_block(lines, number)
             yield Lua("\n".join(lines[first : number + 1]), first, is_block=True)
         elif text.startswith(":"):
@@ -87,7 +117,6 @@ def scan(lines: Sequence[str]) -> Iterator[Token]:
                 yield Lua(code, number, is_block=False)
         elif match := _DIRECTIVE.match(text):
             word, value = match.groups()
-            first = number
             while value.endswith("\\") and word not in _NEVER_CONTINUED and number + 1 < len(lines):
                 number += 1
                 value = value[:-1] + (" " if word == "TAGS" else "") + lines[number].strip()

@@ -1,27 +1,38 @@
-"""Writes a draft as Crawl wants it: a header that fits, and a way in."""
+"""Writes a draft as Crawl wants it: a header that fits, a way in, and the vault's own odds."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
+from itertools import product
+from math import gcd, prod
 
-from delvewright.vault.convert.draft import Draft
-from delvewright.vault.dialects.crawl.grammar import DEFAULT_WEIGHT
+from delvewright.vault import script, tiles
+from delvewright.vault.convert.draft import Draft, claim_name
+from delvewright.vault.convert.palette import Palette, definition_of
+from delvewright.vault.dialects.base import Lines
+from delvewright.vault.dialects.crawl.glyphs import feature_named
 from delvewright.vault.dialects.crawl.places import FLOATING_SIZE, LEVEL_SIZE
+from delvewright.vault.dialects.crawl.syntax import DEFAULT_WEIGHT
 from delvewright.vault.script import Choices, Deal, Replace, Shuffle, Step
-from delvewright.vault.tiles import WALKABLE, WAYS_OFF_THE_LEVEL, T
+from delvewright.vault.tiles import ANY, WALKABLE, Definition, T, Tile
+
+_MOST_OUTCOMES = 64
+_PLACEHOLDERS = "DEFHJKLMNOPQRSZapqrsuyz!&-;?_`~'\""
+"""What Crawl gives no meaning to, and a substitution can name."""
+_PLAIN_NAME = re.compile(r"[^,/\\]+")
 
 
 def write_record(draft: Draft, is_old: bool) -> Iterator[str]:
     facts = draft.facts
-    yield f"NAME:    {draft.unique_name('Crawl')}"
+    name = claim_name(draft.name, draft.taken_names)
+    if name != draft.name:
+        draft.losses.append(f"renamed {name}: a Crawl name is one word, and unique")
+    yield f"NAME:    {name}"
     _add_exit(draft)
     draft.check_size(LEVEL_SIZE)
-    allowed = {
-        "no_rotate": facts.turns,
-        "no_hmirror": facts.mirrors_across,
-        "no_vmirror": facts.mirrors_down,
-    }
     tags = [tag for tag in facts.tags if re.fullmatch(r"[\w-]+", tag, re.ASCII)]
-    tags += (tag for tag in allowed if not allowed[tag])
+    may = {"rotate": facts.turns, "hmirror": facts.mirrors_across, "vmirror": facts.mirrors_down}
+    tags += (f"no_{turn}" for turn, is_allowed in may.items() if not is_allowed)
     if tags:
         yield f"TAGS:    {' '.join(dict.fromkeys(tags))}"
     # A depth beyond the Dungeon's last level would keep the map out of the game.
@@ -43,7 +54,7 @@ def _add_exit(draft: Draft) -> None:
     edge = draft.edge()
     glyphs = draft.palette.glyphs
     used = {glyphs[glyph].terrains[0] for glyph in glyphs.keys() & "".join(draft.text_rows)}
-    if used & WAYS_OFF_THE_LEVEL or any(terrain in WALKABLE for terrain, _ in edge.values()):
+    if used & tiles.WAYS_OFF_THE_LEVEL or any(terrain in WALKABLE for terrain, _ in edge.values()):
         return
     walls = [at for at, (_, around) in edge.items() if around & WALKABLE]
     walls = [at for at in walls if edge[at][0] is T.WALL] or walls
@@ -73,3 +84,96 @@ def _directive(step: Step) -> str:
         case Shuffle(blocks):
             return f"SHUFFLE: {('/' if len(blocks[0]) > 1 else '').join(blocks)}"
     raise ValueError(f"{step} has no directive")
+
+
+def draw_with_odds(draft: Draft, rows: Lines, source: script.Script, own_names: bool) -> bool:
+    """Fill in a draft's rows, steps and definitions. Return False if Crawl cannot say the odds."""
+    steps = [step for step in source.steps if not isinstance(step, script.Mark)]
+    glyphs = {g: source.glyphs.get(g, tiles.UNDEFINED) for g in source.alphabet(tuple(rows))}
+    keys = "".join(map(script.glyphs_read_by, steps))
+    has_subvault = any(isinstance(step, script.Subvault) for step in steps)
+    if source.skipped or has_subvault or " " in keys or not all(map(_can_list, glyphs.values())):
+        return False
+    squares = Counter("".join(rows))
+    in_steps = source.alphabet(())
+    spare = (glyph for glyph in _PLACEHOLDERS if glyph not in draft.palette.glyphs)
+    names: dict[str, str] = {}
+    for glyph, definition in glyphs.items():
+        choices: Choices = ()
+        k_values = {}
+        if draft.palette.glyphs.get(glyph) == definition:
+            choices = ((glyph, 1),)
+        elif not (own_names and (k_values := _k_values(definition, draft.palette))):
+            choices = _choices(definition, squares[glyph], draft)
+        if len(choices) > 1 and " " in dict(choices):
+            return False
+        if len(choices) == 1 and glyph not in keys:
+            only = choices[0][0]
+            if not (glyph in in_steps and only in " ="):  # No substitution can name those two.
+                names[glyph] = only
+                continue
+        if not (placeholder := next(spare, None)):
+            return False
+        names[glyph] = placeholder
+        draft.definitions += (f"{word}:   {placeholder} = {k_values[word]}" for word in k_values)
+        if choices:
+            draft.steps.append(Replace(placeholder, choices))
+    draft.steps[:0] = [script.translated(step, names) for step in steps]
+    draft.rows = [[names[glyph] for glyph in row] for row in rows]
+    return True
+
+
+def _can_list(definition: Definition) -> bool:
+    """Return whether a substitution can list a glyph's outcomes, each rolled for its own square."""
+    outcomes = prod(len(layer.choices) for layer in definition.layers)
+    return outcomes <= _MOST_OUTCOMES and not definition.has_shared_roll
+
+
+def _choices(definition: Definition, squares: int, draft: Draft) -> Choices:
+    """Return the nearest glyph to each outcome of a definition, with its weight."""
+    outcomes = list(product(*(layer.choices for layer in definition.layers)))
+    if len(outcomes) == 1:
+        return ((draft.glyph_for(definition, squares), 1),)
+    weights: Counter[str] = Counter()
+    for choices in outcomes:
+        tile = tiles.BARE
+        for layer, _ in choices:
+            tile = tile.under(layer)
+        rolled = definition_of(tile, f"{tiles.describe(tile)}, when rolled,")
+        weights[draft.glyph_for(rolled, squares)] += prod(weight for _, weight in choices)
+    common = gcd(*weights.values())
+    return tuple((glyph, weight // common) for glyph, weight in weights.items())
+
+
+def _k_values(definition: Definition, palette: Palette) -> dict[str, str]:
+    """Return a glyph's KFEAT, KMONS and KITEM; or none, if it names nothing that they can say."""
+    names_used = (t.feature or {t.monster, *t.items} - {None, ANY} for t in definition.tiles)
+    if not any(names_used) or palette.nearest(definition)[1]:
+        return {}
+    values: dict[str, list[str]] = {}
+    for layer in definition.layers:
+        parts = [_parts(tile, palette) for tile, _ in layer.choices]
+        words = {word for part in parts for word in part}
+        if len(words) > 1 and len(parts) > 1:
+            return {}
+        for word in sorted(words):
+            names = [part.get(word, "." if word == "KFEAT" else "nothing") for part in parts]
+            if not all(map(_PLAIN_NAME.fullmatch, names)) or (word in values and word != "KITEM"):
+                return {}
+            weighted = (f"w:{n} {name}" for name, (_, n) in zip(names, layer.choices, strict=True))
+            values.setdefault(word, []).append(" / ".join(weighted) if len(names) > 1 else names[0])
+    return {word: ", ".join(entries) for word, entries in values.items()}
+
+
+def _parts(tile: Tile, palette: Palette) -> dict[str, str]:
+    parts = {}
+    feature = tile.feature
+    if feature and " " not in feature and feature_named(feature).terrain is tile.terrain:
+        parts["KFEAT"] = feature
+    elif tile.trap or tile.terrain is not T.FLOOR:
+        parts["KFEAT"] = "^" if tile.trap else palette.glyph_of(tile.terrain)
+    if tile.monster:
+        parts["KMONS"] = "0" if tile.monster == ANY else tile.monster
+    if tile.items:
+        parts["KITEM"] = ", ".join(tile.items)
+    return parts

@@ -1,6 +1,5 @@
 """Kharne's SQLite file, which is only read. Each of its vaults is spelt out as lines."""
 
-import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
 
@@ -33,8 +32,12 @@ _GLYPHS = glyph_table(
 
 def _records(data: bytes) -> Iterator[tuple[int, list[str]]]:
     """Return each vault's ID and lines. Raises InputError."""
+    import sqlite3  # Slow to load.
+
     image = bytearray(data)
     image[_JOURNAL_MODE] = b"\1\1"  # A database in memory can have no write-ahead log.
+    rows = []
+    size = 0
     try:
         with closing(sqlite3.connect(":memory:")) as database:
             database.deserialize(bytes(image))
@@ -47,7 +50,12 @@ def _records(data: bytes) -> Iterator[tuple[int, list[str]]]:
                 raise UnknownFormat("is an SQLite database with no table VAULT")
             cursor = database.execute("SELECT * FROM VAULT")
             columns = [column[0].upper() for column in cursor.description]
-            rows = [dict(zip(columns, row, strict=True)) for row in _bounded(cursor)]
+            for row in cursor:
+                rows.append(dict(zip(columns, row, strict=True)))
+                limits.VAULTS.check(len(rows))
+                size += sum(len(value) for value in row if isinstance(value, str | bytes))
+                if size > MAX_FILE_BYTES:
+                    raise InputError(limits.FILE_MEGABYTES.exceeded())
     except (sqlite3.Error, UnicodeError, MemoryError) as error:
         if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_INTERRUPT:
             raise InputError(limits.DATABASE_STEPS.exceeded()) from None
@@ -57,21 +65,9 @@ def _records(data: bytes) -> Iterator[tuple[int, list[str]]]:
     return (_spelt_out(row, number) for number, row in enumerate(rows, 1))
 
 
-def _bounded(cursor: sqlite3.Cursor) -> Iterator[tuple[object, ...]]:
-    size = 0
-    for count, row in enumerate(cursor, 1):
-        limits.VAULTS.check(count)
-        size += sum(len(value) for value in row if isinstance(value, str | bytes))
-        if size > MAX_FILE_BYTES:
-            raise InputError(limits.FILE_MEGABYTES.exceeded())
-        yield row
-
-
 def _spelt_out(row: dict[str, object], number: int) -> tuple[int, list[str]]:
-    def text(value: object) -> str:
-        return value.decode("utf-8", "replace") if isinstance(value, bytes) else str(value)
-
-    fields = {name: text(value) for name, value in row.items() if value is not None}
+    texts = {k: v.decode("utf-8", "replace") if isinstance(v, bytes) else v for k, v in row.items()}
+    fields = {name: str(text) for name, text in texts.items() if text is not None}
     drawn = [chomp(line) for line in split_lines(fields.pop("VAULTMAP", ""))]
     lines = [f"{name}={' '.join(value.split())}\n" for name, value in fields.items()]
     lines += (f"D:{line.removeprefix('D:')}\n" for line in drawn if line)

@@ -17,10 +17,6 @@ from delvewright.vault.tiles import Terrain
 _ROW = re.compile(f"[{re.escape(''.join(BASIC_GLYPHS))}]+")
 
 
-def _is_row(text: str) -> bool:
-    return _ROW.fullmatch(text) is not None
-
-
 def _is_damaged_row(text: str) -> bool:
     """Return whether a line is mostly glyphs, and so a row with a slip in it and not prose."""
     return 2 * sum(map(text.count, BASIC_GLYPHS)) > len(text)
@@ -28,26 +24,21 @@ def _is_damaged_row(text: str) -> bool:
 
 def _row_lines(lines: Lines) -> list[int]:
     """Return the lines of the grid, or none if the text is not one grid."""
-    filled = [(number, line.strip()) for number, line in enumerate(lines) if line.strip()]
-    texts = [text for _, text in filled]
-    clean = [place for place, text in enumerate(texts) if _is_row(text)]
+    filled = [number for number, line in enumerate(lines) if line.strip()]
+    texts = [lines[number].strip() for number in filled]
+    clean = [index for index, text in enumerate(texts) if _ROW.fullmatch(text)]
     if not clean:
         return []
-    first = clean[0]
-    last = clean[-1]
-    if not all(_is_damaged_row(texts[place]) for place in set(range(first, last)) - set(clean)):
+    start = clean[0]
+    end = clean[-1] + 1
+    if not all(_is_damaged_row(texts[index]) for index in set(range(start, end)) - set(clean)):
         return []
-    widths = {len(texts[place]) for place in clean}
-
-    def belongs(place: int) -> bool:
-        inside = 0 <= place < len(texts)
-        return inside and len(texts[place]) in widths and _is_damaged_row(texts[place])
-
-    while belongs(first - 1):
-        first -= 1
-    while belongs(last + 1):
-        last += 1
-    return [number for number, _ in filled[first : last + 1]]
+    widths = {len(texts[index]) for index in clean}
+    while start > 0 and len(texts[start - 1]) in widths and _is_damaged_row(texts[start - 1]):
+        start -= 1
+    while end < len(texts) and len(texts[end]) in widths and _is_damaged_row(texts[end]):
+        end += 1
+    return filled[start:end]
 
 
 @register_dialect
@@ -76,10 +67,8 @@ class Kharne(Dialect):
         return _row_lines(lines)[:1]
 
     def read_record(self, lines: Lines) -> Record:
-        spans = [
-            RowSpan(n, len(lines[n]) - len(lines[n].lstrip()), len(lines[n].rstrip()))
-            for n in _row_lines(lines)
-        ]
+        rows = {number: lines[number].rstrip() for number in _row_lines(lines)}
+        spans = [RowSpan(n, len(row) - len(row.lstrip()), len(row)) for n, row in rows.items()]
         if len({end - start for _, start, end in spans}) > 1:
             # Rows of a round vault: their indents are part of the drawing.
             indent = min(span.start for span in spans)
@@ -90,9 +79,8 @@ class Kharne(Dialect):
         return Script(BASIC_GLYPHS, deepest=DEEPEST)
 
     def glyph_error(self, glyph: str) -> str | None:
-        if glyph in BASIC_GLYPHS:
-            return None
-        return f"a Kharne grid has no glyph {glyph!r}: it uses # % + . , ^ * and digits"
+        cause = f"a Kharne grid has no glyph {glyph!r}: it uses # % + . , ^ * and digits"
+        return None if glyph in BASIC_GLYPHS else cause
 
     def write_record(self, draft: Draft) -> list[str]:
         return draft.text_rows
@@ -105,7 +93,7 @@ def _problems(lines: Lines, spans: Sequence[RowSpan]) -> Iterator[Problem]:
         if end - start != usual:
             message = f"this row is {end - start} wide, and most are {usual}: make them all equal"
             yield Problem(message, None, number + 1, end, "size-mismatch")
-        if _is_row(lines[number][start:end]):
+        if _ROW.fullmatch(lines[number], start, end):
             continue
         for column, glyph in enumerate(lines[number][start:end], start + 1):
             if glyph not in BASIC_GLYPHS and glyph.isprintable():

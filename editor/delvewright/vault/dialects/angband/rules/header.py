@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterator, Sequence
 from delvewright.core.errors import Problem, did_you_mean
 from delvewright.vault.dialects.angband import angband4, frog
 from delvewright.vault.dialects.angband.angband4 import Angband4, is_template
-from delvewright.vault.dialects.angband.fields import AngbandDialect, Field, fields, first, whole
+from delvewright.vault.dialects.angband.family import AngbandDialect
+from delvewright.vault.dialects.angband.fields import Field, fields, first, value, whole
 from delvewright.vault.dialects.angband.frog import Frog
 from delvewright.vault.dialects.angband.nxd import Nxd
 from delvewright.vault.lint.findings import Finding, VaultCheck
@@ -37,10 +38,9 @@ def dialect_of(owner: Book | Vault) -> AngbandDialect:
     return owner.source.dialect
 
 
-def _bare_lines(lines: Sequence[str]) -> Iterator[int]:
-    for number, line in enumerate(lines):
-        if (text := line.strip()) and not text.startswith("#") and ":" not in text:
-            yield number
+def _bare_lines(lines: Sequence[str]) -> list[int]:
+    texts = enumerate(map(str.strip, lines))
+    return [number for number, text in texts if text and text[0] != "#" and ":" not in text]
 
 
 @register_rule("syntax", "error", "file", FAMILY)
@@ -156,18 +156,16 @@ def unknown_flags(check: VaultCheck) -> None:
 def door_count(check: VaultCheck) -> None:
     vault = check.vault
     dialect = dialect_of(vault)
-    if isinstance(dialect, Nxd) and dialect.variant == "templates":
-        _check_doors(check, dialect.numbers(vault.text).get("doors"), "123456789")
-    elif isinstance(dialect, Angband4) and is_template(vault.text):
-        field = first(vault.text, "doors")
-        _check_doors(check, whole(field.value) if field else None, "123456")
-
-
-def _check_doors(check: VaultCheck, doors: int | None, digits: str) -> None:
+    doors = None
+    if isinstance(dialect, Nxd):
+        doors = dialect.numbers(vault.text).get("doors")
+    elif isinstance(dialect, Angband4):
+        doors = whole(value(vault.text, "doors"))
     if doors is None:
         return
+    digits = "123456789" if isinstance(dialect, Nxd) else "123456"
     for digit in digits[max(0, doors) :]:
-        if (index := "".join(check.vault.rows).find(digit)) >= 0:
-            row, column = divmod(index, check.vault.width)
+        if (index := "".join(vault.rows).find(digit)) >= 0:
+            row, column = divmod(index, vault.width)
             message = f"{digit} is always wall, since doors is {doors}; raise doors, or draw #"
             check.report_square((column, row), message)

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import replace
 
 from delvewright.core.text import pluralise
+from delvewright.vault.dialects.angband.family import Declared
 from delvewright.vault.dialects.angband.fields import first
 from delvewright.vault.dialects.angband.rules.header import FAMILY, dialect_of
 from delvewright.vault.lint import sizes
@@ -17,6 +18,10 @@ from delvewright.vault.tiles import PERMANENT, STAIRS, UNDEFINED, WALKABLE, T
 _OPEN = WALKABLE | {T.SHALLOW_WATER, T.DEEP_WATER, T.LAVA}
 
 
+def _declared(vault: Vault) -> Declared:
+    return dialect_of(vault).declared(vault.text)
+
+
 def _written_rows(vault: Vault) -> list[str]:
     """Return the rows with all their trailing blanks."""
     return [vault.text[line][start:] for line, start, _ in vault.spans]
@@ -25,7 +30,7 @@ def _written_rows(vault: Vault) -> list[str]:
 @register_rule("lost-padding", "warning", "text", FAMILY, order=20)
 def lost_padding(check: VaultCheck) -> None:
     vault = check.vault
-    width = dialect_of(vault).declared(vault.text).width or vault.width
+    width = _declared(vault).width or vault.width
     rows = _written_rows(vault)
     short = [row for row, text in enumerate(rows) if len(text) < width]
     if not (short and sizes.is_intact(check)) or any(len(text.rstrip()) > width for text in rows):
@@ -48,17 +53,15 @@ def lost_padding(check: VaultCheck) -> None:
     if vault.script.glyphs[" "].terrains == [T.OUTSIDE] and sizes.count_leaks(vault, repaired):
         doubts.append("floor then touches the outside")
     doubt = f", so look at the result: {' and '.join(doubts)}" if doubts else ""
-    message = (
-        f"{pluralise(len(short), 'row')} of {width} squares seem to have lost their spaces, as on a"
-        f" web page; check --fix tries {guess}, which is a guess{doubt}"
-    )
+    cause = f"{pluralise(len(short), 'row')} of {width} squares seem to have lost their spaces"
+    message = f"{cause}, as on a web page; check --fix tries {guess}, which is a guess{doubt}"
     check.report_square((0, short[0]), message, sizes.with_rows(vault, repaired))
 
 
 @register_rule("size-mismatch", "error", "text", FAMILY, order=50)
 def size_mismatch(check: VaultCheck) -> None:
     vault = check.vault
-    declared = dialect_of(vault).declared(vault.text)
+    declared = _declared(vault)
     if not (rows := _written_rows(vault)):
         return
     usual = Counter(map(len, rows)).most_common(1)[0][0]
@@ -78,7 +81,7 @@ def size_mismatch(check: VaultCheck) -> None:
 def _offer_resizing(check: VaultCheck, rows: list[str], usual: int) -> None:
     """Offer to pad or trim the rows' blanks, and to make the header say what is drawn."""
     vault = check.vault
-    declared = dialect_of(vault).declared(vault.text)
+    declared = _declared(vault)
     drawn = max(len(row.rstrip()) for row in rows)
     width = declared.width if declared.width in (usual, drawn) else usual
     # A row with a square too many, or one that ends in the open, needs its author.
@@ -94,13 +97,9 @@ def _offer_resizing(check: VaultCheck, rows: list[str], usual: int) -> None:
             check.findings[index] = replace(finding, repair=check.lines_in_file(changed))
 
 
-def _is_room(rolls: RollPlanes) -> bool:
-    return dialect_of(rolls.vault).declared(rolls.vault.text).is_room
-
-
 @register_rule("disconnected", "warning", "map", FAMILY, order=20)
 def disconnected(rolls: RollPlanes) -> None:
-    if not _is_room(rolls):
+    if not _declared(rolls.vault).is_room:
         return
     outer = rolls.made_of(T.OUTER_WALL)
     glyphs = rolls.variant.script.glyphs
@@ -116,7 +115,7 @@ def disconnected(rolls: RollPlanes) -> None:
 
 @register_rule("closet", "warning", "map", FAMILY, order=30)
 def closets(rolls: RollPlanes) -> None:
-    if _is_room(rolls) and rolls.made_of(*PERMANENT).any():
+    if _declared(rolls.vault).is_room and rolls.made_of(*PERMANENT).any():
         reach.closets(rolls)
 
 
@@ -128,7 +127,7 @@ def _maybe_open(rolls: RollPlanes) -> Plane:
 
 @register_rule("leak", "warning", "map", FAMILY, order=40)
 def leaks(rolls: RollPlanes) -> None:
-    if _is_room(rolls):
+    if _declared(rolls.vault).is_room:
         opening = _maybe_open(rolls)
         gaps = opening & rolls.beside(rolls.outside, border=True)
         rolls.report(gaps, "open square that touches the outside", "wall it in")
@@ -140,7 +139,7 @@ def leaks(rolls: RollPlanes) -> None:
 
 @register_rule("hole", "warning", "map", FAMILY, order=50)
 def holes(rolls: RollPlanes) -> None:
-    if _is_room(rolls):
+    if _declared(rolls.vault).is_room:
         enclosed = rolls.blank & ~rolls.outside & rolls.beside(_maybe_open(rolls))
         advice = "the level's rock stays there, so draw floor or wall"
         rolls.report(enclosed, "enclosed blank next to an open square", advice)

@@ -1,13 +1,14 @@
-"""Cuts the Lua of a `.des` file into chunks whose lines are the file's own."""
+"""Cuts the Lua of a `.des` file into chunks whose lines are the file's own, and compiles them."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 from delvewright.core.text import chomp, split_lines
 from delvewright.vault.dialects.crawl.dialect import Crawl
+from delvewright.vault.dialects.crawl.lua.process import Halted, ask
 from delvewright.vault.dialects.crawl.syntax import Directive, Lua, Token, scan
 from delvewright.vault.model import Source, Vault
 
@@ -18,6 +19,10 @@ _DEFINITION = re.compile(
 _ONE_DEFINITION_OF_MANY = re.compile(r"^(\w+(?:[ \t]*,[ \t]*\w+)+)[ \t]*=(?!=)", re.MULTILINE)
 _LOCAL = re.compile(r"\blocal\s+(?:function\s+)?\w+")
 _MAIN = "main"
+_POSITION = re.compile(r"map:(\d+): (.*)", re.DOTALL)
+_OTHER_LINE = re.compile(r"(?<=at line )\d+|(?<=on line )\d+")
+_OPENING = re.compile(r"(?:to close '[^']+'|starting) at line (\d+)")
+_LONG_QUOTE = re.compile(r"( near '.{40}).+", re.DOTALL)
 
 
 def blocks_of(tokens: Iterable[Token]) -> dict[str, str]:
@@ -35,7 +40,7 @@ def blocks_of(tokens: Iterable[Token]) -> dict[str, str]:
     return {kind: "local _, _directive = ...; " + _joined(lines) for kind, lines in pieces.items()}
 
 
-def _joined(lines: Mapping[int, str]) -> str:
+def _joined(lines: dict[int, str]) -> str:
     # Lua would take a carriage return for one more line.
     return "\n".join(lines.get(n, "") for n in range(max(lines) + 1)).replace("\r", " ")
 
@@ -85,3 +90,32 @@ def prelude_of(source: Source) -> Prelude | None:
 def default_depth_of(vault: Vault) -> str:
     _, depths = _outside_maps(vault.source.text)
     return next((depth.value for depth in reversed(depths) if depth.line < vault.line), "")
+
+
+@lru_cache(maxsize=256)
+def _messages(chunks: tuple[str, ...]) -> list[str]:
+    return ask({"compile": chunks})
+
+
+def syntax_errors(chunks: Collection[str], first_line: int) -> Iterator[tuple[int, str]]:
+    """Yield each error's line, from 0, and message. The chunks begin on the file's `first_line`."""
+    try:
+        messages = _messages(tuple(chunks))
+    except Halted:  # A roll says why.
+        return
+    for chunk, message in zip(chunks, messages, strict=True):
+        if not message:
+            continue
+        found = _POSITION.match(message)
+        line = int(found[1]) if found else 1
+        text = found[2] if found else message
+        # The end of a chunk is no place to look for what was left open.
+        if text.endswith("<eof>") and (opening := _OPENING.search(text)):
+            line = int(opening[1])
+        elif text.endswith("'_directive'"):  # It is the Lua before it that is unfinished.
+            earlier = enumerate(chunk.split("\n")[: line - 1], 1)
+            line = max((n for n, code in earlier if code.strip()), default=line)
+        text = _OTHER_LINE.sub(lambda number: str(first_line + int(number[0]) - 1), text)
+        text = _LONG_QUOTE.sub(r"\1…", text)
+        text = text.replace("near '_directive'", "before the next directive")
+        yield line - 1, " ".join(text.replace("near <eof>", "before the Lua ends").split())

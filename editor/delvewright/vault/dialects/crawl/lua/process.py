@@ -4,13 +4,14 @@ import atexit
 import json
 import os
 import signal
-import subprocess
 import sys
 import threading
+import time
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import IO, cast
+from subprocess import DEVNULL, PIPE, Popen
+from typing import IO
 
 from delvewright.vault.dialects.crawl.places import BRANCHES
 
@@ -41,71 +42,43 @@ class CapPassed(Halted):
     """The process was stopped because its Lua passed one of the CAPS."""
 
 
-class _Worker:
+class _Worker(Popen[bytes]):
+    stdin: IO[bytes]
+    stdout: IO[bytes]
+
     def __init__(self) -> None:
         # -P, or a file beside the script could pose as a module. Its own session spares it ctrl+c.
         script = Path(__file__).with_name("worker.py")
-        branches = [
-            branch._asdict() | {"entrance": branch.entrance and branch.entrance._asdict()}
-            for branch in BRANCHES
-        ]
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", str(script), json.dumps(CAPS), json.dumps(branches)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,
-        )
-        self._requests = cast(IO[bytes], self._process.stdin)
-        self._answers = cast(IO[bytes], self._process.stdout)
+        branches = [branch._asdict() for branch in BRANCHES]
+        command = [sys.executable, "-P", str(script), json.dumps(CAPS), json.dumps(branches)]
+        super().__init__(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, start_new_session=True)
         _all.add(self)
 
-    @property
-    def is_alive(self) -> bool:
-        return self._process.poll() is None
-
     def ask(self, request: Mapping[str, object]) -> list[str] | None:
-        overdue = threading.Event()
-
-        def give_up() -> None:
-            overdue.set()
-            self._process.kill()
-
-        timer = threading.Timer(_TIMEOUT, give_up)
+        deadline = time.monotonic() + _TIMEOUT
+        timer = threading.Timer(_TIMEOUT, self.kill)
         timer.daemon = True
         timer.start()
         try:
-            self._requests.write(json.dumps(request).encode() + b"\n")
-            self._requests.flush()
-            answer: list[str] | None = json.loads(self._answers.readline())
+            self.stdin.write(json.dumps(request).encode() + b"\n")
+            self.stdin.flush()
+            answer: list[str] | None = json.loads(self.stdout.readline())
         except (OSError, ValueError):
-            status = self._process.wait()
-            if overdue.is_set() or -status == getattr(signal, "SIGPROF", None):
+            status = self.wait()
+            if time.monotonic() >= deadline or -status == getattr(signal, "SIGPROF", None):
                 raise CapPassed(REASONS["time"]) from None
             raise Halted(f"its process ended with status {status}; is lupa installed?") from None
         finally:
             timer.cancel()
         return answer
 
-    def kill(self) -> None:
-        self._process.kill()
-        self._process.wait()
-
     def close(self) -> None:
         self.kill()
+        self.wait()
         _all.discard(self)
-        for pipe in (self._requests, self._answers):
+        for pipe in (self.stdin, self.stdout):
             with suppress(OSError):
                 pipe.close()
-
-    def disown(self) -> None:
-        """Drop a forked child's copy of the pipes, which would keep the parent's worker alive."""
-        nowhere = os.open(os.devnull, os.O_RDWR)
-        for pipe in (self._requests, self._answers):
-            with suppress(ValueError):
-                os.dup2(nowhere, pipe.fileno(), inheritable=False)
-        os.close(nowhere)
-        _disowned.append(self)
 
 
 _all: set[_Worker] = set()
@@ -117,7 +90,7 @@ _disowned: list[_Worker] = []
 def _take() -> _Worker:
     """Give the caller a worker to itself, so that a runaway map holds up no other."""
     with suppress(IndexError):
-        while not (worker := _idle.pop()).is_alive:
+        while (worker := _idle.pop()).poll() is not None:
             worker.close()
         return worker
     try:
@@ -144,11 +117,16 @@ def ask(request: Mapping[str, object]) -> list[str]:
 def _kill_all() -> None:
     for worker in list(_all):
         worker.kill()
+        worker.wait()
 
 
 def _after_fork() -> None:
+    """Drop the child's copies of the pipes, which would keep the parent's workers alive."""
     for worker in _all:
-        worker.disown()
+        for pipe in (worker.stdin, worker.stdout):
+            with Path(os.devnull).open("r+b", buffering=0) as nowhere, suppress(ValueError):
+                os.dup2(nowhere.fileno(), pipe.fileno(), inheritable=False)
+    _disowned.extend(_all)
     _all.clear()
     _idle.clear()
 

@@ -14,13 +14,11 @@ from zlib import crc32
 
 from delvewright.core.dice import key
 from delvewright.vault.dialects.crawl.lua import chunks
-from delvewright.vault.dialects.crawl.lua.chunks import Prelude, Preludes
+from delvewright.vault.dialects.crawl.lua.chunks import Prelude, Preludes, syntax_errors
 from delvewright.vault.dialects.crawl.lua.process import CapPassed, Halted, ask
-from delvewright.vault.dialects.crawl.lua.syntax_errors import syntax_errors
 from delvewright.vault.dialects.crawl.lua.trace import Ending, Trace, variant_of
 from delvewright.vault.dialects.crawl.places import BranchLevel
-from delvewright.vault.dialects.crawl.program import written_header
-from delvewright.vault.dialects.crawl.syntax import own_tokens
+from delvewright.vault.dialects.crawl.syntax import own_tokens, written_header
 from delvewright.vault.model import Vault
 from delvewright.vault.rolling.batch import Batch
 from delvewright.vault.rolling.roll import Outcome
@@ -51,13 +49,10 @@ class _Try:
 
 
 def _job(preludes: Sequence[Prelude], level: BranchLevel) -> dict[str, object]:
-    return {
-        "preludes": [
-            {"name": path, "text": text, "seed": 1 + crc32(ascii(text).encode())}
-            for path, text in preludes
-        ],
-        "place": {"code": level.branch.code, "title": level.branch.title, "depth": level.depth},
-    }
+    place = {"code": level.branch.code, "title": level.branch.title, "depth": level.depth}
+    seeds = {text: 1 + crc32(ascii(text).encode()) for _, text in preludes}
+    files = [{"name": path, "text": text, "seed": seeds[text]} for path, text in preludes]
+    return {"preludes": files, "place": place}
 
 
 def _ascii(rows: Sequence[str]) -> list[str]:
@@ -98,14 +93,15 @@ class LuaRunner:
         self._run([_Try(seed) for seed in seeds], (own,) if own else ())
         return [self._found[seed] for seed in takewhile(self._found.__contains__, seeds)]
 
-    def _helpers_for(self, trace: Trace, loaded: Preludes) -> list[Prelude]:
-        names = trace.missing_names
-        found = (helper for helper in self._helpers if names & chunks.defined_names(helper.text))
-        return [helper for helper in found if helper not in loaded]
-
     def _run(self, tries: Sequence[_Try], preludes: Preludes) -> None:
+        @cache
+        def helpers_for(trace: Trace) -> list[Prelude]:
+            """Return the other files that may define a name that the run missed."""
+            names = {*trace.subjects["missed"], *trace.subjects["unknown value"]}
+            found = (file for file in self._helpers if names & chunks.defined_names(file.text))
+            return [file for file in found if file not in preludes]
+
         again: defaultdict[Preludes, list[_Try]] = defaultdict(list)
-        helpers_for = cache(lambda trace: self._helpers_for(trace, preludes))
         for attempt, trace in zip(tries, self._traces(tries, preludes), strict=False):
             more = helpers_for(trace)
             is_late = time.monotonic() > self._deadline
@@ -154,12 +150,10 @@ class LuaRunner:
             if len(tries) == 1:
                 kind = "cap" if isinstance(halt, CapPassed) else "unsupported"
                 return [Trace(ending=Ending(kind, str(halt)))]
-            return self._traces_until_capped(tries, preludes)
-        return [self._reworded(self._trace(text)) for text in texts]
-
-    def _traces_until_capped(self, tries: Sequence[_Try], preludes: Preludes) -> list[Trace]:
+        else:
+            return [self._reworded(self._trace(text)) for text in texts]
         traces: list[Trace] = []
-        for attempt in tries:
+        for attempt in tries:  # One by one, to find which of them halts.
             traces += self._traces([attempt], preludes)
             if (ending := traces[-1].ending) and ending.kind == "cap":
                 break
@@ -176,8 +170,6 @@ class LuaRunner:
 
 def _grid(batch: Batch) -> Grid:
     codes = batch.codes.reshape(batch.shape).tolist()
+    rows = _ascii(["".join(batch.alphabet[code] for code in row) for row in codes])
     flags = batch.made_of(WALKABLE).reshape(batch.shape).tolist()
-    return {
-        "rows": _ascii(["".join(batch.alphabet[code] for code in row) for row in codes]),
-        "walkable": ["".join(str(int(flag)) for flag in row) for row in flags],
-    }
+    return {"rows": rows, "walkable": ["".join(str(int(flag)) for flag in row) for row in flags]}

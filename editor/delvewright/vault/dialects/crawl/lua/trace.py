@@ -7,16 +7,11 @@ from copy import copy
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from delvewright.vault.dialects.crawl import directives
 from delvewright.vault.dialects.crawl.dialect import Crawl
-from delvewright.vault.dialects.crawl.grammar import DirectiveError
+from delvewright.vault.dialects.crawl.directives import SUBSTITUTIONS, shortened
 from delvewright.vault.dialects.crawl.lua.process import CAPS, REASONS
-from delvewright.vault.dialects.crawl.program import (
-    SUBSTITUTIONS,
-    first_arm_directives,
-    script_from,
-    shortened,
-)
-from delvewright.vault.dialects.crawl.syntax import Call, Directive, own_tokens
+from delvewright.vault.dialects.crawl.syntax import Call, Directive, first_arm_header
 from delvewright.vault.model import Vault
 from delvewright.vault.rolling.roll import Variant
 from delvewright.vault.script import Paint
@@ -78,11 +73,6 @@ class Trace:
         return "invalid" in self.subjects and not self.unknown and not self.ending
 
     @property
-    def missing_names(self) -> set[str]:
-        """Return the names that another file may define."""
-        return {*self.subjects["missed"], *self.subjects["unknown value"]}
-
-    @property
     def unknown(self) -> dict[str, str]:
         """Return each unknown name, and whether it is a "call" or a "value"."""
         subjects = self.subjects
@@ -94,11 +84,11 @@ class Trace:
         kept = (name for name, kind in found.items() if kind == "call" or name not in parents)
         return {shortened(name): found[name] for name in kept}
 
-    def steps(self, directives: Mapping[str, Directive]) -> Iterator[Directive | Paint]:
+    def steps(self, written: Mapping[str, Directive]) -> Iterator[Directive | Paint]:
         for record in self.records:
             match record:
-                case ["directive", line] if line in directives:
-                    yield directives[line]
+                case ["directive", line] if line in written:
+                    yield written[line]
                 case ["call", word, text, line]:
                     yield Call(word, " ".join(text.split()), max(0, int(line) - 1))
                 case ["paint", squares]:
@@ -120,7 +110,7 @@ def dialect_of(vault: Vault) -> Crawl:
     return vault.source.dialect
 
 
-def variant_of(vault: Vault, directives: Mapping[str, Directive], trace: Trace) -> LuaVariant:
+def variant_of(vault: Vault, written: Mapping[str, Directive], trace: Trace) -> LuaVariant:
     """Build the variant that a run made. If it did not finish, the plain directives stand in."""
     unknown = trace.unknown
     skipped = [f"Lua: unknown {kind} {name}" for name, kind in unknown.items()]
@@ -128,7 +118,7 @@ def variant_of(vault: Vault, directives: Mapping[str, Directive], trace: Trace) 
     faults = []
     if (ending := trace.ending) and not trace.wants_grid:
         rows = vault.rows
-        steps = list(first_arm_directives(own_tokens(vault.text)))
+        steps = list(first_arm_header(vault.text))
         line = max(0, ending.map_line - 1)
         where = f" at {ending.file}:{ending.line}" if ending.file != "map" else ""
         cause = f"{where}: {shortened(ending.message)}"
@@ -139,11 +129,11 @@ def variant_of(vault: Vault, directives: Mapping[str, Directive], trace: Trace) 
             faults.append(Fault(line, f"Lua stopped{cause}"))
     else:
         rows = trace.rows(vault.rows)
-        steps = list(trace.steps(directives))
+        steps = list(trace.steps(written))
     header = tuple(step for step in steps if isinstance(step, Directive))
-    script = script_from(steps, dialect_of(vault).defaults)
+    script = directives.script_from(steps, dialect_of(vault).defaults)
     if script.passes > CAPS["records"] and (not ending or trace.wants_grid):
-        return variant_of(vault, directives, trace.ended_by(Ending("cap", REASONS["output"])))
+        return variant_of(vault, written, trace.ended_by(Ending("cap", REASONS["output"])))
     if script.skipped and not unknown:
         faults += _refused_calls(header)
     return LuaVariant(
@@ -164,5 +154,5 @@ def _refused_calls(header: tuple[Directive, ...]) -> Iterator[Fault]:
         if isinstance(call, Call) and call.word in SUBSTITUTIONS:
             try:
                 SUBSTITUTIONS[call.word](call.value)
-            except DirectiveError as error:
+            except directives.DirectiveError as error:
                 yield Fault(call.line, shortened(str(error)), is_bad_substitution=True)

@@ -60,32 +60,25 @@ class _Sandbox:
     def needs_collecting(self) -> bool:
         return bool(self._lua.get_memory_used() > self._caps["memory"] // 4)
 
-    def answer(self, request: dict[str, Any]) -> list[str]:
+    def answer(self, request: dict[str, Any]) -> list[bytes]:
         if "compile" in request:
             chunks = map(self._value, request["compile"])
-            return [_text(self._capped(self._syntax_error, chunk) or b"") for chunk in chunks]
+            return [self._capped(self._syntax_error, chunk) or b"" for chunk in chunks]
         job = self._value(request["job"])
         traces = []
-        instructions = written = 0
+        spent = {"instructions": 0, "trace": 0, "seconds": 0.0}
         began = time.process_time()
         for seed, grids in request["rolls"]:
-            trace, spent = self._capped(self._roll, job, seed, self._value(grids))
-            traces.append(_text(trace))
-            instructions += spent
-            written += len(trace)
+            trace, instructions = self._capped(self._roll, job, seed, self._value(grids))
+            traces.append(trace)
             if self.needs_collecting:
                 self._lua.gccollect()
-            if (
-                instructions > _ROLLS_OF_WORK * self._caps["instructions"]
-                or time.process_time() - began > _ROLLS_OF_WORK * self._caps["seconds"]
-                or written > _ROLLS_OF_WORK * self._caps["trace"]
-            ):
+            spent["instructions"] += instructions
+            spent["trace"] += len(trace)
+            spent["seconds"] = time.process_time() - began
+            if any(spent[cap] > _ROLLS_OF_WORK * self._caps[cap] for cap in spent):
                 break
         return traces
-
-
-def _text(data: bytes) -> str:
-    return data.decode("utf-8", "replace")
 
 
 def _listen(requests: queue.SimpleQueue[bytes]) -> None:
@@ -106,7 +99,7 @@ def main() -> None:
     while True:
         request = json.loads(requests.get())
         try:
-            answer = sandbox.answer(request)
+            answer = [text.decode("utf-8", "replace") for text in sandbox.answer(request)]
         except MemoryError:
             answer = None
         print(json.dumps(answer), flush=True)

@@ -1,24 +1,24 @@
 """Chooses the level of a Crawl map, and runs its Lua there."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
-from delvewright.vault.dialects.crawl import places
+from delvewright.vault.dialects.crawl import places, syntax
 from delvewright.vault.dialects.crawl.dialect import Crawl
 from delvewright.vault.dialects.crawl.legend import legend_of
 from delvewright.vault.dialects.crawl.lua.chunks import Preludes, default_depth_of, prelude_of
 from delvewright.vault.dialects.crawl.lua.runner import LuaRunner
 from delvewright.vault.dialects.crawl.lua.trace import LuaVariant, dialect_of
 from delvewright.vault.dialects.crawl.places import DUNGEON, BranchLevel, Range, branch_called
-from delvewright.vault.dialects.crawl.program import Header, first_arm_directives, written_header
-from delvewright.vault.dialects.crawl.syntax import own_tokens
 from delvewright.vault.legend import Meaning
 from delvewright.vault.model import Vault
 from delvewright.vault.rolling.context import ROLLERS, GameRoller, as_written
 from delvewright.vault.rolling.roll import Level, LevelChoice, Listing, Outcome, Variant
 
 _MAPS_IN_A_CHECKOUT = 16_384
+_WEIGHT = re.compile(r"(\d{1,9})\s*(?:\(([^()]*)\))?")
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,14 @@ class CrawlListing(Listing):
     weights: str = ""
 
     def weight_on(self, level: Level) -> int:
-        return places.weight_at(self.weights, BranchLevel.of(level))
+        """Read the `WEIGHT:`. The first range that matches wins, and else the last bare number."""
+        bare = syntax.DEFAULT_WEIGHT
+        for weight, where in _WEIGHT.findall(self.weights):
+            if not where:
+                bare = int(weight)
+            elif places.allows(places.ranges_in(where), BranchLevel.of(level)):
+                return int(weight)
+        return bare
 
     def belongs_on(self, level: Level) -> bool:
         return not self.ranges or places.allows(self.ranges, BranchLevel.of(level))
@@ -60,7 +67,7 @@ class CrawlRoller(GameRoller):
         return BranchLevel(depth or hinted.depth, hinted.branch)
 
     def _ranges_of(self, vault: Vault) -> Sequence[Range]:
-        return _ranges(written_header(vault.text)) or self.listing(vault, True).ranges
+        return _ranges(syntax.written_header(vault.text)) or self.listing(vault, True).ranges
 
     def _hinted_level(self, vault: Vault) -> BranchLevel:
         """Guess from a map's tags and file, which usually name its branch: `vaults_room`."""
@@ -70,11 +77,18 @@ class CrawlRoller(GameRoller):
         hinted = {name: branch for name, branch in branches.items() if branch in places.BRANCHES}
         for name, branch in hinted.items():
             if name.partition("_")[2] == "entry" and branch.entrance:  # It lies outside.
-                return BranchLevel(branch.entrance.first, branch_called(branch.entrance.parent))
+                parent, first, _ = branch.entrance
+                return BranchLevel(first, branch_called(parent))
         return BranchLevel(1, next(iter(hinted.values()), DUNGEON))
 
     def level_choices(self, vault: Vault) -> list[LevelChoice]:
-        return places.level_choices(self._ranges_of(vault))
+        ranges = self._ranges_of(vault)
+        branches = dict.fromkeys([*places.BRANCHES, *(at.branch for at in ranges if at.branch)])
+        allowed = {level: places.allows(ranges, level) for level in places.levels_of(branches)}
+        return [
+            LevelChoice(at.name, at.branch.title, at.branch.code, at.depth, allowed[at])
+            for at in sorted(allowed, key=allowed.__getitem__, reverse=True)
+        ]
 
     def outcome(self, vault: Vault, seed: int, level: Level) -> Outcome:
         if vault.has_lua and self.context.run_lua:
@@ -111,18 +125,15 @@ def _run_once(vault: Vault, seed: int, level: BranchLevel, helpers: Preludes) ->
     return LuaRunner(vault, level, helpers).outcomes([seed])[0]
 
 
-def _values(header: Header, word: str) -> str:
-    return ", ".join(directive.value for directive in header if directive.word == word)
-
-
-def _ranges(header: Header) -> list[Range]:
-    return places.ranges_in(f"{_values(header, 'PLACE')}, {_values(header, 'DEPTH')}")
+def _ranges(header: syntax.Header) -> list[Range]:
+    values = syntax.values_of(header, "PLACE") + syntax.values_of(header, "DEPTH")
+    return places.ranges_in(",".join(values))
 
 
 @lru_cache(maxsize=_MAPS_IN_A_CHECKOUT)
 def _listing(vault: Vault, helpers: Preludes | None) -> CrawlListing:
     """Load a map as the game does. With no `helpers`, its Lua is not run."""
-    header: Header = list(first_arm_directives(own_tokens(vault.text)))
+    header = syntax.first_arm_header(vault.text)
     listing = Listing((vault.width, vault.height), vault.facts)
     if helpers is not None:
         level = places.first_level(_ranges(header)) or BranchLevel(1)
@@ -131,7 +142,7 @@ def _listing(vault: Vault, helpers: Preludes | None) -> CrawlListing:
         header = variant.header
         listing = Listing(variant.size, variant.facts, variant.is_capped)
     ranges = _ranges(header)
-    if not any(directive.word == "DEPTH" for directive in header):
+    if not syntax.values_of(header, "DEPTH"):
         ranges += places.ranges_in(default_depth_of(vault))
-    weights = _values(header, "WEIGHT") or str(listing.facts.weight)
+    weights = ", ".join(syntax.values_of(header, "WEIGHT")) or str(listing.facts.weight)
     return CrawlListing(listing.size, listing.facts, listing.is_capped, ranges, weights)

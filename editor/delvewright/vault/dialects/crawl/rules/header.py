@@ -1,14 +1,16 @@
-"""Checks the header of a Crawl map: syntax and bad-substitution."""
+"""Checks the header of a Crawl map: syntax, bad-substitution and unknown-tag."""
 
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
+from itertools import count
 
 from delvewright.core.errors import Problem, did_you_mean
+from delvewright.vault.dialects.crawl import directives, syntax
 from delvewright.vault.dialects.crawl.dialect import Crawl
-from delvewright.vault.dialects.crawl.grammar import DirectiveError, entries, keyed, nsubst_parts
-from delvewright.vault.dialects.crawl.program import SUBSTITUTIONS, Header, written_header
-from delvewright.vault.dialects.crawl.syntax import WORDS, Directive, Stray, scan
+from delvewright.vault.dialects.crawl.directives import SUBSTITUTIONS, DirectiveError, keyed
+from delvewright.vault.dialects.crawl.syntax import WORDS, Directive, entries, written_header
 from delvewright.vault.lint.findings import Finding, VaultCheck
 from delvewright.vault.lint.rule import register_rule
 from delvewright.vault.model import Book, Vault
@@ -23,13 +25,29 @@ _KEYED_WORDS = ("KFEAT", "KMONS", "KITEM", "KMASK", "KPROP", "MARKER", "SUBVAULT
 _LISTED_WORDS = ("SUBST", "NSUBST", "COLOUR", "TILE", "FTILE", "RTILE", "FHEIGHT")
 _LOOKS_LIKE_HEADER = re.compile(r"\s*([A-Za-z_-]+)\s*:")
 _MISSING_SLASH = re.compile(r"(?:^|/)\s*\d+:\S+(?:\s+\d+:\S+)*\s+(\*:\S+)\s*$")
+_TAGS = frozenset(
+    """
+    abyss abyss_exit abyss_rune allow_dup allow_tele_closets arrival bloody decor dummy entry extra
+    generate_awake highlight mini_float no_automap no_cloud_gen no_descent no_dump no_exits
+    no_hmirror no_item_gen no_jiyva no_monster_gen no_pool_fixup no_rotate no_rtele_into
+    no_tele_into no_tide no_trap_gen no_vmirror no_wall_fixup overwritable overwrite_floor_cell
+    opaque passable patrolling place_unique preserve_wall removed replace_portal ruin transparent
+    uniq unrand water_ok
+    """.split()  # noqa: SIM905 (a word list reads better as words)
+)
+_TAG_PREFIXES = (
+    *("uniq_", "luniq_", "buniq_", "chance_", "layout_", "nolayout_"),
+    *("no_species_", "temple_overflow_"),
+)
+_SHORTEST_TAG = 5
+"""Shorter words are too often one letter from another."""
 
 
-def directives(vault: Vault, *words: str) -> list[Directive]:
+def directives_of(vault: Vault, *words: str) -> list[Directive]:
     return [directive for directive in written_header(vault.text) if directive.word in words]
 
 
-def keys_of(header: Header, *words: str) -> str:
+def keys_of(header: syntax.Header, *words: str) -> str:
     """Return the glyphs that the directives with these words act on."""
     keys = []
     for word, value, _ in (directive for directive in header if directive.word in words):
@@ -43,7 +61,7 @@ def keys_of(header: Header, *words: str) -> str:
     return "".join(keys)
 
 
-def report_fragment(check: VaultCheck, directive: Directive, fragment: str, message: str) -> None:
+def _report_fragment(check: VaultCheck, directive: Directive, fragment: str, message: str) -> None:
     """Report a finding at the place where a part of a directive is written."""
     lines = check.vault.text
     whole_word = re.compile(rf"(?<![^\s,:/]){re.escape(fragment)}(?![^\s,/\\])")
@@ -72,12 +90,12 @@ def file_syntax(book: Book, context: RollContext) -> Iterator[Finding]:
 def _unknown_lines(lines: Sequence[str]) -> Iterator[tuple[int, int, str]]:
     """Yield each one's line, column and message; but of a run of stray lines, only the first's."""
     last_stray = None
-    for token in scan(lines):
+    for token in syntax.scan(lines):
         if isinstance(token, Directive) and token.word not in WORDS:
             guess = did_you_mean(token.word, WORDS) or "; remove it"
             column = lines[token.line].index(token.word)
             yield token.line, column, f"{token.word}: is no header word{guess}"
-        elif isinstance(token, Stray):
+        elif isinstance(token, syntax.Stray):
             if last_stray != token.line - 1:
                 yield token.line, 0, _stray_line_message(lines[token.line])
             last_stray = token.line
@@ -105,26 +123,26 @@ def map_syntax(check: VaultCheck) -> None:
         word, value, _ = directive
         if word == "ORIENT" and value not in _ORIENTS:
             guess = did_you_mean(value, _ORIENTS) or f"; use one of {', '.join(_ORIENTS)}"
-            report_fragment(check, directive, value, f"{value!r} is no orientation{guess}")
+            _report_fragment(check, directive, value, f"{value!r} is no orientation{guess}")
         elif word in ("WEIGHT", "CHANCE", "ORDER") and not re.match(r"-?\d", value):
-            report_fragment(check, directive, value, f"{word} needs a number; write one")
+            _report_fragment(check, directive, value, f"{word} needs a number; write one")
         elif word in _KEYED_WORDS:
             try:
                 keyed(value)
             except DirectiveError as error:
-                report_fragment(check, directive, error.fragment, str(error))
+                _report_fragment(check, directive, error.fragment, str(error))
 
 
 @register_rule("bad-substitution", "error", "text", CRAWL, order=31)
 def bad_substitutions(check: VaultCheck) -> None:
-    for directive in directives(check.vault, *SUBSTITUTIONS):
+    for directive in directives_of(check.vault, *SUBSTITUTIONS):
         for entry in entries(directive.value):
             try:
                 SUBSTITUTIONS[directive.word](entry)
                 if directive.word != "SHUFFLE":
                     _refuse_misreading(directive.word, entry)
             except DirectiveError as error:
-                report_fragment(check, directive, error.fragment, str(error))
+                _report_fragment(check, directive, error.fragment, str(error))
 
 
 def _refuse_misreading(word: str, entry: str) -> None:
@@ -135,7 +153,7 @@ def _refuse_misreading(word: str, entry: str) -> None:
         raise DirectiveError(f"{cause}; remove the space, or add the missing = or comma", keys)
     if word == "NSUBST" and (run := _MISSING_SLASH.search(value)):
         raise DirectiveError(f"{run[1]} is read as more choices; put a / before it", run[1])
-    lists = [part.value for part in nsubst_parts(value)] if word == "NSUBST" else [value]
+    lists = [part.value for part in directives.nsubst_parts(value)] if word == "NSUBST" else [value]
     for tokens in map(str.split, lists):
         for index, token in enumerate(tokens):
             is_between = 0 < index < len(tokens) - 1
@@ -145,11 +163,48 @@ def _refuse_misreading(word: str, entry: str) -> None:
                 cause = f"{key} and {token} are read as more choices; put a {separator} before it"
                 raise DirectiveError(cause, key)
             if token == "/" and is_between:
-                raise DirectiveError(
-                    "/ is read as a glyph in a SUBST; remove it, or use NSUBST", token
-                )
+                cause = "/ is read as a glyph in a SUBST; remove it, or use NSUBST"
+                raise DirectiveError(cause, token)
             if word == "NSUBST" and index and re.match(r"(\d+|\*)=.|\d\d+:.", token):
                 raise DirectiveError(f"{token} is read as more choices; put a / before it", token)
             if re.fullmatch(r"[^:]{2,}:\d+", token):
                 cause = f"the weight in {token} is read as glyphs; give each glyph its own, as x:5"
                 raise DirectiveError(cause, token)
+
+
+@register_rule("unknown-tag", "warning", "text", CRAWL, order=32)
+def unknown_tags(check: VaultCheck) -> None:
+    """Report near misses of the tags that Crawl acts on. Any other tag is the author's own."""
+    for directive in directives_of(check.vault, "TAGS", "FLAGS", "KPROP", "KMASK"):
+        for tag in directive.value.replace("!", " ").split():
+            if meant := _intended_tag(tag):
+                message = f"the tag {tag} does nothing; did you mean {meant}?"
+                _report_fragment(check, directive, tag, message)
+
+
+def _is_one_slip(written: str, meant: str) -> bool:
+    """Return whether one letter was added, lost, changed, or swapped with the next."""
+    if abs(len(written) - len(meant)) > 1 or written == meant:
+        return False
+    same = next(n for n in count() if written[n : n + 1] != meant[n : n + 1])
+    left = written[same:]
+    right = meant[same:]
+    swapped = left[1::-1] + left[2:]
+    return right in (left[1:], swapped) or right[1:] in (left, left[1:])
+
+
+@lru_cache(maxsize=4096)
+def _intended_tag(tag: str) -> str | None:
+    if tag in _TAGS or tag.startswith(_TAG_PREFIXES):
+        return None
+    for known in sorted(_TAGS):
+        rest = tag.removeprefix(known).removeprefix(",")
+        if len(known) >= _SHORTEST_TAG and _is_one_slip(tag, known):
+            return known
+        if tag.startswith(known) and (rest in _TAGS or rest.startswith(_TAG_PREFIXES)):
+            return f"{known} {rest}"
+    for prefix in _TAG_PREFIXES:
+        for length in (len(prefix), len(prefix) - 1, len(prefix) + 1):
+            if tag[length - 1 : length] == "_" and _is_one_slip(tag[:length], prefix):
+                return prefix + tag[length:]
+    return None

@@ -4,13 +4,12 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 
 from delvewright.core.errors import Problem
-from delvewright.vault.dialects.crawl.lua.chunks import blocks_of, prelude_of
-from delvewright.vault.dialects.crawl.lua.syntax_errors import syntax_errors
+from delvewright.vault.dialects.crawl.directives import TRANSPORT
+from delvewright.vault.dialects.crawl.lua.chunks import blocks_of, prelude_of, syntax_errors
 from delvewright.vault.dialects.crawl.lua.trace import Fault, LuaVariant
-from delvewright.vault.dialects.crawl.program import TRANSPORT
 from delvewright.vault.dialects.crawl.rolling.roller import CrawlRoller
-from delvewright.vault.dialects.crawl.rules.glyphs import is_empty_slot
-from delvewright.vault.dialects.crawl.rules.header import CRAWL, directives
+from delvewright.vault.dialects.crawl.rules.drawing import is_empty_slot
+from delvewright.vault.dialects.crawl.rules.header import CRAWL, directives_of
 from delvewright.vault.dialects.crawl.rules.reach import is_pad
 from delvewright.vault.dialects.crawl.syntax import Lua, own_tokens, scan
 from delvewright.vault.lint.findings import Finding, VaultCheck
@@ -54,7 +53,7 @@ def lua_syntax(check: VaultCheck) -> None:
     vault = check.vault
     if not _can_compile(vault.text, check.context):
         return
-    for marker in directives(vault, "MARKER"):
+    for marker in directives_of(vault, "MARKER"):
         _, is_lua, code = marker.value.partition("lua:")
         if is_lua and not TRANSPORT.fullmatch(code.strip()):
             for _, message in syntax_errors([f"return {code}"], vault.line_in_file(marker.line)):

@@ -4,11 +4,12 @@ import re
 
 import numpy as np
 
+from delvewright.vault.dialects.crawl.directives import NO_TELEPORT
 from delvewright.vault.dialects.crawl.glyphs import MODERN
 from delvewright.vault.dialects.crawl.lua.trace import LuaVariant
-from delvewright.vault.dialects.crawl.program import NO_TELEPORT
-from delvewright.vault.dialects.crawl.rules.glyphs import full_header
+from delvewright.vault.dialects.crawl.rules.drawing import full_header
 from delvewright.vault.dialects.crawl.rules.header import CRAWL, keys_of
+from delvewright.vault.dialects.crawl.syntax import values_of
 from delvewright.vault.lint.roll_planes import Plane, RollPlanes
 from delvewright.vault.lint.rule import register_rule
 from delvewright.vault.script import LANDING, SUBVAULT, TRANSPORTER, Script
@@ -22,7 +23,7 @@ _COMPUTED_NAME = re.compile(r"""transp_(?:dest_)?loc\s*\((?!\s*["'][^"']*["']\s*
 def _is_whole_level(rolls: RollPlanes) -> bool:
     variant = rolls.variant
     header = (isinstance(variant, LuaVariant) and variant.header) or full_header(rolls)
-    if not any(word == "ORIENT" and value == "encompass" for word, value, _ in header):
+    if "encompass" not in values_of(header, "ORIENT"):
         return False
     # As a subvault it has an edge, whatever its orientation.
     wanted = " ".join(_SUBVAULT_TAGS.findall(rolls.vault.source.text))
@@ -87,7 +88,7 @@ def cut_off_stairs(rolls: RollPlanes) -> None:
     if not rolls.variant.is_complete or not stairs.any():
         return
     # Authors mark stairs that they know to be cut off in these ways too.
-    unmasks = any(word == "KMASK" and "!opaque" in value for word, value, _ in full_header(rolls))
+    unmasks = any("!opaque" in value for value in values_of(full_header(rolls), "KMASK"))
     if unmasks or "no_descent" in rolls.variant.facts.tags:
         return
     doorstep = rolls.nowhere if _is_whole_level(rolls) else rolls.edge & rolls.walkable

@@ -73,8 +73,8 @@ return function(run, job)
   function dgn.br_entrance(name)
     local way = fact(name, "entrance")
     if run.is_unknown(way) then return way end
-    entrances[way] = entrances[way]
-      or level_name(way.parent, way.first + run.below(way.last - way.first + 1))
+    local parent, first, last = way[1], way[2], way[3]
+    entrances[way] = entrances[way] or level_name(parent, first + run.below(last - first + 1))
     return entrances[way]
   end
 

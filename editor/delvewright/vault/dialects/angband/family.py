@@ -1,0 +1,142 @@
+"""What the dialects of the Angband family share: rows, an outer wall, and types of vault."""
+
+import math
+import re
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from typing import ClassVar, NamedTuple
+
+from delvewright.core.errors import Problem
+from delvewright.core.geometry import HEADINGS, Square, ahead
+from delvewright.core.text import pluralise
+from delvewright.vault.convert.draft import Draft, Size
+from delvewright.vault.dialects.angband.fields import Field, fields, first, value
+from delvewright.vault.dialects.base import Dialect, Lines
+from delvewright.vault.records import Facts, Record, RowSpan
+from delvewright.vault.tiles import PERMANENT, WALKABLE, T
+
+_PASTED_ROW = re.compile(r"\s*[DM]:")
+_OWN_FIELDS = {"type": "type", "rating": "rating", "message": "message"}
+_OWN_FIELDS |= {"X": "type and rating", "T": "type"}
+
+
+class Declared(NamedTuple):
+    """Holds what a header says of its map."""
+
+    width: int | None = None
+    height: int | None = None
+    limit: Size | None = None
+    kind: str = ""
+    """Its type, as a message would name it."""
+    is_room: bool = True
+    """False for a whole level or a piece of wilderness, which needs no wall round it."""
+
+
+THEMED_LEVEL = Declared(198, 66, None, "themed level", is_room=False)
+TEMPLATE_LIMIT = (33, 11)
+
+
+class AngbandDialect(Dialect):
+    title = "the Angband family"
+    name_key: ClassVar[str] = "N"
+    row_key: ClassVar[str] = "D"
+    row_prefix = "D:"
+    comment_prefixes = ("#",)
+    tab_stop = 4
+    new_wall_and_door = (T.OUTER_WALL, T.OUTER_WALL)
+    player_digs = True
+    moves_diagonally = True
+
+    @abstractmethod
+    def declared(self, lines: Lines) -> Declared: ...
+
+    @abstractmethod
+    def write_header(self, draft: Draft) -> Iterator[str]: ...
+
+    def own_fields(self, lines: Lines) -> list[str]:
+        names = (_OWN_FIELDS[key] for key, _, _ in fields(lines) if key in _OWN_FIELDS)
+        return list(dict.fromkeys(names))
+
+    def name_of(self, lines: Lines) -> str:
+        return value(lines, self.name_key)
+
+    def record_starts(self, lines: Lines) -> list[int]:
+        return [field.line for field in fields(lines) if field.key == self.name_key]
+
+    def read_preamble(self, lines: Lines) -> list[Problem]:
+        row = first(lines, self.row_key)
+        message = f"this row comes before any {self.name_key}: line; add one above it"
+        return [Problem(message, line=row.line + 1)] if row else []
+
+    def read_record(self, lines: Lines) -> Record:
+        found = list(fields(lines))
+        rows = [field for field in found if field.key == self.row_key]
+        width = _width(found, rows, self.declared(lines).width)
+        spans = []
+        for _, text, line in rows:
+            start = len(lines[line]) - len(text)
+            # A space is a square, unless it trails beyond the width.
+            length = max(len(text.rstrip(" ")), min(len(text), width))
+            spans.append(RowSpan(line, start, start + length))
+        empty = Problem(f"this vault has no {self.row_key}: rows; draw some", line=1)
+        return Record(self.name_of(lines), tuple(spans), () if spans else (empty,))
+
+    @classmethod
+    def pasted_rows(cls, lines: Lines) -> tuple[Lines, str] | None:
+        rows = [line.partition(":")[2] for line in lines if _PASTED_ROW.match(line)]
+        return (rows, "took its rows") if len(rows) > 1 else None
+
+    def write_record(self, draft: Draft) -> list[str]:
+        _add_outer_wall(draft)
+        draft.name = " ".join(draft.name.split()) or "vault"
+        return [*self.write_header(draft), *self.map_lines(draft.text_rows), ""]
+
+
+def _width(found: Sequence[Field], rows: Sequence[Field], declared: int | None) -> int:
+    """Measure the longest row, without the spaces that an editor or a paste left on each line."""
+    longest = max((len(row.value) for row in rows), default=0)
+    if declared is None:
+        return longest - min(len(text) - len(text.rstrip(" ")) for _, text, _ in found)
+    is_habit = 3 * sum(len(row.value) > declared for row in rows) >= len(rows)
+    return declared if is_habit else longest
+
+
+def _add_outer_wall(draft: Draft) -> None:
+    """Give a draft the outer wall that corridors enter by. Diggable wall loses least by that."""
+    edge = draft.edge()
+
+    def has_floor_behind(square: Square) -> bool:
+        neighbours = (ahead(square, way) for way in HEADINGS)
+        return any(at not in edge and draft.terrain_at(at) in WALKABLE for at in neighbours)
+
+    openings = [at for at, (terrain, _) in edge.items() if terrain in WALKABLE]
+    if openings:
+        leaks = pluralise(len(openings), "open square")
+        draft.losses.append(f"{leaks} on its edge will leak: wall them in")
+    if any(terrain is T.OUTER_WALL for terrain, _ in edge.values()):
+        return
+    walls = [at for at, (terrain, _) in edge.items() if terrain is T.WALL]
+    if not any(edge[at][1] & WALKABLE for at in walls):
+        permanent = (at for at, (terrain, _) in edge.items() if terrain in PERMANENT)
+        hard = [at for at in permanent if has_floor_behind(at)]
+        # The author's own way in is the best place to pierce.
+        walls += [at for at in hard if any(math.dist(at, way) < 1.5 for way in openings)] or hard
+    for column, row in walls:
+        draft.rows[row][column] = draft.palette.glyph_of(T.OUTER_WALL)
+    if walls:
+        change = f"{pluralise(len(walls), 'square')} of wall on its edge became outer wall"
+        draft.losses.append(f"{change}, for corridors to enter by")
+    else:
+        draft.losses.append("it has no outer wall for corridors to enter by")
+
+
+def fitting_type(draft: Draft, limits: dict[str, Size]) -> str:
+    """Return the first vault type that the draft fits; or the largest, and list that as a loss."""
+    largest = max(limits, key=limits.__getitem__)
+    chosen = next((name for name, limit in limits.items() if draft.fits(limit)), largest)
+    draft.check_size(limits[chosen])
+    return chosen
+
+
+def rarity_of(facts: Facts) -> int:
+    return max(1, round(Facts().weight / facts.weight)) if facts.weight else 0
