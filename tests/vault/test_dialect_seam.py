@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import delvewright
-from delvewright.vault.dialects.registry import DIALECTS
+from delvewright.vault.dialects.base import DIALECTS
 
 PACKAGE = Path(delvewright.__file__).parent
 PREFIX = "delvewright.vault.dialects."

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import delvewright as dw
 from delvewright.vault.convert.converter import convert_book, target_for
-from delvewright.vault.dialects.registry import DIALECTS
+from delvewright.vault.dialects.base import DIALECTS
 from delvewright.vault.library import read_book
 from delvewright.vault.lint.linter import check_book
 from tests import samples

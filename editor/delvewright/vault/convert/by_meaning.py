@@ -6,8 +6,7 @@ from functools import cache
 
 from delvewright.core.text import pluralise
 from delvewright.vault.convert import through_common
-from delvewright.vault.convert.draft import Draft
-from delvewright.vault.convert.palette import definition_of
+from delvewright.vault.convert.draft import Draft, definition_of
 from delvewright.vault.dialects.base import Dialect
 from delvewright.vault.library import read_book
 from delvewright.vault.lint.linter import check_book

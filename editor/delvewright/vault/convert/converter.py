@@ -11,10 +11,8 @@ from typing import NamedTuple
 from delvewright.core.errors import InputError, only_errors
 from delvewright.vault.convert import through_common
 from delvewright.vault.convert.by_meaning import redraw
-from delvewright.vault.convert.draft import Draft, claim_name
-from delvewright.vault.convert.palette import Palette
-from delvewright.vault.dialects.base import Dialect
-from delvewright.vault.dialects.registry import find_dialect
+from delvewright.vault.convert.draft import Draft, Palette, claim_name
+from delvewright.vault.dialects.base import Dialect, find_dialect
 from delvewright.vault.model import Book, Vault
 from delvewright.vault.rolling.context import RollContext, lua_enabled
 

@@ -12,16 +12,16 @@ from delvewright.core.errors import InputError
 from delvewright.core.text import chomp
 from delvewright.core.toml import writer as toml_text
 from delvewright.core.toml.reader import Table, parse_toml
-from delvewright.vault.dialects.base import Dialect
-from delvewright.vault.dialects.common import writer
+from delvewright.vault.dialects.base import Dialect, find_dialect
 from delvewright.vault.dialects.common.dialect import FORMAT, vault_table
-from delvewright.vault.dialects.registry import find_dialect
+from delvewright.vault.dialects.common.reader import MIRRORS
 from delvewright.vault.editing import renamed
 from delvewright.vault.floor_glyphs import FLOOR_GLYPHS
 from delvewright.vault.library import read_book
 from delvewright.vault.model import Book, Vault
-from delvewright.vault.script import Mark, Step, translated
-from delvewright.vault.tiles import BARE, UNDEFINED, Definition, Layer
+from delvewright.vault.records import Facts
+from delvewright.vault.script import Deal, Mark, Replace, Shuffle, Step, Subvault, translated
+from delvewright.vault.tiles import BARE, UNDEFINED, Definition, Layer, tile_table
 
 _SPARE = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijlmnpqrstuvwxyz!$&()-/;?@[]`{|}"
 _FIRST_WIDER_SPARE = 0x100
@@ -91,11 +91,13 @@ def to_common(vault: Vault, inherited: Sequence[str]) -> str:
     """Return a vault's text in the common format. `inherited` goes above its game's header."""
     names = _renaming(vault)
     script = vault.script
-    top = {"name": vault.name, **writer.facts_table(vault.facts)}
+    defaults = _facts_table(Facts())
+    top: dict[str, object] = {"name": vault.name}
+    top |= {key: fact for key, fact in _facts_table(vault.facts).items() if fact != defaults[key]}
     if script.skipped:
         top["skipped"] = script.skipped
     legend = {
-        new: writer.definition_table(_renamed(script.glyphs.get(old, _PLACEHOLDER), names))
+        new: _definition_table(_renamed(script.glyphs.get(old, _PLACEHOLDER), names))
         for old, new in names.items()
         if new not in FLOOR_GLYPHS
     }
@@ -104,7 +106,7 @@ def to_common(vault: Vault, inherited: Sequence[str]) -> str:
     if legend:
         tables.append(toml_text.table("[vault.legend]", legend))
     for step in _rolled_steps(vault):
-        tables.append(toml_text.table("[[vault.step]]", writer.step_table(translated(step, names))))
+        tables.append(toml_text.table("[[vault.step]]", _step_table(translated(step, names))))
     tables.append(toml_text.table("[vault.source]", _source(vault, names, inherited)))
     return toml_text.joined(tables)
 
@@ -124,6 +126,53 @@ def _source(vault: Vault, names: Mapping[str, str], inherited: Sequence[str]) ->
     if len(set(lengths)) > 1 and not vault.source.dialect.trims_rows:
         source["rowLengths"] = lengths
     return source
+
+
+def _layer_table(layer: Layer) -> dict[str, object]:
+    choices = [tile_table(tile) | ({"weight": n} if n != 1 else {}) for tile, n in layer.choices]
+    return {"choices": choices} | ({} if layer.group is None else {"group": layer.group})
+
+
+def _definition_table(definition: Definition) -> dict[str, object]:
+    layers = definition.layers or (Layer(((BARE, 1),)),)
+    if len(layers) > 1:
+        return {"text": definition.text, "layers": list(map(_layer_table, layers))}
+    if len(layers[0].choices) > 1:
+        return {"text": definition.text, **_layer_table(layers[0])}
+    return {"text": definition.text, **tile_table(layers[0].choices[0][0])}
+
+
+def _step_table(step: Step) -> dict[str, object]:
+    def replacement(choices: Sequence[tuple[str, int]], together: bool) -> dict[str, object]:
+        return {"with": dict(choices), "together": True} if together else {"with": dict(choices)}
+
+    match step:
+        case Replace():
+            return {"replace": step.keys, **replacement(step.choices, step.together)}
+        case Deal():
+            shares = [
+                ({"count": count} if count else {}) | replacement(choices, together)
+                for count, choices, together in step.shares
+            ]
+            return {"deal": step.keys, "shares": shares}
+        case Shuffle():
+            return {"shuffle": step.blocks}
+        case Subvault():
+            return {"subvault": step.keys, "tags": dict(step.tags)}
+    raise ValueError(f"{step} rolls nothing")
+
+
+def _facts_table(facts: Facts) -> dict[str, object]:
+    mirror = (facts.mirrors_across, facts.mirrors_down)
+    return {
+        "author": facts.author,
+        "tags": facts.tags,
+        "minDepth": facts.shallowest,
+        "maxDepth": facts.deepest,
+        "weight": facts.weight,
+        "rotate": facts.turns,
+        "mirror": next(name for name, meaning in MIRRORS.items() if meaning == mirror),
+    }
 
 
 def _dialect_of(source: Table) -> Dialect:

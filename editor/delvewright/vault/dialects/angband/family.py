@@ -1,4 +1,4 @@
-"""What the dialects of the Angband family share: rows, an outer wall, and types of vault."""
+"""What the Angband family shares: `key:value` lines, rows, an outer wall, and types of vault."""
 
 import math
 import re
@@ -10,7 +10,6 @@ from delvewright.core.errors import Problem
 from delvewright.core.geometry import HEADINGS, Square, ahead
 from delvewright.core.text import pluralise
 from delvewright.vault.convert.draft import Draft, Size
-from delvewright.vault.dialects.angband.fields import Field, fields, first, value
 from delvewright.vault.dialects.base import Dialect, Lines
 from delvewright.vault.records import Facts, Record, RowSpan
 from delvewright.vault.tiles import PERMANENT, WALKABLE, T
@@ -18,6 +17,38 @@ from delvewright.vault.tiles import PERMANENT, WALKABLE, T
 _PASTED_ROW = re.compile(r"\s*[DM]:")
 _OWN_FIELDS = {"type": "type", "rating": "rating", "message": "message"}
 _OWN_FIELDS |= {"X": "type and rating", "T": "type"}
+
+
+class Field(NamedTuple):
+    key: str
+    value: str
+    line: int
+
+
+def fields(lines: Lines) -> Iterator[Field]:
+    for number, line in enumerate(lines):
+        key, colon, value = line.lstrip().partition(":")
+        if colon and not key.startswith("#"):
+            yield Field(key, value, number)
+
+
+def first(lines: Lines, key: str) -> Field | None:
+    return next((field for field in fields(lines) if field.key == key), None)
+
+
+def value(lines: Lines, key: str) -> str:
+    return field.value.strip() if (field := first(lines, key)) else ""
+
+
+def whole(text: str) -> int | None:
+    text = text.strip()
+    is_number = text.isascii() and text.removeprefix("-").isdecimal() and len(text) < 10
+    return int(text) if is_number else None
+
+
+def flags(lines: Lines, key: str) -> tuple[str, ...]:
+    written = (field.value for field in fields(lines) if field.key == key)
+    return tuple(" ".join(written).replace("|", " ").split())
 
 
 class Declared(NamedTuple):

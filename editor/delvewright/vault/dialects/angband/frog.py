@@ -7,20 +7,12 @@ from itertools import takewhile
 from delvewright.vault import tiles
 from delvewright.vault.convert.draft import Draft
 from delvewright.vault.dialects.angband import family
-from delvewright.vault.dialects.angband.fields import fields, value, whole
-from delvewright.vault.dialects.base import Lines
-from delvewright.vault.dialects.registry import register_dialect
+from delvewright.vault.dialects.angband.family import fields, value, whole
+from delvewright.vault.dialects.base import Lines, register_dialect
 from delvewright.vault.records import Facts
 from delvewright.vault.script import Script, Shuffle
 from delvewright.vault.tiles import Definition, Glyphs, T, define
 
-_LANDSCAPES = ("WATER", "SWAMP", "GRASS", "TREES", "LAVA", "MOUNTAIN", "SNOW")
-SUBTYPES = {
-    "VAULT": ("LESSER", "GREATER"),
-    "ROOM": ("NORMAL",),
-    "WILD": _LANDSCAPES,
-    "AMBUSH": _LANDSCAPES,
-}
 PART = re.compile(r"\s*+([A-Z_0-9]++)\s*+(?:\((.*)\))?\s*")
 _BETWEEN_PARTS = re.compile(r":(?![^(]*\))")
 _SCRAMBLE = re.compile(r"\s*SCRAMBLE\((.*)\)\s*")

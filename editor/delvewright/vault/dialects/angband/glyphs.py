@@ -47,14 +47,13 @@ _ITEM_OR_TRAP = odds((item(), 50), (TRAP, 50))
 CLASSIC = _PLAIN | glyph_table(
     ("X", "permanent wall", T.HARD_WALL),
     ("*", "item 75%, or trap", odds((item(), 75), (TRAP, 25))),
-    ("&", "monster +5", monster(5)),
-    ("@", "monster +11", monster(11)),
+    *_monsters({"&": 5, "@": 11}),
     ("9", *_guarded(9, "good", 7)),
     ("8", *_guarded(40, "great", 20)),
     (",", *_perhaps_both(3, 7)),
 )
 
-_HENGBAND_AND_FROG = [
+_HENGBAND_AND_FROG = (
     ("$", "glass wall", T.GLASS),
     ("Y", "permanent glass", T.HARD_GLASS),
     _named("-", "secret glass door", T.SECRET_DOOR),
@@ -64,7 +63,7 @@ _HENGBAND_AND_FROG = [
     _named("abcd", "the Pattern"),
     _named("P", "end of the Pattern"),
     _named("B", "exit of the Pattern"),
-]
+)
 _HAZARDS = {"f": "shallow acid", "F": "deep acid", "g": "shallow poison", "G": "deep poison"}
 _HAZARDS |= {"h": "shallow cold", "H": "deep cold", "i": "shallow sparks", "I": "deep sparks"}
 HENGBAND = CLASSIC | glyph_table(
@@ -83,7 +82,9 @@ FROG = {glyph: CLASSIC[glyph] for glyph in ".#% X+@"} | glyph_table(
     *_HENGBAND_AND_FROG,
     # The game's other files are often opened without `v_info.txt`, which defines the rest.
     ("*", "item +1, and trap 25%", item(1), odds((TRAP, 25))),
-    *((glyph, CLASSIC[glyph].text, *CLASSIC[glyph].layers) for glyph in "^&,"),
+    ("^", "trap", TRAP),
+    ("&", "monster +5", monster(5)),
+    (",", *_perhaps_both(3, 7)),
     *_monsters({"1": 3, "2": 5, "3": 9, "4": 11}),
     ("5", "monster +0, item +1", monster(0), item(1)),
     ("6", "monster +5, item +5", monster(5), item(5)),

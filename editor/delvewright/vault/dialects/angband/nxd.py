@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 from delvewright.vault.convert.draft import Draft, Size
 from delvewright.vault.dialects.angband import family
-from delvewright.vault.dialects.angband.fields import fields, first, flags, value, whole
-from delvewright.vault.dialects.base import Lines
-from delvewright.vault.dialects.registry import register_dialect
+from delvewright.vault.dialects.angband.family import fields, first, flags, value, whole
+from delvewright.vault.dialects.base import Lines, register_dialect
 from delvewright.vault.records import Facts
 from delvewright.vault.script import Script
 

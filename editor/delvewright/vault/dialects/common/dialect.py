@@ -11,9 +11,8 @@ from delvewright.core.toml.editor import TomlEditor
 from delvewright.core.toml.reader import Table, parse_toml
 from delvewright.core.toml.sections import outside_strings
 from delvewright.vault.convert.draft import Draft
-from delvewright.vault.dialects.base import Dialect, Lines
+from delvewright.vault.dialects.base import Dialect, Lines, register_dialect
 from delvewright.vault.dialects.common.reader import KEYS, read_facts, read_script
-from delvewright.vault.dialects.registry import register_dialect
 from delvewright.vault.floor_glyphs import FLOOR_GLYPHS
 from delvewright.vault.records import Facts, Record, RowSpan
 from delvewright.vault.script import Script

@@ -9,14 +9,12 @@ from itertools import islice, pairwise
 
 from delvewright.core.errors import Problem
 from delvewright.vault.convert.draft import Draft
-from delvewright.vault.dialects.base import Dialect, Lines
+from delvewright.vault.dialects.base import Dialect, Lines, register_dialect
 from delvewright.vault.dialects.crawl import glyphs, syntax
 from delvewright.vault.dialects.crawl.syntax import Directive, Lua, Row, entries, scan, values_of
-from delvewright.vault.dialects.registry import register_dialect
-from delvewright.vault.legend import Meaning
 from delvewright.vault.records import Facts, Record, RowSpan
 from delvewright.vault.script import Script
-from delvewright.vault.tiles import Glyphs
+from delvewright.vault.tiles import Glyphs, Meaning
 
 _WORD = re.compile(r"\s*([A-Z]+):(.*)")
 _DUNGEON_RANGE = re.compile(r"(?:D:)?(\d{1,2})(?:(-)(\d{1,2})?\$?)?")

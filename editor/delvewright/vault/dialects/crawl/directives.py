@@ -135,18 +135,12 @@ def script_without_lua(lines: Sequence[str], defaults: Glyphs) -> Script:
 
 
 def script_from(header: Iterable[Directive | Paint], defaults: Glyphs) -> Script:
-    builder = _ScriptBuilder(defaults)
-    for step in header:
-        if isinstance(step, Paint):
-            builder.steps.append(step)
-        else:
-            builder.add(step)
-    return builder.finish()
+    return _ScriptBuilder(defaults).build(header)
 
 
 class _ScriptBuilder:
     def __init__(self, defaults: Glyphs) -> None:
-        self.steps: list[Step] = []
+        self._steps: list[Step] = []
         self._glyphs = dict(defaults)
         self._is_old = defaults is glyphs.OLD
         self._refused: list[str] = []
@@ -155,26 +149,32 @@ class _ScriptBuilder:
         self._keyed: defaultdict[str, dict[str, Definition]] = defaultdict(dict)
         self._groups = 0
 
-    def add(self, directive: Directive) -> None:
-        word, value, _ = directive
-        several = (word in SUBSTITUTIONS or word in self._free) and not isinstance(directive, Call)
-        for entry in filter(None, entries(value) if several else [value]):
-            try:
-                self._add_entry(word, entry)
-            except DirectiveError:
-                self._refused.append(f"{word}: {entry}, which the game refuses")
-
-    def finish(self) -> Script:
+    def build(self, header: Iterable[Directive | Paint]) -> Script:
+        for step in header:
+            if isinstance(step, Paint):
+                self._steps.append(step)
+            else:
+                self._add(step)
         for glyph, parts in self._keyed.items():
             own = [parts[word] for word in _DEFINITIONS if word in parts]
             layers = tuple(layer for part in own for layer in part.layers)
             self._glyphs[glyph] = Definition("; ".join(part.text for part in own), layers)
         masks = {flag: "".join(sorted(keys)) for flag, keys in self._masks.items()}
-        return Script(self._glyphs, tuple(self.steps), tuple(self._refused), masks)
+        return Script(self._glyphs, tuple(self._steps), tuple(self._refused), masks)
+
+    def _add(self, directive: Directive) -> None:
+        word, value, _ = directive
+        several = (word in SUBSTITUTIONS or word in self._free) and not isinstance(directive, Call)
+        parts = entries(value) if several else [value]
+        for entry in filter(None, parts):
+            try:
+                self._add_entry(word, entry)
+            except DirectiveError:
+                self._refused.append(f"{word}: {entry}, which the game refuses")
 
     def _add_entry(self, word: str, entry: str) -> None:
         if word in SUBSTITUTIONS:
-            self.steps.append(SUBSTITUTIONS[word](entry))
+            self._steps.append(SUBSTITUTIONS[word](entry))
         elif word in self._free and (slot := next(self._free[word], None)):
             layer = self._layer(word, _FIXED.sub(" ", entry), bool(_FIXED.search(entry)))
             self._glyphs[slot] = Definition(entry, (layer,))
@@ -188,7 +188,7 @@ class _ScriptBuilder:
             for glyph in keys:
                 self._keyed[glyph][word] = Definition(value, layers)
         elif word == "CLEAR":
-            self.steps.append(Replace("".join(entry.split()), ((" ", 1),)))
+            self._steps.append(Replace("".join(entry.split()), ((" ", 1),)))
         elif word in ("SUBVAULT", "KPROP", "KMASK", "MARKER"):
             self._attach(word, entry)
 
@@ -196,12 +196,12 @@ class _ScriptBuilder:
         keys, _, value = keyed(entry)
         choices = _alternatives(value, bare_weights=True)
         if word == "SUBVAULT" and choices:
-            self.steps.append(script.Subvault(keys, tuple(choices)))
+            self._steps.append(script.Subvault(keys, tuple(choices)))
         elif word == "KPROP" and all(re.search("no_r?tele_into", name) for name, _ in choices):
-            self.steps.append(Mark(keys, NO_TELEPORT))
+            self._steps.append(Mark(keys, NO_TELEPORT))
         elif word == "MARKER" and (found := TRANSPORT.search(value)):
             end = script.LANDING if found[1] else script.TRANSPORTER
-            self.steps.append(Mark(keys, end + found[2]))
+            self._steps.append(Mark(keys, end + found[2]))
         elif word == "KMASK":
             for flag in value.split():
                 if flag.startswith("!"):

@@ -6,8 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from delvewright.vault.dialects.crawl.glyphs import ITEM_SLOTS, MONSTER_SLOTS
 from delvewright.vault.dialects.crawl.syntax import Call, Directive, Token
-from delvewright.vault.legend import Kind, Meaning, meaning_of
-from delvewright.vault.tiles import Glyphs
+from delvewright.vault.tiles import Glyphs, Kind, Meaning, meaning_of
 
 _SLOTS = {"MONS": (MONSTER_SLOTS, Kind.MONSTER), "ITEM": (ITEM_SLOTS, Kind.ITEM)}
 _DEFINITIONS = {"KMONS": Kind.MONSTER, "KITEM": Kind.ITEM, "KFEAT": Kind.FEATURE}

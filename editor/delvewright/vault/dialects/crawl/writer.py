@@ -7,8 +7,7 @@ from itertools import product
 from math import gcd, prod
 
 from delvewright.vault import script, tiles
-from delvewright.vault.convert.draft import Draft, claim_name
-from delvewright.vault.convert.palette import Palette, definition_of
+from delvewright.vault.convert.draft import Draft, Palette, claim_name, definition_of
 from delvewright.vault.dialects.base import Lines
 from delvewright.vault.dialects.crawl.glyphs import feature_named
 from delvewright.vault.dialects.crawl.places import FLOATING_SIZE, LEVEL_SIZE
@@ -92,8 +91,12 @@ def draw_with_odds(draft: Draft, rows: Lines, source: script.Script, own_names: 
     glyphs = {g: source.glyphs.get(g, tiles.UNDEFINED) for g in source.alphabet(tuple(rows))}
     keys = "".join(map(script.glyphs_read_by, steps))
     has_subvault = any(isinstance(step, script.Subvault) for step in steps)
-    if source.skipped or has_subvault or " " in keys or not all(map(_can_list, glyphs.values())):
+    if source.skipped or has_subvault or " " in keys:
         return False
+    for definition in glyphs.values():  # A substitution lists every outcome, for each square alone.
+        outcomes = prod(len(layer.choices) for layer in definition.layers)
+        if outcomes > _MOST_OUTCOMES or definition.has_shared_roll:
+            return False
     squares = Counter("".join(rows))
     in_steps = source.alphabet(())
     spare = (glyph for glyph in _PLACEHOLDERS if glyph not in draft.palette.glyphs)
@@ -121,12 +124,6 @@ def draw_with_odds(draft: Draft, rows: Lines, source: script.Script, own_names: 
     draft.steps[:0] = [script.translated(step, names) for step in steps]
     draft.rows = [[names[glyph] for glyph in row] for row in rows]
     return True
-
-
-def _can_list(definition: Definition) -> bool:
-    """Return whether a substitution can list a glyph's outcomes, each rolled for its own square."""
-    outcomes = prod(len(layer.choices) for layer in definition.layers)
-    return outcomes <= _MOST_OUTCOMES and not definition.has_shared_roll
 
 
 def _choices(definition: Definition, squares: int, draft: Draft) -> Choices:

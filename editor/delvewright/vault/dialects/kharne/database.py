@@ -7,8 +7,7 @@ from delvewright.core import limits
 from delvewright.core.errors import InputError
 from delvewright.core.files import MAX_FILE_BYTES
 from delvewright.core.text import chomp, split_lines
-from delvewright.vault.dialects.base import Dialect, Lines
-from delvewright.vault.dialects.registry import register_dialect
+from delvewright.vault.dialects.base import Dialect, Lines, register_dialect
 from delvewright.vault.floor_glyphs import DEEPEST
 from delvewright.vault.records import Facts, Record, RowSpan, UnknownFormat
 from delvewright.vault.script import Script

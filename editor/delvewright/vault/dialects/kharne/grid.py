@@ -7,14 +7,13 @@ from collections.abc import Iterator, Sequence
 from delvewright.core import terrain
 from delvewright.core.errors import Problem
 from delvewright.vault.convert.draft import Draft
-from delvewright.vault.dialects.base import Dialect, Lines
-from delvewright.vault.dialects.registry import register_dialect
+from delvewright.vault.dialects.base import Dialect, Lines, register_dialect
 from delvewright.vault.floor_glyphs import BASIC_GLYPHS, DEEPEST
 from delvewright.vault.records import Record, RowSpan
 from delvewright.vault.script import Script
 from delvewright.vault.tiles import Terrain
 
-_ROW = re.compile(f"[{re.escape(''.join(BASIC_GLYPHS))}]+")
+_NOT_A_GLYPH = re.compile(f"[^{re.escape(''.join(BASIC_GLYPHS))}]")
 
 
 def _is_damaged_row(text: str) -> bool:
@@ -26,7 +25,7 @@ def _row_lines(lines: Lines) -> list[int]:
     """Return the lines of the grid, or none if the text is not one grid."""
     filled = [number for number, line in enumerate(lines) if line.strip()]
     texts = [lines[number].strip() for number in filled]
-    clean = [index for index, text in enumerate(texts) if _ROW.fullmatch(text)]
+    clean = [index for index, text in enumerate(texts) if not _NOT_A_GLYPH.search(text)]
     if not clean:
         return []
     start = clean[0]
@@ -93,10 +92,8 @@ def _problems(lines: Lines, spans: Sequence[RowSpan]) -> Iterator[Problem]:
         if end - start != usual:
             message = f"this row is {end - start} wide, and most are {usual}: make them all equal"
             yield Problem(message, None, number + 1, end, "size-mismatch")
-        if _ROW.fullmatch(lines[number], start, end):
-            continue
-        for column, glyph in enumerate(lines[number][start:end], start + 1):
-            if glyph not in BASIC_GLYPHS and glyph.isprintable():
-                message = f"{glyph!r} is not a Kharne glyph, and is taken for floor: replace it"
-                yield Problem(message, None, number + 1, column, "undefined-glyph", "warning")
+        for stray in _NOT_A_GLYPH.finditer(lines[number], start, end):
+            if stray[0].isprintable():
+                message = f"{stray[0]!r} is not a Kharne glyph, and is taken for floor: replace it"
+                yield Problem(message, None, number + 1, stray.end(), "undefined-glyph", "warning")
                 break

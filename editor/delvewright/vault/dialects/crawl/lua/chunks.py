@@ -37,12 +37,12 @@ def blocks_of(tokens: Iterable[Token]) -> dict[str, str]:
             kind = block[1] if block and block[1] not in ("", "lua") else _MAIN
             code = block[2] if block else token.text
             pieces[kind].update(enumerate(code.split("\n"), token.line))
-    return {kind: "local _, _directive = ...; " + _joined(lines) for kind, lines in pieces.items()}
-
-
-def _joined(lines: dict[int, str]) -> str:
-    # Lua would take a carriage return for one more line.
-    return "\n".join(lines.get(n, "") for n in range(max(lines) + 1)).replace("\r", " ")
+    blocks = {}
+    for kind, lines in pieces.items():
+        code = "\n".join(lines.get(n, "") for n in range(max(lines) + 1))
+        # Lua would take a carriage return for one more line.
+        blocks[kind] = "local _, _directive = ...; " + code.replace("\r", " ")
+    return blocks
 
 
 class Prelude(NamedTuple):

@@ -35,11 +35,7 @@ _TIMEOUT = 20
 
 
 class Halted(Exception):
-    """The process gave no answer. The text says why."""
-
-
-class CapPassed(Halted):
-    """The process was stopped because its Lua passed one of the CAPS."""
+    """The process gave no answer. Its arguments are "cap" or "unsupported", and the reason."""
 
 
 class _Worker(Popen[bytes]):
@@ -66,8 +62,9 @@ class _Worker(Popen[bytes]):
         except (OSError, ValueError):
             status = self.wait()
             if time.monotonic() >= deadline or -status == getattr(signal, "SIGPROF", None):
-                raise CapPassed(REASONS["time"]) from None
-            raise Halted(f"its process ended with status {status}; is lupa installed?") from None
+                raise Halted("cap", REASONS["time"]) from None
+            reason = f"its process ended with status {status}; is lupa installed?"
+            raise Halted("unsupported", reason) from None
         finally:
             timer.cancel()
         return answer
@@ -96,7 +93,7 @@ def _take() -> _Worker:
     try:
         return _Worker()
     except OSError as error:
-        raise Halted(f"its process could not start: {error.strerror}") from None
+        raise Halted("unsupported", f"its process could not start: {error.strerror}") from None
 
 
 def ask(request: Mapping[str, object]) -> list[str]:
@@ -109,7 +106,7 @@ def ask(request: Mapping[str, object]) -> list[str]:
         raise
     _idle.append(worker)
     if answer is None:
-        raise CapPassed(REASONS["memory"])
+        raise Halted("cap", REASONS["memory"])
     return answer
 
 

@@ -15,7 +15,7 @@ from zlib import crc32
 from delvewright.core.dice import key
 from delvewright.vault.dialects.crawl.lua import chunks
 from delvewright.vault.dialects.crawl.lua.chunks import Prelude, Preludes, syntax_errors
-from delvewright.vault.dialects.crawl.lua.process import CapPassed, Halted, ask
+from delvewright.vault.dialects.crawl.lua.process import Halted, ask
 from delvewright.vault.dialects.crawl.lua.trace import Ending, Trace, variant_of
 from delvewright.vault.dialects.crawl.places import BranchLevel
 from delvewright.vault.dialects.crawl.syntax import own_tokens, written_header
@@ -68,8 +68,8 @@ def _failure_of(prelude: Prelude) -> Ending | None:
     try:
         ask({"job": job, "rolls": [_Try(1).request]})
     except Halted as halt:
-        if isinstance(halt, CapPassed):
-            return Ending("cap", f"{halt}, in the Lua before the maps")
+        if (ending := Ending(*halt.args)).kind == "cap":
+            return Ending("cap", f"{ending.message}, in the Lua before the maps")
     return None
 
 
@@ -146,12 +146,10 @@ class LuaRunner:
         job |= {"rows": _ascii(vault.rows), "width": vault.width, "height": vault.height}
         try:
             texts = ask({"job": job, "rolls": [attempt.request for attempt in tries]})
+            return [self._reworded(self._trace(text)) for text in texts]
         except Halted as halt:
             if len(tries) == 1:
-                kind = "cap" if isinstance(halt, CapPassed) else "unsupported"
-                return [Trace(ending=Ending(kind, str(halt)))]
-        else:
-            return [self._reworded(self._trace(text)) for text in texts]
+                return [Trace(ending=Ending(*halt.args))]
         traces: list[Trace] = []
         for attempt in tries:  # One by one, to find which of them halts.
             traces += self._traces([attempt], preludes)

@@ -12,12 +12,11 @@ from delvewright.vault.dialects.crawl.lua.chunks import Preludes, default_depth_
 from delvewright.vault.dialects.crawl.lua.runner import LuaRunner
 from delvewright.vault.dialects.crawl.lua.trace import LuaVariant, dialect_of
 from delvewright.vault.dialects.crawl.places import DUNGEON, BranchLevel, Range, branch_called
-from delvewright.vault.legend import Meaning
 from delvewright.vault.model import Vault
 from delvewright.vault.rolling.context import ROLLERS, GameRoller, as_written
 from delvewright.vault.rolling.roll import Level, LevelChoice, Listing, Outcome, Variant
+from delvewright.vault.tiles import Meaning
 
-_MAPS_IN_A_CHECKOUT = 16_384
 _WEIGHT = re.compile(r"(\d{1,9})\s*(?:\(([^()]*)\))?")
 
 
@@ -130,7 +129,7 @@ def _ranges(header: syntax.Header) -> list[Range]:
     return places.ranges_in(",".join(values))
 
 
-@lru_cache(maxsize=_MAPS_IN_A_CHECKOUT)
+@lru_cache(maxsize=16_384)  # Enough for every map of a checkout.
 def _listing(vault: Vault, helpers: Preludes | None) -> CrawlListing:
     """Load a map as the game does. With no `helpers`, its Lua is not run."""
     header = syntax.first_arm_header(vault.text)

@@ -9,9 +9,8 @@ from delvewright.vault.dialects.crawl.places import FLOATING_SIZE, LEVEL_SIZE
 from delvewright.vault.dialects.crawl.rules.header import CRAWL, keys_of
 from delvewright.vault.dialects.crawl.syntax import Header, values_of, written_header
 from delvewright.vault.lint import sizes
-from delvewright.vault.lint.findings import VaultCheck
 from delvewright.vault.lint.roll_planes import RollPlanes
-from delvewright.vault.lint.rule import declare_rule, register_rule
+from delvewright.vault.lint.rule import VaultCheck, declare_rule, register_rule
 from delvewright.vault.lint.rules.glyphs import report_undefined, stray_characters
 from delvewright.vault.script import Script
 

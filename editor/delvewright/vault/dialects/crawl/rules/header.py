@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache
 from itertools import count
 
 from delvewright.core.errors import Problem, did_you_mean
@@ -11,8 +10,7 @@ from delvewright.vault.dialects.crawl import directives, syntax
 from delvewright.vault.dialects.crawl.dialect import Crawl
 from delvewright.vault.dialects.crawl.directives import SUBSTITUTIONS, DirectiveError, keyed
 from delvewright.vault.dialects.crawl.syntax import WORDS, Directive, entries, written_header
-from delvewright.vault.lint.findings import Finding, VaultCheck
-from delvewright.vault.lint.rule import register_rule
+from delvewright.vault.lint.rule import Finding, VaultCheck, register_rule
 from delvewright.vault.model import Book, Vault
 from delvewright.vault.rolling.context import RollContext
 
@@ -193,7 +191,6 @@ def _is_one_slip(written: str, meant: str) -> bool:
     return right in (left[1:], swapped) or right[1:] in (left, left[1:])
 
 
-@lru_cache(maxsize=4096)
 def _intended_tag(tag: str) -> str | None:
     if tag in _TAGS or tag.startswith(_TAG_PREFIXES):
         return None

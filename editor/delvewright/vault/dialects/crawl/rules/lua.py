@@ -12,8 +12,7 @@ from delvewright.vault.dialects.crawl.rules.drawing import is_empty_slot
 from delvewright.vault.dialects.crawl.rules.header import CRAWL, directives_of
 from delvewright.vault.dialects.crawl.rules.reach import is_pad
 from delvewright.vault.dialects.crawl.syntax import Lua, own_tokens, scan
-from delvewright.vault.lint.findings import Finding, VaultCheck
-from delvewright.vault.lint.rule import register_rule
+from delvewright.vault.lint.rule import Finding, VaultCheck, register_rule
 from delvewright.vault.model import Book, Vault
 from delvewright.vault.rolling.context import RollContext
 from delvewright.vault.rolling.roll import Outcome

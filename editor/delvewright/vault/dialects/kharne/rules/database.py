@@ -2,8 +2,7 @@
 
 from delvewright.vault.dialects.kharne.database import KharneDatabase, number
 from delvewright.vault.dialects.kharne.grid import Kharne
-from delvewright.vault.lint.findings import VaultCheck
-from delvewright.vault.lint.rule import declare_rule, register_rule
+from delvewright.vault.lint.rule import VaultCheck, declare_rule, register_rule
 from delvewright.vault.lint.sizes import check_height, check_widths
 
 declare_rule("undefined-glyph", Kharne.name)  # A grid's reader has reported them already.
