@@ -88,11 +88,10 @@ class Palette:
     """Holds the glyphs that a converted map may be drawn with."""
 
     def __init__(self, glyphs: Glyphs) -> None:
-        self.glyphs = {
-            glyph: definition
-            for glyph, definition in glyphs.items()
-            if all(layer.group is None for layer in definition.layers)
-        }
+        self.glyphs: Glyphs = {}
+        for glyph, definition in glyphs.items():
+            if all(layer.group is None for layer in definition.layers):
+                self.glyphs[glyph] = definition
         self._nearest: dict[Gist, str] = {}
 
     def nearest(self, definition: Definition) -> tuple[str, bool]:

@@ -11,6 +11,7 @@ from itertools import chain, count
 from delvewright.core.errors import InputError
 from delvewright.core.text import chomp
 from delvewright.core.toml import writer as toml_text
+from delvewright.core.toml.editor import Values
 from delvewright.core.toml.reader import Table, parse_toml
 from delvewright.vault.dialects.base import Dialect, find_dialect
 from delvewright.vault.dialects.common.dialect import FORMAT, vault_table
@@ -21,7 +22,7 @@ from delvewright.vault.library import read_book
 from delvewright.vault.model import Book, Vault
 from delvewright.vault.records import Facts
 from delvewright.vault.script import Deal, Mark, Replace, Shuffle, Step, Subvault, translated
-from delvewright.vault.tiles import BARE, UNDEFINED, Definition, Layer, tile_table
+from delvewright.vault.tiles import BARE, UNDEFINED, Definition, Layer, define, tile_table
 
 _SPARE = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijlmnpqrstuvwxyz!$&()-/;?@[]`{|}"
 _FIRST_WIDER_SPARE = 0x100
@@ -30,10 +31,8 @@ _PLACEHOLDER = Definition("floor, unless a step replaces it", ())
 
 def _meaning(definition: Definition) -> tuple[Layer, ...]:
     """Return a definition's layers, without what makes no difference to a roll."""
-    layers = definition.layers or (Layer(((BARE, 1),)),)
-    return tuple(
-        Layer(((layer.choices[0][0], 1),)) if len(layer.choices) == 1 else layer for layer in layers
-    )
+    parts = [own.choices[0][0] if len(own.choices) == 1 else own for own in definition.layers]
+    return define("", *(parts or [BARE])).layers
 
 
 _BUILT_IN_FOR = {_meaning(definition): glyph for glyph, definition in FLOOR_GLYPHS.items()}
@@ -134,7 +133,7 @@ def _layer_table(layer: Layer) -> dict[str, object]:
 
 
 def _definition_table(definition: Definition) -> dict[str, object]:
-    layers = definition.layers or (Layer(((BARE, 1),)),)
+    layers = definition.layers or define("", BARE).layers
     if len(layers) > 1:
         return {"text": definition.text, "layers": list(map(_layer_table, layers))}
     if len(layers[0].choices) > 1:
@@ -142,19 +141,17 @@ def _definition_table(definition: Definition) -> dict[str, object]:
     return {"text": definition.text, **tile_table(layers[0].choices[0][0])}
 
 
-def _step_table(step: Step) -> dict[str, object]:
-    def replacement(choices: Sequence[tuple[str, int]], together: bool) -> dict[str, object]:
-        return {"with": dict(choices), "together": True} if together else {"with": dict(choices)}
+def _share_table(count: int | None, choices: Sequence[tuple[str, int]], together: bool) -> Values:
+    values = {"count": count, "with": dict(choices), "together": together}
+    return {key: value for key, value in values.items() if value}
 
+
+def _step_table(step: Step) -> dict[str, object]:
     match step:
         case Replace():
-            return {"replace": step.keys, **replacement(step.choices, step.together)}
+            return {"replace": step.keys, **_share_table(None, step.choices, step.together)}
         case Deal():
-            shares = [
-                ({"count": count} if count else {}) | replacement(choices, together)
-                for count, choices, together in step.shares
-            ]
-            return {"deal": step.keys, "shares": shares}
+            return {"deal": step.keys, "shares": [_share_table(*share) for share in step.shares]}
         case Shuffle():
             return {"shuffle": step.blocks}
         case Subvault():
@@ -255,13 +252,10 @@ def _rolls_alike(common: Vault, own: Vault, names: Mapping[str, str]) -> bool:
     """Return whether the two give the same rolls, and have the same facts."""
     if len(set(names.values())) < len(names) or any(len(glyph) != 1 for glyph in names.values()):
         return False
-    return (
-        own.facts == common.facts
-        and list(own.rows) == _translated_rows(common, names)
-        and _rolled_steps(own) == [translated(step, names) for step in common.script.steps]
-        and all(
-            _meaning(_renamed(common.script.glyphs.get(new, UNDEFINED), names))
-            == _meaning(own.script.glyphs.get(old, UNDEFINED))
-            for new, old in names.items()
-        )
-    )
+    for new, old in names.items():
+        definition = _renamed(common.script.glyphs.get(new, UNDEFINED), names)
+        if _meaning(definition) != _meaning(own.script.glyphs.get(old, UNDEFINED)):
+            return False
+    steps = [translated(step, names) for step in common.script.steps]
+    rows = _translated_rows(common, names)
+    return own.facts == common.facts and list(own.rows) == rows and _rolled_steps(own) == steps

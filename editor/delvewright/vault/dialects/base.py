@@ -293,11 +293,10 @@ def vault_suffixes() -> tuple[str, ...]:
 def dialect_for_output(path: Path) -> str | None:
     """Return the name of the dialect that the last suffix of a file to write asks for, if any."""
     wanted = path.suffix.lower()
-    if wanted and wanted not in _NEUTRAL_SUFFIXES:
-        for dialect in writable_dialects():
-            if any(suffix.endswith(wanted) for suffix in dialect.suffixes):
-                return dialect.name
-    return None
+    if not wanted or wanted in _NEUTRAL_SUFFIXES:
+        return None
+    names = (d.name for d in writable_dialects() for own in d.suffixes if own.endswith(wanted))
+    return next(names, None)
 
 
 def rows_of_record(lines: Lines) -> tuple[Lines, str] | None:

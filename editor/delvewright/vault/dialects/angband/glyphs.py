@@ -40,7 +40,8 @@ _PLAIN = glyph_table(
 _STAIRS = [("<", "stairs up", T.STAIRS_UP), (">", "stairs down", T.STAIRS_DOWN)]
 _KIND_OF_ITEM = {"]": "armour", "|": "weapon", "=": "ring", '"': "amulet", "!": "potion"}
 _KIND_OF_ITEM |= {"?": "scroll", "_": "staff", "-": "wand or rod", ",": "food"}
-_ITEM_CLASSES = [(glyph, f"{kind} +3", item(3, kind)) for glyph, kind in _KIND_OF_ITEM.items()]
+_ITEM_CLASSES = [("$", "gold", item(0, "gold"))]
+_ITEM_CLASSES += [(glyph, f"{kind} +3", item(3, kind)) for glyph, kind in _KIND_OF_ITEM.items()]
 _ITEMS = [("3", "item +3", item(3)), ("5", "item +7", item(7)), ("7", "item +15", item(15))]
 _ITEM_OR_TRAP = odds((item(), 50), (TRAP, 50))
 
@@ -121,7 +122,6 @@ def modern(letter_levels: int, wilderness: bool) -> Glyphs:
         ("4", *_perhaps_both(3, 7)),
         ("9", *_guarded(9, "good", 7)),
         ("8", *_guarded(40, "great", 20)),
-        ("$", "gold", item(0, "gold")),
         *_ITEM_CLASSES,
         *_letters(letter_levels),
     )
@@ -145,7 +145,6 @@ def oangband(letter_levels: int, themed: bool = False) -> Glyphs:
         ("4", *_perhaps_both(4, 4)),
         ("9", *_guarded(15, "good", 5)),
         ("0", *_guarded(30, "great", 15)),
-        ("$", "gold", item(0, "gold")),
         *_ITEM_CLASSES,
         *_letters(letter_levels),
     )

@@ -125,7 +125,7 @@ def shortened(text: str, length: int = 160) -> str:
 
 def script_without_lua(lines: Sequence[str], defaults: Glyphs) -> Script:
     """Return the script of a map whose Lua is not run."""
-    plain = script_from(syntax.first_arm_header(lines), defaults)
+    plain = ScriptBuilder(defaults).build(syntax.first_arm_header(lines))
     tokens = syntax.own_tokens(lines)
     lua = [" ".join(token.text.split()) for token in tokens if isinstance(token, Lua)]
     skipped = [f"Lua: {shortened(text, 60)}" for text in lua if text not in ("else", "end")]
@@ -134,16 +134,14 @@ def script_without_lua(lines: Sequence[str], defaults: Glyphs) -> Script:
     return replace(plain, skipped=(*skipped, *plain.skipped))
 
 
-def script_from(header: Iterable[Directive | Paint], defaults: Glyphs) -> Script:
-    return _ScriptBuilder(defaults).build(header)
+class ScriptBuilder:
+    """Makes the script of one header, and notes each entry that the game refuses, and why."""
 
-
-class _ScriptBuilder:
     def __init__(self, defaults: Glyphs) -> None:
+        self.refused: list[tuple[Directive, str]] = []
         self._steps: list[Step] = []
         self._glyphs = dict(defaults)
         self._is_old = defaults is glyphs.OLD
-        self._refused: list[str] = []
         self._masks: defaultdict[str, set[str]] = defaultdict(set)
         self._free = {"MONS": iter(glyphs.MONSTER_SLOTS), "ITEM": iter(glyphs.ITEM_SLOTS)}
         self._keyed: defaultdict[str, dict[str, Definition]] = defaultdict(dict)
@@ -160,7 +158,8 @@ class _ScriptBuilder:
             layers = tuple(layer for part in own for layer in part.layers)
             self._glyphs[glyph] = Definition("; ".join(part.text for part in own), layers)
         masks = {flag: "".join(sorted(keys)) for flag, keys in self._masks.items()}
-        return Script(self._glyphs, tuple(self._steps), tuple(self._refused), masks)
+        skipped = (f"{bad.word}: {bad.value}, which the game refuses" for bad, _ in self.refused)
+        return Script(self._glyphs, tuple(self._steps), tuple(skipped), masks)
 
     def _add(self, directive: Directive) -> None:
         word, value, _ = directive
@@ -169,8 +168,8 @@ class _ScriptBuilder:
         for entry in filter(None, parts):
             try:
                 self._add_entry(word, entry)
-            except DirectiveError:
-                self._refused.append(f"{word}: {entry}, which the game refuses")
+            except DirectiveError as error:
+                self.refused.append((directive._replace(value=entry), str(error)))
 
     def _add_entry(self, word: str, entry: str) -> None:
         if word in SUBSTITUTIONS:

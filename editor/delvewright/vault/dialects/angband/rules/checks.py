@@ -249,13 +249,13 @@ def _offer_resizing(check: VaultCheck, rows: list[str], usual: int) -> None:
     ends = (row.rstrip()[-1:] for row in rows if len(row) < (width or 0))
     if not width or drawn > width or "." in ends or (declared.width and not declared.is_room):
         return
-    lines = list(_dialect_of(vault).with_size(vault.text, width, len(rows)))
-    for (line, start, _), row in zip(vault.spans, rows, strict=True):
-        lines[line] = vault.text[line][:start] + row.rstrip().ljust(width)
-    changed = {line: text for line, text in enumerate(lines) if text != vault.text[line]}
+    sized = _dialect_of(vault).with_size(vault.text, width, len(rows))
+    changed = {line: text for line, text in enumerate(sized) if text != vault.text[line]}
+    changed |= sizes.with_rows(vault, [row.rstrip().ljust(width) for row in rows])
+    repair = tuple(sorted(check.lines_in_file(changed)))
     for index, finding in enumerate(check.findings):
         if finding.rule == check.rule.name:
-            check.findings[index] = replace(finding, repair=check.lines_in_file(changed))
+            check.findings[index] = replace(finding, repair=repair)
 
 
 @register_rule("disconnected", "warning", "map", _FAMILY, order=20)

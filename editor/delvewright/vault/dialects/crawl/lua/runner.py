@@ -107,7 +107,7 @@ class LuaRunner:
             is_late = time.monotonic() > self._deadline
             if is_late and (more or trace.wants_grid or trace.is_refused):
                 if attempt.seed == self._first_seed:
-                    self._next_try(attempt, trace.ended_by(_TOO_LATE))
+                    self._next_try(attempt, Trace(trace.text, _TOO_LATE))
             elif more:  # Its own file comes last, and so has the last word.
                 again[*more, *preludes].append(replace(attempt, grids=()))
             elif later := self._next_try(attempt, trace):
@@ -132,7 +132,7 @@ class LuaRunner:
                 return _Try(attempt.seed, attempt.number + 1)
             obstacle = f"validate refused {_MAX_TRIES} rolls in a row"
         if obstacle:
-            variant = self._variant(trace.ended_by(Ending("unsupported", obstacle)))
+            variant = self._variant(Trace(trace.text, Ending("unsupported", obstacle)))
         if attempt.grids or attempt.number:
             variant = replace(variant, asks=variant.asks | {"dice"})
         self._found[attempt.seed] = Outcome(attempt.seed, variant, attempt.script_seed)

@@ -2,14 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from copy import copy
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from delvewright.vault.dialects.crawl import directives
 from delvewright.vault.dialects.crawl.dialect import Crawl
-from delvewright.vault.dialects.crawl.directives import SUBSTITUTIONS, shortened
+from delvewright.vault.dialects.crawl.directives import SUBSTITUTIONS, ScriptBuilder, shortened
 from delvewright.vault.dialects.crawl.lua.process import CAPS, REASONS
 from delvewright.vault.dialects.crawl.syntax import Call, Directive, first_arm_header
 from delvewright.vault.model import Vault
@@ -47,21 +45,18 @@ class Ending(NamedTuple):
 
 class Trace:
     def __init__(self, text: str = "", ending: Ending | None = None) -> None:
+        """Read a worker's answer. An `ending` takes the place of the one that it gives."""
+        self.text = text
         self.records = [line.split("\t") for line in text.split("\n") if line]
         self.ending = ending
         if self.records and self.records[-1][0] in ("peek", "cap", "unsupported", "error"):
             kind, message, file, line, map_line = self.records.pop()
             message = REASONS[message] if kind == "cap" else message
-            self.ending = Ending(kind, message, file, int(line), int(map_line))
+            self.ending = ending or Ending(kind, message, file, int(line), int(map_line))
         self.subjects: defaultdict[str, list[str]] = defaultdict(list)
         """The first field of the records of each kind."""
         for kind, *fields in self.records:
             self.subjects[kind] += fields[:1]
-
-    def ended_by(self, ending: Ending) -> "Trace":
-        ended = copy(self)
-        ended.ending = ending
-        return ended
 
     @property
     def wants_grid(self) -> bool:
@@ -114,11 +109,10 @@ def variant_of(vault: Vault, written: Mapping[str, Directive], trace: Trace) -> 
     """Build the variant that a run made. If it did not finish, the plain directives stand in."""
     unknown = trace.unknown
     skipped = [f"Lua: unknown {kind} {name}" for name, kind in unknown.items()]
-    steps: list[Directive | Paint]
     faults = []
     if (ending := trace.ending) and not trace.wants_grid:
         rows = vault.rows
-        steps = list(first_arm_header(vault.text))
+        steps: Sequence[Directive | Paint] = first_arm_header(vault.text)
         line = max(0, ending.map_line - 1)
         where = f" at {ending.file}:{ending.line}" if ending.file != "map" else ""
         cause = f"{where}: {shortened(ending.message)}"
@@ -131,11 +125,13 @@ def variant_of(vault: Vault, written: Mapping[str, Directive], trace: Trace) -> 
         rows = trace.rows(vault.rows)
         steps = list(trace.steps(written))
     header = tuple(step for step in steps if isinstance(step, Directive))
-    script = directives.script_from(steps, dialect_of(vault).defaults)
+    builder = ScriptBuilder(dialect_of(vault).defaults)
+    script = builder.build(steps)
     if script.passes > CAPS["records"] and (not ending or trace.wants_grid):
-        return variant_of(vault, written, trace.ended_by(Ending("cap", REASONS["output"])))
-    if script.skipped and not unknown:
-        faults += _refused_calls(header)
+        return variant_of(vault, written, Trace(trace.text, Ending("cap", REASONS["output"])))
+    for call, cause in builder.refused:
+        if isinstance(call, Call) and call.word in SUBSTITUTIONS and not unknown:
+            faults.append(Fault(call.line, shortened(cause), is_bad_substitution=True))
     return LuaVariant(
         rows,
         replace(script, skipped=(*skipped, *script.skipped)),
@@ -147,12 +143,3 @@ def variant_of(vault: Vault, written: Mapping[str, Directive], trace: Trace) -> 
         faults=tuple(faults),
         asks=frozenset(trace.subjects["asked"]),
     )
-
-
-def _refused_calls(header: tuple[Directive, ...]) -> Iterator[Fault]:
-    for call in header:
-        if isinstance(call, Call) and call.word in SUBSTITUTIONS:
-            try:
-                SUBSTITUTIONS[call.word](call.value)
-            except directives.DirectiveError as error:
-                yield Fault(call.line, shortened(str(error)), is_bad_substitution=True)

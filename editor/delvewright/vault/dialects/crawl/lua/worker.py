@@ -26,10 +26,8 @@ class _Sandbox:
         self._lua = lua54.LuaRuntime(
             encoding=None, register_eval=False, register_builtins=False, max_memory=0
         )
-        parts = {
-            file.stem.encode(): self._lua.compile(file.read_bytes(), f"={file.name}")
-            for file in _SANDBOX.glob("*.lua")
-        }
+        files = _SANDBOX.glob("*.lua")
+        parts = {f.stem.encode(): self._lua.compile(f.read_bytes(), f"={f.name}") for f in files}
         runner = parts.pop(b"runner")
         builders = self._lua.table_from({name: part() for name, part in parts.items()})
         self._roll, self._syntax_error = runner(builders, self._value(caps), self._value(branches))

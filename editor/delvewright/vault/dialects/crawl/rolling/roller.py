@@ -83,11 +83,11 @@ class CrawlRoller(GameRoller):
     def level_choices(self, vault: Vault) -> list[LevelChoice]:
         ranges = self._ranges_of(vault)
         branches = dict.fromkeys([*places.BRANCHES, *(at.branch for at in ranges if at.branch)])
-        allowed = {level: places.allows(ranges, level) for level in places.levels_of(branches)}
-        return [
-            LevelChoice(at.name, at.branch.title, at.branch.code, at.depth, allowed[at])
-            for at in sorted(allowed, key=allowed.__getitem__, reverse=True)
-        ]
+        choices = []
+        for at in places.levels_of(branches):
+            allowed = places.allows(ranges, at)
+            choices.append(LevelChoice(at.name, at.branch.title, at.branch.code, at.depth, allowed))
+        return sorted(choices, key=lambda choice: not choice.is_allowed)
 
     def outcome(self, vault: Vault, seed: int, level: Level) -> Outcome:
         if vault.has_lua and self.context.run_lua:

@@ -53,9 +53,7 @@ def undefined_glyphs_and_slots(rolls: RollPlanes) -> None:
     script = rolls.variant.script
     header = full_header(rolls)
     subvaults = keys_of(header, "SUBVAULT")
-    for glyph in filter(_is_glyph, rolls.batch.alphabet):
-        if glyph in subvaults:
-            continue
+    for glyph in (g for g in rolls.batch.alphabet if _is_glyph(g) and g not in subvaults):
         if is_empty_slot(script, glyph):
             _report_empty_slot(rolls, header, glyph)
         elif glyph not in script.glyphs and not _is_floor_alias(header, rolls.vault.rows, glyph):
