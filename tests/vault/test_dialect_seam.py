@@ -1,6 +1,8 @@
 """No code outside a dialect's folder knows which dialect it has."""
 
 import ast
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -63,3 +65,18 @@ def test_no_module_imports_from_another_dialects_folder_or_compares_its_name():
 )
 def test_a_breach_is_noticed(source):
     assert breaches("ui/app.py", source)
+
+
+def test_opening_a_common_file_loads_nothing_that_only_another_game_needs():
+    book = Path(__file__).parents[2] / "vaults/keeps.vault.toml"
+    program = f"import sys, delvewright as dw; dw.open_vaults({str(book)!r}); print(*sys.modules)"
+    modules = set(subprocess.check_output([sys.executable, "-c", program], text=True).split())
+    unneeded = (
+        "angband.glyphs",
+        "crawl.directives",
+        "crawl.legend",
+        "crawl.places",
+        "crawl.writer",
+    )
+    assert f"{PREFIX}crawl.dialect" in modules
+    assert not modules & {"sqlite3", *(PREFIX + name for name in unneeded)}
