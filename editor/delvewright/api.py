@@ -9,9 +9,10 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from delvewright.analysis import output_files
 from delvewright.analysis.balance import USUAL_SECONDS, BalanceGroup, run_balance
-from delvewright.analysis.export import WrittenFile, prepare_export, write_export
-from delvewright.analysis.input_files import open_books
+from delvewright.analysis.input_files import open_books, open_one_book
+from delvewright.analysis.output_files import ConversionResult, WrittenFile
 from delvewright.analysis.recipe import Recipe, load_recipe
 from delvewright.analysis.runners.processes import MOST_JOBS, ProcessRunner, Progress, Runner
 from delvewright.analysis.sweep import SweepGroup, run_sweep
@@ -21,7 +22,7 @@ from delvewright.core.arguments import SEED_RANGE, argument_error, integer, whol
 from delvewright.core.constants.table import require_constant
 from delvewright.core.errors import InputError
 from delvewright.core.files import write_with_backup
-from delvewright.dungeon.build import Dungeon
+from delvewright.dungeon.build import Dungeon, constants_argument, size_argument
 from delvewright.dungeon.floor import MAX_LEVEL
 from delvewright.dungeon.sheet.scene import LONGEST_PLAY
 from delvewright.sim import clock, records
@@ -32,8 +33,7 @@ from delvewright.vault.dialects.registry import find_dialect
 from delvewright.vault.model import Book
 from delvewright.vault.rolling.context import MAX_DEPTH, RollContext, lua_enabled, parse_level
 
-if TYPE_CHECKING:  # These load NumPy, so `check` and `convert` import them when they are called.
-    from delvewright.analysis.convert import ConversionResult
+if TYPE_CHECKING:  # The linter loads NumPy, so `check` imports it when it is called.
     from delvewright.vault.lint.findings import Finding
 
 T = TypeVar("T")
@@ -51,21 +51,17 @@ def open_dungeon(
     run_lua: bool = True,
 ) -> Dungeon:
     """Read a sheet and build its floors. With no sheet, generate one floor."""
-    if not isinstance(constants, Mapping | None):
-        raise argument_error("constants", "a mapping of names to values", constants)
+    values = constants_argument(constants)
     sheet = _optional(_path, "path", path)
     file = _optional(_path, "constants_file", constants_file)
     seed = _optional(_seed, "seed", seed)
     pool = _each(_path, "vaults", vaults)
-    recipe, problems = load_recipe(sheet, seed, file, (), pool, run_lua=run_lua)
+    recipe, _ = load_recipe(sheet, seed, file, (), pool, run_lua=run_lua)
     if file:  # So that no export replaces it.
         recipe = replace(recipe, sheet=replace(recipe.sheet, constants=file))
     if size is not None:
-        if len(sides := _each(integer, "size", size)) != 2:
-            raise argument_error("size", "two whole numbers, (width, height)", size)
-        recipe = recipe.with_size((sides[0], sides[1]))
-    dungeon = recipe.with_values(constants or {}).build()
-    return replace(dungeon, warnings=tuple(map(str, problems)))
+        recipe = recipe.with_size(size_argument(size))
+    return recipe.with_values(values).build()
 
 
 class Simulation:
@@ -150,15 +146,13 @@ def convert(
     names: str | Iterable[str] = (),
     seed: int = 1,
     run_lua: bool = True,
-) -> "ConversionResult":
+) -> ConversionResult:
     """Write a book's vaults in another dialect, and say what was lost."""
-    from delvewright.analysis.convert import convert_to_path, open_one_book
-
     book = source if isinstance(source, Book) else open_one_book(_path("source", source))
     to = _optional(_text, "to", to)
     chosen = _each(_text, "names", names)
     seed = integer("seed", seed)
-    return convert_to_path(book, _path("out", out), to, chosen, seed, run_lua and lua_enabled())
+    return output_files.convert_to_path(book, _path("out", out), to, chosen, seed, run_lua)
 
 
 def export(dungeon: Dungeon, out: AnyPath, floor: int = 1) -> list[WrittenFile]:
@@ -167,7 +161,7 @@ def export(dungeon: Dungeon, out: AnyPath, floor: int = 1) -> list[WrittenFile]:
     recipe = _recipe_of(dungeon).with_floor(floor)
     out = _path("out", out)
     recipe.check_not_an_input(out)
-    return write_export(prepare_export(recipe, floor, dungeon.warnings), out)
+    return output_files.write_export(output_files.prepare_export(recipe, floor), out)
 
 
 def sweep(
@@ -259,9 +253,11 @@ def _progress(progress: Progress | None) -> Progress:
 
 
 def _recipe_of(dungeon: object) -> Recipe:
-    if not isinstance(dungeon, Dungeon | Recipe):
+    if isinstance(dungeon, Recipe):
+        return dungeon
+    if not isinstance(dungeon, Dungeon):
         raise argument_error("dungeon", "what open_dungeon returns", dungeon)
-    return Recipe(dungeon.sheet, dungeon.constants, dungeon.pool)
+    return Recipe(dungeon.sheet, dungeon.constants, dungeon.pool, warnings=dungeon.warnings)
 
 
 def _combinations(vary: object, runs_each: int) -> list[Combination]:

@@ -14,8 +14,7 @@ from delvewright.core.geometry import Rect, opposite
 from delvewright.dungeon.layouts.crawlers.builders import ARROWS, Crew
 from delvewright.dungeon.layouts.crawlers.ground import Ground
 from delvewright.dungeon.layouts.crawlers.rooms import build_rooms
-from delvewright.dungeon.layouts.journal import Marker
-from delvewright.dungeon.layouts.site import Site
+from delvewright.dungeon.layouts.site import Marker, Site
 
 HEADING_OF_ARROW = {arrow: heading for heading, arrow in ARROWS.items()}
 
@@ -40,7 +39,7 @@ class Move(NamedTuple):
 def built(seed, values, with_rooms=True):
     site = Site(Rect(0, 0, 80, 50), seed, DEFAULTS.with_values(values), is_recording=True)
     ground = Ground(site)
-    Crew(ground).run(build_rooms(ground) if with_rooms else [])
+    Crew(ground).run(build_rooms(ground) if with_rooms else {})
     return site
 
 

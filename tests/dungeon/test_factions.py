@@ -2,8 +2,7 @@
 
 import pytest
 
-from delvewright.dungeon.bestiary import Bestiary, Species
-from delvewright.dungeon.factions import default_factions, faction_side
+from delvewright.dungeon.bestiary import Bestiary, Species, default_factions, faction_side
 
 
 def test_a_bestiary_lists_its_factions_in_order_of_first_mention():

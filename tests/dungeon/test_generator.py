@@ -23,7 +23,7 @@ from delvewright.dungeon.layouts.pipeline import WallsPlan, record
 from delvewright.dungeon.measures import measure
 from delvewright.dungeon.sheet.model import FloorPlan, PartyPlan, Sheet
 from delvewright.dungeon.stamping.placement import VaultPool
-from delvewright.dungeon.stocking.chokes import halls_of
+from delvewright.dungeon.stocking.packs import halls_of
 from delvewright.sim.step import step
 
 

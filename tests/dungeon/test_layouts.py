@@ -56,7 +56,7 @@ def noise_with_rooms(site):
 def test_any_layout_gives_a_whole_floor_whose_keys_need_no_key(lay_out, seed, vaults):
     sheet = Sheet(seed=seed, floors=(FloorPlan(size=SIZE),))
     recipe = Recipe(sheet, DEFAULTS, VaultPool(tuple(vaults)))
-    floor = in_place_of_crawlers(lay_out, recipe.stage).dungeon.floors[0]
+    floor = in_place_of_crawlers(lay_out, recipe.create_world).dungeon.floors[0]
     up = floor.find(terrain.UP_STAIRS)
     reached = set(floor.passable.reachable_from(up))
     assert len(reached) == floor.walkable.sum()

@@ -12,7 +12,6 @@ from delvewright.analysis.statistics import Estimate, mean_of, rate_of
 from delvewright.analysis.variations import Combination
 from delvewright.core.cancellation import raise_if_cancelled
 from delvewright.core.errors import InputError
-from delvewright.dungeon.floor_cache import FloorCache
 from delvewright.sim import clock
 from delvewright.sim.state.events import EventKind
 from delvewright.sim.state.world import World
@@ -84,32 +83,22 @@ def run_balance(
     progress: Progress,
 ) -> list[BalanceGroup]:
     """Play each combination with the dice seeds 1 to `runs`. Raises InputError with no feud."""
-    cache = FloorCache()
-    rosters = [_roster(recipe.with_values(each).create_world(cache=cache)) for each in combinations]
+    recipe = recipe.with_cache()
+    rosters = [_roster(recipe.with_values(each).create_world()) for each in combinations]
     if all(len(_factions(roster)) < 2 for roster in rosters):
         cause = "has no feud to balance: that takes living packs of two factions"
         raise InputError(f"{cause} (on a generated floor, set twoFactionRate=1)", recipe.sheet.path)
     tasks = [(combination, seed) for combination in combinations for seed in range(1, runs + 1)]
-    fights = runner.map(partial(_fight, recipe, seconds, cache), tasks, progress)
+    fights = runner.map(partial(_fight, recipe, seconds), tasks, progress)
     return [
         _summarise(combination, rosters[index], fights[index * runs : (index + 1) * runs])
         for index, combination in enumerate(combinations)
     ]
 
 
-def _roster(world: World) -> Counter[MonsterKind]:
-    return Counter((monster.name, monster.faction) for monster in world.monsters if monster.alive)
-
-
-def _factions(roster: Counter[MonsterKind]) -> Counter[str]:
-    return Counter(faction for _, faction in roster.elements() if faction)
-
-
-def _fight(
-    recipe: Recipe, seconds: float, cache: FloorCache, task: tuple[Combination, int]
-) -> Fight:
+def _fight(recipe: Recipe, seconds: float, task: tuple[Combination, int]) -> Fight:
     combination, dice_seed = task
-    world = recipe.with_values(combination).create_world(dice_seed, cache)
+    world = recipe.with_values(combination).create_world(dice_seed)
     kinds = {monster.id: (monster.name, monster.faction) for monster in world.monsters}
     damage: Counter[MonsterKind] = Counter()
     kills: Counter[MonsterKind] = Counter()
@@ -134,31 +123,37 @@ def _fight(
     return Fight(dice_seed, winner, living, length, damage, kills)
 
 
+def _roster(world: World) -> Counter[MonsterKind]:
+    return Counter((monster.name, monster.faction) for monster in world.monsters if monster.alive)
+
+
+def _factions(roster: Counter[MonsterKind]) -> Counter[str]:
+    return Counter(faction for _, faction in roster.elements() if faction)
+
+
 def _living(world: World) -> Counter[str]:
-    monsters = (monster for level in world.levels for monster in level.living)
-    return Counter(monster.faction for monster in monsters if monster.faction)
+    return Counter(each.faction for level in world.levels for each in level.living if each.faction)
 
 
 def _summarise(
     combination: Combination, roster: Counter[MonsterKind], fights: Sequence[Fight]
 ) -> BalanceGroup:
+    runs = len(fights)
     factions = {}
     for faction, members in _factions(roster).items():
         won = [fight for fight in fights if fight.winner == faction]
-        rate = rate_of(len(won), len(fights))
+        rate = rate_of(len(won), runs)
         example = won[0].dice_seed if won else None
         survivors = mean_of([fight.survivors[faction] for fight in won]) if won else None
         factions[faction] = FactionResult(len(won), *rate, example, members, survivors)
     monsters = []
     for kind, members in roster.items():
         damage = mean_of([fight.damage[kind] for fight in fights])
-        kills = sum(fight.kills[kind] for fight in fights) / len(fights)
+        kills = sum(fight.kills[kind] for fight in fights) / runs
         monsters.append(MonsterResult(*kind, members, damage, kills))
     monsters.sort(key=lambda monster: -monster.damage.mean)
     draws = [fight.dice_seed for fight in fights if fight.winner is None]
     lengths = [fight.seconds for fight in fights if fight.seconds is not None]
     length = mean_of(lengths) if lengths else None
-    draw_seed = draws[0] if draws else None
-    return BalanceGroup(
-        combination, len(fights), len(draws), draw_seed, factions, length, monsters, fights
-    )
+    a_draw = draws[0] if draws else None
+    return BalanceGroup(combination, runs, len(draws), a_draw, factions, length, monsters, fights)

@@ -49,8 +49,7 @@ class InputFile(NamedTuple):
     """A file that was only found in a folder may be none of ours."""
 
 
-@dataclass(frozen=True)
-class FileReport:
+class FileReport(NamedTuple):
     findings: Sequence[Finding] = ()
     errors: Sequence[Problem] = ()
     """Why the file could not be checked at all."""
@@ -154,7 +153,7 @@ def check_file(file: InputFile, options: CheckOptions) -> FileReport:
     except InputError as error:
         return FileReport(errors=error.problems, repaired=repaired, checked=False)
     findings = [finding for finding in report.findings if finding.rule not in options.disabled]
-    return replace(report, findings=findings, repaired=repaired)
+    return report._replace(findings=findings, repaired=repaired)
 
 
 def _check_once(file: InputFile, options: CheckOptions) -> FileReport:
@@ -189,15 +188,10 @@ def _repair(path: Path, findings: Sequence[Finding]) -> None:
         raise InputError(cause, path) from None
 
 
-class LuaCoverage(NamedTuple):
-    drawn: int
-    exact: int
-    unknown: list[tuple[str, int]]
-    """Each name that nothing defines, and how many maps used it, the most first."""
-
-
-def lua_coverage(books: Sequence[Book], context: RollContext, progress: Progress) -> LuaCoverage:
-    """Count the maps that roll exactly with seed 1, and the names that keep the others from it."""
+def lua_coverage(
+    books: Sequence[Book], context: RollContext, progress: Progress
+) -> tuple[int, int, Counter[str]]:
+    """Count the drawn maps, those that roll exactly with seed 1, and each unknown name's users."""
     vaults = [vault for book in books for vault in book.vaults]
     drawn = exact = 0
     unknown: Counter[str] = Counter()
@@ -208,4 +202,4 @@ def lua_coverage(books: Sequence[Book], context: RollContext, progress: Progress
             drawn += 1
             exact += roll.exact
         progress(done / len(vaults))
-    return LuaCoverage(drawn, exact, sorted(unknown.items(), key=lambda pair: (-pair[1], pair[0])))
+    return drawn, exact, unknown

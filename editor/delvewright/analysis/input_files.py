@@ -52,6 +52,13 @@ def open_vault_path(path: Path, dialect: str | None = None) -> Library:
     return open_library(path, dialect)
 
 
+def open_one_book(path: Path, dialect: str | None = None) -> Book:
+    library = open_vault_path(path, dialect)
+    if is_folder(path):
+        raise InputError("is a folder: convert one file at a time", path)
+    return library.books[0]
+
+
 def open_books(paths: Iterable[Path], dialect: str | None, given: Iterable[Book] = ()) -> Library:
     """Open files and folders, after the given books. A file counts once, however it is reached."""
     opened = (book for path in paths for book in open_vault_path(path, dialect).books)

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from delvewright.analysis.input_files import FileKind, kind_of, open_vault_path, problems_of
@@ -12,7 +12,7 @@ from delvewright.core.constants import file as constants_file
 from delvewright.core.constants.table import CONSTANT_TABLE, DEFAULTS, Constants, Stage
 from delvewright.core.errors import InputError, Problem
 from delvewright.core.text import pluralise
-from delvewright.dungeon.build import NO_VAULTS, Dungeon, build_dungeon
+from delvewright.dungeon.build import NO_VAULTS, Dungeon, build_floors
 from delvewright.dungeon.floor_cache import FloorCache
 from delvewright.dungeon.sheet.model import Sheet
 from delvewright.dungeon.sheet.reader import load_sheet
@@ -31,10 +31,14 @@ class Recipe:
     constants: Constants
     pool: VaultPool = NO_VAULTS
     dice_seed: int | None = None
+    warnings: tuple[str, ...] = field(default=(), compare=False)
+    """What was amiss in the files that it was read from."""
+    cache: FloorCache | None = field(default=None, compare=False)
 
     def build(self, cache: FloorCache | None = None) -> Dungeon:
         """Build every floor. Raises InputError."""
-        return build_dungeon(self.sheet, self.constants, self.pool, cache)
+        floors = build_floors(self.sheet, self.constants, self.pool, cache or self.cache)
+        return Dungeon(self.sheet, self.constants, floors, self.pool, self.warnings)
 
     def create_world(self, dice_seed: int | None = None, cache: FloorCache | None = None) -> World:
         """Build every floor, and set out its packs and the party. Raises InputError."""
@@ -46,6 +50,10 @@ class Recipe:
         if any(CONSTANT_TABLE[name].stage is not Stage.BEHAVIOUR for name in names):
             return False
         return replace(self, constants=other.constants) == other
+
+    def with_cache(self) -> "Recipe":
+        """Return a recipe that shares the floors it builds with every recipe made from it."""
+        return replace(self, cache=self.cache or FloorCache())
 
     def with_seed(self, seed: int) -> "Recipe":
         return replace(self, sheet=replace(self.sheet, seed=seed))
@@ -78,7 +86,7 @@ class Recipe:
 
 def make_recipe(
     sheet: Sheet,
-    constants: Mapping[str, object] | None,
+    constants: Mapping[str, object],
     vaults: Iterable[Vault],
     *,
     seed: int | None = None,
@@ -86,13 +94,9 @@ def make_recipe(
     insisted: bool = False,
     run_lua: bool = True,
 ) -> Recipe:
-    """Combine what has been read. The app and the commands both do it here, and so agree.
-
-    `constants` are the values of a constants file, which take the place of the sheet's own.
-    """
-    values = dict(sheet.settings) if constants is None else constants
+    """Combine what has been read. The app and the commands both do it here, and so agree."""
     pool = VaultPool(tuple(vaults), insisted, run_lua and lua_enabled())
-    recipe = Recipe(sheet, DEFAULTS.with_values(values), pool, dice_seed)
+    recipe = Recipe(sheet, DEFAULTS.with_values(constants), pool, dice_seed)
     return recipe if seed is None else recipe.with_seed(seed)
 
 
@@ -100,39 +104,39 @@ def load_recipe(
     sheet_path: Path | None,
     seed: int | None = None,
     constants_path: Path | None = None,
-    settings: Sequence[str] = (),
-    vault_paths: Iterable[Path] = (),
+    settings: Sequence[str] | None = None,
+    vault_paths: Iterable[Path] | None = None,
     *,
     run_lua: bool = True,
 ) -> tuple[Recipe, list[Problem]]:
-    """Read a sheet and the files that it names. Return the recipe and any warnings.
+    """Read a sheet and the files that it names. Return the recipe, and its warnings as data.
 
-    A setting, `name=value`, wins over the constants file, and that over the sheet's constants.
+    A setting, `name=value`, wins over the constants file, which replaces the sheet's constants.
     """
     sheet = Sheet()
     if sheet_path:
         with _hint_if(sheet_path, FileKind.CONSTANTS, "is not a sheet: name it with --constants"):
             sheet = load_sheet(sheet_path)
     warnings = list(sheet.warnings)
-    constants = None
+    constants: Mapping[str, object] = dict(sheet.settings)
     if path := constants_path or sheet.constants:
         with _hint_if(path, FileKind.SHEET, "is a sheet, where a constants file is needed"):
             reading = constants_file.load(path)
         constants = reading.values
         warnings += reading.problems
     overrides: dict[str, object] = {}
-    for setting in settings:
+    for setting in settings or ():
         try:
             overrides.update([constants_file.parse_setting(setting)])
         except InputError as error:
             raise InputError(str(error), f"--set {setting}") from None
     vaults: list[Vault] = []
-    for library in map(open_vault_path, (*sheet.vaults, *vault_paths)):
+    for library in map(open_vault_path, (*sheet.vaults, *(vault_paths or ()))):
         vaults += library.vaults
         limits.VAULTS.check(len(vaults), sheet.path or "--vault")
         warnings += problems_of(library)
     recipe = make_recipe(sheet, constants, vaults, seed=seed, run_lua=run_lua)
-    return recipe.with_values(overrides), warnings
+    return replace(recipe.with_values(overrides), warnings=tuple(map(str, warnings))), warnings
 
 
 @contextmanager

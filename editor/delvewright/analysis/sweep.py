@@ -10,7 +10,6 @@ from delvewright.analysis.statistics import Estimate, mean_of, rate_of
 from delvewright.analysis.variations import Combination, label_of
 from delvewright.core.errors import InputError, Problem
 from delvewright.dungeon.build import build_floor
-from delvewright.dungeon.floor_cache import FloorCache
 from delvewright.dungeon.measures import STATS, measure
 
 
@@ -60,7 +59,7 @@ def run_sweep(
     """Build one floor for each seed and combination, and summarise their statistics."""
     # A seed's combinations lie together, so that those which move no wall share one layout.
     tasks = [(seed, combination) for seed in seeds for combination in combinations]
-    rows = runner.map(partial(_measure_floor, recipe, floor_number, FloorCache()), tasks, progress)
+    rows = runner.map(partial(_measure_floor, recipe.with_cache(), floor_number), tasks, progress)
     groups: list[SweepGroup] = []
     for index, combination in enumerate(combinations):
         columns = zip(*rows[index :: len(combinations)], strict=True)
@@ -71,18 +70,15 @@ def run_sweep(
     return groups
 
 
-def _measure_floor(
-    recipe: Recipe, number: int, cache: FloorCache, task: tuple[int, Combination]
-) -> list[float]:
+def _measure_floor(recipe: Recipe, number: int, task: tuple[int, Combination]) -> list[float]:
     seed, combination = task
     recipe = recipe.with_seed(seed).with_values(combination)
     try:
-        floor = build_floor(recipe.sheet, number, recipe.constants, recipe.pool, cache=cache)
+        floor = build_floor(recipe.sheet, number, recipe.constants, recipe.pool, cache=recipe.cache)
     except InputError as error:
         which = Problem(f"that is on seed {seed} {label_of(combination)}".strip())
         raise InputError(*error.problems, which) from None
-    measures = measure(floor)
-    return [measures[name] for name in STATS]
+    return list(measure(floor).values())
 
 
 def _summarise(
@@ -93,8 +89,6 @@ def _summarise(
     change = None
     if baseline and len(values) > 1:
         change = mean_of([new - old for new, old in zip(values, baseline, strict=True)])
-    least = min(values)
-    most = max(values)
-    return Summary(
-        *estimate, least, most, seeds[values.index(least)], seeds[values.index(most)], change
-    )
+    least = values.index(min(values))
+    most = values.index(max(values))
+    return Summary(*estimate, values[least], values[most], seeds[least], seeds[most], change)

@@ -65,9 +65,7 @@ def analyse(
 
 
 def _findings(book: Book, vault: Vault, context: RollContext) -> list[PlacedFinding]:
-    found = check_vault(vault, DEFAULT_ROLLS, context)
-    if vault.source.dialect.has_packs:
-        found += check_packs(vault, DEFAULT_ROLLS)
+    found = check_vault(vault, DEFAULT_ROLLS, context) + check_packs(vault, DEFAULT_ROLLS)
     off = ignored_rules(book.preamble)
     return [_placed(vault, finding) for finding in dict.fromkeys(found) if finding.rule not in off]
 

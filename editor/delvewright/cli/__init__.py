@@ -8,7 +8,17 @@ from pathlib import Path
 from delvewright.cli.output import prepare_streams, print_note, silence_streams
 from delvewright.core.errors import InputError, did_you_mean
 
-COMMANDS = ("open", "list", "show", "check", "convert", "generate", "sweep", "simulate", "balance")
+COMMANDS = {
+    "open": "parser:open_app",
+    "list": "vaults:list_vaults",
+    "show": "vaults:show",
+    "check": "check:check",
+    "convert": "vaults:convert",
+    "generate": "dungeons:generate",
+    "sweep": "batches:sweep",
+    "simulate": "dungeons:simulate",
+    "balance": "batches:balance",
+}
 _WORDS_FOR_TYPER = (*COMMANDS, "-h", "--help", "--version")
 _BAD_INPUT = 2
 _OWN_FAULT = 70
@@ -39,7 +49,7 @@ def _dispatch(words: list[str]) -> None:
         words = ["open", *words]
     from delvewright.cli.parser import create_parser
 
-    needed = words[:1] if words[0] in COMMANDS else COMMANDS
+    needed = {words[0]: COMMANDS[words[0]]} if words[0] in COMMANDS else COMMANDS
     try:
         create_parser(needed)(words, prog_name="delvewright")
     except SystemExit as leaving:

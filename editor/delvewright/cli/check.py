@@ -1,3 +1,5 @@
+"""The command `check`, which lints files of every kind."""
+
 from collections import Counter
 from typing import Annotated
 
@@ -5,13 +7,17 @@ from typer import Exit, Option
 
 from delvewright.analysis import check as checking
 from delvewright.analysis.input_files import open_books
+from delvewright.analysis.runners.processes import count_cores
 from delvewright.cli import options, output
+from delvewright.cli.options import flag
 from delvewright.core import limits
 from delvewright.core.errors import InputError
 from delvewright.core.text import pluralise
 from delvewright.vault.rolling.context import RollContext, check_branch, lua_enabled
 
 _FIELDS = ("vault", "line", "column", "rule", "severity", "message", "rate", "seed", "repair")
+_ROLLS = "Rolls of each random vault: 200."
+_DISABLE = "Turn rules off. Repeatable, or with commas."
 _UNKNOWN_CALLS = (
     "In place of findings, list the Lua names that nothing defines, by how many maps use them,"
     " and the share of maps that roll exactly."
@@ -20,14 +26,9 @@ _UNKNOWN_CALLS = (
 
 def check(
     paths: options.Paths,
-    rolls: Annotated[
-        int | None,
-        Option(metavar="N", min=1, max=limits.ROLLS.most, help="Rolls of each random vault: 200."),
-    ] = None,
+    rolls: Annotated[int | None, flag("N", _ROLLS, min=1, max=limits.ROLLS.most)] = None,
     strict: Annotated[bool, Option("--strict", help="Fail on a warning too.")] = False,
-    disable: Annotated[
-        list[str] | None, Option(metavar="RULE", help="Turn rules off. Repeatable, or with commas.")
-    ] = None,
+    disable: Annotated[list[str] | None, flag("RULE", _DISABLE)] = None,
     fix: Annotated[bool, Option("--fix", help="Make the repairs that findings offer.")] = False,
     jobs: options.Jobs = None,
     unknown_calls: Annotated[bool, Option("--unknown-calls", help=_UNKNOWN_CALLS)] = False,
@@ -48,13 +49,13 @@ def check(
         check_branch(branch, lenders)
         with output.progress_bar(f"rolling the maps of {pluralise(len(books), 'file')}") as bar:
             coverage = checking.lua_coverage(books, context, bar)
-        _print_coverage(coverage, as_json)
+        _print_coverage(*coverage, as_json)
         return
     files = checking.list_files(*paths)
     rolls = rolls or checking.CheckOptions.rolls
     chosen = checking.CheckOptions(rolls, disabled, dialect, fix, context)
     with output.progress_bar(f"checking {pluralise(len(files), 'file')}") as bar:
-        reports = checking.check_files(files, chosen, options.read_jobs(jobs, None), bar)
+        reports = checking.check_files(files, chosen, jobs or count_cores(), bar)
     _print_reports(reports, strict, as_json)
 
 
@@ -80,13 +81,13 @@ def _print_reports(reports: list[checking.FileReport], strict: bool, as_json: bo
         raise Exit(1)
 
 
-def _print_coverage(coverage: checking.LuaCoverage, as_json: bool) -> None:
-    drawn, exact, unknown = coverage
+def _print_coverage(drawn: int, exact: int, unknown: Counter[str], as_json: bool) -> None:
+    most_first = sorted(unknown.items(), key=lambda pair: (-pair[1], pair[0]))
     if as_json:
-        calls = [{"name": name, "maps": maps} for name, maps in unknown]
+        calls = [{"name": name, "maps": maps} for name, maps in most_first]
         output.print_json({"unknownCalls": calls, "drawn": drawn, "exact": exact})
         return
-    for name, maps in unknown:
+    for name, maps in most_first:
         output.print_line(f"{maps:>5}  {name}")
     share = f", or {exact / drawn:.1%}" if drawn else ""
     names = pluralise(len(unknown), "unknown name")

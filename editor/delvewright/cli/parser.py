@@ -1,16 +1,16 @@
-"""Hands the commands to Typer. Each is the function that has the name of its module."""
+"""Hands the commands to Typer, and holds `open`, which is the one that needs no name."""
 
-from collections.abc import Iterable
-from importlib import import_module
+from collections.abc import Mapping
+from pathlib import Path
+from pkgutil import resolve_name
 from typing import Annotated, Any
 
-from typer import Exit, Option, Typer
+from typer import Argument, Exit, Option, Typer
 from typer.core import TyperCommand
 
+from delvewright.cli.options import BranchName, Depth, DialectName, NoLua, read_level
+from delvewright.cli.starting import start_app
 from delvewright.core.text import printable
-
-_MODULES = {"open": "open_app", "list": "list_vaults"}
-"""Of the commands whose own names Python has taken."""
 
 
 class _Command(TyperCommand):
@@ -23,7 +23,7 @@ class _Command(TyperCommand):
             raise
 
 
-def create_parser(commands: Iterable[str]) -> Typer:
+def create_parser(commands: Mapping[str, str]) -> Typer:
     """Import only these commands, so that none waits for what another needs, such as NumPy."""
     parser = Typer(
         callback=_program,
@@ -33,10 +33,8 @@ def create_parser(commands: Iterable[str]) -> Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
         subcommand_metavar="[PATH]... | COMMAND [ARGS]...",
     )
-    for command in commands:
-        name = _MODULES.get(command, command)
-        function = getattr(import_module(f"delvewright.cli.{name}"), name)
-        parser.command(command, cls=_Command)(function)
+    for command, function in commands.items():
+        parser.command(command, cls=_Command)(resolve_name(f"delvewright.cli.{function}"))
     return parser
 
 
@@ -58,3 +56,15 @@ def _program(
     With no command it opens the app on the vault files, folders, constants file or sheet that
     you name, and with no path either, on the tour.
     """
+
+
+def open_app(
+    paths: Annotated[list[Path] | None, Argument(metavar="PATH")] = None,
+    branch: BranchName = None,
+    depth: Depth = None,
+    no_lua: NoLua = False,
+    dialect: DialectName = None,
+    light: Annotated[bool, Option("--light", help="A light theme.")] = False,
+) -> None:
+    """Open the app. The word "open" may be left out."""
+    start_app(paths or [], dialect, light, not no_lua, read_level(branch, depth))

@@ -1,6 +1,6 @@
-"""The kinds of monster, and how a TOML file describes them."""
+"""The kinds of monster and their factions, and how a TOML file describes them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields
 from functools import cache
 from pathlib import Path
@@ -14,6 +14,7 @@ from delvewright.core.toml.reader import Table, parse_toml
 MAX_STAT = 10**9
 MAX_PACE = 60.0
 """A metre a step: any faster and a body could pass through a wall's corner."""
+_COLOUR_OF_SIDE = {0: "#ffab1a", 1: "#6cc4f5", None: "#e3a6d0"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,11 +87,8 @@ def read_all_species(top: Table, factions: Sequence[str]) -> list[Species]:
 
 
 def _read_species(table: Table, factions: Sequence[str]) -> Species:
-    table.check_keys(
-        *("level", "health", "speed", "strength", "attackVerbs", "pace", "notice", "size", "mind"),
-        *("range", "damage", "resist", "soak", "poisonous", "attackerAdvantage", "faction"),
-        required=["name"],
-    )
+    optional = (field.name for field in fields(Species) if field.name != "name")
+    table.check_keys(*(_KEYS.get(name, name) for name in optional), required=["name"])
     if not (name := " ".join(table.text("name", "").split())):
         raise table.value_error("name", "a name")
     resist = table.table("resist")
@@ -139,18 +137,40 @@ def _read_faction(table: Table, factions: Sequence[str]) -> str | None:
 
 
 def load_bestiary(path: Path) -> tuple[Bestiary, list[Problem]]:
-    """Read a user's bestiary file. Return its monsters and any warnings."""
-    return _load(path, built_in_bestiary().factions)
+    """Read a bestiary file. Return its monsters and any warnings."""
+    table = parse_toml(decode(read_bytes(path), path)[0], path)
+    table.check_keys("format", "monster")
+    factions = () if path == shipped.BESTIARY else default_factions()  # That file defines them.
+    if not (species := read_all_species(table, factions)):
+        raise InputError("has no [[monster]] table", path)
+    return Bestiary(species), table.warnings
 
 
 @cache
 def built_in_bestiary() -> Bestiary:
-    return _load(shipped.BESTIARY, factions=())[0]
+    return load_bestiary(shipped.BESTIARY)[0]
 
 
-def _load(path: Path, factions: Sequence[str]) -> tuple[Bestiary, list[Problem]]:
-    table = parse_toml(decode(read_bytes(path), path)[0], path)
-    table.check_keys("format", "monster")
-    if not (species := read_all_species(table, factions)):
-        raise InputError("has no [[monster]] table", path)
-    return Bestiary(species), table.warnings
+def default_factions() -> tuple[str, ...]:
+    """Return the pair of factions that generated floors are stocked with."""
+    return built_in_bestiary().factions
+
+
+def faction_side(faction: str | None, present: Collection[str] = ()) -> int | None:
+    """Return 0 or 1, or None for a faction that is neither a default one nor present.
+
+    A side decides the faction's colour, and its letter case on a map.
+    The default factions keep their sides everywhere. The others present take what is left.
+    """
+    defaults = default_factions()
+    if faction in defaults:
+        return defaults.index(faction)
+    if faction is None or faction not in present:
+        return None
+    others = [name for name in present if name not in defaults]
+    first_free = 1 if defaults[0] in present else 0
+    return (first_free + others.index(faction)) % 2
+
+
+def faction_colour(faction: str | None, present: Collection[str] = ()) -> str:
+    return _COLOUR_OF_SIDE[faction_side(faction, present)]

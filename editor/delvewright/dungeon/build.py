@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from delvewright.core import limits, terrain
 from delvewright.core.arguments import argument_error, integer, whole
@@ -40,9 +41,9 @@ class Dungeon:
     """What was amiss in the files that it was read from."""
 
 
-def build_dungeon(
-    sheet: Sheet, constants: Constants, pool: VaultPool = NO_VAULTS, cache: FloorCache | None = None
-) -> Dungeon:
+def build_floors(
+    sheet: Sheet, constants: Constants, pool: VaultPool, cache: FloorCache | None
+) -> tuple[Floor, ...]:
     """Build every floor. Raises InputError if the sheet asks for what they cannot hold."""
     check_floors(sheet.floors, sheet.path)
     floors: list[Floor] = []
@@ -51,7 +52,7 @@ def build_dungeon(
         floors.append(build_floor(sheet, number, constants, pool, first_pack, cache))
         monsters = sum(len(pack.members) for floor in floors for pack in floor.packs)
         limits.MONSTERS.check(monsters, sheet.path, advice=_FEWER_MONSTERS)
-    return Dungeon(sheet, constants, tuple(floors), pool)
+    return tuple(floors)
 
 
 def build_floor(
@@ -71,7 +72,7 @@ def build_floor(
         if plan.rows:
             return _with_written_packs(_drawn_floor(sheet, number), plan, sheet, first_pack)
         floor = _generated_floor(sheet, number, constants, pool, cache)
-        return _with_written_packs(*_with_packs_out_of_walls(floor, plan, sheet), sheet, first_pack)
+        return _with_written_packs(*_with_packs_moved(floor, plan, sheet), sheet, first_pack)
 
     return cache.get((sheet, number, constants, pool, first_pack), build)
 
@@ -153,18 +154,26 @@ def generate(
     """
     seed = integer("seed", seed)
     floor = whole("floor", floor, 1, MAX_LEVEL)
+    plan = FloorPlan(size=size_argument(size))
+    values = DEFAULTS.with_values(constants_argument(constants))
+    pool = tuple(vaults) if isinstance(vaults, Iterable) else None
+    if pool is None or not all(isinstance(vault, Vault) for vault in pool):
+        raise argument_error("vaults", "a list of vaults, such as book.vaults", vaults)
+    return build_floor(Sheet(seed=seed, floors=(plan,) * floor), floor, values, VaultPool(pool))
+
+
+def size_argument(size: Any) -> tuple[int, int]:
     try:
         width, height = map(operator.index, size)
     except (TypeError, ValueError):
         raise argument_error("size", "two whole numbers, (width, height)", size) from None
+    return width, height
+
+
+def constants_argument(constants: object) -> Mapping[str, object]:
     if not isinstance(constants, Mapping | None):
         raise argument_error("constants", "a mapping of names to values", constants)
-    pool = tuple(vaults) if isinstance(vaults, Iterable) else None
-    if pool is None or not all(isinstance(vault, Vault) for vault in pool):
-        raise argument_error("vaults", "a list of vaults, such as book.vaults", vaults)
-    sheet = Sheet(seed=seed, floors=(FloorPlan(size=(width, height)),) * floor)
-    values = DEFAULTS.with_values(constants or {})
-    return build_floor(sheet, floor, values, VaultPool(pool))
+    return constants or {}
 
 
 def check_square(floor: Floor, square: Square, allowed: str, what: str, place: Location) -> None:
@@ -177,9 +186,7 @@ def check_square(floor: Floor, square: Square, allowed: str, what: str, place: L
         raise place.error(f"{what} {column},{row} is not open floor but {terrain.NAMES[glyph]}")
 
 
-def _with_packs_out_of_walls(
-    floor: Floor, plan: FloorPlan, sheet: Sheet
-) -> tuple[Floor, FloorPlan]:
+def _with_packs_moved(floor: Floor, plan: FloorPlan, sheet: Sheet) -> tuple[Floor, FloorPlan]:
     """Move written packs to open ground, since tuning moves walls and must not be stopped."""
     if not plan.packs:
         return floor, plan
@@ -190,9 +197,8 @@ def _with_packs_out_of_walls(
         size = sheet.bestiary.biggest(written.pack.members)
         if floor.glyph_at(square) == terrain.OUTSIDE:
             return square
-        nearest = next(
-            (at for at in everywhere.reachable_from(square) if footing(floor, at, size)), square
-        )
+        fitting = (at for at in everywhere.reachable_from(square) if footing(floor, at, size))
+        nearest = next(fitting, square)
         if nearest != square:
             cause = "{},{} is not open on this generated floor: {},{} is used"
             warnings.append(written.place.problem(cause.format(*square, *nearest)))
@@ -202,7 +208,7 @@ def _with_packs_out_of_walls(
     for written in plan.packs:
         at = nearest_open(written.pack.at, written)
         route = tuple(nearest_open(stop, written) for stop in written.pack.route)
-        packs.append(replace(written, pack=replace(written.pack, at=at, route=route)))
+        packs.append(PackPlan(replace(written.pack, at=at, route=route), written.place))
     return floor.with_warnings(warnings), replace(plan, packs=tuple(packs))
 
 
@@ -220,10 +226,8 @@ def _with_room_marks(floor: Floor, plan: FloorPlan) -> Floor:
     rooms = {room.id: room for room in floor.rooms}
     for mark in plan.marks:
         if not (found := floor.room_at(mark.at)):
-            raise mark.place.error(
-                f"{mark.at[0]},{mark.at[1]} is not an open square of a room"
-                " (a closed-off area with at least 3x3 open squares)"
-            )
+            room = "a room (a closed-off area with at least 3x3 open squares)"
+            raise mark.place.error(f"{mark.at[0]},{mark.at[1]} is not an open square of {room}")
         kinds = dict.fromkeys((*rooms[found.id].kinds, mark.kind))
         rooms[found.id] = replace(found, kinds=tuple(kinds))
     return replace(floor, rooms=tuple(rooms.values()))

@@ -11,7 +11,7 @@ from delvewright.core import terrain
 from delvewright.core.errors import Problem
 from delvewright.core.geometry import Heading, Rect, Square
 from delvewright.core.grid import Mask
-from delvewright.dungeon.factions import faction_colour, faction_side
+from delvewright.dungeon.bestiary import faction_colour, faction_side
 from delvewright.dungeon.roles import ROLES
 
 if TYPE_CHECKING:
@@ -198,7 +198,7 @@ class Floor:
 
     def glyph_at(self, square: Square) -> str:
         column, row = square
-        inside = 0 <= column < self.width and 0 <= row < self.height
+        inside = 0 <= row < len(self.rows) and 0 <= column < len(self.rows[row])
         return self.rows[row][column] if inside else terrain.OUTSIDE
 
     def find(self, glyph: str) -> Square | None:

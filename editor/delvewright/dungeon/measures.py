@@ -8,6 +8,7 @@ from delvewright.core import terrain
 from delvewright.core.grid import Mask
 from delvewright.core.registry import Registry
 from delvewright.dungeon.floor import GUARD, LAIR, PATROL, Floor
+from delvewright.dungeon.room_finding import erase_area
 
 Measures = dict[str, float]
 
@@ -95,7 +96,11 @@ def _loops(mask: Mask) -> int:
     """Count the holes by Euler's formula: areas - squares + shared edges - 2x2 blocks."""
     squares = int.from_bytes(mask.open, "little")
     edges = sum((squares & squares >> 8 * move).bit_count() for move in (1, mask.stride))
-    areas = sum(1 for _ in mask.areas())
+    uncounted = mask.closed(())  # A copy.
+    areas = index = 0
+    while (index := uncounted.open.find(1, index)) >= 0:
+        erase_area(uncounted, index)
+        areas += 1
     return areas - mask.open.count(1) + edges - mask.blocks(2).open.count(1)
 
 

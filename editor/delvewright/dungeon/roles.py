@@ -1,20 +1,19 @@
 """What sheets and floors need to know of each role. `sim.roles` holds the roles themselves."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from delvewright.core.registry import Registry
 
 _OVERLAYS_OF_NO_ROLE = {"territory": 40, "sight": 50, "targets": 70}
 
 
-@dataclass(frozen=True)
-class RoleTraits:
+class RoleTraits(NamedTuple):
     name: str
     letter: str
-    walks_route: bool = False
-    order: int = 100
-    overlays: Mapping[str, int] = field(default_factory=dict)
+    walks_route: bool
+    order: int
+    overlays: Mapping[str, int]
     """The overlays that it draws, each with a number that orders it among all overlays."""
 
 

@@ -1,4 +1,4 @@
-"""Finds the rooms of a map, their middles and their mouths. A room may have any shape."""
+"""Finds the areas and rooms of a map, and their middles and mouths. A room has any shape."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -9,7 +9,7 @@ from delvewright.core.dice import key
 from delvewright.core.geometry import EAST, HEADINGS, SOUTH, Square, ahead
 from delvewright.core.grid import UNREACHED, Mask
 from delvewright.dungeon.floor import Floor, Mouth, Room
-from delvewright.dungeon.stocking.random_glyphs import roll_glyphs
+from delvewright.dungeon.stocking.furnishing import roll_glyphs
 
 _INSIDE = terrain.OPEN.replace(terrain.ARCH, "") + terrain.WATER
 _GAPS = terrain.PASSABLE + terrain.LEDGE
@@ -47,6 +47,22 @@ def closed_areas(rows: Sequence[str], without: Iterable[Square] = ()) -> Iterato
         for square in area:
             unclaimed[inside.index(square)] = 0
         yield area
+
+
+def erase_area(mask: Mask, index: int) -> None:
+    """Close the area that holds an index. It takes a run of a row at once, so beats a flood."""
+    marks = mask.open
+    seeds = [index]
+    for seed in seeds:
+        if marks[seed]:
+            start = marks.rfind(0, 0, seed) + 1
+            end = marks.find(0, seed)
+            marks[start:end] = bytes(end - start)
+            for move in (-mask.stride, mask.stride):
+                beside = start + move
+                while (beside := marks.find(1, beside, end + move)) >= 0:
+                    seeds.append(beside)
+                    beside = marks.find(0, beside)
 
 
 def reading_order(squares: Iterable[Square]) -> list[Square]:

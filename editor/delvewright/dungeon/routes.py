@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from itertools import accumulate, chain, pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -65,13 +65,13 @@ def footing(floor: Floor, square: Square, size: int) -> Square | None:
     return next(filter(floor.doorless(size).is_open, blocks_over(square, size)), None)
 
 
-def nearest_other_room(floor: Floor, at: Square, size: int) -> Square | None:
+def nearest_other_room(
+    floor: Floor, at: Square, size: int, counted: Callable[[Square], Square] = lambda block: block
+) -> Square | None:
     """Return the middle of the nearest other room that can be walked to with no door."""
-    start = footing(floor, at, size)
-    return start and _other_room(floor, at, size, floor.doorless(size).reachable_from(start))
-
-
-def _other_room(floor: Floor, at: Square, size: int, blocks: Iterator[Square]) -> Square | None:
+    if not (start := footing(floor, at, size)):
+        return None
+    blocks = map(counted, floor.doorless(size).reachable_from(start))
     own = floor.room_at(at)
     for entrance in blocks:
         if (room := floor.room_at(entrance)) and room is not own and "vault" not in room.kinds:
@@ -92,7 +92,7 @@ class RoutePlanner:
     def plan(self, pack: Pack, size: int) -> tuple[Route | None, str | None]:
         """Return the route, or None if the pack has nowhere to go, and any warning."""
         start = footing(self._floor, pack.at, size)
-        if start is None or not (stops := pack.route or self._default_stops(pack, start, size)):
+        if start is None or not (stops := pack.route or self._default_stops(pack, size)):
             return None, "can reach no other room without a door, so it stands"
         points = [centre(start, size)]
         steps_left = self._most_steps
@@ -110,9 +110,8 @@ class RoutePlanner:
             return None, f"{warning or 'has nowhere to go'}, so it stands"
         return Route(points), warning and f"{warning}, so it walks the part before"
 
-    def _default_stops(self, pack: Pack, start: Square, size: int) -> tuple[Square, ...]:
-        blocks = map(self._counted, self._floor.doorless(size).reachable_from(start))
-        middle = _other_room(self._floor, pack.at, size, blocks)
+    def _default_stops(self, pack: Pack, size: int) -> tuple[Square, ...]:
+        middle = nearest_other_room(self._floor, pack.at, size, self._counted)
         return (middle,) if middle else ()
 
     def _walk(self, start: Square, stop: Square, size: int) -> list[Square] | None:

@@ -13,12 +13,7 @@ from importlib.metadata import version
 from importlib.util import find_spec
 from typing import Any, TypeVar
 
-from delvewright.analysis.runners.processes import (
-    ProcessRunner,
-    Progress,
-    gather,
-    split_into_chunks,
-)
+from delvewright.analysis.runners.processes import ProcessRunner, Progress, chunks_of, gather
 from delvewright.core.cancellation import is_wanted
 from delvewright.core.errors import InputError
 
@@ -56,7 +51,7 @@ class ClusterRunner:
             executor = client.get_executor(pure=False)
             futures = [
                 executor.submit(_run_chunk, _release(), pickled_work, pickle.dumps(chunk))
-                for chunk in split_into_chunks(tasks, _CHUNKS)
+                for chunk in chunks_of(tasks, _CHUNKS)
             ]
             return gather(futures, self._watch_workers(client, progress))
 

@@ -53,7 +53,7 @@ class ProcessRunner:
             seconds_left = (time.monotonic() - start) * (len(tasks) / len(results) - 1)
             if self._jobs > 1 and seconds_left > _WORTH_A_POOL:
                 break
-        if not (chunks := split_into_chunks(tasks[len(results) :])):
+        if not (chunks := chunks_of(tasks[len(results) :])):
             return results
         with _pool(min(self._jobs, len(chunks)), work) as pool:
             with _interrupts_held():
@@ -66,7 +66,7 @@ def count_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def split_into_chunks(tasks: Sequence[T], about: int = _CHUNKS) -> list[Sequence[T]]:
+def chunks_of(tasks: Sequence[T], about: int = _CHUNKS) -> list[Sequence[T]]:
     size = max(1, len(tasks) // about)
     return [tasks[start : start + size] for start in range(0, len(tasks), size)]
 

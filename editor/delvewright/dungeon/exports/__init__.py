@@ -1,14 +1,19 @@
 """Writes a floor in the formats that other tools read."""
 
+import json
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from delvewright.core.errors import InputError
-from delvewright.dungeon.exports import record, rexpaint, svg, tiled
+from delvewright.dungeon.exports import rexpaint, svg, tiled
 from delvewright.dungeon.exports.export_input import ExportInput
+from delvewright.dungeon.measures import measure
 from delvewright.dungeon.sheet.writer import sheet_text
+
+_ROOM_FIELDS = ("id", "middle", "kinds", "exits", "depth", "faction")
+_PACK_FIELDS = ("id", "at", "room", "members", "role", "faction", "route", "facing")
 
 
 class Format(NamedTuple):
@@ -18,6 +23,29 @@ class Format(NamedTuple):
 
 def _write_text(source: ExportInput) -> bytes:
     return "".join(f"{row}\n" for row in source.floor.rows).encode()
+
+
+def floor_record(source: ExportInput) -> dict[str, object]:
+    """Return the floor's JSON, in the fields that scripts rely on."""
+    floor = source.floor
+    return {
+        "seed": floor.seed,
+        "floor": floor.number,
+        "width": floor.width,
+        "height": floor.height,
+        "rows": floor.rows,
+        "factions": floor.factions,
+        "rooms": [{field: getattr(room, field) for field in _ROOM_FIELDS} for room in floor.rooms],
+        "packs": [{field: getattr(pack, field) for field in _PACK_FIELDS} for pack in floor.packs],
+        "vaults": [vault._asdict() for vault in floor.vaults],
+        "aborted": floor.aborted._asdict(),
+        "stats": measure(floor),
+        "warnings": source.warnings,
+    }
+
+
+def _write_json(source: ExportInput) -> bytes:
+    return (json.dumps(floor_record(source)) + "\n").encode()
 
 
 def _write_sheet(source: ExportInput) -> bytes:
@@ -34,7 +62,7 @@ def _write_sheet(source: ExportInput) -> bytes:
 FORMATS = {
     ".toml": Format("A drawn sheet", _write_sheet),
     ".txt": Format("Text", _write_text),
-    ".json": Format("JSON", record.write),
+    ".json": Format("JSON", _write_json),
     ".tmj": Format("Tiled", tiled.write),
     ".xp": Format("REXPaint", rexpaint.write),
     ".svg": Format("SVG", svg.write),

@@ -15,13 +15,9 @@ _HALF = _SIZE // 2
 _CRISP = f'transform="scale({_SIZE})" shape-rendering="crispEdges"'
 
 
-def _text(words: str) -> str:
-    return escape(printable(words))
-
-
 def _sign(column: int, row: int, sign: str, colour: str) -> str:
     position = f'x="{column * _SIZE + _HALF}" y="{row * _SIZE + _SIZE - 2}"'
-    return f'<text {position} fill="{colour}">{_text(sign)}</text>'
+    return f'<text {position} fill="{colour}">{escape(printable(sign))}</text>'
 
 
 def _circle(column: int, row: int, radius: int, colour: str) -> str:
@@ -33,12 +29,8 @@ def _grounds(floor: Floor) -> Iterator[str]:
     for ground in dict.fromkeys(ground for _, ground in COLOURS.values() if ground != ROCK):
         glyphs = "".join(glyph for glyph, colours in COLOURS.items() if colours[1] == ground)
         runs = re.compile(f"[{re.escape(glyphs)}]+")
-        outline = "".join(
-            _strip(run.start(), row, len(run[0]))
-            for row, text in enumerate(floor.rows)
-            for run in runs.finditer(text)
-        )
-        if outline:
+        found = ((row, run) for row, text in enumerate(floor.rows) for run in runs.finditer(text))
+        if outline := "".join(_strip(run.start(), row, len(run[0])) for row, run in found):
             yield f'<path fill="{ground}" {_CRISP} d="{outline}"/>'
 
 
@@ -74,7 +66,7 @@ def _packs(source: ExportInput) -> Iterator[str]:
             yield f'<polyline points="{points}" fill="none" {stroke}/>'
     for pack in source.floor.packs:
         who = " ".join(filter(None, (pack.faction, pack.role or "pack")))
-        title = _text(f"{who}: {', '.join(pack.members)}")
+        title = escape(printable(f"{who}: {', '.join(pack.members)}"))
         circle = _circle(*pack.at, _HALF + 1, source.floor.colour_of(pack.faction))
         letter = _sign(*pack.at, source.floor.letter_of(pack), ROCK)
         yield f"<g><title>{title}</title>{circle}{letter}</g>"
@@ -88,7 +80,7 @@ def write(source: ExportInput) -> bytes:
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}"'
         f' viewBox="0 0 {width} {height}" font-family="monospace" font-size="{_SIZE - 1}"'
         ' font-weight="bold" text-anchor="middle">',
-        f"<title>{_text(source.title)}</title>",
+        f"<title>{escape(printable(source.title))}</title>",
         f'<rect width="{width}" height="{height}" fill="{ROCK}"/>',
         *_grounds(floor),
         *_rooms(floor),

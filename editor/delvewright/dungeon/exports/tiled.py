@@ -1,13 +1,14 @@
 """Writes Tiled's JSON map: a layer of tiles, and objects for rooms, vaults, packs and routes."""
 
 import json
-from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
 from delvewright.core import terrain
 from delvewright.core.geometry import Rect
+from delvewright.core.space import Point
 from delvewright.dungeon.exports.export_input import COLOURS, ExportInput
+from delvewright.dungeon.floor import Pack, Room
 
 TILE_PICTURE = Path(__file__).with_name("delvewright-tiles.png")
 _SIZE = 16
@@ -20,51 +21,40 @@ def _properties(**values: object) -> list[Json]:
     return [{"name": name, "type": _TYPES[type(value)], "value": value} for name, value in known]
 
 
-def _box(rect: Rect) -> Json:
-    keys = ("x", "y", "width", "height")
-    return {key: squares * _SIZE for key, squares in zip(keys, rect, strict=True)}
+def _box(name: str, kind: str, rect: Rect) -> Json:
+    x, y, width, height = (squares * _SIZE for squares in rect)
+    return {"name": name, "type": kind, "x": x, "y": y, "width": width, "height": height}
 
 
-def _rooms(source: ExportInput) -> Iterator[Json]:
-    for room in (room for room in source.floor.rooms if room.squares):
-        columns, rows = zip(*room.squares, strict=True)
-        left = min(columns)
-        top = min(rows)
-        facts = {"kinds": " ".join(room.kinds), "depth": room.depth, "faction": room.faction}
-        yield {
-            "name": f"room {room.id}",
-            "type": "room",
-            **_box(Rect(left, top, max(columns) + 1 - left, max(rows) + 1 - top)),
-            "properties": _properties(exits=room.exits, **facts),
-        }
+def _room(room: Room) -> Json:
+    columns, rows = zip(*room.squares, strict=True)
+    left = min(columns)
+    top = min(rows)
+    rect = Rect(left, top, max(columns) + 1 - left, max(rows) + 1 - top)
+    kinds = " ".join(room.kinds)
+    facts = _properties(exits=room.exits, kinds=kinds, depth=room.depth, faction=room.faction)
+    return _box(f"room {room.id}", "room", rect) | {"properties": facts}
 
 
-def _packs(source: ExportInput) -> Iterator[Json]:
-    for pack in source.floor.packs:
-        facts = {"role": pack.role, "faction": pack.faction, "facing": float(pack.facing)}
-        yield {
-            "name": f"pack {pack.id}",
-            "type": pack.role or "pack",
-            **_box(Rect(*pack.at, 1, 1)),
-            "ellipse": True,
-            "properties": _properties(members=", ".join(pack.members), **facts),
-        }
+def _pack(pack: Pack) -> Json:
+    box = _box(f"pack {pack.id}", pack.role or "pack", Rect(*pack.at, 1, 1))
+    names = ", ".join(pack.members)
+    facing = float(pack.facing)
+    facts = _properties(members=names, role=pack.role, faction=pack.faction, facing=facing)
+    return box | {"ellipse": True, "properties": facts}
 
 
-def _routes(source: ExportInput) -> Iterator[Json]:
-    for pack in source.floor.packs:
-        if walk := source.walk_of(pack, _SIZE):
-            left, top = walk[0]
-            yield {
-                "name": f"route {pack.id}",
-                "type": "route",
-                "x": left,
-                "y": top,
-                "width": 0,
-                "height": 0,
-                "polyline": [{"x": x - left, "y": y - top} for x, y in walk],
-                "properties": _properties(pack=pack.id),
-            }
+def _route(pack: Pack, walk: list[Point]) -> Json:
+    left, top = walk[0]
+    box = _box(f"route {pack.id}", "route", Rect(0, 0, 0, 0))
+    line = [{"x": x - left, "y": y - top} for x, y in walk]
+    return box | {"x": left, "y": top, "polyline": line, "properties": _properties(pack=pack.id)}
+
+
+def _tile(number: int, glyph: str) -> Json:
+    walkable = glyph in terrain.PASSABLE
+    facts = _properties(glyph=glyph, walkable=walkable, transparent=glyph in terrain.CLEAR)
+    return {"id": number, "type": terrain.NAMES[glyph], "properties": facts}
 
 
 def _tileset() -> Json:
@@ -80,18 +70,7 @@ def _tileset() -> Json:
         "spacing": 0,
         "tilecount": len(COLOURS),
         "columns": len(COLOURS),
-        "tiles": [
-            {
-                "id": id_,
-                "type": terrain.NAMES[glyph],
-                "properties": _properties(
-                    glyph=glyph,
-                    walkable=glyph in terrain.PASSABLE,
-                    transparent=glyph in terrain.CLEAR,
-                ),
-            }
-            for id_, glyph in enumerate(COLOURS)
-        ],
+        "tiles": [_tile(number, glyph) for number, glyph in enumerate(COLOURS)],
     }
 
 
@@ -102,12 +81,17 @@ def write(source: ExportInput) -> bytes:
     gids = {glyph: gid for gid, glyph in enumerate(COLOURS, 1)}
     data = [gids.get(glyph, 0) for glyph in "".join(floor.rows)]
     layers: list[Json] = [{"name": "terrain", "type": "tilelayer", **size, "data": data}]
-    vaults = ({"name": vault.name, "type": "vault", **_box(vault.rect)} for vault in floor.vaults)
-    groups = (_rooms(source), vaults, _packs(source), _routes(source))
-    for name, group in zip(("rooms", "vaults", "packs", "routes"), groups, strict=True):
-        objects = [{"id": next(ids), "rotation": 0, "visible": True, **shape} for shape in group]
+    walks = ((pack, source.walk_of(pack, _SIZE)) for pack in floor.packs)
+    groups = {
+        "rooms": [_room(room) for room in floor.rooms if room.squares],
+        "vaults": [_box(vault.name, "vault", vault.rect) for vault in floor.vaults],
+        "packs": [_pack(pack) for pack in floor.packs],
+        "routes": [_route(pack, walk) for pack, walk in walks if walk],
+    }
+    for name, group in groups.items():
+        shapes = [{"id": next(ids), "rotation": 0, "visible": True, **shape} for shape in group]
         layer: Json = {"name": name, "type": "objectgroup", "draworder": "topdown"}
-        layers.append(layer | {"objects": objects})
+        layers.append(layer | {"objects": shapes})
     shown = {"x": 0, "y": 0, "opacity": 1, "visible": True}
     tiled_map = {
         "type": "map",

@@ -1,4 +1,4 @@
-"""Lays out a floor: stamps its vaults, runs its layout, connects it, and finishes its rooms."""
+"""Lays out a floor: stamps its vaults, runs its layout, and finishes its rooms."""
 
 import traceback
 from inspect import getfile
@@ -11,13 +11,10 @@ from delvewright.core.constants.table import Constants, Stage
 from delvewright.core.dice import key
 from delvewright.core.errors import InputError
 from delvewright.core.geometry import Rect
-from delvewright.core.grid import Mask
 from delvewright.dungeon.floor import Aborted, Floor
-from delvewright.dungeon.layouts.journal import Replay
+from delvewright.dungeon.layouts.finishing import finish_rooms
 from delvewright.dungeon.layouts.registry import LAYOUTS
-from delvewright.dungeon.layouts.room_purposes import finish_rooms
-from delvewright.dungeon.layouts.site import RoomPlan, Site
-from delvewright.dungeon.room_finding import closed_areas
+from delvewright.dungeon.layouts.site import Replay, RoomPlan, Site
 from delvewright.dungeon.sheet.model import Sheet
 from delvewright.dungeon.sheet.size_limits import check_size
 from delvewright.dungeon.stamping.placement import VaultPool, stamp_vaults
@@ -38,7 +35,7 @@ class WallsPlan(NamedTuple):
         depth = plan.depth or number
         return cls(sheet.seed, number, plan.size, depth, constants.for_stages(Stage.WALLS))
 
-    def new_site(self, is_recording: bool) -> Site:
+    def new_site(self, is_recording: bool = False) -> Site:
         check_size(*self.size)
         identity = key(self.seed, "floor", self.number)
         return Site(Rect(0, 0, *self.size), identity, self.constants, is_recording)
@@ -46,13 +43,10 @@ class WallsPlan(NamedTuple):
 
 def lay_out(plan: WallsPlan, pool: VaultPool, site: Site | None = None) -> Floor:
     """Return a floor that has no packs yet but its vaults'."""
-    site = site or plan.new_site(is_recording=False)
+    site = site or plan.new_site()
     stamps = stamp_vaults(site, pool, plan.depth)
     room_plans = _run_layout(site, plan)
     raise_if_cancelled()
-    _connect(site)
-    if room_plans is None:
-        room_plans = list(map(RoomPlan, closed_areas(site.rows(), without=site.reserved)))
     rooms, key_of_door = finish_rooms(site, room_plans, [stamp.room for stamp in stamps])
     site.end_step("The room graph places the stairs, the locks and the keys")
     return Floor(
@@ -108,21 +102,3 @@ def _checked(room: object, site: Site) -> RoomPlan:
     if not all(0 < column < site.width and 0 < row < site.height for column, row in squares):
         raise InputError(f"a room of its lies off the {site.width}x{site.height} floor")
     return room._replace(squares=squares)
-
-
-def _connect(site: Site) -> None:
-    """Dig from each cut-off part of the floor to the largest part, by the shortest way."""
-    in_vaults = [square for vault in site.vaults for square in vault.squares()]
-    ground = Mask(site.rows(), terrain.PASSABLE).closed(in_vaults)
-    *cut_off, largest = sorted(ground.areas(), key=len)
-    if not cut_off:
-        return
-    diggable = ground.opened(site.bounds.grown(-1).squares()).closed(in_vaults)
-    steps = diggable.distances(map(ground.square, largest))
-    for area in cut_off:
-        index = min(area, key=steps.__getitem__)
-        while steps[index]:
-            index += next(move for move in ground.moves if steps[index + move] == steps[index] - 1)
-            if not ground.open[index]:
-                site.put(ground.square(index), terrain.FLOOR)
-    site.end_step("Tunnels join the parts that were cut off")

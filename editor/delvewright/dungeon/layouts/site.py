@@ -1,4 +1,4 @@
-"""What a layout is given to work on, and what it may hand back."""
+"""What a layout works on and hands back, and the replay of its steps for the build view."""
 
 from collections import Counter
 from collections.abc import Collection, Hashable, Sequence
@@ -9,8 +9,7 @@ from delvewright.core.constants.table import Constants
 from delvewright.core.dice import Dice
 from delvewright.core.errors import InputError
 from delvewright.core.geometry import Rect, Square
-from delvewright.dungeon.floor import Mouth
-from delvewright.dungeon.layouts.journal import Marker, Step
+from delvewright.dungeon.floor import Floor, Mouth, area_share
 
 _LAYOUT_GLYPHS = tuple("#%.+:_~o")
 """Stairs, locks, keys, treasure, traps and monsters are for the shared passes to place."""
@@ -23,8 +22,23 @@ class RoomPlan(NamedTuple):
     kind: str = "room"
     mouths: tuple[Mouth, ...] = ()
     """They are found, if none are given."""
-    identity: int | None = None
-    """What its dice are keyed by. Its middle decides, if None."""
+    identity: int = 0
+    """What its dice are keyed by. Its middle decides, if 0."""
+
+
+class Marker(NamedTuple):
+    """A sign for something at work on the floor, such as a crawler. Its group sets its colour."""
+
+    at: Square
+    label: str
+    group: int
+
+
+class Step(NamedTuple):
+    text: str
+    laid: Sequence[tuple[Square, str]]
+    markers: Sequence[tuple[Hashable, Marker | None]]
+    """Those that appeared or moved, by identity. None for one that went."""
 
 
 class Site:
@@ -36,6 +50,7 @@ class Site:
         self.bounds = bounds
         self.width = bounds.width
         self.height = bounds.height
+        self.area_share = area_share(self.width, self.height)
         self.identity = identity
         self.constants = constants
         self.vaults: list[Rect] = []
@@ -102,3 +117,38 @@ class Site:
             self.steps.append(Step(f"{sentence}.", self.unrecorded, self._markers))
             self.unrecorded = []
             self._markers = []
+
+
+class Replay:
+    """Shows a floor as it stood after any one of its steps."""
+
+    def __init__(self, steps: Sequence[Step], size: tuple[int, int], marker_key: str) -> None:
+        self.steps = steps
+        self.last = len(steps) - 1
+        self.marker_key = marker_key
+        self._size = size
+        self._rewind()
+        self.go_to(0)
+
+    def _rewind(self) -> None:
+        width, height = self._size
+        self._rows = [bytearray(terrain.FLOOR.encode() * width) for _ in range(height)]
+        self.markers: dict[Hashable, Marker] = {}
+        self.position = -1
+
+    def go_to(self, position: int) -> None:
+        position = max(0, min(self.last, position))
+        if position < self.position:
+            self._rewind()
+        for step in self.steps[self.position + 1 : position + 1]:
+            for (column, row), glyph in step.laid:
+                self._rows[row][column] = ord(glyph)
+            for identity, marker in step.markers:
+                self.markers.pop(identity, None)
+                if marker:
+                    self.markers[identity] = marker
+        self.position = position
+
+    @property
+    def floor(self) -> Floor:
+        return Floor(0, 1, tuple(row.decode() for row in self._rows), ())

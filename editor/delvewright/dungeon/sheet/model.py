@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from delvewright.core.constants.table import Value
 from delvewright.core.errors import Problem
@@ -38,14 +38,12 @@ class PartyPlan:
     place: Location = field(default_factory=Location)
 
 
-@dataclass(frozen=True)
-class PackPlan:
+class PackPlan(NamedTuple):
     pack: Pack
     place: Location
 
 
-@dataclass(frozen=True)
-class RoomMark:
+class RoomMark(NamedTuple):
     at: Square
     kind: str
     place: Location

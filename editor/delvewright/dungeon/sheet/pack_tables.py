@@ -4,8 +4,7 @@ from delvewright.core import limits
 from delvewright.core.errors import did_you_mean
 from delvewright.core.geometry import COMPASS
 from delvewright.core.toml.reader import Table
-from delvewright.dungeon.bestiary import Bestiary
-from delvewright.dungeon.factions import default_factions
+from delvewright.dungeon.bestiary import Bestiary, default_factions
 from delvewright.dungeon.floor import MOST_MEMBERS, Pack
 from delvewright.dungeon.roles import ROLES
 from delvewright.dungeon.sheet.model import PackPlan

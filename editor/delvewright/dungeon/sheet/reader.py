@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import combinations
+from itertools import chain, combinations
 from pathlib import Path
 
 from delvewright.core import limits, terrain
@@ -16,8 +16,7 @@ from delvewright.core.geometry import Square
 from delvewright.core.text import decode
 from delvewright.core.toml.reader import Table, parse_toml
 from delvewright.dungeon import bestiary
-from delvewright.dungeon.bestiary import MAX_PACE, MAX_STAT, Bestiary, Species
-from delvewright.dungeon.factions import default_factions
+from delvewright.dungeon.bestiary import MAX_PACE, MAX_STAT, Bestiary, Species, default_factions
 from delvewright.dungeon.floor import DEFAULT_SIZE, MAX_LEVEL, MAX_SIZE
 from delvewright.dungeon.roles import overlay_names
 from delvewright.dungeon.sheet import model
@@ -27,6 +26,7 @@ from delvewright.dungeon.sheet.scene import read_scene
 from delvewright.dungeon.sheet.size_limits import check_floors, check_size
 
 FORMAT = 1
+PARTY_STATS = ("health", "speed", "strength", "attackVerbs", "pace")
 _SIGN_OF_SHEET = re.compile(r"""\s*(["']?format["']?\s*=|\[\[?\s*(floor|party)\b)""", re.IGNORECASE)
 _PACK_HEADER = re.compile(r"^[ \t]*\[\[ *floor\.pack *\]\]", re.MULTILINE)
 
@@ -47,103 +47,96 @@ def sheet_source(data: bytes, path: Path) -> str:
 
 
 def parse_sheet(text: str, path: Path | None = None) -> Sheet:
+    """Read a sheet's text. The files that it names lie relative to `path`. Raises InputError."""
     # Each pack has a member, and so many would take seconds to parse.
     if len(_PACK_HEADER.findall(text)) > limits.MONSTERS.most:
         raise InputError(limits.MONSTERS.exceeded(advice="it has more packs than that"), path)
-    return _SheetReader(parse_toml(text, path), path).read()
+    top = parse_toml(text, path)
+    if "vault" in top:
+        raise top.location().error("holds [[vault]] tables, so it is a vault file and no sheet")
+    if "format" not in map(str.casefold, top.values):
+        raise top.location().error(f"is not a sheet: a sheet begins format = {FORMAT}")
+    if top.whole("format", 0, 1, 10**6) > FORMAT:
+        raise top.value_error("format", f"{FORMAT} for this version of delvewright")
+    top.check_keys(
+        *("format", "name", "about", "seed", "constants", "vaults", "bestiary", "friends"),
+        *("monster", "party", "floor", "show", "scene"),
+    )
+    monsters = bestiary.built_in_bestiary()
+    bestiary_path = None
+    if "bestiary" in top:
+        bestiary_path = _file(top, "bestiary", top.text("bestiary", ""))
+        monsters, warnings = bestiary.load_bestiary(bestiary_path)
+        top.warnings.extend(warnings)
+    monsters = Bestiary([*monsters, *bestiary.read_all_species(top, default_factions())])
+    packs = PackReader(monsters)
+    if len(tables := top.tables("floor")) > MAX_LEVEL:
+        raise top.location("floor").error(f"a dungeon has at most {MAX_LEVEL} floors")
+    floors = tuple(_floor(table, packs) for table in tables) or (FloorPlan(),)
+    check_floors(floors, path)
+    top.check_limit("vaults", len(top.texts("vaults")), limits.VAULT_PATHS)
+    inline = isinstance(top.values.get("constants"), dict)
+    constants = None if inline else top.text("constants", None)
+    return Sheet(
+        path=path,
+        name=top.text("name", path.stem if path else ""),
+        about=top.text("about", ""),
+        seed=top.whole("seed", model.DEFAULT_SEED, *SEED_RANGE),
+        constants=None if constants is None else _file(top, "constants", constants),
+        settings=_settings(top.table("constants")) if inline else (),
+        vaults=tuple(_file(top, "vaults", name) for name in top.texts("vaults")),
+        bestiary=monsters,
+        bestiary_path=bestiary_path,
+        friends=_friends(top, packs),
+        party=_party(top.table("party"), len(floors)) if "party" in top else None,
+        floors=floors,
+        overlays=_overlays(top),
+        scene=read_scene(top.table("scene"), len(floors)) if "scene" in top else None,
+        warnings=tuple(top.warnings),
+    )
 
 
-class _SheetReader:
-    def __init__(self, top: Table, path: Path | None) -> None:
-        self.top = top
-        self.path = path
-        self.packs = PackReader(None)
+def _file(top: Table, key: str, name: str) -> Path:
+    sheet_path = top.location().path
+    path = (sheet_path.parent if sheet_path else Path()) / name.replace("\\", "/")
+    if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises on an impossible name)
+        raise top.location(key).error(f"{key} names {path}, and there is no such file")
+    return path
 
-    def read(self) -> Sheet:
-        top = self.top
-        if "vault" in top:
-            raise top.location().error("holds [[vault]] tables, so it is a vault file and no sheet")
-        if "format" not in map(str.casefold, top.values):
-            raise top.location().error(f"is not a sheet: a sheet begins format = {FORMAT}")
-        if top.whole("format", 0, 1, 10**6) > FORMAT:
-            raise top.value_error("format", f"{FORMAT} for this version of delvewright")
-        top.check_keys(
-            *("format", "name", "about", "seed", "constants", "vaults", "bestiary", "friends"),
-            *("monster", "party", "floor", "show", "scene"),
-        )
-        monsters = bestiary.built_in_bestiary()
-        bestiary_path = None
-        if "bestiary" in top:
-            bestiary_path = self.file("bestiary", top.text("bestiary", ""))
-            monsters, warnings = bestiary.load_bestiary(bestiary_path)
-            top.warnings.extend(warnings)
-        monsters = Bestiary([*monsters, *bestiary.read_all_species(top, default_factions())])
-        self.packs = PackReader(monsters)
-        if len(tables := top.tables("floor")) > MAX_LEVEL:
-            raise top.location("floor").error(f"a dungeon has at most {MAX_LEVEL} floors")
-        floors = tuple(map(self.floor, tables)) or (FloorPlan(),)
-        check_floors(floors, self.path)
-        top.check_limit("vaults", len(top.texts("vaults")), limits.VAULT_PATHS)
-        inline = isinstance(top.values.get("constants"), dict)
-        constants = None if inline else top.text("constants", None)
-        return Sheet(
-            path=self.path,
-            name=top.text("name", self.path.stem if self.path else ""),
-            about=top.text("about", ""),
-            seed=top.whole("seed", model.DEFAULT_SEED, *SEED_RANGE),
-            constants=None if constants is None else self.file("constants", constants),
-            settings=_settings(top.table("constants")) if inline else (),
-            vaults=tuple(self.file("vaults", name) for name in top.texts("vaults")),
-            bestiary=monsters,
-            bestiary_path=bestiary_path,
-            friends=self.friends(),
-            party=_party(top.table("party"), len(floors)) if "party" in top else None,
-            floors=floors,
-            overlays=_overlays(top),
-            scene=read_scene(top.table("scene"), len(floors)) if "scene" in top else None,
-            warnings=tuple(top.warnings),
-        )
 
-    def file(self, key: str, name: str) -> Path:
-        path = (self.path.parent if self.path else Path()) / name.replace("\\", "/")
-        if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises on an impossible name)
-            raise self.top.location(key).error(f"{key} names {path}, and there is no such file")
-        return path
+def _friends(top: Table, packs: PackReader) -> frozenset[frozenset[str]]:
+    groups = top.values.get("friends", [])
+    are_lists = isinstance(groups, list) and all(isinstance(group, list) for group in groups)
+    if not are_lists or not all(isinstance(name, str) for name in chain(*groups)):
+        example = '[["{}", "{}"]]'.format(*default_factions())
+        raise top.value_error("friends", f"a list of pairs, such as {example}")
+    top.check_limit("friends", sum(map(len, groups)), limits.FRIENDS)
+    known = list(packs.spellings.values())
+    for name in chain(*groups):
+        if packs.faction(name) not in known:
+            cause = f"no pack is of the faction {name!r}{did_you_mean(name, known)}"
+            top.warnings.append(top.location("friends").warning(cause))
+    spelt = (map(packs.faction, group) for group in groups)
+    return frozenset(frozenset(pair) for group in spelt for pair in combinations(group, 2))
 
-    def friends(self) -> frozenset[frozenset[str]]:
-        groups = self.top.values.get("friends", [])
-        if not isinstance(groups, list) or not all(
-            isinstance(group, list) and all(isinstance(name, str) for name in group)
-            for group in groups
-        ):
-            example = '[["{}", "{}"]]'.format(*default_factions())
-            raise self.top.value_error("friends", f"a list of pairs, such as {example}")
-        self.top.check_limit("friends", sum(map(len, groups)), limits.FRIENDS)
-        known = list(self.packs.spellings.values())
-        for name in (name for group in groups for name in group):
-            if self.packs.faction(name) not in known:
-                cause = f"no pack is of the faction {name!r}{did_you_mean(name, known)}"
-                self.top.warnings.append(self.top.location("friends").warning(cause))
-        spelt = (map(self.packs.faction, group) for group in groups)
-        return frozenset(frozenset(pair) for group in spelt for pair in combinations(group, 2))
 
-    def floor(self, table: Table) -> FloorPlan:
-        table.check_keys("map", "size", "depth", "room", "pack", "locks")
-        size = table.pair("size", "[width, height]") if "size" in table else DEFAULT_SIZE
-        try:
-            if "map" not in table:
-                check_size(*size)
-        except InputError as error:
-            raise table.location("size").error(str(error)) from None
-        return FloorPlan(
-            rows=_map(table) if "map" in table else None,
-            size=size,
-            depth=table.whole("depth", None, 1, MAX_LEVEL),
-            marks=tuple(map(_room_mark, table.tables("room"))),
-            packs=self.packs.packs(table),
-            locks=tuple(map(_lock, table.tables("locks"))),
-            place=table.location(),
-        )
+def _floor(table: Table, packs: PackReader) -> FloorPlan:
+    table.check_keys("map", "size", "depth", "room", "pack", "locks")
+    size = table.pair("size", "[width, height]") if "size" in table else DEFAULT_SIZE
+    try:
+        if "map" not in table:
+            check_size(*size)
+    except InputError as error:
+        raise table.location("size").error(str(error)) from None
+    return FloorPlan(
+        rows=_map(table) if "map" in table else None,
+        size=size,
+        depth=table.whole("depth", None, 1, MAX_LEVEL),
+        marks=tuple(map(_room_mark, table.tables("room"))),
+        packs=packs.packs(table),
+        locks=tuple(map(_lock, table.tables("locks"))),
+        place=table.location(),
+    )
 
 
 def _settings(table: Table) -> tuple[tuple[str, Value], ...]:
@@ -197,9 +190,7 @@ def _room_mark(table: Table) -> RoomMark:
 
 
 def _party(table: Table, floors: int) -> PartyPlan:
-    table.check_keys(
-        *("floor", "at", "health", "speed", "strength", "attackVerbs", "pace", "fights", "orders")
-    )
+    table.check_keys("floor", "at", *PARTY_STATS, "fights", "orders")
     species = Species(
         "Party",
         health=table.whole_range("health", 100, 1, MAX_STAT),

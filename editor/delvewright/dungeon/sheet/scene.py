@@ -1,7 +1,8 @@
 """Reads and writes the `[scene]` of a sheet: where everyone is, at some moment of play."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from delvewright.core.arguments import SEED_RANGE
 from delvewright.core.geometry import Square
@@ -32,8 +33,7 @@ class SavedCreature:
     place: Location = field(default_factory=Location)
 
 
-@dataclass(frozen=True)
-class PartyState:
+class PartyState(NamedTuple):
     creature: SavedCreature
     xp: int
     treasure: int
@@ -48,8 +48,7 @@ class FloorState:
     place: Location = field(default_factory=Location)
 
 
-@dataclass(frozen=True)
-class Scene:
+class Scene(NamedTuple):
     t: float
     dice_seed: int | None
     floors: tuple[FloorState, ...]
@@ -70,29 +69,21 @@ def read_scene(scene: Table, floors: int) -> Scene:
         if (id_ := entry.text("id", "")) in monsters:
             raise entry.location().error(f"{id_} is listed twice")
         loot = entry.choice("loot", "carried", _LOOT)
-        monsters[id_] = _read_creature(entry, id_, floors, entry.flag("ally", False), loot)
-    return Scene(
-        scene.number("t", 0, 0, 1000 * LONGEST_PLAY),
-        scene.whole("diceSeed", None, *SEED_RANGE),
-        tuple(states),
-        _read_party(scene.table("party"), floors) if "party" in scene else None,
-        tuple(monsters.values()),
-    )
+        is_ally = entry.flag("ally", False)
+        monsters[id_] = replace(_read_creature(entry, id_, floors), is_ally=is_ally, loot=loot)
+    time = scene.number("t", 0, 0, 1000 * LONGEST_PLAY)
+    dice_seed = scene.whole("diceSeed", None, *SEED_RANGE)
+    party = _read_party(scene.table("party"), floors) if "party" in scene else None
+    return Scene(time, dice_seed, tuple(states), party, tuple(monsters.values()))
 
 
-def _read_creature(saved: Table, id_: str, floors: int, is_ally: bool, loot: str) -> SavedCreature:
+def _read_creature(saved: Table, id_: str, floors: int) -> SavedCreature:
     x, y = (saved.number(axis, 0, 0, max(MAX_SIZE) * SQUARE_METRES) for axis in "xy")
-    return SavedCreature(
-        id_,
-        saved.whole("floor", 1, 1, floors),
-        (x, y),
-        saved.number("facing", 0, -360, 360) % 360,
-        saved.whole("health", 0, 0, MAX_STAT),
-        saved.number("poisoned", 0, 0, LONGEST_PLAY),
-        is_ally,
-        loot,
-        saved.location(),
-    )
+    floor = saved.whole("floor", 1, 1, floors)
+    facing = saved.number("facing", 0, -360, 360) % 360
+    health = saved.whole("health", 0, 0, MAX_STAT)
+    poisoned = saved.number("poisoned", 0, 0, LONGEST_PLAY)
+    return SavedCreature(id_, floor, (x, y), facing, health, poisoned, place=saved.location())
 
 
 def _read_party(saved: Table, floors: int) -> PartyState:
@@ -102,8 +93,7 @@ def _read_party(saved: Table, floors: int) -> PartyState:
         for entry in saved.tables("known")
     )
     xp, treasure, loot = (saved.whole(key, 0, 0, 2**62) for key in ("xp", "treasure", "loot"))
-    body = _read_creature(saved, "party", floors, False, "carried")
-    return PartyState(body, xp, treasure, loot, known)
+    return PartyState(_read_creature(saved, "party", floors), xp, treasure, loot, known)
 
 
 def scene_tables(scene: Scene) -> Iterator[str]:
@@ -124,11 +114,7 @@ def scene_tables(scene: Scene) -> Iterator[str]:
 def _values(creature: SavedCreature) -> dict[str, object]:
     loot = "" if creature.loot == "carried" else creature.loot
     unusual = {"poisoned": creature.poisoned, "ally": creature.is_ally, "loot": loot}
-    return {
-        "floor": creature.floor,
-        "x": creature.at[0],
-        "y": creature.at[1],
-        "facing": creature.facing,
-        "health": creature.health,
-        **{key: value for key, value in unusual.items() if value},
-    }
+    x, y = creature.at
+    pose = {"floor": creature.floor, "x": x, "y": y, "facing": creature.facing}
+    given = {key: value for key, value in unusual.items() if value}
+    return {**pose, "health": creature.health, **given}

@@ -1,17 +1,24 @@
-"""Writes finished floors as a drawn sheet."""
+"""Writes finished floors as a new drawn sheet, and edits the text of an existing one."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from delvewright.core.constants.table import DEFAULTS, Constants
+from delvewright.core.errors import InputError
 from delvewright.core.geometry import Square
+from delvewright.core.toml.editor import TomlEditor, Values
+from delvewright.core.toml.reader import parse_toml
+from delvewright.core.toml.sections import Keys, find_sections, outside_strings
 from delvewright.core.toml.writer import assignment, joined, map_assignment, table
 from delvewright.dungeon.bestiary import built_in_bestiary, species_values
 from delvewright.dungeon.floor import Floor
 from delvewright.dungeon.room_finding import read_drawn
 from delvewright.dungeon.sheet.model import ROOM_MARKS, Order, PartyPlan, Sheet
 from delvewright.dungeon.sheet.pack_tables import pack_values
-from delvewright.dungeon.sheet.reader import FORMAT
+from delvewright.dungeon.sheet.reader import FORMAT, PARTY_STATS
 from delvewright.dungeon.sheet.scene import scene_tables
+
+_NAMED_MONSTER = re.compile(r"""(\b(?:hit|strike|raise)["']?\s*=\s*["'])(\d{1,9})(?=\.\d)""")
 
 
 def sheet_text(sheet: Sheet, constants: Constants, floors: Sequence[Floor]) -> str:
@@ -59,7 +66,7 @@ def room_marks(floor: Floor) -> Iterator[tuple[Square, str]]:
 
 def _party_values(party: PartyPlan) -> dict[str, object]:
     own = species_values(party.species, plain=None)
-    values = {key: own[key] for key in ("health", "speed", "strength", "attackVerbs", "pace")}
+    values = {key: own[key] for key in PARTY_STATS}
     orders = party.orders if party.orders == "delve" else list(map(_order_values, party.orders))
     where = {"floor": party.floor, "at": party.at} if party.at else {"floor": party.floor}
     return {**where, **values, "fights": party.fights, "orders": orders}
@@ -68,3 +75,52 @@ def _party_values(party: PartyPlan) -> dict[str, object]:
 def _order_values(order: Order) -> dict[str, object]:
     value = order.word == "true" if order.verb == "fights" else order.word or order.square or True
     return {"t": order.t, order.verb: value}
+
+
+class SheetText(TomlEditor):
+    """Edits a sheet and keeps all else, comments too. Floors count from 1, their packs from 0."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__(text.rstrip("\n") + "\n")
+
+    def _floor(self, number: int) -> Keys:
+        """Return a floor's keys. A sheet that has only its implied floor gets a header for it."""
+        if not any(section.keys == ("floor", 0) for section in find_sections(self.lines)):
+            if "floor" in parse_toml(str(self), None):
+                raise InputError("its floors are written in braces: write them as [[floor]] tables")
+            self.lines += ("\n", "[[floor]]\n")
+        return "floor", number - 1
+
+    def set_top(self, values: Values) -> None:
+        self.update((), values)
+
+    def set_floor(self, number: int, values: Values, written: Sequence[str] = ()) -> None:
+        """Set a floor's values, and then add the assignments that are already `written`."""
+        floor = self._floor(number)
+        self.update(floor, values)
+        for text in written:
+            self.put_assignment(floor, text)
+
+    def set_party(self, values: Values) -> None:
+        self.update(("party",), values)
+
+    def add(self, number: int, key: str, values: Values) -> None:
+        """Add a room or a pack to a floor."""
+        self.append((*self._floor(number), key), values)
+
+    def set_pack(self, number: int, index: int, values: Values) -> None:
+        self.update((*self._floor(number), "pack", index), values)
+
+    def remove_pack(self, number: int, index: int) -> None:
+        self.remove((*self._floor(number), "pack"), index)
+
+    def renumber_packs(self, first: int, by: int) -> None:
+        """Shift the orders' pack numbers, from `first` up, so that they name the same monsters."""
+
+        def shifted(found: re.Match[str]) -> str:
+            pack = int(found[2])
+            return f"{found[1]}{pack + by if pack >= first else pack}"
+
+        for number, line in list(outside_strings(self.lines)):
+            code, sign, comment = line.partition("#")
+            self.lines[number - 1] = _NAMED_MONSTER.sub(shifted, code) + sign + comment

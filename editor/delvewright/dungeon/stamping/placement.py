@@ -11,21 +11,12 @@ from delvewright.core.dice import Dice, key
 from delvewright.core.errors import InputError
 from delvewright.core.geometry import Rect, Square
 from delvewright.core.grid import UNREACHED, Mask
-from delvewright.dungeon.floor import (
-    LAIR,
-    MAX_LEVEL,
-    Mouth,
-    Pack,
-    Room,
-    Spawn,
-    StampedVault,
-    area_share,
-)
+from delvewright.dungeon.floor import LAIR, MAX_LEVEL, Mouth, Pack, Room, Spawn, StampedVault
 from delvewright.dungeon.layouts.site import Site
 from delvewright.dungeon.sheet.pack_tables import PackReader
 from delvewright.dungeon.stamping.glyphs import floor_rows
 from delvewright.dungeon.stamping.orientation import Orientation, orientations
-from delvewright.dungeon.stocking.random_glyphs import roll_glyphs
+from delvewright.dungeon.stocking.furnishing import roll_glyphs
 from delvewright.vault.model import Vault
 from delvewright.vault.rolling.context import lua_enabled
 
@@ -79,7 +70,7 @@ def suits_depth(vault: Vault, depth: int) -> bool:
 
 def _choose_vaults(site: Site, pool: VaultPool, depth: int, space: Rect) -> Iterator[Vault]:
     """Draw the floor's vaults by weight, and none twice."""
-    wanted = math.ceil(site.constants.vaultsPerFloor * area_share(site.width, site.height))
+    wanted = math.ceil(site.constants.vaultsPerFloor * site.area_share)
     suited = mapped = [vault for vault in pool.vaults if vault.width]
     if pool.insisted:
         wanted = len(mapped)
@@ -158,21 +149,17 @@ def _stamp(
             glyph = glyph if glyph == terrain.DOOR else terrain.FLOOR
         site.overwrite(placed(square), glyph)
     if sealed:
-        site.warnings.append(
-            "vault {} is sealed off at its square {},{}".format(vault.name, *min(sealed))
-            + f" ({len(sealed)} in all): nothing is placed there"
-        )
+        where = "at its square {},{} ({} in all)".format(*min(sealed), len(sealed))
+        site.warnings.append(f"vault {vault.name} is sealed off {where}: nothing is placed there")
     packs = []
     for written in _written_packs(vault, site.warnings):
         pack = turn.turn_pack(written)
         if (at := placed(pack.at)) in reached and site.glyph_at(at) in terrain.OPEN:
             packs.append(replace(pack, at=at, route=tuple(map(placed, pack.route))))
         else:
-            source = "{},{}".format(*written.at)
-            site.warnings.append(
-                f"vault {vault.name}: its pack at {source} is not on open floor that can be"
-                " reached, and is left out"
-            )
+            cause = "is not on open floor that can be reached, and is left out"
+            where = "{},{}".format(*written.at)
+            site.warnings.append(f"vault {vault.name}: its pack at {where} {cause}")
     is_lair = LAIR in (*map(str.casefold, vault.facts.tags), *(pack.role for pack in packs))
     kinds = ("vault", LAIR) if is_lair else ("vault",)
     mouths = tuple(Mouth(rows[at[1]][at[0]], (placed(at),), way) for at, way in entrances.items())

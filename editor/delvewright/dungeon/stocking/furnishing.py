@@ -1,6 +1,6 @@
-"""Places treasure and traps. Neither moves a wall or a pack."""
+"""Places treasure and traps, and rolls a map's glyphs of chance. None moves a wall or a pack."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
 
@@ -8,7 +8,7 @@ from delvewright.core import terrain
 from delvewright.core.constants.table import Constants
 from delvewright.core.dice import Dice, branch, key
 from delvewright.core.geometry import Square
-from delvewright.dungeon.floor import Floor, Room, area_share
+from delvewright.dungeon.floor import Floor, Room, Spawn, area_share
 
 _HOARD = {"boss": 3, "locked": 2, "goal": 1}
 """Heaps that such a room holds beyond the first, if treasure is on at all."""
@@ -39,15 +39,17 @@ def _treasure(floor: Floor, room: Room, rate: float) -> Iterator[Square]:
         column, row = square
         return -min([abs(x - column) + abs(y - row) for x, y in ways]), square
 
-    bare = sorted((at for at in room.squares if floor.glyph_at(at) == terrain.FLOOR), key=seclusion)
+    bare = [(x, y) for x, y in room.squares if floor.rows[y][x] == terrain.FLOOR]
+    bare.sort(key=seclusion)
     yield from dice.shuffled(bare[: 2 * (hoard + 2)])[: min(1 + hoard, len(bare) // 3)]
 
 
 def _traps(floor: Floor, per_floor: float) -> Iterator[Square]:
-    plots = list(product(range(0, floor.width, _PLOT), range(0, floor.height, _PLOT)))
+    lefts = range(0, floor.width, _PLOT)
+    plots = list(product(lefts, range(0, floor.height, _PLOT)))
     rate = per_floor * area_share(floor.width, floor.height) / len(plots)
     start = floor.room_of_kind("start")
-    stems = [key(floor.seed, floor.number, "trap", left) for left in range(floor.width)]
+    stems = {left: key(floor.seed, floor.number, "trap", left) for left in lefts}
     dice = Dice()
     for left, top in plots:
         dice.state = branch(stems[left], top)  # Five times as fast as keying new dice.
@@ -60,3 +62,17 @@ def _traps(floor: Floor, per_floor: float) -> Iterator[Square]:
             if floor.glyph_at(square) == terrain.FLOOR and not spared:
                 yield square
                 break
+
+
+def roll_glyphs(rows: Sequence[str], identity: int) -> tuple[list[str], list[Spawn]]:
+    """Roll `*` and the digits. Return rows of terrain only, and the monsters asked for."""
+    grid = [list(text) for text in rows]
+    spawns = []
+    for row, glyphs in enumerate(grid):
+        for column, glyph in enumerate(glyphs):
+            if glyph == terrain.TREASURE_OR_TRAP:
+                glyphs[column] = Dice(identity, column, row).pick((terrain.TREASURE, terrain.TRAP))
+            elif glyph in terrain.DIGITS:
+                spawns.append(Spawn((column, row), int(glyph)))
+                glyphs[column] = terrain.FLOOR
+    return list(map("".join, grid)), spawns

@@ -7,34 +7,30 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain, islice
 
 from delvewright.core import terrain
 from delvewright.core.cancellation import raise_if_cancelled
 from delvewright.core.constants.table import Constants
 from delvewright.core.dice import Dice
 from delvewright.core.geometry import Square, ahead
+from delvewright.core.grid import Mask
 from delvewright.core.space import bearing
-from delvewright.dungeon.bestiary import Bestiary, Species
-from delvewright.dungeon.factions import default_factions
+from delvewright.dungeon.bestiary import Bestiary, Species, default_factions
 from delvewright.dungeon.floor import GUARD, LAIR, MAX_LEVEL, PATROL, Floor, Pack, Room, area_share
 from delvewright.dungeon.routes import footing, nearest_other_room
-from delvewright.dungeon.stocking.chokes import halls_of, has_choke_near
 
 _PACK_SIZES = ((2, 3), (3, 4), (4, 2))
 """Members, with weights."""
 _KINDS_TO_PICK_FROM = 3
 
 
-def factions_of(seed: int, constants: Constants) -> tuple[str, ...]:
-    """Roll the factions from the dungeon's seed alone, so that all its floors agree."""
-    dice = Dice(seed, "factions")
-    factions = default_factions()
-    return factions if dice.chance(constants.twoFactionRate) else (dice.pick(factions),)
-
-
 def stock(floor: Floor, constants: Constants, bestiary: Bestiary) -> Floor:
-    floor = _with_known_members(floor, bestiary)
-    floor = _with_territories(floor, factions_of(floor.seed, constants))
+    dice = Dice(floor.seed, "factions")  # The dungeon's seed alone, so that all its floors agree.
+    factions = default_factions()
+    if not dice.chance(constants.twoFactionRate):
+        factions = (dice.pick(factions),)
+    floor = _with_territories(_with_known_members(floor, bestiary), factions)
     return replace(floor, packs=tuple(_Stocker(floor, constants, bestiary).packs()))
 
 
@@ -192,7 +188,7 @@ class _Stocker:
         wanted = room.middle if asleep else ahead(mouth.middle, mouth.outward, -1)
         size = self.bestiary.biggest(members)
         nearest = sorted(room.squares, key=lambda at: (_steps_between(at, wanted), at))
-        bare = (at for at in nearest if self.floor.glyph_at(at) == terrain.FLOOR)
+        bare = ((x, y) for x, y in nearest if self.floor.rows[y][x] == terrain.FLOOR)
         spots = [at for at in bare if at not in taken] or nearest
         at = next((at for at in spots if footing(self.floor, at, size)), spots[0])
         return at, _facing(at, mouth.middle)
@@ -200,12 +196,39 @@ class _Stocker:
     def _with_role(self, pack: Pack, room: Room, index: int) -> Pack:
         constants = self.constants
         wanders = room.exits >= 2 and Dice(room.identity, "role").chance(constants.patrolRate)
-        if (
-            (index == 1 or wanders)
-            and not {"goal", "locked"} & set(room.kinds)
-            and not has_choke_near(self.floor, self.halls, room, constants)
-        ):
+        may_leave = (index == 1 or wanders) and not {"goal", "locked"} & set(room.kinds)
+        if may_leave and not _has_choke_near(self.floor, self.halls, room, constants):
             size = self.bestiary.biggest(pack.members)
             if destination := nearest_other_room(self.floor, pack.at, size):
                 return replace(pack, role=PATROL, route=(destination,))
         return replace(pack, role=GUARD)
+
+
+def halls_of(floor: Floor) -> Mask:
+    """Return the open squares outside every room, mouth and vault."""
+    taken = [square for vault in floor.vaults for square in vault.rect.squares()]
+    for room in floor.rooms:
+        taken += room.squares
+        taken += (square for mouth in room.mouths for square in mouth.squares)
+    return floor.passable.closed(taken)
+
+
+def _has_choke_near(floor: Floor, halls: Mask, room: Room, constants: Constants) -> bool:
+    """Return whether a narrow passage lies near a room, which makes its packs guards."""
+    narrow = constants.minCorrWidth
+    ways_in = [square for mouth in room.mouths if mouth.is_way_in for square in mouth.squares]
+    near = chain.from_iterable(islice(halls.index_rings(ways_in), 1, constants.chokeRange + 1))
+    return any(_is_choke(floor, at, along, narrow) for at in near for along in (1, halls.stride))
+
+
+def _is_choke(floor: Floor, index: int, along: int, narrow: int) -> bool:
+    """Return whether the open run through a square is at most `narrow`, and ends at no column."""
+    span = (narrow + 1) * along
+    first = index - along
+    last = index + along
+    while floor.passable.open[first] and last - first <= span:
+        first -= along
+    while floor.passable.open[last] and last - first <= span:
+        last += along
+    ends = (floor.glyph_at(floor.passable.square(end)) for end in (first, last))
+    return last - first <= span and terrain.COLUMN not in ends

@@ -20,10 +20,7 @@ def lay_out(site: Site) -> list[RoomPlan]:
     rooms = build_rooms(ground)
     Crew(ground).run(rooms)
     ground.backfill()
-    return [
-        RoomPlan(list(room.rect.grown(-1).squares()), room.kind, room.mouths, room.identity)
-        for room in rooms
-    ]
+    return list(rooms.values())
 
 
 register_layout(

@@ -5,7 +5,7 @@ the walls form no loop, and the halls stay connected without a check.
 """
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from delvewright.core import terrain
@@ -13,8 +13,8 @@ from delvewright.core.cancellation import raise_if_cancelled
 from delvewright.core.constants.table import PerGeneration
 from delvewright.core.dice import Dice, branch, key, percent_roll
 from delvewright.core.geometry import HEADINGS, Heading, Square, ahead, left_of, opposite, right_of
-from delvewright.dungeon.layouts.crawlers.ground import Ground
-from delvewright.dungeon.layouts.crawlers.rooms import BuiltRoom, cell_lines
+from delvewright.dungeon.layouts.crawlers.ground import NO_PIECE, Ground
+from delvewright.dungeon.layouts.crawlers.rooms import Rooms, cell_lines
 
 ARROWS = dict(zip(HEADINGS, "↑→↓←", strict=True))
 _SHORTEST_STEP = 2
@@ -77,7 +77,7 @@ class Crew:
         self._generations: dict[int, list[Builder]] = {}
         self._actions: list[str] = []
 
-    def run(self, rooms: Sequence[BuiltRoom]) -> None:
+    def run(self, rooms: Rooms) -> None:
         waiting = deque(sorted(self._starters(rooms), key=lambda starter: starter.identity))
         while waiting or self._living:
             raise_if_cancelled()
@@ -119,7 +119,7 @@ class Crew:
             label = f"{sign}{builder.generation % 10}"
             self.site.mark(builder.identity, builder.at, label, builder.generation)
 
-    def _starters(self, rooms: Sequence[BuiltRoom]) -> Iterator[Builder]:
+    def _starters(self, rooms: Rooms) -> Iterator[Builder]:
         """Yield a crawler where each line between cells meets the border, and at some corners."""
         site = self.site
         columns, rows = cell_lines(site)
@@ -129,9 +129,9 @@ class Crew:
                 identity = key(site.identity, "border", *square)
                 yield self._starter(identity, square, opposite(outward), closed=False)
         off_border = site.bounds.grown(-1)
-        for room in rooms:
-            for across, column in ((-1, room.rect.left), (1, room.rect.right)):
-                for down, row in ((-1, room.rect.top), (1, room.rect.bottom)):
+        for rect, room in rooms.items():
+            for across, column in ((-1, rect.left), (1, rect.right)):
+                for down, row in ((-1, rect.top), (1, rect.bottom)):
                     identity = key(room.identity, "corner", across, down)
                     dice = Dice(identity, "start")
                     if dice.percent(self.constants.cornerProb) and off_border.holds((column, row)):
@@ -190,22 +190,17 @@ class Crew:
         length = self.ground.clear_ahead(crawler.at, crawler.forward, self.constants.minCorrWidth)
         if not 1 <= length <= self.constants.joinDist:
             return False
-        own = self._piece_of(crawler)
+        own = self.ground.piece_at(crawler.at)
         other = self.ground.piece_at(ahead(crawler.at, crawler.forward, length + 1))
-        if other is None or other == own:
+        if other in (NO_PIECE, own):
             return False
         self._lay(crawler, length)
         self.ground.unite(own, other)
         self._note("joins a wall {} ahead, within joinDist {}", length, self.constants.joinDist)
         return True
 
-    def _piece_of(self, crawler: Builder) -> int:
-        piece = self.ground.piece_at(crawler.at)
-        assert piece is not None, "a crawler always stands on plain wall"
-        return piece
-
     def _lay(self, crawler: Builder, length: int) -> None:
-        piece = self._piece_of(crawler)
+        piece = self.ground.piece_at(crawler.at)
         for _ in range(length):
             crawler.at = ahead(crawler.at, crawler.forward)
             self.ground.lay_wall(crawler.at, piece)

@@ -2,14 +2,16 @@
 
 import re
 from collections import deque
+from functools import reduce
+from operator import or_
 
 from delvewright.core import terrain
 from delvewright.core.geometry import Heading, Rect, Square
 from delvewright.dungeon.layouts.site import Site
 
-_HALL, _PLAIN_WALL, _OTHER = range(3)
+_OTHER, _HALL, _PLAIN_WALL = range(3)
 """What a square is to the builders. _OTHER is a column, a mouth, or inside a room or vault."""
-BORDER_PIECE = 0
+NO_PIECE, BORDER_PIECE = range(2)
 
 
 class Ground:
@@ -20,7 +22,7 @@ class Ground:
         self._blocked_in_row = [0] * site.height
         self._blocked_in_column = [0] * site.width
         self._piece_at = {square: BORDER_PIECE for square, _ in site.bounds.edge()}
-        self._parent_piece = [BORDER_PIECE]
+        self._parent_piece = [NO_PIECE, BORDER_PIECE]
         for square in self._piece_at:
             self._block(square, _PLAIN_WALL)
         for vault in site.vaults:
@@ -34,9 +36,9 @@ class Ground:
         self._blocked_in_column[column] |= 1 << row
 
     def put(self, square: Square, glyph: str) -> None:
-        """Set a square, which from now on blocks every builder."""
+        """Set a square that is no plain wall. From now on it blocks every builder."""
         self.site.put(square, glyph)
-        self._block(square, _PLAIN_WALL if glyph == terrain.WALL else _OTHER)
+        self._block(square, _OTHER)
 
     def lay_wall(self, square: Square, piece: int) -> None:
         self.site.put(square, terrain.WALL)
@@ -53,10 +55,9 @@ class Ground:
         self._parent_piece.append(len(self._parent_piece))
         return self._parent_piece[-1]
 
-    def piece_at(self, square: Square) -> int | None:
-        """Return the connected piece of plain wall that a square is part of, if it is."""
-        if (piece := self._piece_at.get(square)) is None:
-            return None
+    def piece_at(self, square: Square) -> int:
+        """Return the connected piece of plain wall that a square is part of, or NO_PIECE."""
+        piece = self._piece_at.get(square, NO_PIECE)
         parents = self._parent_piece
         while parents[piece] != piece:
             parents[piece] = parents[parents[piece]]
@@ -73,16 +74,14 @@ class Ground:
         lines = self._blocked_in_row if heading[0] else self._blocked_in_column
         if across < margin or across + margin >= len(lines):
             return 0
-        blocked = 0
-        for bits in lines[across - margin : across + margin + 1]:
-            blocked |= bits
+        blocked = reduce(or_, lines[across - margin : across + margin + 1])
         if sum(heading) > 0:
             beyond = blocked >> (along + 1)
             return max((beyond & -beyond).bit_length() - 1, 0)
         return along - (blocked & ((1 << along) - 1)).bit_length()
 
     def backfill(self) -> None:
-        """Turn narrow dead ends into rock. Without it a floor is a thin-walled maze."""
+        """Turn narrow dead ends into rock, last of all. Otherwise a floor is a thin-walled maze."""
         uses = self._uses
         width = self.site.width
         corners = deque(self._corners())
@@ -91,18 +90,18 @@ class Ground:
             if uses[at] != _HALL:
                 continue
             if run := self._dead_end(at, 1, width) or self._dead_end(at, width, 1):
+                across = width if run.step == 1 else 1
                 for filled in run:
-                    self.put((filled % width, filled // width), terrain.WALL)
-                    corners += (filled - width, filled + 1, filled + width, filled - 1)
+                    uses[filled] = _PLAIN_WALL
+                    self.site.put((filled % width, filled // width), terrain.WALL)
+                    corners += (filled - across, filled + across)
                 self.site.end_step("Backfill turns the end of a blind alley into rock")
 
     def _corners(self) -> list[int]:
         """Return the hall squares with a wall to one side, and one above or below."""
-        # Each byte of these integers is a square, so that all are tested at once.
-        hall, wall = (
-            int.from_bytes(self._uses.translate(bytes(n == use for n in range(256))), "little")
-            for use in (_HALL, _PLAIN_WALL)
-        )
+        # Each byte is a square, so all are tested at once. Its bit 0 means hall, and bit 1 wall.
+        hall = int.from_bytes(self._uses, "little")
+        wall = hall >> 1
         row = 8 * self.site.width
         found = hall & (wall << 8 | wall >> 8) & (wall << row | wall >> row)
         return [m.start() for m in re.finditer(b"\1", found.to_bytes(len(self._uses), "little"))]
@@ -121,7 +120,7 @@ class Ground:
             return None
         depths = range(1, self.site.constants.minCorrWidth + 1)
         for back in (across, -across):
-            is_walled = all(uses[index + back] == _PLAIN_WALL for index in run)
-            if is_walled and all(uses[index - back * n] == _HALL for n in depths for index in run):
-                return run
+            if uses[first + back : last + back + 1 : along].count(_PLAIN_WALL) == len(run):
+                is_open = all(uses[index - back * n] == _HALL for n in depths for index in run)
+                return run if is_open else None
         return None

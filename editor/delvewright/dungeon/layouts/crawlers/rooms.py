@@ -10,7 +10,10 @@ from delvewright.core.dice import Dice, key
 from delvewright.core.geometry import EAST, HEADINGS, SOUTH, Heading, Rect, Square, ahead
 from delvewright.dungeon.floor import Mouth
 from delvewright.dungeon.layouts.crawlers.ground import BORDER_PIECE, Ground
-from delvewright.dungeon.layouts.site import Site
+from delvewright.dungeon.layouts.site import RoomPlan, Site
+
+Rooms = dict[Rect, RoomPlan]
+"""Each room, under the rectangle that its walls stand on."""
 
 
 class _Style(NamedTuple):
@@ -27,14 +30,6 @@ _CELL_WIDTH = 20
 _CELL_HEIGHT = 16
 
 
-class BuiltRoom(NamedTuple):
-    identity: int
-    kind: str
-    rect: Rect
-    """With its walls."""
-    mouths: tuple[Mouth, ...]
-
-
 def cell_lines(site: Site) -> tuple[list[int], list[int]]:
     """Return the columns and the rows at which cells begin, and the floor's far edges."""
 
@@ -45,11 +40,11 @@ def cell_lines(site: Site) -> tuple[list[int], list[int]]:
     return cuts(site.width, _CELL_WIDTH), cuts(site.height, _CELL_HEIGHT)
 
 
-def build_rooms(ground: Ground) -> list[BuiltRoom]:
+def build_rooms(ground: Ground) -> Rooms:
     site = ground.site
     gap = site.constants.minCorrWidth
     columns, rows = cell_lines(site)
-    rooms = []
+    rooms = {}
     for j, down in enumerate(pairwise(rows)):
         raise_if_cancelled()
         for i, across in enumerate(pairwise(columns)):
@@ -71,7 +66,7 @@ def build_rooms(ground: Ground) -> list[BuiltRoom]:
                 )
                 site.end_step(f"The {site.warnings[-1]}")
                 continue
-            rooms.append(_build(ground, identity, style, rect))
+            rooms[rect] = _build(ground, identity, style, rect)
             site.end_step(f"A {style.kind} room is built")
     return rooms
 
@@ -99,7 +94,7 @@ def _span(
     return range(start, start + length)
 
 
-def _build(ground: Ground, identity: int, style: _Style, rect: Rect) -> BuiltRoom:
+def _build(ground: Ground, identity: int, style: _Style, rect: Rect) -> RoomPlan:
     site = ground.site
     gap = site.constants.minCorrWidth
     inside = rect.grown(-1)
@@ -120,7 +115,7 @@ def _build(ground: Ground, identity: int, style: _Style, rect: Rect) -> BuiltRoo
     if style is _THROUGH:
         for square in _columns(inside, gap, site.constants.jumperLife):
             ground.put(square, terrain.COLUMN)
-    return BuiltRoom(identity, style.kind, rect, mouths)
+    return RoomPlan(list(inside.squares()), style.kind, mouths, identity)
 
 
 def _beyond(rect: Rect, side: Heading, distance: int) -> Square:

@@ -1,4 +1,4 @@
-"""Gives a floor's rooms their purposes, by how deep each lies: stairs, the boss, locks and keys.
+"""Connects a floor, and gives its rooms purposes by their depth: stairs, boss, locks and keys.
 
 Ties go to the room that the layout listed first.
 """
@@ -10,15 +10,15 @@ from delvewright.core import terrain
 from delvewright.core.dice import Dice, key
 from delvewright.core.geometry import Square
 from delvewright.core.grid import UNREACHED, Mask
+from delvewright.dungeon import room_finding
 from delvewright.dungeon.floor import Room
 from delvewright.dungeon.layouts.site import RoomPlan, Site
-from delvewright.dungeon.room_finding import middle_of, mouths_of, reading_order
 
 _SMALLEST_BOSS_ROOM = 45
 
 
 def finish_rooms(
-    site: Site, plans: Sequence[RoomPlan], vault_rooms: Sequence[Room]
+    site: Site, plans: Sequence[RoomPlan] | None, vault_rooms: Sequence[Room]
 ) -> tuple[tuple[Room, ...], dict[Square, Square]]:
     """Place the stairs, locks and keys. Return the rooms, vaults last, and each door's key."""
     passable = Mask(site.rows(), terrain.PASSABLE)
@@ -26,6 +26,8 @@ def finish_rooms(
     start = min(rooms, key=lambda room: sum(room.middle), default=None)
     up = start.middle if start else _hall_squares(site, rooms)[0]
     walk = passable.distances([up])
+    if walk.count(UNREACHED) > passable.open.count(0) and _connect(site):
+        return finish_rooms(site, plans, vault_rooms)  # The tunnels change the rooms and the walk.
 
     def depth_of(square: Square) -> int:
         return walk[passable.index(square)]
@@ -46,8 +48,9 @@ def finish_rooms(
 
     to_lock = [room for room in rooms if room is not start and _wants_lock(room, goal, site)]
     doors = [square for room in to_lock for mouth in room.mouths for square in mouth.squares]
-    keyless = passable.closed(doors).distances([up]) if doors else walk
-    unlocked = [room for room in others if keyless[passable.index(room.middle)] != UNREACHED]
+    behind_locks = passable.closed(doors)
+    room_finding.erase_area(behind_locks, passable.index(up))
+    unlocked = [room for room in others if not behind_locks.is_open(room.middle)]
     purposes = {"start": [start], "goal": [goal], "boss": [boss], "locked": []}
     key_of_door: dict[Square, Square] = {}
     for room in to_lock:
@@ -67,16 +70,37 @@ def finish_rooms(
     return tuple(finished), key_of_door
 
 
-def _rooms_of(plans: Sequence[RoomPlan], site: Site) -> tuple[list[Room], dict[int, int]]:
+def _connect(site: Site) -> bool:
+    """Dig the shortest way from each cut-off part to the largest. Return whether any was."""
+    in_vaults = [square for vault in site.vaults for square in vault.squares()]
+    ground = Mask(site.rows(), terrain.PASSABLE).closed(in_vaults)
+    *cut_off, largest = sorted(ground.areas(), key=len)
+    if not cut_off:
+        return False
+    diggable = ground.opened(site.bounds.grown(-1).squares()).closed(in_vaults)
+    steps = diggable.distances(map(ground.square, largest))
+    for area in cut_off:
+        index = min(area, key=steps.__getitem__)
+        while steps[index]:
+            index += next(move for move in ground.moves if steps[index + move] == steps[index] - 1)
+            if not ground.open[index]:
+                site.put(ground.square(index), terrain.FLOOR)
+    site.end_step("Tunnels join the parts that were cut off")
+    return True
+
+
+def _rooms_of(plans: Sequence[RoomPlan] | None, site: Site) -> tuple[list[Room], dict[int, int]]:
     """Return a room for each plan that has open ground, and by id their areas, columns and all."""
-    open_ground = Mask(site.rows(), terrain.OPEN)
+    rows = site.rows()
+    if plans is None:
+        plans = list(map(RoomPlan, room_finding.closed_areas(rows, without=site.reserved)))
     rooms: list[Room] = []
     areas = {}
     for plan in plans:
-        squares = frozenset(filter(open_ground.is_open, reading_order(plan.squares)))
-        if squares:
-            middle = middle_of(squares)
-            mouths = plan.mouths or mouths_of(plan.squares, site.glyph_at)
+        ordered = room_finding.reading_order(plan.squares)
+        if squares := frozenset(at for at in ordered if rows[at[1]][at[0]] in terrain.OPEN):
+            middle = room_finding.middle_of(squares)
+            mouths = plan.mouths or room_finding.mouths_of(plan.squares, site.glyph_at)
             identity = plan.identity or key(site.identity, "room", *middle)
             room = Room(len(rooms) + 1, middle, (plan.kind,), squares, mouths, identity=identity)
             rooms.append(room)
@@ -105,8 +129,8 @@ def _lock(site: Site, room: Room, hiding_places: Sequence[Sequence[Room]]) -> di
     for group in hiding_places:
         first = dice.below(len(group))
         for other in (*group[first:], *group[:first]):
-            free = [at for at in reading_order(other.squares) if site.glyph_at(at) == terrain.FLOOR]
-            if free:
+            squares = room_finding.reading_order(other.squares)
+            if free := [at for at in squares if site.glyph_at(at) == terrain.FLOOR]:
                 key_square = dice.pick(free)
                 site.overwrite(key_square, terrain.KEY)
                 for door in doors:

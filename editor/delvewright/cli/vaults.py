@@ -1,30 +1,64 @@
+"""The commands `list`, `show` and `convert`, which read vault files."""
+
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument
 
-from delvewright.analysis.input_files import open_books, open_vault_path, vaults_called
+import delvewright as dw
+from delvewright.analysis import input_files
 from delvewright.cli import options, output
-from delvewright.core.errors import InputError, only_errors
+from delvewright.cli.options import check_dialect, flag
+from delvewright.core.errors import InputError, Problem, only_errors
 from delvewright.core.text import pluralise
 from delvewright.vault.model import Vault
 from delvewright.vault.rolling.context import RollContext, check_branch, lua_enabled
 from delvewright.vault.rolling.roll import Roll
-from delvewright.vault.rolling.roller import roll_vault
 from delvewright.vault.tiles import Terrain, describe, tile_table
 
+_FIELDS = ("name", "dialect", "variant", "line", "width", "height")
 _FEATURES = (Terrain.FEATURE, Terrain.PORTAL)
+_LINE = "Of vaults that share a name, the one on this line."
+_NAME = "Only this vault. Repeatable."
+_TO = "crawl, angband4, nxd, frog, kharne or common. Told from OUT's suffix otherwise."
+
+
+def list_vaults(
+    paths: options.Paths, dialect: options.DialectName = None, as_json: options.AsJson = False
+) -> None:
+    """List the vaults in files and folders."""
+    vaults: list[Vault] = []
+    errors: list[Problem] = []
+    for path in paths:
+        try:
+            library = input_files.open_vault_path(path, dialect)
+        except InputError as error:
+            errors += error.problems
+            continue
+        vaults += library.vaults
+        output.warn(input_files.problems_of(library))
+        if not library.vaults:
+            output.warn([Problem("holds no vault", path)])
+    if errors:
+        raise InputError(*errors)
+    if as_json:
+        listed = [{"path": str(each.source.path), **output.pick(each, *_FIELDS)} for each in vaults]
+        output.print_json({"vaults": listed})
+        return
+    widest = min(40, max((len(vault.name) for vault in vaults), default=0))
+    for vault in vaults:
+        size = f"{vault.width}x{vault.height}" if vault.height else "no map"
+        location = f"{vault.source.path}:{vault.line}"
+        output.print_line(f"{vault.name:{widest}}  {size:>7}  {vault.dialect:8}  {location}")
 
 
 def show(
     file: Annotated[Path, Argument(metavar="FILE")],
     name: Annotated[str | None, Argument(metavar="NAME")] = None,
-    seed: Annotated[int, Option(metavar="N", help="Which roll.")] = 1,
-    line: Annotated[
-        int | None, Option(metavar="N", help="Of vaults that share a name, the one on this line.")
-    ] = None,
+    seed: Annotated[int, flag("N", "Which roll.")] = 1,
+    line: Annotated[int | None, flag("N", _LINE)] = None,
     branch: options.BranchName = None,
     depth: options.Depth = None,
     library: options.LibraryPaths = None,
@@ -33,13 +67,15 @@ def show(
     as_json: options.AsJson = False,
 ) -> None:
     """Print one roll of a vault. FILE may be a folder, and supplies subvaults and Lua helpers."""
+    from delvewright.vault.rolling.roller import roll_vault  # `list` does without NumPy.
+
     branch, depth = options.read_level(branch, depth)
-    opened = open_vault_path(file, dialect)
+    opened = input_files.open_vault_path(file, dialect)
     vault = _choose_vault(opened.vaults, name, line, file)
     if not vault.width and (errors := only_errors(vault.problems)):
         raise InputError(*errors)
     output.warn(vault.problems)
-    books = open_books(library or (), dialect, opened.books).books
+    books = input_files.open_books(library or (), dialect, opened.books).books
     check_branch(branch, books)
     roll = roll_vault(vault, seed, RollContext(books, branch, depth, lua_enabled() and not no_lua))
     if as_json:
@@ -63,7 +99,7 @@ def show(
 
 def _choose_vault(vaults: Sequence[Vault], name: str | None, line: int | None, file: Path) -> Vault:
     if name is not None:
-        vaults = vaults_called(name, vaults, file)
+        vaults = input_files.vaults_called(name, vaults, file)
     if line is not None:
         vaults = [vault for vault in vaults if vault.line == line]
         if not vaults:
@@ -86,3 +122,32 @@ def _key_lines(roll: Roll) -> Iterator[str]:
         if glyph not in " .":
             meanings = (f"{text} ({count})" for text, count in counts.most_common())
             yield f"{glyph}  {', '.join(meanings)}"
+
+
+def convert(
+    source: Annotated[Path, Argument(metavar="IN")],
+    out: Annotated[Path, Argument(metavar="OUT")],
+    to: Annotated[str | None, flag("DIALECT[:VARIANT]", _TO, callback=check_dialect)] = None,
+    names: Annotated[list[str] | None, flag("NAME", _NAME, "--name")] = None,
+    seed: Annotated[int, flag("N", "The roll to freeze, where one must be.")] = 1,
+    no_lua: options.NoLua = False,
+    dialect: options.DialectName = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Convert vaults by their meaning, and say what was lost.
+
+    A Kharne file holds one vault, so for several, OUT must be a folder.
+    """
+    book = input_files.open_one_book(source, dialect)
+    output.warn(book.problems)
+    result = dw.convert(book, out, to, names=names or (), seed=seed, run_lua=not no_lua)
+    for file in result.files:
+        output.note_backup(*file)
+    if as_json:
+        output.print_json(output.to_plain(result))
+        return
+    for loss in result.losses:
+        output.print_line(f"{loss.vault}: {loss.message}")
+    lost = "1 loss" if len(result.losses) == 1 else f"{len(result.losses):,} losses"
+    vaults = pluralise(result.converted, "vault")
+    output.print_note(f"{out}: {vaults} as {result.dialect}, with {lost}")

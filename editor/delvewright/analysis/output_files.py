@@ -1,0 +1,84 @@
+"""Writes a floor's export and a book's conversion, without losing what they replace."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from delvewright.analysis.input_files import vaults_called
+from delvewright.analysis.recipe import Recipe
+from delvewright.core.errors import InputError
+from delvewright.core.files import is_folder, write_atomically, write_with_backup
+from delvewright.dungeon.build import build_floor
+from delvewright.dungeon.exports import export_files
+from delvewright.dungeon.exports.export_input import ExportInput
+from delvewright.vault.dialects.registry import dialect_for_output
+from delvewright.vault.model import Book
+from delvewright.vault.rolling.context import lua_enabled
+
+if TYPE_CHECKING:
+    from delvewright.vault.convert.converter import Loss
+
+
+class WrittenFile(NamedTuple):
+    path: Path
+    backup: Path | None = None
+    """Where the file that it replaced is kept."""
+
+
+def prepare_export(recipe: Recipe, number: int) -> ExportInput:
+    """Build the floor with that number, and add its warnings to the recipe's."""
+    sheet = recipe.sheet
+    if not sheet.path:
+        floor = build_floor(sheet, number, recipe.constants, recipe.pool)
+        return ExportInput(sheet, recipe.constants, floor, [*recipe.warnings, *floor.warnings])
+    # The floors above decide its packs' ids, and setting the packs out tries their routes.
+    down_to_it = replace(sheet, floors=sheet.floors[:number], party=None, scene=None)
+    level = replace(recipe, sheet=down_to_it).create_world().levels[-1]
+    return ExportInput(sheet, recipe.constants, level.floor, [*recipe.warnings, *level.warnings])
+
+
+def write_export(subject: ExportInput, out: Path) -> list[WrittenFile]:
+    """Write the format that the suffix names. People edit sheets, so an older sheet is kept."""
+    write = write_with_backup if out.suffix.lower() == ".toml" else write_atomically
+    return [WrittenFile(path, write(path, data)) for path, data in export_files(subject, out)]
+
+
+@dataclass(frozen=True)
+class ConversionResult:
+    """Says what was converted and what was lost, in the fields of `convert --json`."""
+
+    converted: int
+    losses: "Sequence[Loss]"
+    dialect: str = field(repr=False)
+    files: Sequence[WrittenFile] = field(repr=False)
+
+
+def convert_to_path(
+    book: Book, out: Path, to: str | None, names: Sequence[str], seed: int, run_lua: bool
+) -> ConversionResult:
+    """Convert the vaults with those names, or all if none is named. Raises InputError."""
+    from delvewright.vault.convert.converter import convert_book, target_for  # It loads NumPy.
+
+    if book.path and all(map(os.path.exists, (book.path, out))) and out.samefile(book.path):
+        raise InputError("is the file being converted: name another, so that nothing is lost", out)
+    wanted = {each.index for name in names for each in vaults_called(name, book.vaults, book.path)}
+    vaults = [vault for vault in book.vaults if not names or vault.index in wanted]
+    try:
+        target = target_for(book, to or dialect_for_output(out))
+    except InputError as error:
+        raise InputError(str(error), out) from None
+    result = convert_book(book, vaults, target, seed, run_lua and lua_enabled())
+    if not result.converted:
+        why = f"; {result.losses[0].vault}: {result.losses[0].message}" if result.losses else ""
+        raise InputError(f"holds no vault to convert{why}", book.path)
+    if is_folder(out) and target.holds_one_vault:
+        files = [(out / f"{stem}{target.suffixes[0]}", data) for stem, data in result.files]
+    elif len(result.files) > 1:
+        cause = f"a {target.title} file holds one vault, not {result.converted}"
+        raise InputError(f"{cause}: pick one with --name, or make OUT a folder", out)
+    else:
+        files = [(out, result.files[0][1])]
+    written = [WrittenFile(path, write_with_backup(path, data)) for path, data in files]
+    return ConversionResult(result.converted, result.losses, target.full_name, written)

@@ -1,0 +1,184 @@
+"""The commands `sweep` and `balance`, which run a batch for each combination of values."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from delvewright import api
+from delvewright.analysis import variations
+from delvewright.analysis.balance import USUAL_SECONDS, BalanceGroup
+from delvewright.analysis.recipe import load_recipe
+from delvewright.analysis.runners.processes import count_cores
+from delvewright.analysis.sweep import SweepGroup
+from delvewright.cli import options, output
+from delvewright.cli.options import flag
+from delvewright.core.constants.table import Value
+from delvewright.core.errors import InputError
+from delvewright.core.text import pluralise
+from delvewright.dungeon.measures import STATS
+
+_SECONDS = "Game seconds after which a run is a draw."
+
+
+def sweep(
+    sheet: options.OptionalSheetPath = None,
+    seeds: Annotated[str, flag("A-B", "Such as 1-200, or 3,7,10-12.")] = "1-200",
+    varied: options.Variations = None,
+    size: options.Size = None,
+    floor: options.FloorNumber = 1,
+    vaults: options.VaultPaths = None,
+    constants: options.ConstantsFile = None,
+    settings: options.Settings = None,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    no_lua: options.NoLua = False,
+    as_csv: options.AsCsv = False,
+    as_json: options.AsJson = False,
+) -> None:
+    """Print the statistics of many floors."""
+    _check_one_format(as_csv, as_json)
+    jobs = _read_jobs(jobs, scheduler)
+    chosen = options.read_flag("--seeds", seeds, variations.parse_seeds)
+    vary, total = _read_variations(varied, len(chosen))
+    recipe, _ = load_recipe(sheet, None, constants, settings, vaults, run_lua=not no_lua)
+    recipe = options.apply_floor_flags(recipe, size, floor, bool(vaults))
+    output.warn(recipe.warnings)
+    if recipe.sheet.floors[floor - 1].rows:
+        output.warn([f"{sheet}: floor {floor} is drawn, so a seed changes little"])
+    with output.progress_bar(f"building {pluralise(total, 'floor')}") as bar:
+        groups = api.sweep(
+            recipe, chosen, vary=vary, floor=floor, jobs=jobs, scheduler=scheduler, progress=bar
+        )
+    if as_json:
+        described = output.to_plain(groups)
+        for summary in (summary for group in described for summary in group["stats"].values()):
+            if summary["change"] is None:
+                del summary["change"]
+        output.print_json({"groups": described})
+    elif as_csv:
+        output.print_csv([row for group in groups for row in _sweep_rows(group, len(groups) > 1)])
+    else:
+        _print_sweep(groups[0])
+        for group in groups[1:]:
+            print()
+            _print_sweep(group, baseline=groups[0])
+
+
+def _sweep_rows(group: SweepGroup, has_changes: bool) -> Iterator[dict[str, object]]:
+    values = {name: variations.format_varied(value) for name, value in group.set.items()}
+    for name, summary in group.stats.items():
+        row = {**values, "floors": group.floors, "stat": name, **output.to_plain(summary)}
+        del row["change"]
+        if has_changes:
+            row["change"], row["changeLow"], row["changeHigh"] = summary.change or ("", "", "")
+        yield row
+
+
+def _print_sweep(group: SweepGroup, baseline: SweepGroup | None = None) -> None:
+    floors = pluralise(group.floors, "floor")
+    output.print_line(f"{variations.label_of(group.set) or 'As set'}: {floors}")
+    has_spread = group.floors > 1
+    rows = [["", "mean", "95% interval", "least (seed)", "most (seed)"]]
+    if baseline and has_spread:
+        rows[0].append("change")
+    for name, summary in group.stats.items():
+        show = STATS[name].format
+        interval = f"{show(summary.low, 1)} to {show(summary.high, 1)}" if has_spread else ""
+        least = f"{show(summary.min)} ({summary.minSeed})"
+        most = f"{show(summary.max)} ({summary.maxSeed})"
+        rows.append([name, show(summary.mean, 1), interval, least, most])
+        if summary.change:
+            mark = " *" if summary.change_is_real else "  "
+            rows[-1].append(show(summary.change.mean, 2, signed=True) + mark)
+    output.print_table(rows)
+    if baseline and has_spread:
+        first = variations.label_of(baseline.set)
+        output.print_line(f"* differs from {first}, seed by seed, with 95% confidence")
+
+
+def balance(
+    sheet: options.SheetPath,
+    runs: Annotated[int, flag("N", "Dice seeds 1 to N.", min=1, max=variations.MOST_RUNS)] = 200,
+    seconds: Annotated[float, flag("S", _SECONDS)] = USUAL_SECONDS,
+    varied: options.Variations = None,
+    seed: options.Seed = None,
+    constants: options.ConstantsFile = None,
+    settings: options.Settings = None,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    no_lua: options.NoLua = False,
+    as_csv: options.AsCsv = False,
+    as_json: options.AsJson = False,
+) -> None:
+    """Tell who wins a sheet's feud, and how surely."""
+    _check_one_format(as_csv, as_json)
+    jobs = _read_jobs(jobs, scheduler)
+    options.check_seconds(seconds)
+    vary, total = _read_variations(varied, runs)
+    recipe, _ = load_recipe(sheet, seed, constants, settings, run_lua=not no_lua)
+    recipe = recipe.with_cache()  # The runs then reuse what is built here for its warnings.
+    first = recipe.with_values({name: values[0] for name, values in vary.items()})
+    output.warn([*recipe.warnings, *first.create_world().warnings])
+    with output.progress_bar(f"playing {pluralise(total, 'run')}") as bar:
+        groups = api.balance(
+            recipe, runs, seconds=seconds, vary=vary, jobs=jobs, scheduler=scheduler, progress=bar
+        )
+    if as_json:
+        output.print_json({"groups": output.to_plain(groups)})
+    elif as_csv:
+        output.print_csv([row for group in groups for row in _balance_rows(group)])
+    else:
+        _print_balance(groups[0])
+        for group in groups[1:]:
+            print()
+            _print_balance(group)
+
+
+def _balance_rows(group: BalanceGroup) -> Iterator[dict[str, object]]:
+    for faction, result in group.factions.items():
+        yield {
+            **{name: variations.format_varied(value) for name, value in group.set.items()},
+            **output.pick(group, "runs", "draws"),
+            "faction": faction,
+            **result._asdict(),
+            "survivors": result.survivors and result.survivors.mean,
+            "fightSeconds": group.fightSeconds and group.fightSeconds.mean,
+            "damage": sum(kind.damage.mean for kind in group.monsters if kind.faction == faction),
+        }
+
+
+def _print_balance(group: BalanceGroup) -> None:
+    counts = f"{pluralise(group.runs, 'run')}, {pluralise(group.draws, 'draw')}"
+    seconds = group.fightSeconds
+    length = f"a fight lasts {seconds.format(' s')}" if seconds else "no blow falls"
+    output.print_line(f"{variations.label_of(group.set) or 'As set'}: {counts}; {length}")
+    rows = [["", "wins", "rate (95% interval)", "survivors of a win", "dice seed"]]
+    for faction, result in group.factions.items():
+        left = f"{result.survivors.mean:.1f} of {result.members}" if result.survivors else ""
+        rate = result.estimate.format_rate()
+        rows.append([faction, str(result.wins), rate, left, str(result.exampleSeed or "")])
+    output.print_table(rows)
+    rows = [["", "faction", "damage a run", "kills a run"]]
+    for kind in group.monsters:
+        label = f"{kind.members} {kind.name}"
+        rows.append([label, kind.faction or "", kind.damage.format(), f"{kind.kills:.2f}"])
+    output.print_table(rows)
+
+
+def _check_one_format(as_csv: bool, as_json: bool) -> None:
+    if as_csv and as_json:
+        raise InputError("--csv and --json both print the result: choose one")
+
+
+def _read_jobs(jobs: int | None, scheduler: str | None) -> int:
+    if scheduler is None:
+        return jobs or count_cores()
+    if jobs is not None:
+        cause = "--jobs counts processes here, and --scheduler uses its workers"
+        raise InputError(f"{cause}: choose one")
+    return 1
+
+
+def _read_variations(texts: list[str] | None, runs: int) -> tuple[dict[str, list[Value]], int]:
+    """Read each `--vary`, and count all the runs. Too many are refused before any file is read."""
+    varied = [options.read_flag("--vary", text, variations.parse_variation) for text in texts or ()]
+    return dict(varied), runs * len(variations.combinations(varied, runs))

@@ -1,0 +1,146 @@
+"""The commands `generate` and `simulate`, which build one dungeon and print or play it."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+import delvewright as dw
+from delvewright.analysis.output_files import prepare_export, write_export
+from delvewright.analysis.recipe import load_recipe
+from delvewright.cli import options, output
+from delvewright.cli.options import check_seed, flag
+from delvewright.core import limits
+from delvewright.core.errors import InputError
+from delvewright.core.text import pluralise
+from delvewright.dungeon.exports import FORMATS, floor_record, format_of
+from delvewright.dungeon.floor import Floor
+from delvewright.dungeon.sheet.scene import LONGEST_PLAY
+from delvewright.sim import clock
+from delvewright.sim.state.events import Event, EventKind
+from delvewright.sim.state.world import World
+from delvewright.sim.step import step
+
+_OUTPUT = f"Write {' '.join(FORMATS)}."
+_SAVE = "Write the last moment as a sheet that plays on."
+_DICE_SEED = "Decides what is rolled in play. The seed otherwise."
+
+
+def generate(
+    sheet: options.OptionalSheetPath = None,
+    size: options.Size = None,
+    floor: options.FloorNumber = 1,
+    vaults: options.VaultPaths = None,
+    out: Annotated[Path | None, flag("OUT", _OUTPUT, "-o", "--output")] = None,
+    seed: options.Seed = None,
+    constants: options.ConstantsFile = None,
+    settings: options.Settings = None,
+    no_lua: options.NoLua = False,
+    as_json: options.AsJson = False,
+) -> None:
+    """Print a floor, or write it to a file."""
+    recipe, _ = load_recipe(sheet, seed, constants, settings, vaults, run_lua=not no_lua)
+    if out:
+        format_of(out)  # An unknown suffix is refused before the floor is built.
+        recipe.check_not_an_input(out, constants)
+    subject = prepare_export(options.apply_floor_flags(recipe, size, floor, bool(vaults)), floor)
+    output.warn(subject.warnings)
+    if out:
+        for file in write_export(subject, out):
+            output.note_backup(*file)
+            output.print_note(f"wrote {file.path}")
+    if as_json:
+        output.print_json(floor_record(subject))
+        return
+    if not out:
+        for row in subject.floor.rows:
+            output.print_line(row)
+    output.print_note(_summary(subject.floor))
+
+
+def _summary(floor: Floor) -> str:
+    counts = f"{pluralise(len(floor.rooms), 'room')}, {pluralise(len(floor.packs), 'pack')}"
+    factions = f" of {' and '.join(floor.factions)}" if floor.factions else ""
+    aborted = "; births aborted: C {} J {}".format(*floor.aborted) if any(floor.aborted) else ""
+    which = f"seed {floor.seed}, floor {floor.number}, {floor.width}x{floor.height}"
+    return f"{which}: {counts}{factions}{aborted}"
+
+
+def simulate(
+    sheet: options.SheetPath,
+    seconds: Annotated[float, flag("S", "Game seconds to run.")] = 60,
+    every: Annotated[float | None, flag("S", "Record everyone at 0 and each S seconds.")] = None,
+    save: Annotated[Path | None, flag("OUT", _SAVE)] = None,
+    seed: options.Seed = None,
+    dice_seed: Annotated[int | None, flag("N", _DICE_SEED, callback=check_seed)] = None,
+    constants: options.ConstantsFile = None,
+    settings: options.Settings = None,
+    no_lua: options.NoLua = False,
+    as_json: options.AsJson = False,
+) -> None:
+    """Run a sheet with no screen, and print the log."""
+    options.check_seconds(seconds)
+    if every is not None and not 0 < every <= LONGEST_PLAY:
+        raise InputError(f"must be above 0 and at most {LONGEST_PLAY}, not {every:g}", "--every")
+    recipe, _ = load_recipe(sheet, seed, constants, settings, run_lua=not no_lua)
+    if save and not recipe.sheet.scene:  # Before the run, which may be long.
+        recipe.check_not_an_input(save, constants)
+    simulation = dw.Simulation(recipe.build(), dice_seed)
+    output.warn(simulation.warnings)
+    steps = clock.steps(seconds)
+    every = every and max(every, clock.seconds(1))
+    if as_json:
+        result = _record(simulation, seconds, every)
+    else:
+        _print_log(simulation.world, steps, every)
+    if save:
+        output.note_backup(*simulation.save(save))
+        output.print_note(f"wrote {save}")
+    if as_json:
+        output.print_json({"seconds": seconds, "steps": steps, **result})
+
+
+def _play(world: World, steps: int, every: float | None) -> Iterator[bool]:
+    """Play that many steps. At the start and after each step, yield whether a frame is due."""
+    frames = 0
+    for played in range(steps + 1):
+        if played:
+            step(world)
+        is_due = every is not None and played >= clock.steps(frames * every)
+        frames += is_due
+        yield is_due
+
+
+def _record(simulation: "dw.Simulation", seconds: float, every: float | None) -> dict[str, object]:
+    world = simulation.world
+    count = 1 + int(seconds / every) if every else 1
+    advice = "record less often, or leave out --json"
+    limits.RECORDS.check(count * (len(world.monsters) + 1), "--every", advice=advice)
+    frames = []
+    for frame_is_due in _play(world, clock.steps(seconds), every):
+        if len(world.events) > limits.EVENTS.most:
+            advice = f"it got there at {clock.stamp(world.clock)}; stop sooner, or leave out --json"
+            raise InputError(limits.EVENTS.exceeded(advice=advice), "--seconds")
+        if frame_is_due:
+            frames.append(simulation.frame)
+    blocked = [_log_line(event) for event in world.events if event.kind is EventKind.BLOCKED]
+    output.warn(blocked)
+    played = output.pick(simulation, "routes", "events")
+    warnings = simulation.warnings + blocked
+    return {"warnings": warnings, **played, "frames": frames or [simulation.frame]}
+
+
+def _print_log(world: World, steps: int, every: float | None) -> None:
+    for frame_is_due in _play(world, steps, every):
+        for event in world.events:
+            output.print_line(_log_line(event))
+        world.events.clear()
+        if frame_is_due:
+            for monster in world.monsters:
+                state = "{} at {:.1f},{:.1f} m".format(monster.state, *monster.at)
+                output.print_line(f"{clock.stamp(world.clock, 2)}    {monster.label}: {state}")
+    living = f"{sum(monster.alive for monster in world.monsters)} of {len(world.monsters)}"
+    output.print_note(f"after {clock.stamp(world.clock)}, {living} monsters live")
+
+
+def _log_line(event: Event) -> str:
+    return f"{clock.stamp(event.step, 2)}  {event.text}{event.damage_suffix}"
