@@ -211,3 +211,23 @@ async def test_a_save_writes_the_file_in_view_and_never_onto_another_open_one(op
         await pilot.press("enter")
         await until(pilot, "another")
     assert first.read_text() == OPEN_FLOOR
+
+
+async def test_a_stroke_ends_when_escape_puts_the_brush_down(opened, write):
+    async with opened(write("a.des", OPEN_FLOOR)) as (app, pilot):
+        left, top = where(app, "x.......")
+        await pilot.press("x")
+        await pilot.mouse_down(offset=(left + 1, top))
+        await pilot.press("escape")
+        end = left + 4, top
+        app.post_message(events.MouseMove(None, *end, 0, 0, 1, False, False, False, *end))
+        await pilot.pause()
+        await pilot.mouse_up(offset=end)
+        assert rows(app)[0] == "xx......"
+
+
+async def test_the_roll_says_so_when_the_first_analysis_fails(opened, write, monkeypatch):
+    monkeypatch.setattr("delvewright.analysis.vault_analysis.analyse", lambda *_: 1 / 0)
+    async with opened(write("a.des", samples.CRAWL)) as (_, pilot):
+        await pilot.press("f6", "pagedown")
+        await until(pilot, "no roll")

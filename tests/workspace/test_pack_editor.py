@@ -4,10 +4,13 @@ from delvewright import InputError
 from delvewright.analysis.recipe import load_recipe
 from delvewright.core import shipped
 from delvewright.sim import records
-from delvewright.workspace.editors.pack_editor import PackEditor, format_members, parse_members
-from delvewright.workspace.editors.vault_packs import VaultPacks
+from delvewright.workspace.editors.pack_editor import (
+    VaultPacks,
+    format_members,
+    parse_members,
+)
 from delvewright.workspace.events import PlayChanged
-from delvewright.workspace.recovery import Autosave, recovery_files
+from delvewright.workspace.user_state import Autosave, recovery_files
 from delvewright.workspace.workspace import Workspace
 from tests.scenes import run
 
@@ -70,9 +73,9 @@ def test_edits_need_not_wait_for_the_build_and_can_be_undone(write, text):
     editor.place("Butcher", (6, 0))
     editor.set_role(2, "lair")
     editor.add_stop(1, (7, 0))
-    editor.store.change(2, {"facing": None, "faction": "Meat"})
+    editor.change(2, {"facing": None, "faction": "Meat"})
     assert comments(document.text) == comments(text)
-    editor.store.remove(0)
+    editor.remove(0)
     workspace.wait()
     packs = workspace.level.floor.packs
     assert [(pack.members, pack.role, pack.faction, pack.route) for pack in packs] == [
@@ -89,31 +92,31 @@ def test_the_same_edits_make_the_same_pack_in_a_sheet_and_in_a_vault(write, name
     is_vault = name == "a.vault.toml"
     table = "[[vault]]\nname = 'a'" if is_vault else "[[floor]]"
     workspace = Workspace([write(name, f"format = 1\n{table}\nmap = '#.......#'\n")])
-    editor = PackEditor(VaultPacks(workspace.editor)) if is_vault else workspace.pack_editor
+    editor = VaultPacks(workspace.editor) if is_vault else workspace.pack_editor
     with pytest.raises(InputError, match="wall"):
         editor.place("Serpent", (0, 0))
     editor.place("Serpent", (1, 0))
     editor.add_member(0, "Cave Bat")
     editor.move(0, (2, 0))
-    editor.store.change(0, {"facing": "west"})
+    editor.change(0, {"facing": "west"})
     for stop in ((5, 0), (6, 0)):
         editor.add_stop(0, stop)
     editor.drop_stop(0)
-    (pack,) = editor.store.packs
+    (pack,) = editor.packs
     assert pack.members == ("Serpent", "Cave Bat")
     assert pack.at == ((2, 0))
     assert pack.facing == 180
     assert pack.role == "patrol"
     assert pack.route == (((5, 0),))
     editor.set_role(0, "guard")
-    assert editor.store.packs[0].route == ()
+    assert editor.packs[0].route == ()
 
 
 def test_orders_go_on_naming_the_same_monster(write):
     workspace = Workspace([write("a.toml", HEADED)])
     with pytest.raises(InputError, match=r"a\.toml:4: .*names 2\.1"):
-        workspace.sheet_packs.remove(1)
-    workspace.sheet_packs.remove(0)
+        workspace.pack_editor.remove(1)
+    workspace.pack_editor.remove(0)
     text = workspace.files.sheet_document.text
     assert 'hit = "1.1" }]  # Not hit = "2.1".' in text
     assert {"About the first.", "Inside it.", "About the second."} < set(comments(text))
@@ -136,7 +139,7 @@ def test_an_edit_that_cannot_be_played_is_taken_back(write, values, message):
     before = document.text
     changes = []
     workspace.events.subscribe(PlayChanged, changes.append)
-    workspace.control_play(workspace.sheet_packs.change, 2, values)
+    workspace.control_play(workspace.pack_editor.change, 2, values)
     workspace.wait()
     assert changes[-1].error.startswith("a.toml:")
     assert "floor 1, pack 3: " in changes[-1].error
@@ -148,7 +151,7 @@ def test_an_edit_that_cannot_be_played_is_taken_back(write, values, message):
 def test_a_frozen_floor_plays_the_same_and_a_copy_elsewhere_finds_its_files(tmp_path):
     workspace = Workspace([shipped.TOUR])
     document = workspace.files.sheet_document
-    workspace.sheet_packs.freeze()
+    workspace.pack_editor.freeze()
     document.save(tmp_path / "mine.toml")
     frozen, _ = load_recipe(tmp_path / "mine.toml")
     original, _ = load_recipe(shipped.TOUR)

@@ -12,8 +12,7 @@ from delvewright.vault.dialects.common import packs
 from delvewright.vault.library import read_book
 from delvewright.vault.turning import mirrored, turned
 from delvewright.workspace.documents.vault import VaultDocument
-from delvewright.workspace.editors.clipboard import clip_from_text
-from delvewright.workspace.editors.vault_editor import Tool, VaultEditor
+from delvewright.workspace.editors.vault_editor import Tool, VaultEditor, clip_from_text
 from tests import samples
 
 
@@ -94,8 +93,13 @@ def test_a_paste_grows_the_map_and_can_still_be_moved():
     assert editor.vault.rows == ("xx", "cd")
 
 
+def copied(editor):
+    editor.copy()
+    return editor.clip
+
+
 def test_a_clip_changes_dialect_by_meaning():
-    clip = editor_on(samples.KHARNE).copy().converted_for(on(".").vault)
+    clip = copied(editor_on(samples.KHARNE)).converted_for(on(".").vault)
     assert clip.rows[1] == "+.9%X"
     assert "converted from kharne" in clip.note
 
@@ -160,7 +164,7 @@ EDITS = [
     lambda editor, at, glyph: setattr(editor, "tool", list(Tool)[sum(at) % len(Tool)]),
     lambda editor, at, glyph: setattr(editor, "symmetry", list(Symmetry)[at[0] % 5]),
     lambda editor, at, glyph: editor.move_selection(at[0] - 3, at[1] - 3),
-    lambda editor, at, glyph: editor.paste(editor.copy().rows),
+    lambda editor, at, glyph: editor.paste(copied(editor).rows),
     lambda editor, at, glyph: editor.paste([glyph * at[0], "."]),
     lambda editor, at, glyph: editor.transform(turned),
     lambda editor, at, glyph: editor.resize(*at),

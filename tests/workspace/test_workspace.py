@@ -8,9 +8,11 @@ import pytest
 
 from delvewright.analysis.recipe import load_recipe
 from delvewright.core import shipped
+from delvewright.core.errors import InputError
 from delvewright.sim import records
 from delvewright.sim.step import run_to
 from delvewright.workspace import events, rebuild
+from delvewright.workspace.user_state import RecoveryFile
 from delvewright.workspace.workspace import Workspace
 
 GUARD = shipped.DUNGEONS / "guard.toml"
@@ -87,7 +89,7 @@ def test_no_edit_is_built_on_the_thread_that_made_it(write, monkeypatch):
         lambda: workspace.set_seed(2),
         lambda: workspace.editor.apply("c"),
         lambda: workspace.pack_editor.place("Serpent", workspace.level.floor.rooms[0].middle),
-        lambda: workspace.sheet_packs.freeze(),
+        lambda: workspace.pack_editor.freeze(),
         workspace.undo_sheet,
     ):
         edit()
@@ -179,3 +181,23 @@ def test_the_analysis_follows_a_helper_in_another_open_file(write):
     workspace.check_files()
     workspace.wait()
     assert [cell[0] for cell in workspace.analyser.result.rolled.cells[1]] == list("+lll+")
+
+
+def test_no_undo_empties_a_file_to_which_another_program_gave_its_first_vault(write):
+    helper = write("helper.des", "# Nothing yet.\n")
+    workspace = Workspace([write("a.des", crawl_file("alpha")), helper])
+    helper.write_text(crawl_file("beta"))
+    workspace.check_files()
+    workspace.editor.open(workspace.files.refs[1])
+    workspace.edit_vault(workspace.editor.undo)
+    assert workspace.editor.vault.name == "beta"
+
+
+def test_a_recovered_sheet_that_cannot_be_read_leaves_the_open_one_in_use(tmp_path):
+    workspace = Workspace([GUARD])
+    before = workspace.files.sheet_document
+    work = RecoveryFile(tmp_path / "a.json", tmp_path / "a.toml", "sheet", b"[", "", False)
+    with pytest.raises(InputError):
+        workspace.recover(work)
+    assert workspace.files.sheet_document is before
+    assert before in workspace.files.documents

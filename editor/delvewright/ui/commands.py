@@ -15,7 +15,7 @@ class Command(NamedTuple):
     keys: str
     """Textual's names of its keys, with commas. If it has no action, these are plain words."""
     action: str
-    """The Textual action that it runs. In the scopes party and pack, the name of a method."""
+    """The Textual action that it runs. In the scopes party and pack, only a name."""
     title: str = ""
     """What the help and the palette call it. They leave it out if this is empty."""
     footer: str = ""
@@ -38,15 +38,6 @@ def _in_menu(menu: str, letter: str, label: str, action: str, hint: str = "") ->
     return Command("", action, menu=(menu, letter, label), hint=hint)
 
 
-_TOOLS = {
-    "p": "pencil",
-    "l": "line",
-    "r": "rectangle",
-    "R": "filled rectangle",
-    "e": "ellipse",
-    "E": "filled ellipse",
-    "f": "flood fill",
-}
 _SYMMETRIES = dict(zip("0hvb4", Symmetry, strict=True))
 
 # fmt: off
@@ -91,8 +82,13 @@ COMMANDS: dict[str, list[Command]] = {
         Command("ctrl+l", "menu('Look')", "The Look menu: rolls, overlays, wide squares",
             is_urgent=True),
 
-        *(_in_menu("Draw", key, name.capitalize(), f"tool({name!r})")
-            for key, name in _TOOLS.items()),
+        _in_menu("Draw", "p", "Pencil", "tool('pencil')"),
+        _in_menu("Draw", "l", "Line", "tool('line')"),
+        _in_menu("Draw", "r", "Rectangle", "tool('rectangle')"),
+        _in_menu("Draw", "R", "Filled rectangle", "tool('filled rectangle')"),
+        _in_menu("Draw", "e", "Ellipse", "tool('ellipse')"),
+        _in_menu("Draw", "E", "Filled ellipse", "tool('filled ellipse')"),
+        _in_menu("Draw", "f", "Flood fill", "tool('flood fill')"),
         _in_menu("Draw", "g", "Replace one glyph by another", "tool('replace')"),
         _in_menu("Draw", "x", "Eraser", "tool('eraser')"),
         _in_menu("Draw", "k", "Pick a glyph", "tool('pick')"),
@@ -126,8 +122,9 @@ COMMANDS: dict[str, list[Command]] = {
         Command("ctrl+y", "edit('redo')", "Redo in the vault's file", menu=("Edit", "y", "Redo")),
         Command("ctrl+a", "edit('select_all')", "Select the whole map",
             menu=("Edit", "a", "Select all")),
-        Command("ctrl+x", "cut", "Cut the selection", menu=("Edit", "x", "Cut")),
-        Command("ctrl+c", "copy", "Copy the selection or the map, to the terminal's clipboard too",
+        Command("ctrl+x", "edit('cut')", "Cut the selection", menu=("Edit", "x", "Cut")),
+        Command("ctrl+c", "edit('copy')",
+            "Copy the selection or the map, to the terminal's clipboard too",
             menu=("Edit", "c", "Copy")),
         Command("ctrl+v", "edit('paste_clip')", "Paste what was copied here",
             menu=("Edit", "v", "Paste")),
@@ -146,13 +143,13 @@ COMMANDS: dict[str, list[Command]] = {
         _in_menu("Vault", "n", "New vault in this file", "prompt('new_vault')"),
         _in_menu("Vault", "d", "Duplicate the vault", "prompt('duplicate')"),
         _in_menu("Vault", "r", "Rename the vault", "prompt('rename')"),
-        _in_menu("Vault", "x", "Delete the vault", "delete"),
+        _in_menu("Vault", "x", "Delete the vault", "prompt('delete')"),
         _in_menu("Vault", "f", "New file", "prompt('new_file')"),
         _in_menu("Vault", "o", "Open, or a recent file", "app.open", "ctrl+o"),
         _in_menu("Vault", "s", "Save", "app.save", "ctrl+s"),
         _in_menu("Vault", "a", "Save as", "app.save_as"),
-        _in_menu("Vault", "c", "Convert the vault", "convert(False)"),
-        _in_menu("Vault", "C", "Convert the whole file", "convert(True)"),
+        _in_menu("Vault", "c", "Convert the vault", "prompt('convert')"),
+        _in_menu("Vault", "C", "Convert the whole file", "prompt('convert', True)"),
 
         Command("ctrl+k", "edit('pick')", "Take the glyph under the cursor as brush"),
         Command("escape", "let_go", "Let go of the selection, the tool, then the brush"),

@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from delvewright.core.errors import InputError
 from delvewright.vault.legend import Meaning
 from delvewright.vault.model import Book
 from delvewright.vault.rolling.context import RollContext
-from delvewright.vault.rolling.roll import LevelChoice
 from delvewright.workspace.background import Worker
 from delvewright.workspace.documents.vault import VaultRef
 from delvewright.workspace.events import EventBus, VaultAnalysed
@@ -22,7 +19,7 @@ _DELAY = 0.25
 
 
 class VaultAnalyser:
-    def __init__(self, worker: Worker, events: EventBus, run_lua: bool) -> None:
+    def __init__(self, worker: Worker, events: EventBus, ref: VaultRef, run_lua: bool) -> None:
         self._worker = worker
         self._events = events
         self._run_lua = run_lua
@@ -30,7 +27,7 @@ class VaultAnalyser:
         self.branch: str | None = None
         self.depth: int | None = None
         """The level that vaults are rolled on. If None, each is rolled on its own."""
-        self.ref: VaultRef | None = None
+        self.ref = ref
         self._library: tuple[Book, ...] = ()
         self.result: VaultAnalysis | None = None
         """The newest analysis of this vault. Until the next arrives, it may be an edit behind."""
@@ -43,7 +40,7 @@ class VaultAnalyser:
     @property
     def legend(self) -> dict[str, Meaning]:
         """Return the vault's legend, with what its Lua defined in the present roll."""
-        written = self.ref.vault.legend if self.ref and self.ref.exists else {}
+        written = self.ref.vault.legend if self.ref.exists else {}
         return written | self.result.legend if self.result and self.result.legend else written
 
     def follow(self, ref: VaultRef, library: tuple[Book, ...]) -> None:
@@ -60,20 +57,12 @@ class VaultAnalyser:
         self.seed = max(1, seed)
         self._submit(0)
 
-    def levels(self) -> Sequence[LevelChoice]:
-        """Return the levels that this vault's game offers. Raises InputError if not known yet."""
-        if self.result is None:
-            raise InputError("the vault is still being rolled")
-        return self.result.levels
-
     def choose_level(self, branch: str | None, depth: int | None) -> None:
         self.branch = branch
         self.depth = depth
         self._submit(0)
 
     def _submit(self, delay: float) -> None:
-        if self.ref is None:
-            return
         given = self.ref.document.book, self.ref.vault, self.seed, self.context, self.result
 
         def task() -> VaultAnalysis:
@@ -82,13 +71,9 @@ class VaultAnalyser:
             return analyse(*given)
 
         self.error = None
-        self._worker.submit(task, self._receive, self._fail, delay)
+        self._worker.submit(task, self._receive, lambda error: self._receive(None, error), delay)
 
-    def _receive(self, result: VaultAnalysis) -> None:
+    def _receive(self, result: VaultAnalysis | None, error: Exception | None = None) -> None:
         self.result = result
-        self._events.publish(VaultAnalysed())
-
-    def _fail(self, error: Exception) -> None:
-        self.result = None
         self.error = error
         self._events.publish(VaultAnalysed())

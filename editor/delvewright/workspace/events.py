@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from delvewright.workspace.documents.document import Document
 
 E = TypeVar("E")
+Severity = Literal["information", "warning", "error"]
 
 
 class EventBus:
@@ -24,12 +24,11 @@ class EventBus:
             handler(event)
 
 
-@dataclass(frozen=True)
-class Notice:
+class Notice(NamedTuple):
     """The user should be told something."""
 
     text: str
-    severity: Literal["information", "warning", "error"] = "information"
+    severity: Severity = "information"
 
 
 class FilesOpened:
@@ -40,15 +39,13 @@ class DocumentsChanged:
     """A file was opened, saved, reloaded or recovered, or other constants came into use."""
 
 
-@dataclass(frozen=True)
-class FileConflict:
+class FileConflict(NamedTuple):
     """Another program has changed a file that has unsaved changes here."""
 
     document: Document[Any]
 
 
-@dataclass(frozen=True)
-class VaultEditorChanged:
+class VaultEditorChanged(NamedTuple):
     """The vault in the editor, the cursor or the tool may have changed."""
 
     note: str = ""
@@ -59,15 +56,13 @@ class VaultAnalysed:
     """The analysis of the vault in the editor has arrived, or has failed."""
 
 
-@dataclass(frozen=True)
-class SearchChanged:
+class SearchChanged(NamedTuple):
     """The list of vaults that match the search has changed."""
 
     is_cleared: bool = False
 
 
-@dataclass(frozen=True)
-class BuildStarted:
+class BuildStarted(NamedTuple):
     """The dungeon is being built again, and perhaps played up to the same moment."""
 
     is_replay: bool
@@ -81,8 +76,7 @@ class BuildFailed:
     """The dungeon could not be built, so the last good one stays."""
 
 
-@dataclass(frozen=True)
-class PlayChanged:
+class PlayChanged(NamedTuple):
     """The moment, the speed, the selected creature or the floor in view may have changed."""
 
     note: str = ""

@@ -19,28 +19,27 @@ class Playback:
     """Plays, pauses and seeks a timeline."""
 
     def __init__(self, timeline: Timeline) -> None:
+        self.start_from(timeline)
+
+    def start_from(self, timeline: Timeline) -> None:
         self.timeline = timeline
         self.speed: float = 1
-        self.found_nothing = False
-        """Whether a search for the next event has just given up."""
         self._owed = 0.0
         self._target_step = 0
-        self._set_playing(False)
+        self.pause()
 
-    def _set_playing(
-        self, playing: bool, until: Callable[[], bool] | None = None, hurry: bool = False
-    ) -> None:
-        self.playing = playing
-        self._until = until
-        self.is_hurrying = hurry
+    def pause(self, found_nothing: bool = False) -> None:
+        self.playing = False
+        self._until: Callable[[], bool] | None = None
+        self.is_hurrying = False
         """Whether it plays as fast as it can."""
+        self.found_nothing = found_nothing
+        """Whether a search for the next event has just given up."""
 
     def play(self, until: Callable[[], bool] | None = None, hurry: bool = False) -> None:
-        self._set_playing(True, until, hurry)
-        self.found_nothing = False
-
-    def pause(self) -> None:
-        self._set_playing(False)
+        self.playing = True
+        self._until = until
+        self.is_hurrying = hurry
         self.found_nothing = False
 
     def change_speed(self, notches: int) -> None:
@@ -54,7 +53,7 @@ class Playback:
         for _ in range(steps(SEARCH_SECONDS) if self.is_hurrying else int(due)):
             self.timeline.seek(self.timeline.world.clock + 1)
             if self._until and self._until():
-                self._set_playing(False)
+                self.pause(self.found_nothing)
                 return
             if time.perf_counter() > deadline:
                 return

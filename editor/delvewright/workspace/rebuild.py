@@ -37,8 +37,7 @@ class BuiltFloor:
         return measure(self.floor)
 
 
-@dataclass(frozen=True)
-class BuildResult:
+class BuildResult(NamedTuple):
     recipe: Recipe
     timeline: Timeline
     floors: Sequence[BuiltFloor]
@@ -48,11 +47,8 @@ class BuildResult:
     """The floor in view as it was before."""
 
 
-class Moment(NamedTuple):
-    """Where play stood, to be played up to again under other rules."""
-
-    clock: int
-    commands: Mapping[int, Sequence[Order]]
+Moment = tuple[int, Mapping[int, Sequence[Order]]]
+"""Where play stood, to be played up to again under other rules: its clock and the user's orders."""
 
 
 def build(
@@ -71,8 +67,9 @@ def build(
     _ = in_view.measures, in_view.floor.room_at((0, 0))  # Both are worked out on first use.
     previous = earlier.floors[number - 1] if number <= len(earlier.floors) else None
     if moment:
-        timeline.world.commands.update(moment.commands)
-        timeline.seek(moment.clock)
+        clock, commands = moment
+        timeline.world.commands.update(commands)
+        timeline.seek(clock)
     if timeline.has_begun:
         summary = f"Played again to {stamp(timeline.world.clock)}"
     else:
@@ -101,29 +98,17 @@ def _describe_change(before: BuiltFloor, after: BuiltFloor) -> str:
     return "Nothing changed on this seed"
 
 
+@dataclass
 class Rebuilder:
     """Keeps the last good build, and builds each new recipe in the background."""
 
-    def __init__(
-        self,
-        worker: Worker,
-        cache: FloorCache,
-        result: BuildResult,
-        on_built: Callable[[], object],
-        on_error: Callable[[Exception], object],
-    ) -> None:
-        self._worker = worker
-        self._cache = cache
-        self._on_built = on_built
-        self._on_error = on_error
-        self.start_from(result)
-
-    @property
-    def is_busy(self) -> bool:
-        return self._worker.is_busy
+    worker: Worker
+    cache: FloorCache
+    on_built: Callable[[], object]
+    on_error: Callable[[Exception], object]
 
     def start_from(self, result: BuildResult) -> None:
-        self._worker.cancel()
+        self.worker.cancel()
         self.result = result
         self.requested = result.recipe
         self._baseline = result
@@ -137,7 +122,7 @@ class Rebuilder:
         self.requested = recipe
         moment = None
         if world and recipe.differs_only_in_rules(self.result.recipe):
-            moment = Moment(world.clock, dict(world.commands))
+            moment = world.clock, dict(world.commands)
         # On the way from 13 to 40 lie 1 and 4, and nobody wants those compared.
         now = time.monotonic()
         if not is_typed or now - self._typed_at > _TYPING_SECONDS:
@@ -145,10 +130,10 @@ class Rebuilder:
         self._typed_at = now if is_typed else -math.inf
         squares = sum(math.prod(plan.size) for plan in recipe.sheet.floors if not plan.rows)
         delay = _LARGE_DELAY if squares > _LARGE_SQUARES and not moment else 0
-        task = partial(build, recipe, self._cache, number, self._baseline, moment)
-        self._worker.submit(task, self._receive, self._on_error, delay)
+        task = partial(build, recipe, self.cache, number, self._baseline, moment)
+        self.worker.submit(task, self._receive, self.on_error, delay)
         return moment is not None
 
     def _receive(self, result: BuildResult) -> None:
         self.result = result
-        self._on_built()
+        self.on_built()

@@ -70,7 +70,7 @@ class VaultSearch:
         return self._analysed.get(ref, is_flagged or None)
 
     def _note_analysis(self, _: VaultAnalysed) -> None:
-        if self._analyser.ref and self._analyser.result:
+        if self._analyser.result:
             self._analysed[self._analyser.ref] = bool(self._analyser.result.findings)
 
     def _check_saved_files(self) -> None:
@@ -88,10 +88,8 @@ class VaultSearch:
         def check() -> None:
             from delvewright.analysis.check import find_flagged  # NumPy loads off the keys.
 
-            for share, flagged in find_flagged(
-                paths, dialect, context.books or (), context.run_lua
-            ):
-                self._worker.report(self._receive, share, flagged)
+            for progress in find_flagged(paths, dialect, context.books or (), context.run_lua):
+                self._worker.report(self._receive, *progress)
 
         self._worker.submit(check, lambda _: self._receive(1, set()), self._fail)
 

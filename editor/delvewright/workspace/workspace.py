@@ -1,6 +1,7 @@
 """The one owner of the app's state. Widgets call it, and subscribe to its events."""
 
 from collections.abc import Callable, Sequence
+from itertools import cycle
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Any, NamedTuple
@@ -12,22 +13,25 @@ from delvewright.dungeon.sheet.editing import SheetText
 from delvewright.dungeon.sheet.model import Sheet
 from delvewright.sim.state.level import Level
 from delvewright.sim.state.world import World
+from delvewright.vault import editing
 from delvewright.vault.rolling.context import lua_enabled
 from delvewright.workspace import events
 from delvewright.workspace.analyser import VaultAnalyser
 from delvewright.workspace.background import Dispatch, Worker
 from delvewright.workspace.documents.document import Document
 from delvewright.workspace.documents.open_files import OpenFiles
+from delvewright.workspace.documents.text import TextState
 from delvewright.workspace.documents.vault import VaultDocument, VaultRef, first_with_map
-from delvewright.workspace.editors.pack_editor import PackEditor
-from delvewright.workspace.editors.sheet_packs import SheetPacks
+from delvewright.workspace.editors.pack_editor import SheetPacks
 from delvewright.workspace.editors.vault_editor import VaultEditor
-from delvewright.workspace.file_watcher import FileWatcher
 from delvewright.workspace.playback import Playback
 from delvewright.workspace.rebuild import BuildResult, BuiltFloor, Rebuilder, build
-from delvewright.workspace.recent_files import remember
-from delvewright.workspace.recovery import Autosave, RecoveryFile
 from delvewright.workspace.search import VaultSearch
+from delvewright.workspace.user_state import Autosave, RecoveryFile, remember
+
+_FEW_FILES = 40
+_POLLS_TO_SEE_ALL = 4
+"""Of a checkout's hundreds of files, each poll looks at a share."""
 
 
 class LoadedFiles(NamedTuple):
@@ -55,14 +59,13 @@ class Workspace:
         self._is_typing = False
         self._cache = FloorCache()
         loaded = self.load(paths, dialect)
-        self.editor = VaultEditor(first_with_map(loaded.files.refs))
-        self.analyser = VaultAnalyser(self._new_worker(), self.events, self.run_lua)
+        ref = first_with_map(loaded.files.refs)
+        self.editor = VaultEditor(ref)
+        self.analyser = VaultAnalyser(self._new_worker(), self.events, ref, self.run_lua)
         self.search = VaultSearch(self._new_worker(), self.events, self.analyser)
         self.playback = Playback(loaded.build.timeline)
-        self._rebuilder = Rebuilder(
-            self._new_worker(), self._cache, loaded.build, self._show_build, self._report_failure
-        )
-        self._watcher = FileWatcher()
+        self._rebuilder = Rebuilder(self._new_worker(), self._cache, self._show_build, self._fail)
+        self._polls = cycle(range(_POLLS_TO_SEE_ALL))
         self._autosave = Autosave()
         self.autosave_error: InputError | None = None
         self.replace_files(loaded)
@@ -79,7 +82,7 @@ class Workspace:
 
     def wait(self, only_for_build: bool = False) -> None:
         """Block until the background work is done and delivered. For use without an app."""
-        workers = [self._rebuilder] if only_for_build else self._workers
+        workers = [self._rebuilder.worker] if only_for_build else self._workers
         while any(worker.is_busy for worker in workers):
             self._inbox.get()()
 
@@ -98,10 +101,10 @@ class Workspace:
         self._dice_seed: int | None = None
         """Each stands in for the sheet's, whose file it does not change."""
         self._written_seed = self.files.sheet_document.sheet.seed
-        self._last_playable: Sheet | None = None
+        self._last_playable: TextState[Sheet] | None = None
         self._after_build: Callable[[], object] | None = None
         self._rebuilder.start_from(loaded.build)
-        self.playback = Playback(loaded.build.timeline)
+        self.playback.start_from(loaded.build.timeline)
         self.selected: str | None = None
         """The id of the creature that the user has chosen to watch."""
         self.floor_number = self.world.party.level.floor.number if self.world.party else 1
@@ -136,8 +139,11 @@ class Workspace:
         self.events.publish(events.DocumentsChanged())
         self._follow_editor()
 
+    def notify(self, text: str, severity: events.Severity = "information") -> None:
+        self.events.publish(events.Notice(text, severity))
+
     def report(self, error: Exception) -> None:
-        self.events.publish(events.Notice(format_error(error), "error"))
+        self.notify(format_error(error), "error")
 
     def add_vaults(self, path: Path) -> None:
         """Open more vault files, and show the first vault. Raises InputError."""
@@ -170,19 +176,21 @@ class Workspace:
         try:
             document.reload()
         except InputError as error:
-            text = f"Changed by another program, and not reloaded: {error}"
-            self.events.publish(events.Notice(text, "error"))
+            self.notify(f"Changed by another program, and not reloaded: {error}", "error")
             return
         self._announce_documents()
         text = f"Reloaded {document.path.name}, which another program changed."
         if shown.exists:
-            self.events.publish(events.Notice(text))
+            self.notify(text)
         else:
-            self.events.publish(events.Notice(f"{text} It no longer holds {name}.", "warning"))
+            self.notify(f"{text} It no longer holds {name}.", "warning")
 
     def check_files(self) -> None:
         """Reload the files that other programs have changed, or ask where edits would be lost."""
-        for document in self._watcher.changed(self.files.documents):
+        documents = list(self.files.documents)
+        if len(documents) > _FEW_FILES:
+            documents = documents[next(self._polls) :: _POLLS_TO_SEE_ALL]
+        for document in filter(Document.poll_disk, documents):
             if document.is_dirty:
                 self.events.publish(events.FileConflict(document))
                 return
@@ -194,8 +202,7 @@ class Workspace:
             self._autosave.keep(self.files.unsaved)
         except InputError as error:
             if self.autosave_error is None:
-                text = f"Unsaved work has no recovery copy. {error}"
-                self.events.publish(events.Notice(text, "error"))
+                self.notify(f"Unsaved work has no recovery copy. {error}", "error")
             self.autosave_error = error
             return False
         return True
@@ -203,7 +210,7 @@ class Workspace:
     def recover(self, recovered: RecoveryFile) -> Document[Any]:
         """Take on the unsaved work of an earlier run. Raises InputError."""
         document = self.files.recover(recovered)
-        self._announce_documents()
+        self._follow_sheet()
         self._rebuild()
         if isinstance(document, VaultDocument):
             refs = document.refs
@@ -242,6 +249,19 @@ class Workspace:
         self.search.clear()
         self._follow_editor()
 
+    def fix_findings(self) -> str:
+        """Make the repairs that the vault's findings offer, and say so. Raises InputError."""
+        analysis = self.analyser.result
+        if not analysis or analysis.vault.lines != self.editor.vault.lines:
+            raise InputError("the last edit is still being checked")
+        fixable = [placed.finding for placed in analysis.findings if placed.finding.repair]
+        if not fixable:
+            raise InputError("no finding here has a mechanical fix")
+        first_line = analysis.vault.first_line
+        texts = {line - first_line: text for finding in fixable for line, text in finding.repair}
+        self.editor.commit(editing.with_texts(self.editor.vault, texts))
+        return f"fixed {fixable[0].rule}; look at the result, and ctrl+z if it is wrong"
+
     def try_vault(self, then: Callable[[], object]) -> None:
         """Put the vault that is in the editor into a floor, and call `then` when that is built."""
         if not self.editor.vault.width:
@@ -272,7 +292,7 @@ class Workspace:
 
     @property
     def is_building(self) -> bool:
-        return self._rebuilder.is_busy
+        return self._rebuilder.worker.is_busy
 
     @property
     def built_floor(self) -> BuiltFloor:
@@ -304,17 +324,15 @@ class Workspace:
         if then:
             then()
 
-    def _report_failure(self, error: Exception) -> None:
+    def _fail(self, error: Exception) -> None:
+        """Report a build that failed. If edits of the sheet are to blame, take them back."""
         self._after_build = None
-        playable = self._last_playable
-        if playable is None:
+        if self._last_playable:
+            self.files.sheet_document.revert_to(self._last_playable)
+            self._publish_play_error(error)
+        else:
             self.events.publish(events.BuildFailed())
             self.report(error)
-            return
-        document = self.files.sheet_document
-        while document.sheet is not playable and document.undo():
-            document.history.forget_undone()
-        self._publish_play_error(error)
 
     def edit_sheet(self, change: Callable[[SheetText], object]) -> None:
         """Edit the sheet. If the build then fails, the edit is taken back. Raises InputError."""
@@ -328,9 +346,9 @@ class Workspace:
                 text.set_top({"seed": self.seed})
             change(text)
 
-        playable = self._last_playable or document.sheet
+        playable = self._last_playable or document.state
         document.edit(change_with_seed)
-        if document.sheet is not playable:
+        if document.state is not playable:
             self._last_playable = playable
 
     def undo_sheet(self) -> None:
@@ -342,14 +360,10 @@ class Workspace:
             raise InputError("The sheet has no edit to redo.")
 
     @property
-    def sheet_packs(self) -> SheetPacks:
+    def pack_editor(self) -> SheetPacks:
+        """Return the editor of the packs on the floor in view."""
         document = self.files.sheet_document
         return SheetPacks(document, self.world.dungeon, self.floor_number, self.edit_sheet)
-
-    @property
-    def pack_editor(self) -> PackEditor:
-        """Return the editor of the packs on the floor in view."""
-        return PackEditor(self.sheet_packs)
 
     # Play
 

@@ -1,5 +1,6 @@
 """Choosing a seed, a constants file or a scene of the tour, and exporting the floor."""
 
+import os
 import re
 from collections.abc import Callable
 from contextlib import suppress
@@ -12,13 +13,10 @@ from delvewright.core.errors import InputError
 from delvewright.core.files import read_bytes
 from delvewright.core.text import decode
 from delvewright.dungeon.sheet.reader import load_sheet
-from delvewright.ui.prompts.prompter import Prompter
 from delvewright.ui.prompts.saving import SavePrompts
-from delvewright.ui.widgets.dialogs import Prompt
-from delvewright.ui.widgets.menu import MenuItem
-from delvewright.ui.widgets.pickers import Picker
+from delvewright.ui.widgets.dialogs import Picker, Prompt, Prompter, numbered
 from delvewright.workspace.documents.constants import ConstantsDocument
-from delvewright.workspace.recent_files import constants_files_near
+from delvewright.workspace.user_state import recent_files
 from delvewright.workspace.workspace import Workspace
 
 
@@ -33,21 +31,21 @@ def ask_seed(workspace: Workspace, prompter: Prompter) -> None:
 
 def choose_scene(prompter: Prompter, then: Callable[[Path], object]) -> None:
     sheets = {path: load_sheet(path) for path in shipped.SCENES}
-    items = [
-        MenuItem(str(key), sheet.name, partial(then, path), about=sheet.about)
-        for key, (path, sheet) in enumerate(sheets.items(), 1)
-    ]
-    prompter.choose("The tour", items)
+    rows = ((sheet.name, partial(then, path), "", sheet.about) for path, sheet in sheets.items())
+    prompter.choose("The tour", numbered(rows))
 
 
 def choose_constants(
     workspace: Workspace, prompter: Prompter, then: Callable[[Path], object]
 ) -> None:
-    """Offer constants files by their names and first comments."""
+    """Offer the open constants files, those beside them, the shipped ones and the recent ones."""
     documents = (workspace.files.constants_document, *workspace.files.documents)
     opened = [each.path for each in documents if isinstance(each, ConstantsDocument)]
+    folders = dict.fromkeys((*(path.parent for path in opened), Path(), shipped.DUNGEONS))
+    beside = (path for folder in folders for path in sorted(folder.glob("*.constants")))
+    recent = (path for path in recent_files() if path.suffix == ".constants")
     paths: dict[str, Path] = {}
-    for path in constants_files_near(opened):
+    for path in map(Path, dict.fromkeys(map(os.path.realpath, (*opened, *beside, *recent)))):
         comment = _first_comment(path)
         label = f"{path.stem:10}  {comment}"
         paths[f"{path}  {comment}" if label in paths else label] = path
@@ -68,16 +66,13 @@ def export_floor(workspace: Workspace, prompter: Prompter) -> None:
     from delvewright.dungeon.exports import FORMATS, export_files
     from delvewright.dungeon.exports.export_input import ExportInput
 
-    recipe = workspace.built_floor.recipe
+    recipe = workspace.build.recipe
     floor = workspace.built_floor.floor
     make = partial(export_files, ExportInput(recipe.sheet, recipe.constants, floor, floor.warnings))
     write = partial(SavePrompts(workspace, prompter).write_new, "Write the floor to:", make)
     stem = f"floor-{floor.seed}-{floor.number}"
-    items = [
-        MenuItem(str(key), export.label, partial(write, stem + suffix), suffix)
-        for key, (suffix, export) in enumerate(FORMATS.items(), 1)
-    ]
-    prompter.choose("Export the floor", items)
+    rows = ((kind.label, partial(write, stem + suffix), suffix) for suffix, kind in FORMATS.items())
+    prompter.choose("Export the floor", numbered(rows))
 
 
 def save_scene(workspace: Workspace, prompter: Prompter) -> None:
@@ -85,8 +80,6 @@ def save_scene(workspace: Workspace, prompter: Prompter) -> None:
 
     workspace.control_play(workspace.playback.pause)
     world = workspace.world
-    SavePrompts(workspace, prompter).write_new(
-        "Save this moment, as a sheet that plays on from it:",
-        lambda path: [(path, scene_text(world).encode())],
-        "scene.toml",
-    )
+    question = "Save this moment, as a sheet that plays on from it:"
+    prompts = SavePrompts(workspace, prompter)
+    prompts.write_new(question, lambda path: [(path, scene_text(world).encode())], "scene.toml")

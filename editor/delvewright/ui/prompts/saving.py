@@ -10,20 +10,14 @@ from typing import Any
 from delvewright.core.errors import InputError
 from delvewright.core.files import expand_home, is_folder, is_read_only, write_atomically
 from delvewright.core.text import pluralise
-from delvewright.ui.prompts.prompter import Prompter
-from delvewright.ui.widgets.dialogs import Prompt, Question
+from delvewright.ui.widgets.dialogs import Prompt, Prompter, Question
 from delvewright.workspace.documents.document import Document
-from delvewright.workspace.events import Notice
-from delvewright.workspace.recovery import RecoveryFile, recovery_files
+from delvewright.workspace.user_state import RecoveryFile, recovery_files
 from delvewright.workspace.workspace import Workspace
 
 Then = Callable[[], object]
-Files = list[tuple[Path, bytes]]
+Files = Iterable[tuple[Path, bytes]]
 _MOST_NAMES = 5
-
-
-def _nothing() -> None:
-    pass
 
 
 class SavePrompts:
@@ -32,21 +26,21 @@ class SavePrompts:
     def __init__(self, workspace: Workspace, prompter: Prompter) -> None:
         self._workspace = workspace
         self._prompter = prompter
-        self._publish = workspace.events.publish
+        self._notify = workspace.notify
 
-    def save(self, documents: Sequence[Document[Any]], then: Then = _nothing) -> None:
+    def save(self, documents: Sequence[Document[Any]], then: Then = lambda: None) -> None:
         for done, document in enumerate(documents, 1):
             save_the_rest = partial(self.save, documents[done:], then)
             if document.needs_new_path:
                 self.save_as(document, save_the_rest)
                 return
             if hazard := _hazard_of_saving(document):
-                self._ask_to_overwrite(hazard, document, document.path, save_the_rest)
+                self._confirm(hazard, document, document.path, save_the_rest)
                 return
             self._write(document, document.path)
         then()
 
-    def save_as(self, document: Document[Any], then: Then = _nothing) -> None:
+    def save_as(self, document: Document[Any], then: Then = lambda: None) -> None:
         def save_to(typed: str) -> None:
             path = expand_home(typed)
             if is_folder(path):
@@ -54,7 +48,7 @@ class SavePrompts:
             if self._workspace.files.document_at(path) not in (None, document):
                 raise InputError(f"{path} is open here as another file: choose another name.")
             if os.path.lexists(path):
-                self._ask_to_overwrite(f"{path} exists already.", document, path, then)
+                self._confirm(f"{path} exists already.", document, path, then)
             else:
                 self._write(document, path)
                 then()
@@ -68,9 +62,7 @@ class SavePrompts:
             prompt = Prompt(f"Save {name}, in the same format, as:", "Save", str(document.path))
         self._prompter.ask(prompt, save_to)
 
-    def _ask_to_overwrite(
-        self, question: str, document: Document[Any], path: Path, then: Then
-    ) -> None:
+    def _confirm(self, question: str, document: Document[Any], path: Path, then: Then) -> None:
         def obey(answer: str) -> None:
             if answer == "Overwrite":
                 self._write(document, path, even_if_read_only=True)
@@ -85,7 +77,7 @@ class SavePrompts:
             self._workspace.save(document, path, even_if_read_only)
         except InputError as error:
             raise InputError(f"{error}. To save it elsewhere: ctrl+p, Save as.") from None
-        self._publish(Notice(f"Saved {path}"))
+        self._notify(f"Saved {path}")
 
     def before_closing(self, then: Then) -> None:
         """Have every unsaved change saved or given up."""
@@ -97,12 +89,10 @@ class SavePrompts:
         more = f" and {len(unsaved) - _MOST_NAMES} more" if len(unsaved) > _MOST_NAMES else ""
         question = Question(f"There are unsaved changes in {names}{more}.", "Save", "Discard")
         self._prompter.ask(
-            question, lambda answer: self.save(unsaved if answer == "Save" else (), then)
+            question, lambda said: self.save(unsaved if said == "Save" else (), then)
         )
 
-    def write_new(
-        self, question: str, make: Callable[[Path], Iterable[tuple[Path, bytes]]], suggestion: str
-    ) -> None:
+    def write_new(self, question: str, make: Callable[[Path], Files], suggestion: str) -> None:
         """Ask where to write something that is no open document, and write it there."""
 
         def check_path(typed: str) -> None:
@@ -125,7 +115,7 @@ class SavePrompts:
             except InputError:
                 self._prompter.ask(Prompt(question, "Write", str(path)), check_path)
                 raise
-            self._publish(Notice(f"Wrote {' and '.join(str(file) for file, _ in files.result())}"))
+            self._notify(f"Wrote {' and '.join(str(file) for file, _ in files.result())}")
 
         self._prompter.ask(Prompt(question, "Write", suggestion), check_path)
 
@@ -146,14 +136,12 @@ class SavePrompts:
         found = list(recovery_files())
         offered = found
         if files.paths and not of_all_files:
-            offered = [
-                work for work in found if files.document_at(work.path) and not work.is_example
-            ]
+            offered = [old for old in found if files.document_at(old.path) and not old.is_example]
         if others := len(found) - len(offered):
             count = pluralise(others, "other file")
-            self._publish(Notice(f"Unsaved work on {count} can be recovered: ctrl+p, Recover."))
+            self._notify(f"Unsaved work on {count} can be recovered: ctrl+p, Recover.")
         if of_all_files and not found:
-            self._publish(Notice("There is no unsaved work to recover."))
+            self._notify("There is no unsaved work to recover.")
         self._offer(offered, show)
 
     def _offer(self, found: list[RecoveryFile], show: Callable[[Document[Any]], object]) -> None:
@@ -164,7 +152,7 @@ class SavePrompts:
                 else:
                     found[0].discard()
             except InputError as error:
-                self._publish(Notice(f"{error}. The work stays in {found[0].file}", "error"))
+                self._notify(f"{error}. The work stays in {found[0].file}", "error")
             self._offer(found[1:], show)
 
         if found:

@@ -1,17 +1,16 @@
-"""Making, copying, renaming, resizing and converting vaults."""
+"""Making, copying, renaming, deleting, resizing and converting vaults."""
 
 import re
 from collections.abc import Callable
 from concurrent.futures import Future
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from delvewright.core.errors import InputError
 from delvewright.core.files import expand_home
 from delvewright.core.text import pluralise
-from delvewright.ui.prompts.prompter import Prompter
-from delvewright.ui.widgets.dialogs import Prompt, Question
-from delvewright.ui.widgets.pickers import Picker
+from delvewright.ui.widgets.dialogs import Picker, Prompt, Prompter, Question
 from delvewright.vault import editing, templates
 from delvewright.vault.dialects.base import Dialect
 from delvewright.vault.dialects.registry import writable_dialects
@@ -20,6 +19,9 @@ from delvewright.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from delvewright.vault.convert.converter import Conversion
+
+
+Converted = tuple[Dialect, "Conversion"]
 
 
 class VaultPrompts:
@@ -32,9 +34,7 @@ class VaultPrompts:
         self._document = workspace.editor.ref.document
         self._vault = workspace.editor.vault
 
-    def _ask_new_name(
-        self, prompt: Prompt, add: Callable[[Book, int, str], tuple[Book, int]]
-    ) -> None:
+    def _ask_name(self, prompt: Prompt, add: Callable[[Book, int, str], tuple[Book, int]]) -> None:
         def insert(name: str) -> None:
             book, index = add(self._document.book, self._vault.index, name)
             self._workspace.show_new_vault(self._document.insert(book, index, self._editor.ref))
@@ -47,13 +47,13 @@ class VaultPrompts:
             self.new_file()
         else:
             prompt = Prompt(f"The name of the new vault in {self._document.path.name}:", "Add")
-            self._ask_new_name(prompt, templates.with_new_vault)
+            self._ask_name(prompt, templates.with_new_vault)
 
     def duplicate(self) -> None:
         editing.require_names(self._vault)
         name = self._vault.name
         prompt = Prompt(f"The name of the copy of {name}:", "Duplicate", f"{name}_2")
-        self._ask_new_name(prompt, editing.duplicated)
+        self._ask_name(prompt, editing.duplicated)
 
     def rename(self) -> None:
         def rename(name: str) -> None:
@@ -61,6 +61,11 @@ class VaultPrompts:
 
         editing.require_names(self._vault)
         self._prompter.ask(Prompt("The vault's new name:", "Rename", self._vault.name), rename)
+
+    def delete(self) -> str:
+        self._document.delete(self._editor.ref)
+        self._workspace.search.clear()
+        return f"deleted {self._vault.name}; ctrl+z brings it back"
 
     def resize(self) -> None:
         def resize(text: str) -> None:
@@ -87,22 +92,19 @@ class VaultPrompts:
     def new_file(self) -> None:
         def ask_path(label: str) -> None:
             dialect, kind = choices[label]
-            self._ask_path(
-                dialect,
-                "new",
-                lambda path: templates.new_file(dialect, path.name.split(".")[0], kind),
-            )
+            make = partial(templates.new_file, dialect)
+            self._ask_path(dialect, "new", lambda path: make(path.name.split(".")[0], kind))
 
         choices = templates.new_file_choices()
         self._prompter.ask(Picker("The dialect of the new file:", list(choices)), ask_path)
 
-    def convert(self, whole_file: bool) -> None:
+    def convert(self, whole_file: bool = False) -> None:
         book = self._document.book
         vaults = book.vaults if whole_file else [self._vault]
         seed = self._workspace.analyser.seed
         run_lua = self._workspace.run_lua
 
-        def convert_to(name: str) -> tuple[Dialect, "Conversion"]:
+        def convert_to(name: str) -> Converted:
             # NumPy loads here, off the keys.
             from delvewright.vault.convert.converter import convert_book, target_for
 
@@ -110,27 +112,21 @@ class VaultPrompts:
             return target, convert_book(book, vaults, target, seed, run_lua)
 
         def start(name: str) -> None:
-            self._prompter.wait_for("Converting", lambda: convert_to(name), show_losses)
-
-        def show_losses(outcome: Future[tuple[Dialect, "Conversion"]]) -> None:
-            self._confirm_conversion(*outcome.result(), whole_file)
+            confirm = partial(self._confirm_conversion, whole_file)
+            self._prompter.wait_for("Converting", partial(convert_to, name), confirm)
 
         names = [dialect.full_name for dialect in writable_dialects()]
         self._prompter.ask(Picker("Convert to a new file of this dialect:", names), start)
 
-    def _confirm_conversion(self, target: Dialect, result: "Conversion", whole_file: bool) -> None:
+    def _confirm_conversion(self, whole_file: bool, outcome: Future[Converted]) -> None:
+        target, result = outcome.result()
         if not result.converted:
             raise InputError(result.losses[0].message)
         if len(result.files) != 1:
             raise InputError(f"a {target.title} file holds one vault")
-        losses = [
-            f"{loss.vault}: {loss.message}" if whole_file else loss.message
-            for loss in result.losses
-        ]
+        losses = [f"{it.vault}: {it.message}" if whole_file else it.message for it in result.losses]
         verdict = "This is lost:" if losses else "Nothing is lost."
         summary = f"{pluralise(result.converted, 'vault')} as {target.full_name}. {verdict}"
         stem = re.sub(r"\W+", "_", self._document.path.stem if whole_file else self._vault.name)
-        self._prompter.ask(
-            Question(summary, "Go on", details=losses),
-            lambda _: self._ask_path(target, stem, lambda _: result.files[0][1]),
-        )
+        ask_path = partial(self._ask_path, target, stem, lambda _: result.files[0][1])
+        self._prompter.ask(Question(summary, "Go on", details=losses), lambda _: ask_path())

@@ -1,7 +1,7 @@
 """Shows who wins the feud and how surely, and offers any one run to watch."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -17,9 +17,8 @@ from delvewright.core.errors import InputError
 from delvewright.core.text import pluralise
 from delvewright.dungeon.factions import faction_colour
 from delvewright.dungeon.sheet.scene import LONGEST_PLAY
-from delvewright.ui.screens.batch import BatchScreen, Work
-from delvewright.ui.screens.charts import Axis, interval, setting_label
-from delvewright.ui.theme.colours import BOLD_TEXT, MUTED_TEXT, NORMAL_TEXT, text_style
+from delvewright.ui.screens.batch import Axis, BatchScreen, Work, interval, setting_label
+from delvewright.ui.theme.colours import BOLD_TEXT, MUTED_TEXT, text_style
 from delvewright.ui.widgets.virtual_list import TextRun, VirtualList
 
 _LONGEST_NAME = 12
@@ -31,40 +30,35 @@ class _Entry(NamedTuple):
     run: Fight
 
 
-class BalanceScreen(BatchScreen[list[BalanceGroup]]):
+class BalanceScreen(BatchScreen[BalanceGroup]):
     NAME = "Balance"
     HINT = "Enter runs it. Vary is optional."
 
     def __init__(self) -> None:
-        super().__init__()
         self._runs = Input("200", compact=True, id="runs", classes="short")
         self._seconds = Input(str(USUAL_SECONDS), compact=True, id="seconds", classes="short")
-        self._summary: VirtualList[Sequence[TextRun]] = VirtualList(
-            lambda line, _: line, "", "chart"
-        )
+        super().__init__(("Runs", self._runs), ("Seconds", self._seconds))
+        self._summary = VirtualList[Sequence[TextRun]](lambda line, _: line, "", "chart")
         self._list = VirtualList(self._draw_run, "", "run-list")
         self._list.border_title = "Dice seed, and winner"
         self._factions: list[str] = []
 
-    def fields(self) -> Iterable[tuple[str, Input]]:
-        return [("Runs", self._runs), ("Seconds", self._seconds)]
-
     def compose_results(self) -> ComposeResult:
         yield Horizontal(self._list, self._summary)
 
-    def plan_work(self) -> tuple[str, Work[list[BalanceGroup]]]:
+    def plan_work(self) -> tuple[str, Work[BalanceGroup]]:
         runs = _read_count(self._runs, MOST_RUNS)
         seconds = _read_count(self._seconds, LONGEST_PLAY)
         settings = self.settings(runs)
         work = partial(run_balance, self.recipe, runs, seconds, settings)
         return pluralise(runs * len(settings), "run"), work
 
-    def show_result(self, result: list[BalanceGroup]) -> None:
+    def show_result(self) -> None:
         """List one run of each outcome, the rarest first, and then the rest by dice seed."""
-        self._factions = list(dict.fromkeys(name for group in result for name in group.factions))
+        self._factions = list(dict.fromkeys(name for each in self.result for name in each.factions))
         examples: list[_Entry] = []
         others: list[_Entry] = []
-        for group in result:
+        for group in self.result:
             first = {run.winner: run for run in reversed(group.fights)}
             counts = Counter(run.winner for run in group.fights)
             rarest_first = sorted(first.values(), key=lambda run: counts[run.winner])
@@ -90,7 +84,7 @@ class BalanceScreen(BatchScreen[list[BalanceGroup]]):
 
     def _summary_lines(self) -> Iterator[Sequence[TextRun]]:
         for section in (self._win_lines, self._damage_lines):
-            for group in self.result or ():
+            for group in self.result:
                 yield from section(group, self._summary.size.width - 1)
                 yield ()
 
@@ -108,9 +102,9 @@ class BalanceScreen(BatchScreen[list[BalanceGroup]]):
             if faction.survivors:
                 survivors.append(f"{name} {faction.survivors.mean:.1f} of {faction.members}")
         left = ", ".join(survivors) or "none is won"
-        yield ("Survivors of a win: ", MUTED_TEXT), (left, NORMAL_TEXT)
+        yield ("Survivors of a win: ", MUTED_TEXT), left
         length = group.fightSeconds.format(" s") if group.fightSeconds else "no time: no blow falls"
-        yield ("A fight lasts ", MUTED_TEXT), (length, NORMAL_TEXT)
+        yield ("A fight lasts ", MUTED_TEXT), length
 
     def _damage_lines(self, group: BalanceGroup, width: int) -> Iterator[Sequence[TextRun]]:
         yield [(f"Damage and kills a run  {label_of(group.set)}", BOLD_TEXT)]
@@ -119,7 +113,7 @@ class BalanceScreen(BatchScreen[list[BalanceGroup]]):
             name = f"{monster.members} {monster.name}"
             label = f"{name:20.20}{monster.damage.mean:7.1f} {monster.kills:5.2f} "
             length = round((width - len(label)) * monster.damage.mean / most)
-            yield (label, NORMAL_TEXT), ("━" * length, self._style_of(monster.faction))
+            yield label, ("━" * length, self._style_of(monster.faction))
 
     @on(VirtualList.Picked, "#run-list")
     def _run_picked(self, event: VirtualList.Picked) -> None:

@@ -1,6 +1,8 @@
-"""What the sweep and the balance screens share: a form, a run in other processes, and its bar."""
+"""What the sweep and the balance screens share: a form, a run in other processes, and charts."""
 
-from collections.abc import Callable, Iterable
+import math
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import ClassVar, Generic, NamedTuple, TypeVar
 
@@ -11,18 +13,27 @@ from textual.widgets import Input, Label
 
 from delvewright.analysis.recipe import Recipe
 from delvewright.analysis.runners.processes import ProcessRunner, Progress, Runner
-from delvewright.analysis.variations import Combination, combinations, parse_variation
+from delvewright.analysis.statistics import Estimate
+from delvewright.analysis.variations import (
+    Combination,
+    combinations,
+    format_varied,
+    parse_variation,
+)
 from delvewright.core.constants.table import Constants
 from delvewright.core.errors import InputError, format_error
 from delvewright.ui.theme import colours
-from delvewright.ui.widgets.dialogs import Dialog
+from delvewright.ui.widgets.dialogs import WorkingDialog
 from delvewright.ui.widgets.key_bar import Footer
 from delvewright.ui.widgets.labels import Chip, TextLabel, to_content
-from delvewright.workspace.background import Worker
 
-R = TypeVar("R")
-Work = Callable[[Runner, Progress], R]
-_BAR_WIDTH = 24
+G = TypeVar("G")
+Work = Callable[[Runner, Progress], list[G]]
+"""Runs a batch, and returns a group of results for each setting."""
+_PROGRESS_WIDTH = 24
+_EIGHTHS = " ▁▂▃▄▅▆▇█"
+_WIDEST_BAR = 6
+_MOST_BINS = 30
 
 
 class ChosenRun(NamedTuple):
@@ -32,7 +43,7 @@ class ChosenRun(NamedTuple):
     constants: Constants
 
 
-class BatchScreen(Dialog[ChosenRun | None], Generic[R]):
+class BatchScreen(WorkingDialog[ChosenRun | None], Generic[G]):
     """Answers with the run that the user chose to open. It keeps its results for the next visit."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -44,21 +55,21 @@ class BatchScreen(Dialog[ChosenRun | None], Generic[R]):
     HINT: ClassVar[str]
     AUTO_FOCUS = "#vary"
 
-    def __init__(self) -> None:
+    def __init__(self, *fields: tuple[str, Input]) -> None:
         super().__init__(classes="whole")
-        self.result: R | None = None
+        self.result: list[G] = []
         self.status = TextLabel("batch-status")
         self._heading = TextLabel("batch-heading")
         self._vary = Input(placeholder="name=1,2,3", compact=True, id="vary")
         self._vary_too = Input(placeholder="a second one", compact=True, id="vary-too")
+        self._fields = (*fields, ("Vary", self._vary), ("and", self._vary_too))
         self._button = Chip("Run", "run", id="run")
         self._filled_in = ""
         """The last suggestion that was put into the form."""
-        self._worker = Worker(self.call_later)
 
     @property
     def is_busy(self) -> bool:
-        return self._worker.is_busy
+        return self.worker.is_busy
 
     def prepare(self, recipe: Recipe, floor_number: int, subject: str, suggestion: str) -> None:
         """Say what the next run is of, and what to offer to vary."""
@@ -80,17 +91,14 @@ class BatchScreen(Dialog[ChosenRun | None], Generic[R]):
     def open(self, seed: int, setting: Combination) -> None:
         self.action_close(ChosenRun(seed, self._recipe_of_result.with_values(setting).constants))
 
-    def fields(self) -> Iterable[tuple[str, Input]]:
-        raise NotImplementedError
-
     def compose_results(self) -> ComposeResult:
         raise NotImplementedError
 
-    def plan_work(self) -> tuple[str, Work[R]]:
+    def plan_work(self) -> tuple[str, Work[G]]:
         """Return what the form asks for, in words and as work. Raises InputError."""
         raise NotImplementedError
 
-    def show_result(self, result: R) -> None:
+    def show_result(self) -> None:
         raise NotImplementedError
 
     def settings(self, runs_each: int) -> list[Combination]:
@@ -102,7 +110,7 @@ class BatchScreen(Dialog[ChosenRun | None], Generic[R]):
             yield self._heading
             yield Chip("Close", "close")
         with Horizontal(classes="bar form"):
-            for label, field in (*self.fields(), ("Vary", self._vary), ("and", self._vary_too)):
+            for label, field in self._fields:
                 yield Label(to_content(label))
                 yield field
             yield self._button
@@ -111,13 +119,13 @@ class BatchScreen(Dialog[ChosenRun | None], Generic[R]):
         yield Footer()
 
     def on_input_submitted(self) -> None:
-        self._worker.cancel()
+        self.worker.cancel()
         self.action_run()
 
     def action_run(self) -> None:
         """Start the run, or cancel the one that is going on."""
         if self.is_busy:
-            self._worker.cancel()
+            self.worker.cancel()
             self._end_run("Cancelled.", colours.MUTED)
             return
         try:
@@ -131,33 +139,30 @@ class BatchScreen(Dialog[ChosenRun | None], Generic[R]):
             nonlocal percent_shown
             if int(100 * share) != percent_shown:
                 percent_shown = int(100 * share)
-                self._worker.report(self._show_progress, label, share)
+                self.worker.report(self._show_progress, label, share)
 
         task = partial(work, ProcessRunner(workers_only=True), report)
-        self._worker.submit(task, partial(self._finish, self.recipe), self._fail)
+        self.worker.submit(task, partial(self._finish, self.recipe), self._fail)
         self._button.set_text("Cancel", layout=True)
         self._show_progress(label, 0)
 
     def _show_progress(self, label: str, share: float) -> None:
-        done = round(_BAR_WIDTH * share)
-        bar = ("█" * done, colours.TORCH), ("░" * (_BAR_WIDTH - done), colours.GRIT)
+        done = round(_PROGRESS_WIDTH * share)
+        bar = ("█" * done, colours.TORCH), ("░" * (_PROGRESS_WIDTH - done), colours.GRIT)
         self.status.set_text(*bar, f" {share:4.0%} of {label}; esc cancels")
 
     def _end_run(self, text: str = "", colour: str = "") -> None:
         self._button.set_text("Run", layout=True)
         self.status.set_text((text, colour))
 
-    def _finish(self, recipe: Recipe, result: R) -> None:
+    def _finish(self, recipe: Recipe, result: list[G]) -> None:
         self._end_run()
         self.result = result
         self._recipe_of_result = recipe
-        self.show_result(result)
+        self.show_result()
 
     def _fail(self, error: Exception) -> None:
         self._end_run(f"✗ {'; '.join(format_error(error).splitlines())}", colours.DANGER)
-
-    def on_unmount(self) -> None:
-        self._worker.cancel()
 
     def action_leave(self) -> None:
         if self.is_busy:
@@ -169,3 +174,64 @@ class BatchScreen(Dialog[ChosenRun | None], Generic[R]):
         if self.is_busy:
             self.action_run()
         self.dismiss(chosen)
+
+
+class Axis(NamedTuple):
+    """Divides values into bins of equal width, the first beginning at `start`."""
+
+    start: float
+    step: float
+    bins: int
+    bar_width: int
+
+    @classmethod
+    def over(cls, values: Sequence[float], width: int) -> "Axis":
+        """Fit an axis to some values, in a number of columns."""
+        start = min(values)
+        spread = max(values) - start
+        most_bins = max(1, min(width // 2, _MOST_BINS))
+        if all(float(value).is_integer() for value in values):
+            # Whole numbers get whole bins, or some bins would be tall for holding more of them.
+            step: float = math.ceil((spread + 1) / most_bins)
+            bins = math.ceil((spread + 1) / step)
+            start -= 0.5
+        else:
+            bins = most_bins if spread else 1
+            step = spread / bins or 1
+        return cls(start, step, bins, max(1, min(_WIDEST_BAR, width // bins)))
+
+    @property
+    def width(self) -> int:
+        return self.bins * self.bar_width
+
+    def column_of(self, value: float) -> int:
+        return max(0, min(self.width - 1, int((value - self.start) / self.step * self.bar_width)))
+
+    def bin_of(self, value: float) -> int:
+        return self.column_of(value) // self.bar_width
+
+    def counts(self, values: Sequence[float]) -> list[int]:
+        counts = Counter(map(self.bin_of, values))
+        return [counts[index] for index in range(self.bins)]
+
+
+def histogram(counts: Sequence[int], tallest: int, axis: Axis, height: int) -> Iterator[str]:
+    """Yield the rows of a histogram, from the top down. A single outlier still shows."""
+    bars = [math.ceil(8 * height * count / tallest) for count in counts]
+    filled = axis.bar_width - 1 if axis.bar_width > 2 else axis.bar_width
+    for row in reversed(range(height)):
+        glyphs = (_EIGHTHS[max(0, min(8, eighths - 8 * row))] for eighths in bars)
+        yield "".join((glyph * filled).ljust(axis.bar_width) for glyph in glyphs)
+
+
+def interval(estimate: Estimate, axis: Axis) -> tuple[str, str, str]:
+    """Return the axis before the interval, the interval with its mean, and the axis after it."""
+    mean, low, high = map(axis.column_of, estimate)
+    left = "├".ljust(mean - low, "─") if low < mean else ""
+    right = "┤".rjust(high - mean, "─") if high > mean else ""
+    return "┄" * low, f"{left}●{right}", "┄" * (axis.width - 1 - high)
+
+
+def setting_label(setting: Combination) -> str:
+    """Return the words that end a line about one floor or run, such as " at 0 100"."""
+    return f" at {' '.join(map(format_varied, setting.values()))}" if setting else ""

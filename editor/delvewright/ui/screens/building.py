@@ -1,5 +1,6 @@
 """The build view, which replays step by step how a floor was laid out."""
 
+from functools import partial
 from typing import ClassVar
 
 from textual import on
@@ -16,18 +17,17 @@ from delvewright.ui.map.terrain import TerrainLayer
 from delvewright.ui.map.view import MapView
 from delvewright.ui.map.zoom import HALF_BLOCKS, SQUARES, Zoom
 from delvewright.ui.theme import colours
-from delvewright.ui.widgets.dialogs import Dialog
+from delvewright.ui.widgets.dialogs import WorkingDialog
 from delvewright.ui.widgets.key_bar import Footer
 from delvewright.ui.widgets.labels import Chip, TextLabel
 from delvewright.ui.widgets.scrubber import Scrubber
-from delvewright.workspace.background import Worker
 
 _FRAMES_PER_SECOND = 15
 _USUAL_SECONDS = 30
 _GROUP_COLOURS = (*colours.FACTIONS, colours.NO_FACTION, colours.GOOD)
 
 
-class BuildingScreen(Dialog[None]):
+class BuildingScreen(WorkingDialog[None]):
     AUTO_FOCUS = "MapView"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("space", "play", "Play/pause"),
@@ -43,16 +43,15 @@ class BuildingScreen(Dialog[None]):
 
     def __init__(self, recipe: Recipe, number: int) -> None:
         super().__init__(classes="whole")
-        self._plan = WallsPlan.of(recipe.sheet, number, recipe.constants)
-        self._pool = recipe.pool
+        plan = WallsPlan.of(recipe.sheet, number, recipe.constants)
+        self._record = partial(record, plan, recipe.pool)
         self.building: Replay | None = None
-        self._recorder = Worker(self.call_later)
         self._playing = True
         self._steps_per_frame = 1.0
         self._steps_owed = 0.0
         self._zoom: Zoom | None = None
         self._view = MapView()
-        self._scrubber = Scrubber()
+        self._scrubber = Scrubber(self._go_to)
         self._play = Chip("", "play", id="play")
         self._count = TextLabel("step-count")
         self._description = TextLabel("step-told")
@@ -74,11 +73,8 @@ class BuildingScreen(Dialog[None]):
 
     def on_mount(self) -> None:
         self._description.set_text("Building the floor…")
-        self._recorder.submit(lambda: record(self._plan, self._pool), self._start, self._show_error)
+        self.worker.submit(self._record, self._start, self._show_error)
         self._frames = self.set_interval(1 / _FRAMES_PER_SECOND, self._next_frame)
-
-    def on_unmount(self) -> None:
-        self._recorder.cancel()
 
     def _show_error(self, error: Exception) -> None:
         self._description.set_text((format_error(error), colours.DANGER))
@@ -125,16 +121,15 @@ class BuildingScreen(Dialog[None]):
             key += ((f" {group}", f"bold {colour}") for group, colour in enumerate(_GROUP_COLOURS))
         self._description.set_text(f"{step.text}\n", *key)
 
-    @on(Scrubber.Scrubbed)
-    def _scrubbed(self, event: Scrubber.Scrubbed) -> None:
+    def _go_to(self, position: int) -> None:
         if self.building:
-            self.action_step(event.place - self.building.position)
-
-    def action_step(self, steps: int) -> None:
-        if replay := self.building:
-            replay.go_to(replay.position + steps)
+            self.building.go_to(position)
             self._playing = False
             self.show_state()
+
+    def action_step(self, steps: int) -> None:
+        if self.building:
+            self._go_to(self.building.position + steps)
 
     def action_play(self) -> None:
         if self.building and self.building.position == self.building.last:

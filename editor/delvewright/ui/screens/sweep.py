@@ -1,6 +1,6 @@
 """Shows a sweep, which tells a real change from the luck of one seed."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -13,10 +13,9 @@ from delvewright.analysis.sweep import SweepGroup, run_sweep
 from delvewright.analysis.variations import label_of, parse_seeds
 from delvewright.core.text import pluralise
 from delvewright.dungeon.measures import STATS
-from delvewright.ui.screens.batch import BatchScreen, Work
-from delvewright.ui.screens.charts import Axis, histogram, interval, setting_label
+from delvewright.ui.screens.batch import Axis, BatchScreen, Work, histogram, interval, setting_label
 from delvewright.ui.theme import colours
-from delvewright.ui.theme.colours import BOLD_TEXT, MUTED_TEXT, NORMAL_TEXT, text_style
+from delvewright.ui.theme.colours import BOLD_TEXT, MUTED_TEXT, text_style
 from delvewright.ui.widgets.virtual_list import TextRun, VirtualList
 
 _OUTLIERS_AN_END = 2
@@ -36,13 +35,13 @@ class _ChartLine(NamedTuple):
     bars_of: SweepGroup | None = None
 
 
-class SweepScreen(BatchScreen[list[SweepGroup]]):
+class SweepScreen(BatchScreen[SweepGroup]):
     NAME = "Sweep"
     HINT = "Enter runs it. Leave Vary empty to see the spread as it is."
 
     def __init__(self) -> None:
-        super().__init__()
         self._seeds = Input("1-200", compact=True, id="seeds")
+        super().__init__(("Seeds", self._seeds))
         self._stats = VirtualList(self._draw_stat, "", "stats")
         self._outliers = VirtualList(self._draw_outlier, " All floors are alike.", "outliers")
         self._outliers.border_title = "Outliers: enter opens"
@@ -50,21 +49,18 @@ class SweepScreen(BatchScreen[list[SweepGroup]]):
         self._chart.can_focus = False
         self._axis: Axis | None = None
 
-    def fields(self) -> Iterable[tuple[str, Input]]:
-        return [("Seeds", self._seeds)]
-
     def compose_results(self) -> ComposeResult:
         with Horizontal():
             yield Vertical(self._stats, self._outliers, id="batch-side")
             yield self._chart
 
-    def plan_work(self) -> tuple[str, Work[list[SweepGroup]]]:
+    def plan_work(self) -> tuple[str, Work[SweepGroup]]:
         seeds = parse_seeds(self._seeds.value)
         settings = self.settings(len(seeds))
         work = partial(run_sweep, self.recipe, self.number, seeds, settings)
         return pluralise(len(seeds) * len(settings), "floor"), work
 
-    def show_result(self, result: list[SweepGroup]) -> None:
+    def show_result(self) -> None:
         names = list(STATS)
         first_real = next(filter(self._change_is_real, names), names[0])
         self._stats.show(names, names.index(first_real))
@@ -72,27 +68,23 @@ class SweepScreen(BatchScreen[list[SweepGroup]]):
         self._stats.focus()
 
     @property
-    def _groups(self) -> list[SweepGroup]:
-        return self.result or []
-
-    @property
     def _stat(self) -> str:
         return self._stats.items[self._stats.cursor or 0]
 
     def _change_is_real(self, name: str) -> bool:
-        return any(group.stats[name].change_is_real for group in self._groups)
+        return any(group.stats[name].change_is_real for group in self.result)
 
     def _draw_stat(self, name: str, width: int) -> Sequence[TextRun]:
-        first_and_last = self._groups[:1] + self._groups[1:][-1:]
+        first_and_last = self.result[:1] + self.result[1:][-1:]
         means = "→".join(STATS[name].format(group.stats[name].mean, 1) for group in first_and_last)
         mark = "*" if self._change_is_real(name) else " "
         label = STATS[name].label.ljust(width - len(means) - 2)
-        return (mark, _MEAN + BOLD_TEXT), (label, NORMAL_TEXT), (means, MUTED_TEXT)
+        return (mark, _MEAN + BOLD_TEXT), label, (means, MUTED_TEXT)
 
     def _draw_outlier(self, sample: _Sample, width: int) -> Sequence[TextRun]:
         value = f" {sample.arrow} {STATS[self._stat].format(sample.value)} "
         setting = setting_label(sample.group.set)
-        return (value, BOLD_TEXT), (f"seed {sample.seed}", NORMAL_TEXT), (setting, MUTED_TEXT)
+        return (value, BOLD_TEXT), f"seed {sample.seed}", (setting, MUTED_TEXT)
 
     def _sorted_samples(self, group: SweepGroup) -> list[_Sample]:
         pairs = zip(group.seeds, group.values[self._stat], strict=True)
@@ -100,14 +92,14 @@ class SweepScreen(BatchScreen[list[SweepGroup]]):
 
     def _show_stat(self) -> None:
         outliers: list[_Sample] = []
-        for samples in map(self._sorted_samples, self._groups):
+        for samples in map(self._sorted_samples, self.result):
             if samples[0].value != samples[-1].value:
                 highest = reversed(samples[-_OUTLIERS_AN_END:])
                 lowest = samples[:-_OUTLIERS_AN_END][:_OUTLIERS_AN_END]
                 outliers += (sample._replace(arrow="▲") for sample in highest)
                 outliers += (sample._replace(arrow="▼") for sample in lowest)
         self._outliers.show(outliers, 0)
-        key = " * marks a real change." if len(self._groups) > 1 else ""
+        key = " * marks a real change." if len(self.result) > 1 else ""
         self.status.set_text(STATS[self._stat].meaning, (key, colours.MUTED))
         self.on_resize()
 
@@ -118,11 +110,11 @@ class SweepScreen(BatchScreen[list[SweepGroup]]):
     def _chart_lines(self) -> Iterator[_ChartLine]:
         stat = STATS[self._stat]
         width, height = self._chart.size
-        values = [value for group in self._groups for value in group.values[self._stat]]
+        values = [value for group in self.result for value in group.values[self._stat]]
         axis = self._axis = Axis.over(values, width - 2)
-        counts = [axis.counts(group.values[self._stat]) for group in self._groups]
-        bar_height = max(2, min(_TALLEST_HISTOGRAM, (height - 1) // len(self._groups) - 3))
-        for group, own_counts in zip(self._groups, counts, strict=True):
+        counts = [axis.counts(group.values[self._stat]) for group in self.result]
+        bar_height = max(2, min(_TALLEST_HISTOGRAM, (height - 1) // len(self.result) - 3))
+        for group, own_counts in zip(self.result, counts, strict=True):
             estimate = group.stats[self._stat].estimate
             mean, low, high = (stat.format(value, 1) for value in estimate)
             title = f"{label_of(group.set) or stat.label}  ", BOLD_TEXT

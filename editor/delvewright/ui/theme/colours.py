@@ -55,7 +55,6 @@ def text_style(colour: str | None = None, on: str | None = None, **attributes: b
     return Style(color=colour, bgcolor=on) + Style.parse(chosen)
 
 
-NORMAL_TEXT = text_style()
 BOLD_TEXT = text_style(bold=True)
 MUTED_TEXT = text_style(MUTED)
 

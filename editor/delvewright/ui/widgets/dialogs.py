@@ -1,11 +1,14 @@
-"""Defines the base of every dialog, and those that ask a question, take a line or show help."""
+"""Defines the dialogs, and `Prompter`, which shows one and acts on its answer."""
 
-from collections.abc import Mapping, Sequence
-from typing import ClassVar, TypeVar
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import Future
+from pathlib import Path
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from rich.table import Table
 from rich.text import Text
-from textual import events
+from textual import events, on
 from textual.app import ComposeResult
 from textual.await_complete import AwaitComplete
 from textual.binding import Binding, BindingType
@@ -13,11 +16,17 @@ from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.screen import ModalScreen
 from textual.widgets import Button, Input, Static
 
+from delvewright.core.errors import InputError, format_error
 from delvewright.core.text import printable
 from delvewright.ui.theme import colours
-from delvewright.ui.widgets.labels import to_content
+from delvewright.ui.widgets.labels import TextLabel, to_content
+from delvewright.ui.widgets.virtual_list import TextRun, VirtualList
+from delvewright.workspace.background import Worker
+from delvewright.workspace.user_state import recent_files
 
 T = TypeVar("T")
+_QUICK_SECONDS = 0.2
+"""Work that is done sooner shows nothing, which would only flicker."""
 
 
 class Dialog(ModalScreen[T]):
@@ -25,6 +34,39 @@ class Dialog(ModalScreen[T]):
         """Close only once. A second key or click of a burst would close the screen below too."""
         is_on_top = self.app.screen_stack[-1:] == [self]
         return super().dismiss(result) if is_on_top else AwaitComplete()
+
+
+class WorkingDialog(Dialog[T]):
+    """Has a worker of its own, whose task is cancelled when the dialog goes."""
+
+    def __init__(self, classes: str | None = None) -> None:
+        super().__init__(classes=classes)
+        self.worker = Worker(self.call_later)
+
+    def on_unmount(self) -> None:
+        self.worker.cancel()
+
+
+class Waiting(WorkingDialog[Future[T] | None]):
+    """Returns the outcome of a task, or None if cancelled."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss")]
+
+    def __init__(self, label: str, task: Callable[[], T]) -> None:
+        super().__init__()
+        self._caption = TextLabel("waiting")
+        self._caption.set_text(f"{label}… esc cancels")
+        self._work = task
+        self._outcome: Future[T] = Future()
+        self._outcome.add_done_callback(self.dismiss)
+
+    def on_mount(self) -> None:
+        self.worker.submit(self._work, self._outcome.set_result, self._fail)
+        self.set_timer(_QUICK_SECONDS, lambda: self.mount(self._caption))
+
+    def _fail(self, error: Exception) -> None:
+        is_readable = isinstance(error, InputError)
+        self._outcome.set_exception(error if is_readable else InputError(format_error(error)))
 
 
 class Question(Dialog[str | None]):
@@ -134,3 +176,156 @@ class Help(Dialog[None]):
 
     def on_button_pressed(self) -> None:
         self.dismiss(None)
+
+
+class Picker(Prompt):
+    """Returns one of some texts, or None if cancelled."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("down", "move(1)"), Binding("up", "move(-1)")]
+    BOX_CLASSES = "dialog tall"
+
+    def __init__(self, question: str, choices: Sequence[str] = (), verb: str = "Choose") -> None:
+        super().__init__(question, verb)
+        self._choices = choices
+        self.input.select_on_focus = False
+        self.rows = VirtualList[str](lambda text, _: [f" {text}"], " nothing matches", "choices")
+        self.rows.can_focus = False
+
+    def compose_fields(self) -> ComposeResult:
+        yield self.input
+        yield self.rows
+
+    @on(events.Mount)
+    @on(Input.Changed)
+    def _follow_input(self) -> None:
+        self.show_matches()
+
+    def show_matches(self) -> None:
+        found = [text for text in self._choices if self.input.value.casefold() in text.casefold()]
+        self.rows.show(found, 0 if found else None)
+
+    def action_move(self, rows: int) -> None:
+        self.rows.action_move(rows)
+
+    def choose(self, text: str | None) -> None:
+        if text is not None:
+            self.dismiss(text)
+
+    def accept(self) -> None:
+        self.choose(None if self.rows.cursor is None else self.rows.items[self.rows.cursor])
+
+    @on(VirtualList.Picked)
+    def _row_picked(self, event: VirtualList.Picked) -> None:
+        if event.confirmed:
+            self.choose(event.item)
+
+
+class OpenDialog(Picker):
+    """Lists recent files, then what the typed path leads to. Choosing a folder enters it."""
+
+    def __init__(self) -> None:
+        super().__init__("Type or choose a file. Open takes a typed folder whole.", verb="Open")
+
+    def show_matches(self) -> None:
+        typed = self.input.value
+        fragment = typed.rpartition("/")[2]
+        folder = typed.removesuffix(fragment)
+        try:
+            with os.scandir(Path(folder or ".").expanduser()) as listing:
+                entries = sorted((not entry.is_dir(), entry.name) for entry in listing)
+        except (OSError, ValueError, RuntimeError):
+            entries = []
+        paths = [] if typed else list(map(str, recent_files()))
+        if not fragment:
+            paths.append(f"{folder}../")
+        for is_file, name in entries:
+            is_hidden = name.startswith(".") and not fragment.startswith(".")
+            if fragment.casefold() in name.casefold() and not is_hidden:
+                paths.append(f"{folder}{name}" if is_file else f"{folder}{name}/")
+        self.rows.show(paths)
+
+    def choose(self, text: str | None) -> None:
+        if text and text.endswith("/"):
+            self.input.value = f"{os.path.normpath(text).rstrip('/')}/"
+            self.input.cursor_position = len(self.input.value)
+        else:
+            super().choose(text or self.input.value.strip() or None)
+
+
+class MenuItem(NamedTuple):
+    key: str
+    label: str
+    run: Callable[[], object]
+    hint: str = ""
+    """Its direct key, or its present setting."""
+    about: str = ""
+
+
+def numbered(rows: Iterable[tuple[Any, ...]]) -> list[MenuItem]:
+    """Make items with the keys 1, 2, 3 and so on, from the rest of their fields."""
+    return [MenuItem(str(key), *row) for key, row in enumerate(rows, 1)]
+
+
+class Menu(Dialog[MenuItem | None]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss")]
+    AUTO_FOCUS = "#menu"
+
+    def __init__(self, title: str, items: Sequence[MenuItem]) -> None:
+        super().__init__()
+        self._items = items
+        self._list = VirtualList(self._draw_item, "", id="menu")
+        self._list.border_title = to_content(title)
+        self._list.styles.height = len(items) + 2
+        self._list.show(items, 0)
+        self._about = TextLabel("menu-about")
+        self._about.set_text(items[0].about)
+
+    def compose(self) -> ComposeResult:
+        yield self._list
+        if self._items[0].about:
+            yield self._about
+
+    def _draw_item(self, item: MenuItem, width: int) -> Sequence[TextRun]:
+        key = f" {item.key}  ", colours.text_style(colours.TORCH, bold=True)
+        label = item.label.ljust(width - len(item.hint) - 5)
+        return key, label, (item.hint, colours.MUTED_TEXT)
+
+    def on_key(self, event: events.Key) -> None:
+        if item := next((item for item in self._items if item.key == event.character), None):
+            event.stop()
+            self.dismiss(item)
+
+    def on_click(self, event: events.Click) -> None:
+        if not self._list.region.contains(*event.screen_offset):
+            self.dismiss(None)
+
+    @on(VirtualList.Picked)
+    def _item_picked(self, event: VirtualList.Picked) -> None:
+        self._about.set_text(event.item.about)
+        if event.confirmed:
+            self.dismiss(event.item)
+
+
+class Prompter:
+    def __init__(self, push_screen: Callable[..., Any], attempt: Callable[..., object]) -> None:
+        """`attempt` calls a function with its arguments, and shows any InputError."""
+        self._push_screen = push_screen
+        self._attempt = attempt
+
+    def ask(self, dialog: ModalScreen[T | None], then: Callable[[T], object]) -> None:
+        """Show a dialog, and call `then` with its answer, unless it is cancelled."""
+
+        def act(answer: T | None) -> None:
+            if answer is not None:
+                self._attempt(then, answer)
+
+        self._push_screen(dialog, act)
+
+    def choose(self, title: str, items: Sequence[MenuItem]) -> None:
+        self.ask(Menu(title, items), lambda item: item.run())
+
+    def wait_for(
+        self, label: str, task: Callable[[], T], then: Callable[[Future[T]], object]
+    ) -> None:
+        """Do slow work in the background. No key reaches the panes until `then` has its outcome."""
+        self.ask(Waiting(label, task), then)

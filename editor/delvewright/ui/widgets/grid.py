@@ -84,9 +84,8 @@ class Grid(ScrollView, can_focus=True, inherit_bindings=False):
         segments = [Segment(" " * -left, ground)] if left < 0 else []
         for style, run in groupby(cells, itemgetter(1)):
             segments.append(Segment("".join(map(itemgetter(0), run)), style))
-        return Strip(segments, max(0, -left) + len(cells)).crop_extend(
-            0, self._viewport.width, ground
-        )
+        strip = Strip(segments, max(0, -left) + len(cells))
+        return strip.crop_extend(0, self._viewport.width, ground)
 
 
 class PictureGrid(Grid):

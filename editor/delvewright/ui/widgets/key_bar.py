@@ -7,8 +7,8 @@ from textual import events
 from textual.screen import Screen
 
 from delvewright.ui.theme import colours
+from delvewright.ui.widgets.dialogs import MenuItem
 from delvewright.ui.widgets.labels import StyledText, TextLabel
-from delvewright.ui.widgets.menu import MenuItem
 
 _SHORT_KEYS = {"enter": "⏎", "escape": "esc", "ctrl+z": "^z"}
 

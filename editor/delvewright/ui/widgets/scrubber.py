@@ -1,11 +1,9 @@
 """Shows a bar of time, with marks on it, that can be clicked and dragged."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
 
 from rich.segment import Segment
 from textual import events
-from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -18,14 +16,9 @@ TimeMark = tuple[int, str, str]
 class Scrubber(Widget):
     ALLOW_SELECT = False
 
-    @dataclass
-    class Scrubbed(Message):
-        place: int
-
-    def __init__(
-        self,
-    ) -> None:
+    def __init__(self, go_to: Callable[[int], object]) -> None:
         super().__init__()
+        self._go_to = go_to
         self._length = 1
         self._cells: list[tuple[str, str]] = []
         self._mark_at: dict[int, int] = {}
@@ -63,7 +56,7 @@ class Scrubber(Widget):
         position = round(column * self._length / last)
         if snaps:
             position = self._mark_at.get(column, position)
-        self.post_message(self.Scrubbed(position))
+        self._go_to(position)
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         self.capture_mouse()

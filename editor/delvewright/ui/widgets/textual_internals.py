@@ -1,5 +1,6 @@
 """Holds every use of Textual's private names, any of which a new Textual may break."""
 
+from textual import events
 from textual._compositor import LayoutUpdate
 from textual.app import App
 from textual.binding import Binding
@@ -39,3 +40,17 @@ def set_virtual_size(view: ScrollView, size: Size) -> None:
         view._scroll_update(size)
     else:
         view.virtual_size = size
+
+
+async def act_at_once(widget: Widget, event: events.Key) -> None:
+    """Run a key's binding now.
+
+    Textual runs bindings later than it delivers typed characters, so over a slow link, where
+    keys arrive in bursts, a glyph would overtake the arrow or the undo that came before it.
+    """
+    for node in widget.ancestors_with_self:
+        for binding in bindings_for(node, event.key):
+            if await widget.app.run_action(binding.action, node):
+                event.stop()
+                event.prevent_default()
+                return

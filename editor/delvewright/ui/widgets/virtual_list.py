@@ -18,7 +18,8 @@ from delvewright.ui.theme import colours
 from delvewright.ui.widgets.textual_internals import set_virtual_size
 
 T = TypeVar("T")
-TextRun = tuple[str, Style]
+TextRun = str | tuple[str, Style]
+"""A plain text, or a text and its style."""
 
 
 class VirtualList(ScrollView, Generic[T], can_focus=True, inherit_bindings=False):
@@ -92,11 +93,12 @@ class VirtualList(ScrollView, Generic[T], can_focus=True, inherit_bindings=False
         runs: Sequence[TextRun] = [(self.empty, colours.MUTED_TEXT)] if index == 0 else []
         if index < len(self.items):
             runs = self._draw_row(self.items[index], width)
+        styled = [(run, Style.null()) if isinstance(run, str) else run for run in runs]
         if index == self.cursor:
             colour = colours.TORCH if self.has_focus else colours.MUTED
             ground = colours.text_style(colour, colours.NIGHT, reverse=True)
-            runs = [(text, ground) for text, _ in runs]
-        strip = Strip(Segment(printable(text), ground + style) for text, style in runs)
+            styled = [(text, ground) for text, _ in styled]
+        strip = Strip(Segment(printable(text), ground + style) for text, style in styled)
         if strip.cell_length > width > 0:
             strip = Strip([*strip.crop(0, width - 1), Segment("…", ground)])
         return strip.crop_extend(0, width, ground)

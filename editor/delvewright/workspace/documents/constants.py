@@ -1,7 +1,7 @@
 """An open constants file, and what it means so far."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,12 +11,7 @@ from delvewright.core.constants.editing import with_values
 from delvewright.core.constants.table import DEFAULTS, Constant, Constants, Value
 from delvewright.core.errors import Problem, only_errors
 from delvewright.core.files import read_bytes
-from delvewright.workspace.documents.text import (
-    EditableText,
-    TextDocument,
-    TextState,
-    read_editable,
-)
+from delvewright.workspace.documents.text import TextDocument, TextState, read_state
 
 
 class _Meaning(NamedTuple):
@@ -24,24 +19,19 @@ class _Meaning(NamedTuple):
     problems: tuple[Problem, ...]
 
 
-def _parse(text: str, original: EditableText, path: Path, last_good: Constants) -> _Meaning:
+def _parse(path: Path, last_good: Constants, lines: list[str]) -> _Meaning:
     """Read the text. While a line is bad, whatever it may have set keeps its last good value."""
-    reading = file.parse(original.lines_for(text), path)
+    reading = file.parse(lines, path)
     base = last_good if only_errors(reading.problems) else DEFAULTS
     return _Meaning(base.with_values(reading.values), reading.problems)
-
-
-def _read(data: bytes, path: Path, last_good: Constants) -> TextState[_Meaning]:
-    original, encoding = read_editable(data, path)
-    meaning = _parse(original.text, original, path, last_good)
-    return TextState(original.text, meaning, original, encoding)
 
 
 class ConstantsDocument(TextDocument[_Meaning]):
     format_name = None
 
     def __init__(self, path: Path, named_by_user: bool = True) -> None:
-        super().__init__(path, named_by_user, _read(read_bytes(path), path, DEFAULTS))
+        state = read_state(read_bytes(path), path, partial(_parse, path, DEFAULTS))
+        super().__init__(path, named_by_user, state)
         self._sheets_text: str | None = None
 
     @property
@@ -63,7 +53,7 @@ class ConstantsDocument(TextDocument[_Meaning]):
         self.state = self._with_text(self._sheets_text)
 
     def load(self, data: bytes) -> None:
-        self.commit(_read(data, self.path, self.constants))
+        self.commit(read_state(data, self.path, partial(_parse, self.path, self.constants)))
 
     def edit(self, text: str, group: object = None) -> None:
         if text != self.text:
@@ -73,8 +63,8 @@ class ConstantsDocument(TextDocument[_Meaning]):
         self.edit(with_values(self.text, values))
 
     def _with_text(self, text: str) -> TextState[_Meaning]:
-        meaning = _parse(text, self.state.original, self.path, self.constants)
-        return replace(self.state, text=text, meaning=meaning)
+        meaning = _parse(self.path, self.constants, self.state.original.lines_for(text))
+        return self.state._replace(text=text, meaning=meaning)
 
     def suggest_variation(self, constant: Constant) -> str:
         """Suggest what to sweep: the saved value against the edited one, else half and double."""

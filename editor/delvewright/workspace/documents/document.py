@@ -8,20 +8,19 @@ from typing import Any, Generic, TypeVar
 from delvewright.core import shipped
 from delvewright.core.errors import InputError
 from delvewright.core.files import read_bytes, write_atomically
-from delvewright.workspace.documents.history import History
 
 S = TypeVar("S")
 
 
 class Document(ABC, Generic[S]):
-    """An open file. Its content is an immutable state, which each edit replaces."""
+    """An open file. Its content is an immutable state, so the undo history shares its memory."""
 
     def __init__(self, path: Path, named_by_user: bool, state: S) -> None:
         self.path = path
         self.state = state
         self.saved_state: S | None = state
         """What the file held when it was last read or saved. None if it is not on disk yet."""
-        self.history: History[S] = History()
+        self.forget_history()
         self.on_change: Callable[[Document[Any]], object] = lambda _: None
         """Called after each change of the state. The workspace sets it."""
         is_protected = shipped.is_installed if named_by_user else shipped.is_shipped
@@ -31,6 +30,7 @@ class Document(ABC, Generic[S]):
         """Whether it holds recovered work that began from another version of the file."""
         self.is_untitled = False
         """Whether its path is only a suggestion."""
+        self._stamp: tuple[int, ...] = ()
 
     @property
     @abstractmethod
@@ -56,23 +56,48 @@ class Document(ABC, Generic[S]):
     def saved_bytes(self) -> bytes:
         return b"" if self.saved_state is None else self.encode(self.saved_state)
 
+    def forget_history(self) -> None:
+        self._done: list[tuple[S, S]] = []
+        """The state before and after each edit."""
+        self._undone: list[tuple[S, S]] = []
+        self._group: object = None
+
     def commit(self, state: S, group: object = None, before: S | None = None) -> None:
-        """Make an edit. Undoing it returns to `before`, which is the present state by default."""
-        self.history.record(before or self.state, state, group)
-        self._move_to(state)
+        """Make an edit. Edits in a row that have the same `group` undo as one.
+
+        Undoing it returns to `before`, which is the present state by default.
+        """
+        if group is not None and group == self._group:
+            before, _ = self._done.pop()
+        self._done.append((before or self.state, state))
+        self._undone.clear()
+        self._move_to(state, group)
 
     def undo(self) -> bool:
-        return self._move_to(self.history.undo())
+        if not self._done:
+            return False
+        before, after = self._done.pop()
+        self._undone.append((before, after))
+        self._move_to(before)
+        return True
 
     def redo(self) -> bool:
-        return self._move_to(self.history.redo())
-
-    def _move_to(self, state: S | None) -> bool:
-        if state is None:
+        if not self._undone:
             return False
-        self.state = state
-        self.on_change(self)
+        before, after = self._undone.pop()
+        self._done.append((before, after))
+        self._move_to(after)
         return True
+
+    def revert_to(self, state: S) -> None:
+        """Undo every edit since that state, so that none of them can be redone."""
+        while self.state is not state and self.undo():
+            self._undone.clear()
+
+    def _move_to(self, state: S, group: object = None) -> None:
+        self.state = state
+        self._group = group
+        self.on_change(self)
 
     def changed_on_disk(self) -> bool:
         """Tell whether a save would wipe out what another program wrote."""
@@ -82,6 +107,16 @@ class Document(ABC, Generic[S]):
             return read_bytes(self.path) != self.saved_bytes() or self.is_contested
         except InputError:
             return False
+
+    def poll_disk(self) -> bool:
+        """Tell whether another program has changed the file since the last poll."""
+        try:
+            status = self.path.stat()  # That is quicker than reading it.
+        except (OSError, ValueError):
+            return False
+        earlier = self._stamp
+        self._stamp = status.st_mtime_ns, status.st_size, status.st_ino
+        return earlier != self._stamp and not self.is_contested and self.changed_on_disk()
 
     def reload(self) -> None:
         """Read the file again, as an edit that can be undone. Raises InputError."""
@@ -99,4 +134,4 @@ class Document(ABC, Generic[S]):
     def _mark_saved(self) -> None:
         self.saved_state = self.state
         self.is_contested = False
-        self.history.end_group()
+        self._group = None

@@ -18,7 +18,7 @@ from delvewright.workspace.documents.constants import ConstantsDocument
 from delvewright.workspace.documents.document import Document
 from delvewright.workspace.documents.sheet import SheetDocument, untitled_sheet
 from delvewright.workspace.documents.vault import VaultDocument, VaultRef
-from delvewright.workspace.recovery import RecoveryFile, digest
+from delvewright.workspace.user_state import RecoveryFile, digest
 
 D = TypeVar("D", bound=Document[Any])
 _MARGIN_ROUND_A_VAULT = 20
@@ -51,11 +51,10 @@ class OpenFiles:
         if vault_paths and not named_refs:
             raise InputError("holds no vault", vault_paths[0])
         if constants_path and not sheet_path:
-            self.sheet_document = self._add(untitled_sheet({"name": constants_path.name}, {}))
+            document = untitled_sheet({"name": constants_path.name}, {})
         else:
-            self.sheet_document = self._add(
-                SheetDocument(sheet_path or shipped.TOUR, named_by_user=bool(sheet_path))
-            )
+            document = SheetDocument(sheet_path or shipped.TOUR, named_by_user=bool(sheet_path))
+        self.sheet_document = self._add(document)
         self._followed = sheet = self.sheet_document.sheet
         self.warnings += sheet.warnings
         if constants_path:
@@ -217,7 +216,6 @@ class OpenFiles:
                 exists = os.path.lexists(path) and digest(b"") != recovered.began_from
                 empty = None if exists else "format = 1\n"
                 document = self._add(SheetDocument(path, is_named, empty))
-            self._use_sheet(document)
         elif recovered.format_name is None:
             document = self.use_constants(path, is_named)
         elif document is None and not os.path.lexists(path):
@@ -229,6 +227,8 @@ class OpenFiles:
             self._list_first([] if document in self.listed else [document])
         else:
             document.load(recovered.data)
+        if isinstance(document, SheetDocument):  # Only now, since the work may not be readable.
+            self._use_sheet(document)
         is_other_version = digest(document.saved_bytes()) != recovered.began_from
         document.is_contested = is_other_version and not document.is_untitled
         return document

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 
 from delvewright.core.errors import InputError
@@ -12,14 +11,12 @@ from delvewright.core.toml.writer import assignment, joined, table
 from delvewright.dungeon.sheet.editing import SheetText
 from delvewright.dungeon.sheet.model import Sheet
 from delvewright.dungeon.sheet.reader import parse_sheet, sheet_source
-from delvewright.workspace.documents.history import History
-from delvewright.workspace.documents.text import TextDocument, TextState, read_editable
+from delvewright.workspace.documents.text import TextDocument, TextState, read_state
 
 
 def _read(data: bytes, path: Path) -> TextState[Sheet]:
     sheet = parse_sheet(sheet_source(data, path), path)
-    original, encoding = read_editable(data, path)
-    return TextState(original.text, sheet, original, encoding)
+    return read_state(data, path, lambda _: sheet)
 
 
 class SheetDocument(TextDocument[Sheet]):
@@ -46,26 +43,25 @@ class SheetDocument(TextDocument[Sheet]):
         text = str(edited)
         if text != str(SheetText(self.text)):
             sheet = parse_sheet("".join(self.state.original.lines_for(text)), self.path)
-            self.commit(replace(self.state, text=text, meaning=sheet))
+            self.commit(self.state._replace(text=text, meaning=sheet))
 
     def save(self, path: Path | None = None, *, even_if_read_only: bool = False) -> None:
         """Write the file. In another folder, it still names the same files."""
         before = self.state
         if path and os.path.realpath(path.parent) != os.path.realpath(self.path.parent):
-            self.state = replace(before, text=self._text_for(path.parent))
+            self.state = before._replace(text=self._text_for(path.parent))
         try:
             super().save(path, even_if_read_only=even_if_read_only)
         except InputError:
             self.state = before
             raise
         if self.text != before.text:  # Its earlier texts would name the wrong files now.
-            self.history = History()
+            self.forget_history()
 
     def _text_for(self, folder: Path) -> str:
         files = {"constants": self.sheet.constants, "bestiary": self.sheet.bestiary_path}
-        values: dict[str, object] = {
-            key: _path_from(folder, path) for key, path in files.items() if path
-        }
+        values: dict[str, object]
+        values = {key: _path_from(folder, path) for key, path in files.items() if path}
         if self.sheet.vaults:
             values["vaults"] = [_path_from(folder, path) for path in self.sheet.vaults]
         text = SheetText(self.text)

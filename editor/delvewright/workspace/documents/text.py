@@ -1,11 +1,10 @@
 """Files that are edited as text, and saved with their own encoding and line ends."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from difflib import SequenceMatcher
 from itertools import count
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from delvewright.core.errors import InputError
 from delvewright.core.text import Encoding, chomp, decode, line_ending, split_lines
@@ -46,19 +45,20 @@ class EditableText:
         return [line + ending for line, ending in zip(new, endings, strict=True) if line + ending]
 
 
-def read_editable(data: bytes, path: Path) -> tuple[EditableText, Encoding]:
-    text, encoding = decode(data, path)
-    return EditableText(split_lines(text)), encoding
-
-
-@dataclass(frozen=True)
-class TextState(Generic[M]):
+class TextState(NamedTuple, Generic[M]):
     """The text in the editor, what it means, and how the file that it came from was written."""
 
     text: str
     meaning: M
     original: EditableText
     encoding: Encoding
+
+
+def read_state(data: bytes, path: Path, parse: Callable[[list[str]], M]) -> TextState[M]:
+    text, encoding = decode(data, path)
+    lines = split_lines(text)
+    original = EditableText(lines)
+    return TextState(original.text, parse(lines), original, encoding)
 
 
 class TextDocument(Document[TextState[M]]):

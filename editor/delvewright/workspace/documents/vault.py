@@ -93,7 +93,10 @@ class VaultDocument(Document[BookState]):
         bodies = set(map(_body, self.book.vaults))
         changed = (ids[vault.index] for vault in book.vaults if _body(vault) not in bodies)
         edited = next(changed, None)
+        was_empty = not self.book.vaults
         self._commit_book(BookState(book, _indexes(ids), edited), edited)
+        if was_empty:  # An undo would leave the editor with no vault to show.
+            self.forget_history()
 
     def replace(self, vault: Vault, square: Square | None = None, group: object = None) -> None:
         """Put an edited vault where it came from."""

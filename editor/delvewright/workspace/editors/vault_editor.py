@@ -1,21 +1,25 @@
-"""Drawing on one vault: the cursor, the brush, the tools and the selection.
+"""Drawing on one vault: the cursor, the brush, the tools, the selection and the clipboard.
 
 Each edit raises InputError, and changes nothing, if the file could not hold it.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence
 from enum import StrEnum
+from itertools import chain
 from typing import NamedTuple, TypeVar
 
 from delvewright.core import shapes
 from delvewright.core.errors import InputError
 from delvewright.core.geometry import Rect, Square, line
 from delvewright.core.shapes import Symmetry
+from delvewright.core.text import without_entities
 from delvewright.vault import editing
 from delvewright.vault.dialects.common import packs
+from delvewright.vault.dialects.registry import rows_of_record
 from delvewright.vault.model import Vault
+from delvewright.vault.tiles import UNDEFINED
 from delvewright.workspace.documents.vault import VaultRef
-from delvewright.workspace.editors.clipboard import Clip, clip_from_text
 
 T = TypeVar("T")
 FLOOR = "."
@@ -23,6 +27,7 @@ FLOOR = "."
 _NO_MAP = "this vault draws no map: resize it to give it one"
 Origins = Sequence[Sequence[Square | None]]
 """For each square of a new map, where it was in the old one."""
+Destinations = dict[Square, Square]
 
 
 class Tool(StrEnum):
@@ -64,6 +69,52 @@ class _Lifted(NamedTuple):
     left_as: Vault | None = None
     left_at: Rect | None = None
     """The vault and the selection after it was last set down. If either changes, it has landed."""
+
+
+class Clip(NamedTuple):
+    """A block of squares on its way from one map to another, or from a web page."""
+
+    rows: tuple[str, ...]
+    origin: Vault | None = None
+    note: str = ""
+    """What was done to the rows on their way, as the tail of a sentence."""
+
+    @property
+    def text(self) -> str:
+        return "\n".join(self.rows)
+
+    def converted_for(self, vault: Vault) -> "Clip":
+        """Return the clip in that vault's glyphs, if it comes from another dialect."""
+        target = vault.source.dialect.full_name
+        if not self.origin or self.origin.source.dialect.full_name == target:
+            return self
+        from delvewright.vault.convert.palette import Palette  # The app starts sooner without it.
+
+        palette = Palette(vault.script.glyphs)
+        meanings = self.origin.script.glyphs
+        glyphs = set("".join(self.rows))
+        nearest = {g: palette.nearest(meanings.get(g, UNDEFINED))[0] for g in glyphs}
+        rows = tuple(row.translate(str.maketrans(nearest)) for row in self.rows)
+        return Clip(rows, vault, f", converted from {self.origin.dialect} by meaning")
+
+
+def clip_from_text(text: str) -> Clip:
+    """Make rows of pasted text, which may be a whole record or may come from a web page."""
+    changes = []
+    lines: Sequence[str] = re.split(r"\r\n|\r|\n", text.strip("\r\n"))
+    if record := rows_of_record(lines):
+        lines, change = record
+        changes.append(change)
+    rows = [line for line in lines if line.strip()] or lines[:1]
+    if len(rows) < len(lines):
+        changes.append("dropped blank lines")
+    plain = [without_entities(row).replace("\xa0", " ") for row in rows]
+    if plain != rows:
+        changes.append("decoded a web page's characters")
+    plain = [row.expandtabs(8) for row in plain]
+    if len(set(map(len, plain))) > 1:
+        changes.append("left rows ragged")
+    return Clip(tuple(plain), note="".join(f"; {change}" for change in changes))
 
 
 class VaultEditor:
@@ -190,12 +241,8 @@ class VaultEditor:
     def with_symmetry(self, squares: Iterable[Square]) -> set[Square]:
         """Return the squares and their mirror images, as far as they lie on the map."""
         bounds = self.bounds
-        images = (
-            image
-            for square in squares
-            for image in self.symmetry.images(square, bounds.width, bounds.height)
-        )
-        return set(filter(bounds.holds, images))
+        images = (self.symmetry.images(each, bounds.width, bounds.height) for each in squares)
+        return set(filter(bounds.holds, chain.from_iterable(images)))
 
     @property
     def pending(self) -> set[Square]:
@@ -250,10 +297,18 @@ class VaultEditor:
         left, top, width, height = self.selection or self.bounds
         return tuple(row[left : left + width] for row in self.vault.rows[top : top + height])
 
-    def copy(self) -> Clip:
-        """Copy the selection, or else the whole map."""
-        self.clip = Clip(self._selected_rows(), self.vault)
-        return self.clip
+    def copy(self) -> str:
+        """Copy the selection, or else the whole map, and say how much that was."""
+        rows = self._selected_rows()
+        self.clip = Clip(rows, self.vault)
+        return f"copied {max(map(len, rows), default=0)}x{len(rows)}"
+
+    def cut(self) -> str:
+        if not self.selection:
+            self.select_all()
+        note = self.copy()
+        self.erase()
+        return note
 
     def paste(self, block: Sequence[str]) -> None:
         """Put rows at the cursor or over the selection. The map grows to take them."""
@@ -285,9 +340,7 @@ class VaultEditor:
         self._move_stroke = object()
         return _Lifted(self._selected_rows(), self.vault, self.selection)
 
-    def _set_down(
-        self, lifted: _Lifted, at: Square, moved: Mapping[Square, Square] | None = None
-    ) -> None:
+    def _set_down(self, lifted: _Lifted, at: Square, moved: Destinations | None = None) -> None:
         box = Rect(*at, max(map(len, lifted.block)), len(lifted.block))
         width = max(lifted.under.width, box.right + 1)
         height = max(lifted.under.height, box.bottom + 1)
@@ -379,7 +432,7 @@ def _repeated(items: list[T], start: int, end: int, times: int) -> list[T]:
     return items[:start] + items[start:end] * times + items[end:]
 
 
-def _destinations(origins: Origins) -> dict[Square, Square]:
+def _destinations(origins: Origins) -> Destinations:
     """Map each old square to the first new one that is made from it."""
     pairs = [(old, (c, r)) for r, row in enumerate(origins) for c, old in enumerate(row) if old]
     return dict(reversed(pairs))

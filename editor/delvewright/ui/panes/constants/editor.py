@@ -1,7 +1,8 @@
 """Edits the constants file as text, with each line's range or problem beside it."""
 
+import math
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from rich.cells import cell_len
 from rich.segment import Segment
@@ -15,10 +16,8 @@ from delvewright.core.constants.file import COMMENT, constant_on
 from delvewright.core.constants.table import Constant, format_value
 from delvewright.core.errors import Problem
 from delvewright.core.text import printable
-from delvewright.ui.keys import act_at_once
-from delvewright.ui.panes.constants.line_help import margin_notes
-from delvewright.ui.theme import colours
-from delvewright.ui.theme.colours import text_style
+from delvewright.ui.theme.colours import DANGER, GOOD, MUTED, MUTED_TEXT, TORCH, text_style
+from delvewright.ui.widgets.textual_internals import act_at_once
 
 _WIDE = 56
 _SCROLL_SECONDS = 0.6
@@ -29,7 +28,24 @@ _LEFT_TO_PANE |= {"undo", "redo"}  # The document keeps the history.
 
 
 def _colour_of(problem: Problem) -> str:
-    return colours.DANGER if problem.severity == "error" else colours.TORCH
+    return DANGER if problem.severity == "error" else TORCH
+
+
+def _margin_notes(constant: Constant, wide: bool) -> Iterator[str]:
+    """Yield ever shorter notes of a constant's range. The short ones bracket its default."""
+    default = format_value(constant.default)
+    bracketed = f"({default.replace(' ', '')})"
+    if isinstance(constant.default, bool | str):
+        full = constant.range_text
+        shorter = [bracketed]
+    else:
+        high = "+" if constant.high == math.inf else f"-{format_value(constant.high)}"
+        span = format_value(constant.low) + high
+        full = f"{span} {constant.unit}".strip().replace(" %", "%")
+        shorter = [f"{full} {bracketed}", f"{span} {bracketed}", full, span]
+    if wide:
+        yield f"{full}, default {default}"
+    yield from shorter
 
 
 class ConstantsEditor(TextArea):
@@ -90,12 +106,12 @@ class ConstantsEditor(TextArea):
         text = super().get_line(line_index)
         comment = COMMENT.search(text.plain)
         end = comment.start() if comment else len(text)
-        text.stylize(colours.MUTED_TEXT, end)
+        text.stylize(MUTED_TEXT, end)
         if (problem := self.problem_on.get(line_index)) and not self.completions(line_index):
             text.stylize(text_style(_colour_of(problem), underline=True), 0, end)
         elif value := value_span(text.plain):
-            text.stylize(colours.MUTED_TEXT, text.plain.index("="), value.start)
-            text.stylize(text_style(colours.TORCH, bold=True), value.start, value.stop)
+            text.stylize(MUTED_TEXT, text.plain.index("="), value.start)
+            text.stylize(text_style(TORCH, bold=True), value.start, value.stop)
         return text
 
     def notify_style_update(self) -> None:
@@ -125,7 +141,7 @@ class ConstantsEditor(TextArea):
             return strip
         ground = next(iter(strip.crop(width - 1, width))).style or self.rich_style
         style = ground + text_style(colour)
-        sign_style = self.rich_style + text_style(colours.GOOD if sign == "●" else colour)
+        sign_style = self.rich_style + text_style(GOOD if sign == "●" else colour)
         sign_column = self.gutter_width - 2
         segments = [*strip.crop(0, sign_column), Segment(sign, sign_style)]
         segments += [*strip.crop(sign_column + len(sign), end), Segment(note, style)]
@@ -135,15 +151,15 @@ class ConstantsEditor(TextArea):
         """Return the sign in the gutter, the text after the line, and their colour."""
         line = self.document[row]
         if (problem := self.problem_on.get(row)) and (found := self.completions(row)):
-            return "", f"⇥ {found[0].name}", colours.MUTED
+            return "", f"⇥ {found[0].name}", MUTED
         if problem:
             return "✗", f" ✗ {printable(problem.message)}", _colour_of(problem)
         if not (constant := constant_on(line)):
-            return "", "", colours.MUTED
-        choices = margin_notes(constant, wide=self.size.width >= _WIDE)
+            return "", "", MUTED
+        choices = _margin_notes(constant, wide=self.size.width >= _WIDE)
         note = next((choice for choice in choices if len(choice) <= room), "")
         sign = "" if value_on(line) == constant.default else "●"
-        return sign, note.rjust(room), colours.MUTED
+        return sign, note.rjust(room), MUTED
 
     def on_resize(self) -> None:
         # Keys that came while it was hidden scrolled a view of no size.

@@ -1,34 +1,57 @@
 """The constants editor, help for the line under the cursor, and what the last edit did."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from difflib import SequenceMatcher
-from typing import ClassVar
 
 from textual import on
 from textual.app import ComposeResult
-from textual.binding import BindingType
 from textual.containers import Horizontal
 from textual.widgets import TextArea
 
+from delvewright.core.constants import table
 from delvewright.core.constants.editing import value_span, with_value
 from delvewright.core.constants.file import constant_on
-from delvewright.core.constants.table import CONSTANT_TABLE, Constant, Value, format_value
-from delvewright.core.errors import only_errors
+from delvewright.core.constants.table import CONSTANT_TABLE, Constant, Constants, format_value
+from delvewright.core.errors import Problem, only_errors
 from delvewright.ui.commands import bindings
-from delvewright.ui.panes.constants import line_help
 from delvewright.ui.panes.constants.editor import ConstantsEditor
 from delvewright.ui.panes.pane import Pane
-from delvewright.ui.theme import colours
-from delvewright.ui.widgets.labels import Chip, TextLabel
-from delvewright.ui.widgets.pickers import Picker
+from delvewright.ui.theme.colours import DANGER, FACTIONS, GOOD, MUTED, TORCH
+from delvewright.ui.widgets.dialogs import Picker
+from delvewright.ui.widgets.labels import Chip, StyledText, TextLabel
 from delvewright.workspace import events
 from delvewright.workspace.workspace import Workspace
 
-_UNTOUCHED = ("The floor follows each edit", colours.MUTED)
+_EFFECTS = {table.Stage.STOCKING: " Moves no wall.", table.Stage.BEHAVIOUR: " Changes only play."}
+_MOST_NAMES = 8
+_UNTOUCHED = ("The floor follows each edit", MUTED)
+
+
+def _about_line(constant: Constant | None, problem: Problem | None, used: Constants) -> StyledText:
+    """Return the help for a line: its problem, the value in force, and its constant's meaning."""
+    parts: StyledText = [(f"✗ {problem.message}\n", DANGER)] if problem else []
+    if not constant:
+        hint = "Type a name, and tab completes it. ctrl+n lists those that are left out."
+        return parts or [(f"{hint} ● marks a value that is not the default.", MUTED)]
+    if problem:
+        in_force = format_value(getattr(used, constant.name))
+        parts.append((f"Using {in_force}. ", FACTIONS[0]))
+    parts.append((f"{constant.name}: ", f"bold {TORCH}"))
+    if constant.name == "corrWidth" and min(used.corrWidth) < used.minCorrWidth:
+        parts.append((f"Raised to {used.minCorrWidth}. ", FACTIONS[0]))
+    effect = _EFFECTS.get(constant.stage, "")
+    facts = f"{constant.range_text}; default {format_value(constant.default)}.{effect}"
+    return [*parts, f"{constant.meaning} ", (facts, MUTED)]
+
+
+def _about_completions(found: Sequence[Constant]) -> StyledText:
+    others = ", ".join(constant.name for constant in found[1:_MOST_NAMES])
+    offer = f"Tab: {found[0].name}. ", f"bold {TORCH}"
+    return [offer, found[0].meaning, (f" Or {others}." if others else "", MUTED)]
 
 
 class ConstantsPane(Pane):
-    BINDINGS: ClassVar[list[BindingType]] = bindings("constants")
+    BINDINGS = bindings("constants")
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, "constants")
@@ -52,9 +75,7 @@ class ConstantsPane(Pane):
             yield Chip("Reset", "reset", "To its default: ctrl+g", id="reset")
             yield Chip("Undo", "undo", "ctrl+z", id="undo")
             yield Chip("Add", "add", "A constant that is left out: ctrl+n", id="add")
-            yield Chip(
-                "Files", "app.switch_constants", "Another constants file: ctrl+l", id="files"
-            )
+            yield Chip("Files", "app.switch_constants", "Another constants file: ctrl+l", "files")
         yield self.editor
         yield self._help
         yield self._status
@@ -64,8 +85,8 @@ class ConstantsPane(Pane):
         subscribe(events.FilesOpened, lambda _: self._follow_document())
         subscribe(events.DocumentsChanged, lambda _: self._follow_document())
         subscribe(events.BuildStarted, self._show_building)
-        subscribe(events.BuildFinished, self._show_summary)
-        subscribe(events.BuildFailed, self._show_failure)
+        subscribe(events.BuildFinished, lambda _: self._say(self.workspace.build.summary, GOOD))
+        subscribe(events.BuildFailed, lambda _: self._say("✗ Last good floor kept", DANGER))
         self._load()
 
     def _load(self) -> None:
@@ -99,36 +120,29 @@ class ConstantsPane(Pane):
         if self.workspace.is_building:
             self._show_state()
         elif only_errors(self._document.problems):
-            self._show_outcome("keeps its last good value", colours.MUTED)
+            self._say("keeps its last good value")
         else:
-            self._show_outcome("Nothing changed: same values", colours.MUTED)
+            self._say("Nothing changed: same values")
 
-    def set_values(self, values: Mapping[str, Value]) -> None:
+    def set_values(self, values: Mapping[str, table.Value]) -> None:
         self.flush()
         self._document.set_values(values)
         self._follow_document()
 
     def go_to(self, name: str) -> None:
         """Put the cursor on a constant's value. Add the constant if the file leaves it out."""
-        if CONSTANT_TABLE[name] not in map(constant_on, self.editor.lines):
+        constant = CONSTANT_TABLE[name]
+        if constant not in map(constant_on, self.editor.lines):
             self.set_values({name: getattr(self._document.constants, name)})
         lines = self.editor.lines
-        row = max(
-            row for row, line in enumerate(lines) if constant_on(line) is CONSTANT_TABLE[name]
-        )
+        row = max(row for row, line in enumerate(lines) if constant_on(line) is constant)
         self.editor.move_cursor((row, value_span(lines[row]).stop), center=True)
 
     def _show_building(self, event: events.BuildStarted) -> None:
-        doing = "Playing again…" if event.is_replay else "Building the floor…"
-        self._show_outcome(doing, colours.MUTED)
+        self._say("Playing again…" if event.is_replay else "Building the floor…")
 
-    def _show_summary(self, _: events.BuildFinished) -> None:
-        self._show_outcome(self.workspace.build.summary, colours.GOOD)
-
-    def _show_failure(self, _: events.BuildFailed) -> None:
-        self._show_outcome("✗ Last good floor kept", colours.DANGER)
-
-    def _show_outcome(self, text: str, colour: str) -> None:
+    def _say(self, text: str, colour: str = MUTED) -> None:
+        """Show the outcome of the last edit."""
         self._outcome = text, colour
         self._show_state()
 
@@ -141,11 +155,11 @@ class ConstantsPane(Pane):
         errors = only_errors(document.problems)
         problem = self.editor.problem_on.get(row)
         if completions := self.editor.completions(row):
-            self._help.set_text(*line_help.about_completions(completions))
+            self._help.set_text(*_about_completions(completions))
             errors = [error for error in errors if error is not problem]
         else:
-            self._help.set_text(*line_help.about_line(self.constant, problem, document.constants))
-        first_error = [(f"✗ line {error.line} ", colours.DANGER) for error in errors[:1]]
+            self._help.set_text(*_about_line(self.constant, problem, document.constants))
+        first_error = [(f"✗ line {error.line} ", DANGER) for error in errors[:1]]
         self._status.set_text(*first_error, self._outcome)
 
     def action_nudge(self, notches: int) -> None:
@@ -176,19 +190,18 @@ class ConstantsPane(Pane):
             picker = Picker("Left out, and so at its default:", list(left_out), "Add")
             self.app.push_screen(picker, add)
         else:
-            self._show_outcome("This file has every constant", colours.MUTED)
+            self._say("This file has every constant")
 
     def action_undo(self) -> None:
-        self.flush()
-        self._show_history_step(self._document.undo())
+        self._step_history(self._document.undo)
 
     def action_redo(self) -> None:
-        self.flush()
-        self._show_history_step(self._document.redo())
+        self._step_history(self._document.redo)
 
-    def _show_history_step(self, has_moved: bool) -> None:
-        """Show the text, with the cursor on the first line that has changed."""
-        if has_moved:
+    def _step_history(self, step: Callable[[], bool]) -> None:
+        """Undo or redo, and put the cursor on the first line that has changed."""
+        self.flush()
+        if step():
             old_lines = self.editor.lines
             self._follow_document()
             opcodes = SequenceMatcher(None, old_lines, self.editor.lines).get_opcodes()

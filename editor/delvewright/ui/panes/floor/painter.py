@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 from delvewright.core.geometry import Rect, Square
 from delvewright.dungeon.floor import Floor
-from delvewright.sim.history.timeline import Timeline
 from delvewright.sim.state.creature import Creature
 from delvewright.sim.state.level import Level
 from delvewright.ui.map import effects
@@ -15,12 +14,14 @@ from delvewright.ui.map.tokens import Tokens
 from delvewright.ui.map.view import MapView
 from delvewright.ui.map.zoom import CLOSE_UP, HALF_BLOCKS, SQUARES, Zoom
 from delvewright.ui.panes.floor.modes import Mode
+from delvewright.workspace.workspace import Workspace
 
 
 class Painter:
     tokens: Tokens
 
-    def __init__(self, view: MapView) -> None:
+    def __init__(self, workspace: Workspace, view: MapView) -> None:
+        self._workspace = workspace
         self._view = view
         self._moving_overlays = Overlays()
         self._terrain: tuple[object, TerrainLayer] | None = None
@@ -62,17 +63,11 @@ class Painter:
             self._terrain = key, terrain_of(level, shown)
         return self._terrain[1]
 
-    def paint(
-        self,
-        timeline: Timeline,
-        level: Level,
-        mode: Mode,
-        centre: Square | None,
-        inspected: Creature | None,
-    ) -> None:
+    def paint(self, mode: Mode, centre: Square | None, inspected: Creature | None) -> None:
         """Draw the present moment, with the camera on `centre` unless the user has panned."""
         view = self._view
-        world = timeline.world
+        world = self._workspace.world
+        level = self._workspace.level
         floor = level.floor
         marks = Marks(self._terrain_of(level, mode), self._zoom_for(floor))
         has_new_scale = view.adopt_zoom(marks)
@@ -87,7 +82,7 @@ class Painter:
         self._moving_overlays.draw(marks, world, level, window, self.overlays, watched)
         self.tokens = Tokens(marks, in_view)
         self.tokens.draw_bodies()
-        events = timeline.recent(effects.LONGEST)
+        events = self._workspace.playback.timeline.recent(effects.LONGEST)
         effects.Effects(marks, self.tokens, world).draw(events)
         self.tokens.draw_living(effects.just_hit(events, world.clock), watched)
         mode.mark(marks)

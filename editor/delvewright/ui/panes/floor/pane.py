@@ -2,13 +2,11 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
-from typing import ClassVar
 
 from textual import on
 from textual.app import ComposeResult
-from textual.binding import BindingType
 from textual.containers import Horizontal
 from textual.events import Key
 from textual.message import Message
@@ -17,26 +15,20 @@ from delvewright.core.constants.table import format_value
 from delvewright.core.geometry import EAST, NORTH, SOUTH, WEST
 from delvewright.sim.state.creature import Creature
 from delvewright.ui.commands import bindings
-from delvewright.ui.keys import act_at_once
 from delvewright.ui.map.map_key import key_line
 from delvewright.ui.map.overlays import overlay_labels
 from delvewright.ui.map.view import MapView
 from delvewright.ui.panes.floor.director import Director
-from delvewright.ui.panes.floor.event_log import KINDS, EventLog, LogFilter
+from delvewright.ui.panes.floor.history import KINDS, EventLog, LogFilter, Transport
 from delvewright.ui.panes.floor.inspector import CreatureReport
-from delvewright.ui.panes.floor.modes import Mode
-from delvewright.ui.panes.floor.pack_mode import PackMode
+from delvewright.ui.panes.floor.modes import Mode, PackMode, PartyMode
 from delvewright.ui.panes.floor.painter import Painter
-from delvewright.ui.panes.floor.party_mode import PartyMode
-from delvewright.ui.panes.floor.transport import Transport
 from delvewright.ui.panes.pane import Pane
-from delvewright.ui.prompts.prompter import Prompter
 from delvewright.ui.theme import colours
-from delvewright.ui.widgets.dialogs import Help
+from delvewright.ui.widgets.dialogs import Help, MenuItem, Prompter, numbered
 from delvewright.ui.widgets.key_bar import KeyBar
 from delvewright.ui.widgets.labels import Chip, StyledText, TextLabel, wrapped_height
-from delvewright.ui.widgets.menu import MenuItem
-from delvewright.ui.widgets.scrubber import Scrubber
+from delvewright.ui.widgets.textual_internals import act_at_once
 from delvewright.ui.widgets.virtual_list import VirtualList
 from delvewright.workspace import events
 from delvewright.workspace.playback import SEARCH_SECONDS
@@ -56,7 +48,7 @@ def _dot_if(is_on: bool) -> str:
 
 
 class FloorPane(Pane):
-    BINDINGS: ClassVar[list[BindingType]] = bindings("floor")
+    BINDINGS = bindings("floor")
 
     @dataclass
     class ConstantChosen(Message):
@@ -64,11 +56,12 @@ class FloorPane(Pane):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, "floor")
+        self._playback = workspace.playback
         self._control = workspace.control_play
         self._prompter = Prompter(lambda *dialog: self.app.push_screen(*dialog), self._control)
         self.main = self.view = MapView()
-        self.log_lines = EventLog(workspace.playback.timeline)
-        self.painter = Painter(self.view)
+        self.log_lines = EventLog(self._playback)
+        self.painter = Painter(workspace, self.view)
         self._director = Director()
         self._watching = Mode(workspace)
         modes = (self._watching, PartyMode(workspace), PackMode(workspace, self._prompter))
@@ -79,7 +72,7 @@ class FloorPane(Pane):
         """What the last key did, or why it could not."""
         self._frame_time = 0.0
         self._text_time = 0.0
-        self._transport = Transport()
+        self._transport = Transport(workspace)
         self._mode_keys = KeyBar(self._use_mode, "mode-keys")
         self._seed = Chip("", "app.ask_seed", "Type a seed", id="seed")
         self._floor = Chip("", "app.change_floor(1)", "The next floor", id="next-floor")
@@ -126,7 +119,7 @@ class FloorPane(Pane):
     def _start_afresh(self) -> None:
         self.painter.reset(self.workspace.build.recipe.sheet.overlays)
         self.mode = self._watching
-        self.log_lines.filter = LogFilter()
+        self.log_lines.use_filter(LogFilter())
         self._director = Director()
         self._show_change(events.PlayChanged())
 
@@ -150,13 +143,12 @@ class FloorPane(Pane):
         self._update()
 
     def _next_frame(self) -> None:
-        playback = self.workspace.playback
-        if not playback.playing:
+        if not self._playback.playing:
             self._frames.pause()
             self._frame_time = 0.0
             return
         now = time.perf_counter()
-        playback.advance(now - self._frame_time)
+        self._playback.advance(now - self._frame_time)
         self._frame_time = now
         self._update(with_texts=now - self._text_time >= _SECONDS_BETWEEN_TEXTS)
 
@@ -166,17 +158,16 @@ class FloorPane(Pane):
 
     def _update(self, with_texts: bool = True) -> None:
         """Follow the action, and then draw the moment. A paused moment always gets its texts."""
-        playback = self.workspace.playback
-        if playback.playing and not self._frame_time:
+        if self._playback.playing and not self._frame_time:
             self._frame_time = time.perf_counter()
             self._frames.resume()
         subject = self._follow_action()
-        is_idle = self.mode is self._watching and not playback.timeline.has_begun
+        is_idle = self.mode is self._watching and not self._playback.timeline.has_begun
         inspected = None if is_idle and not self._selected else subject
         centre = self.mode.cursor or (subject.square if subject else None)
-        self.painter.paint(playback.timeline, self.workspace.level, self.mode, centre, inspected)
-        self._transport.show(playback)
-        if with_texts or not playback.playing:
+        self.painter.paint(self.mode, centre, inspected)
+        self._transport.redraw()
+        if with_texts or not self._playback.playing:
             self._show_texts(inspected)
 
     @property
@@ -185,7 +176,7 @@ class FloorPane(Pane):
 
     def _follow_action(self) -> Creature | None:
         """Choose whom to watch, and go to its floor. Once time has moved, packs are not edited."""
-        timeline = self.workspace.playback.timeline
+        timeline = self._playback.timeline
         if isinstance(self.mode, PackMode) and timeline.has_begun:
             self.mode = self._watching
         subject = self._selected
@@ -198,7 +189,6 @@ class FloorPane(Pane):
         return subject
 
     def _show_texts(self, inspected: Creature | None) -> None:
-        playback = self.workspace.playback
         self._text_time = time.perf_counter()
         is_directed = self.mode is self._watching and not self._selected
         headline = self._director.headline if is_directed else None
@@ -206,22 +196,21 @@ class FloorPane(Pane):
         self._report = CreatureReport(world, inspected, headline) if inspected else None
         text = self._note or self.mode.caption() or self._describe_moment()
         self._inspector.set_text(*text)
-        if not playback.playing:  # In play, the log would jump up and down.
+        if not self._playback.playing:  # In play, the log would jump up and down.
             rows = wrapped_height(text, self._inspector.size.width)
             self.set_class(rows > _SMALL_INSPECTOR_ROWS, "-long-why")
-        self.log_lines.update_from(playback.timeline)
+        self.log_lines.redraw()
         self._show_controls()
 
     def _describe_moment(self) -> StyledText:
-        playback = self.workspace.playback
-        if playback.found_nothing:
+        if self._playback.found_nothing:
             text = f"Nothing that the log would show happened in {SEARCH_SECONDS // 60} minutes."
             return [(text, colours.MUTED)]
         if self._report and self._inspector.size.height >= _WHOLE_INSPECTOR_ROWS:
             return self._report.whole()
         if self._report:
             return self._report.brief()
-        if playback.timeline.has_begun:
+        if self._playback.timeline.has_begun:
             return [("All is quiet. Click a creature, or press n.", colours.MUTED)]
         pieces: StyledText = [
             ("Space plays. ", f"bold {colours.TORCH}"),
@@ -306,15 +295,10 @@ class FloorPane(Pane):
 
     @on(VirtualList.Picked)
     def _go_to_log_line(self, event: VirtualList.Picked) -> None:
-        self.workspace.playback.go_to(event.item.step)
+        self._playback.go_to(event.item.step)
         self._watch(event.item.actor)
         if event.confirmed:
             self.screen.set_focus(self.view)
-
-    @on(Scrubber.Scrubbed)
-    def _scrub(self, event: Scrubber.Scrubbed) -> None:
-        playback = self.workspace.playback
-        self._control(playback.go_to, playback.timeline.start + event.place)
 
     def _watch(self, id_: str | None) -> None:
         self.view.follows = True
@@ -325,27 +309,26 @@ class FloorPane(Pane):
             self.screen.set_focus(self.view)
 
     def action_play(self) -> None:
-        playback = self.workspace.playback
-        self._control(playback.pause if playback.playing else playback.play)
+        self._control(self._playback.pause if self._playback.playing else self._playback.play)
 
     def action_jump(self, steps: int) -> None:
-        self._control(self.workspace.playback.jump, steps)
+        self._control(self._playback.jump, steps)
 
     def action_restart(self) -> None:
         self._director = Director()
-        self._control(self.workspace.playback.go_to, 0)
+        self._control(self._playback.go_to, 0)
 
     def action_to_frontier(self) -> None:
-        self._control(self.workspace.playback.go_to, self.workspace.playback.timeline.frontier)
+        self._control(self._playback.go_to, self._playback.timeline.frontier)
 
     def action_next_event(self) -> None:
-        self._control(self.workspace.playback.go_to_next, self.log_lines.filter.passes)
+        self._control(self._playback.go_to_next, self.log_lines.filter.passes)
 
     def action_previous_event(self) -> None:
-        self._control(self.workspace.playback.go_to_previous, self.log_lines.filter.passes)
+        self._control(self._playback.go_to_previous, self.log_lines.filter.passes)
 
     def action_speed(self, notches: int) -> None:
-        self._control(self.workspace.playback.change_speed, notches)
+        self._control(self._playback.change_speed, notches)
 
     def action_zoom(self) -> None:
         self._control(self.painter.next_zoom, self.workspace.level.floor)
@@ -378,7 +361,7 @@ class FloorPane(Pane):
         """Stop play on the creature in the inspector, and return its report."""
         if report := self._report:
             self.workspace.selected = report.creature.id
-            self._control(self.workspace.playback.pause)
+            self._control(self._playback.pause)
         else:
             self._note = [("First click a creature, or press n.", colours.MUTED)]
             self._update()
@@ -402,38 +385,29 @@ class FloorPane(Pane):
         elif len(names) == 1 or report.is_decided_by_one:
             choose(names[0])
         else:
-            items = [
-                MenuItem(
-                    str(key), name, partial(choose, name), format_value(getattr(constants, name))
-                )
-                for key, name in enumerate(names, 1)
-            ]
+            values = {name: format_value(getattr(constants, name)) for name in names}
+            items = numbered((name, partial(choose, name), values[name]) for name in names)
             self._prompter.choose("Go to the constant", items)
 
     def action_overlays(self) -> None:
-        painter = self.painter
-        items = [
-            MenuItem(
-                str(key), label, partial(painter.toggle, name), _dot_if(name in painter.overlays)
-            )
-            for key, (name, label) in enumerate(overlay_labels().items(), 1)
-        ]
+        items = numbered(
+            (label, partial(self.painter.toggle, name), _dot_if(name in self.painter.overlays))
+            for name, label in overlay_labels().items()
+        )
         self._prompter.choose("Show on the floor", items)
 
     def action_filter_log(self) -> None:
         def item(key: str, label: str, wanted: LogFilter) -> MenuItem:
-            use = partial(setattr, self.log_lines, "filter", wanted)
+            use = partial(self.log_lines.use_filter, wanted)
             return MenuItem(key, label, use, _dot_if(wanted == now))
 
         now = self.log_lines.filter
-        items = [
-            item(str(key), kind.capitalize(), replace(now, kind=kind))
-            for key, kind in enumerate(KINDS, 1)
-        ]
+        kinds = enumerate(KINDS, 1)
+        items = [item(str(key), kind.capitalize(), now._replace(kind=kind)) for key, kind in kinds]
         if self._report:
             creature = self._report.creature
-            items.append(item("c", f"Only {creature.label}", replace(now, creature=creature.id)))
-        items.append(item("a", "Of anyone", replace(now, creature=None)))
+            items.append(item("c", f"Only {creature.label}", now._replace(creature=creature.id)))
+        items.append(item("a", "Of anyone", now._replace(creature=None)))
         enlarge = partial(self.toggle_class, "-long-log")
         items.append(MenuItem("l", "A longer log", enlarge, _dot_if(self.has_class("-long-log"))))
         self._prompter.choose("The log shows", items)

@@ -1,20 +1,18 @@
 """The plan: the whole floor with its changes marked, its statistics, and a pinned one beside it."""
 
-from typing import ClassVar
-
 from textual import on
 from textual.app import ComposeResult
-from textual.binding import BindingType
 from textual.containers import Horizontal, Vertical
 from textual.timer import Timer
 
+from delvewright.analysis.variations import label_of
+from delvewright.dungeon.measures import STATS, Measures
 from delvewright.ui.commands import bindings
 from delvewright.ui.map.marks import Marks
 from delvewright.ui.map.terrain import TerrainLayer
 from delvewright.ui.map.view import MapView
 from delvewright.ui.map.zoom import HALF_BLOCKS, SQUARES, Zoom
 from delvewright.ui.panes.pane import Pane
-from delvewright.ui.panes.plan import figures
 from delvewright.ui.theme import colours
 from delvewright.ui.widgets.labels import Chip, StyledText, TextLabel
 from delvewright.workspace import events
@@ -26,10 +24,13 @@ _AFTERGLOW = 0.45
 _ROOM_BESIDE = 108
 _ROOM_FOR_WORDS = 60
 _SMALLEST_WITH_PACKS = 2
+_COLUMN_WIDTH = 19
+_WHEN_TIGHT = ("vaults", "twoFactions", "treasure", "traps", "monsters", "lairs")
+"""The statistics that are left out, in this order, if there is no room for all."""
 
 
 class PlanPane(Pane):
-    BINDINGS: ClassVar[list[BindingType]] = bindings("plan")
+    BINDINGS = bindings("plan")
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, "plan")
@@ -67,6 +68,7 @@ class PlanPane(Pane):
                 yield self._figures
 
     def on_mount(self) -> None:
+        self.shown = self.workspace.built_floor
         self.workspace.events.subscribe(events.BuildFinished, self._show_build)
 
     def _show_build(self, _: events.BuildFinished) -> None:
@@ -100,10 +102,8 @@ class PlanPane(Pane):
         if not self.region.area:
             return
         floor = self.shown.floor
-        room = self.query_one("#plan-maps").size
-        fits_twice = HALF_BLOCKS.shows_whole(
-            (floor.width, floor.height), (room.width, room.height // 2)
-        )
+        width, height = self.query_one("#plan-maps").size
+        fits_twice = HALF_BLOCKS.shows_whole((floor.width, floor.height), (width, height // 2))
         shows_both = bool(self.pinned) and fits_twice
         self.update_classes({"-both": shows_both, "-pinned": bool(self.pinned)})
         upper = self.shown
@@ -120,7 +120,7 @@ class PlanPane(Pane):
         self._seed.set_text(seed, layout=True)
         self._remarks.set_text(*self._remark())
         earlier = other.measures if other else None
-        self._figures.set_text(*figures.table(upper.measures, earlier, *self._figures.size))
+        self._figures.set_text(*_figures(upper.measures, earlier, *self._figures.size))
 
     def _draw(self, view: MapView, built: BuiltFloor, other: BuiltFloor | None) -> None:
         floor = built.floor
@@ -143,7 +143,7 @@ class PlanPane(Pane):
         warnings = self.shown.floor.warnings
         pieces: StyledText = []
         if self.pinned:
-            difference = figures.what_differs(self.pinned, self.shown)
+            difference = _what_differs(self.pinned, self.shown)
             pieces.append((f"Pinned: {difference}\n", colours.TORCH))
         if warnings:
             count = f"{len(warnings)}: " if len(warnings) > 1 else ""
@@ -182,3 +182,45 @@ class PlanPane(Pane):
             self.notify("This floor is drawn, so no layout built it.", timeout=4)
         else:
             self.app.push_screen(BuildingScreen(recipe, number))
+
+
+def _figures(now: Measures, before: Measures | None, width: int, height: int) -> StyledText:
+    across = max(1, width // _COLUMN_WIDTH)
+    left_out = _WHEN_TIGHT[: max(0, len(STATS) - across * height)]
+    names = [name for name in STATS if name not in left_out]
+    down = -(-len(names) // across)
+    pieces: StyledText = []
+    for row in range(down):
+        for name in names[row::down]:
+            pieces += _figure(name, now, before, width // across)
+        pieces.append("\n")
+    return pieces[:-1]
+
+
+def _figure(name: str, now: Measures, before: Measures | None, width: int) -> StyledText:
+    stat = STATS[name]
+    change = now[name] - before[name] if before else 0
+    value = stat.format(now[name])
+    moved = stat.format(change, signed=True) if change else ""
+    if name == "twoFactions":
+        value = "yes" if now[name] else "no"
+        moved = ""
+    tail = 6 if width < 24 else 8
+    if stat.is_share and len(moved) >= tail:
+        moved = f"{change:+.0%}"
+    colour = colours.NEW_FLOOR if change > 0 else colours.NEW_WALL
+    label = stat.label.ljust(min(width, 26) - tail - 1 - len(value))
+    moved = f" {moved}".ljust(width - len(label) - len(value))
+    return [(label, colours.MUTED), (value, "bold"), (moved, colour)]
+
+
+def _what_differs(pinned: BuiltFloor, other: BuiltFloor) -> str:
+    """Say how the pinned floor was made, as far as the other was made differently."""
+    parts = []
+    if pinned.floor.seed != other.floor.seed:
+        parts.append(f"seed {pinned.floor.seed}")
+    if pinned.floor.number != other.floor.number:
+        parts.append(f"floor {pinned.floor.number}")
+    if values := pinned.recipe.constants.changes_from(other.recipe.constants):
+        parts.append(f"{len(values)} constants differ" if len(values) > 3 else label_of(values))
+    return ", ".join(parts) or "the same constants"

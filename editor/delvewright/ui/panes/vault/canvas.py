@@ -11,20 +11,18 @@ from textual.binding import Binding, BindingType
 from textual.geometry import Region
 
 from delvewright.core.errors import InputError
-from delvewright.core.geometry import Square, line
+from delvewright.core.geometry import Square, ahead, line
 from delvewright.dungeon.factions import faction_colour
-from delvewright.ui.keys import act_at_once
 from delvewright.ui.panes.vault.glyph_cells import glyph_cell, widen_cell
-from delvewright.ui.prompts.packs import PackMenu, place_pack
-from delvewright.ui.prompts.prompter import Prompter
-from delvewright.ui.theme import colours
-from delvewright.ui.theme.colours import text_style
+from delvewright.ui.prompts.packs import pack_menu, place_pack
+from delvewright.ui.theme.colours import MUTED, NIGHT, PARTY, TORCH, text_style
+from delvewright.ui.widgets.dialogs import Prompter
 from delvewright.ui.widgets.grid import Cell, Grid
+from delvewright.ui.widgets.textual_internals import act_at_once
 from delvewright.vault.dialects.common.packs import packs_of
 from delvewright.vault.legend import Kind
-from delvewright.workspace.editors.pack_editor import PackEditor
+from delvewright.workspace.editors.pack_editor import VaultPacks
 from delvewright.workspace.editors.vault_editor import FLOOR, PACK_TOOLS, SHAPES, Tool
-from delvewright.workspace.editors.vault_packs import VaultPacks
 from delvewright.workspace.events import VaultAnalysed, VaultEditorChanged
 from delvewright.workspace.workspace import Workspace
 
@@ -35,9 +33,9 @@ _FAR = 10**6
 _STEPS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 _MOVES = _STEPS | {"home": (-_FAR, 0), "end": (_FAR, 0)}
 
-_SELECTED = text_style(colours.NIGHT, "#b9b2a2")
-_PENDING = text_style(colours.NIGHT, colours.TORCH, bold=True)
-_FAULT = text_style(colours.PARTY, "#b3261c", bold=True, underline=True)
+_SELECTED = text_style(NIGHT, "#b9b2a2")
+_PENDING = text_style(NIGHT, TORCH, bold=True)
+_FAULT = text_style(PARTY, "#b3261c", bold=True, underline=True)
 _REACHED = text_style(None, "#1f5a2a")
 _CUT_OFF = text_style(None, "#7a1f1a", underline=True)
 _MIRRORED = text_style(None, "#6b5a2a", underline=True)
@@ -50,7 +48,7 @@ Marks = dict[Square, tuple[str | None, Style]]
 class Canvas(Grid):
     BINDINGS: ClassVar[list[BindingType]] = [
         *(Binding(key, f"move{by}", show=False) for key, by in _MOVES.items()),
-        *(Binding(f"shift+{key}", f"select{by}", show=False) for key, by in _MOVES.items()),
+        *(Binding(f"shift+{key}", f"move{(*by, True)}", show=False) for key, by in _MOVES.items()),
         *(Binding(f"ctrl+{key},alt+{key}", f"carry{by}", show=False) for key, by in _STEPS.items()),
         Binding("enter", "press", show=False),
         Binding("delete,backspace", "erase", show=False),
@@ -62,7 +60,6 @@ class Canvas(Grid):
         self._editor = workspace.editor
         self._edit = workspace.edit_vault
         self._prompter = prompter
-        self._packs = VaultPacks(workspace.editor)
         self.cell_width = 1
         self.shows_reach = False
         self._marks: Marks = {}
@@ -94,7 +91,7 @@ class Canvas(Grid):
             marks |= dict.fromkeys(pack.route, ("•", _ROUTE))
             letter = pack.role[0].upper() if pack.role and pack.role[0].isascii() else "M"
             colour = faction_colour(pack.faction)
-            style = text_style(colours.NIGHT, colour, bold=True, underline=index == editor.pack)
+            style = text_style(NIGHT, colour, bold=True, underline=index == editor.pack)
             marks[pack.at] = letter, style
         if analysis:
             marks |= {each.square: (None, _FAULT) for each in analysis.findings if each.square}
@@ -106,7 +103,7 @@ class Canvas(Grid):
         editor = self._editor
         wide = self.cell_width
         if not editor.vault.width:
-            return [(char, text_style(colours.MUTED, colours.NIGHT)) for char in _NO_MAP[start:end]]
+            return [(char, text_style(MUTED, NIGHT)) for char in _NO_MAP[start:end]]
         cells: list[Cell] = []
         first = start // wide
         legend = self._workspace.analyser.legend
@@ -120,8 +117,8 @@ class Canvas(Grid):
             if editor.selection and editor.selection.holds((column, row)):
                 style = _SELECTED
             if (column, row) == editor.cursor:
-                colour = colours.PARTY if self.has_focus else colours.MUTED
-                style = text_style(colour, colours.NIGHT, bold=True, reverse=True)
+                colour = PARTY if self.has_focus else MUTED
+                style = text_style(colour, NIGHT, bold=True, reverse=True)
             cells += widen_cell((char, style), kind, wide)
         return cells[start - first * wide :][: end - start]
 
@@ -131,15 +128,10 @@ class Canvas(Grid):
             cursor = Region(column * self.cell_width, row, self.cell_width, 1)
             self.scroll_to_region(cursor, animate=False, immediate=True, force=True)
 
-    def _beside_cursor(self, across: int, down: int) -> Square:
-        return self._editor.cursor[0] + across, self._editor.cursor[1] + down
-
-    def action_move(self, across: int, down: int) -> None:
-        is_selecting = self._editor.tool is Tool.SELECT and self._editor.anchor is not None
-        self._edit(self._editor.move_to, self._beside_cursor(across, down), is_selecting)
-
-    def action_select(self, across: int, down: int) -> None:
-        self._edit(self._editor.move_to, self._beside_cursor(across, down), True)
+    def action_move(self, across: int, down: int, selecting: bool = False) -> None:
+        editor = self._editor
+        selecting |= editor.tool is Tool.SELECT and editor.anchor is not None
+        self._edit(editor.move_to, ahead(editor.cursor, (across, down)), selecting)
 
     def action_carry(self, across: int, down: int) -> None:
         self._edit(self._editor.move_selection, across, down)
@@ -149,7 +141,7 @@ class Canvas(Grid):
 
     def action_erase(self) -> None:
         if self._editor.tool is Tool.ROUTE:
-            self._edit(lambda: PackEditor(self._packs).drop_stop(self._chosen_pack()))
+            self._edit(lambda: VaultPacks(self._editor).drop_stop(self._chosen_pack()))
         else:
             self._edit(self._editor.erase)
 
@@ -160,7 +152,7 @@ class Canvas(Grid):
 
     def _use_pack_tool(self) -> None:
         editor = self._editor
-        pack_editor = PackEditor(self._packs)
+        pack_editor = VaultPacks(self._editor)
         found = editor.pack_at_cursor
         if editor.tool is Tool.MOVE_PACK:
             pack_editor.move(self._chosen_pack(), editor.cursor)
@@ -174,8 +166,8 @@ class Canvas(Grid):
             if editor.tool is Tool.PACK:
                 move = partial(editor.use_tool, Tool.MOVE_PACK)
                 draw_route = partial(editor.use_tool, Tool.ROUTE)
-                menu = PackMenu(pack_editor, found, self._prompter, move, draw_route)
-                self._prompter.choose("This pack", menu.items())
+                menu = pack_menu(pack_editor, found, self._prompter, move, draw_route)
+                self._prompter.choose("This pack", menu)
 
     async def on_key(self, event: events.Key) -> None:
         if event.is_printable and event.character:
@@ -243,8 +235,9 @@ class Canvas(Grid):
             self._edit(editor.move_selection, square[0] - start[0], square[1] - start[1])
         elif self._drag == "paint":
             editor.move_to(square)
-            glyph = FLOOR if editor.tool is Tool.ERASER else editor.brush
-            self._edit(editor.paint, filter(editor.bounds.holds, line(start, square)), glyph)
+            # Escape may have put the brush down in the middle of the stroke.
+            if glyph := FLOOR if editor.tool is Tool.ERASER else editor.brush:
+                self._edit(editor.paint, filter(editor.bounds.holds, line(start, square)), glyph)
         else:
             self._edit(editor.move_to, square, self._drag == "select")
 

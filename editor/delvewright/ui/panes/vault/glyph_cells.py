@@ -12,7 +12,8 @@ from delvewright.ui.widgets.grid import Cell
 from delvewright.vault.legend import Kind, meaning_of
 from delvewright.vault.tiles import Tile, define
 
-RollCells = Sequence[Sequence[tuple[Cell, Kind]]]
+Look = tuple[Cell, Kind]
+RollCells = Sequence[Sequence[Look]]
 _LIT = "#38342f"
 _STYLES = {
     Kind.OUTSIDE: text_style(colours.MUTED, colours.PANEL),
@@ -40,9 +41,8 @@ _DOUBLED = (Kind.WALL, Kind.HARD_WALL, Kind.GLASS, Kind.WATER, Kind.LAVA)
 @cache
 def glyph_cell(glyph: str, kind: Kind) -> Cell:
     """Return a glyph's cell. One that is not one column wide has a stand-in, on screen only."""
-    return glyph if glyph.isprintable() and cell_len(
-        glyph
-    ) == 1 else REPLACEMENT_CHARACTER, _STYLES[kind]
+    fits = glyph.isprintable() and cell_len(glyph) == 1
+    return glyph if fits else REPLACEMENT_CHARACTER, _STYLES[kind]
 
 
 def widen_cell(cell: Cell, kind: Kind, width: int) -> list[Cell]:
@@ -51,11 +51,9 @@ def widen_cell(cell: Cell, kind: Kind, width: int) -> list[Cell]:
     return [cell] if width == 1 else [cell, (glyph if kind in _DOUBLED else " ", style)]
 
 
-def cells_of_roll(
-    cells: Sequence[Sequence[tuple[str, Tile, object]]],
-) -> list[list[tuple[Cell, Kind]]]:
+def cells_of_roll(cells: Sequence[Sequence[tuple[str, Tile, object]]]) -> list[list[Look]]:
     """Return each square's cell and kind. A glyph whose roll came to nothing is drawn as floor."""
-    known: dict[tuple[str, Tile], tuple[Cell, Kind]] = {}
+    known: dict[tuple[str, Tile], Look] = {}
     for glyph, tile in {(glyph, tile) for row in cells for glyph, tile, _ in row}:
         kind = meaning_of(define("", tile._replace(glyph=None))).kind
         shown = "." if kind is Kind.FLOOR else tile.glyph or glyph

@@ -1,58 +1,68 @@
 """The vault pane: the canvas, with the list, a roll or the text beside it and findings below."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING
 
 from textual import on
 from textual.app import ComposeResult
-from textual.binding import BindingType
 from textual.containers import Horizontal, Vertical
+from textual.events import DescendantFocus
 from textual.widget import Widget
 from textual.widgets import Input
 
-from delvewright.core.errors import InputError, format_error
+from delvewright.core.errors import format_error
 from delvewright.core.shapes import Symmetry
 from delvewright.ui.commands import COMMANDS, Command, bindings
 from delvewright.ui.panes.pane import Pane
-from delvewright.ui.panes.vault import status
 from delvewright.ui.panes.vault.canvas import Canvas
-from delvewright.ui.panes.vault.roll_panel import RollPanel
+from delvewright.ui.panes.vault.rolls import RollPanel
 from delvewright.ui.panes.vault.sidebar import Sidebar
 from delvewright.ui.panes.vault.text_panel import TextPanel
-from delvewright.ui.prompts.prompter import Prompter
 from delvewright.ui.prompts.vaults import VaultPrompts
 from delvewright.ui.theme import colours
-from delvewright.ui.theme.colours import text_style
-from delvewright.ui.widgets.labels import Chip, TextLabel
-from delvewright.ui.widgets.menu import Menu, MenuItem
+from delvewright.ui.widgets.dialogs import Menu, MenuItem, Prompter
+from delvewright.ui.widgets.labels import Chip, StyledText, TextLabel
 from delvewright.ui.widgets.virtual_list import TextRun, VirtualList
-from delvewright.vault import editing
+from delvewright.vault.dialects.common.packs import packs_of
+from delvewright.vault.legend import Meaning
+from delvewright.vault.rolling.odds import odds_at
 from delvewright.vault.turning import mirrored, turned
 from delvewright.workspace import events
-from delvewright.workspace.editors.vault_editor import Tool
+from delvewright.workspace.editors.vault_editor import Tool, VaultEditor
 from delvewright.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
-    from delvewright.analysis.vault_analysis import PlacedFinding
+    from delvewright.analysis.vault_analysis import PlacedFinding, VaultAnalysis
 
 _MENUS = {"d": "Draw", "e": "Edit", "n": "Vault", "l": "Look"}
 _SEARCH_HELP = "Try words, tag:water, mons:orc, <20x12, has:findings, has:lua, is:unsaved."
 _REACH_HELP = "Green can be walked to from an entrance in this roll; underlined red cannot."
+_TOOL_HINTS = {
+    Tool.PENCIL: "Type a glyph, or pick one in the legend and drag. Shift with arrows selects.",
+    Tool.FILL: "Type a glyph to flood this area with it, or click with a brush.",
+    Tool.REPLACE: "Type a glyph to replace all like the one under the cursor, or click one.",
+    Tool.ERASER: "Enter or drag makes floor. Type a space for outside.",
+    Tool.PICK: "Enter or click takes that glyph as the brush.",
+    Tool.SELECT: "Enter starts and ends a selection, or drag. Ctrl with arrows moves it.",
+    Tool.PACK: "Enter or click places a pack, or edits the one that is there.",
+    Tool.ROUTE: "Enter or click adds a stop to the chosen pack's route; backspace drops one.",
+    Tool.MOVE_PACK: "Enter or click puts the chosen pack there.",
+}
 
 
 def _draw_finding(placed: "PlacedFinding", width: int) -> Sequence[TextRun]:
     finding = placed.finding
     sign, colour = ("✗", colours.DANGER) if finding.severity == "error" else ("!", colours.TORCH)
     return (
-        (f" {sign} {finding.rule} ", text_style(colour, bold=True)),
-        ("F9 fixes: " if finding.repair else "", text_style(colours.GOOD)),
-        (finding.message.removeprefix(f"{finding.rule} "), text_style()),
+        (f" {sign} {finding.rule} ", colours.text_style(colour, bold=True)),
+        ("F9 fixes: " if finding.repair else "", colours.text_style(colours.GOOD)),
+        finding.message.removeprefix(f"{finding.rule} "),
     )
 
 
 class VaultPane(Pane):
-    BINDINGS: ClassVar[list[BindingType]] = bindings("vault")
+    BINDINGS = bindings("vault")
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, "vault")
@@ -85,10 +95,9 @@ class VaultPane(Pane):
         yield self._status
 
     def on_mount(self) -> None:
-        self.workspace.events.subscribe(events.VaultEditorChanged, self._show_state)
-        self.workspace.events.subscribe(
-            events.VaultAnalysed, lambda _: self._show_state(self._last_change)
-        )
+        subscribe = self.workspace.events.subscribe
+        subscribe(events.VaultEditorChanged, self._show_state)
+        subscribe(events.VaultAnalysed, lambda _: self._show_state(self._last_change))
         self._show_state(self._last_change)
 
     def _show_state(self, change: events.VaultEditorChanged) -> None:
@@ -97,7 +106,7 @@ class VaultPane(Pane):
         document = self._editor.ref.document
         size = f" {vault.width}x{vault.height}" if vault.width else ""
         self.set_heading(f"{vault.name}{size}", document.path.name, document.is_dirty)
-        self._tool.set_text(*status.describe_tool(self._editor))
+        self._tool.set_text(*_describe_tool(self._editor))
         self._show_findings()
         self._show_status()
 
@@ -111,6 +120,7 @@ class VaultPane(Pane):
             self._findings.empty = empty
             self._findings.show(found)
 
+    @on(DescendantFocus)
     def _show_status(self) -> None:
         note = self._last_change.note
         error = self._last_change.error or self._editor.text_error
@@ -122,12 +132,9 @@ class VaultPane(Pane):
             self._status.set_text(note)
         else:
             is_searching = self.sidebar.search_box.has_focus
-            hint = _SEARCH_HELP if is_searching else status.hint(self._editor, analyser.legend)
-            square = status.describe_square(self._editor, analyser.result)
+            hint = _SEARCH_HELP if is_searching else _hint(self._editor, analyser.legend)
+            square = _describe_square(self._editor, analyser.result)
             self._status.set_text(*square, "\n", (hint, colours.MUTED))
-
-    def on_descendant_focus(self) -> None:
-        self._show_status()
 
     def _focus(self, widget: Widget) -> None:
         """Move the focus now, even from under a menu that is still closing."""
@@ -222,28 +229,17 @@ class VaultPane(Pane):
         return finding.message.replace("check --fix", "F9")
 
     def action_fix(self) -> None:
-        self._edit(self._fix_findings)
-
-    def _fix_findings(self) -> str:
-        analysis = self.workspace.analyser.result
-        if not analysis or analysis.vault.lines != self._editor.vault.lines:
-            raise InputError("the last edit is still being checked")
-        fixable = [placed.finding for placed in analysis.findings if placed.finding.repair]
-        if not fixable:
-            raise InputError("no finding here has a mechanical fix")
-        first_line = analysis.vault.first_line
-        texts = {line - first_line: text for finding in fixable for line, text in finding.repair}
-        self._editor.commit(editing.with_texts(self._editor.vault, texts))
-        return f"fixed {fixable[0].rule}; look at the result, and ctrl+z if it is wrong"
+        self._edit(self.workspace.fix_findings)
 
     def action_edit(self, method: str) -> None:
+        """Call a method of the editor. Whatever it copies goes to the terminal's clipboard too."""
+        clip = self._editor.clip
         self._edit(getattr(self._editor, method))
+        if self._editor.clip and self._editor.clip is not clip:
+            self.app.copy_to_clipboard(self._editor.clip.text)
 
-    def action_prompt(self, method: str) -> None:
-        self._edit(getattr(VaultPrompts(self.workspace, self._prompter), method))
-
-    def action_convert(self, whole_file: bool) -> None:
-        VaultPrompts(self.workspace, self._prompter).convert(whole_file)
+    def action_prompt(self, method: str, *arguments: object) -> None:
+        self._edit(getattr(VaultPrompts(self.workspace, self._prompter), method), *arguments)
 
     def action_repeat_lines(self, columns: bool, times: int) -> None:
         self._edit(self._editor.repeat_lines, columns, times)
@@ -260,33 +256,6 @@ class VaultPane(Pane):
     def action_flip(self, across: bool) -> None:
         self._edit(self._editor.transform, partial(mirrored, across=across))
 
-    def action_copy(self) -> None:
-        self._edit(self._copy)
-
-    def _copy(self) -> str:
-        clip = self._editor.copy()
-        self.app.copy_to_clipboard(clip.text)
-        return f"copied {max(map(len, clip.rows), default=0)}x{len(clip.rows)}"
-
-    def action_cut(self) -> None:
-        def cut() -> str:
-            if not self._editor.selection:
-                self._editor.select_all()
-            note = self._copy()
-            self._editor.erase()
-            return note
-
-        self._edit(cut)
-
-    def action_delete(self) -> None:
-        def delete() -> str:
-            name = self._editor.vault.name
-            self._editor.ref.document.delete(self._editor.ref)
-            self.workspace.search.clear()
-            return f"deleted {name}; ctrl+z brings it back"
-
-        self._edit(delete)
-
     def action_let_go(self) -> None:
         if self.canvas.has_focus:
             self._edit(self._editor.let_go)
@@ -300,3 +269,46 @@ class VaultPane(Pane):
         self.canvas.cell_width = self.roll.cell_width = 3 - self.canvas.cell_width
         self.canvas.redraw()
         self.roll.redraw()
+
+
+def _describe_square(editor: VaultEditor, analysis: "VaultAnalysis | None") -> StyledText:
+    """Say what the square can become. With Lua, the odds assume the branches of the shown roll."""
+    vault = editor.vault
+    if not vault.width:
+        return []
+    script = vault.script
+    if analysis and vault.has_lua and analysis.vault.lines == vault.lines:
+        script = analysis.rolled.outcome.variant.script
+    odds = odds_at(vault, editor.cursor, script)
+    if len(odds) > 1:
+        shares = [(name, f"{chance:.0%}" if chance >= 0.01 else "<1%") for name, chance in odds]
+        text = ", ".join(f"{name} {share}" for name, share in shares)
+    elif odds[0][0] == "floor" and editor.glyph not in script.glyphs:
+        text = vault.legend[editor.glyph].text
+    else:
+        text = odds[0][0]
+    for pack in packs_of(vault):
+        if pack.at == editor.cursor:
+            kind = f"{pack.faction or ''} {pack.role or 'pack'}".strip()
+            text = f"{kind}: {', '.join(pack.members)}; {text}"
+    return [("{},{}  ".format(*editor.cursor), colours.MUTED), (f"{editor.glyph} ", "bold"), text]
+
+
+def _hint(editor: VaultEditor, legend: Mapping[str, Meaning]) -> str:
+    """Say what can be done next with the tool or the selection."""
+    if box := editor.selection:
+        advice = "type to fill, ctrl+arrows or drag to move, ctrl+e for more"
+        return f"{box.width}x{box.height} selected: {advice}."
+    if editor.tool is Tool.PENCIL and editor.brush and editor.brush in legend:
+        return f"Click paints, esc puts the brush down: {editor.brush} {legend[editor.brush].text}"
+    if editor.tool in _TOOL_HINTS:
+        return _TOOL_HINTS[editor.tool]
+    if editor.anchor:
+        return "Move, then type a glyph or press enter."
+    return "Enter starts the shape at the cursor, or drag it."
+
+
+def _describe_tool(editor: VaultEditor) -> StyledText:
+    brush = {None: "", " ": " space"}.get(editor.brush, f" {editor.brush}")
+    symmetry = "" if editor.symmetry is Symmetry.NONE else f" · {editor.symmetry}"
+    return [editor.tool, (brush, f"bold {colours.TORCH}"), symmetry]

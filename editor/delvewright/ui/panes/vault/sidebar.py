@@ -12,7 +12,6 @@ from textual.widgets import Input
 from delvewright.core.text import printable
 from delvewright.ui.panes.vault.glyph_cells import glyph_cell
 from delvewright.ui.theme import colours
-from delvewright.ui.theme.colours import text_style
 from delvewright.ui.widgets.labels import TextLabel
 from delvewright.ui.widgets.virtual_list import TextRun, VirtualList
 from delvewright.vault.legend import Meaning
@@ -98,17 +97,14 @@ class Sidebar(Vertical):
         room = max(2, width - len(size) - 1)
         if len(name) > room:  # Names in one file often differ only at the end.
             name = f"{name[: room // 3]}…{name[room // 3 + 1 - room :]}"
-        return (
-            ("*" if ref.is_dirty else mark, text_style(colours.TORCH)),
-            (set_cell_size(name, room), text_style()),
-            (size, text_style(colours.MUTED)),
-        )
+        sign = "*" if ref.is_dirty else mark, colours.text_style(colours.TORCH)
+        return sign, set_cell_size(name, room), (size, colours.MUTED_TEXT)
 
     def _draw_glyph(self, glyph: str, width: int) -> Sequence[TextRun]:
         kind, text = self._legend[glyph]
         shown, style = glyph_cell(glyph, kind)
         colour = None if glyph in self._used_glyphs else colours.MUTED
-        return (f" {shown} ", style), (f" {text}", text_style(colour))
+        return (f" {shown} ", style), (f" {text}", colours.text_style(colour))
 
     @on(Input.Changed)
     def _find(self) -> None:

@@ -1,32 +1,26 @@
 """The vault's whole record as text. It follows the canvas, and the canvas follows it."""
 
-import re
-
 from rich.text import Text
 from textual import on
 from textual.events import Key
 from textual.widgets import TextArea
 
 from delvewright.core.errors import InputError
-from delvewright.ui.keys import act_at_once
 from delvewright.ui.panes.vault.glyph_cells import glyph_cell
-from delvewright.ui.theme import colours
-from delvewright.ui.theme.colours import text_style
+from delvewright.ui.theme.colours import DANGER, FACTIONS, GOOD, MUTED, TORCH, text_style
+from delvewright.ui.widgets.textual_internals import act_at_once
 from delvewright.vault import editing
 from delvewright.workspace import events
 from delvewright.workspace.documents.text import EditableText
 from delvewright.workspace.documents.vault import VaultRef
 from delvewright.workspace.workspace import Workspace
 
-_SYNTAX = (
-    (
-        re.compile(r"^\s*(?:[\w!-]+:|\S+ *=(?= )|\[.*\]|MAP|ENDMAP)"),
-        text_style(colours.TORCH, bold=True),
-    ),
-    (re.compile(r"\b(?:w|weight):\d+"), text_style(colours.GOOD)),
-    (re.compile(r"^\s*:.*|\{\{|\}\}"), text_style(colours.FACTIONS[1])),
-    (re.compile(r"^\s*#.*"), text_style(colours.MUTED)),
-)
+_SYNTAX = {
+    r"^\s*(?:[\w!-]+:|\S+ *=(?= )|\[.*\]|MAP|ENDMAP)": text_style(TORCH, bold=True),
+    r"\b(?:w|weight):\d+": text_style(GOOD),
+    r"^\s*:.*|\{\{|\}\}": text_style(FACTIONS[1]),
+    r"^\s*#.*": text_style(MUTED),
+}
 
 
 class TextPanel(TextArea):
@@ -112,13 +106,12 @@ class TextPanel(TextArea):
                 if glyph in vault.legend:
                     text.stylize(glyph_cell(glyph, vault.legend[glyph].kind)[1], column, column + 1)
         if not spans:
-            for pattern, style in _SYNTAX:
-                for found in pattern.finditer(text.plain):
-                    text.stylize(style, *found.span())
+            for pattern, style in _SYNTAX.items():
+                text.highlight_regex(pattern, style)
         analysis = self._workspace.analyser.result
         findings = analysis.findings if analysis else ()
         if any(placed.line == line_index and not placed.square for placed in findings):
-            text.stylize(text_style(colours.DANGER, underline=True))
+            text.stylize(text_style(DANGER, underline=True))
         return text
 
     def action_undo(self) -> None:

@@ -1,0 +1,168 @@
+"""Shows the history under the map: the playback buttons, the timeline and the log of events."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from operator import attrgetter
+from typing import NamedTuple
+
+from textual import on
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+from textual.events import Resize
+
+from delvewright.sim import clock
+from delvewright.sim.state.creature import State
+from delvewright.sim.state.events import Event, EventKind
+from delvewright.ui.map.tokens import colour_of
+from delvewright.ui.theme import colours
+from delvewright.ui.widgets.labels import Chip, TextLabel, to_content
+from delvewright.ui.widgets.scrubber import Scrubber
+from delvewright.ui.widgets.virtual_list import TextRun, VirtualList
+from delvewright.workspace.playback import Playback
+from delvewright.workspace.workspace import Workspace
+
+_SHORTEST_BAR = clock.steps(30)
+_FIGHT = ("┿", colours.FACTIONS[1])
+_DEATH = ("x", colours.DANGER)
+_AHEAD = colours.text_style(colours.GRIT)
+_BLOWS = {EventKind.HIT, EventKind.EVADE, EventKind.POISON, EventKind.DEATH}
+KINDS = {
+    "everything": set(EventKind),
+    "blows": _BLOWS,
+    "decisions": {EventKind.STATE},
+    "deaths": {EventKind.DEATH},
+    "the party's doings": set(EventKind) - _BLOWS - {EventKind.STATE},
+}
+
+
+class Transport(Horizontal):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(classes="bar", id="transport")
+        self._workspace = workspace
+        self._play = Chip("", "play", "space", id="play")
+        self._speed = TextLabel("speed")
+        self._clock = TextLabel("clock")
+        self._scrubber = Scrubber(self._scrub)
+        self._end = TextLabel("end")
+
+    def compose(self) -> ComposeResult:
+        yield self._play
+        yield Chip("|<", "restart", "Back to the start: r", id="restart")
+        yield Chip("<", "jump(-1)", "One step back: ,", id="back")
+        yield Chip(">", "jump(1)", "One step on: .", id="step")
+        yield Chip(">!", "next_event", "Run to the next event: e", id="next-event")
+        yield Chip("-", "speed(-1)", "Slower", id="slower")
+        yield self._speed
+        yield Chip("+", "speed(1)", "Faster", id="faster")
+        yield self._clock
+        yield self._scrubber
+        yield self._end
+
+    def _scrub(self, position: int) -> None:
+        playback = self._workspace.playback
+        self._workspace.control_play(playback.go_to, playback.timeline.start + position)
+
+    def redraw(self) -> None:
+        playback = self._workspace.playback
+        timeline = playback.timeline
+        start = timeline.start
+        now = timeline.world.clock
+        length = _SHORTEST_BAR
+        while length <= timeline.frontier - start:  # Doubling holds the marks still in between.
+            length *= 2
+        self._play.set_text("Pause" if playback.playing else "▶ Play")
+        self._clock.set_text(clock.stamp(now, 2))
+        speed = f"{playback.speed:g}x".removeprefix("0")
+        self._speed.set_text("▶▶" if playback.is_hurrying else speed)
+        self._end.set_text((clock.stamp(start + length)[:-2], colours.MUTED))
+        marks = (
+            (step - start, *(_DEATH if kind is EventKind.DEATH else _FIGHT))
+            for step, kind in timeline.marks
+        )
+        self._scrubber.show(now - start, timeline.frontier - start, length, marks)
+
+
+class LogFilter(NamedTuple):
+    kind: str = "everything"
+    creature: str | None = None
+
+    def passes(self, event: Event) -> bool:
+        # A death also changes the creature's state, and needs only one line.
+        is_repeat = event.kind is EventKind.STATE and event.details["state"] is State.DEAD
+        concerns = self.creature is None or self.creature in (event.actor, event.target)
+        return event.kind in KINDS[self.kind] and concerns and not is_repeat
+
+
+class EventLog(VirtualList[Event]):
+    """Lists the events that pass a filter. What lies ahead of the present is dimmed."""
+
+    def __init__(self, playback: Playback) -> None:
+        super().__init__(self._draw_event, "", "log")
+        self._playback = playback
+        self._lines: list[Event] = []
+        self._past_lines = 0
+        self.use_filter(LogFilter())
+
+    def use_filter(self, wanted: LogFilter) -> None:
+        """Have the next `redraw` list the events from the start."""
+        self.filter = wanted
+        self._events: list[Event] | None = None
+
+    def redraw(self) -> None:
+        """Add the timeline's new events, and keep the present in view whenever it moves."""
+        timeline = self._playback.timeline
+        is_stale = timeline.log is not self._events
+        if is_stale:
+            self._restart()
+        new_lines = list(filter(self.filter.passes, timeline.log[self._events_read :]))
+        self._lines += new_lines
+        self._events_read: int = len(timeline.log)
+        past_lines = bisect_right(self._lines, timeline.world.clock, key=attrgetter("step"))
+        if is_stale or new_lines or past_lines != self._past_lines:
+            self._past_lines = past_lines
+            if self.cursor is not None and self._lines[self.cursor].step == timeline.world.clock:
+                self.show(self._lines, self.cursor)
+            else:
+                self.show(self._lines)
+                self._scroll_to_present()
+
+    def _restart(self) -> None:
+        self._events = self._playback.timeline.log
+        self._lines = []
+        self._events_read = 0
+        self.cursor = None
+        creature = self._playback.timeline.world.creature(self.filter.creature)
+        title = f"{self.filter.kind} of {creature.label}" if creature else self.filter.kind
+        self.border_title = to_content(f"Log: {title}")
+        is_filtered = self.filter != LogFilter()
+        self.empty = f"No line yet: {title}." if is_filtered else "Nothing has happened yet."
+
+    @on(Resize)
+    def _scroll_to_present(self) -> None:
+        height = self.scrollable_content_region.height
+        ahead = height // 3 if self._past_lines < len(self._lines) else 0
+        top = self._past_lines + ahead - height
+        self.scroll_to(y=top, animate=False, immediate=True, force=True)
+
+    def action_move(self, rows: int, confirmed: bool = False) -> None:
+        if self.cursor is None and self._past_lines:  # Start from the present.
+            self.cursor = self._past_lines - 1 if rows >= 0 else self._past_lines
+        super().action_move(rows, confirmed)
+
+    def _draw_event(self, event: Event, width: int) -> Sequence[TextRun]:
+        world = self._playback.timeline.world
+        stamp = clock.stamp(event.step)
+        if event.step > world.clock:
+            return [(f"{stamp} {event.text}{event.damage_suffix}", _AHEAD)]
+        actor = world.creature(event.actor)
+        colour = colour_of(actor) if actor else colours.PARTY
+        if event.kind is EventKind.EVADE:
+            colour = colours.MUTED
+        elif event.kind is EventKind.BLOCKED:
+            colour = colours.DANGER
+        floor = f"F{event.floor} " if len(world.levels) > 1 else ""
+        return (
+            (f"{stamp} {floor}", colours.MUTED_TEXT),
+            (event.text, colours.text_style(colour, bold=event.kind is EventKind.DEATH)),
+            (event.damage_suffix, colours.text_style(colours.DANGER)),
+        )
