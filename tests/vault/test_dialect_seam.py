@@ -67,9 +67,9 @@ def test_a_breach_is_noticed(source):
     assert breaches("ui/app.py", source)
 
 
-def test_opening_a_common_file_loads_nothing_that_only_another_game_needs():
-    book = Path(__file__).parents[2] / "vaults/keeps.vault.toml"
-    program = f"import sys, delvewright as dw; dw.open_vaults({str(book)!r}); print(*sys.modules)"
+def test_opening_vaults_loads_nothing_that_only_rolling_or_writing_them_needs():
+    path = Path(__file__).parents[2] / "vaults"
+    program = f"import sys, delvewright as dw; dw.open_library({str(path)!r}); print(*sys.modules)"
     modules = set(subprocess.check_output([sys.executable, "-c", program], text=True).split())
     unneeded = (
         "angband.glyphs",

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import takewhile
 
 from delvewright.vault import tiles
@@ -87,12 +88,13 @@ class Frog(family.AngbandDialect):
     row_prefix = "M:"
     defines_glyphs_with = "an L: line"
     tab_stop = 8
+    preamble: Lines = ()
 
-    def __init__(self, variant: str | None = None, preamble: Lines = ()) -> None:
+    @cached_property
+    def shared(self) -> Glyphs:
         from delvewright.vault.dialects.angband import glyphs  # Slow to load.
 
-        super().__init__(variant)
-        self.shared = glyphs.FROG | dict(_definitions(preamble))
+        return glyphs.FROG | dict(_definitions(self.preamble))
 
     @classmethod
     def recognises(cls, lines: Lines) -> bool:
@@ -101,7 +103,9 @@ class Frog(family.AngbandDialect):
 
     @classmethod
     def for_file(cls, lines: Lines, variant: str | None) -> "Frog":
-        return cls(None, list(takewhile(lambda line: not line.lstrip().startswith("N:"), lines)))
+        dialect = cls()
+        dialect.preamble = list(takewhile(lambda line: not line.lstrip().startswith("N:"), lines))
+        return dialect
 
     def declared(self, lines: Lines) -> family.Declared:
         return family.Declared(is_room=type_of(lines)[0] not in ("WILD", "AMBUSH"))

@@ -1,7 +1,4 @@
-"""Dungeon Crawl Stone Soup's `.des` files.
-
-Every start of the app loads this module, so a method imports what only it needs.
-"""
+"""Reads Crawl's `.des` files. Every start loads this, so a method imports what only it needs."""
 
 import re
 from collections.abc import Collection, Hashable, Iterator, Sequence
