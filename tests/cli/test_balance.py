@@ -1,11 +1,13 @@
 import csv
 from collections import Counter
+from unittest.mock import Mock
 
 import pytest
 from pytest import approx
 
 from delvewright.analysis.runners import processes
 from delvewright.core import shipped
+from delvewright.dungeon import build
 
 DUEL = """\
 format = 1
@@ -94,3 +96,11 @@ def test_simulate_saves_a_scene_that_plays_on_from_its_clock(as_json, tmp_path):
     for old, new in zip(last["monsters"], again["frames"][0]["monsters"], strict=True):
         for key in ("x", "y", "health"):
             assert old[key] == new[key]
+
+
+def test_the_floors_are_built_once_for_the_warnings_and_the_runs(cli, write, monkeypatch):
+    read_drawn = Mock(wraps=build.read_drawn)
+    monkeypatch.setattr(build, "read_drawn", read_drawn)
+    status, _, _ = cli("balance", write("duel.toml", DUEL), "--runs", 2, "--jobs", 1)
+    assert status == 0
+    assert read_drawn.call_count == 1

@@ -19,6 +19,7 @@ COMMANDS = {
     "simulate": "dungeons:simulate",
     "balance": "batches:balance",
 }
+"""The module and the function of each command, in the order of the help."""
 _WORDS_FOR_TYPER = (*COMMANDS, "-h", "--help", "--version")
 _BAD_INPUT = 2
 _OWN_FAULT = 70

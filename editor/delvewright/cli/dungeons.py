@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
-import delvewright as dw
+import delvewright as dw  # Its calls load only when they are used.
 from delvewright.analysis.output_files import prepare_export, write_export
 from delvewright.analysis.recipe import load_recipe
 from delvewright.cli import options, output

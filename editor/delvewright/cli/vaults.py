@@ -7,7 +7,7 @@ from typing import Annotated
 
 from typer import Argument
 
-import delvewright as dw
+import delvewright as dw  # Its calls load only when they are used.
 from delvewright.analysis import input_files
 from delvewright.cli import options, output
 from delvewright.cli.options import check_dialect, flag
