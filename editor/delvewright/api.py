@@ -29,12 +29,12 @@ from delvewright.sim import clock, records
 from delvewright.sim.creation import create_world
 from delvewright.sim.history.scenes import scene_text
 from delvewright.sim.step import run_to
-from delvewright.vault.dialects.registry import find_dialect
+from delvewright.vault.dialects.base import find_dialect
 from delvewright.vault.model import Book
 from delvewright.vault.rolling.context import MAX_DEPTH, RollContext, lua_enabled, parse_level
 
 if TYPE_CHECKING:  # The linter loads NumPy, so `check` imports it when it is called.
-    from delvewright.vault.lint.findings import Finding
+    from delvewright.vault.lint.rule import Finding
 
 T = TypeVar("T")
 AnyPath = str | os.PathLike[str]

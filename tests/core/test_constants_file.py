@@ -1,8 +1,7 @@
 import pytest
 
 from delvewright.core import shipped
-from delvewright.core.constants.editing import completions, nudged, with_values
-from delvewright.core.constants.file import load, parse
+from delvewright.core.constants.file import completions, load, nudged, parse, with_values
 from delvewright.core.constants.table import CONSTANT_TABLE, DEFAULTS
 
 CLASSIC = [

@@ -22,7 +22,7 @@ Two rooms of ours.
 """
 OPEN = """
 import delvewright as dw
-from delvewright.vault import editing, templates
+from delvewright.vault import editing
 
 book = dw.open_vaults("own.rooms")
 """
@@ -65,7 +65,7 @@ def test_a_rename_that_the_default_cannot_do_is_an_error(installed, write):
 
 
 def test_a_vault_is_added_and_resized(installed):
-    added = text_after(installed, "templates.with_new_vault(book, 1, 'Hall')[0]")
+    added = text_after(installed, "editing.with_new_vault(book, 1, 'Hall')[0]")
     assert added.startswith(f"{ROOMS}\n== Hall ==\n|{'W' * 15}\n|W.")
     smaller = text_after(installed, "book.replace(editing.with_rows(book.vaults[1], ['D.']))")
     assert smaller.endswith("== Cell ==\n|D.\n")

@@ -18,22 +18,21 @@ from delvewright.analysis.recipe import load_recipe
 from delvewright.analysis.variations import format_varied, parse_seeds, parse_variation
 from delvewright.core import shipped
 from delvewright.core.constants import file as constants_file
-from delvewright.core.constants.editing import with_values
+from delvewright.core.constants.file import with_values
 from delvewright.core.constants.table import DEFAULTS
 from delvewright.core.errors import InputError, only_errors
 from delvewright.core.text import decode, split_lines
 from delvewright.core.toml.writer import table
 from delvewright.dungeon.bestiary import load_bestiary, species_values
-from delvewright.dungeon.sheet.editing import SheetText
 from delvewright.dungeon.sheet.reader import parse_sheet
+from delvewright.dungeon.sheet.writer import SheetText
 from delvewright.sim.history.scenes import scene_text
 from delvewright.sim.step import run_to
 from delvewright.vault.convert.converter import convert_book, target_for
 from delvewright.vault.library import open_vaults, read_book
 from delvewright.vault.lint.linter import check_book
 from delvewright.workspace.documents.open_files import OpenFiles
-from delvewright.workspace.recent_files import recent_files
-from delvewright.workspace.recovery import recovery_files
+from delvewright.workspace.user_state import recent_files, recovery_files
 from tests import samples
 
 EXAMPLES = Path(__file__).parents[1] / "formats/examples"

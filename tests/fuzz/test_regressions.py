@@ -4,10 +4,9 @@ import json
 
 import pytest
 
-from delvewright.dungeon.sheet.editing import SheetText
 from delvewright.dungeon.sheet.reader import parse_sheet
-from delvewright.workspace.recent_files import recent_files
-from delvewright.workspace.recovery import recovery_files
+from delvewright.dungeon.sheet.writer import SheetText
+from delvewright.workspace.user_state import recent_files, recovery_files
 from tests.fuzz.targets import EXAMPLES, TARGETS, scratch_folder
 
 

@@ -67,7 +67,7 @@ async def test_a_monkey_breaks_nothing(opened, write, monkeypatch, seed):
     async with opened(*vaults, constants, sheet) as (app, pilot):
         # These would start processes, or leave the files that are under test.
         for action in ("sweep", "balance", "tour", "export", "switch_constants"):
-            monkeypatch.setattr(app, f"action_{action}", bool)
+            monkeypatch.setattr(app, f"action_{action}", lambda: None)
         documents = {each: each.to_bytes() for each in app.workspace.files.documents}
         for act in range(ACTS):
             if act % 50 == 0:

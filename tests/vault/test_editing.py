@@ -5,12 +5,12 @@ from pytest import approx
 
 import delvewright as dw
 from delvewright.vault import editing
+from delvewright.vault.dialects.base import rows_of_record, writable_dialects
 from delvewright.vault.dialects.common import packs
-from delvewright.vault.dialects.registry import rows_of_record, writable_dialects
+from delvewright.vault.editing import new_file, new_file_choices, new_record, with_new_vault
 from delvewright.vault.library import read_book
 from delvewright.vault.lint.linter import check_book
 from delvewright.vault.rolling.odds import odds_at
-from delvewright.vault.templates import new_file, new_file_choices, new_record, with_new_vault
 from tests import samples
 from tests.samples import crawl
 

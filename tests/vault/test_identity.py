@@ -7,9 +7,9 @@ import pytest
 
 import delvewright as dw
 from delvewright.vault import editing
+from delvewright.vault.editing import with_new_vault
 from delvewright.vault.library import read_book
 from delvewright.vault.lint.linter import check_book
-from delvewright.vault.templates import with_new_vault
 from tests import samples
 
 HELPED = """\

@@ -5,8 +5,8 @@ import codecs
 import pytest
 
 import delvewright as dw
-from delvewright.vault.legend import Kind
 from delvewright.vault.library import read_book
+from delvewright.vault.tiles import Kind
 from tests import samples
 
 AS_SAVED = {

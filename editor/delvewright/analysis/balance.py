@@ -13,8 +13,7 @@ from delvewright.analysis.variations import Combination
 from delvewright.core.cancellation import raise_if_cancelled
 from delvewright.core.errors import InputError
 from delvewright.sim import clock
-from delvewright.sim.state.events import EventKind
-from delvewright.sim.state.world import World
+from delvewright.sim.state.world import EventKind, World
 from delvewright.sim.step import step
 
 USUAL_SECONDS = 120

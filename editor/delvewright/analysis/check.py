@@ -18,11 +18,10 @@ from delvewright.core.errors import InputError, Problem, did_you_mean
 from delvewright.core.files import is_folder, read_bytes, write_atomically
 from delvewright.core.text import chomp, decode, split_lines
 from delvewright.dungeon.sheet.reader import looks_like_sheet
-from delvewright.vault.dialects.registry import vault_suffixes
+from delvewright.vault.dialects.base import vault_suffixes
 from delvewright.vault.library import files_below, open_vaults
-from delvewright.vault.lint.findings import Finding
 from delvewright.vault.lint.linter import DEFAULT_ROLLS, check_book
-from delvewright.vault.lint.rule import rule_names
+from delvewright.vault.lint.rule import Finding, rule_names
 from delvewright.vault.model import Book
 from delvewright.vault.records import UnknownFormat
 from delvewright.vault.rolling.context import RollContext, check_branch, lua_enabled

@@ -10,7 +10,7 @@ from delvewright.core.errors import InputError, Problem, did_you_mean
 from delvewright.core.files import is_folder, read_bytes
 from delvewright.core.text import chomp, decode, split_lines
 from delvewright.dungeon.sheet.reader import looks_like_sheet
-from delvewright.vault.dialects.registry import has_vault_header, is_certainly_vaults
+from delvewright.vault.dialects.base import has_vault_header, is_certainly_vaults
 from delvewright.vault.library import open_library
 from delvewright.vault.model import Book, Library, Vault
 

@@ -13,7 +13,7 @@ from delvewright.core.files import is_folder, write_atomically, write_with_backu
 from delvewright.dungeon.build import build_floor
 from delvewright.dungeon.exports import export_files
 from delvewright.dungeon.exports.export_input import ExportInput
-from delvewright.vault.dialects.registry import dialect_for_output
+from delvewright.vault.dialects.base import dialect_for_output
 from delvewright.vault.model import Book
 from delvewright.vault.rolling.context import lua_enabled
 

@@ -8,16 +8,15 @@ import numpy as np
 from delvewright.analysis.pack_checks import check_packs
 from delvewright.core.cancellation import raise_if_cancelled
 from delvewright.core.geometry import Square
-from delvewright.vault.legend import Meaning
-from delvewright.vault.lint.findings import Finding
 from delvewright.vault.lint.linter import DEFAULT_ROLLS, check_vault, ignored_rules
 from delvewright.vault.lint.roll_planes import RollPlanes
+from delvewright.vault.lint.rule import Finding
 from delvewright.vault.lint.rules.reach import reached_on_foot
 from delvewright.vault.model import Book, Vault
 from delvewright.vault.rolling.context import RollContext
 from delvewright.vault.rolling.roll import LevelChoice
 from delvewright.vault.rolling.roller import Rolled, roll_cells
-from delvewright.vault.tiles import WALKABLE
+from delvewright.vault.tiles import WALKABLE, Meaning
 
 
 class PlacedFinding(NamedTuple):

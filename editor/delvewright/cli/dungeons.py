@@ -16,8 +16,7 @@ from delvewright.dungeon.exports import FORMATS, floor_record, format_of
 from delvewright.dungeon.floor import Floor
 from delvewright.dungeon.sheet.scene import LONGEST_PLAY
 from delvewright.sim import clock
-from delvewright.sim.state.events import Event, EventKind
-from delvewright.sim.state.world import World
+from delvewright.sim.state.world import Event, EventKind, World
 from delvewright.sim.step import step
 
 _OUTPUT = f"Write {' '.join(FORMATS)}."

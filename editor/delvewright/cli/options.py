@@ -15,7 +15,7 @@ from delvewright.core.errors import InputError
 from delvewright.dungeon.floor import MAX_LEVEL
 from delvewright.dungeon.sheet.scene import LONGEST_PLAY
 from delvewright.dungeon.sheet.size_limits import parse_size
-from delvewright.vault.dialects.registry import find_dialect
+from delvewright.vault.dialects.base import find_dialect
 from delvewright.vault.rolling.context import MAX_DEPTH, parse_level
 
 T = TypeVar("T")

@@ -28,19 +28,17 @@ from delvewright.ui.panes.pane import Pane
 from delvewright.ui.panes.plan.pane import PlanPane
 from delvewright.ui.panes.vault.pane import VaultPane
 from delvewright.ui.prompts import dungeon as dungeon_prompts
-from delvewright.ui.prompts.prompter import Prompter
 from delvewright.ui.prompts.saving import SavePrompts
 from delvewright.ui.theme import colours
 from delvewright.ui.theme.filters import LightThemeFilter, SixteenColourFilter
-from delvewright.ui.widgets.dialogs import Help
+from delvewright.ui.widgets.dialogs import Help, OpenDialog, Prompter
 from delvewright.ui.widgets.key_bar import Footer
 from delvewright.ui.widgets.labels import Chip, TextLabel
-from delvewright.ui.widgets.pickers import OpenDialog
 from delvewright.ui.widgets.textual_internals import QuietCrashApp
 from delvewright.workspace.documents.document import Document
 from delvewright.workspace.documents.vault import VaultDocument
 from delvewright.workspace.events import BuildFinished, FileConflict, FilesOpened, Notice
-from delvewright.workspace.recent_files import remember
+from delvewright.workspace.user_state import remember
 from delvewright.workspace.workspace import Workspace
 
 if TYPE_CHECKING:

@@ -7,10 +7,8 @@ from difflib import SequenceMatcher
 from delvewright.core import limits
 from delvewright.core.errors import InputError
 from delvewright.core.text import chomp, line_ending
-from delvewright.vault.convert.draft import Draft
-from delvewright.vault.convert.palette import Palette
-from delvewright.vault.dialects.base import Dialect
-from delvewright.vault.dialects.registry import DIALECTS, writable_dialects
+from delvewright.vault.convert.draft import Draft, Palette
+from delvewright.vault.dialects.base import DIALECTS, Dialect, writable_dialects
 from delvewright.vault.library import read_book
 from delvewright.vault.model import Book, Vault
 from delvewright.vault.records import Facts

@@ -9,8 +9,7 @@ from delvewright.core import limits
 from delvewright.core.errors import InputError, Problem
 from delvewright.core.files import is_folder, read_bytes
 from delvewright.core.text import Encoding, bare_lines, decode, split_lines
-from delvewright.vault.dialects.base import Dialect
-from delvewright.vault.dialects.registry import DIALECTS, detect, find_dialect, vault_suffixes
+from delvewright.vault.dialects.base import DIALECTS, Dialect, detect, find_dialect, vault_suffixes
 from delvewright.vault.model import Book, Library, Source, Vault, split_into_vaults
 from delvewright.vault.records import UnknownFormat
 

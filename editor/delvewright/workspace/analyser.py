@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from delvewright.vault.legend import Meaning
 from delvewright.vault.model import Book
 from delvewright.vault.rolling.context import RollContext
+from delvewright.vault.tiles import Meaning
 from delvewright.workspace.background import Worker
 from delvewright.workspace.documents.vault import VaultRef
 from delvewright.workspace.events import EventBus, VaultAnalysed

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from delvewright.dungeon.sheet.model import Order
 from delvewright.sim.clock import STEPS_PER_SECOND, steps
 from delvewright.sim.history.timeline import Timeline
-from delvewright.sim.state.events import Event
+from delvewright.sim.state.world import Event
 
 SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16, 32, 64)
 SEARCH_SECONDS = 600

@@ -9,10 +9,9 @@ from typing import Any, NamedTuple
 from delvewright.analysis.recipe import Recipe
 from delvewright.core.errors import InputError, format_error
 from delvewright.dungeon.floor_cache import FloorCache
-from delvewright.dungeon.sheet.editing import SheetText
 from delvewright.dungeon.sheet.model import Sheet
-from delvewright.sim.state.level import Level
-from delvewright.sim.state.world import World
+from delvewright.dungeon.sheet.writer import SheetText
+from delvewright.sim.state.world import Level, World
 from delvewright.vault import editing
 from delvewright.vault.rolling.context import lua_enabled
 from delvewright.workspace import events

@@ -115,7 +115,3 @@ def _ring(middle: Point, radius: float) -> Iterator[Point]:
     count = round(radius * 3) if radius <= _WIDEST * SQUARE_METRES else 0
     for angle in (math.tau * number / count for number in range(count)):
         yield middle[0] + radius * math.cos(angle), middle[1] + radius * math.sin(angle)
-
-
-class Overlays:  # TEMPORARY
-    draw = staticmethod(draw_overlays)

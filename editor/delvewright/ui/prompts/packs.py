@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 from delvewright.core.geometry import COMPASS, Square
-from delvewright.dungeon.factions import default_factions
+from delvewright.dungeon.bestiary import default_factions
 from delvewright.dungeon.floor import Pack
 from delvewright.dungeon.roles import ROLES
 from delvewright.ui.commands import COMMANDS

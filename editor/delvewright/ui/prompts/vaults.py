@@ -11,9 +11,8 @@ from delvewright.core.errors import InputError
 from delvewright.core.files import expand_home
 from delvewright.core.text import pluralise
 from delvewright.ui.widgets.dialogs import Picker, Prompt, Prompter, Question
-from delvewright.vault import editing, templates
-from delvewright.vault.dialects.base import Dialect
-from delvewright.vault.dialects.registry import writable_dialects
+from delvewright.vault import editing
+from delvewright.vault.dialects.base import Dialect, writable_dialects
 from delvewright.vault.model import Book
 from delvewright.workspace.workspace import Workspace
 
@@ -47,7 +46,7 @@ class VaultPrompts:
             self.new_file()
         else:
             prompt = Prompt(f"The name of the new vault in {self._document.path.name}:", "Add")
-            self._ask_name(prompt, templates.with_new_vault)
+            self._ask_name(prompt, editing.with_new_vault)
 
     def duplicate(self) -> None:
         editing.require_names(self._vault)
@@ -92,10 +91,10 @@ class VaultPrompts:
     def new_file(self) -> None:
         def ask_path(label: str) -> None:
             dialect, kind = choices[label]
-            make = partial(templates.new_file, dialect)
+            make = partial(editing.new_file, dialect)
             self._ask_path(dialect, "new", lambda path: make(path.name.split(".")[0], kind))
 
-        choices = templates.new_file_choices()
+        choices = editing.new_file_choices()
         self._prompter.ask(Picker("The dialect of the new file:", list(choices)), ask_path)
 
     def convert(self, whole_file: bool = False) -> None:

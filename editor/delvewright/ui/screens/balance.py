@@ -15,7 +15,7 @@ from delvewright.analysis.balance import USUAL_SECONDS, BalanceGroup, Fight, run
 from delvewright.analysis.variations import MOST_RUNS, label_of
 from delvewright.core.errors import InputError
 from delvewright.core.text import pluralise
-from delvewright.dungeon.factions import faction_colour
+from delvewright.dungeon.bestiary import faction_colour
 from delvewright.dungeon.sheet.scene import LONGEST_PLAY
 from delvewright.ui.screens.batch import Axis, BatchScreen, Work, interval, setting_label
 from delvewright.ui.theme.colours import BOLD_TEXT, MUTED_TEXT, text_style

@@ -10,8 +10,8 @@ from textual.containers import Horizontal
 
 from delvewright.analysis.recipe import Recipe
 from delvewright.core.errors import format_error
-from delvewright.dungeon.layouts.journal import Replay
 from delvewright.dungeon.layouts.pipeline import WallsPlan, record
+from delvewright.dungeon.layouts.site import Replay
 from delvewright.ui.map.marks import Marks
 from delvewright.ui.map.terrain import TerrainLayer
 from delvewright.ui.map.view import MapView

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from delvewright.analysis.variations import format_varied
 from delvewright.core.constants import file
-from delvewright.core.constants.editing import with_values
+from delvewright.core.constants.file import with_values
 from delvewright.core.constants.table import DEFAULTS, Constant, Constants, Value
 from delvewright.core.errors import Problem, only_errors
 from delvewright.core.files import read_bytes

@@ -8,9 +8,9 @@ from delvewright.core.errors import InputError
 from delvewright.core.files import read_bytes
 from delvewright.core.toml.editor import Values
 from delvewright.core.toml.writer import assignment, joined, table
-from delvewright.dungeon.sheet.editing import SheetText
 from delvewright.dungeon.sheet.model import Sheet
 from delvewright.dungeon.sheet.reader import parse_sheet, sheet_source
+from delvewright.dungeon.sheet.writer import SheetText
 from delvewright.workspace.documents.text import TextDocument, TextState, read_state
 
 

@@ -15,10 +15,9 @@ from delvewright.dungeon.bestiary import Bestiary, built_in_bestiary
 from delvewright.dungeon.build import Dungeon, check_square
 from delvewright.dungeon.floor import GUARD, MOST_MEMBERS, PATROL, Pack
 from delvewright.dungeon.roles import walks_route
-from delvewright.dungeon.sheet.editing import SheetText
 from delvewright.dungeon.sheet.model import FloorPlan
 from delvewright.dungeon.sheet.pack_tables import pack_values
-from delvewright.dungeon.sheet.writer import floor_assignments, room_marks
+from delvewright.dungeon.sheet.writer import SheetText, floor_assignments, room_marks
 from delvewright.vault.dialects.common import packs
 from delvewright.vault.tiles import GAPS, GROUND, UNDEFINED
 from delvewright.workspace.documents.sheet import SheetDocument

@@ -15,8 +15,8 @@ from delvewright.core.geometry import Rect, Square, line
 from delvewright.core.shapes import Symmetry
 from delvewright.core.text import without_entities
 from delvewright.vault import editing
+from delvewright.vault.dialects.base import rows_of_record
 from delvewright.vault.dialects.common import packs
-from delvewright.vault.dialects.registry import rows_of_record
 from delvewright.vault.model import Vault
 from delvewright.vault.tiles import UNDEFINED
 from delvewright.workspace.documents.vault import VaultRef
@@ -88,7 +88,7 @@ class Clip(NamedTuple):
         target = vault.source.dialect.full_name
         if not self.origin or self.origin.source.dialect.full_name == target:
             return self
-        from delvewright.vault.convert.palette import Palette  # The app starts sooner without it.
+        from delvewright.vault.convert.draft import Palette  # The app starts sooner without it.
 
         palette = Palette(vault.script.glyphs)
         meanings = self.origin.script.glyphs

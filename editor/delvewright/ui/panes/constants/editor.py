@@ -11,8 +11,14 @@ from textual import events, on
 from textual.strip import Strip
 from textual.widgets import TextArea
 
-from delvewright.core.constants.editing import completions, nudged, value_on, value_span
-from delvewright.core.constants.file import COMMENT, constant_on
+from delvewright.core.constants.file import (
+    COMMENT,
+    completions,
+    constant_on,
+    nudged,
+    value_on,
+    value_span,
+)
 from delvewright.core.constants.table import Constant, format_value
 from delvewright.core.errors import Problem
 from delvewright.core.text import printable

@@ -9,8 +9,7 @@ from textual.containers import Horizontal
 from textual.widgets import TextArea
 
 from delvewright.core.constants import table
-from delvewright.core.constants.editing import value_span, with_value
-from delvewright.core.constants.file import constant_on
+from delvewright.core.constants.file import constant_on, value_span, with_value
 from delvewright.core.constants.table import CONSTANT_TABLE, Constant, Constants, format_value
 from delvewright.core.errors import Problem, only_errors
 from delvewright.ui.commands import bindings

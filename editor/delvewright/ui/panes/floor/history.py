@@ -12,7 +12,7 @@ from textual.events import Resize
 
 from delvewright.sim import clock
 from delvewright.sim.state.creature import State
-from delvewright.sim.state.events import Event, EventKind
+from delvewright.sim.state.world import Event, EventKind
 from delvewright.ui.map.tokens import colour_of
 from delvewright.ui.theme import colours
 from delvewright.ui.widgets.labels import Chip, TextLabel, to_content

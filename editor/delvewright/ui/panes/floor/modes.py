@@ -10,8 +10,7 @@ from delvewright.core.geometry import Heading, Square, ahead
 from delvewright.core.space import square_at
 from delvewright.dungeon.sheet.model import Order
 from delvewright.sim.clock import STEPS_PER_SECOND
-from delvewright.sim.state.creature import Creature, Monster
-from delvewright.sim.state.party import Party
+from delvewright.sim.state.creature import Creature, Monster, Party
 from delvewright.ui.commands import COMMANDS
 from delvewright.ui.map.marks import Marks
 from delvewright.ui.prompts.packs import compass_point, pack_menu, place_pack

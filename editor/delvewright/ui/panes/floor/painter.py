@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from delvewright.core.geometry import Rect, Square
 from delvewright.dungeon.floor import Floor
 from delvewright.sim.state.creature import Creature
-from delvewright.sim.state.level import Level
+from delvewright.sim.state.world import Level
 from delvewright.ui.map import effects
 from delvewright.ui.map.marks import Marks
-from delvewright.ui.map.overlays import Overlays, terrain_of
+from delvewright.ui.map.overlays import draw_overlays, terrain_of
 from delvewright.ui.map.terrain import TerrainLayer
 from delvewright.ui.map.tokens import Tokens
 from delvewright.ui.map.view import MapView
@@ -23,7 +23,6 @@ class Painter:
     def __init__(self, workspace: Workspace, view: MapView) -> None:
         self._workspace = workspace
         self._view = view
-        self._moving_overlays = Overlays()
         self._terrain: tuple[object, TerrainLayer] | None = None
         self.reset(())
 
@@ -79,7 +78,7 @@ class Painter:
         everyone: list[Creature] = [*filter(None, [world.party]), *world.monsters]
         in_view = [each for each in everyone if each.level is level and window.holds(each.square)]
         watched = inspected if inspected and inspected.level is level else None
-        self._moving_overlays.draw(marks, world, level, window, self.overlays, watched)
+        draw_overlays(marks, world, level, window, self.overlays, watched)
         self.tokens = Tokens(marks, in_view)
         self.tokens.draw_bodies()
         events = self._workspace.playback.timeline.recent(effects.LONGEST)

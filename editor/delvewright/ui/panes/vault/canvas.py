@@ -12,7 +12,7 @@ from textual.geometry import Region
 
 from delvewright.core.errors import InputError
 from delvewright.core.geometry import Square, ahead, line
-from delvewright.dungeon.factions import faction_colour
+from delvewright.dungeon.bestiary import faction_colour
 from delvewright.ui.panes.vault.glyph_cells import glyph_cell, widen_cell
 from delvewright.ui.prompts.packs import pack_menu, place_pack
 from delvewright.ui.theme.colours import MUTED, NIGHT, PARTY, TORCH, text_style
@@ -20,7 +20,7 @@ from delvewright.ui.widgets.dialogs import Prompter
 from delvewright.ui.widgets.grid import Cell, Grid
 from delvewright.ui.widgets.textual_internals import act_at_once
 from delvewright.vault.dialects.common.packs import packs_of
-from delvewright.vault.legend import Kind
+from delvewright.vault.tiles import Kind
 from delvewright.workspace.editors.pack_editor import VaultPacks
 from delvewright.workspace.editors.vault_editor import FLOOR, PACK_TOOLS, SHAPES, Tool
 from delvewright.workspace.events import VaultAnalysed, VaultEditorChanged

@@ -9,8 +9,7 @@ from delvewright.core.text import REPLACEMENT_CHARACTER
 from delvewright.ui.theme import colours
 from delvewright.ui.theme.colours import text_style
 from delvewright.ui.widgets.grid import Cell
-from delvewright.vault.legend import Kind, meaning_of
-from delvewright.vault.tiles import Tile, define
+from delvewright.vault.tiles import Kind, Tile, define, meaning_of
 
 Look = tuple[Cell, Kind]
 RollCells = Sequence[Sequence[Look]]

@@ -25,8 +25,8 @@ from delvewright.ui.widgets.dialogs import Menu, MenuItem, Prompter
 from delvewright.ui.widgets.labels import Chip, StyledText, TextLabel
 from delvewright.ui.widgets.virtual_list import TextRun, VirtualList
 from delvewright.vault.dialects.common.packs import packs_of
-from delvewright.vault.legend import Meaning
 from delvewright.vault.rolling.odds import odds_at
+from delvewright.vault.tiles import Meaning
 from delvewright.vault.turning import mirrored, turned
 from delvewright.workspace import events
 from delvewright.workspace.editors.vault_editor import Tool, VaultEditor

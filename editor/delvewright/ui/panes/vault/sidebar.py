@@ -14,7 +14,7 @@ from delvewright.ui.panes.vault.glyph_cells import glyph_cell
 from delvewright.ui.theme import colours
 from delvewright.ui.widgets.labels import TextLabel
 from delvewright.ui.widgets.virtual_list import TextRun, VirtualList
-from delvewright.vault.legend import Meaning
+from delvewright.vault.tiles import Meaning
 from delvewright.workspace import events
 from delvewright.workspace.documents.vault import VaultRef
 from delvewright.workspace.workspace import Workspace

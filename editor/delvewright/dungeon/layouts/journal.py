@@ -1,2 +1,0 @@
-# TEMPORARY
-from delvewright.dungeon.layouts.site import Replay as Replay

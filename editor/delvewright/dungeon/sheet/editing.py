@@ -1,2 +1,0 @@
-# TEMPORARY
-from delvewright.dungeon.sheet.writer import SheetText as SheetText

@@ -1,2 +1,0 @@
-# TEMPORARY
-from delvewright.sim.history.timeline import Snapshot as Snapshot

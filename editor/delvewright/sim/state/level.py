@@ -1,2 +1,0 @@
-# TEMPORARY
-from delvewright.sim.state.world import Level as Level

@@ -1,2 +1,0 @@
-# TEMPORARY
-from delvewright.sim.state.creature import Party as Party

@@ -1,2 +1,0 @@
-# TEMPORARY
-from delvewright.ui.widgets.dialogs import Prompter as Prompter

@@ -1,2 +1,0 @@
-# TEMPORARY
-from delvewright.vault.convert.draft import Palette as Palette

@@ -1,2 +1,0 @@
-# TEMPORARY
-from delvewright.workspace.user_state import recovery_files as recovery_files
