@@ -9,10 +9,10 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from delvewright.analysis import output_files
 from delvewright.analysis.balance import USUAL_SECONDS, BalanceGroup, run_balance
+from delvewright.analysis.convert import ConversionResult, convert_to_path
+from delvewright.analysis.export import WrittenFile, prepare_export, write_export
 from delvewright.analysis.input_files import open_books, open_one_book
-from delvewright.analysis.output_files import ConversionResult, WrittenFile
 from delvewright.analysis.recipe import Recipe, load_recipe
 from delvewright.analysis.runners.processes import MOST_JOBS, ProcessRunner, Progress, Runner
 from delvewright.analysis.sweep import SweepGroup, run_sweep
@@ -152,7 +152,7 @@ def convert(
     to = _optional(_text, "to", to)
     chosen = _each(_text, "names", names)
     seed = integer("seed", seed)
-    return output_files.convert_to_path(book, _path("out", out), to, chosen, seed, run_lua)
+    return convert_to_path(book, _path("out", out), to, chosen, seed, run_lua)
 
 
 def export(dungeon: Dungeon, out: AnyPath, floor: int = 1) -> list[WrittenFile]:
@@ -161,7 +161,7 @@ def export(dungeon: Dungeon, out: AnyPath, floor: int = 1) -> list[WrittenFile]:
     recipe = _recipe_of(dungeon).with_floor(floor)
     out = _path("out", out)
     recipe.check_not_an_input(out)
-    return output_files.write_export(output_files.prepare_export(recipe, floor), out)
+    return write_export(prepare_export(recipe, floor), out)
 
 
 def sweep(

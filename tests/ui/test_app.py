@@ -98,6 +98,12 @@ async def test_every_command_of_the_palette_runs(opened):
         assert app.fault is None
 
 
+async def test_the_palette_does_not_open_over_a_dialog(opened):
+    async with opened() as (app, pilot):
+        await pilot.press("ctrl+o", "ctrl+p")
+        assert len(app.screen_stack) == 2
+
+
 async def test_the_palette_opens_an_example(opened):
     async with opened() as (_, pilot):
         await pilot.press("ctrl+p", *"toll gate")

@@ -12,7 +12,8 @@ from delvewright.vault.dialects.common import packs
 from delvewright.vault.library import read_book
 from delvewright.vault.turning import mirrored, turned
 from delvewright.workspace.documents.vault import VaultDocument
-from delvewright.workspace.editors.vault_editor import Tool, VaultEditor, clip_from_text
+from delvewright.workspace.editors.clipboard import clip_from_text
+from delvewright.workspace.editors.vault_editor import Tool, VaultEditor
 from tests import samples
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated
 
 import delvewright as dw  # Its calls load only when they are used.
-from delvewright.analysis.output_files import prepare_export, write_export
+from delvewright.analysis.export import prepare_export, write_export
 from delvewright.analysis.recipe import load_recipe
 from delvewright.cli import options, output
 from delvewright.cli.options import check_seed, flag

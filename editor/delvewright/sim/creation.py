@@ -14,12 +14,12 @@ from delvewright.dungeon.bestiary import Species
 from delvewright.dungeon.build import Dungeon, check_square
 from delvewright.dungeon.floor import Pack
 from delvewright.dungeon.sheet.model import PartyPlan
+from delvewright.sim.ai.activation import set_activation_ranges
 from delvewright.sim.movement import fitting_blocks
 from delvewright.sim.roles.registry import ROLE_ENTRIES
 from delvewright.sim.state.creature import Monster, Party
 from delvewright.sim.state.role import Role
 from delvewright.sim.state.world import Level, World
-from delvewright.sim.step import set_activation_ranges
 
 _OUT_OF_ROOM = 2  # How many squares farther a member will stand, to stay in its pack's room.
 

@@ -208,7 +208,8 @@ class WorkbenchApp(QuietCrashApp):
         self._heading.set_text(self.pane.heading)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action not in ("go", "fill") or len(self.screen_stack) == 1
+        """Keep the panes as they are under a dialog, whose answer is about them."""
+        return action not in ("go", "fill", "command_palette") or len(self.screen_stack) == 1
 
     def action_go(self, name: str) -> None:
         self._activate(self.panes[name])

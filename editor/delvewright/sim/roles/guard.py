@@ -12,7 +12,8 @@ from delvewright.sim.roles.homing import HomingRole
 from delvewright.sim.roles.registry import register_role
 from delvewright.sim.state.creature import Creature, Monster, State
 from delvewright.sim.state.reasons import Cause, Why
-from delvewright.sim.state.role import LegendEntry, Overlay, OverlayView, Role, RoleGroup, Sign
+from delvewright.sim.state.role import Role, RoleGroup
+from delvewright.sim.state.signs import LegendEntry, Overlay, OverlayView, Sign
 from delvewright.sim.state.world import Level, World
 
 # fmt: off

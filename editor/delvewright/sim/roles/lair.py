@@ -10,7 +10,8 @@ from delvewright.sim.roles.homing import HomingRole
 from delvewright.sim.roles.registry import register_role
 from delvewright.sim.state.creature import Creature, Monster, State
 from delvewright.sim.state.reasons import DOZES, Cause, Why
-from delvewright.sim.state.role import LegendEntry, Overlay, Role, RoleGroup, RoomTint
+from delvewright.sim.state.role import Role, RoleGroup
+from delvewright.sim.state.signs import LegendEntry, Overlay, RoomTint
 from delvewright.sim.state.world import Level, World
 
 # fmt: off

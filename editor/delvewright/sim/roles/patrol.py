@@ -17,7 +17,8 @@ from delvewright.sim.roles.homing import HomingRole, shortest_trail, way_back
 from delvewright.sim.roles.registry import register_role
 from delvewright.sim.state.creature import Monster, State, Trail
 from delvewright.sim.state.reasons import Cause, Why
-from delvewright.sim.state.role import LegendEntry, Overlay, Role, RoleGroup
+from delvewright.sim.state.role import Role, RoleGroup
+from delvewright.sim.state.signs import LegendEntry, Overlay
 from delvewright.sim.state.world import Level, PackRoute, World
 
 # fmt: off

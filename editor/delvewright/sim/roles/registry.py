@@ -7,7 +7,8 @@ from typing import NamedTuple
 from delvewright.core.errors import InputError
 from delvewright.core.registry import Registry
 from delvewright.dungeon import roles
-from delvewright.sim.state.role import Overlay, Role, RoleGroup
+from delvewright.sim.state.role import Role, RoleGroup
+from delvewright.sim.state.signs import Overlay
 
 
 class RoleEntry(NamedTuple):

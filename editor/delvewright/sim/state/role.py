@@ -1,15 +1,11 @@
-"""Defines a role: the hooks through which the simulation calls it, and its signs on the map.
-
-Signs are plain data, so that a role knows no screen. A colour is "#rrggbb".
-"""
+"""Defines a role: the hooks through which the simulation calls it."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 from delvewright.core.constants.table import Constants
-from delvewright.core.geometry import Rect
 from delvewright.core.space import Point
 from delvewright.dungeon.build import Dungeon
 from delvewright.dungeon.floor import Pack
@@ -17,7 +13,7 @@ from delvewright.sim.state.creature import Creature, Monster, State
 from delvewright.sim.state.reasons import HOMEWARD, Cause, Why
 
 if TYPE_CHECKING:
-    from delvewright.sim.state.world import Level, PackRoute, World
+    from delvewright.sim.state.world import Level, World
 
 
 class Role:
@@ -104,49 +100,3 @@ class RoleGroup:
 
     def on_attack(self, world: World, attacker: Creature) -> None:
         """React to a blow or a shot anywhere on this level."""
-
-
-class Sign(NamedTuple):
-    """A glyph on a square, or a ring of that glyph, or with no glyph a tinted circle."""
-
-    at: Point
-    glyph: str = ""
-    radius: float | None = None
-    colour: str = "#ffffff"
-
-
-class RoomTint(NamedTuple):
-    room: int | None
-    colour: str
-
-
-class LegendEntry(NamedTuple):
-    """An entry in the key under the map. With no glyph it is a swatch of the role's faction."""
-
-    meaning: str
-    glyph: str = ""
-    colour: str | None = None
-    help: str = ""  # A longer meaning, for the help screen.
-
-
-class OverlayView(NamedTuple):
-    """The moment that an overlay is drawn for."""
-
-    world: World
-    level: Level
-    window: Rect  # The squares in view.
-    is_on: bool
-    watched: Creature | None
-
-
-class Overlay(NamedTuple):
-    """A layer of the map that the user can switch on, and that a sheet's `show` can name."""
-
-    name: str
-    label: str
-    legend: tuple[LegendEntry, ...] = ()
-    signs: Callable[[OverlayView], Iterable[Sign]] = lambda view: ()
-    """It is called for each frame, even while the overlay is off."""
-    fixed_signs: Callable[[Level], Iterable[RoomTint | PackRoute]] = lambda level: ()
-    needs_role: bool = True  # Whether its legend is left out on a floor without the role.
-    order: int = 100

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from delvewright.dungeon.roles import ROLES
-from delvewright.sim.state.role import LegendEntry
+from delvewright.sim.state.signs import LegendEntry
 from delvewright.sim.state.world import Level
 from delvewright.ui.map.overlays import all_overlays
 from delvewright.ui.map.tokens import letter_for_side

@@ -12,7 +12,7 @@ from delvewright.dungeon.roles import overlay_names
 from delvewright.sim.ai.senses import notice_range
 from delvewright.sim.roles.registry import ROLE_ENTRIES
 from delvewright.sim.state.creature import Creature, Monster, State
-from delvewright.sim.state.role import LegendEntry, Overlay, OverlayView, RoomTint, Sign
+from delvewright.sim.state.signs import LegendEntry, Overlay, OverlayView, RoomTint, Sign
 from delvewright.sim.state.world import Level, World
 from delvewright.ui.map.marks import Marks
 from delvewright.ui.map.terrain import TerrainLayer

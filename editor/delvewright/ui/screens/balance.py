@@ -17,7 +17,8 @@ from delvewright.core.errors import InputError
 from delvewright.core.text import pluralise
 from delvewright.dungeon.bestiary import faction_colour
 from delvewright.dungeon.sheet.scene import LONGEST_PLAY
-from delvewright.ui.screens.batch import Axis, BatchScreen, Work, interval, setting_label
+from delvewright.ui.screens.batch import BatchScreen, Work, setting_label
+from delvewright.ui.screens.charts import Axis, interval
 from delvewright.ui.theme.colours import BOLD_TEXT, MUTED_TEXT, text_style
 from delvewright.ui.widgets.virtual_list import TextRun, VirtualList
 

@@ -1,8 +1,6 @@
-"""What the sweep and the balance screens share: a form, a run in other processes, and charts."""
+"""What the sweep and the balance screens share: a form, a run in other processes, and its bar."""
 
-import math
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from functools import partial
 from typing import ClassVar, Generic, NamedTuple, TypeVar
 
@@ -13,7 +11,6 @@ from textual.widgets import Input, Label
 
 from delvewright.analysis.recipe import Recipe
 from delvewright.analysis.runners.processes import ProcessRunner, Progress, Runner
-from delvewright.analysis.statistics import Estimate
 from delvewright.analysis.variations import (
     Combination,
     combinations,
@@ -31,9 +28,6 @@ G = TypeVar("G")
 Work = Callable[[Runner, Progress], list[G]]
 """Runs a batch, and returns a group of results for each setting."""
 _PROGRESS_WIDTH = 24
-_EIGHTHS = " ▁▂▃▄▅▆▇█"
-_WIDEST_BAR = 6
-_MOST_BINS = 30
 
 
 class ChosenRun(NamedTuple):
@@ -174,62 +168,6 @@ class BatchScreen(WorkingDialog[ChosenRun | None], Generic[G]):
         if self.is_busy:
             self.action_run()
         self.dismiss(chosen)
-
-
-class Axis(NamedTuple):
-    """Divides values into bins of equal width, the first beginning at `start`."""
-
-    start: float
-    step: float
-    bins: int
-    bar_width: int
-
-    @classmethod
-    def over(cls, values: Sequence[float], width: int) -> "Axis":
-        """Fit an axis to some values, in a number of columns."""
-        start = min(values)
-        spread = max(values) - start
-        most_bins = max(1, min(width // 2, _MOST_BINS))
-        if all(float(value).is_integer() for value in values):
-            # Whole numbers get whole bins, or some bins would be tall for holding more of them.
-            step: float = math.ceil((spread + 1) / most_bins)
-            bins = math.ceil((spread + 1) / step)
-            start -= 0.5
-        else:
-            bins = most_bins if spread else 1
-            step = spread / bins or 1
-        return cls(start, step, bins, max(1, min(_WIDEST_BAR, width // bins)))
-
-    @property
-    def width(self) -> int:
-        return self.bins * self.bar_width
-
-    def column_of(self, value: float) -> int:
-        return max(0, min(self.width - 1, int((value - self.start) / self.step * self.bar_width)))
-
-    def bin_of(self, value: float) -> int:
-        return self.column_of(value) // self.bar_width
-
-    def counts(self, values: Sequence[float]) -> list[int]:
-        counts = Counter(map(self.bin_of, values))
-        return [counts[index] for index in range(self.bins)]
-
-
-def histogram(counts: Sequence[int], tallest: int, axis: Axis, height: int) -> Iterator[str]:
-    """Yield the rows of a histogram, from the top down. A single outlier still shows."""
-    bars = [math.ceil(8 * height * count / tallest) for count in counts]
-    filled = axis.bar_width - 1 if axis.bar_width > 2 else axis.bar_width
-    for row in reversed(range(height)):
-        glyphs = (_EIGHTHS[max(0, min(8, eighths - 8 * row))] for eighths in bars)
-        yield "".join((glyph * filled).ljust(axis.bar_width) for glyph in glyphs)
-
-
-def interval(estimate: Estimate, axis: Axis) -> tuple[str, str, str]:
-    """Return the axis before the interval, the interval with its mean, and the axis after it."""
-    mean, low, high = map(axis.column_of, estimate)
-    left = "├".ljust(mean - low, "─") if low < mean else ""
-    right = "┤".rjust(high - mean, "─") if high > mean else ""
-    return "┄" * low, f"{left}●{right}", "┄" * (axis.width - 1 - high)
 
 
 def setting_label(setting: Combination) -> str:

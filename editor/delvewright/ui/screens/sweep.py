@@ -13,7 +13,8 @@ from delvewright.analysis.sweep import SweepGroup, run_sweep
 from delvewright.analysis.variations import label_of, parse_seeds
 from delvewright.core.text import pluralise
 from delvewright.dungeon.measures import STATS
-from delvewright.ui.screens.batch import Axis, BatchScreen, Work, histogram, interval, setting_label
+from delvewright.ui.screens.batch import BatchScreen, Work, setting_label
+from delvewright.ui.screens.charts import Axis, histogram, interval
 from delvewright.ui.theme import colours
 from delvewright.ui.theme.colours import BOLD_TEXT, MUTED_TEXT, text_style
 from delvewright.ui.widgets.virtual_list import TextRun, VirtualList

@@ -19,10 +19,11 @@ from delvewright.ui.map.map_key import key_line
 from delvewright.ui.map.overlays import overlay_labels
 from delvewright.ui.map.view import MapView
 from delvewright.ui.panes.floor.director import Director
-from delvewright.ui.panes.floor.history import KINDS, EventLog, LogFilter, Transport
+from delvewright.ui.panes.floor.event_log import KINDS, EventLog, LogFilter
 from delvewright.ui.panes.floor.inspector import CreatureReport
 from delvewright.ui.panes.floor.modes import Mode, PackMode, PartyMode
 from delvewright.ui.panes.floor.painter import Painter
+from delvewright.ui.panes.floor.transport import Transport
 from delvewright.ui.panes.pane import Pane
 from delvewright.ui.theme import colours
 from delvewright.ui.widgets.dialogs import Help, MenuItem, Prompter, numbered

@@ -1,4 +1,4 @@
-"""Shows the history under the map: the playback buttons, the timeline and the log of events."""
+"""The log of events under the map. What lies ahead of the present is dimmed."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -6,8 +6,6 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from textual import on
-from textual.app import ComposeResult
-from textual.containers import Horizontal
 from textual.events import Resize
 
 from delvewright.sim import clock
@@ -15,15 +13,10 @@ from delvewright.sim.state.creature import State
 from delvewright.sim.state.world import Event, EventKind
 from delvewright.ui.map.tokens import colour_of
 from delvewright.ui.theme import colours
-from delvewright.ui.widgets.labels import Chip, TextLabel, to_content
-from delvewright.ui.widgets.scrubber import Scrubber
+from delvewright.ui.widgets.labels import to_content
 from delvewright.ui.widgets.virtual_list import TextRun, VirtualList
 from delvewright.workspace.playback import Playback
-from delvewright.workspace.workspace import Workspace
 
-_SHORTEST_BAR = clock.steps(30)
-_FIGHT = ("┿", colours.FACTIONS[1])
-_DEATH = ("x", colours.DANGER)
 _AHEAD = colours.text_style(colours.GRIT)
 _BLOWS = {EventKind.HIT, EventKind.EVADE, EventKind.POISON, EventKind.DEATH}
 KINDS = {
@@ -33,53 +26,6 @@ KINDS = {
     "deaths": {EventKind.DEATH},
     "the party's doings": set(EventKind) - _BLOWS - {EventKind.STATE},
 }
-
-
-class Transport(Horizontal):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(classes="bar", id="transport")
-        self._workspace = workspace
-        self._play = Chip("", "play", "space", id="play")
-        self._speed = TextLabel("speed")
-        self._clock = TextLabel("clock")
-        self._scrubber = Scrubber(self._scrub)
-        self._end = TextLabel("end")
-
-    def compose(self) -> ComposeResult:
-        yield self._play
-        yield Chip("|<", "restart", "Back to the start: r", id="restart")
-        yield Chip("<", "jump(-1)", "One step back: ,", id="back")
-        yield Chip(">", "jump(1)", "One step on: .", id="step")
-        yield Chip(">!", "next_event", "Run to the next event: e", id="next-event")
-        yield Chip("-", "speed(-1)", "Slower", id="slower")
-        yield self._speed
-        yield Chip("+", "speed(1)", "Faster", id="faster")
-        yield self._clock
-        yield self._scrubber
-        yield self._end
-
-    def _scrub(self, position: int) -> None:
-        playback = self._workspace.playback
-        self._workspace.control_play(playback.go_to, playback.timeline.start + position)
-
-    def redraw(self) -> None:
-        playback = self._workspace.playback
-        timeline = playback.timeline
-        start = timeline.start
-        now = timeline.world.clock
-        length = _SHORTEST_BAR
-        while length <= timeline.frontier - start:  # Doubling holds the marks still in between.
-            length *= 2
-        self._play.set_text("Pause" if playback.playing else "▶ Play")
-        self._clock.set_text(clock.stamp(now, 2))
-        speed = f"{playback.speed:g}x".removeprefix("0")
-        self._speed.set_text("▶▶" if playback.is_hurrying else speed)
-        self._end.set_text((clock.stamp(start + length)[:-2], colours.MUTED))
-        marks = (
-            (step - start, *(_DEATH if kind is EventKind.DEATH else _FIGHT))
-            for step, kind in timeline.marks
-        )
-        self._scrubber.show(now - start, timeline.frontier - start, length, marks)
 
 
 class LogFilter(NamedTuple):

@@ -1,0 +1,61 @@
+"""Activates the monsters that have settled, before the party or a rival could matter to them.
+
+A monster that would only decide the same again settles, and costs nothing. Dozing (rule M5) is
+checked here too.
+"""
+
+import math
+
+from delvewright.sim.ai.senses import notice_range, scan_for_rivals
+from delvewright.sim.combat import attack_range
+from delvewright.sim.roles.registry import ROLE_ENTRIES
+from delvewright.sim.state.creature import Monster, Party
+from delvewright.sim.state.world import Level, World
+
+_CHECK_EVERY = 15  # Steps.
+_ADJACENT = 9.0  # Metres within which anyone may be on the next square.
+
+
+def activate_monsters(world: World, level: Level) -> None:
+    elapsed = world.clock - 1
+    if world.party and (world.positions_invalidated or elapsed % _CHECK_EVERY == 0):
+        _activate_near_party(world, world.party, level)
+    if level.hostile and elapsed % world.constants.feudScanSteps == 0:
+        scan_for_rivals(world, level)
+    level.attackers = {}
+    for monster in level.active:
+        if monster.target:
+            level.attackers.setdefault(monster.target, []).append(monster)
+    if world.constants.dozeRange:
+        for victim in level.attackers:
+            if isinstance(victim, Monster) and victim.is_dozing and victim.alive:
+                victim.activate()
+
+
+def _activate_near_party(world: World, party: Party, level: Level) -> None:
+    """Activate whoever could notice the party, or be struck by it, before the next check."""
+    doze_range = world.constants.dozeRange
+    for monster in level.near_party:
+        if monster.level is level:
+            monster.is_near_party = False
+    level.near_party = []
+    is_here = party.alive and party.level is level
+    if not (is_here or doze_range):
+        return
+    for monster in level.living:
+        distance = math.dist(monster.at, party.at) if party.level is level else math.inf
+        if doze_range and monster.is_dozing != (distance > doze_range):
+            monster.is_dozing = not monster.is_dozing
+            monster.activate()
+        if is_here and distance <= monster.activation_range:
+            monster.is_near_party = True
+            level.near_party.append(monster)
+            monster.activate()
+
+
+def set_activation_ranges(world: World, party: Party) -> None:
+    top_pace = max(1, *(entry.role.top_pace(world.constants) for entry in ROLE_ENTRIES.values()))
+    for monster in world.monsters:
+        pace = monster.stride * top_pace + party.stride
+        reach = max(notice_range(world, monster), attack_range(world, party, monster), _ADJACENT)
+        monster.activation_range = reach + pace * (_CHECK_EVERY + 1)

@@ -1,0 +1,62 @@
+"""The playback buttons, the clock, and the timeline with its fights and deaths."""
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+
+from delvewright.sim import clock
+from delvewright.sim.state.world import EventKind
+from delvewright.ui.theme import colours
+from delvewright.ui.widgets.labels import Chip, TextLabel
+from delvewright.ui.widgets.scrubber import Scrubber
+from delvewright.workspace.workspace import Workspace
+
+_SHORTEST_BAR = clock.steps(30)
+_FIGHT = ("┿", colours.FACTIONS[1])
+_DEATH = ("x", colours.DANGER)
+
+
+class Transport(Horizontal):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(classes="bar", id="transport")
+        self._workspace = workspace
+        self._play = Chip("", "play", "space", id="play")
+        self._speed = TextLabel("speed")
+        self._clock = TextLabel("clock")
+        self._scrubber = Scrubber(self._scrub)
+        self._end = TextLabel("end")
+
+    def compose(self) -> ComposeResult:
+        yield self._play
+        yield Chip("|<", "restart", "Back to the start: r", id="restart")
+        yield Chip("<", "jump(-1)", "One step back: ,", id="back")
+        yield Chip(">", "jump(1)", "One step on: .", id="step")
+        yield Chip(">!", "next_event", "Run to the next event: e", id="next-event")
+        yield Chip("-", "speed(-1)", "Slower", id="slower")
+        yield self._speed
+        yield Chip("+", "speed(1)", "Faster", id="faster")
+        yield self._clock
+        yield self._scrubber
+        yield self._end
+
+    def _scrub(self, position: int) -> None:
+        playback = self._workspace.playback
+        self._workspace.control_play(playback.go_to, playback.timeline.start + position)
+
+    def redraw(self) -> None:
+        playback = self._workspace.playback
+        timeline = playback.timeline
+        start = timeline.start
+        now = timeline.world.clock
+        length = _SHORTEST_BAR
+        while length <= timeline.frontier - start:  # Doubling holds the marks still in between.
+            length *= 2
+        self._play.set_text("Pause" if playback.playing else "▶ Play")
+        self._clock.set_text(clock.stamp(now, 2))
+        speed = f"{playback.speed:g}x".removeprefix("0")
+        self._speed.set_text("▶▶" if playback.is_hurrying else speed)
+        self._end.set_text((clock.stamp(start + length)[:-2], colours.MUTED))
+        marks = (
+            (step - start, *(_DEATH if kind is EventKind.DEATH else _FIGHT))
+            for step, kind in timeline.marks
+        )
+        self._scrubber.show(now - start, timeline.frontier - start, length, marks)
