@@ -138,8 +138,7 @@ class WorkbenchApp(QuietCrashApp):
         self._poll_timer = self.set_interval(_POLL_SECONDS, self._poll)
         self._saving.offer_recovery(False, self._show_recovered)
         if not self.is_headless:
-            gc.freeze()
-            gc.enable()
+            gc.freeze()  # Or each full collection would go through every open vault.
             # Each read and write of the terminal waits this long for a thread that is building.
             sys.setswitchinterval(_SWITCH_SECONDS)
 

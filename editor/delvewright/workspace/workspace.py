@@ -41,9 +41,9 @@ class LoadedFiles(NamedTuple):
 class Workspace:
     """Owns the documents, the seed, the floor in view, playback, rebuilding and vault analysis.
 
-    Every change of a document, whoever makes it, comes to `_follow_document`, so the floor and the
-    analysis cannot be left behind. Only one thread may call a workspace: the results of background
-    work come to that thread through `wait`, or through the app's queue.
+    Every change of a document, whoever makes it, comes to `_follow_document`, so the floor cannot
+    be left behind. Only one thread may call a workspace: the results of background work come to
+    that thread through `wait`, or through the app's queue.
     """
 
     def __init__(
@@ -116,7 +116,6 @@ class Workspace:
     def _follow_document(self, document: Document[Any]) -> None:
         if isinstance(document, VaultDocument):
             self.editor.follow_document()
-            self.analyser.follow(self.editor.ref, self.files.library)
             self.search.follow(document)
         elif document is self.files.sheet_document:
             self._follow_sheet()
