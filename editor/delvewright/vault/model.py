@@ -255,6 +255,8 @@ class Vault:
                 raise
             raise self.error(f"{self.name} {error}") from None
 
+    named_in_refusals = named_in_errors  # Its released name.
+
     def error(self, cause: str) -> InputError:
         return InputError(cause, self.source.path, self.line)
 

@@ -52,7 +52,7 @@ class Workspace:
         """Open the paths and build their dungeon. Raises InputError."""
         self.events = events.EventBus()
         self._inbox: SimpleQueue[Callable[[], object]] = SimpleQueue()
-        self._dispatch: Dispatch = self._inbox.put
+        self._wake: Callable[[], object] = lambda: None
         self._workers: list[Worker] = []
         self.run_lua = run_lua and lua_enabled()
         self._is_typing = False
@@ -70,14 +70,21 @@ class Workspace:
         self.replace_files(loaded)
 
     def _new_worker(self) -> Worker:
-        self._workers.append(Worker(lambda callback: self._dispatch(callback)))
+        self._workers.append(Worker(self._post))
         return self._workers[-1]
+
+    def _post(self, callback: Callable[[], object]) -> None:
+        self._inbox.put(callback)
+        self._wake()
 
     def deliver_through(self, dispatch: Dispatch) -> None:
         """Have the results of background work put on the app's queue from now on."""
-        self._dispatch = dispatch
+        self._wake = lambda: dispatch(self._deliver)
+        self._wake()
+
+    def _deliver(self) -> None:
         while not self._inbox.empty():
-            dispatch(self._inbox.get())
+            self._inbox.get()()
 
     def wait(self, only_for_build: bool = False) -> None:
         """Block until the background work is done and delivered. For use without an app."""
