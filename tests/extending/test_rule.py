@@ -80,3 +80,11 @@ def test_registering_a_rule_loads_no_numpy(plugin):
 def test_a_bad_registration_names_the_argument(arguments, culprit):
     with pytest.raises(dw.InputError, match=culprit):
         dw.register_rule(*arguments)
+
+
+def test_a_rule_that_raises_is_blamed_on_its_plug_in(plugin, write):
+    installed = plugin("rule")
+    rule = "dw.register_rule('broken', 'error', checks='text')(lambda check: {}['x'])"
+    installed.install("my_rules", f"import delvewright as dw\n{rule}\n")
+    result = installed.command("check", write("a.des", "NAME: a\nMAP\n.\nENDMAP\n"), status=70)
+    assert "the plug-in 'my_rules' failed: KeyError" in result.stderr

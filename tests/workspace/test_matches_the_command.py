@@ -47,7 +47,7 @@ def paint(workspace, folder, n):
 
 
 def go_to_vault(workspace, folder, n):
-    refs = workspace.files.refs
+    refs = [ref for ref in workspace.files.refs if ref.document.path.parent == folder]
     workspace.editor.open(refs[n % len(refs)])
 
 
@@ -98,6 +98,7 @@ def place_pack(workspace, folder, n):
 
 def save(workspace, folder, n):
     for document in workspace.files.unsaved:
+        assert document.path.parent == folder
         workspace.save(document, document.path)
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from delvewright.cli.output import prepare_streams, print_note, silence_streams
 from delvewright.core.errors import InputError, did_you_mean
+from delvewright.core.registry import PLUGINS
 
 COMMANDS = {
     "open": "parser:open_app",
@@ -82,6 +83,6 @@ def _run_and_report(words: list[str]) -> None:
             raise error.__context__ from None
         if os.environ.get("DELVEWRIGHT_DEBUG"):
             raise
-        print_note(f"delvewright failed: {type(error).__name__}: {error}")
+        print_note(f"{PLUGINS.culprit(error)} failed: {type(error).__name__}: {error}")
         print_note("Set DELVEWRIGHT_DEBUG=1 and run it again to see where.")
         sys.exit(_OWN_FAULT)

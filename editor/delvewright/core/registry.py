@@ -8,6 +8,7 @@ import inspect
 import pkgutil
 import sys
 import threading
+import traceback
 from collections.abc import Callable, Iterator, Mapping
 from importlib import import_module
 from typing import Any, TypeVar
@@ -109,6 +110,8 @@ class _Plugins:
     def __init__(self) -> None:
         self.warnings: list[str] = []
         """Why each was left out. They are also printed to stderr."""
+        self._names: dict[str, str] = {}
+        """The name of each plug-in, by its top-level package."""
         self._lock = threading.RLock()
         self._is_started = False
         self._is_finished = False
@@ -128,6 +131,13 @@ class _Plugins:
                     self._is_started = self._is_finished
             return self._is_finished
 
+    def culprit(self, error: Exception) -> str:
+        """Name the plug-in in whose code an error arose, or else delvewright."""
+        for frame, _ in traceback.walk_tb(error.__traceback__):
+            if name := self._names.get(_top_level(frame.f_globals.get("__name__", ""))):
+                return f"the plug-in {name!r}"
+        return "delvewright"
+
     def _import_all(self) -> None:
         from importlib.metadata import entry_points  # Slow to load.
 
@@ -139,6 +149,7 @@ class _Plugins:
         failed = set()
         for point in points:
             package = point.value.partition(":")[0].partition(".")[0]
+            self._names[package] = point.name
             try:
                 if package not in failed:
                     point.load()
