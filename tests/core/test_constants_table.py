@@ -95,7 +95,7 @@ def test_a_fresh_process_that_unpickles_constants_knows_every_default(with_weath
 
 def test_a_plug_ins_constants_are_read_and_edited_like_any_other(with_weather):
     program = """
-        from delvewright.core.constants.editing import completions, nudged
+        from delvewright.core.constants.file import completions, nudged
         from delvewright.core.constants.file import parse
 
         print(parse(["RainDepth = 3 mm", 'sky = "CLOUDY"']).values)

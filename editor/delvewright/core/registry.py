@@ -134,7 +134,7 @@ class _Plugins:
     def culprit(self, error: Exception) -> str:
         """Name the plug-in in whose code an error arose, or else delvewright."""
         for frame, _ in traceback.walk_tb(error.__traceback__):
-            if name := self._names.get(_top_level(frame.f_globals.get("__name__", ""))):
+            if name := self._names.get(frame.f_globals.get("__name__", "").partition(".")[0]):
                 return f"the plug-in {name!r}"
         return "delvewright"
 

@@ -207,8 +207,12 @@ class WorkbenchApp(QuietCrashApp):
         self._heading.set_text(self.pane.heading)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        """Keep the panes as they are under a dialog, whose answer is about them."""
-        return action not in ("go", "fill", "command_palette") or len(self.screen_stack) == 1
+        return action not in ("go", "fill") or len(self.screen_stack) == 1
+
+    def action_command_palette(self) -> None:
+        """Open the palette, but not over a dialog: a command could delete what that asks about."""
+        if len(self.screen_stack) == 1:
+            super().action_command_palette()
 
     def action_go(self, name: str) -> None:
         self._activate(self.panes[name])
