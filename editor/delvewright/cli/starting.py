@@ -1,5 +1,6 @@
 """Starts the app, and reports how it ended."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -17,6 +18,9 @@ def start_app(
     level: tuple[str | None, int | None] = (None, None),
 ) -> None:
     """Open the app on the paths. `level` is the branch and the depth that vaults are rolled on."""
+    has_terminal = sys.stdin.isatty() and sys.stdout.isatty()
+    if has_terminal:
+        gc.disable()  # Nearly all that starting makes is kept. The app turns this on again.
     # The other commands start sooner without these.
     from delvewright.ui.app import WorkbenchApp
     from delvewright.vault.rolling.context import check_branch
@@ -26,7 +30,7 @@ def start_app(
     if any(level):
         check_branch(level[0], workspace.files.library)
         workspace.analyser.choose_level(*level)
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+    if not has_terminal:
         raise InputError("the app needs a terminal; the other commands work without one")
     app = WorkbenchApp(workspace, light or os.environ.get("DELVEWRIGHT_LIGHT", "") not in ("", "0"))
     app.run()

@@ -139,6 +139,7 @@ class WorkbenchApp(QuietCrashApp):
         self._saving.offer_recovery(False, self._show_recovered)
         if not self.is_headless:
             gc.freeze()  # Or each full collection would go through every open vault.
+            gc.enable()
             # Each read and write of the terminal waits this long for a thread that is building.
             sys.setswitchinterval(_SWITCH_SECONDS)
 
