@@ -11,6 +11,7 @@ import threading
 import traceback
 from collections.abc import Callable, Iterator, Mapping
 from importlib import import_module
+from types import FrameType
 from typing import Any, TypeVar
 
 from delvewright.core.errors import InputError
@@ -101,7 +102,12 @@ def _package_being_imported() -> str:
     frame = inspect.currentframe()
     while frame and frame.f_code.co_name != "<module>":
         frame = frame.f_back
-    return frame.f_globals.get("__name__", "").partition(".")[0] if frame else ""
+    return _package_of(frame) if frame else ""
+
+
+def _package_of(frame: FrameType) -> str:
+    """Return the top-level package whose code a frame runs."""
+    return str(frame.f_globals.get("__name__", "")).partition(".")[0]
 
 
 class _Plugins:
@@ -134,7 +140,7 @@ class _Plugins:
     def culprit(self, error: Exception) -> str:
         """Name the plug-in in whose code an error arose, or else delvewright."""
         for frame, _ in traceback.walk_tb(error.__traceback__):
-            if name := self._names.get(frame.f_globals.get("__name__", "").partition(".")[0]):
+            if name := self._names.get(_package_of(frame)):
                 return f"the plug-in {name!r}"
         return "delvewright"
 

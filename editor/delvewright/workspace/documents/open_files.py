@@ -224,7 +224,8 @@ class OpenFiles:
             document = self._open_vaults([path], is_named, recovered.format_name)[0]
         if isinstance(document, VaultDocument):
             document.load(recovered.data, document.format_name)
-            self._list_first([] if document in self.listed else [document])
+            if document not in self.listed:
+                self._list_first([document])
         else:
             document.load(recovered.data)
         if isinstance(document, SheetDocument):  # Only now, since the work may not be readable.
