@@ -22,6 +22,7 @@ from delvewright.core.arguments import SEED_RANGE, argument_error, integer, whol
 from delvewright.core.constants.table import require_constant
 from delvewright.core.errors import InputError
 from delvewright.core.files import write_with_backup
+from delvewright.core.text import check_encoding
 from delvewright.dungeon.build import Dungeon, constants_argument, size_argument
 from delvewright.dungeon.floor import MAX_LEVEL
 from delvewright.dungeon.sheet.scene import LONGEST_PLAY
@@ -49,6 +50,7 @@ def open_dungeon(
     vaults: AnyPath | Iterable[AnyPath] = (),
     size: tuple[int, int] | None = None,
     run_lua: bool = True,
+    encoding: str | None = None,
 ) -> Dungeon:
     """Read a sheet and build its floors. With no sheet, generate one floor."""
     values = constants_argument(constants)
@@ -56,7 +58,9 @@ def open_dungeon(
     file = _optional(_path, "constants_file", constants_file)
     seed = _optional(_seed, "seed", seed)
     pool = _each(_path, "vaults", vaults)
-    recipe, _ = load_recipe(sheet, seed, file, (), pool, run_lua=run_lua)
+    recipe, _ = load_recipe(
+        sheet, seed, file, (), pool, run_lua=run_lua, encoding=_encoding(encoding)
+    )
     if file:  # So that no export replaces it.
         recipe = replace(recipe, sheet=replace(recipe.sheet, constants=file))
     if size is not None:
@@ -111,6 +115,7 @@ def check(
     disable: str | Iterable[str] = (),
     fix: bool = False,
     dialect: str | None = None,
+    encoding: str | None = None,
     library: AnyPath | Iterable[AnyPath] = (),
     branch: str | None = None,
     depth: int | None = None,
@@ -127,9 +132,10 @@ def check(
         find_dialect(_text("dialect", dialect))
     depth = None if depth is None else whole("depth", depth, 1, MAX_DEPTH)
     branch, depth, _ = parse_level(_optional(_text, "branch", branch), depth)
-    books = open_books(_each(_path, "library", library), dialect).books
+    encoding = _encoding(encoding)
+    books = open_books(_each(_path, "library", library), dialect, encoding).books
     context = RollContext(books, branch, depth, run_lua and lua_enabled())
-    options = CheckOptions(rolls, disabled, dialect, fix, context)
+    options = CheckOptions(rolls, disabled, dialect, fix, context, encoding)
     if not (files := list_files(*_each(_path, "paths", paths))):
         raise argument_error("paths", "one path or more", paths)
     reports = check_files(files, options, whole("jobs", jobs, 1, MOST_JOBS), _progress(progress))
@@ -146,13 +152,15 @@ def convert(
     names: str | Iterable[str] = (),
     seed: int = 1,
     run_lua: bool = True,
+    encoding: str | None = None,
 ) -> ConversionResult:
     """Write a book's vaults in another dialect, and say what was lost."""
-    book = source if isinstance(source, Book) else open_one_book(_path("source", source))
+    if not isinstance(source, Book):
+        source = open_one_book(_path("source", source), encoding=_encoding(encoding))
     to = _optional(_text, "to", to)
     chosen = _each(_text, "names", names)
     seed = integer("seed", seed)
-    return convert_to_path(book, _path("out", out), to, chosen, seed, run_lua)
+    return convert_to_path(source, _path("out", out), to, chosen, seed, run_lua)
 
 
 def export(dungeon: Dungeon, out: AnyPath, floor: int = 1) -> list[WrittenFile]:
@@ -233,6 +241,10 @@ def _text(name: str, value: object) -> str:
     if not isinstance(value, str):
         raise argument_error(name, "text", value)
     return value
+
+
+def _encoding(value: object) -> str | None:
+    return check_encoding(_optional(_text, "encoding", value))
 
 
 def _seed(name: str, value: object) -> int:

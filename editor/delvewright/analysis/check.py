@@ -40,6 +40,7 @@ class CheckOptions:
     dialect: str | None = None
     fix: bool = False
     context: RollContext = field(default_factory=RollContext)
+    encoding: str | None = None
 
 
 class InputFile(NamedTuple):
@@ -87,9 +88,9 @@ def check_files(
     """Check files that may use each other's Lua. Return their reports, in the same order."""
     context = options.context
     library = context.books or ()
-    check_branch(context.branch, chain(library, _readable_books(files, options.dialect)))
+    check_branch(context.branch, chain(library, _readable_books(files, options)))
     if len(files) > 1 and context.run_lua:
-        books = _readable_books(files, options.dialect)
+        books = _readable_books(files, options)
         lenders = (book for book in books if book.source.dialect.lends_helpers)
         options = replace(options, context=replace(context, books=(*lenders, *library)))
     sizes = {file: _size(file.path) for file in files}
@@ -106,14 +107,20 @@ def check_files(
 
 
 def find_flagged(
-    paths: Sequence[Path], dialect: str | None, library: Sequence[Book], run_lua: bool = True
+    paths: Sequence[Path],
+    dialect: str | None,
+    library: Sequence[Book],
+    run_lua: bool = True,
+    encoding: str | None = None,
 ) -> Iterator[tuple[float, set[tuple[Path, str]]]]:
     """Check files a few at a time, in other processes only, so that typing never waits.
 
     Yield the share that is done, and the path and name of each vault that has findings.
     """
     context = RollContext(tuple(library), run_lua=run_lua and lua_enabled())
-    work = partial(check_file, options=CheckOptions(dialect=dialect, context=context))
+    work = partial(
+        check_file, options=CheckOptions(dialect=dialect, context=context, encoding=encoding)
+    )
     for start in range(0, len(paths), _FILES_AT_ONCE):
         files = [InputFile(path, named=True) for path in paths[start : start + _FILES_AT_ONCE]]
         reports = ProcessRunner(workers_only=True).map(work, files, lambda _: None)
@@ -122,10 +129,10 @@ def find_flagged(
         yield (start + len(files)) / len(paths), flagged
 
 
-def _readable_books(files: Sequence[InputFile], dialect: str | None) -> Iterator[Book]:
+def _readable_books(files: Sequence[InputFile], options: CheckOptions) -> Iterator[Book]:
     for file in files:
         with suppress(InputError):  # Checking the file will say why it cannot be read.
-            yield open_vaults(file.path, dialect)
+            yield open_vaults(file.path, options.dialect, options.encoding)
 
 
 def _size(path: Path) -> int:
@@ -144,7 +151,7 @@ def check_file(file: InputFile, options: CheckOptions) -> FileReport:
             repairable = [finding for finding in report.findings if finding.repair]
             if not options.fix or not repairable:
                 break
-            _repair(file.path, repairable)
+            _repair(file.path, repairable, options.encoding)
             repaired += repairable
             report = _check_once(file, options)
     except UnknownFormat as error:
@@ -156,26 +163,26 @@ def check_file(file: InputFile, options: CheckOptions) -> FileReport:
 
 
 def _check_once(file: InputFile, options: CheckOptions) -> FileReport:
-    kind = kind_of(file.path)
+    kind = kind_of(file.path, options.encoding)
     if kind is FileKind.VAULTS or (options.dialect and file.named):
-        book = open_vaults(file.path, options.dialect)
+        book = open_vaults(file.path, options.dialect, options.encoding)
         findings = check_book(book, options.rolls, options.disabled, options.context)
         if book.source.dialect.has_packs:
             for vault in book.vaults:
                 findings += check_packs(vault, options.rolls)
             findings = sorted(dict.fromkeys(findings), key=lambda finding: finding.line)
         return FileReport(findings, vaults=len(book.vaults))
-    lines = split_lines(decode(read_bytes(file.path), file.path)[0])
+    lines = split_lines(decode(read_bytes(file.path), file.path, options.encoding)[0])
     if kind is FileKind.CONSTANTS:
         problems = constants_file.parse(lines, file.path).problems
         return FileReport([Finding.of(problem, None) for problem in problems])
     if file.named or looks_like_sheet(lines):
-        return FileReport(check_sheet(file.path, options.context.run_lua))
+        return FileReport(check_sheet(file.path, options.context.run_lua, options.encoding))
     return FileReport(checked=False)
 
 
-def _repair(path: Path, findings: Sequence[Finding]) -> None:
-    text, encoding = decode(read_bytes(path), path)
+def _repair(path: Path, findings: Sequence[Finding], codec: str | None) -> None:
+    text, encoding = decode(read_bytes(path), path, codec)
     lines = split_lines(text)
     for number, new in (repair for finding in findings for repair in finding.repair):
         old = lines[number - 1]

@@ -8,7 +8,7 @@ from pathlib import Path
 from delvewright.core.constants.file import looks_like_constants
 from delvewright.core.errors import InputError, Problem, did_you_mean
 from delvewright.core.files import is_folder, read_bytes
-from delvewright.core.text import chomp, decode, split_lines
+from delvewright.core.text import bare_lines, decode
 from delvewright.dungeon.sheet.reader import looks_like_sheet
 from delvewright.vault.dialects.base import has_vault_header, is_certainly_vaults
 from delvewright.vault.library import open_library
@@ -25,12 +25,12 @@ KIND_OF_SUFFIX = {".toml": FileKind.SHEET, ".constants": FileKind.CONSTANTS}
 """For a file too empty or too broken to show its kind."""
 
 
-def kind_of(path: Path) -> FileKind:
+def kind_of(path: Path, encoding: str | None = None) -> FileKind:
     """Return a file's kind. What cannot be read counts as vaults, whose reader then says why."""
     if is_folder(path):
         return FileKind.VAULTS
     try:
-        lines = [chomp(line) for line in split_lines(decode(read_bytes(path), path)[0])]
+        lines = bare_lines(decode(read_bytes(path), path, encoding)[0])
     except InputError:
         return FileKind.VAULTS
     if is_certainly_vaults(lines):  # Asked first, since a line of Lua can begin `format =`.
@@ -44,24 +44,29 @@ def kind_of(path: Path) -> FileKind:
     return KIND_OF_SUFFIX.get(path.suffix.lower(), FileKind.VAULTS)
 
 
-def open_vault_path(path: Path, dialect: str | None = None) -> Library:
+def open_vault_path(path: Path, dialect: str | None = None, encoding: str | None = None) -> Library:
     """Open a vault file or a folder. Refuse a sheet, whose map would pass for a Kharne grid."""
-    if not dialect and (kind := kind_of(path)) is not FileKind.VAULTS:
+    if not dialect and (kind := kind_of(path, encoding)) is not FileKind.VAULTS:
         what = "a sheet" if kind is FileKind.SHEET else "a constants file"
         raise InputError(f"is {what}, where a vault file is needed", path)
-    return open_library(path, dialect)
+    return open_library(path, dialect, encoding)
 
 
-def open_one_book(path: Path, dialect: str | None = None) -> Book:
-    library = open_vault_path(path, dialect)
+def open_one_book(path: Path, dialect: str | None = None, encoding: str | None = None) -> Book:
+    library = open_vault_path(path, dialect, encoding)
     if is_folder(path):
         raise InputError("is a folder: convert one file at a time", path)
     return library.books[0]
 
 
-def open_books(paths: Iterable[Path], dialect: str | None, given: Iterable[Book] = ()) -> Library:
+def open_books(
+    paths: Iterable[Path],
+    dialect: str | None,
+    encoding: str | None = None,
+    given: Iterable[Book] = (),
+) -> Library:
     """Open files and folders, after the given books. A file counts once, however it is reached."""
-    opened = (book for path in paths for book in open_vault_path(path, dialect).books)
+    opened = (book for path in paths for book in open_vault_path(path, dialect, encoding).books)
     distinct: dict[str, Book] = {}
     for book in (*given, *opened):
         distinct.setdefault(os.path.realpath(book.path or ""), book)

@@ -19,9 +19,9 @@ _MOST_ROLLS = 40
 """Each is a whole floor set out, where a rule of the map takes hundreds at once."""
 
 
-def check_sheet(path: Path, run_lua: bool) -> list[Finding]:
+def check_sheet(path: Path, run_lua: bool, encoding: str | None = None) -> list[Finding]:
     try:
-        recipe, problems = load_recipe(path, run_lua=run_lua)
+        recipe, problems = load_recipe(path, run_lua=run_lua, encoding=encoding)
     except InputError as error:
         return [Finding.of(problem, None, path) for problem in error.problems]
     return [Finding.of(problem, None, path) for problem in (*problems, *_set_out(recipe))]

@@ -108,6 +108,7 @@ def load_recipe(
     vault_paths: Iterable[Path] | None = None,
     *,
     run_lua: bool = True,
+    encoding: str | None = None,
 ) -> tuple[Recipe, list[Problem]]:
     """Read a sheet and the files that it names. Return the recipe, and its warnings as data.
 
@@ -116,12 +117,12 @@ def load_recipe(
     sheet = Sheet()
     if sheet_path:
         with _hint_if(sheet_path, FileKind.CONSTANTS, "is not a sheet: name it with --constants"):
-            sheet = load_sheet(sheet_path)
+            sheet = load_sheet(sheet_path, encoding)
     warnings = list(sheet.warnings)
     constants: Mapping[str, object] = dict(sheet.settings)
     if path := constants_path or sheet.constants:
         with _hint_if(path, FileKind.SHEET, "is a sheet, where a constants file is needed"):
-            reading = constants_file.load(path)
+            reading = constants_file.load(path, encoding)
         constants = reading.values
         warnings += reading.problems
     overrides: dict[str, object] = {}
@@ -131,7 +132,8 @@ def load_recipe(
         except InputError as error:
             raise InputError(str(error), f"--set {setting}") from None
     vaults: list[Vault] = []
-    for library in map(open_vault_path, (*sheet.vaults, *(vault_paths or ()))):
+    for vault_path in (*sheet.vaults, *(vault_paths or ())):
+        library = open_vault_path(vault_path, encoding=encoding)
         vaults += library.vaults
         limits.VAULTS.check(len(vaults), sheet.path or "--vault")
         warnings += problems_of(library)

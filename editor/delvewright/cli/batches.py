@@ -31,6 +31,7 @@ def sweep(
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
     no_lua: options.NoLua = False,
+    encoding: options.EncodingName = None,
     as_csv: options.AsCsv = False,
     as_json: options.AsJson = False,
 ) -> None:
@@ -39,7 +40,9 @@ def sweep(
     jobs = _read_jobs(jobs, scheduler)
     chosen = options.read_flag("--seeds", seeds, variations.parse_seeds)
     vary, total = _read_variations(varied, len(chosen))
-    recipe, _ = load_recipe(sheet, None, constants, settings, vaults, run_lua=not no_lua)
+    recipe, _ = load_recipe(
+        sheet, None, constants, settings, vaults, run_lua=not no_lua, encoding=encoding
+    )
     recipe = options.apply_floor_flags(recipe, size, floor, bool(vaults))
     output.warn(recipe.warnings)
     if recipe.sheet.floors[floor - 1].rows:
@@ -106,6 +109,7 @@ def balance(
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
     no_lua: options.NoLua = False,
+    encoding: options.EncodingName = None,
     as_csv: options.AsCsv = False,
     as_json: options.AsJson = False,
 ) -> None:
@@ -114,7 +118,7 @@ def balance(
     jobs = _read_jobs(jobs, scheduler)
     options.check_seconds(seconds)
     vary, total = _read_variations(varied, runs)
-    recipe, _ = load_recipe(sheet, seed, constants, settings, run_lua=not no_lua)
+    recipe, _ = load_recipe(sheet, seed, constants, settings, run_lua=not no_lua, encoding=encoding)
     recipe = recipe.with_cache()  # The runs then reuse what is built here for its warnings.
     first = recipe.with_values({name: values[0] for name, values in vary.items()})
     output.warn([*recipe.warnings, *first.create_world().warnings])

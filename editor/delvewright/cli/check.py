@@ -37,13 +37,14 @@ def check(
     library: options.LibraryPaths = None,
     no_lua: options.NoLua = False,
     dialect: options.DialectName = None,
+    encoding: options.EncodingName = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Lint vault files, constants files and sheets."""
     disabled = checking.known_rules(" ".join(disable or ()).replace(",", " ").split(), "--disable")
     branch, depth = options.read_level(branch, depth)
-    books = open_books(paths, dialect).books if unknown_calls else ()
-    lenders = open_books(library or (), dialect, books).books
+    books = open_books(paths, dialect, encoding).books if unknown_calls else ()
+    lenders = open_books(library or (), dialect, encoding, books).books
     context = RollContext(lenders, branch, depth, lua_enabled() and not no_lua)
     if unknown_calls:
         check_branch(branch, lenders)
@@ -53,7 +54,7 @@ def check(
         return
     files = checking.list_files(*paths)
     rolls = rolls or checking.CheckOptions.rolls
-    chosen = checking.CheckOptions(rolls, disabled, dialect, fix, context)
+    chosen = checking.CheckOptions(rolls, disabled, dialect, fix, context, encoding)
     with output.progress_bar(f"checking {pluralise(len(files), 'file')}") as bar:
         reports = checking.check_files(files, chosen, jobs or count_cores(), bar)
     _print_reports(reports, strict, as_json)

@@ -34,10 +34,13 @@ def generate(
     constants: options.ConstantsFile = None,
     settings: options.Settings = None,
     no_lua: options.NoLua = False,
+    encoding: options.EncodingName = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Print a floor, or write it to a file."""
-    recipe, _ = load_recipe(sheet, seed, constants, settings, vaults, run_lua=not no_lua)
+    recipe, _ = load_recipe(
+        sheet, seed, constants, settings, vaults, run_lua=not no_lua, encoding=encoding
+    )
     if out:
         format_of(out)  # An unknown suffix is refused before the floor is built.
         recipe.check_not_an_input(out, constants)
@@ -74,13 +77,14 @@ def simulate(
     constants: options.ConstantsFile = None,
     settings: options.Settings = None,
     no_lua: options.NoLua = False,
+    encoding: options.EncodingName = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Run a sheet with no screen, and print the log."""
     options.check_seconds(seconds)
     if every is not None and not 0 < every <= LONGEST_PLAY:
         raise InputError(f"must be above 0 and at most {LONGEST_PLAY}, not {every:g}", "--every")
-    recipe, _ = load_recipe(sheet, seed, constants, settings, run_lua=not no_lua)
+    recipe, _ = load_recipe(sheet, seed, constants, settings, run_lua=not no_lua, encoding=encoding)
     if save and not recipe.sheet.scene:  # Before the run, which may be long.
         recipe.check_not_an_input(save, constants)
     simulation = dw.Simulation(recipe.build(), dice_seed)

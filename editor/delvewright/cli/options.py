@@ -12,6 +12,7 @@ from delvewright.analysis.runners.processes import MOST_JOBS
 from delvewright.cli.output import warn
 from delvewright.core.arguments import SEED_RANGE
 from delvewright.core.errors import InputError
+from delvewright.core.text import check_encoding
 from delvewright.dungeon.floor import MAX_LEVEL
 from delvewright.dungeon.sheet.scene import LONGEST_PLAY
 from delvewright.dungeon.sheet.size_limits import parse_size
@@ -42,6 +43,7 @@ def check_seed(seed: int | None) -> int | None:
 _SEED = "Decides the floors and their packs. The sheet's otherwise, or 1."
 _SET = "Set a constant; wins over the file. Repeatable."
 _DIALECT = "Read the files as this, such as nxd:sil-q. Told from their content otherwise."
+_ENCODING = "Read the files in this, such as cp1251. UTF-8 or Windows-1252 otherwise."
 _VAULT = "Vaults to draw from, by depth and weight. Repeatable."
 _VARY = "Try each value of a constant. Repeatable."
 _SCHEDULER = "Run on this Dask scheduler's workers. Needs the extra 'cluster'."
@@ -59,6 +61,7 @@ Seed = Annotated[int | None, flag("N", _SEED, callback=check_seed)]
 ConstantsFile = Annotated[Path | None, flag("FILE", "A constants file, in place of the sheet's.")]
 Settings = Annotated[list[str] | None, flag("NAME=VALUE", _SET, "--set")]
 DialectName = Annotated[str | None, flag("NAME[:VARIANT]", _DIALECT, callback=check_dialect)]
+EncodingName = Annotated[str | None, flag("NAME", _ENCODING, callback=check_encoding)]
 Size = Annotated[str | None, flag("WxH", "In squares; 80x50 otherwise.")]
 FloorNumber = Annotated[int, flag("N", "Which floor.", min=1, max=MAX_LEVEL)]
 VaultPaths = Annotated[list[Path] | None, flag("PATH", _VAULT, "--vault")]

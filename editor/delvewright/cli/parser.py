@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from typer import Argument, Exit, Option, Typer
 from typer.core import TyperCommand
 
-from delvewright.cli.options import BranchName, Depth, DialectName, NoLua, read_level
+from delvewright.cli.options import BranchName, Depth, DialectName, EncodingName, NoLua, read_level
 from delvewright.cli.starting import start_app
 from delvewright.core.text import printable
 
@@ -64,7 +64,8 @@ def open_app(
     depth: Depth = None,
     no_lua: NoLua = False,
     dialect: DialectName = None,
+    encoding: EncodingName = None,
     light: Annotated[bool, Option("--light", help="A light theme.")] = False,
 ) -> None:
     """Open the app. The word "open" may be left out."""
-    start_app(paths or [], dialect, light, not no_lua, read_level(branch, depth))
+    start_app(paths or [], dialect, light, not no_lua, read_level(branch, depth), encoding)

@@ -16,6 +16,7 @@ def start_app(
     light: bool = False,
     run_lua: bool = True,
     level: tuple[str | None, int | None] = (None, None),
+    encoding: str | None = None,
 ) -> None:
     """Open the app on the paths. `level` is the branch and the depth that vaults are rolled on."""
     has_terminal = sys.stdin.isatty() and sys.stdout.isatty()
@@ -26,7 +27,7 @@ def start_app(
     from delvewright.vault.rolling.context import check_branch
     from delvewright.workspace.workspace import Workspace
 
-    workspace = Workspace(paths, dialect, run_lua)
+    workspace = Workspace(paths, dialect, run_lua, encoding)
     if any(level):
         check_branch(level[0], workspace.files.library)
         workspace.analyser.choose_level(*level)

@@ -26,14 +26,17 @@ _TO = "crawl, angband4, nxd, frog, kharne or common. Told from OUT's suffix othe
 
 
 def list_vaults(
-    paths: options.Paths, dialect: options.DialectName = None, as_json: options.AsJson = False
+    paths: options.Paths,
+    dialect: options.DialectName = None,
+    encoding: options.EncodingName = None,
+    as_json: options.AsJson = False,
 ) -> None:
     """List the vaults in files and folders."""
     vaults: list[Vault] = []
     errors: list[Problem] = []
     for path in paths:
         try:
-            library = input_files.open_vault_path(path, dialect)
+            library = input_files.open_vault_path(path, dialect, encoding)
         except InputError as error:
             errors += error.problems
             continue
@@ -64,18 +67,19 @@ def show(
     library: options.LibraryPaths = None,
     no_lua: options.NoLua = False,
     dialect: options.DialectName = None,
+    encoding: options.EncodingName = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Print one roll of a vault. FILE may be a folder, and supplies subvaults and Lua helpers."""
     from delvewright.vault.rolling.roller import roll_vault  # `list` does without NumPy.
 
     branch, depth = options.read_level(branch, depth)
-    opened = input_files.open_vault_path(file, dialect)
+    opened = input_files.open_vault_path(file, dialect, encoding)
     vault = _choose_vault(opened.vaults, name, line, file)
     if not vault.width and (errors := only_errors(vault.problems)):
         raise InputError(*errors)
     output.warn(vault.problems)
-    books = input_files.open_books(library or (), dialect, opened.books).books
+    books = input_files.open_books(library or (), dialect, encoding, opened.books).books
     check_branch(branch, books)
     roll = roll_vault(vault, seed, RollContext(books, branch, depth, lua_enabled() and not no_lua))
     if as_json:
@@ -132,13 +136,14 @@ def convert(
     seed: Annotated[int, flag("N", "The roll to freeze, where one must be.")] = 1,
     no_lua: options.NoLua = False,
     dialect: options.DialectName = None,
+    encoding: options.EncodingName = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Convert vaults by their meaning, and say what was lost.
 
     A Kharne file holds one vault, so for several, OUT must be a folder.
     """
-    book = input_files.open_one_book(source, dialect)
+    book = input_files.open_one_book(source, dialect, encoding)
     output.warn(book.problems)
     result = dw.convert(book, out, to, names=names or (), seed=seed, run_lua=not no_lua)
     for file in result.files:

@@ -1,84 +1,100 @@
 """Turns bytes into lines and back with nothing lost, and makes users' text safe to show."""
 
 import codecs
-import io
+import logging
 import re
 import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from bs4.dammit import UnicodeDammit
+
 from delvewright.core import limits
 from delvewright.core.errors import InputError
 
-_MARKS = (
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
-_BINARY = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
-_REAL_NON_ASCII = re.compile(r"[^\x00-\x7f\udc80-\udcff]")
-_UNDECODED = re.compile(r"[\udc80-\udcff]")
-_SNIFFED_CHARACTERS = 8192
+_USUAL_CODECS = ("utf-8", "cp1252", "latin-1")
+"""They are tried in this order, after a byte order mark. The last takes any bytes."""
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _FEW_CONTROLS = 4
 """Real vault files hold a stray NUL or two."""
+_CR_ENDING = re.compile(r"\r(?:\r?\n)?")
+"""A file that was converted for Windows twice has CR CR LF, which is one ending."""
+_LINE = re.compile(rf"[^\r\n]*(?:\n|{_CR_ENDING.pattern})|[^\r\n]+")
 
 REPLACEMENT_CHARACTER = "\ufffd"
 CURLY_QUOTE = re.compile("[\u2018\u2019\u201c\u201d\u201e]")
 WEB_ENTITY = re.compile(r"&(amp|lt|gt|quot|nbsp|#\d{2,3});")
+
+logging.getLogger("bs4.dammit").disabled = True  # It warns of every empty file.
 
 
 class Encoding(NamedTuple):
     codec: str = "utf-8"
     mark: bytes = b""
 
-    @property
-    def _errors(self) -> str:
-        return "surrogateescape" if self.codec in ("utf-8", "cp1252") else "surrogatepass"
-
     def encode(self, text: str) -> bytes:
-        return self.mark + text.encode(self.codec, self._errors)
-
-    def decode(self, data: bytes) -> str:
-        return data[len(self.mark) :].decode(self.codec, self._errors)
+        return self.mark + text.encode(self.codec)
 
 
-def decode(data: bytes, path: Path | None = None) -> tuple[str, Encoding]:
-    """Return the text, and the encoding that gives the same bytes back. Refuse binary data."""
-    marked = (Encoding(codec, mark) for mark, codec in _MARKS if data.startswith(mark))
-    encoding = next(marked, Encoding())
+def check_encoding(name: str | None) -> str | None:
+    """Return Python's own name for an encoding that a user gives. Raises InputError."""
+    if name is None:
+        return None
     try:
-        text = encoding.decode(data)
-    except UnicodeDecodeError as error:
-        cause = f"begins as {encoding.codec} text, but is damaged at byte {error.start}"
-        raise InputError(cause, path) from None
-    if not encoding.mark and _UNDECODED.search(text) and not _REAL_NON_ASCII.search(text):
-        encoding = Encoding("cp1252")
-        text = encoding.decode(data)
-    head = text[:_SNIFFED_CHARACTERS]
-    controls = len(_BINARY.findall(head))
-    if controls > min(len(head) // 8, _FEW_CONTROLS + len(head) // 100):
-        cause = "is binary, not text (if it is UTF-16, save it with a byte order mark)"
-        raise InputError(cause, path)
+        "a".encode(name)
+    except (LookupError, ValueError):
+        examples = "cp1251, cp437, euc-jp and shift-jis are"
+        raise InputError(f"{name!r} is not the name of an encoding, as {examples}") from None
+    return codecs.lookup(name).name
+
+
+def decode(
+    data: bytes, path: Path | None = None, encoding: str | None = None
+) -> tuple[str, Encoding]:
+    """Return a file's text, and the encoding that gives the same bytes back. Raises InputError."""
+    named = [encoding] if encoding else []
+    decoded = UnicodeDammit(data, user_encodings=[*named, *_USUAL_CODECS])
+    text = decoded.unicode_markup or ""
+    mark = data.removesuffix(decoded.markup)
+    if encoding and not mark:
+        _refuse_wrong_encoding(data, encoding, path)
+    _refuse_binary(text[:8192], path)
     limits.FILE_LINES.check(max(map(text.count, "\n\r")), path)
-    return text, encoding
+    return text, Encoding(decoded.original_encoding or "utf-8", mark)
+
+
+def _refuse_wrong_encoding(data: bytes, encoding: str, path: Path | None) -> None:
+    try:
+        saved = data.decode(encoding).encode(encoding)
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        cause = f"is not {encoding} text: byte 0x{data[error.start]:02x} means nothing there"
+        raise InputError(cause, path, line) from None
+    if saved != data:
+        cause = f"would not be saved byte for byte as {encoding}: name another encoding, or none"
+        raise InputError(cause, path)
+
+
+def _refuse_binary(head: str, path: Path | None) -> None:
+    if len(_CONTROL.findall(head)) > min(len(head) // 8, _FEW_CONTROLS + len(head) // 100):
+        advice = "if it is UTF-16, save it with a byte order mark, or give --encoding utf-16-le"
+        raise InputError(f"is binary, not text ({advice})", path)
 
 
 def split_lines(text: str) -> list[str]:
     """Return the lines with their own endings. `str.splitlines` would also split at a form feed."""
-    return io.StringIO(text, newline="\n" if "\n" in text else "\r").readlines()
+    return _LINE.findall(text)
 
 
 def bare_lines(text: str) -> list[str]:
     """Return the lines of `split_lines` without their endings."""
-    *whole, last = text.replace("\r\n", "\n").split("\n" if "\n" in text else "\r")
-    return [*whole, chomp(last)] if last else whole
+    *whole, last = _CR_ENDING.sub("\n", text).split("\n")
+    return [*whole, last] if last else whole
 
 
 def chomp(line: str) -> str:
-    return line.removesuffix("\n").removesuffix("\r")
+    return line.rstrip("\r\n")
 
 
 def line_ending(lines: Iterable[str]) -> str:

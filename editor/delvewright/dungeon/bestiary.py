@@ -136,9 +136,9 @@ def _read_faction(table: Table, factions: Sequence[str]) -> str | None:
     return known or written
 
 
-def load_bestiary(path: Path) -> tuple[Bestiary, list[Problem]]:
+def load_bestiary(path: Path, encoding: str | None = None) -> tuple[Bestiary, list[Problem]]:
     """Read a bestiary file. Return its monsters and any warnings."""
-    table = parse_toml(decode(read_bytes(path), path)[0], path)
+    table = parse_toml(decode(read_bytes(path), path, encoding)[0], path)
     table.check_keys("format", "monster")
     factions = () if path == shipped.BESTIARY else default_factions()  # That file defines them.
     if not (species := read_all_species(table, factions)):

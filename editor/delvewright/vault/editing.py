@@ -171,7 +171,8 @@ def _reread(book: Book, lines: Sequence[str]) -> Book:
     if dialect.holds_one_vault:
         raise InputError(f"a {dialect.title} file holds one vault: make a new file", book.path)
     text = "".join([*_ended(lines[:-1], line_ending(lines)), lines[-1]])
-    return read_book(book.source.encode(text), book.path, dialect.full_name)
+    data = book.source.encode(text)
+    return read_book(data, book.path, dialect.full_name, book.source.encoding.codec)
 
 
 def _split_at(book: Book, index: int, cut: int) -> tuple[list[str], list[str]]:

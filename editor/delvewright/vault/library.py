@@ -8,17 +8,19 @@ from pathlib import Path
 from delvewright.core import limits
 from delvewright.core.errors import InputError, Problem
 from delvewright.core.files import is_folder, read_bytes
-from delvewright.core.text import Encoding, bare_lines, decode, split_lines
+from delvewright.core.text import Encoding, bare_lines, check_encoding, decode, split_lines
 from delvewright.vault.dialects.base import DIALECTS, Dialect, detect, find_dialect, vault_suffixes
 from delvewright.vault.model import Book, Library, Source, Vault, split_into_vaults
 from delvewright.vault.records import UnknownFormat
 
 
-def read_book(data: bytes, path: Path | None = None, dialect: str | None = None) -> Book:
+def read_book(
+    data: bytes, path: Path | None = None, dialect: str | None = None, encoding: str | None = None
+) -> Book:
     """Read the bytes of a vault file. Raises InputError."""
     wanted, variant = find_dialect(dialect) if dialect else (None, None)
     try:
-        return _read_binary(data, path) or _read_text(data, path, wanted, variant)
+        return _read_binary(data, path) or _read_text(data, path, wanted, variant, encoding)
     except InputError as error:
         raise type(error)(*(replace(problem, path=path) for problem in error.problems)) from None
 
@@ -33,9 +35,13 @@ def _read_binary(data: bytes, path: Path | None) -> Book | None:
 
 
 def _read_text(
-    data: bytes, path: Path | None, wanted: type[Dialect] | None, variant: str | None
+    data: bytes,
+    path: Path | None,
+    wanted: type[Dialect] | None,
+    variant: str | None,
+    codec: str | None,
 ) -> Book:
-    text, encoding = decode(data, path)
+    text, encoding = decode(data, path, codec)
     lines = bare_lines(text)
     dialect = wanted or detect(lines, path)
     if dialect is None:
@@ -50,26 +56,32 @@ def _read_text(
     return split_into_vaults(split_lines(text), lines, path, encoding, like)
 
 
-def open_vaults(path: str | os.PathLike[str], dialect: str | None = None) -> Book:
+def open_vaults(
+    path: str | os.PathLike[str], dialect: str | None = None, encoding: str | None = None
+) -> Book:
     """Open one vault file. Raises InputError.
 
     Its dialect is detected from its content, unless one is given, such as "nxd" or "nxd:sil-q".
+    `encoding` is for a file that is neither Unicode nor Windows-1252, such as "cp1251".
     """
-    return read_book(read_bytes(Path(path)), Path(path), dialect)
+    return read_book(read_bytes(Path(path)), Path(path), dialect, check_encoding(encoding))
 
 
-def open_library(path: str | os.PathLike[str], dialect: str | None = None) -> Library:
+def open_library(
+    path: str | os.PathLike[str], dialect: str | None = None, encoding: str | None = None
+) -> Library:
     """Open every vault file in a folder and below it, or the one file named."""
     folder = Path(path)
+    encoding = check_encoding(encoding)
     if not is_folder(folder):
-        return Library((open_vaults(folder, dialect),))
+        return Library((open_vaults(folder, dialect, encoding),))
     books: list[Book] = []
     problems: list[Problem] = []
     size = 0
     suffixes = vault_suffixes()
     for file in files_below(folder, suffixes):
         try:
-            books.append(open_vaults(file, dialect))
+            books.append(open_vaults(file, dialect, encoding))
         except UnknownFormat:
             continue
         except InputError as error:

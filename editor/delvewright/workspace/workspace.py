@@ -47,7 +47,11 @@ class Workspace:
     """
 
     def __init__(
-        self, paths: Sequence[Path] = (), dialect: str | None = None, run_lua: bool = True
+        self,
+        paths: Sequence[Path] = (),
+        dialect: str | None = None,
+        run_lua: bool = True,
+        encoding: str | None = None,
     ) -> None:
         """Open the paths and build their dungeon. Raises InputError."""
         self.events = events.EventBus()
@@ -55,6 +59,7 @@ class Workspace:
         self._wake: Callable[[], object] = lambda: None
         self._workers: list[Worker] = []
         self.run_lua = run_lua and lua_enabled()
+        self._encoding = encoding
         self._is_typing = False
         self._cache = FloorCache()
         loaded = self.load(paths, dialect)
@@ -96,7 +101,7 @@ class Workspace:
 
     def load(self, paths: Sequence[Path], dialect: str | None = None) -> LoadedFiles:
         """Read and build other files for `replace_files`, on any thread. Raises InputError."""
-        files = OpenFiles(paths, dialect)
+        files = OpenFiles(paths, dialect, self._encoding)
         return LoadedFiles(files, build(files.recipe(None, None, self.run_lua), self._cache))
 
     def replace_files(self, loaded: LoadedFiles) -> None:

@@ -99,9 +99,9 @@ def parse(lines: Sequence[str], path: Path | None = None) -> ParsedConstants:
     return ParsedConstants(values, tuple(problems))
 
 
-def load(path: Path) -> ParsedConstants:
+def load(path: Path, encoding: str | None = None) -> ParsedConstants:
     """Read a file that has to be right. Raises InputError with every bad line."""
-    text, _ = decode(read_bytes(path), path)
+    text, _ = decode(read_bytes(path), path, encoding)
     parsed = parse(split_lines(text), path)
     if errors := only_errors(parsed.problems):
         raise InputError(*errors)

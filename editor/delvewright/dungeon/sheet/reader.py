@@ -35,18 +35,18 @@ def looks_like_sheet(lines: Sequence[str]) -> bool:
     return any(map(_SIGN_OF_SHEET.match, lines))
 
 
-def load_sheet(path: Path) -> Sheet:
-    return parse_sheet(sheet_source(read_bytes(path), path), path)
+def load_sheet(path: Path, encoding: str | None = None) -> Sheet:
+    return parse_sheet(sheet_source(read_bytes(path), path, encoding), path, encoding)
 
 
-def sheet_source(data: bytes, path: Path) -> str:
-    text, _ = decode(data, path)
+def sheet_source(data: bytes, path: Path, encoding: str | None = None) -> str:
+    text, _ = decode(data, path, encoding)
     if not looks_like_sheet(text.splitlines()) and path.suffix.lower() != ".toml":
         raise InputError(f"is not a sheet: a sheet is TOML that begins format = {FORMAT}", path)
     return text
 
 
-def parse_sheet(text: str, path: Path | None = None) -> Sheet:
+def parse_sheet(text: str, path: Path | None = None, encoding: str | None = None) -> Sheet:
     """Read a sheet's text. The files that it names lie relative to `path`. Raises InputError."""
     # Each pack has a member, and so many would take seconds to parse.
     if len(_PACK_HEADER.findall(text)) > limits.MONSTERS.most:
@@ -66,7 +66,7 @@ def parse_sheet(text: str, path: Path | None = None) -> Sheet:
     bestiary_path = None
     if "bestiary" in top:
         bestiary_path = _file(top, "bestiary", top.text("bestiary", ""))
-        monsters, warnings = bestiary.load_bestiary(bestiary_path)
+        monsters, warnings = bestiary.load_bestiary(bestiary_path, encoding)
         top.warnings.extend(warnings)
     monsters = Bestiary([*monsters, *bestiary.read_all_species(top, default_factions())])
     packs = PackReader(monsters)

@@ -29,9 +29,9 @@ def _parse(path: Path, last_good: Constants, lines: list[str]) -> _Meaning:
 class ConstantsDocument(TextDocument[_Meaning]):
     format_name = None
 
-    def __init__(self, path: Path, named_by_user: bool = True) -> None:
-        state = read_state(read_bytes(path), path, partial(_parse, path, DEFAULTS))
-        super().__init__(path, named_by_user, state)
+    def __init__(self, path: Path, named_by_user: bool = True, encoding: str | None = None) -> None:
+        state = read_state(read_bytes(path), path, encoding, partial(_parse, path, DEFAULTS))
+        super().__init__(path, named_by_user, state, encoding)
         self._sheets_text: str | None = None
 
     @property
@@ -53,7 +53,8 @@ class ConstantsDocument(TextDocument[_Meaning]):
         self.state = self._with_text(self._sheets_text)
 
     def load(self, data: bytes) -> None:
-        self.commit(read_state(data, self.path, partial(_parse, self.path, self.constants)))
+        parse = partial(_parse, self.path, self.constants)
+        self.commit(read_state(data, self.path, self.encoding, parse))
 
     def edit(self, text: str, group: object = None) -> None:
         if text != self.text:

@@ -15,8 +15,10 @@ S = TypeVar("S")
 class Document(ABC, Generic[S]):
     """An open file. Its content is an immutable state, so the undo history shares its memory."""
 
-    def __init__(self, path: Path, named_by_user: bool, state: S) -> None:
+    def __init__(self, path: Path, named_by_user: bool, state: S, encoding: str | None) -> None:
         self.path = path
+        self.encoding = encoding
+        """The encoding that the user named for the file, if any."""
         self.state = state
         self.saved_state: S | None = state
         """What the file held when it was last read or saved. None if it is not on disk yet."""

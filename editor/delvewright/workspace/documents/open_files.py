@@ -31,16 +31,19 @@ def _refs_in(documents: Iterable[VaultDocument]) -> list[VaultRef]:
 class OpenFiles:
     """Opens the paths, and takes whatever they leave out from the tour. Raises InputError."""
 
-    def __init__(self, paths: Sequence[Path] = (), dialect: str | None = None) -> None:
+    def __init__(
+        self, paths: Sequence[Path] = (), dialect: str | None = None, encoding: str | None = None
+    ) -> None:
         self.paths = tuple(paths)
         self.dialect = dialect
+        self.encoding = encoding
         self.on_change: Callable[[Document[Any]], object] = lambda _: None
         """Called after any document has changed."""
         self.documents: list[Document[Any]] = []
         self.warnings: list[Problem] = []
         self.tried: VaultRef | None = None
         """The vault that is being tried in the floor, in place of the sheet's."""
-        kinds = {path: kind_of(path) for path in paths}
+        kinds = {path: kind_of(path, encoding) for path in paths}
         self.first_kind = next(iter(kinds.values()), FileKind.SHEET)
         vault_paths = [path for path in kinds if kinds[path] is FileKind.VAULTS]
         constants_path = _only_path(kinds, FileKind.CONSTANTS, "constants file")
@@ -53,7 +56,8 @@ class OpenFiles:
         if constants_path and not sheet_path:
             document = untitled_sheet({"name": constants_path.name}, {})
         else:
-            document = SheetDocument(sheet_path or shipped.TOUR, named_by_user=bool(sheet_path))
+            path = sheet_path or shipped.TOUR
+            document = SheetDocument(path, bool(sheet_path), encoding=self._encoding_of(path))
         self.sheet_document = self._add(document)
         self._followed = sheet = self.sheet_document.sheet
         self.warnings += sheet.warnings
@@ -78,6 +82,10 @@ class OpenFiles:
         self.documents.append(document)
         return document
 
+    def _encoding_of(self, path: Path) -> str | None:
+        """Return the encoding that the user named, unless the file is one of our examples."""
+        return None if shipped.is_shipped(path) else self.encoding
+
     def _open_vaults(
         self, paths: Iterable[Path], named_by_user: bool, dialect: str | None = None
     ) -> list[VaultDocument]:
@@ -86,12 +94,15 @@ class OpenFiles:
         vault_files = (each for each in self.documents if isinstance(each, VaultDocument))
         known = {os.path.realpath(document.path): document for document in vault_files}
         for path in paths:
-            library = open_vault_path(path, dialect)
+            encoding = self._encoding_of(path)
+            library = open_vault_path(path, dialect, encoding)
             self.warnings += library.problems
             for book in library.books:
                 real_path = os.path.realpath(book.path or "")
                 if real_path not in known:
-                    known[real_path] = self._add(VaultDocument(book, named_by_user, dialect))
+                    known[real_path] = self._add(
+                        VaultDocument(book, named_by_user, dialect, encoding)
+                    )
                 opened.append(known[real_path])
         return opened
 
@@ -158,7 +169,9 @@ class OpenFiles:
 
     def use_constants(self, path: Path, named_by_user: bool = True) -> ConstantsDocument:
         """Switch to a constants file. The one that is left stays open, with its edits."""
-        document = self.document_at(path) or self._add(ConstantsDocument(path, named_by_user))
+        document = self.document_at(path)
+        if document is None:
+            document = self._add(ConstantsDocument(path, named_by_user, self._encoding_of(path)))
         if not isinstance(document, ConstantsDocument):
             raise InputError("is open as another kind of file", path)
         self.constants_document = document
@@ -215,7 +228,7 @@ class OpenFiles:
             if not isinstance(document, SheetDocument):
                 exists = os.path.lexists(path) and digest(b"") != recovered.began_from
                 empty = None if exists else "format = 1\n"
-                document = self._add(SheetDocument(path, is_named, empty))
+                document = self._add(SheetDocument(path, is_named, empty, self._encoding_of(path)))
         elif recovered.format_name is None:
             document = self.use_constants(path, is_named)
         elif document is None and not os.path.lexists(path):

@@ -14,18 +14,24 @@ from delvewright.dungeon.sheet.writer import SheetText
 from delvewright.workspace.documents.text import TextDocument, TextState, read_state
 
 
-def _read(data: bytes, path: Path) -> TextState[Sheet]:
-    sheet = parse_sheet(sheet_source(data, path), path)
-    return read_state(data, path, lambda _: sheet)
+def _read(data: bytes, path: Path, encoding: str | None) -> TextState[Sheet]:
+    sheet = parse_sheet(sheet_source(data, path, encoding), path, encoding)
+    return read_state(data, path, encoding, lambda _: sheet)
 
 
 class SheetDocument(TextDocument[Sheet]):
     format_name = "sheet"
 
-    def __init__(self, path: Path, named_by_user: bool = True, untitled: str | None = None) -> None:
+    def __init__(
+        self,
+        path: Path,
+        named_by_user: bool = True,
+        untitled: str | None = None,
+        encoding: str | None = None,
+    ) -> None:
         """Open a file; or, given the text `untitled`, begin a sheet that is in no file yet."""
-        data = read_bytes(path) if untitled is None else untitled.encode()
-        super().__init__(path, named_by_user, _read(data, path))
+        data = read_bytes(path) if untitled is None else untitled.encode(encoding or "utf-8")
+        super().__init__(path, named_by_user, _read(data, path, encoding), encoding)
         self.is_untitled = untitled is not None
         self.needs_new_path |= self.is_untitled
 
@@ -34,7 +40,7 @@ class SheetDocument(TextDocument[Sheet]):
         return self.state.meaning
 
     def load(self, data: bytes) -> None:
-        self.commit(_read(data, self.path))
+        self.commit(_read(data, self.path, self.encoding))
 
     def edit(self, change: Callable[[SheetText], object]) -> None:
         """Change the text. Raises InputError, and changes nothing, if it could not be read."""
@@ -42,7 +48,9 @@ class SheetDocument(TextDocument[Sheet]):
         change(edited)
         text = str(edited)
         if text != str(SheetText(self.text)):
-            sheet = parse_sheet("".join(self.state.original.lines_for(text)), self.path)
+            sheet = parse_sheet(
+                "".join(self.state.original.lines_for(text)), self.path, self.encoding
+            )
             self.commit(self.state._replace(text=text, meaning=sheet))
 
     def save(self, path: Path | None = None, *, even_if_read_only: bool = False) -> None:

@@ -54,8 +54,10 @@ class TextState(NamedTuple, Generic[M]):
     encoding: Encoding
 
 
-def read_state(data: bytes, path: Path, parse: Callable[[list[str]], M]) -> TextState[M]:
-    text, encoding = decode(data, path)
+def read_state(
+    data: bytes, path: Path, codec: str | None, parse: Callable[[list[str]], M]
+) -> TextState[M]:
+    text, encoding = decode(data, path, codec)
     lines = split_lines(text)
     original = EditableText(lines)
     return TextState(original.text, parse(lines), original, encoding)

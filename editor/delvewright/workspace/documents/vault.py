@@ -59,10 +59,16 @@ def _match_ids(old: BookState, book: Book) -> list[int]:
 
 
 class VaultDocument(Document[BookState]):
-    def __init__(self, book: Book, named_by_user: bool = True, dialect: str | None = None) -> None:
+    def __init__(
+        self,
+        book: Book,
+        named_by_user: bool = True,
+        dialect: str | None = None,
+        encoding: str | None = None,
+    ) -> None:
         """Take a book that was read as `dialect`, or as its content told if that is None."""
         state = BookState(book, _indexes([next(_new_ids) for _ in book.vaults]))
-        super().__init__(book.path or Path("vault"), named_by_user, state)
+        super().__init__(book.path or Path("vault"), named_by_user, state, encoding)
         self.dialect = dialect
 
     @property
@@ -86,7 +92,7 @@ class VaultDocument(Document[BookState]):
         return state.book.to_bytes()
 
     def load(self, data: bytes, dialect: str | None = None) -> None:
-        book = read_book(data, self.path, dialect or self.dialect)
+        book = read_book(data, self.path, dialect or self.dialect, self.encoding)
         if not book.vaults and self.book.vaults:
             raise InputError("holds no vault now", self.path)
         ids = _match_ids(self.state, book)

@@ -41,7 +41,7 @@ def blocks_of(tokens: Iterable[Token]) -> dict[str, str]:
     for kind, lines in pieces.items():
         code = "\n".join(lines.get(n, "") for n in range(max(lines) + 1))
         # Lua would take a carriage return for one more line.
-        blocks[kind] = "local _, _directive = ...; " + code.replace("\r", " ")
+        blocks[kind] = "local _, _directive = ...; " + code
     return blocks
 
 
