@@ -25,6 +25,7 @@ from delvewright.ui.widgets.textual_internals import (
 from tests.screens import PATIENCE, Terminal
 
 PACKAGE = Path(delvewright.__file__).parent
+OTHER_SYSTEM = "posix" if sys.platform == "win32" else "windows"
 
 WORD_APP = """
 from textual.app import App
@@ -196,7 +197,7 @@ def test_no_other_source_file_uses_a_private_name_of_textual():
     for path in sorted(set(PACKAGE.rglob("*.py")) - {Path(textual_internals.__file__)}):
         relative = path.relative_to(PACKAGE).with_suffix("")
         namespace = {}
-        if relative.parts[0] == "ui":  # Only there are widgets defined.
+        if relative.parts[0] == "ui" and relative.name != OTHER_SYSTEM:  # Only ui has subclasses.
             namespace = vars(importlib.import_module(".".join(["delvewright", *relative.parts])))
         if names := private_uses(path.read_text(encoding="utf-8"), namespace):
             found[str(relative)] = names
@@ -207,7 +208,12 @@ def test_the_search_finds_every_private_name_in_the_module_that_has_them():
     assert private_uses(inspect.getsource(textual_internals), vars(textual_internals)) == {
         "textual._compositor.LayoutUpdate",
         "_fatal_error",
-        "_exception",
+        "textual._xterm_parser.XTermParser",
+        "_handle_exception",
+        "_print_error_renderables",
+        "_exit_renderables",
+        "_driver",
+        "_file",
         "_bindings",
         "_notifications",
         "_display",

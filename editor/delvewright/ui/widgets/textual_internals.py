@@ -1,10 +1,14 @@
 """Holds every use of Textual's private names, any of which a new Textual may break."""
 
+from typing import IO
+
 from textual import events
 from textual._compositor import LayoutUpdate
+from textual._xterm_parser import XTermParser as XTermParser
 from textual.app import App
 from textual.binding import Binding
 from textual.dom import DOMNode
+from textual.driver import Driver
 from textual.geometry import Region, Size
 from textual.scroll_view import ScrollView
 from textual.widget import Widget
@@ -15,9 +19,27 @@ class QuietCrashApp(App[None]):
 
     fault: Exception | None = None
 
+    def _handle_exception(self, error: Exception) -> None:
+        self.fault = self.fault or error
+        super()._handle_exception(error)
+
+    def _print_error_renderables(self) -> None:
+        self._exit_renderables.clear()
+
     def _fatal_error(self) -> None:
-        self.fault = self._exception
         self.panic()
+
+
+def release_terminal(app: App[None]) -> None:
+    """Give the terminal back, which Textual leaves undone if the app is broken off."""
+    if app._driver:
+        app._driver.stop_application_mode()
+        app._driver.close()
+
+
+def send_output_to(driver: Driver, file: IO[str]) -> None:
+    """Have a driver draw on another file. Call this before it starts."""
+    driver._file = file  # type: ignore[attr-defined]
 
 
 def bindings_for(node: DOMNode, key: str) -> list[Binding]:

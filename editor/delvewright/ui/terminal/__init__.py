@@ -1,0 +1,1 @@
+"""Reads the terminal and gives it back, where Textual's own drivers fall short."""

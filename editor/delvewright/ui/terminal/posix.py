@@ -1,0 +1,91 @@
+"""Drives a terminal on Linux or macOS, and survives bad input, a hang-up and job control."""
+
+import io
+import os
+import select
+import signal
+import sys
+from contextlib import suppress
+from typing import Any
+
+from textual.drivers.linux_driver import LinuxDriver
+
+from delvewright.ui.terminal.input import InputParser
+from delvewright.ui.widgets.textual_internals import send_output_to
+
+_POLL_SECONDS = 0.05
+
+
+class _Output(io.TextIOWrapper):
+    """Goes on after a hang-up. If the thread that writes died, the app would wait for it."""
+
+    def write(self, text: str) -> int:
+        with suppress(OSError):
+            super().write(text)
+        return len(text)
+
+    def flush(self) -> None:
+        with suppress(OSError):
+            super().flush()
+
+
+class TerminalDriver(LinuxDriver):
+    """Takes the terminal or gives it back only once, however often it is asked."""
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self._has_terminal = False
+        self._is_suspended = False
+        # Textual would draw on standard error, which may have been sent to a log.
+        stdout = io.FileIO((sys.__stdout__ or sys.stdout).fileno(), "w", closefd=False)
+        send_output_to(self, _Output(io.BufferedWriter(stdout), "utf-8", "replace"))
+
+    def write(self, data: str) -> None:
+        if self._has_terminal:
+            super().write(data)
+
+    def start_application_mode(self) -> None:
+        self._has_terminal = True
+        super().start_application_mode()  # type: ignore[no-untyped-call]
+
+    def disable_input(self) -> None:
+        if self._has_terminal:
+            super().disable_input()
+
+    def stop_application_mode(self) -> None:
+        self._is_suspended = False
+        if self._has_terminal:
+            super().stop_application_mode()
+            self._has_terminal = False
+
+    def suspend_application_mode(self) -> None:
+        if self._has_terminal:
+            super().suspend_application_mode()
+            self._is_suspended = True
+
+    def resume_application_mode(self) -> None:
+        """Start afresh. A SIGCONT can come with no suspension before it, as after SIGSTOP."""
+        self.suspend_application_mode()
+        if self._is_suspended:
+            self._is_suspended = False
+            super().resume_application_mode()
+
+    def run_input_thread(self) -> None:
+        parser = InputParser()
+        while not self.exit_event.is_set():
+            if not select.select([self.fileno], [], [], _POLL_SECONDS)[0]:
+                messages = parser.tick()
+            elif data := self._read():
+                messages = parser.feed(data)
+            else:
+                # The system tells only the leader of a session that its terminal has gone.
+                os.kill(os.getpid(), signal.SIGHUP)
+                return
+            for message in messages:
+                self.process_message(message)
+
+    def _read(self) -> bytes:
+        try:
+            return os.read(self.fileno, 1 << 16)
+        except OSError:
+            return b""
