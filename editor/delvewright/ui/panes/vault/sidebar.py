@@ -13,6 +13,7 @@ from delvewright.core.text import printable
 from delvewright.ui.panes.vault.glyph_cells import glyph_cell
 from delvewright.ui.theme import colours
 from delvewright.ui.widgets.labels import TextLabel
+from delvewright.ui.widgets.text_box import TextBox
 from delvewright.ui.widgets.virtual_list import TextRun, VirtualList
 from delvewright.vault.tiles import Meaning
 from delvewright.workspace import events
@@ -26,7 +27,7 @@ class Sidebar(Vertical):
         self._workspace = workspace
         self._editor = workspace.editor
         self._search = workspace.search
-        self.search_box = Input(placeholder="find a vault", compact=True, id="filter")
+        self.search_box = TextBox(placeholder="find a vault", compact=True, id="filter")
         self.search_box.cursor_blink = False  # A blink is a redraw, and a paused app does none.
         self.vault_list = VirtualList(self._draw_vault, "no vault matches", id="vault-list")
         self._legend_list = VirtualList(self._draw_glyph, "", id="legend")
