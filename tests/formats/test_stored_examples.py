@@ -14,7 +14,8 @@ from delvewright.dungeon.bestiary import Species, load_bestiary
 from delvewright.vault.dialects.common.packs import packs_of
 from delvewright.vault.records import Facts
 from delvewright.workspace.documents.open_files import OpenFiles
-from delvewright.workspace.user_state import recent_files, recovery_files
+from delvewright.workspace.recovery import recovery_files
+from delvewright.workspace.user_state import recent_files
 from tests.conversions import VALIDATOR
 
 

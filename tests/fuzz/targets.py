@@ -32,7 +32,8 @@ from delvewright.vault.convert.converter import convert_book, target_for
 from delvewright.vault.library import open_vaults, read_book
 from delvewright.vault.lint.linter import check_book
 from delvewright.workspace.documents.open_files import OpenFiles
-from delvewright.workspace.user_state import recent_files, recovery_files
+from delvewright.workspace.recovery import recovery_files
+from delvewright.workspace.user_state import recent_files
 from tests import samples
 
 EXAMPLES = Path(__file__).parents[1] / "formats/examples"

@@ -6,7 +6,8 @@ import pytest
 
 from delvewright.dungeon.sheet.reader import parse_sheet
 from delvewright.dungeon.sheet.writer import SheetText
-from delvewright.workspace.user_state import recent_files, recovery_files
+from delvewright.workspace.recovery import recovery_files
+from delvewright.workspace.user_state import recent_files
 from tests.fuzz.targets import EXAMPLES, TARGETS, scratch_folder
 
 

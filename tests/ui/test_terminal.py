@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-from delvewright.workspace.user_state import recovery_files
+from delvewright.workspace.recovery import recovery_files
 from tests import samples
 from tests.screens import PATIENCE, Terminal
 

@@ -10,7 +10,7 @@ from delvewright.workspace.editors.pack_editor import (
     parse_members,
 )
 from delvewright.workspace.events import PlayChanged
-from delvewright.workspace.user_state import Autosave, recovery_files
+from delvewright.workspace.recovery import Autosave, recovery_files
 from delvewright.workspace.workspace import Workspace
 from tests.scenes import run
 

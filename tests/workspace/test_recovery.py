@@ -1,7 +1,8 @@
 import json
 
 from delvewright.workspace.documents.open_files import OpenFiles
-from delvewright.workspace.user_state import Autosave, recent_files, recovery_files, remember
+from delvewright.workspace.recovery import Autosave, recovery_files
+from delvewright.workspace.user_state import recent_files, remember
 from tests import samples
 
 

@@ -12,7 +12,7 @@ from delvewright.core.errors import InputError
 from delvewright.sim import records
 from delvewright.sim.step import run_to
 from delvewright.workspace import events, rebuild
-from delvewright.workspace.user_state import RecoveryFile
+from delvewright.workspace.recovery import RecoveryFile
 from delvewright.workspace.workspace import Workspace
 
 GUARD = shipped.DUNGEONS / "guard.toml"

@@ -25,8 +25,9 @@ from delvewright.workspace.editors.pack_editor import SheetPacks
 from delvewright.workspace.editors.vault_editor import VaultEditor
 from delvewright.workspace.playback import Playback
 from delvewright.workspace.rebuild import BuildResult, BuiltFloor, Rebuilder, build
+from delvewright.workspace.recovery import Autosave, RecoveryFile
 from delvewright.workspace.search import VaultSearch
-from delvewright.workspace.user_state import Autosave, RecoveryFile, remember
+from delvewright.workspace.user_state import remember
 
 _FEW_FILES = 40
 _POLLS_TO_SEE_ALL = 4

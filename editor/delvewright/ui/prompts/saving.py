@@ -12,7 +12,7 @@ from delvewright.core.files import expand_home, is_folder, is_read_only, write_a
 from delvewright.core.text import pluralise
 from delvewright.ui.widgets.dialogs import Prompt, Prompter, Question
 from delvewright.workspace.documents.document import Document
-from delvewright.workspace.user_state import RecoveryFile, recovery_files
+from delvewright.workspace.recovery import RecoveryFile, recovery_files
 from delvewright.workspace.workspace import Workspace
 
 Then = Callable[[], object]

@@ -52,6 +52,17 @@ class Document(ABC, Generic[S]):
     def load(self, data: bytes) -> None:
         """Replace the content with these bytes, as an edit. Raises InputError."""
 
+    def stored_drafts(self) -> list[Any]:
+        """Return, as JSON values, typed text that `to_bytes` leaves out."""
+        return []
+
+    def restore_drafts(self, stored: list[Any]) -> None:
+        """Take back what `stored_drafts` gave, after `load`."""
+
+    def refreshed(self, state: S) -> S:
+        """Return an earlier state as it reads now, such as under a new path. Raises InputError."""
+        return state
+
     def to_bytes(self) -> bytes:
         return self.encode(self.state)
 
@@ -78,17 +89,17 @@ class Document(ABC, Generic[S]):
     def undo(self) -> bool:
         if not self._done:
             return False
-        before, after = self._done.pop()
-        self._undone.append((before, after))
-        self._move_to(before)
+        state = self.refreshed(self._done[-1][0])
+        self._undone.append(self._done.pop())
+        self._move_to(state)
         return True
 
     def redo(self) -> bool:
         if not self._undone:
             return False
-        before, after = self._undone.pop()
-        self._done.append((before, after))
-        self._move_to(after)
+        state = self.refreshed(self._undone[-1][1])
+        self._done.append(self._undone.pop())
+        self._move_to(state)
         return True
 
     def revert_to(self, state: S) -> None:
@@ -131,6 +142,7 @@ class Document(ABC, Generic[S]):
         self.path = path or self.path
         self.needs_new_path = False
         self.is_untitled = False
+        self.state = self.refreshed(self.state)
         self._mark_saved()
 
     def _mark_saved(self) -> None:

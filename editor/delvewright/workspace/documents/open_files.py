@@ -18,7 +18,7 @@ from delvewright.workspace.documents.constants import ConstantsDocument
 from delvewright.workspace.documents.document import Document
 from delvewright.workspace.documents.sheet import SheetDocument, untitled_sheet
 from delvewright.workspace.documents.vault import VaultDocument, VaultRef
-from delvewright.workspace.user_state import RecoveryFile, digest
+from delvewright.workspace.recovery import RecoveryFile, digest
 
 D = TypeVar("D", bound=Document[Any])
 _MARGIN_ROUND_A_VAULT = 20
@@ -232,7 +232,7 @@ class OpenFiles:
         elif recovered.format_name is None:
             document = self.use_constants(path, is_named)
         elif document is None and not os.path.lexists(path):
-            return self.add_new_file(path, recovered.data, recovered.format_name)
+            document = self.add_new_file(path, recovered.data, recovered.format_name)
         elif document is None:
             document = self._open_vaults([path], is_named, recovered.format_name)[0]
         if isinstance(document, VaultDocument):
@@ -241,6 +241,7 @@ class OpenFiles:
                 self._list_first([document])
         else:
             document.load(recovered.data)
+        document.restore_drafts(list(recovered.drafts))
         if isinstance(document, SheetDocument):  # Only now, since the work may not be readable.
             self._use_sheet(document)
         is_other_version = digest(document.saved_bytes()) != recovered.began_from
