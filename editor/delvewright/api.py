@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from delvewright.analysis.balance import USUAL_SECONDS, BalanceGroup, run_balance
 from delvewright.analysis.convert import ConversionResult, convert_to_path
-from delvewright.analysis.export import WrittenFile, prepare_export, write_export
+from delvewright.analysis.export import check_scene_path, prepare_export, write_export
 from delvewright.analysis.input_files import open_books, open_one_book
 from delvewright.analysis.recipe import Recipe, load_recipe
 from delvewright.analysis.runners.processes import MOST_JOBS, ProcessRunner, Progress, Runner
@@ -19,9 +19,9 @@ from delvewright.analysis.sweep import SweepGroup, run_sweep
 from delvewright.analysis.variations import Combination, combinations
 from delvewright.core import limits
 from delvewright.core.arguments import SEED_RANGE, argument_error, integer, whole
+from delvewright.core.backups import WrittenFile, write_file
 from delvewright.core.constants.table import require_constant
 from delvewright.core.errors import InputError
-from delvewright.core.files import write_with_backup
 from delvewright.core.text import check_encoding
 from delvewright.dungeon.build import Dungeon, constants_argument, size_argument
 from delvewright.dungeon.floor import MAX_LEVEL
@@ -86,7 +86,8 @@ class Simulation:
         out = _path("path", path)
         if not self._recipe.sheet.scene:
             self._recipe.check_not_an_input(out)
-        return WrittenFile(out, write_with_backup(out, scene_text(self.world).encode()))
+        check_scene_path(out)
+        return write_file(out, scene_text(self.world).encode())
 
     @property
     def events(self) -> list[SimpleNamespace]:

@@ -7,15 +7,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from delvewright.analysis.input_files import vaults_called
+from delvewright.core.backups import WrittenFile, write_files
 from delvewright.core.errors import InputError
-from delvewright.core.files import is_folder, write_with_backup
-from delvewright.vault.dialects.base import dialect_for_output
+from delvewright.core.files import is_folder
+from delvewright.dungeon.exports import FORMATS
+from delvewright.vault.dialects.base import DIALECTS, Dialect, dialect_for_output
 from delvewright.vault.model import Book
 from delvewright.vault.rolling.context import lua_enabled
 
 if TYPE_CHECKING:
     from delvewright.vault.convert.converter import Loss
-from delvewright.analysis.export import WrittenFile
+
+_VAGUE_TYPES = (None, "text/plain", "application/octet-stream")
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,8 @@ def convert_to_path(
         target = target_for(book, to or dialect_for_output(out))
     except InputError as error:
         raise InputError(str(error), out) from None
+    if not is_folder(out):
+        _check_suffix(out, target)
     result = convert_book(book, vaults, target, seed, run_lua and lua_enabled())
     if not result.converted:
         why = f"; {result.losses[0].vault}: {result.losses[0].message}" if result.losses else ""
@@ -53,5 +58,19 @@ def convert_to_path(
         raise InputError(f"{cause}: pick one with --name, or make OUT a folder", out)
     else:
         files = [(out, result.files[0][1])]
-    written = [WrittenFile(path, write_with_backup(path, data)) for path, data in files]
+    written = write_files(files)
     return ConversionResult(result.converted, result.losses, target.full_name, written)
+
+
+def _check_suffix(out: Path, target: Dialect) -> None:
+    """Refuse a suffix that promises another format. One that promises nothing will do for any."""
+    from mimetypes import MimeTypes  # Slow to load.
+
+    suffix = out.suffix.lower()
+    if suffix in ("", ".txt", ".vault") or any(own.endswith(suffix) for own in target.suffixes):
+        return
+    ours = [*FORMATS, ".constants", *(own for each in DIALECTS.values() for own in each.suffixes)]
+    media_type, compression = MimeTypes().guess_type(f"file{suffix}")
+    if suffix in ours or compression or media_type not in _VAGUE_TYPES:
+        cause = f"{suffix} is not the ending of a file of {target.title}"
+        raise InputError(f"{cause}: end it in {target.suffixes[0]}", out)

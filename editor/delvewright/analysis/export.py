@@ -1,23 +1,14 @@
-"""Writes a floor's export, without losing the file that it replaces."""
+"""Writes a floor's export or a scene, without losing the file that it replaces."""
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
 
 from delvewright.analysis.recipe import Recipe
-from delvewright.core.files import write_atomically, write_with_backup
+from delvewright.core.backups import WrittenFile, write_files
+from delvewright.core.errors import InputError
 from delvewright.dungeon.build import build_floor
-from delvewright.dungeon.exports import export_files
+from delvewright.dungeon.exports import SHEET_SUFFIX, export_files, is_export
 from delvewright.dungeon.exports.export_input import ExportInput
-
-if TYPE_CHECKING:
-    pass
-
-
-class WrittenFile(NamedTuple):
-    path: Path
-    backup: Path | None = None
-    """Where the file that it replaced is kept."""
 
 
 def prepare_export(recipe: Recipe, number: int) -> ExportInput:
@@ -33,6 +24,12 @@ def prepare_export(recipe: Recipe, number: int) -> ExportInput:
 
 
 def write_export(subject: ExportInput, out: Path) -> list[WrittenFile]:
-    """Write the format that the suffix names. People edit sheets, so an older sheet is kept."""
-    write = write_with_backup if out.suffix.lower() == ".toml" else write_atomically
-    return [WrittenFile(path, write(path, data)) for path, data in export_files(subject, out)]
+    """Write the format that the suffix names."""
+    return write_files(export_files(subject, out), is_export(out))
+
+
+def check_scene_path(out: Path) -> None:
+    """Raise InputError if the suffix promises something other than a sheet."""
+    if out.suffix.lower() not in (SHEET_SUFFIX, ""):
+        cause = f"a scene is saved only as a sheet, so it must end in {SHEET_SUFFIX}"
+        raise InputError(f"{cause}, not {out.suffix}", out)

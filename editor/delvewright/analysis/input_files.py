@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from enum import Enum, auto
+from enum import Enum
 from pathlib import Path
 
 from delvewright.core.constants.file import looks_like_constants
@@ -16,9 +16,12 @@ from delvewright.vault.model import Book, Library, Vault
 
 
 class FileKind(Enum):
-    VAULTS = auto()
-    CONSTANTS = auto()
-    SHEET = auto()
+    """Each value is what a message calls such a file."""
+
+    VAULTS = "a vault file"
+    CONSTANTS = "a constants file"
+    SHEET = "a sheet"
+    BESTIARY = "a bestiary"
 
 
 KIND_OF_SUFFIX = {".toml": FileKind.SHEET, ".constants": FileKind.CONSTANTS}

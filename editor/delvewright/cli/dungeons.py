@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated
 
 import delvewright as dw  # Its calls load only when they are used.
-from delvewright.analysis.export import prepare_export, write_export
+from delvewright.analysis.export import check_scene_path, prepare_export, write_export
 from delvewright.analysis.recipe import load_recipe
 from delvewright.cli import options, output
 from delvewright.cli.options import check_seed, flag
@@ -20,7 +20,7 @@ from delvewright.sim.state.world import Event, EventKind, World
 from delvewright.sim.step import step
 
 _OUTPUT = f"Write {' '.join(FORMATS)}."
-_SAVE = "Write the last moment as a sheet that plays on."
+_SAVE = "Write the last moment as a .toml sheet that plays on."
 _DICE_SEED = "Decides what is rolled in play. The seed otherwise."
 
 
@@ -85,8 +85,10 @@ def simulate(
     if every is not None and not 0 < every <= LONGEST_PLAY:
         raise InputError(f"must be above 0 and at most {LONGEST_PLAY}, not {every:g}", "--every")
     recipe, _ = load_recipe(sheet, seed, constants, settings, run_lua=not no_lua, encoding=encoding)
-    if save and not recipe.sheet.scene:  # Before the run, which may be long.
-        recipe.check_not_an_input(save, constants)
+    if save:  # Before the run, which may be long.
+        if not recipe.sheet.scene:
+            recipe.check_not_an_input(save, constants)
+        check_scene_path(save)
     simulation = dw.Simulation(recipe.build(), dice_seed)
     output.warn(simulation.warnings)
     steps = clock.steps(seconds)

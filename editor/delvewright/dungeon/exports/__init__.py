@@ -12,6 +12,7 @@ from delvewright.dungeon.exports.export_input import ExportInput
 from delvewright.dungeon.measures import measure
 from delvewright.dungeon.sheet.writer import sheet_text
 
+SHEET_SUFFIX = ".toml"
 _ROOM_FIELDS = ("id", "middle", "kinds", "exits", "depth", "faction")
 _PACK_FIELDS = ("id", "at", "room", "members", "role", "faction", "route", "facing")
 
@@ -60,7 +61,7 @@ def _write_sheet(source: ExportInput) -> bytes:
 
 
 FORMATS = {
-    ".toml": Format("A drawn sheet", _write_sheet),
+    SHEET_SUFFIX: Format("A drawn sheet", _write_sheet),
     ".txt": Format("Text", _write_text),
     ".json": Format("JSON", _write_json),
     ".tmj": Format("Tiled", tiled.write),
@@ -73,6 +74,11 @@ def format_of(path: Path) -> Format:
     if found := FORMATS.get(path.suffix.lower()):
         return found
     raise InputError(f"its ending tells the format, and must be one of {' '.join(FORMATS)}", path)
+
+
+def is_export(path: Path) -> bool:
+    """Return whether what is written there is only for other tools. A sheet is the user's work."""
+    return path.suffix.lower() != SHEET_SUFFIX
 
 
 def export_files(source: ExportInput, path: Path) -> Iterator[tuple[Path, bytes]]:
