@@ -13,6 +13,7 @@ from delvewright.cli import options, output
 from delvewright.cli.options import check_dialect, flag
 from delvewright.core.errors import InputError, Problem, only_errors
 from delvewright.core.text import pluralise
+from delvewright.vault.library import caveats_of
 from delvewright.vault.model import Vault
 from delvewright.vault.rolling.context import RollContext, check_branch, lua_enabled
 from delvewright.vault.rolling.roll import Roll
@@ -22,7 +23,7 @@ _FIELDS = ("name", "dialect", "variant", "line", "width", "height")
 _FEATURES = (Terrain.FEATURE, Terrain.PORTAL)
 _LINE = "Of vaults that share a name, the one on this line."
 _NAME = "Only this vault. Repeatable."
-_TO = "crawl, angband4, nxd, frog, kharne or common. Told from OUT's suffix otherwise."
+_TO = "crawl, angband4, nxd, frog, kharne, plain or common. Told from OUT's suffix otherwise."
 
 
 def list_vaults(
@@ -41,7 +42,7 @@ def list_vaults(
             errors += error.problems
             continue
         vaults += library.vaults
-        output.warn(input_files.problems_of(library))
+        output.warn(dict.fromkeys(input_files.problems_of(library)))
         if not library.vaults:
             output.warn([Problem("holds no vault", path)])
     if errors:
@@ -78,7 +79,8 @@ def show(
     vault = _choose_vault(opened.vaults, name, line, file)
     if not vault.width and (errors := only_errors(vault.problems)):
         raise InputError(*errors)
-    output.warn(vault.problems)
+    own = [problem for problem in opened.problems if problem.path == vault.source.path]
+    output.warn([*own, *vault.problems])
     books = input_files.open_books(library or (), dialect, encoding, opened.books).books
     check_branch(branch, books)
     roll = roll_vault(vault, seed, RollContext(books, branch, depth, lua_enabled() and not no_lua))
@@ -93,7 +95,7 @@ def show(
         return
     for row in roll.rows:
         output.print_line(row.rstrip())
-    for note in (*_key_lines(roll), *(f"skipped: {text}" for text in roll.skipped)):
+    for note in (*_key_lines(vault, roll), *(f"skipped: {text}" for text in roll.skipped)):
         output.print_note(note)
     level = f", on {roll.place}" if roll.place and (vault.has_lua or branch or depth) else ""
     verdict = "exact" if roll.exact else "not exact"
@@ -117,11 +119,13 @@ def _choose_vault(vaults: Sequence[Vault], name: str | None, line: int | None, f
     return vaults[0]
 
 
-def _key_lines(roll: Roll) -> Iterator[str]:
+def _key_lines(vault: Vault, roll: Roll) -> Iterator[str]:
     """Say what each glyph came out as, since the rows alone do not show a monster's roll."""
+    is_assumed = bool(vault.source.dialect.unchecked_reason)
     outcomes: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for (column, row), tile in roll.squares():
-        outcomes[roll.rows[row][column]][describe(tile)] += 1
+        glyph = roll.rows[row][column]
+        outcomes[glyph][vault.legend[glyph].text if is_assumed else describe(tile)] += 1
     for glyph, counts in sorted(outcomes.items()):
         if glyph not in " .":
             meanings = (f"{text} ({count})" for text, count in counts.most_common())
@@ -144,7 +148,7 @@ def convert(
     A Kharne file holds one vault, so for several, OUT must be a folder.
     """
     book = input_files.open_one_book(source, dialect, encoding)
-    output.warn(book.problems)
+    output.warn(dict.fromkeys([*caveats_of(book), *book.problems]))
     result = dw.convert(book, out, to, names=names or (), seed=seed, run_lua=not no_lua)
     for file in result.files:
         output.note_backup(*file)

@@ -1,7 +1,6 @@
 """Opens vault files as books, and folders of them as libraries."""
 
 import os
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,6 +9,8 @@ from delvewright.core.errors import InputError, Problem
 from delvewright.core.files import is_folder, read_bytes
 from delvewright.core.text import Encoding, bare_lines, check_encoding, decode, split_lines
 from delvewright.vault.dialects.base import DIALECTS, Dialect, detect, find_dialect, vault_suffixes
+from delvewright.vault.folders import files_below
+from delvewright.vault.foreign import foreign_files, foreign_format, refusal
 from delvewright.vault.model import Book, Library, Source, Vault, split_into_vaults
 from delvewright.vault.records import UnknownFormat
 
@@ -19,6 +20,8 @@ def read_book(
 ) -> Book:
     """Read the bytes of a vault file. Raises InputError."""
     wanted, variant = find_dialect(dialect) if dialect else (None, None)
+    if not wanted and (foreign := foreign_format(data, path)):
+        raise UnknownFormat(Problem(refusal(foreign), path))
     try:
         return _read_binary(data, path) or _read_text(data, path, wanted, variant, encoding)
     except InputError as error:
@@ -47,12 +50,13 @@ def _read_text(
     if dialect is None:
         games_first = sorted(DIALECTS.values(), key=lambda known: known.is_native)
         *titles, last = dict.fromkeys(known.title for known in games_first)
-        cause = f"holds no vault of {', '.join(titles)} or {last}"
+        cause = f"holds no vault in a known format: {', '.join(titles)} or {last}"
         raise UnknownFormat(Problem(cause if text.strip() else "is empty"))
     if max(map(len, lines), default=0) > limits.VAULT_LINE.most:
         for number, line in enumerate(lines, 1):
             limits.VAULT_LINE.check(len(line), line=number)
-    like = dialect(variant or dialect.guess_variant(lines))
+    is_named_in_full = wanted and (variant or not wanted.variants)
+    like = dialect(variant if is_named_in_full else dialect.guess_variant(lines))
     return split_into_vaults(split_lines(text), lines, path, encoding, like)
 
 
@@ -67,6 +71,19 @@ def open_vaults(
     return read_book(read_bytes(Path(path)), Path(path), dialect, check_encoding(encoding))
 
 
+def open_found(path: Path, dialect: str | None = None, encoding: str | None = None) -> Book:
+    """Open a file that was found in a folder. Raises UnknownFormat if it only quotes a map."""
+    book = open_vaults(path, dialect, encoding)
+    if not book.source.dialect.is_worth_finding:
+        raise UnknownFormat(Problem("is mostly text: name it, to open the grid in it", path))
+    return book
+
+
+def caveats_of(book: Book) -> list[Problem]:
+    """List what a user should be told, once, of how a file was read."""
+    return [replace(caveat, path=book.path) for caveat in book.source.dialect.caveats]
+
+
 def open_library(
     path: str | os.PathLike[str], dialect: str | None = None, encoding: str | None = None
 ) -> Library:
@@ -74,32 +91,24 @@ def open_library(
     folder = Path(path)
     encoding = check_encoding(encoding)
     if not is_folder(folder):
-        return Library((open_vaults(folder, dialect, encoding),))
+        book = open_vaults(folder, dialect, encoding)
+        return Library((book,), tuple(caveats_of(book)))
     books: list[Book] = []
-    problems: list[Problem] = []
+    problems = foreign_files(folder)
     size = 0
     suffixes = vault_suffixes()
     for file in files_below(folder, suffixes):
         try:
-            books.append(open_vaults(file, dialect, encoding))
+            books.append(open_found(file, dialect, encoding))
         except UnknownFormat:
             continue
         except InputError as error:
             problems += (replace(problem, severity="warning") for problem in error.problems)
         else:
+            problems += caveats_of(books[-1])
             size += len(books[-1].source.image or books[-1].source.text)
         if size > limits.FOLDER_MEGABYTES.most * 2**20:
             raise InputError(limits.FOLDER_MEGABYTES.exceeded(advice="open a part of it"), folder)
     if not books:
         raise InputError(*problems, Problem(f"holds no vault file ({', '.join(suffixes)})", folder))
     return Library(tuple(books), tuple(problems))
-
-
-def files_below(folder: Path, suffixes: tuple[str, ...]) -> Iterator[Path]:
-    """Yield the files with those suffixes in order, leaving out hidden files and folders."""
-    for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        for name in sorted(names):
-            file = Path(parent, name)
-            if name.lower().endswith(suffixes) and not name.startswith(".") and file.is_file():
-                yield file

@@ -4,7 +4,7 @@ Within a dialect the lines are copied. To the common format nothing is lost, and
 restores the game's own header. Any other way goes by meaning, and lists what it loses.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cache
@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from delvewright.core.errors import InputError, only_errors
 from delvewright.core.text import pluralise
+from delvewright.vault.assumed_glyphs import ASSUMED
 from delvewright.vault.convert import through_common
 from delvewright.vault.convert.draft import Draft, Palette, claim_name, definition_of
 from delvewright.vault.dialects.base import Dialect, find_dialect
@@ -82,9 +83,8 @@ def convert_book(
         parts = [through_common.file_head(book)]
         for vault in vaults:
             parts.append(through_common.to_common(vault, _inherited_default(book, chosen, vault)))
-            if any("\udc80" <= char <= "\udcff" for line in vault.lines for char in line):
-                losses.append(Loss(vault.name, "bytes that were not text became ?"))
-        return Conversion([("", _encoded("\n".join(parts)))], len(vaults), losses)
+            losses += (Loss(vault.name, message) for message in _assumptions(vault))
+        return Conversion([("", "\n".join(parts).encode())], len(vaults), losses)
     context = RollContext((book,), run_lua=lua_enabled() if run_lua is None else run_lua)
     conversion = _to_game(book, vaults, target, seed, context)
     return replace(conversion, losses=[*losses, *conversion.losses])
@@ -113,15 +113,23 @@ def _to_game(
         losses += (Loss(vault.name, message) for message in draft.losses)
     if target.holds_one_vault:
         stems: set[str] = set()
-        files = [(claim_name(name, stems), _encoded(text)) for name, text in written]
+        files = [(claim_name(name, stems), text.encode()) for name, text in written]
         return Conversion(files, len(written), losses)
     head = through_common.restored_head(book, target)
     texts = [target.file_head() if head is None else head, *(text for _, text in written)]
-    return Conversion([("", _encoded("".join(texts)))], len(written), losses)
+    return Conversion([("", "".join(texts).encode())], len(written), losses)
 
 
-def _encoded(text: str) -> bytes:
-    return text.encode("utf-8", "replace")
+def _assumptions(vault: Vault) -> list[str]:
+    """Say what the glyphs of a vault were taken for, if its game does not say what they mean."""
+    if not vault.source.dialect.unchecked_reason or not vault.width:
+        return []
+    glyphs_of: defaultdict[str, list[str]] = defaultdict(list)
+    for glyph in sorted(set("".join(vault.rows))):
+        tiles = vault.script.glyphs[glyph].tiles or [Tile()]
+        glyphs_of[describe(tiles[0])].append(repr(glyph))
+    taken = (f"{' '.join(glyphs)} for {meaning}" for meaning, glyphs in glyphs_of.items())
+    return [f"its glyphs' meanings are assumed: it took {'; '.join(taken)}"]
 
 
 def _inherited_default(book: Book, chosen: set[int], vault: Vault) -> list[str]:
@@ -140,6 +148,7 @@ def _redraw(
     """Draw a vault into an empty draft, add to its losses, and return its text in `new`."""
     old = vault.source.dialect
     lost = draft.losses
+    lost += _assumptions(vault)
     own_names = through_common.home_dialect(vault) in (None, new.name)
     if not new.draw_with_odds(draft, vault.rows, vault.script, own_names):
         draft = Draft(vault.name, vault.facts, draft.palette, lost, draft.taken_names)
@@ -159,7 +168,7 @@ def _redraw(
         lost.append(f"not carried over: {', '.join(missing)}")
     text = "".join(f"{line}\n" for line in lines)
     if old.player_digs and not new.player_digs:
-        book = read_book((new.file_head() + text).encode("utf-8", "replace"), None, new.full_name)
+        book = read_book((new.file_head() + text).encode(), None, new.full_name)
         if any(finding.rule == "closet" for finding in check_book(book, _FEW_ROLLS)):
             lost.append(_SEALED_OFF)
     return text
@@ -190,7 +199,7 @@ def _draw_one_roll(vault: Vault, draft: Draft, seed: int, context: RollContext) 
         draft.losses.append(f"the randomness of {pluralise(frozen, 'square')} {at_seed}")
     if variant.asks:
         draft.losses.append(f"its Lua {at_seed}, on {place}")
-    draft.losses += (f"not applied: {text}" for text in skipped)
+    draft.losses += (f"not applied: {text}" for text in skipped if text != ASSUMED)
 
 
 def _missing_facts(wanted: Facts, kept: Facts) -> list[str]:

@@ -16,6 +16,8 @@ from delvewright.vault.tiles import ANY, Glyphs, Kind, Meaning, Terrain, meaning
 
 Lines = Sequence[str]
 """Lines with no endings: those of one record, unless a hook says that they are a file's."""
+UNKNOWN_VARIANT = "unknown"
+"""The variant of a file that has a dialect's layout, and is of none of its games."""
 
 
 class Dialect(ABC):
@@ -26,6 +28,8 @@ class Dialect(ABC):
     """The game, as a message names it. Registering sets it to the name if it is empty."""
     variants: ClassVar[Sequence[str]] = ()
     """The games or releases that differ within it. The first is the usual one."""
+    has_unknown_variants: ClassVar[bool] = False
+    """Whether `guess_variant` may return "unknown"."""
     order: ClassVar[int] = 0
     """Files are offered to the lowest first. The built-in dialects are all above 0."""
     suffixes: ClassVar[tuple[str, ...]] = (".txt",)
@@ -65,6 +69,12 @@ class Dialect(ABC):
     """Completes the advice "define it with ..."."""
     errors_spoil_legend: ClassVar[bool] = False
     """Whether a vault with a reading error has no legend, so that its map cannot be checked."""
+    unchecked_reason: str | None = None
+    """Why no lint rule applies. What its glyphs mean is then only assumed."""
+    caveats: Sequence[Problem] = ()
+    """Warnings of how its file was read, which `for_file` sets. Each is shown once."""
+    is_worth_finding: bool = True
+    """`for_file` clears it if the file is to be opened only by name, and not with its folder."""
 
     def __init__(self, variant: str | None = None) -> None:
         self.variant = variant or next(iter(self.variants), None)
@@ -251,7 +261,8 @@ def find_dialect(full_name: str) -> tuple[type[Dialect], str | None]:
         known = f"the dialects are {', '.join(DIALECTS)}{did_you_mean(name, DIALECTS)}"
         raise InputError(f"no dialect is called {name!r}: {known}")
     variants = DIALECTS[name].variants
-    if variant and variant not in variants:
+    is_unknown = variant == UNKNOWN_VARIANT and DIALECTS[name].has_unknown_variants
+    if variant and variant not in variants and not is_unknown:
         known = f"its variants are {', '.join(variants)}" if variants else "it has none"
         raise InputError(f"{name} has no variant {variant!r}: {known}")
     return DIALECTS[name], variant or None

@@ -1,7 +1,7 @@
 """Runs the lint rules: those of the text once, and those of the map over many rolls."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 
 from delvewright.core.errors import InputError, only_errors
 from delvewright.vault.lint.roll_planes import check_rolls
@@ -22,12 +22,23 @@ def check_book(
 ) -> list[Finding]:
     context = context or RollContext()
     found = [Finding.of(problem, None) for problem in book.preamble_problems]
-    for rule in rules_for(book.dialect, "file"):
-        found += rule.check(book, context)
+    if not book.source.dialect.unchecked_reason:
+        for rule in rules_for(book.dialect, "file"):
+            found += rule.check(book, context)
     for vault in book.vaults:
         found += check_vault(vault, rolls, context)
     off = {*disabled, *ignored_rules(book.preamble)}
-    return [finding for finding in found if finding.rule not in off]
+    return list(_said_once(finding for finding in found if finding.rule not in off))
+
+
+def _said_once(findings: Iterable[Finding]) -> Iterator[Finding]:
+    """Leave out the repeats of a sign of another variant, which is a fact about the whole file."""
+    said = set()
+    for finding in findings:
+        if finding.message not in said:
+            yield finding
+        if finding.rule == "unknown-variant":
+            said.add(finding.message)
 
 
 def check_vault(
@@ -35,7 +46,7 @@ def check_vault(
 ) -> list[Finding]:
     """Lint a vault. If it is over a limit, that is its one finding, and hides no other vault's."""
     check = VaultCheck(vault, rolls, context or RollContext())
-    if vault.is_too_large:
+    if vault.is_too_large or vault.source.dialect.unchecked_reason:
         return check.findings
     try:
         with vault.named_in_errors():

@@ -167,5 +167,5 @@ def rules_for(dialect: str, subject: Subject) -> list[Rule]:
 
 
 # The readers of vaults, sheets and constants files report these.
-for _name in ("syntax", "pack", "route", "floor", "bad-constant", "repeated"):
+for _name in ("syntax", "pack", "route", "floor", "bad-constant", "repeated", "unknown-variant"):
     declare_rule(_name)

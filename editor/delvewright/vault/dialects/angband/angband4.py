@@ -1,7 +1,8 @@
 """Angband 4.2 and FAangband: vaults, room templates and themed levels."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from delvewright.core.errors import nearest_word
 from delvewright.vault.convert.draft import Draft, Size
 from delvewright.vault.dialects.angband import family
 from delvewright.vault.dialects.angband.family import fields, first, flags, value, whole
@@ -53,11 +54,24 @@ class Angband4(family.AngbandDialect):
         return "name" in keys and ("D" in keys or {"rows", "columns"} <= keys)
 
     @classmethod
-    def guess_variant(cls, lines: Lines) -> str:
+    def nearest_variant(cls, lines: Lines) -> str:
         for key, text, _ in fields(lines):
             if key == "message" or (key == "type" and text.strip() in WILDERNESS_TYPES):
                 return "faangband"
         return "angband"
+
+    def field_keys(self, lines: Lines) -> Sequence[str]:
+        own = ("doors", "tval") if is_template(lines) else ("min-depth", "max-depth", "message")
+        return ("name", "type", "rating", "rows", "columns", "flags", "D", *own)
+
+    def oddities(self, lines: Lines) -> Iterator[str]:
+        yield from super().oddities(lines)
+        kind = value(lines, "type")
+        known = VAULT_TYPES | WILDERNESS_TYPES
+        if kind in known or not kind or is_template(lines):
+            return
+        if not nearest_word(kind, known, family.NEAR_MISS):
+            yield f"the type {kind!r}"
 
     def declared(self, lines: Lines) -> family.Declared:
         size = whole(value(lines, "columns")), whole(value(lines, "rows"))
@@ -79,7 +93,7 @@ class Angband4(family.AngbandDialect):
                 sized[field.line] = f"{key}:{number}"
         return sized
 
-    def script(self, lines: Lines) -> Script:
+    def known_script(self, lines: Lines) -> Script:
         from delvewright.vault.dialects.angband import glyphs  # Slow to load.
 
         if is_template(lines):
@@ -88,7 +102,7 @@ class Angband4(family.AngbandDialect):
         levels = _LETTER_LEVELS.get(value(lines, "type").partition(" ")[0], 0)
         return Script(glyphs.modern(levels, wilderness=self.variant == "faangband"))
 
-    def facts(self, lines: Lines) -> Facts:
+    def known_facts(self, lines: Lines) -> Facts:
         shallowest = whole(value(lines, "min-depth")) or None
         deepest = whole(value(lines, "max-depth")) or None
         return Facts(tags=flags(lines, "flags"), shallowest=shallowest, deepest=deepest)

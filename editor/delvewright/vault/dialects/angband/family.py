@@ -3,20 +3,36 @@
 import math
 import re
 from abc import abstractmethod
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import ClassVar, NamedTuple
+from itertools import pairwise
+from typing import ClassVar, NamedTuple, Self
 
-from delvewright.core.errors import Problem
+from delvewright.core.errors import InputError, Problem, nearest_word
 from delvewright.core.geometry import HEADINGS, Square, ahead
 from delvewright.core.text import pluralise
+from delvewright.vault.assumed_glyphs import assumed_script
 from delvewright.vault.convert.draft import Draft, Size
-from delvewright.vault.dialects.base import Dialect, Lines
+from delvewright.vault.dialects.base import UNKNOWN_VARIANT, Dialect, Lines
 from delvewright.vault.records import Facts, Record, RowSpan
-from delvewright.vault.tiles import PERMANENT, WALKABLE, T
+from delvewright.vault.script import Script
+from delvewright.vault.tiles import PERMANENT, WALKABLE, T, Tile
 
 _PASTED_ROW = re.compile(r"\s*[DM]:")
 _OWN_FIELDS = {"type": "type", "rating": "rating", "message": "message"}
 _OWN_FIELDS |= {"X": "type and rating", "T": "type"}
+_KEY = re.compile(r"[A-Za-z][\w-]*")
+HABIT = 3
+"""What is odd in this many records is no slip."""
+NEAR_MISS = 0.75
+"""How like a known word another must be, to be a slip and not a word of another game."""
+_CUSTOMS = {
+    ".": Tile(),
+    " ": Tile(T.OUTSIDE),
+    "+": Tile(T.DOOR),
+    **dict.fromkeys("#%X", Tile(T.WALL)),
+}
+"""What nearly all of the family agree on."""
 
 
 class Field(NamedTuple):
@@ -77,6 +93,89 @@ class AngbandDialect(Dialect):
     new_wall_and_door = (T.OUTER_WALL, T.OUTER_WALL)
     player_digs = True
     moves_diagonally = True
+    has_unknown_variants = True
+
+    def __init__(self, variant: str | None = None) -> None:
+        super().__init__(variant)
+        self.is_unknown = self.variant == UNKNOWN_VARIANT
+        if self.is_unknown:
+            self.unchecked_reason = "not checked: its variant of Angband is unknown"
+
+    @classmethod
+    def nearest_variant(cls, lines: Lines) -> str | None:
+        """Return the known variant that a file is most like."""
+        return None
+
+    @classmethod
+    def guess_variant(cls, lines: Lines) -> str | None:
+        nearest = cls.nearest_variant(lines)
+        return UNKNOWN_VARIANT if cls(nearest).sign_of_another_game(lines) else nearest
+
+    @classmethod
+    def for_file(cls, lines: Lines, variant: str | None) -> Self:
+        dialect = cls(variant)
+        if dialect.is_unknown:
+            nearest = cls(cls.nearest_variant(lines))
+            sign = nearest.sign_of_another_game(lines)
+            cause = (
+                f"unknown variant of Angband{f' ({sign})' if sign else ''}: it is not checked, and"
+                " its glyphs' meanings are assumed. To read it as a known one, give"
+                f" --dialect {nearest.full_name}{' or another' if cls.variants else ''}"
+            )
+            dialect.caveats = (Problem(cause, rule="unknown-variant", severity="warning"),)
+        return dialect
+
+    def sign_of_another_game(self, lines: Lines) -> str | None:
+        """Return what shows that a file is not of this variant, if it is more than a slip.
+
+        That is one oddity in several records, or several oddities in most of the records.
+        """
+        oddities = [list(self.oddities(record)) for record in self.records(lines)]
+        records_with = Counter(oddity for own in oddities for oddity in dict.fromkeys(own))
+        for oddity, count in records_with.most_common(1):
+            is_habit = count >= HABIT or count == len(oddities) > 1
+            if is_habit or 2 * sum(len(own) > 1 for own in oddities) > len(oddities):
+                return f"it has {oddity}"
+        return None
+
+    def oddities(self, lines: Lines) -> Iterator[str]:
+        """Yield what a record has that this variant lacks, unless it looks misspelt."""
+        known = self.field_keys(lines)
+        for key, text, _ in fields(lines):
+            is_field = key not in known and _KEY.fullmatch(key) and not text.startswith(" ")
+            if is_field and not nearest_word(key, known, NEAR_MISS):
+                yield f"a field {key}:"
+
+    @abstractmethod
+    def field_keys(self, lines: Lines) -> Sequence[str]:
+        """Return the fields that the game takes in such a record."""
+
+    @abstractmethod
+    def known_script(self, lines: Lines) -> Script: ...
+
+    @abstractmethod
+    def known_facts(self, lines: Lines) -> Facts: ...
+
+    def script(self, lines: Lines) -> Script:
+        if not self.is_unknown:
+            return self.known_script(lines)
+        return assumed_script(self.written_rows(lines), _CUSTOMS, T.OUTER_WALL)
+
+    def facts(self, lines: Lines) -> Facts:
+        return Facts() if self.is_unknown else self.known_facts(lines)
+
+    def records(self, lines: Lines) -> list[Lines]:
+        bounds = pairwise([*self.record_starts(lines), len(lines)])
+        return [lines[start:end] for start, end in bounds]
+
+    def written_rows(self, lines: Lines) -> list[str]:
+        return [text for key, text, _ in fields(lines) if key == self.row_key]
+
+    def with_map(self, lines: Lines, rows: Lines) -> None:
+        if self.is_unknown:
+            raise InputError(
+                "an unknown variant may state its size anywhere: edit the vault's text"
+            )
 
     @abstractmethod
     def declared(self, lines: Lines) -> Declared: ...
@@ -85,6 +184,9 @@ class AngbandDialect(Dialect):
     def write_header(self, draft: Draft) -> Iterator[str]: ...
 
     def own_fields(self, lines: Lines) -> list[str]:
+        if self.is_unknown:
+            keys = (key for key, _, _ in fields(lines) if key not in (self.name_key, self.row_key))
+            return list(dict.fromkeys(keys))
         names = (_OWN_FIELDS[key] for key, _, _ in fields(lines) if key in _OWN_FIELDS)
         return list(dict.fromkeys(names))
 
@@ -95,6 +197,8 @@ class AngbandDialect(Dialect):
         return [field.line for field in fields(lines) if field.key == self.name_key]
 
     def read_preamble(self, lines: Lines) -> list[Problem]:
+        if self.is_unknown:
+            return list(self.caveats)
         row = first(lines, self.row_key)
         message = f"this row comes before any {self.name_key}: line; add one above it"
         return [Problem(message, line=row.line + 1)] if row else []
@@ -102,7 +206,7 @@ class AngbandDialect(Dialect):
     def read_record(self, lines: Lines) -> Record:
         found = list(fields(lines))
         rows = [field for field in found if field.key == self.row_key]
-        width = _width(found, rows, self.declared(lines).width)
+        width = _width(found, rows, None if self.is_unknown else self.declared(lines).width)
         spans = []
         for _, text, line in rows:
             start = len(lines[line]) - len(text)
@@ -110,7 +214,9 @@ class AngbandDialect(Dialect):
             length = max(len(text.rstrip(" ")), min(len(text), width))
             spans.append(RowSpan(line, start, start + length))
         empty = Problem(f"this vault has no {self.row_key}: rows; draw some", line=1)
-        return Record(self.name_of(lines), tuple(spans), () if spans else (empty,))
+        return Record(
+            self.name_of(lines), tuple(spans), () if spans or self.is_unknown else (empty,)
+        )
 
     @classmethod
     def pasted_rows(cls, lines: Lines) -> tuple[Lines, str] | None:
@@ -118,6 +224,8 @@ class AngbandDialect(Dialect):
         return (rows, "took its rows") if len(rows) > 1 else None
 
     def write_record(self, draft: Draft) -> list[str]:
+        if self.is_unknown:
+            raise InputError("a header cannot be written for an unknown variant: copy a vault")
         _add_outer_wall(draft)
         draft.name = " ".join(draft.name.split()) or "vault"
         return [*self.write_header(draft), *self.map_lines(draft.text_rows), ""]

@@ -1,9 +1,10 @@
 """Frogcomposband: `N:`, `T:`, `W:`, `L:` and `M:` lines."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import takewhile
+from typing import Self
 
 from delvewright.vault import tiles
 from delvewright.vault.convert.draft import Draft
@@ -17,6 +18,7 @@ from delvewright.vault.tiles import Definition, Glyphs, T, define
 PART = re.compile(r"\s*+([A-Z_0-9]++)\s*+(?:\((.*)\))?\s*")
 _BETWEEN_PARTS = re.compile(r":(?![^(]*\))")
 _SCRAMBLE = re.compile(r"\s*SCRAMBLE\((.*)\)\s*")
+_TWO_NUMBERS = re.compile(r"\d+:\d+")
 _TERRAIN_OF_NAME = (
     ("GLASS_FLOOR|ICE_FLOOR|SNOW_FLOOR|DIRT|GRASS", T.FLOOR),
     ("PERMANENT_GLASS.*", T.HARD_GLASS),
@@ -102,15 +104,24 @@ class Frog(family.AngbandDialect):
         return {"N", "T", "M"} <= keys and not {"D", "X"} & keys
 
     @classmethod
-    def for_file(cls, lines: Lines, variant: str | None) -> "Frog":
-        dialect = cls()
+    def for_file(cls, lines: Lines, variant: str | None) -> Self:
+        dialect = super().for_file(lines, variant)
         dialect.preamble = list(takewhile(lambda line: not line.lstrip().startswith("N:"), lines))
         return dialect
+
+    def field_keys(self, lines: Lines) -> Sequence[str]:
+        return "NTWLM!%?"
+
+    def sign_of_another_game(self, lines: Lines) -> str | None:
+        depths = [text.strip() for key, text, _ in fields(lines) if key == "W"]
+        if 2 * sum(map(bool, map(_TWO_NUMBERS.fullmatch, depths))) > len(depths):
+            return "its W: has two numbers"
+        return super().sign_of_another_game(lines)
 
     def declared(self, lines: Lines) -> family.Declared:
         return family.Declared(is_room=type_of(lines)[0] not in ("WILD", "AMBUSH"))
 
-    def script(self, lines: Lines) -> Script:
+    def known_script(self, lines: Lines) -> Script:
         kind, _, flags = type_of(lines)
         table = dict(self.shared)
         own = dict(_definitions(lines))
@@ -125,7 +136,7 @@ class Frog(family.AngbandDialect):
         named = (re.findall(r"(\S)\s*(?:,|$)", found[1]) for found in scrambles if found)
         return Script(table | own, tuple(Shuffle(tuple(glyphs)) for glyphs in named if glyphs))
 
-    def facts(self, lines: Lines) -> Facts:
+    def known_facts(self, lines: Lines) -> Facts:
         shallowest, deepest, rarity = map(whole, (*value(lines, "W").split(":"), "", "")[:3])
         flags = type_of(lines)[2]
         turns = "NO_ROTATE" not in flags

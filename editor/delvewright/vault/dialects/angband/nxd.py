@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from delvewright.core.text import pluralise
 from delvewright.vault.convert.draft import Draft, Size
 from delvewright.vault.dialects.angband import family
 from delvewright.vault.dialects.angband.family import fields, first, flags, value, whole
@@ -42,6 +43,44 @@ GAMES = {
 }
 _OANGBAND_LETTER_LEVELS = {8: 3, 9: 6}
 _SIL_SET_PIECES = (9, 10)
+_EXTRA_KEYS = {"sil-q": "F", "unangband": "L", "oangband": "M"}
+_CLASSIC_GLYPHS = set(" .#%X+^*&@89,")
+_UNUSED_GLYPHS = {"unangband": "/"}
+"""The game's own vaults draw these, though they mean nothing."""
+_VERSIONS = {
+    "angband-3.0.6": r"3\.0\.\d+",
+    "angband-3.5.1": r"3\.\d\.\d+",
+    "hengband": r"2\.8\.1",
+    "oangband": r"1\.1\.0",
+    "unangband": r"0\.(6\.[2-9]|7\.0)",
+    "sil-q": r"1\.(4\.\d|5\.[01])",
+}
+"""What `V:` says in the releases that are read alike."""
+
+
+def _variants_stamped(version: str) -> list[str]:
+    return [name for name, pattern in _VERSIONS.items() if re.fullmatch(pattern, version)]
+
+
+def _variant_by_headers(lines: Lines) -> str:
+    found = list(fields(lines))
+    keys = {field.key for field in found}
+    headers = [text.strip().split(":") for key, text, _ in found if key == "X"]
+    if not headers:
+        return "oangband" if "M" in keys else "angband-3.5.1"
+    types = Counter(whole(header[0]) for header in headers)
+    count = Counter(map(len, headers)).most_common(1)[0][0]
+    if count == 3:
+        return "sil-q"
+    if count >= 6 and 2 * types[1] >= len(headers):
+        return "templates"
+    if count >= 6:
+        return "unangband" if "L" in keys or 10 in types else "oangband"
+    if 17 in types or value(lines, "N").partition(":")[0].strip() == "0":
+        return "hengband"
+    if 6 in types:
+        return "angband-3.5.1"
+    return "unangband" if types[9] + types[10] > types[7] else "angband-3.0.6"
 
 
 @register_dialect
@@ -52,13 +91,14 @@ class Nxd(family.AngbandDialect):
 
     def __init__(self, variant: str | None = None) -> None:
         super().__init__(variant)
-        self.game = GAMES[str(self.variant)]
+        self.game = GAMES[self.variants[0] if self.is_unknown else str(self.variant)]
         self.tab_stop = 4 if self.game.version is None else 8
 
     @classmethod
     def recognises(cls, lines: Lines) -> bool:
         found = list(fields(lines))
-        if not any(key == "N" and _SERIAL.match(text) for key, text, _ in found):
+        has_serial = any(key == "N" and _SERIAL.match(text) for key, text, _ in found)
+        if not (has_serial or {"N", "X"} <= {field.key for field in found}):
             return False
         # Monsters and items have N: and D: too, where D: is prose.
         rows = [text for key, text, _ in found if key == "D"]
@@ -66,29 +106,53 @@ class Nxd(family.AngbandDialect):
         return 2 * prose < len(rows)
 
     @classmethod
-    def guess_variant(cls, lines: Lines) -> str:
-        found = list(fields(lines))
-        keys = {field.key for field in found}
-        headers = [text.strip().split(":") for key, text, _ in found if key == "X"]
-        types = {whole(header[0]) for header in headers}
-        versions = {game.version: name for name, game in GAMES.items()}
-        by_version = versions.get(value(lines, "V"))
-        if not headers:
-            return "oangband" if "M" in keys else by_version or cls.variants[0]
-        count = Counter(map(len, headers)).most_common(1)[0][0]
-        if by_version and len(GAMES[by_version].numbers) == count:
-            return by_version
-        if count == 3:
-            return "sil-q"
-        if count >= 6 and types == {1}:
-            return "templates"
-        if count >= 6:
-            return "unangband" if "L" in keys or 10 in types else "oangband"
-        if 17 in types or value(lines, "N").partition(":")[0].strip() == "0":
-            return "hengband"
-        if 6 in types:
-            return "angband-3.5.1"
-        return "unangband" if types & {9, 10} else "angband-3.0.6"
+    def nearest_variant(cls, lines: Lines) -> str:
+        by_headers = _variant_by_headers(lines)
+        by_version = _variants_stamped(value(lines, "V"))
+        return by_version[0] if by_version and by_headers not in by_version else by_headers
+
+    def field_keys(self, lines: Lines) -> Sequence[str]:
+        return [*"NXDV", *_EXTRA_KEYS.get(str(self.variant), "")]
+
+    def takes_numbers(self, count: int) -> bool:
+        """Return whether `X:` may have that many. Older Unangband has no depths."""
+        return count == len(self.game.numbers) or (self.variant, count) == ("unangband", 4)
+
+    def oddities(self, lines: Lines) -> Iterator[str]:
+        yield from super().oddities(lines)
+        if not (field := first(lines, "X")):
+            return
+        numbers = field.value.split(":")
+        kind = whole(numbers[0])
+        if not self.takes_numbers(len(numbers)):
+            yield f"{pluralise(len(numbers), 'value')} in X:"
+        elif kind is not None and kind not in self.game.types:
+            yield f"the type {kind}"
+
+    def sign_of_another_game(self, lines: Lines) -> str | None:
+        version = value(lines, "V")
+        if version and not _variants_stamped(version):
+            return f"it has V:{version[:20]}"
+        sign = super().sign_of_another_game(lines)
+        return sign if sign or version == self.game.version else self._foreign_glyph(lines)
+
+    def _foreign_glyph(self, lines: Lines) -> str | None:
+        """Return the sign of a glyph that this variant lacks, if it is drawn on purpose."""
+        if set("".join(self.written_rows(lines))) <= _CLASSIC_GLYPHS:
+            return None  # Which saves loading the tables.
+        records_with: Counter[str] = Counter()
+        for record in self.records(lines):
+            drawn = Counter("".join(self.written_rows(record)))
+            lacking = drawn.keys() - self.known_script(record).glyphs.keys()
+            for glyph in sorted(lacking - set(_UNUSED_GLYPHS.get(str(self.variant), ""))):
+                records_with[glyph] += glyph.isprintable()
+                # A pair of digits is a pair of gates in ToME, whose headers are Hengband's.
+                is_pair = glyph.isdigit() and drawn[glyph] == 2
+                is_old_unangband = self.variant == "unangband" and "min" not in self.numbers(record)
+                is_meant = is_pair or (is_old_unangband and drawn[glyph] > 1)
+                if is_meant or records_with[glyph] >= family.HABIT:
+                    return f"it draws {glyph!r}"
+        return None
 
     def name_of(self, lines: Lines) -> str:
         return _SERIAL.sub("", value(lines, "N")).strip()
@@ -122,7 +186,7 @@ class Nxd(family.AngbandDialect):
     def with_serial(self, lines: Lines, serial: int) -> Lines:
         return [_SERIAL_IN_LINE.sub(str(serial), lines[0], 1), *lines[1:]]
 
-    def script(self, lines: Lines) -> Script:
+    def known_script(self, lines: Lines) -> Script:
         from delvewright.vault.dialects.angband import glyphs  # Slow to load.
 
         numbers = self.numbers(lines)
@@ -135,7 +199,7 @@ class Nxd(family.AngbandDialect):
         tables = {"hengband": glyphs.HENGBAND, "unangband": glyphs.UNANGBAND, "sil-q": glyphs.SIL}
         return Script(tables.get(str(self.variant), glyphs.CLASSIC))
 
-    def facts(self, lines: Lines) -> Facts:
+    def known_facts(self, lines: Lines) -> Facts:
         numbers = self.numbers(lines)
         tags = flags(lines, "F") + flags(lines, "L")
         shallowest = numbers.get("min") or None

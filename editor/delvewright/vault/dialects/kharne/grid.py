@@ -1,11 +1,14 @@
-"""Kharne's plain grid: one vault, rows only, perhaps with prose above or below."""
+"""Kharne's grid: one vault, rows only, perhaps with prose above or below."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from delvewright.core import terrain
 from delvewright.core.errors import Problem
+from delvewright.core.text import without_entities
+from delvewright.vault.bare_rows import lines_set_aside, paragraphs, rows_among, runs
 from delvewright.vault.convert.draft import Draft
 from delvewright.vault.dialects.base import Dialect, Lines, register_dialect
 from delvewright.vault.floor_glyphs import BASIC_GLYPHS, DEEPEST
@@ -14,6 +17,7 @@ from delvewright.vault.script import Script
 from delvewright.vault.tiles import Terrain
 
 _NOT_A_GLYPH = re.compile(f"[^{re.escape(''.join(BASIC_GLYPHS))}]")
+_OWN_GLYPHS = (re.compile("[0-9]"), re.compile("[%,^*]"))
 
 
 def _is_damaged_row(text: str) -> bool:
@@ -40,6 +44,38 @@ def _row_lines(lines: Lines) -> list[int]:
     return filled[start:end]
 
 
+def _has_one_slip_at_most(rows: Sequence[str]) -> bool:
+    """Return whether rows are Kharne's but for a slip. With more, they are a plain grid's."""
+    drawn = without_entities("".join(rows))
+    strays = sum(map(str.isprintable, _NOT_A_GLYPH.findall(drawn)))
+    if strays and not all(own.search(drawn) for own in _OWN_GLYPHS):
+        return False  # Any game has # + and a dot, and the stray may be its goblin.
+    odd_rows = len(rows) - max(Counter(map(len, rows)).values())
+    return strays <= 1 and odd_rows <= 1
+
+
+def _is_several_grids(lines: Lines, numbers: Sequence[int]) -> bool:
+    """Return whether a blank line parts two grids, and is not just a gap between two rows."""
+
+    def is_wall(number: int) -> bool:
+        return 2 * sum(map(lines[number].count, "#%")) > len(lines[number].strip())
+
+    for above, below in pairwise(runs(numbers)):
+        is_as_wide = len(lines[above[-1]].strip()) == len(lines[below[0]].strip())
+        is_inside = is_wall(numbers[0]) and not (is_wall(above[-1]) and is_wall(below[0]))
+        if len(above) > 1 and len(below) > 1 and not (is_as_wide and is_inside):
+            return True
+    return False
+
+
+def _is_all_that_is_drawn(lines: Lines, numbers: Sequence[int]) -> bool:
+    """Return whether the other lines are prose. A `//` is a plain grid's title, or source code."""
+    rows = {number for paragraph in paragraphs(lines) for number in rows_among(lines, paragraph)}
+    others = (lines[number] for number in rows.difference(numbers))
+    is_titled = any(line.startswith("//") for line in lines[: numbers[0]])
+    return not is_titled and not "".join(others).strip()
+
+
 @register_dialect
 class Kharne(Dialect):
     name = "kharne"
@@ -54,13 +90,22 @@ class Kharne(Dialect):
 
     @classmethod
     def recognises(cls, lines: Lines) -> bool:
-        rows = [lines[number].strip() for number in _row_lines(lines)]
+        numbers = _row_lines(lines)
+        rows = [lines[number].strip() for number in numbers]
         drawn = set("".join(rows))
-        if not drawn - set(terrain.DIGITS):
+        if not drawn - set(terrain.DIGITS) or not _has_one_slip_at_most(rows):
+            return False
+        if _is_several_grids(lines, numbers) or not _is_all_that_is_drawn(lines, numbers):
             return False
         alone = len(rows) == sum(bool(line.strip()) for line in lines)
         # Among prose, a lone ##### or two is a rule under a heading.
         return alone or (len(rows) > 1 and len(drawn) > 1)
+
+    @classmethod
+    def for_file(cls, lines: Lines, variant: str | None) -> "Kharne":
+        dialect = cls()
+        dialect.caveats = lines_set_aside(lines, set(_row_lines(lines)))
+        return dialect
 
     def record_starts(self, lines: Lines) -> list[int]:
         return _row_lines(lines)[:1]
@@ -78,7 +123,8 @@ class Kharne(Dialect):
         return Script(BASIC_GLYPHS, deepest=DEEPEST)
 
     def glyph_error(self, glyph: str) -> str | None:
-        cause = f"a Kharne grid has no glyph {glyph!r}: it uses # % + . , ^ * and digits"
+        own = "it uses # % + . , ^ * and digits. For your own, open it with --dialect plain"
+        cause = f"a Kharne grid has no glyph {glyph!r}: {own}"
         return None if glyph in BASIC_GLYPHS else cause
 
     def write_record(self, draft: Draft) -> list[str]:

@@ -20,7 +20,6 @@ from delvewright.vault.rolling.context import RollContext
 from delvewright.vault.tiles import PERMANENT, STAIRS, UNDEFINED, WALKABLE, T
 
 _FAMILY = (Angband4.name, Nxd.name, Frog.name)
-_SHARED_KEYS = ("name", "type", "rating", "rows", "columns", "flags", "D")
 _NUMBER_KEYS = ("rating", "rows", "columns", "min-depth", "max-depth", "doors")
 _ITEM_CLASSES = (
     *("none", "chest", "shot", "arrow", "bolt", "bow", "digger", "hafted", "polearm", "sword"),
@@ -35,7 +34,6 @@ _FLAGS = {
 }
 _LAND = ("WATER", "SWAMP", "GRASS", "TREES", "LAVA", "MOUNTAIN", "SNOW")
 _FROG_TYPES = {"VAULT": ("LESSER", "GREATER"), "ROOM": ("NORMAL",), "WILD": _LAND, "AMBUSH": _LAND}
-_EXTRA_NXD_KEYS = {"sil-q": "F", "unangband": "L", "oangband": "M"}
 _PREAMBLE_KEYS = {Nxd.name: "V", Frog.name: "VL%?"}
 _NO_COLON = "this line is no key:value field; begin a comment with #"
 _OPEN = WALKABLE | {T.SHALLOW_WATER, T.DEEP_WATER, T.LAVA}
@@ -68,7 +66,8 @@ def _report(check: VaultCheck, field: Field, message: str, word: str = "") -> No
     check.report(field.line, max(start, line.find(word, start)), message)
 
 
-def _expect_keys(check: VaultCheck, known: Collection[str]) -> None:
+def _expect_keys(check: VaultCheck) -> None:
+    known = _dialect_of(check.vault).field_keys(check.vault.text)
     for line in _bare_lines(check.vault.text):
         check.report(line, 0, _NO_COLON)
     for key, _, line in fields(check.vault.text):
@@ -87,8 +86,7 @@ def _expect(check: VaultCheck, field: Field, word: str, what: str, known: Collec
 def angband4_syntax(check: VaultCheck) -> None:
     lines = check.vault.text
     template = is_template(lines)
-    own = ("doors", "tval") if template else ("min-depth", "max-depth", "message")
-    _expect_keys(check, (*_SHARED_KEYS, *own))
+    _expect_keys(check)
     wilderness = angband4.WILDERNESS_TYPES if check.vault.variant == "faangband" else {}
     for field in fields(lines):
         text = field.value.strip()
@@ -112,7 +110,7 @@ def nxd_syntax(check: VaultCheck) -> None:
     lines = check.vault.text
     dialect = _dialect_of(check.vault)
     assert isinstance(dialect, Nxd)
-    _expect_keys(check, [*"NXDV", *_EXTRA_NXD_KEYS.get(str(dialect.variant), "")])
+    _expect_keys(check)
     name = first(lines, "N")
     if name and whole(name.value.partition(":")[0]) is None:
         _report(check, name, "a record begins N:serial:name; add a serial number")
@@ -134,7 +132,7 @@ def nxd_syntax(check: VaultCheck) -> None:
 @register_rule("syntax", "error", "text", [Frog.name], order=30)
 def frog_syntax(check: VaultCheck) -> None:
     lines = check.vault.text
-    _expect_keys(check, "NTWLM!%?")
+    _expect_keys(check)
     kind, subtype, _ = frog.type_of(lines)
     if not first(lines, "T"):
         check.report(0, 0, "the T: line is missing; add one, such as T:VAULT:LESSER")

@@ -1,11 +1,11 @@
-"""Checks the header of a Crawl map: syntax, bad-substitution and unknown-tag."""
+"""Checks the header of a Crawl map: syntax, unknown-variant, bad-substitution and unknown-tag."""
 
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import count
 
-from delvewright.core.errors import Problem, did_you_mean
+from delvewright.core.errors import Problem, did_you_mean, nearest_word
 from delvewright.vault.dialects.crawl import directives, syntax
 from delvewright.vault.dialects.crawl.dialect import Crawl
 from delvewright.vault.dialects.crawl.directives import SUBSTITUTIONS, DirectiveError, keyed
@@ -37,6 +37,8 @@ _TAG_PREFIXES = (
     *("uniq_", "luniq_", "buniq_", "chance_", "layout_", "nolayout_"),
     *("no_species_", "temple_overflow_"),
 )
+_NEAR_MISS = 0.66
+"""How like a header word another must be, to be a slip and not a word of a fork."""
 _SHORTEST_TAG = 5
 """Shorter words are too often one letter from another."""
 
@@ -90,13 +92,36 @@ def _unknown_lines(lines: Sequence[str]) -> Iterator[tuple[int, int, str]]:
     last_stray = None
     for token in syntax.scan(lines):
         if isinstance(token, Directive) and token.word not in WORDS:
-            guess = did_you_mean(token.word, WORDS) or "; remove it"
-            column = lines[token.line].index(token.word)
-            yield token.line, column, f"{token.word}: is no header word{guess}"
+            if guess := did_you_mean(token.word, WORDS, _NEAR_MISS):
+                column = lines[token.line].index(token.word)
+                yield token.line, column, f"{token.word}: is no header word{guess}"
         elif isinstance(token, syntax.Stray):
             if last_stray != token.line - 1:
                 yield token.line, 0, _stray_line_message(lines[token.line])
             last_stray = token.line
+
+
+@register_rule("unknown-variant", "warning", "file", CRAWL)
+def preamble_words_of_a_fork(book: Book, context: RollContext) -> Iterator[Finding]:
+    for line, cause in _words_of_a_fork(book.preamble):
+        problem = Problem(cause, book.path, line + 1, 1, "unknown-variant", "warning")
+        yield Finding.of(problem, None)
+
+
+@register_rule("unknown-variant", "warning", "text", CRAWL)
+def map_words_of_a_fork(check: VaultCheck) -> None:
+    for line, cause in _words_of_a_fork(check.vault.text):
+        check.report(line, 0, cause)
+
+
+def _words_of_a_fork(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
+    """Yield the line and a message for each header word that is like none of Crawl's."""
+    for token in syntax.scan(lines):
+        if not isinstance(token, Directive) or token.word in WORDS:
+            continue
+        if not nearest_word(token.word, WORDS, _NEAR_MISS):
+            cause = "is unknown to Crawl itself, which refuses it; if it is a fork's, it is kept"
+            yield token.line, f"{token.word}: {cause} and not checked"
 
 
 def _stray_line_message(line: str) -> str:

@@ -1,0 +1,116 @@
+"""Reads and edits any grid of text. No game stands behind it, so no glyph is ever wrong."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import Self
+
+from delvewright.core.errors import InputError
+from delvewright.vault.assumed_glyphs import assumed_script
+from delvewright.vault.bare_rows import lines_set_aside
+from delvewright.vault.convert.draft import Draft
+from delvewright.vault.dialects.base import Dialect, Lines, register_dialect
+from delvewright.vault.dialects.plain.grids import TITLE_MARK, Grid, find_grids
+from delvewright.vault.records import Record
+from delvewright.vault.script import Script
+from delvewright.vault.tiles import TRAP, Glyphs, T, Tile, define, describe, item, monster
+
+_CUSTOMS = {
+    ".": Tile(),
+    "#": Tile(T.WALL),
+    " ": Tile(T.OUTSIDE),
+    "+": Tile(T.DOOR),
+    "~": Tile(T.DEEP_WATER),
+    "<": Tile(T.STAIRS_UP),
+    ">": Tile(T.STAIRS_DOWN),
+    "^": TRAP,
+    "$": item(),
+    "M": monster(),
+}
+"""What most roguelikes mean by these. A converted vault is drawn with them."""
+_WALLS = re.compile("[-|\u2500-\u2590\u2592-\u259f\u25a0]")
+"""Lines, box drawing and blocks."""
+_ESCAPE = re.compile(r"\\(.)")
+
+
+def _rows(lines: Lines, grid: Grid) -> list[str]:
+    return [lines[line][start:end] for line, start, end in grid.spans]
+
+
+def _looks_drawn(rows: Sequence[str]) -> bool:
+    """Return whether rows are a map, and not code or a table: even, or mostly of a few glyphs."""
+    glyphs = Counter("".join(rows).replace(" ", ""))
+    if len(rows) < 2 or glyphs.total() < 4:
+        return False
+    commonest = sum(count for _, count in glyphs.most_common(3))
+    return len(set(map(len, rows))) == 1 or 2 * commonest > glyphs.total()
+
+
+@register_dialect
+class Plain(Dialect):
+    name = "plain"
+    title = "a plain grid"
+    order = 70
+    has_header = False
+    comment_prefixes = ("//", ";")
+    is_tried_on_opening = True
+    unchecked_reason = "not checked: only its author knows what a plain grid's glyphs mean"
+
+    @classmethod
+    def recognises(cls, lines: Lines) -> bool:
+        return any(_looks_drawn(_rows(lines, grid)) for grid in find_grids(lines))
+
+    @classmethod
+    def for_file(cls, lines: Lines, variant: str | None) -> Self:
+        dialect = cls()
+        grids = find_grids(lines)
+        rows = {span.line for grid in grids for span in grid.spans}
+        dialect.caveats = lines_set_aside(lines, rows)
+        drawn = sum(len(grid.spans) for grid in grids if _looks_drawn(_rows(lines, grid)))
+        dialect.is_worth_finding = 2 * drawn >= sum(bool(line.strip()) for line in lines) > 0
+        return dialect
+
+    def record_starts(self, lines: Lines) -> list[int]:
+        return [grid.start for grid in find_grids(lines)]
+
+    def read_record(self, lines: Lines) -> Record:
+        if not (grids := find_grids(lines)):
+            return Record(None, ())
+        grid = grids[0]
+        rows = _rows(lines, grid)
+        has_escapes = grid.is_quoted and "\\" in "".join(rows)
+        unescaped = tuple(_ESCAPE.sub(r"\1", row) for row in rows) if has_escapes else None
+        return Record(grid.name, tuple(grid.spans), rows=unescaped)
+
+    def script(self, lines: Lines) -> Script:
+        rows = [row for grid in find_grids(lines)[:1] for row in _rows(lines, grid)]
+        drawn = "".join(rows)
+        customs = _CUSTOMS | dict.fromkeys(_WALLS.findall(drawn), Tile(T.WALL))
+        if "." not in drawn:
+            customs[" "] = Tile()
+        return assumed_script(rows, customs, T.WALL)
+
+    def with_name(self, lines: Lines, old: str, new: str) -> Lines:
+        grid = find_grids(lines)[0]
+        if grid.name is None:
+            return [TITLE_MARK + new, *lines]
+        return [lines[0].replace(old, new, 1), *lines[1:]]
+
+    def with_map(self, lines: Lines, rows: Lines) -> Lines | None:
+        """Put the rows between the same quotes. The first and the last keep their own code."""
+        record = self.read_record(lines)
+        frames = [(lines[line][:start], lines[line][end:]) for line, start, end in record.spans]
+        if not any(before.strip() or after for before, after in frames):
+            return None
+        if record.rows:
+            raise InputError("its rows are written with escapes: edit its text")
+        added = frames[-1][0], frames[0][1]
+        frames = [*frames[:-1], *[added] * len(rows)][: len(rows) - 1] + frames[-1:]
+        framed = (before + row + after for (before, after), row in zip(frames, rows, strict=True))
+        return [*lines[: record.spans[0].line], *framed, *lines[record.spans[-1].line + 1 :]]
+
+    def palette(self) -> Glyphs:
+        return {glyph: define(describe(tile), tile) for glyph, tile in _CUSTOMS.items()}
+
+    def write_record(self, draft: Draft) -> list[str]:
+        return [TITLE_MARK + " ".join(draft.name.split()), *draft.text_rows, ""]
