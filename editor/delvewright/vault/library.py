@@ -57,6 +57,13 @@ def _read_text(
             limits.VAULT_LINE.check(len(line), line=number)
     is_named_in_full = wanted and (variant or not wanted.variants)
     like = dialect(variant if is_named_in_full else dialect.guess_variant(lines))
+    if respelt := like.respelt(lines):
+        like, text, first_lines = respelt
+        book = split_into_vaults(split_lines(text), bare_lines(text), path, Encoding(), like)
+        source = replace(book.source, image=data)
+        pairs = zip(book.vaults, first_lines, strict=True)
+        vaults = (replace(vault, source=source, first_line=line) for vault, line in pairs)
+        return replace(book, source=source, vaults=tuple(vaults))
     return split_into_vaults(split_lines(text), lines, path, encoding, like)
 
 

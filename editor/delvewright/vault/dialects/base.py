@@ -105,6 +105,13 @@ class Dialect(ABC):
         """Return the dialect, set up for a file. An InputError from here needs no path."""
         return cls(variant)
 
+    def respelt(self, lines: Lines) -> "tuple[Dialect, str, Sequence[int]] | None":
+        """Spell out a file whose vaults have no lines of their own, if this is one.
+
+        Return a read-only dialect, the text for it to read, and each vault's line in the file.
+        """
+        return None
+
     @classmethod
     def guess_variant(cls, lines: Lines) -> str | None:
         return None

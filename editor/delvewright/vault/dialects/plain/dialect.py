@@ -17,7 +17,7 @@ from delvewright.vault.tiles import TRAP, Glyphs, T, Tile, define, describe, ite
 
 _CUSTOMS = {
     ".": Tile(),
-    "#": Tile(T.WALL),
+    "#": Tile(T.HARD_WALL),
     " ": Tile(T.OUTSIDE),
     "+": Tile(T.DOOR),
     "~": Tile(T.DEEP_WATER),
@@ -85,10 +85,10 @@ class Plain(Dialect):
     def script(self, lines: Lines) -> Script:
         rows = [row for grid in find_grids(lines)[:1] for row in _rows(lines, grid)]
         drawn = "".join(rows)
-        customs = _CUSTOMS | dict.fromkeys(_WALLS.findall(drawn), Tile(T.WALL))
+        customs = _CUSTOMS | dict.fromkeys(_WALLS.findall(drawn), Tile(T.HARD_WALL))
         if "." not in drawn:
             customs[" "] = Tile()
-        return assumed_script(rows, customs, T.WALL)
+        return assumed_script(rows, customs, T.HARD_WALL)
 
     def with_name(self, lines: Lines, old: str, new: str) -> Lines:
         grid = find_grids(lines)[0]
