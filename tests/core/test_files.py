@@ -37,3 +37,29 @@ def test_a_read_only_file_is_written_only_on_purpose(write):
     write_atomically(path, b"new", even_if_read_only=True)
     assert path.read_text() == "new"
     assert path.stat().st_mode & 0o777 == 0o444
+
+
+@pytest.mark.parametrize("mode", [0o644, 0o444])
+def test_a_save_reaches_every_hard_link(write, tmp_path, mode):
+    path = write("a.des", "the old text")
+    path.chmod(mode)
+    link = tmp_path / "b.des"
+    link.hardlink_to(path)
+    write_atomically(path, b"new", even_if_read_only=True)
+    assert link.read_text() == "new"
+    assert link.samefile(path)
+    assert path.stat().st_mode & 0o777 == mode
+    assert sorted(tmp_path.iterdir()) == [path, link]
+
+
+def test_a_save_that_fails_inside_a_hard_link_names_a_whole_copy(write, tmp_path, monkeypatch):
+    def fail_in_the_link(descriptor):
+        if os.fstat(descriptor).st_nlink > 1:
+            raise OSError(5, "Input/output error")
+
+    path = write("a.des", "old")
+    (tmp_path / "b.des").hardlink_to(path)
+    monkeypatch.setattr(os, "fsync", fail_in_the_link)
+    with pytest.raises(InputError, match="the whole text is in") as raised:
+        write_atomically(path, b"new")
+    assert (tmp_path / str(raised.value).split()[-1]).read_text() == "new"

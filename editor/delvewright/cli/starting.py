@@ -4,10 +4,15 @@ import gc
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from delvewright.cli.output import print_note
 from delvewright.core.errors import InputError
+
+if TYPE_CHECKING:
+    from delvewright.ui.app import WorkbenchApp
 
 
 def start_app(
@@ -23,6 +28,7 @@ def start_app(
     if has_terminal:
         gc.disable()  # Nearly all that starting makes is kept. The app turns this on again.
     # The other commands start sooner without these.
+    from delvewright.cli.running import run_in_terminal
     from delvewright.ui.app import WorkbenchApp
     from delvewright.vault.rolling.context import check_branch
     from delvewright.workspace.workspace import Workspace
@@ -34,11 +40,19 @@ def start_app(
     if not has_terminal:
         raise InputError("the app needs a terminal; the other commands work without one")
     app = WorkbenchApp(workspace, light or os.environ.get("DELVEWRIGHT_LIGHT", "") not in ("", "0"))
-    app.run()
-    if not app.quit_by_user and workspace.autosave():
-        for document in workspace.files.unsaved:
-            print_note(f"{document.path}: open it again to recover your unsaved changes")
-    elif not app.quit_by_user:
-        print_note(f"your unsaved changes could not be kept: {workspace.autosave_error}")
-    if app.fault:
-        raise app.fault
+    run_in_terminal(app, partial(_keep_work, app))
+
+
+def _keep_work(app: "WorkbenchApp") -> list[str]:
+    """Copy aside the work of an app that the user did not quit, and return what to say of it."""
+    if app.quit_by_user:
+        return []
+    workspace = app.workspace
+    with suppress(Exception):  # Its widgets are in any state now, and the copies matter more.
+        app.flush_editors()
+    is_kept = workspace.autosave()
+    workspace.close(keeps_work=True)
+    if not is_kept:
+        return [f"your unsaved changes could not be kept: {workspace.autosave_error}"]
+    paths = dict.fromkeys(document.path for document in workspace.files.unsaved)
+    return [f"{path}: open it again to recover your unsaved changes" for path in paths]

@@ -3,16 +3,23 @@
 import contextlib
 import os
 import stat
-from itertools import count
 from pathlib import Path
 
-from delvewright.core import limits
+from delvewright.core import limits, sqlite_logs
 from delvewright.core.errors import InputError
 
 MAX_FILE_BYTES = limits.FILE_MEGABYTES.most * 2**20
 
 
 def read_bytes(path: Path) -> bytes:
+    """Return a file's contents. Those of an SQLite database include what its logs hold."""
+    data = _read_alone(path)
+    if data.startswith(sqlite_logs.MAGIC) and sqlite_logs.logs_of(path):
+        return sqlite_logs.read_with_logs(path, _read_alone)
+    return data
+
+
+def _read_alone(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
@@ -43,7 +50,7 @@ def is_read_only(path: Path) -> bool:
 
 
 def write_atomically(path: Path, data: bytes, *, even_if_read_only: bool = False) -> None:
-    """Write so that the old file or the new is left, never a part. Keep permissions and links."""
+    """Write so that the old text or the new is left whole. Keep permissions and links."""
     # A rename needs no permission to write the file itself, so check for that here.
     if is_read_only(path) and not even_if_read_only:
         raise InputError("cannot be saved: it is read-only", path)
@@ -53,22 +60,12 @@ def write_atomically(path: Path, data: bytes, *, even_if_read_only: bool = False
         raise InputError(f"cannot be saved: {_describe(error)}", path) from None
 
 
-def write_with_backup(path: Path, data: bytes) -> Path | None:
-    """Write a file, and keep different old contents as `name.~1~` and so on. Return that path."""
-    backup = None
-    is_replaceable = os.path.isfile(path) and not is_read_only(path)  # noqa: PTH113
-    if is_replaceable and (old := read_bytes(path)) not in (b"", data):
-        names = (path.with_name(f"{path.name}.~{number}~") for number in count(1))
-        backup = next(name for name in names if not os.path.lexists(name))
-        write_atomically(backup, old)
-    write_atomically(path, data)
-    return backup
-
-
 def _replace(target: Path, data: bytes) -> None:
     old = target.stat() if target.exists() else None
     if old and not stat.S_ISREG(old.st_mode):
         raise OSError("it is not an ordinary file")
+    if logs := " and ".join(sqlite_logs.logs_of(target)):
+        raise OSError(f"the {logs} file beside it would override what is saved")
     temporary = target.with_name(f".{target.name[:40]}.{os.urandom(4).hex()}.tmp")
     try:
         with temporary.open("xb") as file:
@@ -80,10 +77,36 @@ def _replace(target: Path, data: bytes) -> None:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        temporary.replace(target)
+        if old and old.st_nlink > 1:
+            _write_through_links(target, data, temporary)
+        else:
+            temporary.replace(target)
     finally:
         temporary.unlink(missing_ok=True)
 
 
+def _write_through_links(target: Path, data: bytes, temporary: Path) -> None:
+    """Write into a file that has several names, which a rename would part from each other.
+
+    The temporary file has shown that there is room. It stays if the file is left half written.
+    """
+    with contextlib.ExitStack() as stack:
+        if is_read_only(target):
+            mode = stat.S_IMODE(target.stat().st_mode)
+            target.chmod(mode | stat.S_IWUSR)
+            stack.callback(target.chmod, mode)
+        temporary.chmod(temporary.stat().st_mode | stat.S_IWUSR)  # Or Windows would not delete it.
+        file = stack.enter_context(target.open("r+b"))
+        try:
+            file.write(data)
+            file.truncate()
+            file.flush()
+            os.fsync(file.fileno())
+        except OSError as error:
+            whole = temporary.replace(temporary.with_suffix(".whole"))
+            raise OSError(f"{_describe(error)}; the whole text is in {whole.name}") from None
+
+
 def _describe(error: Exception) -> str:
-    return str(getattr(error, "strerror", None) or error).lower()
+    cause = str(getattr(error, "strerror", None) or error)
+    return cause[:1].lower() + cause[1:]

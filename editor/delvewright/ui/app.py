@@ -144,6 +144,7 @@ class WorkbenchApp(QuietCrashApp):
             sys.setswitchinterval(_SWITCH_SECONDS)
 
     def _poll(self) -> None:
+        self.flush_editors()  # Or a reload could replace keys that are still in the queue.
         self.workspace.autosave()
         if len(self.screen_stack) == 1:
             self.workspace.check_files()
@@ -337,10 +338,13 @@ class WorkbenchApp(QuietCrashApp):
 
     # The files
 
-    def _flush_editors(self) -> None:
+    def flush_editors(self) -> None:
         """Bring the documents up to what has just been typed."""
         self.constants_pane.flush()
         self.vault_pane.text.flush()
+
+    def _flush_editors(self) -> None:
+        self.flush_editors()
         if error := self.workspace.editor.text_error:
             self._show_notice(Notice(f"In the vault, {error}.", "warning"))
 
@@ -376,7 +380,7 @@ class WorkbenchApp(QuietCrashApp):
     def action_open(self) -> None:
         def open_path(typed: str) -> None:
             path = expand_home(typed)
-            kind = kind_of(path)
+            kind = kind_of(path, self.workspace.files.encoding)
             if kind is FileKind.VAULTS:
                 self.workspace.add_vaults(path)
                 self.action_go("vault")

@@ -12,8 +12,9 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from delvewright.core.files import write_atomically
+from delvewright.core.state_folder import state_path
 from delvewright.workspace.documents.document import Document
-from delvewright.workspace.user_state import DAMAGE, state_path
+from delvewright.workspace.user_state import DAMAGE
 
 _RECOVERY_FORMAT = 1
 

@@ -1,4 +1,4 @@
-"""Finds the user's state folder, and keeps the list of recent files there."""
+"""Keeps the list of recent files in the user's state folder."""
 
 import json
 import os
@@ -6,19 +6,14 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from platformdirs import user_state_path
-
 from delvewright.core.errors import InputError
 from delvewright.core.files import write_atomically
+from delvewright.core.state_folder import state_path
 
 _RECENT_FORMAT = 1
 _MOST_RECENT = 12
 DAMAGE = (OSError, ValueError, KeyError, TypeError, RecursionError)
 """What reading a damaged JSON file can raise."""
-
-
-def state_path(*parts: str) -> Path:
-    return user_state_path("delvewright", appauthor=False).joinpath(*parts)
 
 
 def recent_files() -> list[Path]:

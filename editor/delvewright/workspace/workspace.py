@@ -230,11 +230,12 @@ class Workspace:
             recovered.discard()
         return document
 
-    def close(self) -> None:
-        """Stop all work, and drop the recovery copies. The user has saved or discarded it all."""
+    def close(self, keeps_work: bool = False) -> None:
+        """Stop all work, and drop the recovery copies unless the user has had no say in that."""
         for worker in self._workers:
             worker.cancel()
-        self._autosave.keep([])
+        if not keeps_work:
+            self._autosave.keep([])
         self._autosave.close()
 
     # The vault in the editor

@@ -76,10 +76,14 @@ def export_floor(workspace: Workspace, prompter: Prompter) -> None:
 
 
 def save_scene(workspace: Workspace, prompter: Prompter) -> None:
-    from delvewright.sim.history.scenes import scene_text  # As above.
+    from delvewright.analysis.export import check_scene_path  # As above.
+    from delvewright.sim.history.scenes import scene_text
+
+    def make(path: Path) -> list[tuple[Path, bytes]]:
+        check_scene_path(path)
+        return [(path, scene_text(world).encode())]
 
     workspace.control_play(workspace.playback.pause)
     world = workspace.world
     question = "Save this moment, as a sheet that plays on from it:"
-    prompts = SavePrompts(workspace, prompter)
-    prompts.write_new(question, lambda path: [(path, scene_text(world).encode())], "scene.toml")
+    SavePrompts(workspace, prompter).write_new(question, make, "scene.toml")

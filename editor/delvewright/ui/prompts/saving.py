@@ -7,8 +7,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from delvewright.core import backups
 from delvewright.core.errors import InputError
-from delvewright.core.files import expand_home, is_folder, is_read_only, write_atomically
+from delvewright.core.files import expand_home, is_folder, is_read_only
 from delvewright.core.text import pluralise
 from delvewright.ui.widgets.dialogs import Prompt, Prompter, Question
 from delvewright.workspace.documents.document import Document
@@ -79,6 +80,10 @@ class SavePrompts:
             raise InputError(f"{error}. To save it elsewhere: ctrl+p, Save as.") from None
         self._notify(f"Saved {path}")
 
+    def _announce(self, verb: str, written: Sequence[backups.WrittenFile]) -> None:
+        names = " and ".join(str(file.path) for file in written)
+        self._notify("; ".join([f"{verb} {names}", *backups.backup_notes(written)]))
+
     def before_closing(self, then: Then) -> None:
         """Have every unsaved change saved or given up."""
         unsaved = self._workspace.files.unsaved
@@ -94,6 +99,7 @@ class SavePrompts:
 
     def write_new(self, question: str, make: Callable[[Path], Files], suggestion: str) -> None:
         """Ask where to write something that is no open document, and write it there."""
+        from delvewright.dungeon.exports import is_export  # The app starts sooner without it.
 
         def check_path(typed: str) -> None:
             path = expand_home(typed if Path(typed).suffix else typed + Path(suggestion).suffix)
@@ -110,12 +116,11 @@ class SavePrompts:
             try:
                 if self._workspace.files.is_open(path):
                     raise InputError("is open here, and would be lost: choose another name", path)
-                for file, data in files.result():
-                    write_atomically(file, data)
+                written = backups.write_files(files.result(), is_export(path))
             except InputError:
                 self._prompter.ask(Prompt(question, "Write", str(path)), check_path)
                 raise
-            self._notify(f"Wrote {' and '.join(str(file) for file, _ in files.result())}")
+            self._announce("Wrote", written)
 
         self._prompter.ask(Prompt(question, "Write", suggestion), check_path)
 

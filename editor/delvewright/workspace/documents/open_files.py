@@ -43,7 +43,7 @@ class OpenFiles:
         self.warnings: list[Problem] = []
         self.tried: VaultRef | None = None
         """The vault that is being tried in the floor, in place of the sheet's."""
-        kinds = {path: kind_of(path, encoding) for path in paths}
+        kinds = {path: _kind_to_open(path, encoding) for path in paths}
         self.first_kind = next(iter(kinds.values()), FileKind.SHEET)
         vault_paths = [path for path in kinds if kinds[path] is FileKind.VAULTS]
         constants_path = _only_path(kinds, FileKind.CONSTANTS, "constants file")
@@ -247,6 +247,12 @@ class OpenFiles:
         is_other_version = digest(document.saved_bytes()) != recovered.began_from
         document.is_contested = is_other_version and not document.is_untitled
         return document
+
+
+def _kind_to_open(path: Path, encoding: str | None) -> FileKind:
+    """Return a file's kind. A bestiary goes to the sheet's reader, which opens or refuses it."""
+    kind = kind_of(path, encoding)
+    return FileKind.SHEET if kind is FileKind.BESTIARY else kind
 
 
 def _only_path(kinds: dict[Path, FileKind], kind: FileKind, name: str) -> Path | None:
