@@ -43,7 +43,9 @@ def write_files(files: Iterable[tuple[Path, bytes]], is_export: bool = False) ->
     return written
 
 
-def write_file(path: Path, data: bytes, is_export: bool = False) -> WrittenFile:
+def write_file(
+    path: Path, data: bytes, is_export: bool = False, *, even_if_read_only: bool = False
+) -> WrittenFile:
     """Write a file, and keep what it replaces as `name.~1~` or the next free number.
 
     An export, which can be made again, is later replaced with no copy, unless it has been changed.
@@ -60,7 +62,7 @@ def write_file(path: Path, data: bytes, is_export: bool = False) -> WrittenFile:
         cause = f"is not replaced, since no copy of it could be kept: {error.strerror or error}"
         raise InputError(cause, path) from None
     try:
-        write_atomically(path, data)
+        write_atomically(path, data, even_if_read_only=even_if_read_only)
     except InputError:
         if backup and is_new_backup:
             with suppress(OSError):

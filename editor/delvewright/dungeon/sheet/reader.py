@@ -46,8 +46,17 @@ def sheet_source(data: bytes, path: Path, encoding: str | None = None) -> str:
     return text
 
 
-def parse_sheet(text: str, path: Path | None = None, encoding: str | None = None) -> Sheet:
-    """Read a sheet's text. The files that it names lie relative to `path`. Raises InputError."""
+def parse_sheet(
+    text: str,
+    path: Path | None = None,
+    encoding: str | None = None,
+    *,
+    files_must_exist: bool = True,
+) -> Sheet:
+    """Read a sheet's text. The files that it names lie relative to `path`. Raises InputError.
+
+    Its bestiary is read, and so must exist whatever `files_must_exist` says.
+    """
     # Each pack has a member, and so many would take seconds to parse.
     if len(_PACK_HEADER.findall(text)) > limits.MONSTERS.most:
         raise InputError(limits.MONSTERS.exceeded(advice="it has more packs than that"), path)
@@ -82,9 +91,11 @@ def parse_sheet(text: str, path: Path | None = None, encoding: str | None = None
         name=top.text("name", path.stem if path else ""),
         about=top.text("about", ""),
         seed=top.whole("seed", model.DEFAULT_SEED, *SEED_RANGE),
-        constants=None if constants is None else _file(top, "constants", constants),
+        constants=None
+        if constants is None
+        else _file(top, "constants", constants, files_must_exist),
         settings=_settings(top.table("constants")) if inline else (),
-        vaults=tuple(_file(top, "vaults", name) for name in top.texts("vaults")),
+        vaults=tuple(_file(top, "vaults", name, files_must_exist) for name in top.texts("vaults")),
         bestiary=monsters,
         bestiary_path=bestiary_path,
         friends=_friends(top, packs),
@@ -96,10 +107,10 @@ def parse_sheet(text: str, path: Path | None = None, encoding: str | None = None
     )
 
 
-def _file(top: Table, key: str, name: str) -> Path:
+def _file(top: Table, key: str, name: str, must_exist: bool = True) -> Path:
     sheet_path = top.location().path
     path = (sheet_path.parent if sheet_path else Path()) / name.replace("\\", "/")
-    if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises on an impossible name)
+    if must_exist and not os.path.exists(path):  # noqa: PTH110 (Path.exists can raise)
         raise top.location(key).error(f"{key} names {path}, and there is no such file")
     return path
 
