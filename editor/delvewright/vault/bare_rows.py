@@ -12,6 +12,7 @@ from delvewright.core.errors import Problem
 
 DECORATION = " \t#=*/;:[]<>~_-"
 """What people put round a title."""
+COMMENT_MARK = "// "
 _LETTERS = re.compile(r"[^\W\d_]{2,}")
 _THREE_ALIKE = re.compile(r"(.)\1\1")
 _VOWEL = re.compile(r"[aeiouy]|[^\x00-\x7f]", re.IGNORECASE)
@@ -20,9 +21,11 @@ _NOT_A_DRAWING = re.compile(
     | (?!.{5})[][{}()"'`;,]+ | "\#+; | /\* | \*/  # The punctuation round a block of code
     | [\w ]+(:[^=]*)?\ =\ .*  # An assignment
     | \d+\ ?[x,\ ]\ ?\d+  # A size
+    | [A-Za-z]{1,2}\d+  # A short label
     """,
     re.VERBOSE,
 )
+_FIELD = re.compile(r"[A-Za-z][\w-]*:[\w ?$-]")
 _RULE = re.compile(r"([-=~_*#/])\1{2,}")
 _MOST_LINES_NAMED = 6
 
@@ -35,13 +38,18 @@ def _is_word(letters: str) -> bool:
 
 def is_prose(line: str) -> bool:
     """Return whether a line, taken alone, reads as words or as source code."""
-    if _NOT_A_DRAWING.fullmatch(line.strip()):
+    if is_comment(line) or _NOT_A_DRAWING.fullmatch(line.strip()) or _FIELD.match(line):
         return True
     text = line.strip(DECORATION)
     words = list(filter(_is_word, _LETTERS.findall(text)))
     letters = sum(map(len, words))
     is_sentence = " " in text and sum(len(word) > 3 for word in words) > 1
-    return is_sentence or (letters > 2 and 2 * letters >= len(text.replace(" ", "")))
+    is_long = letters > 2 or (letters == 2 and not text.isascii())
+    return is_sentence or (is_long and 2 * letters >= len(text.replace(" ", "")))
+
+
+def is_comment(line: str) -> bool:
+    return line.startswith(COMMENT_MARK) and not line.rstrip().endswith("/")
 
 
 def is_rule(line: str) -> bool:
@@ -77,12 +85,14 @@ def rows_among(lines: Sequence[str], paragraph: Sequence[int]) -> set[int]:
     rows = {number for number in paragraph if not is_prose(lines[number])}
     if not rows and len(set(map(len, texts))) == 1:  # It may be drawn all in letters.
         least = 3 if " " in "".join(texts) else 2
-        return set(paragraph) if len(paragraph) >= least else set()
+        is_drawing = len(paragraph) >= least and not any(map(_FIELD.match, texts))
+        return set(paragraph) if is_drawing else set()
     glyphs = set("".join(lines[number] for number in rows))
     for number, beside in _both_ways(paragraph):
-        if number not in rows and beside in rows and _fits(lines[number], lines[beside]):
-            is_title = number == paragraph[0] and glyphs.isdisjoint(lines[number])
-            rows |= set() if is_title else {number}
+        line = lines[number]
+        is_title = number == paragraph[0] and glyphs.isdisjoint(line[0] + line[-1])
+        if beside in rows and _fits(line, lines[beside]) and not (is_title or is_comment(line)):
+            rows.add(number)
     return rows - _rules(lines, paragraph, rows)
 
 
@@ -94,6 +104,8 @@ def _fits(line: str, row: str) -> bool:
 
 def _rules(lines: Sequence[str], paragraph: Sequence[int], rows: Collection[int]) -> set[int]:
     """Return the lines that only underline words, or frame them."""
+    if is_comment(lines[paragraph[0]]) and len(paragraph) == 2:
+        return set()
     marks = {number for number in rows if is_rule(lines[number])}
     if len(rows) < len(paragraph) and len(marks) == len(rows) and len(runs(rows)) == len(rows):
         return marks

@@ -7,11 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from delvewright.core.errors import Problem
-from delvewright.core.text import pluralise
-from delvewright.vault.folders import files_below
+from delvewright.vault.folders import files_below, first_for_all
 
 
-class ForeignFormat(NamedTuple):
+class _Format(NamedTuple):
     name: str
     """What one file of it is called."""
     suffixes: tuple[str, ...]
@@ -23,23 +22,23 @@ class ForeignFormat(NamedTuple):
 
 _JSON = rb"(?s)\A\W*?[\[{].*?"
 _FORMATS = (
-    ForeignFormat("NetHack level file", (".des",), rb'(?m)^(?:(?:MAZE|LEVEL) *: *"|GEOMETRY *:)'),
-    ForeignFormat("NetHack Lua level", (".lua",), rb"(?m)^[^#\n-]{0,40}\bdes\.(?:map|level_|room)"),
-    ForeignFormat("T-Engine (ToME 4) map", (".lua",), rb"(?m)^defineTile\("),
-    ForeignFormat("Cataclysm mapgen file", (".json",), _JSON + rb'"type" *: *"(?:mapgen|palette)"'),
-    ForeignFormat("Tiled map", (".tmx",), rb"<map [^>]{0,400}\btilewidth="),
-    ForeignFormat("Tiled JSON map", (".tmj", ".json"), _JSON + rb'"(?:tilewidth|tilelayer)"'),
-    ForeignFormat("LDtk project", (".ldtk",), _JSON + rb'"app" *: *"LDtk"'),
-    ForeignFormat("Ogmo level", (".json",), _JSON + rb'"ogmoVersion"'),
-    ForeignFormat("Caves of Qud map", (".rpm",), rb"<Map Width="),
-    ForeignFormat("Godot scene", (".tscn",), rb"\A\[gd_scene "),
-    ForeignFormat("REXPaint image", (".xp",), rb"\A\x1f\x8b", needs_suffix=True),
+    _Format("a NetHack level file", (".des",), rb'(?m)^(?:(?:MAZE|LEVEL) *: *"|GEOMETRY *:)'),
+    _Format("a NetHack Lua level", (".lua",), rb"(?m)^[^#\n-]{0,40}\bdes\.(?:map|level_|room)"),
+    _Format("a T-Engine (ToME 4) map", (".lua",), rb"(?m)^defineTile\("),
+    _Format("a Cataclysm mapgen file", (".json",), _JSON + rb'"type" *: *"(?:mapgen|palette)"'),
+    _Format("a Tiled map", (".tmx",), rb"(?m)(?:^|\?>)<map [^>]{0,400}\btilewidth="),
+    _Format("a Tiled JSON map", (".tmj", ".json"), _JSON + rb'"(?:tilewidth|tilelayer)"'),
+    _Format("an LDtk project", (".ldtk",), _JSON + rb'"app" *: *"LDtk"'),
+    _Format("an Ogmo level", (".json",), _JSON + rb'"ogmoVersion"'),
+    _Format("a Caves of Qud map", (".rpm",), rb"(?m)^<Map Width="),
+    _Format("a Godot scene", (".tscn",), rb"\A\[gd_scene "),
+    _Format("a REXPaint image", (".xp",), rb"\A\x1f\x8b", needs_suffix=True),
 )
 _HEAD_BYTES = 2**16
 
 
 def foreign_format(data: bytes, path: Path | None) -> str | None:
-    """Return what a file is called, such as "Tiled map", if it is in a format that is not read."""
+    """Return what a file is called, such as "a Tiled map", if its format is not read."""
     head = data[:_HEAD_BYTES]
     suffix = path.suffix.lower() if path else ""
     possible = (each for each in _FORMATS if suffix in each.suffixes or not each.needs_suffix)
@@ -47,21 +46,15 @@ def foreign_format(data: bytes, path: Path | None) -> str | None:
 
 
 def refusal(name: str) -> str:
-    article = "an" if name.startswith(("LD", "O")) else "a"
-    return f"is {article} {name}, which delvewright does not read"
+    return f"is {name}, which delvewright does not read"
 
 
 def foreign_files(folder: Path) -> list[Problem]:
     """Return a warning for each format that is not read, of which a folder holds files."""
     suffixes = tuple(suffix for each in _FORMATS for suffix in each.suffixes)
-    found: defaultdict[str, list[Path]] = defaultdict(list)
+    found: defaultdict[str, list[Problem]] = defaultdict(list)
     for file in files_below(folder, suffixes):
         with suppress(OSError), file.open("rb") as stream:
             if name := foreign_format(stream.read(_HEAD_BYTES), file):
-                found[name].append(file)
-    warnings = []
-    for name, (first, *others) in found.items():
-        more = f", with {pluralise(len(others), 'other')} like it" if others else ""
-        cause = f"{refusal(name)}: it is left out{more}"
-        warnings.append(Problem(cause, first, severity="warning"))
-    return warnings
+                found[name].append(Problem(refusal(name), file))
+    return [warning for problems in found.values() for warning in first_for_all(problems)]

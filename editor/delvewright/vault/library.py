@@ -9,10 +9,14 @@ from delvewright.core.errors import InputError, Problem
 from delvewright.core.files import is_folder, read_bytes
 from delvewright.core.text import Encoding, bare_lines, check_encoding, decode, split_lines
 from delvewright.vault.dialects.base import DIALECTS, Dialect, detect, find_dialect, vault_suffixes
-from delvewright.vault.folders import files_below
+from delvewright.vault.folders import files_below, first_for_all
 from delvewright.vault.foreign import foreign_files, foreign_format, refusal
 from delvewright.vault.model import Book, Library, Source, Vault, split_into_vaults
 from delvewright.vault.records import UnknownFormat
+
+
+class MostlyText(UnknownFormat):
+    """Raised for a file in a folder that holds a grid, but is more likely a README."""
 
 
 def read_book(
@@ -51,6 +55,7 @@ def _read_text(
         games_first = sorted(DIALECTS.values(), key=lambda known: known.is_native)
         *titles, last = dict.fromkeys(known.title for known in games_first)
         cause = f"holds no vault in a known format: {', '.join(titles)} or {last}"
+        cause += "; if it is a grid, give --dialect plain"
         raise UnknownFormat(Problem(cause if text.strip() else "is empty"))
     if max(map(len, lines), default=0) > limits.VAULT_LINE.most:
         for number, line in enumerate(lines, 1):
@@ -82,7 +87,7 @@ def open_found(path: Path, dialect: str | None = None, encoding: str | None = No
     """Open a file that was found in a folder. Raises UnknownFormat if it only quotes a map."""
     book = open_vaults(path, dialect, encoding)
     if not book.source.dialect.is_worth_finding:
-        raise UnknownFormat(Problem("is mostly text: name it, to open the grid in it", path))
+        raise MostlyText(Problem("is mostly text, and is left out unless you name it", path))
     return book
 
 
@@ -102,11 +107,14 @@ def open_library(
         return Library((book,), tuple(caveats_of(book)))
     books: list[Book] = []
     problems = foreign_files(folder)
+    mostly_text: list[Problem] = []
     size = 0
     suffixes = vault_suffixes()
     for file in files_below(folder, suffixes):
         try:
             books.append(open_found(file, dialect, encoding))
+        except MostlyText as error:
+            mostly_text += error.problems
         except UnknownFormat:
             continue
         except InputError as error:
@@ -116,6 +124,7 @@ def open_library(
             size += len(books[-1].source.image or books[-1].source.text)
         if size > limits.FOLDER_MEGABYTES.most * 2**20:
             raise InputError(limits.FOLDER_MEGABYTES.exceeded(advice="open a part of it"), folder)
+    problems += first_for_all(mostly_text)
     if not books:
         raise InputError(*problems, Problem(f"holds no vault file ({', '.join(suffixes)})", folder))
     return Library(tuple(books), tuple(problems))

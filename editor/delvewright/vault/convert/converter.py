@@ -55,6 +55,8 @@ def target_for(book: Book, wanted: str | None) -> Dialect:
     target, variant = find_dialect(wanted or origin.full_name)
     if target.read_only_reason:
         raise InputError(f"{target.name} is read only: {target.read_only_advice}")
+    if not target.is_written_anew:
+        raise InputError(f"nothing is converted to {target.name}: name another dialect with --to")
     return target(variant or (origin.variant if origin.name == target.name else None))
 
 
@@ -82,7 +84,8 @@ def convert_book(
     if target.is_native:
         parts = [through_common.file_head(book)]
         for vault in vaults:
-            parts.append(through_common.to_common(vault, _inherited_default(book, chosen, vault)))
+            text = through_common.to_common(vault, _inherited_default(book, chosen, vault))
+            parts.append(_as_unicode(text, vault.name, losses))
             losses += (Loss(vault.name, message) for message in _assumptions(vault))
         return Conversion([("", "\n".join(parts).encode())], len(vaults), losses)
     context = RollContext((book,), run_lua=lua_enabled() if run_lua is None else run_lua)
@@ -111,6 +114,7 @@ def _to_game(
         else:
             draft.losses.append("left out: it draws no map")
         losses += (Loss(vault.name, message) for message in draft.losses)
+    written = [(name, _as_unicode(text, name, losses)) for name, text in written]
     if target.holds_one_vault:
         stems: set[str] = set()
         files = [(claim_name(name, stems), text.encode()) for name, text in written]
@@ -118,6 +122,14 @@ def _to_game(
     head = through_common.restored_head(book, target)
     texts = [target.file_head() if head is None else head, *(text for _, text in written)]
     return Conversion([("", "".join(texts).encode())], len(written), losses)
+
+
+def _as_unicode(text: str, name: str, losses: list[Loss]) -> str:
+    """Replace what UTF-8 cannot hold, and list that. A grid has it from its file's name."""
+    held = text.encode("utf-8", "replace").decode()
+    if held != text:
+        losses.append(Loss(name, "what was not Unicode in its name became ?"))
+    return held
 
 
 def _assumptions(vault: Vault) -> list[str]:
@@ -168,7 +180,7 @@ def _redraw(
         lost.append(f"not carried over: {', '.join(missing)}")
     text = "".join(f"{line}\n" for line in lines)
     if old.player_digs and not new.player_digs:
-        book = read_book((new.file_head() + text).encode(), None, new.full_name)
+        book = read_book((new.file_head() + text).encode("utf-8", "replace"), None, new.full_name)
         if any(finding.rule == "closet" for finding in check_book(book, _FEW_ROLLS)):
             lost.append(_SEALED_OFF)
     return text

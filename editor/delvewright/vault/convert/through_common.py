@@ -124,6 +124,10 @@ def _source(vault: Vault, names: Mapping[str, str], inherited: Sequence[str]) ->
     lengths = list(map(len, vault.drawn))
     if len(set(lengths)) > 1 and not vault.source.dialect.trims_rows:
         source["rowLengths"] = lengths
+    starts = [vault.text[line][:start] for line, start, _ in vault.spans]
+    ends = [vault.text[line][end:] for line, _, end in vault.spans]
+    if not vault.source.dialect.has_header and "".join(starts + ends).strip():
+        source |= {"rowStarts": starts, "rowEnds": ends}
     return source
 
 
@@ -221,7 +225,7 @@ def restored(book: Book, vault: Vault, dialect: Dialect, lost: list[str]) -> str
         own_book = read_book(whole.encode(), None, dialect.full_name)
         if len(own_book.vaults) == 1:
             own = unrenamed = own_book.vaults[0]
-            if own.name != vault.name and not dialect.holds_one_vault:
+            if own.name != vault.name and dialect.read_record(own.text).name is not None:
                 own = renamed(own_book, own, vault.name)
             if _rolls_alike(vault, own, names):
                 if "pack" in table:
@@ -245,7 +249,11 @@ def _restored_lines(
     elif isinstance(lengths, list) and list(map(type, lengths)) == [int] * len(rows):
         pairs = zip(rows, lengths, strict=True)
         rows = [row.rstrip(" ").ljust(min(length, len(row))) for row, length in pairs]
-    return [*before, *(dialect.row_prefix + row for row in rows), *source.texts("after")]
+    starts = source.texts("rowStarts") or [dialect.row_prefix] * len(rows)
+    ends = source.texts("rowEnds") or [""] * len(rows)
+    if not len(starts) == len(ends) == len(rows):
+        raise InputError("its rows no longer fit their quotes")
+    return [*before, *map("".join, zip(starts, rows, ends, strict=True)), *source.texts("after")]
 
 
 def _rolls_alike(common: Vault, own: Vault, names: Mapping[str, str]) -> bool:

@@ -42,6 +42,8 @@ class Dialect(ABC):
     """Whether a file is a single vault, named after the file."""
     read_only_reason: ClassVar[str | None] = None
     read_only_advice: ClassVar[str] = "convert to another dialect"
+    is_written_anew: ClassVar[bool] = True
+    """False if its files can be edited, but none can be begun or converted to."""
     kinds: ClassVar[Sequence[str]] = ()
     """The kinds of record, besides plain vaults, that a new file may be begun with."""
     row_prefix: ClassVar[str] = ""
@@ -276,8 +278,8 @@ def find_dialect(full_name: str) -> tuple[type[Dialect], str | None]:
 
 
 def writable_dialects() -> list[Dialect]:
-    """List every variant of every dialect that is not read only."""
-    writable = [dialect for dialect in DIALECTS.values() if not dialect.read_only_reason]
+    """List every variant of every dialect in which a new file can be written."""
+    writable = [d for d in DIALECTS.values() if d.is_written_anew and not d.read_only_reason]
     return [dialect(variant) for dialect in writable for variant in dialect.variants or [""]]
 
 

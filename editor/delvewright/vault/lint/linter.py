@@ -19,14 +19,16 @@ def check_book(
     rolls: int = DEFAULT_ROLLS,
     disabled: Collection[str] = (),
     context: RollContext | None = None,
+    partly_checked: list[Vault] | None = None,
 ) -> list[Finding]:
+    """Lint a file. A map whose Lua kept some rules from running is added to `partly_checked`."""
     context = context or RollContext()
     found = [Finding.of(problem, None) for problem in book.preamble_problems]
     if not book.source.dialect.unchecked_reason:
         for rule in rules_for(book.dialect, "file"):
             found += rule.check(book, context)
     for vault in book.vaults:
-        found += check_vault(vault, rolls, context)
+        found += check_vault(vault, rolls, context, partly_checked)
     off = {*disabled, *ignored_rules(book.preamble)}
     return list(_said_once(finding for finding in found if finding.rule not in off))
 
@@ -42,7 +44,10 @@ def _said_once(findings: Iterable[Finding]) -> Iterator[Finding]:
 
 
 def check_vault(
-    vault: Vault, rolls: int = DEFAULT_ROLLS, context: RollContext | None = None
+    vault: Vault,
+    rolls: int = DEFAULT_ROLLS,
+    context: RollContext | None = None,
+    partly_checked: list[Vault] | None = None,
 ) -> list[Finding]:
     """Lint a vault. If it is over a limit, that is its one finding, and hides no other vault's."""
     check = VaultCheck(vault, rolls, context or RollContext())
@@ -59,6 +64,8 @@ def check_vault(
                 check_rolls(check, rules_for(vault.dialect, "map"))
     except InputError as error:
         return [Finding.of(problem, vault.name) for problem in error.problems]
+    if partly_checked is not None and vault.has_lua and vault.width and not check.outcomes:
+        partly_checked.append(vault)
     off = ignored_rules(vault.text)
     kept = (finding for finding in check.findings if finding.rule not in off)
     return sorted(kept, key=lambda finding: (finding.line, finding.column))

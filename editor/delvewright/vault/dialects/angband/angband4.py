@@ -1,6 +1,6 @@
 """Angband 4.2 and FAangband: vaults, room templates and themed levels."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from delvewright.core.errors import nearest_word
 from delvewright.vault.convert.draft import Draft, Size
@@ -32,11 +32,24 @@ WILDERNESS_TYPES: dict[str, Size] = {
     }.items()
     for rank, size in zip(("lesser", "greater"), sizes, strict=True)
 } | {"Small web": (16, 14), "Medium web": (16, 16), "Large web": (31, 15)}
+ITEM_CLASSES = (
+    *("none", "chest", "shot", "arrow", "bolt", "bow", "digger", "hafted", "polearm", "sword"),
+    *("boots", "gloves", "helm", "crown", "shield", "cloak", "soft armor", "hard armor"),
+    *("dragon armor", "light", "amulet", "ring", "staff", "wand", "rod", "scroll", "potion"),
+    *("flask", "food", "mushroom", "magic book", "prayer book", "nature book", "shadow book"),
+    *("other book", "gold"),
+)
 _LETTER_LEVELS = {"Lesser": 2, "Medium": 4, "Greater": 6}
 
 
 def is_template(lines: Lines) -> bool:
     return any(field.key in ("doors", "tval") for field in fields(lines))
+
+
+def _is_unlike(word: str, known: Collection[str]) -> bool:
+    """Return whether a field's value is a word, and is none of those known, even misspelt."""
+    is_other_word = bool(word) and word not in known and whole(word) is None
+    return is_other_word and not nearest_word(word, known, family.NEAR_MISS)
 
 
 @register_dialect
@@ -66,12 +79,10 @@ class Angband4(family.AngbandDialect):
 
     def oddities(self, lines: Lines) -> Iterator[str]:
         yield from super().oddities(lines)
-        kind = value(lines, "type")
-        known = VAULT_TYPES | WILDERNESS_TYPES
-        if kind in known or not kind or is_template(lines):
-            return
-        if not nearest_word(kind, known, family.NEAR_MISS):
-            yield f"the type {kind!r}"
+        if _is_unlike(value(lines, "type"), VAULT_TYPES | WILDERNESS_TYPES):
+            yield f"the type {value(lines, 'type')!r}"
+        if _is_unlike(value(lines, "tval"), ITEM_CLASSES):
+            yield "item classes of its own"
 
     def declared(self, lines: Lines) -> family.Declared:
         size = whole(value(lines, "columns")), whole(value(lines, "rows"))

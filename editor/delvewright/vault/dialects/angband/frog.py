@@ -100,8 +100,10 @@ class Frog(family.AngbandDialect):
 
     @classmethod
     def recognises(cls, lines: Lines) -> bool:
-        keys = {field.key for field in fields(lines)}
-        return {"N", "T", "M"} <= keys and not {"D", "X"} & keys
+        found = list(fields(lines))
+        keys = {field.key for field in found}
+        has_headers = {"N", "T"} <= keys and not {"D", "X"} & keys
+        return has_headers and family.has_drawn_rows(found, cls.row_key)
 
     @classmethod
     def for_file(cls, lines: Lines, variant: str | None) -> Self:
@@ -111,6 +113,11 @@ class Frog(family.AngbandDialect):
 
     def field_keys(self, lines: Lines) -> Sequence[str]:
         return "NTWLM!%?"
+
+    def oddities(self, lines: Lines) -> Iterator[str]:
+        yield from super().oddities(lines)
+        if any(line.startswith("% ") for line in lines):
+            yield "comments that begin with %"
 
     def sign_of_another_game(self, lines: Lines) -> str | None:
         depths = [text.strip() for key, text, _ in fields(lines) if key == "W"]

@@ -98,12 +98,8 @@ class Nxd(family.AngbandDialect):
     def recognises(cls, lines: Lines) -> bool:
         found = list(fields(lines))
         has_serial = any(key == "N" and _SERIAL.match(text) for key, text, _ in found)
-        if not (has_serial or {"N", "X"} <= {field.key for field in found}):
-            return False
-        # Monsters and items have N: and D: too, where D: is prose.
-        rows = [text for key, text, _ in found if key == "D"]
-        prose = sum(bool(re.search(r"[a-z]{2} [a-z]{2,} [a-z]", text)) for text in rows)
-        return 2 * prose < len(rows)
+        has_headers = has_serial or {"N", "X"} <= {field.key for field in found}
+        return has_headers and family.has_drawn_rows(found, cls.row_key)
 
     @classmethod
     def nearest_variant(cls, lines: Lines) -> str:
@@ -133,24 +129,31 @@ class Nxd(family.AngbandDialect):
         version = value(lines, "V")
         if version and not _variants_stamped(version):
             return f"it has V:{version[:20]}"
-        sign = super().sign_of_another_game(lines)
+        sign = super().sign_of_another_game(lines) or self._paired_digits(lines)
         return sign if sign or version == self.game.version else self._foreign_glyph(lines)
+
+    def _paired_digits(self, lines: Lines) -> str | None:
+        """Return the sign of ToME's gates, in a variant whose glyphs have no such digits."""
+        if self.game.numbers != _SIZED:
+            return None
+        drawings = ("".join(self.written_rows(record)) for record in self.records(lines))
+        pairs = (digit for drawn in drawings for digit in "01234567" if drawn.count(digit) == 2)
+        return next((f"it draws {digit} in pairs" for digit in pairs), None)
 
     def _foreign_glyph(self, lines: Lines) -> str | None:
         """Return the sign of a glyph that this variant lacks, if it is drawn on purpose."""
         if set("".join(self.written_rows(lines))) <= _CLASSIC_GLYPHS:
-            return None  # Which saves loading the tables.
+            return None  # This saves loading the tables.
+        unused = set(_UNUSED_GLYPHS.get(str(self.variant), ""))
         records_with: Counter[str] = Counter()
         for record in self.records(lines):
-            drawn = Counter("".join(self.written_rows(record)))
-            lacking = drawn.keys() - self.known_script(record).glyphs.keys()
-            for glyph in sorted(lacking - set(_UNUSED_GLYPHS.get(str(self.variant), ""))):
-                records_with[glyph] += glyph.isprintable()
-                # A pair of digits is a pair of gates in ToME, whose headers are Hengband's.
-                is_pair = glyph.isdigit() and drawn[glyph] == 2
-                is_old_unangband = self.variant == "unangband" and "min" not in self.numbers(record)
-                is_meant = is_pair or (is_old_unangband and drawn[glyph] > 1)
-                if is_meant or records_with[glyph] >= family.HABIT:
+            drawn = "".join(self.written_rows(record))
+            lacking = set(drawn) - self.known_script(record).glyphs.keys() - unused
+            # NPPAngband's headers are those of an old Unangband, so there less will do.
+            is_doubtful = self.variant == "unangband" and "min" not in self.numbers(record)
+            for glyph in sorted(filter(str.isprintable, lacking)):
+                records_with[glyph] += 1
+                if records_with[glyph] >= family.HABIT or (is_doubtful and drawn.count(glyph) > 1):
                     return f"it draws {glyph!r}"
         return None
 

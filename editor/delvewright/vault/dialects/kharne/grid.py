@@ -8,7 +8,7 @@ from itertools import pairwise
 from delvewright.core import terrain
 from delvewright.core.errors import Problem
 from delvewright.core.text import without_entities
-from delvewright.vault.bare_rows import lines_set_aside, paragraphs, rows_among, runs
+from delvewright.vault.bare_rows import is_comment, lines_set_aside, paragraphs, rows_among, runs
 from delvewright.vault.convert.draft import Draft
 from delvewright.vault.dialects.base import Dialect, Lines, register_dialect
 from delvewright.vault.floor_glyphs import BASIC_GLYPHS, DEEPEST
@@ -72,7 +72,7 @@ def _is_all_that_is_drawn(lines: Lines, numbers: Sequence[int]) -> bool:
     """Return whether the other lines are prose. A `//` is a plain grid's title, or source code."""
     rows = {number for paragraph in paragraphs(lines) for number in rows_among(lines, paragraph)}
     others = (lines[number] for number in rows.difference(numbers))
-    is_titled = any(line.startswith("//") for line in lines[: numbers[0]])
+    is_titled = any(map(is_comment, lines[: numbers[0]]))
     return not is_titled and not "".join(others).strip()
 
 

@@ -7,10 +7,10 @@ from typing import Self
 
 from delvewright.core.errors import InputError
 from delvewright.vault.assumed_glyphs import assumed_script
-from delvewright.vault.bare_rows import lines_set_aside
+from delvewright.vault.bare_rows import COMMENT_MARK, lines_set_aside
 from delvewright.vault.convert.draft import Draft
 from delvewright.vault.dialects.base import Dialect, Lines, register_dialect
-from delvewright.vault.dialects.plain.grids import TITLE_MARK, Grid, find_grids
+from delvewright.vault.dialects.plain.grids import Grid, find_grids
 from delvewright.vault.records import Record
 from delvewright.vault.script import Script
 from delvewright.vault.tiles import TRAP, Glyphs, T, Tile, define, describe, item, monster
@@ -37,13 +37,24 @@ def _rows(lines: Lines, grid: Grid) -> list[str]:
     return [lines[line][start:end] for line, start, end in grid.spans]
 
 
-def _looks_drawn(rows: Sequence[str]) -> bool:
-    """Return whether rows are a map, and not code or a table: even, or mostly of a few glyphs."""
+def _signs_of_a_map(rows: Sequence[str]) -> int:
+    """Count which of two things hold: that the rows are even, and mostly of a few glyphs."""
     glyphs = Counter("".join(rows).replace(" ", ""))
     if len(rows) < 2 or glyphs.total() < 4:
-        return False
+        return 0
+    usual_rows = max(Counter(map(len, rows)).values())
     commonest = sum(count for _, count in glyphs.most_common(3))
-    return len(set(map(len, rows))) == 1 or 2 * commonest > glyphs.total()
+    return (2 * usual_rows > len(rows)) + (2 * commonest > glyphs.total())
+
+
+def _is_mostly_maps(lines: Lines, grids: Sequence[Grid]) -> bool:
+    drawn = sum(len(grid.spans) for grid in grids if _signs_of_a_map(_rows(lines, grid)))
+    return 2 * drawn >= sum(bool(line.strip()) for line in lines) > 0
+
+
+def _is_plainly_a_map(rows: Sequence[str]) -> bool:
+    """Return whether rows would be a map even among prose or code, whose tables come close."""
+    return len(rows) > 2 and _signs_of_a_map(rows) == 2
 
 
 @register_dialect
@@ -58,7 +69,9 @@ class Plain(Dialect):
 
     @classmethod
     def recognises(cls, lines: Lines) -> bool:
-        return any(_looks_drawn(_rows(lines, grid)) for grid in find_grids(lines))
+        grids = find_grids(lines)
+        has_map = any(_is_plainly_a_map(_rows(lines, grid)) for grid in grids)
+        return has_map or _is_mostly_maps(lines, grids)
 
     @classmethod
     def for_file(cls, lines: Lines, variant: str | None) -> Self:
@@ -66,8 +79,7 @@ class Plain(Dialect):
         grids = find_grids(lines)
         rows = {span.line for grid in grids for span in grid.spans}
         dialect.caveats = lines_set_aside(lines, rows)
-        drawn = sum(len(grid.spans) for grid in grids if _looks_drawn(_rows(lines, grid)))
-        dialect.is_worth_finding = 2 * drawn >= sum(bool(line.strip()) for line in lines) > 0
+        dialect.is_worth_finding = _is_mostly_maps(lines, grids)
         return dialect
 
     def record_starts(self, lines: Lines) -> list[int]:
@@ -93,7 +105,7 @@ class Plain(Dialect):
     def with_name(self, lines: Lines, old: str, new: str) -> Lines:
         grid = find_grids(lines)[0]
         if grid.name is None:
-            return [TITLE_MARK + new, *lines]
+            return [COMMENT_MARK + new, *lines]
         return [lines[0].replace(old, new, 1), *lines[1:]]
 
     def with_map(self, lines: Lines, rows: Lines) -> Lines | None:
@@ -113,4 +125,4 @@ class Plain(Dialect):
         return {glyph: define(describe(tile), tile) for glyph, tile in _CUSTOMS.items()}
 
     def write_record(self, draft: Draft) -> list[str]:
-        return [TITLE_MARK + " ".join(draft.name.split()), *draft.text_rows, ""]
+        return [COMMENT_MARK + " ".join(draft.name.split()), *draft.text_rows, ""]

@@ -4,11 +4,21 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from delvewright.vault.bare_rows import DECORATION, is_prose, is_rule, paragraphs, rows_among, runs
+from delvewright.vault.bare_rows import (
+    COMMENT_MARK,
+    DECORATION,
+    is_comment,
+    is_prose,
+    is_rule,
+    paragraphs,
+    rows_among,
+    runs,
+)
 from delvewright.vault.dialects.base import Lines
 from delvewright.vault.records import RowSpan
 
-TITLE_MARK = "// "
+_ROW_KEY = "D:"
+"""What the rows of a town or a quest begin with, in the Angband family."""
 _QUOTED_ROW = re.compile(
     r"""(?:[^"']{0,80}[\[({=+])?\s*+[rbuL@]?(["'])
     (?P<row>(?:\\.|(?!\1)[^\\])+?)(?:\\n)?\1
@@ -17,6 +27,8 @@ _QUOTED_ROW = re.compile(
 )
 _OPENING = re.compile(r"""[\w ]+(?::[^=]*)?\ =\ (?:r#*)?(?:\"""|'''|["`])(?=[^\\"'`]{2})""")
 _CLOSING = re.compile(r"""(?:\"""|'''|["`](?=;));?\s*$""")
+_WORDED = re.compile(r"[^\W\d_]|^[^\w\s]+ *\d")
+_NAME_FIELD = re.compile(r"(?i)\W*(?:name|title) *[:=] *(.*\S)")
 _VARIABLE = re.compile(r"(\w+)(?:\[\w*\])*\s*(?::[^=]*)?=\s*(?:[\W\s]|r#*\"|vec!|new\b)")
 
 
@@ -32,12 +44,12 @@ def find_grids(lines: Lines) -> list[Grid]:
     grids: list[Grid] = []
     for spans, is_quoted in _without_spacing(lines, list(_blocks(lines))):
         first = spans[0].line
-        if len(spans) == 1 and is_rule(lines[first]):
+        if len(spans) == 1 and is_rule(lines[first]) and not is_comment(lines[max(0, first - 1)]):
             continue
         top = grids[-1].spans[-1].line + 1 if grids else 0
         variable = _VARIABLE.search(lines[first][: spans[0].start])
-        title = (first, variable[1]) if variable else _title(lines, top, first)
-        grids.append(Grid(*title, spans, is_quoted))
+        start, name = (first, variable[1]) if variable else _title(lines, top, first)
+        grids.append(Grid(start, name, spans, is_quoted))
     return grids
 
 
@@ -54,6 +66,10 @@ def _blocks(lines: Lines) -> Iterator[_Block]:
         if len(quoted) > 1 and all(map(is_prose, others)):
             for run in runs(quoted):
                 yield [RowSpan(number, *quoted[number]) for number in run], True
+            continue
+        marked = [number for number in paragraph if lines[number].startswith(_ROW_KEY)]
+        if len(marked) > 2 and len({len(lines[number]) for number in marked}) == 1:
+            yield [RowSpan(number, len(_ROW_KEY), len(lines[number])) for number in marked], False
             continue
         rows = rows_among(lines, paragraph)
         rows |= {number for number in paragraph if number + 1 in rows and _opening(lines[number])}
@@ -99,11 +115,11 @@ def _title(lines: Lines, top: int, first_row: int) -> tuple[int, str | None]:
     nearest = above[-1]
     touches_grid = nearest[-1] + 1 == first_row
     touches_last_grid = top > 0 and nearest[0] == top
-    worded = [number for number in nearest if any(map(str.isalnum, lines[number]))]
+    worded = [number for number in nearest if _WORDED.search(lines[number])]
     if not worded or (not touches_grid and (touches_last_grid or len(worded) > 1)):
         return first_row, None
     line = worded[-1] if touches_last_grid else worded[0]
-    if lines[line].startswith(TITLE_MARK):
-        return line, lines[line].removeprefix(TITLE_MARK).strip()
-    variable = _VARIABLE.search(lines[line] + " ")
-    return line, variable[1] if variable else lines[line].strip(DECORATION + "`")
+    if is_comment(lines[line]):
+        return line, lines[line].removeprefix(COMMENT_MARK).strip()
+    named = _NAME_FIELD.match(lines[line]) or _VARIABLE.search(lines[line] + " ")
+    return line, named[1] if named else lines[line].strip(DECORATION + "`")

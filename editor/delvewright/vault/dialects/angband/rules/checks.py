@@ -10,6 +10,7 @@ from delvewright.vault.dialects.angband import angband4, family, frog
 from delvewright.vault.dialects.angband.angband4 import Angband4, is_template
 from delvewright.vault.dialects.angband.family import Field, fields, first, value, whole
 from delvewright.vault.dialects.angband.frog import Frog
+from delvewright.vault.dialects.angband.hengband_json import HengbandJson
 from delvewright.vault.dialects.angband.nxd import Nxd
 from delvewright.vault.lint import sizes
 from delvewright.vault.lint.roll_planes import Plane, RollPlanes
@@ -20,14 +21,8 @@ from delvewright.vault.rolling.context import RollContext
 from delvewright.vault.tiles import PERMANENT, STAIRS, UNDEFINED, WALKABLE, T
 
 _FAMILY = (Angband4.name, Nxd.name, Frog.name)
+_WITH_JSON = (*_FAMILY, HengbandJson.name)
 _NUMBER_KEYS = ("rating", "rows", "columns", "min-depth", "max-depth", "doors")
-_ITEM_CLASSES = (
-    *("none", "chest", "shot", "arrow", "bolt", "bow", "digger", "hafted", "polearm", "sword"),
-    *("boots", "gloves", "helm", "crown", "shield", "cloak", "soft armor", "hard armor"),
-    *("dragon armor", "light", "amulet", "ring", "staff", "wand", "rod", "scroll", "potion"),
-    *("flask", "food", "mushroom", "magic book", "prayer book", "nature book", "shadow book"),
-    *("other book", "gold"),
-)
 _FLAGS = {
     (Angband4.name, "flags"): ("FEW_ENTRANCES",),
     (Nxd.name, "F"): ("TEST", "NO_ROTATION", "TRAPS", "WEBS", "LIGHT", "SURFACE"),
@@ -97,7 +92,7 @@ def angband4_syntax(check: VaultCheck) -> None:
             _expect(check, field, text, "vault type", angband4.VAULT_TYPES | wilderness)
         elif field.key == "tval" and whole(text) is None:
             name = text.lower().replace("armour", "armor")
-            _expect(check, field, name, "item class", _ITEM_CLASSES)
+            _expect(check, field, name, "item class", angband4.ITEM_CLASSES)
         elif field.key == "name" and not text:
             _report(check, field, "the name is empty; give it one")
     for key in ("type", "rows", "columns"):
@@ -237,6 +232,16 @@ def size_mismatch(check: VaultCheck) -> None:
         sizes.check_limit(check, size, declared.limit, f"a {declared.kind}")
 
 
+@register_rule("size-mismatch", "error", "text", [HengbandJson.name], order=50)
+def json_size_mismatch(check: VaultCheck) -> None:
+    width, height, *_ = _declared(check.vault)
+    if width is None or height is None:
+        check.report(0, 0, "width or height is missing; add it, as a whole number")
+    elif check.vault.height:
+        sizes.check_widths(check, check.vault.drawn, width, f"its width is {width}")
+        sizes.check_height(check, height, 0)
+
+
 def _offer_resizing(check: VaultCheck, rows: list[str], usual: int) -> None:
     """Offer to pad or trim the rows' blanks, and to make the header say what is drawn."""
     vault = check.vault
@@ -256,7 +261,7 @@ def _offer_resizing(check: VaultCheck, rows: list[str], usual: int) -> None:
             check.findings[index] = replace(finding, repair=repair)
 
 
-@register_rule("disconnected", "warning", "map", _FAMILY, order=20)
+@register_rule("disconnected", "warning", "map", _WITH_JSON, order=20)
 def disconnected(rolls: RollPlanes) -> None:
     if not _declared(rolls.vault).is_room:
         return
@@ -272,7 +277,7 @@ def disconnected(rolls: RollPlanes) -> None:
     rolls.report(parted, "outer wall or stairs parted from the rest", advice, once=True)
 
 
-@register_rule("closet", "warning", "map", _FAMILY, order=30)
+@register_rule("closet", "warning", "map", _WITH_JSON, order=30)
 def closets(rolls: RollPlanes) -> None:
     if _declared(rolls.vault).is_room and rolls.made_of(*PERMANENT).any():
         reach.closets(rolls)
@@ -284,7 +289,7 @@ def _maybe_open(rolls: RollPlanes) -> Plane:
     return rolls.holding(glyph for glyph in meanings if _OPEN & set(meanings[glyph].terrains))
 
 
-@register_rule("leak", "warning", "map", _FAMILY, order=40)
+@register_rule("leak", "warning", "map", _WITH_JSON, order=40)
 def leaks(rolls: RollPlanes) -> None:
     if _declared(rolls.vault).is_room:
         opening = _maybe_open(rolls)
@@ -296,7 +301,7 @@ def leaks(rolls: RollPlanes) -> None:
         rolls.report(corners, "open square whose corner touches the outside", advice, once=True)
 
 
-@register_rule("hole", "warning", "map", _FAMILY, order=50)
+@register_rule("hole", "warning", "map", _WITH_JSON, order=50)
 def holes(rolls: RollPlanes) -> None:
     if _declared(rolls.vault).is_room:
         enclosed = rolls.blank & ~rolls.outside & rolls.beside(_maybe_open(rolls))
