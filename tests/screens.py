@@ -1,15 +1,21 @@
 """Reads what the app shows, under Pilot or in a real pseudo-terminal."""
 
 import os
+import sys
 import time
+from contextlib import suppress
+from pathlib import Path
 
 import pexpect
 import pyte
+import pytest
 
 PATIENCE = int(os.environ.get("DELVEWRIGHT_PATIENCE", 30))
 """Seconds before a wait gives up. No test measures speed."""
 
+APP = [sys.executable, "-m", "delvewright"]
 KEYS = {
+    "f1": "\x1bOP",
     "f2": "\x1bOQ",
     "f3": "\x1bOR",
     "f4": "\x1bOS",
@@ -65,6 +71,9 @@ class Terminal:
     """A program in a pseudo-terminal, and the screen that it draws."""
 
     def __init__(self, command, size=(80, 24), cwd=None, variables=None):
+        if sys.platform == "win32":
+            pytest.skip("Windows has no pseudo-terminal that pexpect can drive")
+        self.output = b""
         self.screen = pyte.Screen(*size)
         self._stream = pyte.ByteStream(self.screen)
         env = os.environ | {"TERM": "xterm-256color", "LANG": "C.UTF-8"} | (variables or {})
@@ -86,22 +95,44 @@ class Terminal:
         """Send keys in one burst, as a slow link delivers them."""
         self.child.send(encode_keys(keys))
 
+    def send(self, data):
+        """Send raw bytes, and read between pieces so that neither end waits for the other."""
+        for start in range(0, len(data), 512):
+            os.write(self.child.child_fd, data[start : start + 512])
+            self.read(timeout=0)
+
+    def hang_up(self):
+        """Close the terminal's own end, as closing its window does."""
+        with Path(os.devnull).open("rb") as nothing:
+            os.dup2(nothing.fileno(), self.child.child_fd)
+
     def feed(self, output):
+        self.output += output
         self._stream.feed(output)
 
-    def wait_for(self, text):
+    def read(self, timeout=0.1):
+        with suppress(pexpect.TIMEOUT):
+            self.feed(self.child.read_nonblocking(1 << 16, timeout=timeout))
+
+    def wait_for(self, text, repeating=()):
+        """Read until a text shows, and press the `repeating` keys whenever nothing new does."""
         deadline = time.monotonic() + PATIENCE
         while text not in self.text:
             assert time.monotonic() < deadline, f"{text!r} never showed on:\n{self.text}"
+            before = len(self.output)
             try:
-                self.feed(self.child.read_nonblocking(1 << 16, timeout=0.1))
-            except pexpect.TIMEOUT:
-                continue
+                self.read()
             except pexpect.EOF:
                 raise AssertionError(f"it ended before {text!r} showed:\n{self.text}") from None
+            if repeating and len(self.output) == before:
+                self.press(*repeating)
 
-    def exit_status(self):
+    def read_to_end(self):
         self.child.expect(pexpect.EOF, timeout=PATIENCE)
         self.feed(self.child.before)
+
+    def exit_status(self):
+        self.read_to_end()
+        self.child.wait()
         self.child.close()
         return self.child.exitstatus

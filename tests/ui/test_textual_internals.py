@@ -188,7 +188,8 @@ def private_uses(source, namespace):
     if any(word in source for word in ("textual", "delvewright.ui")):
         # Another object's type is unknown, so any name of these classes counts.
         names = set().union(*map(textual_names_of, (App, Screen, TextArea, Input, Static)))
-        found |= {use.attr for use in attributes_in(tree) if not is_self(use.value)} & names
+        uses = [use for use in attributes_in(tree) if ast.unparse(use) != "os._exit"]
+        found |= {use.attr for use in uses if not is_self(use.value)} & names
     return found
 
 
@@ -213,7 +214,6 @@ def test_the_search_finds_every_private_name_in_the_module_that_has_them():
         "_print_error_renderables",
         "_exit_renderables",
         "_driver",
-        "_file",
         "_bindings",
         "_notifications",
         "_display",

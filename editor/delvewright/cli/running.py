@@ -6,7 +6,9 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
 
 from delvewright.cli.output import print_note, silence_streams
 from delvewright.ui.widgets.textual_internals import QuietCrashApp, release_terminal
@@ -23,6 +25,7 @@ else:
         *(signal.SIGUSR1, signal.SIGUSR2, signal.SIGALRM, signal.SIGXCPU),
     )
 
+_STDERR = 2
 _SECONDS_TO_END = 2
 _BREAK_INS = 6
 """Textual's own clean-up can get stuck too, at several places."""
@@ -72,12 +75,11 @@ def run_in_terminal(app: QuietCrashApp, keep_work: Callable[[], Sequence[str]]) 
     for number in _STOP_SIGNALS:
         signal.signal(number, stopper)
     app.driver_class = TerminalDriver
-    streams = sys.stdout, sys.stderr
     try:
-        app.run(loop=loop)
+        with _streams_kept_off_the_screen():
+            app.run(loop=loop)
     finally:
         stopper.is_app_running = False
-        sys.stdout, sys.stderr = streams
         try:
             notes = keep_work()
         finally:
@@ -87,6 +89,24 @@ def run_in_terminal(app: QuietCrashApp, keep_work: Callable[[], Sequence[str]]) 
         sys.exit(stopper.status)
     if app.fault:
         raise app.fault
+
+
+@contextmanager
+def _streams_kept_off_the_screen() -> Iterator[None]:
+    """Keep child processes from writing errors over the app, or after it if it is killed."""
+    streams = sys.stdout, sys.stderr  # Textual does not put these back if it is broken off.
+    errors = None
+    if os.isatty(_STDERR):
+        errors = os.dup(_STDERR)
+        with Path(os.devnull).open("wb") as nowhere:
+            os.dup2(nowhere.fileno(), _STDERR)
+    try:
+        yield
+    finally:
+        sys.stdout, sys.stderr = streams
+        if errors is not None:
+            os.dup2(errors, _STDERR)
+            os.close(errors)
 
 
 def _print_notes(notes: Sequence[str]) -> None:

@@ -36,7 +36,7 @@ _TOKEN = re.compile(
 )
 _UNFINISHED = re.compile(
     rb"""
-    (?: \x1b\[M .{0,2}
+    (?: \x1b\[M [^\x01-\x1f]{0,2}
       | \x1b\[\[
       | \x1b(?!\[\d+\$) [\[O] [ -?]*
       | \x1b[\]P^_] [^\x00-\x1f]* \x1b?
@@ -52,6 +52,8 @@ _MOUSE_REPORT_START = re.compile(rb"\x1b\[<[\d;]*[Mm]?")
 _COMMAND_KEY = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 _X10_MOUSE = re.compile(rb"\x1b\[M(.)(.)(.)")
 _URXVT_MOUSE = re.compile(rb"\x1b\[(\d+);(\d+);(\d+)M")
+_NO_KEY = re.compile(rb"\x1b(?:[\]P^_]|[\[O]\Z|\[M.{0,2}\Z)")
+"""A reply that holds a string, or a sequence that another has cut off."""
 _NOT_TEXT = re.compile(r"\x1b\[[ -?]*[@-~]|[\x00\x1b]")
 _X10_OFFSET = 32
 _BUTTON_BITS = 3
@@ -110,13 +112,13 @@ class InputParser:
         if not token.startswith(_ESCAPE):
             text = token.decode("utf-8", "ignore")
             return list(self._parser.feed(text)) if text else []
-        if len(token) > _LONGEST_SEQUENCE or token[1:] in (b"[", b"O", b"]", b"P", b"^", b"_"):
+        if len(token) > _LONGEST_SEQUENCE or _NO_KEY.match(token):
             return []
         return self._parse_sequence(self._with_modern_mouse(token))
 
     def _parse_sequence(self, sequence: bytes) -> list[Message]:
         found: list[Message] = []
-        with suppress(ValueError, OverflowError):  # Such as a key whose number is no character.
+        with suppress(ValueError, ArithmeticError):  # Such as a key whose number is no character.
             found += filter(_is_usable, self._parser.feed(sequence.decode("latin-1")))
         if not found:
             if len(sequence) <= 2:  # Only the end of its input tells the parser that this is all.

@@ -6,8 +6,10 @@ import select
 import signal
 import sys
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
+from textual import events
 from textual.drivers.linux_driver import LinuxDriver
 
 from delvewright.ui.terminal.input import InputParser
@@ -27,6 +29,10 @@ class _Output(io.TextIOWrapper):
     def flush(self) -> None:
         with suppress(OSError):
             super().flush()
+
+
+def _raise(error: Exception) -> None:
+    raise error
 
 
 class TerminalDriver(LinuxDriver):
@@ -71,6 +77,12 @@ class TerminalDriver(LinuxDriver):
             super().resume_application_mode()
 
     def run_input_thread(self) -> None:
+        try:
+            self._read_until_told_to_stop()
+        except Exception as error:  # Textual would end the app as though all were well.
+            self.send_message(events.Callback(partial(_raise, error)))
+
+    def _read_until_told_to_stop(self) -> None:
         parser = InputParser()
         while not self.exit_event.is_set():
             if not select.select([self.fileno], [], [], _POLL_SECONDS)[0]:
