@@ -136,7 +136,7 @@ def test_a_deleted_vault_takes_its_own_comment_and_no_other():
     second = crawl("", "x").replace("test", "b")
     book = read_book(f"# The file.\n{first}\n# About b.\n{second}".encode())
     assert editing.without(book, 1).to_bytes().decode() == f"# The file.\n{first}\n"
-    assert editing.without(book, 0).to_bytes().decode() == f"# The file.\n# About b.\n{second}"
+    assert editing.without(book, 0).to_bytes().decode() == f"# The file.\n\n# About b.\n{second}"
 
 
 def test_a_new_vault_beside_a_room_template_is_a_room_template():

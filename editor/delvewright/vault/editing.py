@@ -1,14 +1,16 @@
 """Edits, adds and removes whole vaults. Each edit raises InputError if the file cannot hold it."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
+from itertools import takewhile
 
 from delvewright.core import limits
 from delvewright.core.errors import InputError
 from delvewright.core.text import chomp, line_ending
 from delvewright.vault.convert.draft import Draft, Palette
 from delvewright.vault.dialects.base import DIALECTS, Dialect, writable_dialects
+from delvewright.vault.excerpts import Excerpt, body_length, definition_length, excerpt_of
 from delvewright.vault.library import read_book
 from delvewright.vault.model import Book, Vault
 from delvewright.vault.records import Facts
@@ -19,30 +21,38 @@ _NEW_WIDTH = 15
 _NEW_HEIGHT = 9
 
 
-def _ended(lines: Sequence[str], ending: str) -> list[str]:
+def ended(lines: Sequence[str], ending: str) -> list[str]:
+    """Return the lines, with that ending on each that has none."""
     return [line if line != chomp(line) else line + ending for line in lines]
+
+
+def require_writable(vault: Vault) -> None:
+    if reason := vault.source.dialect.read_only_reason:
+        raise vault.error(reason)
 
 
 def with_lines(vault: Vault, lines: Sequence[str]) -> Vault:
     """Return the vault with other text, which must still be one record."""
+    require_writable(vault)
     dialect = vault.source.dialect
-    if dialect.read_only_reason:
-        raise vault.error(dialect.read_only_reason)
     text = [chomp(line) for line in lines]
     starts = dialect.record_starts(text)
     if starts[:1] != [0]:
         raise vault.error("its first line begins no vault")
     if len(starts) > 1:
         raise vault.error("a second vault begins in it")
-    # The old record stands in for the next one.
     is_followed = vault.index + 1 < vault.source.vault_count
+    vault.source.encode("".join(lines), vault.line)
+    whole = ended(lines, line_ending(vault.lines))
+    if vault.lines[-1] == chomp(vault.lines[-1]):
+        whole[-1] = lines[-1]
+    edited = replace(vault, lines=tuple(whole))
+    if is_followed and edited.unclosed and not vault.unclosed:
+        raise vault.error(f"{edited.unclosed}, and would swallow the next vault")
+    # The old record stands in for the next one.
     if is_followed and len(text) not in dialect.record_starts([*text, *vault.text]):
         raise vault.error("something in it is left open, and would swallow the next vault")
-    vault.source.encode("".join(lines), vault.line)
-    ended = _ended(lines, line_ending(vault.lines))
-    if vault.lines[-1] == chomp(vault.lines[-1]):
-        ended[-1] = lines[-1]
-    return replace(vault, lines=tuple(ended))
+    return edited
 
 
 def with_texts(vault: Vault, texts: dict[int, str]) -> Vault:
@@ -96,7 +106,7 @@ def _with_map(vault: Vault, rows: Sequence[str]) -> Vault:
         return _rewritten(vault, text)
     if vault.spans:
         return with_lines(vault, _lines_with_changed_rows(vault, rows))
-    end = body_length(vault)
+    end = definition_length(vault)
     return with_lines(vault, [*vault.lines[:end], *dialect.map_lines(rows), *vault.lines[end:]])
 
 
@@ -117,22 +127,6 @@ def _lines_with_changed_rows(vault: Vault, rows: Sequence[str]) -> list[str]:
             else:
                 groups[vault.spans[-1].line] += new
     return [line for group in groups for line in group]
-
-
-def _is_comment(vault: Vault, line: str) -> bool:
-    return line.lstrip().startswith(vault.source.dialect.comment_prefixes)
-
-
-def body_length(vault: Vault) -> int:
-    """Count the vault's own lines. The comments and defaults after them are about the next."""
-    lines = vault.text
-    after_map = vault.spans[-1].line + 1 if vault.spans else 1
-    end = after_map
-    while end < len(lines) and not vault.source.dialect.sets_default(lines[end]):
-        end += 1
-    while end > after_map and (not lines[end - 1].strip() or _is_comment(vault, lines[end - 1])):
-        end -= 1
-    return end
 
 
 def require_names(vault: Vault) -> None:
@@ -170,37 +164,46 @@ def _reread(book: Book, lines: Sequence[str]) -> Book:
         raise InputError(dialect.read_only_reason, book.path)
     if dialect.holds_one_vault:
         raise InputError(f"a {dialect.title} file holds one vault: make a new file", book.path)
-    text = "".join([*_ended(lines[:-1], line_ending(lines)), lines[-1]])
+    text = "".join([*ended(lines[:-1], line_ending(lines)), lines[-1]])
     data = book.source.encode(text)
     return read_book(data, book.path, dialect.full_name, book.source.encoding.codec)
 
 
 def _split_at(book: Book, index: int, cut: int) -> tuple[list[str], list[str]]:
-    """Return the book's lines before and after a line of one vault."""
-    lines = [*book.preamble, *(line for vault in book.vaults for line in vault.lines)]
+    """Return the book's lines before and after a line, counted from one vault's first."""
+    lines = book.lines
     at = len(book.preamble) + sum(len(vault.lines) for vault in book.vaults[:index]) + cut
     return lines[:at], lines[at:]
 
 
-def without(book: Book, index: int) -> Book:
-    """Return the book without one vault, its own comment and the blank line after it."""
+def _count_blank(lines: Iterable[str]) -> int:
+    return len(list(takewhile(lambda line: not line.strip(), lines)))
+
+
+def _definitions(vaults: Iterable[Vault]) -> list[tuple[str, ...]]:
+    return [vault.text[: definition_length(vault)] for vault in vaults]
+
+
+def without(book: Book, index: int, excerpt: Excerpt | None = None) -> Book:
+    """Return the book without a vault's excerpt. Of the gaps on its two sides, one stays."""
     if len(book.vaults) == 1:
         raise InputError("this is the file's only vault: delete the file instead", book.path)
-    vault = book.vaults[index]
-    end = body_length(vault)
-    if end < len(vault.text) and not vault.text[end].strip():
-        end += 1
-    before = _split_at(book, index, 0)[0]
-    start = len(before)
-    while start and _is_comment(vault, before[start - 1]):
-        start -= 1
-    # A comment that stands by itself just above is this vault's. The file's first is the file's.
-    if start and not before[start - 1].strip():
-        del before[start:]
-    return _reread(book, before + _split_at(book, index, end)[1])
+    excerpt = excerpt or excerpt_of(book, index)
+    before = _split_at(book, index, -excerpt.above)[0]
+    after = _split_at(book, index, excerpt.length)[1]
+    gap = _count_blank(after)
+    if before:
+        gap = min(gap, _count_blank(reversed(before)))
+    smaller = _reread(book, before + after[gap:])
+    others = book.vaults[:index] + book.vaults[index + 1 :]
+    if _definitions(smaller.vaults) != _definitions(others):
+        raise book.vaults[index].error("without it, the text after it would join another vault")
+    return smaller
 
 
-def with_record(book: Book, after: int, record: Sequence[str]) -> tuple[Book, int]:
+def with_record(
+    book: Book, after: int, record: Sequence[str], comment: Sequence[str] = ()
+) -> tuple[Book, int]:
     """Return the book with a new vault after that one, and the new vault's index."""
     dialect = book.source.dialect
     record = [chomp(line) for line in record]
@@ -210,16 +213,17 @@ def with_record(book: Book, after: int, record: Sequence[str]) -> tuple[Book, in
         highest = max(dialect.serial(vault.text) or 0 for vault in book.vaults)
         record = dialect.with_serial(record, highest + 1)
     before, rest = _split_at(book, after, body_length(book.vaults[after]))
-    added = _reread(book, [*before, ending, *_ended(record, ending), *rest])
+    added = _reread(book, [*before, ending, *comment, *ended(record, ending), *rest])
     if len(added.vaults) != len(book.vaults) + 1:
         raise book.vaults[after].error("the file would not read a new vault after this one")
     return added, after + 1
 
 
 def duplicated(book: Book, index: int, name: str) -> tuple[Book, int]:
-    """Return the book with a copy of one vault under a new name, and the copy's index."""
+    """Return the book with a renamed copy of a vault and its comment, and the copy's index."""
     copy = _with_name(book.vaults[index], name.strip(), {vault.name for vault in book.vaults})
-    return with_record(book, index, copy.lines[: body_length(copy)])
+    above, lines = excerpt_of(book, index)
+    return with_record(book, index, copy.lines[: body_length(copy)], lines[:above])
 
 
 def new_file_choices() -> dict[str, tuple[Dialect, str | None]]:

@@ -104,6 +104,14 @@ class Vault:
         return self._record.is_too_large
 
     @property
+    def unclosed(self) -> str:
+        return self._record.unclosed
+
+    @property
+    def file_text_start(self) -> int | None:
+        return self._record.file_text_start
+
+    @property
     def spans(self) -> tuple[RowSpan, ...]:
         return self._record.spans
 
@@ -165,7 +173,10 @@ class Vault:
     def name(self) -> str:
         if self._record.name is not None:
             return self._record.name
-        return self.source.path.stem if self.source.path else "vault"
+        source = self.source
+        stem = source.path.stem if source.path else "vault"
+        is_one_of_several = source.vault_count > 1 and not source.dialect.has_header
+        return f"{stem}-{self.index + 1}" if is_one_of_several else stem
 
     @property
     def dialect(self) -> str:
@@ -304,23 +315,42 @@ class Book:
         before = self.source.dialect.read_preamble([chomp(line) for line in self.preamble])
         return tuple(dataclasses.replace(problem, path=self.path) for problem in before)
 
-    def replace(self, vault: Vault) -> Book:
-        """Return the book with an edited vault where it came from."""
+    @property
+    def lines(self) -> list[str]:
+        return [*self.preamble, *_lines_of(self.vaults)]
+
+    def lines_before(self, index: int) -> tuple[str, ...]:
+        """Return the record before a vault's, or the preamble. They end with its comment."""
+        return self.vaults[index - 1].lines if index else self.preamble
+
+    def replace(self, vault: Vault, before: tuple[str, ...] | None = None) -> Book:
+        """Return the book with an edited vault where it came from, and other `lines_before` it."""
         source = self.source
         file_of = attrgetter("path", "encoding", "image")
         if file_of(vault.source) != file_of(source) or vault.index >= len(self.vaults):
             raise InputError(f"{vault.name} is not from this book", self.path)
-        vaults = (*self.vaults[: vault.index], vault, *self.vaults[vault.index + 1 :])
-        edited = Book(source, self.preamble, vaults)
-        if source.image or _only_rows_differ(self.vaults[vault.index], vault):
-            return edited
-        # Any other line may matter to the rest of the file, so its source is made again.
-        if _keeps_bounds(vaults, vault):  # Splitting a large file again would slow a typed key.
-            lines = [*self.preamble, *_lines_of(vaults)]
+        index = vault.index
+        vaults = [*self.vaults[:index], vault, *self.vaults[index + 1 :]]
+        preamble = self.preamble
+        if before is None or before == self.lines_before(index):
+            if source.image or _only_rows_differ(self.vaults[index], vault):
+                return Book(source, preamble, tuple(vaults))
+        elif index:
+            vaults[index - 1] = dataclasses.replace(vaults[index - 1], lines=before)
+        else:
+            preamble = before
+        return Book(source, preamble, tuple(vaults))._split_again(vault)
+
+    def _split_again(self, edited: Vault) -> Book:
+        """Make the source again, since any line but a row may matter to the rest of the file."""
+        source = self.source
+        vaults = self.vaults
+        if _keeps_bounds(vaults, edited):  # Splitting a large file again would slow a typed key.
+            lines = self.lines
             bare = [*map(chomp, self.preamble), *chain.from_iterable(each._bare for each in vaults)]
             starts = _starts(vaults, len(self.preamble))
         else:
-            lines = split_lines(edited._text())
+            lines = split_lines(self._text())
             bare = [chomp(line) for line in lines]
             starts = None
         fresh = split_into_vaults(lines, bare, self.path, source.encoding, source.dialect, starts)
@@ -331,14 +361,22 @@ class Book:
         return Book(fresh.source, fresh.preamble, tuple(kept))
 
     def _text(self) -> str:
-        return "".join([*self.preamble, *_lines_of(self.vaults)])
+        return "".join(self.lines)
 
     def to_bytes(self) -> bytes:
         return self.source.image or self.source.encoding.encode(self._text())
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the file atomically: a failure leaves the old one whole, and raises InputError."""
-        write_atomically(Path(path), self.to_bytes())
+    def save(self, path: str | os.PathLike[str]) -> Path | None:
+        """Write the file atomically: a failure leaves the old one whole, and raises InputError.
+
+        If it replaces another file than its own, keep a copy of that, and return the copy's path.
+        """
+        from delvewright.core.backups import write_file  # Slow to load.
+
+        if self.path and os.path.realpath(path) == os.path.realpath(self.path):
+            write_atomically(Path(path), self.to_bytes())
+            return None
+        return write_file(Path(path), self.to_bytes()).backup
 
 
 def _only_rows_differ(old: Vault, new: Vault) -> bool:

@@ -30,6 +30,10 @@ class Record:
     rows: tuple[str, ...] | None = None
     """The map, if it is not written out square for square. It cannot be painted then."""
     is_too_large: bool = False
+    unclosed: str = ""
+    """Names a block or a string that is left open, which a game would read on past the record."""
+    file_text_start: int | None = None
+    """The line, after the map, from which the text is the file's and not this vault's."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,10 +1,13 @@
 """Finds vaults among thousands, by name, file, tag, monster, size and findings."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
-from delvewright.core.errors import format_error
+from delvewright.core.errors import Problem, format_error
+from delvewright.core.text import pluralise
 from delvewright.workspace.analyser import VaultAnalyser
 from delvewright.workspace.background import Worker
 from delvewright.workspace.documents.open_files import OpenFiles
@@ -14,6 +17,14 @@ from delvewright.workspace.events import EventBus, Notice, SearchChanged, VaultA
 _SIZE = re.compile(r"(?:size:)?([<>]?)=?(\d+)x(\d+)|size:([<>]?)=?(\d+)")
 _FINDINGS = "has:f"
 """As much of has:findings as tells it from has:lua."""
+
+
+class _Verdict(NamedTuple):
+    """Holds how the editor's own analysis of a vault with these lines came out."""
+
+    lines: tuple[str, ...]
+    has_findings: bool
+    failure: str = ""
 
 
 class VaultSearch:
@@ -33,7 +44,9 @@ class VaultSearch:
         self._flagged: set[tuple[Path, str]] = set()
         self._checked: list[object] = []
         """The saved states of the files that `_flagged` tells of."""
-        self._analysed: dict[VaultRef, bool] = {}
+        self._failures: dict[Path, str] = {}
+        """Why each of those files that could not be checked was not."""
+        self._analysed: dict[VaultRef, _Verdict] = {}
         """What the editor has seen for itself, which outranks the saved files."""
         self.clear()
 
@@ -43,6 +56,8 @@ class VaultSearch:
 
     def find(self, query: str) -> None:
         self.query = query
+        if self._failures:
+            self._checked = []  # Try again.
         self.refresh()
 
     def follow(self, document: VaultDocument) -> None:
@@ -53,11 +68,16 @@ class VaultSearch:
     def refresh(self, is_cleared: bool = False) -> None:
         """List the vaults that match every word. Those whose names match come first."""
         words = self.query.casefold().split()
-        if any(word.startswith(_FINDINGS) for word in words):
-            self._check_saved_files()
         found = self._files.refs
         for word in words:
-            found = list(filter(self._test_for(word), found))
+            if not word.startswith(_FINDINGS):
+                found = list(filter(self._test_for(word), found))
+        self.unchecked = ""
+        """Says which vaults may be missing from the matches, because they were not checked."""
+        if any(word.startswith(_FINDINGS) for word in words):
+            self._check_saved_files()
+            self.unchecked = self._describe_unchecked(found)
+            found = list(filter(self.has_findings, found))
         if words:
             found.sort(key=lambda ref: not all(word in ref.vault.name.casefold() for word in words))
         self.matches = found
@@ -66,12 +86,37 @@ class VaultSearch:
 
     def has_findings(self, ref: VaultRef) -> bool | None:
         """Tell whether a vault has findings, or return None if none is known."""
-        is_flagged = (ref.document.path, ref.vault.name) in self._flagged
-        return self._analysed.get(ref, is_flagged or None)
+        if verdict := self._verdict_on(ref):
+            return verdict.has_findings
+        return (ref.document.path, ref.vault.name) in self._flagged or None
+
+    def _verdict_on(self, ref: VaultRef) -> _Verdict | None:
+        verdict = self._analysed.get(ref)
+        return verdict if verdict and verdict.lines == ref.vault.lines else None
 
     def _note_analysis(self, _: VaultAnalysed) -> None:
-        if self._analyser.result:
-            self._analysed[self._analyser.ref] = bool(self._analyser.result.findings)
+        ref = self._analyser.ref
+        if result := self._analyser.result:
+            self._analysed[ref] = _Verdict(result.vault.lines, bool(result.findings))
+        elif (error := self._analyser.error) and ref.exists:
+            self._analysed[ref] = _Verdict(ref.vault.lines, False, format_error(error))
+        if self.unchecked or (self._analyser.error and _FINDINGS in self.query.casefold()):
+            self.refresh()
+
+    def _describe_unchecked(self, refs: Iterable[VaultRef]) -> str:
+        causes = list(filter(None, map(self._why_unchecked, refs)))
+        return f"{pluralise(len(causes), 'vault')} not checked: {causes[0]}" if causes else ""
+
+    def _why_unchecked(self, ref: VaultRef) -> str:
+        if reason := ref.vault.source.dialect.unchecked_reason:
+            return reason.removeprefix("not checked: ")
+        if ref.draft:
+            return f"the text of {ref.vault.name} is not applied"
+        if verdict := self._verdict_on(ref):
+            return verdict.failure
+        if ref.is_dirty:
+            return f"{ref.vault.name} is not saved; save it, or open it"
+        return self._failures.get(ref.document.path, "")
 
     def _check_saved_files(self) -> None:
         saved = [document for document in self._files.listed if document.saved_state]
@@ -80,25 +125,33 @@ class VaultSearch:
             return
         self._checked = list(states)
         self._flagged = set()
+        self._failures = {}
         self.progress = 0
         paths = [document.path for document in saved]
         dialect = self._files.dialect
+        encoding = self._files.encoding
         context = self._analyser.context
 
         def check() -> None:
             from delvewright.analysis.check import find_flagged  # NumPy loads off the keys.
 
-            for progress in find_flagged(paths, dialect, context.books or (), context.run_lua):
+            library = context.books or ()
+            for progress in find_flagged(paths, dialect, library, context.run_lua, encoding):
                 self._worker.report(self._receive, *progress)
 
-        self._worker.submit(check, lambda _: self._receive(1, set()), self._fail)
+        self._worker.submit(check, lambda _: self._receive(1, set()), partial(self._fail, paths))
 
-    def _receive(self, share: float, flagged: set[tuple[Path, str]]) -> None:
+    def _receive(
+        self, share: float, flagged: set[tuple[Path, str]], errors: Iterable[Problem] = ()
+    ) -> None:
         self._flagged |= flagged
+        self._failures |= {Path(error.path or ""): str(error) for error in errors}
         self.progress = share
         self.refresh()
 
-    def _fail(self, error: Exception) -> None:
+    def _fail(self, paths: Sequence[Path], error: Exception) -> None:
+        left = paths[round(self.progress * len(paths)) :]
+        self._failures |= dict.fromkeys(left, format_error(error))
         self._receive(1, set())
         self._events.publish(Notice(f"The files were not checked: {format_error(error)}", "error"))
 
@@ -106,8 +159,6 @@ class VaultSearch:
         kind, _, text = word.partition(":")
         if size := _SIZE.fullmatch(word):
             return _size_test(size)
-        if word.startswith(_FINDINGS):
-            return self.has_findings
         if word.startswith("has:"):
             return lambda ref: not text or ("lua".startswith(text) and ref.vault.has_lua)
         if word.startswith("is:"):

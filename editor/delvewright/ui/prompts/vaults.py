@@ -13,6 +13,7 @@ from delvewright.core.text import pluralise
 from delvewright.ui.widgets.dialogs import Picker, Prompt, Prompter, Question
 from delvewright.vault import editing
 from delvewright.vault.dialects.base import Dialect, writable_dialects
+from delvewright.vault.excerpts import inner_starts, may_hide_others
 from delvewright.vault.model import Book
 from delvewright.workspace.workspace import Workspace
 
@@ -50,6 +51,7 @@ class VaultPrompts:
 
     def duplicate(self) -> None:
         editing.require_names(self._vault)
+        self._editor.ref.require_no_draft()
         name = self._vault.name
         prompt = Prompt(f"The name of the copy of {name}:", "Duplicate", f"{name}_2")
         self._ask_name(prompt, editing.duplicated)
@@ -59,12 +61,30 @@ class VaultPrompts:
             self._editor.commit(editing.renamed(self._document.book, self._vault, name))
 
         editing.require_names(self._vault)
+        self._editor.ref.require_no_draft()
         self._prompter.ask(Prompt("The vault's new name:", "Rename", self._vault.name), rename)
 
-    def delete(self) -> str:
-        self._document.delete(self._editor.ref)
-        self._workspace.search.clear()
-        return f"deleted {self._vault.name}; ctrl+z brings it back"
+    def delete(self) -> str | None:
+        """Delete the vault and its comment. Ask first if other vaults may be hidden in it."""
+        ref = self._editor.ref
+        vault = self._vault
+        editing.require_writable(vault)
+        first = vault.first_line - ref.excerpt.above
+        lines = f"lines {first}-{first + len(ref.excerpt.lines) - 1}"
+
+        def delete() -> str:
+            self._document.delete(ref)
+            self._workspace.search.clear()
+            return f"deleted {vault.name}, {lines}; ctrl+z brings it back"
+
+        if len(self._document.book.vaults) == 1 or not may_hide_others(vault):
+            return delete()
+        inner = [f"line {vault.line_in_file(n)}: {vault.text[n]}" for n in inner_starts(vault)]
+        problems = [f"line {problem.line}: {problem.message}" for problem in vault.problems]
+        question = f"Other vaults may be hidden in {vault.name}. Delete all of {lines}?"
+        dialog = Question(question, "Delete", details=problems + inner)
+        self._prompter.ask(dialog, lambda _: delete())
+        return None
 
     def resize(self) -> None:
         def resize(text: str) -> None:
@@ -98,6 +118,8 @@ class VaultPrompts:
         self._prompter.ask(Picker("The dialect of the new file:", list(choices)), ask_path)
 
     def convert(self, whole_file: bool = False) -> None:
+        for ref in self._document.refs if whole_file else [self._editor.ref]:
+            ref.require_no_draft()
         book = self._document.book
         vaults = book.vaults if whole_file else [self._vault]
         seed = self._workspace.analyser.seed

@@ -1,10 +1,9 @@
 """A block of squares on its way from one map to another, or from a web page."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from delvewright.core.text import without_entities
+from delvewright.core.text import bare_lines, without_entities
 from delvewright.vault.dialects.base import rows_of_record
 from delvewright.vault.model import Vault
 from delvewright.vault.tiles import UNDEFINED
@@ -24,9 +23,11 @@ class Clip(NamedTuple):
 
     def converted_for(self, vault: Vault) -> "Clip":
         """Return the clip in that vault's glyphs, if it comes from another dialect."""
-        target = vault.source.dialect.full_name
-        if not self.origin or self.origin.source.dialect.full_name == target:
+        target = vault.source.dialect
+        if not self.origin or self.origin.source.dialect.full_name == target.full_name:
             return self
+        if target.unchecked_reason or self.origin.source.dialect.unchecked_reason:
+            return self  # The meanings of its glyphs are only assumed.
         from delvewright.vault.convert.draft import Palette  # The app starts sooner without it.
 
         palette = Palette(vault.script.glyphs)
@@ -40,7 +41,7 @@ class Clip(NamedTuple):
 def clip_from_text(text: str) -> Clip:
     """Make rows of pasted text, which may be a whole record or may come from a web page."""
     changes = []
-    lines: Sequence[str] = re.split(r"\r\n|\r|\n", text.strip("\r\n"))
+    lines: Sequence[str] = bare_lines(text.strip("\r\n")) or [""]
     if record := rows_of_record(lines):
         lines, change = record
         changes.append(change)

@@ -83,14 +83,17 @@ class VaultEditor:
         """While it is set, edits undo as one."""
         self.pack: int | None = None
         self.clip: Clip | None = None
-        self.text_error = ""
-        """Why the text that has been typed for this vault is not in its file, if it is not."""
         self._lifted: _Lifted | None = None
         self._move_stroke: object = None
 
     @property
     def bounds(self) -> Rect:
         return Rect(0, 0, self.vault.width, self.vault.height)
+
+    @property
+    def text_error(self) -> str:
+        """Say why the text that has been typed for this vault is not in its file, if it is not."""
+        return f"this text is not applied: {self.ref.draft.cause}" if self.ref.draft else ""
 
     @property
     def glyph(self) -> str:

@@ -19,6 +19,7 @@ from delvewright.ui.panes.vault.canvas import Canvas
 from delvewright.ui.panes.vault.rolls import RollPanel
 from delvewright.ui.panes.vault.sidebar import Sidebar
 from delvewright.ui.panes.vault.text_panel import TextPanel
+from delvewright.ui.prompts.drafts import DraftChosen
 from delvewright.ui.prompts.vaults import VaultPrompts
 from delvewright.ui.theme import colours
 from delvewright.ui.widgets.dialogs import Menu, MenuItem, Prompter
@@ -98,6 +99,8 @@ class VaultPane(Pane):
         subscribe = self.workspace.events.subscribe
         subscribe(events.VaultEditorChanged, self._show_state)
         subscribe(events.VaultAnalysed, lambda _: self._show_state(self._last_change))
+        subscribe(events.SearchChanged, lambda _: self._show_status())
+        subscribe(DraftChosen, lambda _: self._go_to_text())
         self._show_state(self._last_change)
 
     def _show_state(self, change: events.VaultEditorChanged) -> None:
@@ -113,8 +116,13 @@ class VaultPane(Pane):
     def _show_findings(self) -> None:
         analyser = self.workspace.analyser
         found = analyser.result.findings if analyser.result else ()
-        empty = " ✓ no findings" if analyser.result else ""
-        if analyser.error:
+        empty = " ✓ no findings" if analyser.is_current else " checking…"
+        if reason := self._editor.vault.source.dialect.unchecked_reason:
+            empty = f" ? {reason}"
+        if self._editor.ref.draft:
+            found = ()
+            empty = " ? not checked: the map is from before the text that is not applied"
+        elif analyser.error:
             empty = f" ✗ the check failed: {format_error(analyser.error)}"
         if found is not self._findings.items or empty != self._findings.empty:
             self._findings.empty = empty
@@ -124,6 +132,8 @@ class VaultPane(Pane):
     def _show_status(self) -> None:
         note = self._last_change.note
         error = self._last_change.error or self._editor.text_error
+        if self.sidebar.search_box.has_focus:
+            error = self.workspace.search.unchecked or error
         analyser = self.workspace.analyser
         self._status.set_class(bool(error or note), "-wrapping")
         if error:
@@ -141,7 +151,6 @@ class VaultPane(Pane):
         self.app.screen_stack[0].set_focus(widget)
 
     def action_menu(self, name: str) -> None:
-        self.text.flush()
         if name in ("Draw", "Edit"):
             self._focus(self.canvas)
         items = []
@@ -167,17 +176,24 @@ class VaultPane(Pane):
     def action_show_panel(self, name: str | None) -> None:
         self.update_classes({"-roll": name == "roll", "-text": name == "text"})
         self.text.follow(even_if_hidden=name == "text")
-        if name is None:
+        if name:
+            self.remove_class(f"-no-{name}")
+        else:
             self._focus(self.canvas)
 
     def action_panel(self, name: str) -> None:
         """Open a panel and go to it; or, from there, close it."""
         panel = self.roll.grid if name == "roll" else self.text
         if panel.has_focus:
+            self.add_class(f"-no-{name}")
             self.action_show_panel(None)
         else:
             self.action_show_panel(name)
             self._focus(panel)
+
+    def _go_to_text(self) -> None:
+        self.action_show_panel("text")
+        self._focus(self.text)
 
     async def action_roll(self, action: str) -> None:
         self.action_show_panel("roll")
@@ -216,10 +232,12 @@ class VaultPane(Pane):
     def _go_to_finding(self, index: int) -> str:
         finding, line, square = self._findings.items[index]
         self._findings.show(self._findings.items, index)
+        if square is None and line >= self._editor.ref.excerpt.length:
+            name = self._editor.ref.document.path.name
+            return f"line {finding.line} of {name}, below this vault's text: {finding.message}"
         if square is None:
-            self.action_show_panel("text")
+            self._go_to_text()
             self.text.go_to(line, finding.column - 1)
-            self._focus(self.text)
         else:
             self._editor.move_to(square)
             self._focus(self.canvas)

@@ -20,6 +20,8 @@ from delvewright.workspace import events
 from delvewright.workspace.documents.vault import VaultRef
 from delvewright.workspace.workspace import Workspace
 
+_NO_MATCH = "no vault matches"
+
 
 class Sidebar(Vertical):
     def __init__(self, workspace: Workspace) -> None:
@@ -29,7 +31,7 @@ class Sidebar(Vertical):
         self._search = workspace.search
         self.search_box = TextBox(placeholder="find a vault", compact=True, id="filter")
         self.search_box.cursor_blink = False  # A blink is a redraw, and a paused app does none.
-        self.vault_list = VirtualList(self._draw_vault, "no vault matches", id="vault-list")
+        self.vault_list = VirtualList(self._draw_vault, _NO_MATCH, id="vault-list")
         self._legend_list = VirtualList(self._draw_glyph, "", id="legend")
         self._legend_list.border_title = "Legend"
         self._count = TextLabel("count")
@@ -59,7 +61,11 @@ class Sidebar(Vertical):
             with self.search_box.prevent(Input.Changed):
                 self.search_box.value = ""
         progress = f" {self._search.progress:.0%}" if self._search.progress < 1 else ""
-        self._count.set_text(f"{len(self._search.matches):,}{progress}", layout=True)
+        warning = " ✗" if self._search.unchecked else "", colours.DANGER
+        self._count.set_text(f"{len(self._search.matches):,}{progress}", warning, layout=True)
+        self.vault_list.empty = "checking…" if progress else _NO_MATCH
+        if self._search.unchecked:
+            self.vault_list.empty = "not all were checked"
         self._point_at_vault()
         if self.search_box.has_focus and self.vault_list.cursor is None:
             self.open_next(0)  # The check for findings has brought the first matches.

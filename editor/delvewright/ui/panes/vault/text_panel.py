@@ -1,11 +1,11 @@
-"""The vault's whole record as text. It follows the canvas, and the canvas follows it."""
+"""The vault and its comment as text. It follows the canvas, and the canvas follows it."""
 
 from rich.text import Text
 from textual import on
 from textual.events import Key
 from textual.widgets import TextArea
+from textual.widgets.text_area import Edit, EditResult
 
-from delvewright.core.errors import InputError
 from delvewright.ui.panes.vault.glyph_cells import glyph_cell
 from delvewright.ui.theme.colours import DANGER, FACTIONS, GOOD, MUTED, TORCH, text_style
 from delvewright.ui.widgets.textual_internals import act_at_once
@@ -30,8 +30,9 @@ class TextPanel(TextArea):
         self._ref: VaultRef | None = None
         self._lines: tuple[str, ...] = ()
         """The vault that the text stands for, and its lines."""
+        self._above = 0
+        """How many of those lines come before the vault's first."""
         self._editable = EditableText(())
-        self._flushed_text = ""
         super().__init__(soft_wrap=False, compact=True, id="record")
         self.cursor_blink = False
         self.match_cursor_bracket = False
@@ -45,9 +46,11 @@ class TextPanel(TextArea):
 
     def follow(self, even_if_hidden: bool = False) -> None:
         """Bring the text up to the vault. While the panel is hidden, that can wait."""
-        if not (even_if_hidden or self.size.area or self.has_focus or self._editor.text_error):
+        if not (even_if_hidden or self.size.area or self.has_focus):
             return
-        if self._editor.ref != self._ref or self._editor.vault.lines != self._lines:
+        ref = self._editor.ref
+        self._above = ref.excerpt.above
+        if ref != self._ref or ref.lines != self._lines:
             self._load()
         self.notify_style_update()  # Forgets the lines drawn so far.
         self.refresh()
@@ -57,41 +60,43 @@ class TextPanel(TextArea):
         cursor = self.cursor_location if is_same_vault else (0, 0)
         scroll = self.scroll_offset if is_same_vault else (0, 0)
         self._ref = self._editor.ref
-        self._lines = self._editor.vault.lines
+        self._lines = self._ref.lines
         self._editable = EditableText(self._lines)
-        self._flushed_text = self._editable.text
-        self._editor.text_error = ""
+        self.read_only = bool(self._editor.vault.source.dialect.read_only_reason)
         with self.prevent(TextArea.Changed, TextArea.SelectionChanged):
-            self.load_text(self._flushed_text)
+            self.load_text(self._editable.text)
             self.move_cursor(cursor)
         self.scroll_to(*scroll, animate=False, immediate=True)
 
     def go_to(self, line: int, column: int) -> None:
+        """Move to a line of the vault, counted from its first."""
         with self.prevent(TextArea.SelectionChanged):
-            self.move_cursor((line, column))
+            self.move_cursor((self._above + line, column))
 
-    @on(TextArea.Changed)
+    def edit(self, edit: Edit) -> EditResult:
+        """Hand each edit to the document at once, so that no text is only in this widget."""
+        result = super().edit(edit)
+        self._workspace.edit_vault(self._apply_text)
+        return result
+
     def flush(self) -> None:
-        """Bring the vault up to the text."""
-        if self.text != self._flushed_text and self._ref == self._editor.ref:
-            self._flushed_text = self.text
-            self._workspace.edit_vault(self._apply_text)
+        """Do nothing, since each edit is in the document already."""
 
     def _apply_text(self) -> None:
-        """Edit the vault, unless its file cannot hold the text. Typing on a line undoes as one."""
-        lines = self._editable.lines_for(self.text) or [""]
-        try:
-            vault = editing.with_lines(self._editor.vault, lines)
-        except InputError as error:
-            self._editor.text_error = f"this text is not applied: {error.problems[0].message}"
-        else:
-            self._lines = vault.lines
-            self._editor.text_error = ""
-            self._editor.commit(vault, (self._ref, self.cursor_location[0]))
+        """Give the text to the vault's document. Typing on one line undoes as one edit."""
+        if (ref := self._ref) and ref.exists:
+            lines = self._editable.lines_for(self.text)
+            ref.document.retype(ref.id, lines, self._editor.cursor, (ref, self.cursor_location[0]))
+            self._lines = ref.lines
+
+    def _vault_line(self, line_index: int) -> int | None:
+        """Return which of the vault's lines is shown there. The lines of a draft are not its."""
+        return None if self._editor.ref.draft else line_index - self._above
 
     @on(TextArea.SelectionChanged)
     def _move_canvas_cursor(self) -> None:
-        line, column = self.cursor_location
+        line_index, column = self.cursor_location
+        line = self._vault_line(line_index)
         for row, span in enumerate(self._editor.vault.spans):
             if span.line == line and self.has_focus:
                 self._workspace.edit_vault(self._editor.move_to, (column - span.start, row))
@@ -100,7 +105,8 @@ class TextPanel(TextArea):
     def get_line(self, line_index: int) -> Text:
         text = super().get_line(line_index)
         vault = self._editor.vault
-        spans = [span for span in vault.spans if span.line == line_index and span.end]
+        line = self._vault_line(line_index)
+        spans = [span for span in vault.spans if span.line == line and span.end]
         for _, start, end in spans:
             for column, glyph in enumerate(text.plain[start:end], start):
                 if glyph in vault.legend:
@@ -110,13 +116,12 @@ class TextPanel(TextArea):
                 text.highlight_regex(pattern, style)
         analysis = self._workspace.analyser.result
         findings = analysis.findings if analysis else ()
-        if any(placed.line == line_index and not placed.square for placed in findings):
+        if any(placed.line == line and not placed.square for placed in findings):
             text.stylize(text_style(DANGER, underline=True))
         return text
 
     def action_undo(self) -> None:
-        self.flush()
-        self._workspace.edit_vault(self._load if self._editor.text_error else self._editor.undo)
+        self._workspace.edit_vault(self._editor.undo)
 
     def action_redo(self) -> None:
         self._workspace.edit_vault(self._editor.redo)
@@ -124,3 +129,6 @@ class TextPanel(TextArea):
     async def on_key(self, event: Key) -> None:
         if not event.is_printable and event.key != "enter":
             await act_at_once(self, event)
+        elif self.read_only:
+            event.stop()
+            self._workspace.edit_vault(editing.require_writable, self._editor.vault)

@@ -1,9 +1,11 @@
 """`*.vault.toml`: this project's own format, which can hold what any other dialect means."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import pairwise
 
 from delvewright.core.errors import InputError, Problem
 from delvewright.core.toml import writer as toml_text
@@ -12,6 +14,7 @@ from delvewright.core.toml.reader import Table, parse_toml
 from delvewright.core.toml.sections import outside_strings
 from delvewright.vault.convert.draft import Draft
 from delvewright.vault.dialects.base import Dialect, Lines, register_dialect
+from delvewright.vault.dialects.common import inline
 from delvewright.vault.dialects.common.reader import KEYS, read_facts, read_script
 from delvewright.vault.floor_glyphs import FLOOR_GLYPHS
 from delvewright.vault.records import Facts, Record, RowSpan
@@ -46,7 +49,7 @@ class Common(Dialect):
     @classmethod
     def recognises(cls, lines: Lines) -> bool:
         is_crawl = any(line.startswith("NAME:") for line in lines)
-        return not is_crawl and any(map(_HEADER.fullmatch, lines))
+        return not is_crawl and (any(map(_HEADER.fullmatch, lines)) or inline.is_inline(lines))
 
     @classmethod
     def for_file(cls, lines: Lines, variant: str | None) -> "Common":
@@ -58,8 +61,18 @@ class Common(Dialect):
                 raise InputError(Problem(cause, line=number))
         return cls()
 
+    def respelt(self, lines: Lines) -> tuple[Dialect, str, list[int]] | None:
+        return (_Inline(), *inline.with_headers(lines)) if inline.is_inline(lines) else None
+
     def record_starts(self, lines: Lines) -> list[int]:
-        return [number - 1 for number, line in outside_strings(lines) if _HEADER.fullmatch(line)]
+        """Find the headers. One inside a string counts too if that string is a mistake."""
+        headers = [number for number, line in enumerate(lines) if _HEADER.fullmatch(line)]
+        starts = [number - 1 for number, line in outside_strings(lines) if _HEADER.fullmatch(line)]
+        for start, end in pairwise([-1, *starts, len(lines)]):
+            quoted = headers[bisect_right(headers, start) : bisect_left(headers, end)]
+            if quoted and not _is_toml(lines[max(0, start) : end]):
+                starts += quoted
+        return sorted(starts)
 
     def read_preamble(self, lines: Lines) -> list[Problem]:
         try:
@@ -87,7 +100,7 @@ class Common(Dialect):
             read_facts(vault)
             read_script(vault)
         except InputError as error:
-            return replace(record, problems=error.problems)
+            return replace(record, problems=error.problems, unclosed=_unclosed(lines))
         return replace(record, problems=tuple(vault.warnings))
 
     def script(self, lines: Lines) -> Script:
@@ -127,6 +140,23 @@ class Common(Dialect):
     def write_record(self, draft: Draft) -> list[str]:
         head = toml_text.table("[[vault]]", {"name": draft.name})
         return f"{head}\n{toml_text.map_assignment(draft.text_rows)}".split("\n")
+
+
+class _Inline(Common):
+    read_only_reason = inline.READ_ONLY_REASON
+
+
+def _is_toml(lines: Lines) -> bool:
+    try:
+        parse_toml("\n".join(lines), None)
+    except InputError:
+        return False
+    return True
+
+
+def _unclosed(lines: Lines) -> str:
+    *_, (number, _) = outside_strings([*lines, ""])
+    return "" if number > len(lines) else f"the string in {lines[number - 1].strip()} is not closed"
 
 
 def _edited(lines: Lines, change: Callable[[TomlEditor], object]) -> Lines:

@@ -14,6 +14,8 @@ from delvewright.vault.script import Script
 from delvewright.vault.tiles import Glyphs, Meaning
 
 _WORD = re.compile(r"\s*([A-Z]+):(.*)")
+_OPENING = re.compile(r"\s*(?:NAME:|default-depth:|\{\{(?:\s|$|--|[a-z]{2}))|MAP\s*$")
+"""A line that only Crawl has. In a plain grid, `{{` may be two squares of a row."""
 _DUNGEON_RANGE = re.compile(r"(?:D:)?(\d{1,2})(?:(-)(\d{1,2})?\$?)?")
 _TAG_LINES = re.compile(r"(?:TAGS:|tags\()((?:.*\\\s*\n)*.*)")
 _MONSTER_LINES = re.compile(r"(?:MONS:|mons\()((?:.*\\\s*\n)*.*)")
@@ -43,8 +45,7 @@ class Crawl(Dialect):
 
     @classmethod
     def recognises(cls, lines: Lines) -> bool:
-        openings = ("NAME:", "default-depth:", "{{")
-        return any(line.lstrip().startswith(openings) or line.rstrip() == "MAP" for line in lines)
+        return any(map(_OPENING.match, lines))
 
     @classmethod
     def is_certain(cls, lines: Lines) -> bool:
@@ -95,7 +96,10 @@ class Crawl(Dialect):
         name = next(token.value for token in tokens if isinstance(token, Directive))
         rows = (token.line for token in tokens if isinstance(token, Row))
         spans = tuple(RowSpan(row, 0, len(lines[row].rstrip(" \t"))) for row in rows)
-        return Record(name, spans, tuple(token for token in tokens if isinstance(token, Problem)))
+        problems = tuple(token for token in tokens if isinstance(token, Problem))
+        unclosed = syntax.unclosed(problems)
+        helpers = syntax.helpers_start(tokens)
+        return Record(name, spans, problems, unclosed=unclosed, file_text_start=helpers)
 
     def script(self, lines: Lines) -> Script:
         from delvewright.vault.dialects.crawl.directives import script_without_lua

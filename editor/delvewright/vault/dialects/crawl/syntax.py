@@ -23,6 +23,10 @@ WORDS = OLD_WORDS | RECENT_WORDS | {"NAME", "TAGS", "ORIENT", "DEPTH", "PLACE", 
 WORDS |= {"CHANCE", "WELCOME", "MONS", "ITEM", "SUBST", "NSUBST", "SHUFFLE", "COLOUR", "MARKER"}
 WORDS |= {"KFEAT", "KMONS", "KITEM", "KMASK"}
 _NEVER_CONTINUED = ("NAME", "WEIGHT", "CHANCE", "ORDER")
+_NO_ENDMAP = "this MAP has no ENDMAP; add one after its last row"
+_NO_BRACES = "this {{ has no closing }}; end a line with one"
+_UNCLOSED = {_NO_ENDMAP: "its MAP has no ENDMAP", _NO_BRACES: "its {{ has no closing }}"}
+_HELPER = re.compile(r"\s*\{\{(?:.*\n)*?[ \t]*function\s+[\w.]+\s*\(")
 
 
 class Directive(NamedTuple):
@@ -92,6 +96,20 @@ def first_arm_header(lines: Sequence[str]) -> Header:
     return header
 
 
+def unclosed(problems: Iterable[Problem]) -> str:
+    """Name the first block that the problems say is left open, if any."""
+    return next((_UNCLOSED[each.message] for each in problems if each.message in _UNCLOSED), "")
+
+
+def helpers_start(tokens: Sequence[Token]) -> int | None:
+    """Return the line of a Lua block after a map that defines functions for the maps to come."""
+    after_map = list(takewhile(lambda token: not isinstance(token, Row), reversed(tokens)))
+    if len(after_map) == len(tokens):
+        return None
+    blocks = (token for token in after_map if isinstance(token, Lua) and token.is_block)
+    return min((block.line for block in blocks if _HELPER.match(block.text)), default=None)
+
+
 def values_of(header: Iterable[Directive], *words: str) -> list[str]:
     return [directive.value for directive in header if directive.word in words]
 
@@ -139,7 +157,7 @@ def _map_block(lines: Sequence[str], opening: int) -> Generator[Token, None, int
             else:
                 yield Problem("Crawl refuses a blank row in a map; delete it", line=number + 1)
         return end
-    yield Problem("this MAP has no ENDMAP; add one after its last row", line=opening + 1)
+    yield Problem(_NO_ENDMAP, line=opening + 1)
     for number in range(opening + 1, end):
         if not lines[number].strip():
             break
@@ -158,6 +176,6 @@ def _lua_block(lines: Sequence[str], opening: int) -> Generator[Token, None, int
         # NAME: could be Lua, but not with a map or another block after it.
         if next_map and (lines[number].rstrip() == "MAP" or _LUA_BLOCK.match(lines[number])):
             break
-    yield Problem("this {{ has no closing }}; end a line with one", line=opening + 1)
+    yield Problem(_NO_BRACES, line=opening + 1)
     ends = (n for n in range(opening, next_map or len(lines)) if lines[n].rstrip() == "MAP")
     return next(ends, next_map or len(lines)) - 1
