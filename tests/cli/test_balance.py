@@ -104,3 +104,18 @@ def test_the_floors_are_built_once_for_the_warnings_and_the_runs(cli, write, mon
     status, _, _ = cli("balance", write("duel.toml", DUEL), "--runs", 2, "--jobs", 1)
     assert status == 0
     assert read_drawn.call_count == 1
+
+
+def test_no_interval_of_a_balance_goes_below_zero(as_json):
+    [group] = as_json("balance", shipped.DUNGEONS / "feud.toml", "--runs", 2)["groups"]
+    assert min(kind["damage"]["low"] for kind in group["monsters"]) == 0
+
+
+def test_a_win_with_nobody_to_fight_is_said_to_be_one(cli, write):
+    sheet = write("a.toml", "format = 1\nseed = 3\n")
+    status, _, err = cli(
+        "balance", sheet, "--runs", 1, "--seconds", 1, "--vary", "twoFactionRate=1,0"
+    )
+    assert status == 0
+    assert "with twoFactionRate=0: there are not two factions" in err
+    assert "twoFactionRate=1" not in err

@@ -1,11 +1,14 @@
 import csv
+import random
 from statistics import mean
 
 import pytest
 from pytest import approx
 
 import delvewright as dw
+from delvewright.analysis import sweep
 from delvewright.analysis.runners import processes
+from delvewright.dungeon.measures import STATS
 
 SMALL = ("sweep", "--size", "50x36")
 
@@ -81,3 +84,38 @@ def test_a_floor_that_fails_names_its_seed(cli, write):
     assert status == 2
     assert "a.toml:4" in err
     assert "on seed 5" in err
+
+
+@pytest.mark.parametrize("groups", [2, 5])
+def test_a_setting_that_only_stirs_the_dice_is_seldom_called_real(monkeypatch, groups):
+    dice = random.Random(1)
+    floor = dw.generate(1, (30, 20))
+    monkeypatch.setattr(sweep, "build_floor", lambda *_, **__: floor)
+    monkeypatch.setattr(sweep, "measure", lambda _: {name: dice.random() for name in STATS})
+    dungeon = dw.open_dungeon(size=(30, 20))
+    alarms = 0
+    for _ in range(60):
+        result = dw.sweep(dungeon, range(10), vary={"joinDist": range(groups)})
+        alarms += any(stat.change_is_real for group in result for stat in group.stats.values())
+    assert alarms <= 8  # With no correction, about 36 for two groups.
+
+
+def test_the_key_of_a_sweep_counts_its_comparisons(cli):
+    out = cli(*SMALL, "--seeds", "1-3", "--vary", "roomProb=0,50,100")[1]
+    assert out.endswith(f"with 95% confidence over all {2 * len(STATS)} comparisons\n")
+
+
+def test_no_interval_leaves_what_is_possible(as_json):
+    [group] = as_json(*SMALL, "--seeds", "1-2")["groups"]
+    assert min(stat["low"] for stat in group["stats"].values()) == 0
+    assert group["stats"]["openShare"]["high"] <= 1
+
+
+def test_what_went_amiss_in_the_floors_is_said(cli, write, as_json):
+    rows = ["#" * 70, "+" + "." * 68 + "#", "#" * 70]
+    vault = write("wide.vault.toml", f"format = 1\n[[vault]]\nname = 'wide'\nmap = {rows}\n")
+    arguments = (*SMALL, "--seeds", "4-6", "--vault", vault)
+    status, _, err = cli(*arguments)
+    assert status == 0
+    assert "found no place: not stamped (on 3 of 3 floors, such as seed 4)" in err
+    assert as_json(*arguments)["groups"][0]["warnings"][0] in err

@@ -9,14 +9,15 @@ from typing import NamedTuple
 from delvewright.analysis.recipe import Recipe
 from delvewright.analysis.runners.processes import Progress, Runner
 from delvewright.analysis.statistics import Estimate, mean_of, rate_of
-from delvewright.analysis.variations import Combination
+from delvewright.analysis.variations import Combination, label_of
 from delvewright.core.cancellation import raise_if_cancelled
-from delvewright.core.errors import InputError
+from delvewright.core.errors import InputError, Problem
 from delvewright.sim import clock
 from delvewright.sim.state.world import EventKind, World
 from delvewright.sim.step import step
 
 USUAL_SECONDS = 120
+_NO_FEUD = "there are not two factions, so nothing is fought, and a win means nothing"
 MonsterKind = tuple[str, str | None]
 """A monster's name and its faction."""
 
@@ -71,6 +72,8 @@ class BalanceGroup:
     monsters: list[MonsterResult]
     """The kind that deals most damage comes first."""
     fights: Sequence[Fight] = field(repr=False)
+    warnings: Sequence[str] = ()
+    """What went amiss as the floors were built and the packs set out."""
 
 
 def run_balance(
@@ -83,16 +86,30 @@ def run_balance(
 ) -> list[BalanceGroup]:
     """Play each combination with the dice seeds 1 to `runs`. Raises InputError with no feud."""
     recipe = recipe.with_cache()
-    rosters = [_roster(recipe.with_values(each).create_world()) for each in combinations]
+    rosters = []
+    warnings = []
+    for combination in combinations:
+        world = _create_world(recipe, combination)
+        rosters.append(_roster(world))
+        has_feud = len(_factions(rosters[-1])) > 1
+        warnings.append(world.warnings if has_feud else [_NO_FEUD, *world.warnings])
     if all(len(_factions(roster)) < 2 for roster in rosters):
         cause = "has no feud to balance: that takes living packs of two factions"
         raise InputError(f"{cause} (on a generated floor, set twoFactionRate=1)", recipe.sheet.path)
     tasks = [(combination, seed) for combination in combinations for seed in range(1, runs + 1)]
     fights = runner.map(partial(_fight, recipe, seconds), tasks, progress)
     return [
-        _summarise(combination, rosters[index], fights[index * runs : (index + 1) * runs])
-        for index, combination in enumerate(combinations)
+        _summarise(combination, rosters[n], fights[n * runs : (n + 1) * runs], warnings[n])
+        for n, combination in enumerate(combinations)
     ]
+
+
+def _create_world(recipe: Recipe, combination: Combination) -> World:
+    try:
+        return recipe.with_values(combination).create_world()
+    except InputError as error:
+        which = [Problem(f"that is with {label_of(combination)}")] if combination else []
+        raise InputError(*error.problems, *which) from None
 
 
 def _fight(recipe: Recipe, seconds: float, task: tuple[Combination, int]) -> Fight:
@@ -135,7 +152,10 @@ def _living(world: World) -> Counter[str]:
 
 
 def _summarise(
-    combination: Combination, roster: Counter[MonsterKind], fights: Sequence[Fight]
+    combination: Combination,
+    roster: Counter[MonsterKind],
+    fights: Sequence[Fight],
+    warnings: Sequence[str],
 ) -> BalanceGroup:
     runs = len(fights)
     factions = {}
@@ -143,16 +163,19 @@ def _summarise(
         won = [fight for fight in fights if fight.winner == faction]
         rate = rate_of(len(won), runs)
         example = won[0].dice_seed if won else None
-        survivors = mean_of([fight.survivors[faction] for fight in won]) if won else None
+        left = [fight.survivors[faction] for fight in won]
+        survivors = mean_of(left).within(1, max(members, *left)) if won else None
         factions[faction] = FactionResult(len(won), *rate, example, members, survivors)
     monsters = []
     for kind, members in roster.items():
-        damage = mean_of([fight.damage[kind] for fight in fights])
+        damage = mean_of([fight.damage[kind] for fight in fights]).within(0)
         kills = sum(fight.kills[kind] for fight in fights) / runs
         monsters.append(MonsterResult(*kind, members, damage, kills))
     monsters.sort(key=lambda monster: -monster.damage.mean)
     draws = [fight.dice_seed for fight in fights if fight.winner is None]
     lengths = [fight.seconds for fight in fights if fight.seconds is not None]
-    length = mean_of(lengths) if lengths else None
+    length = mean_of(lengths).within(0) if lengths else None
     a_draw = draws[0] if draws else None
-    return BalanceGroup(combination, runs, len(draws), a_draw, factions, length, monsters, fights)
+    return BalanceGroup(
+        combination, runs, len(draws), a_draw, factions, length, monsters, fights, warnings
+    )

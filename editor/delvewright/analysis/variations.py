@@ -67,5 +67,11 @@ def format_varied(value: Value) -> str:
     return f"[{text.replace(' ', '')}]" if isinstance(value, tuple) else text
 
 
+def labelled(combination: Combination, warnings: Iterable[str]) -> list[str]:
+    """Return warnings that each say which combination they are about."""
+    prefix = f"with {label_of(combination)}: " if combination else ""
+    return [prefix + warning for warning in warnings]
+
+
 def label_of(combination: Mapping[str, Value]) -> str:
     return " ".join(f"{name}={format_varied(value)}" for name, value in combination.items())

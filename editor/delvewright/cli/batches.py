@@ -8,7 +8,7 @@ from delvewright.analysis import variations
 from delvewright.analysis.balance import USUAL_SECONDS, BalanceGroup
 from delvewright.analysis.recipe import load_recipe
 from delvewright.analysis.runners.processes import count_cores
-from delvewright.analysis.sweep import SweepGroup
+from delvewright.analysis.sweep import SweepGroup, count_comparisons
 from delvewright.cli import options, output
 from delvewright.cli.options import flag
 from delvewright.core.constants.table import Value
@@ -51,6 +51,8 @@ def sweep(
         groups = api.sweep(
             recipe, chosen, vary=vary, floor=floor, jobs=jobs, scheduler=scheduler, progress=bar
         )
+    for group in groups:
+        output.warn(variations.labelled(group.set, group.warnings))
     if as_json:
         described = output.to_plain(groups)
         for summary in (summary for group in described for summary in group["stats"].values()):
@@ -64,6 +66,10 @@ def sweep(
         for group in groups[1:]:
             print()
             _print_sweep(group, baseline=groups[0])
+        if len(groups) > 1 and len(chosen) > 1:
+            first = variations.label_of(groups[0].set)
+            confidence = f"95% confidence over all {count_comparisons(len(groups)):,} comparisons"
+            output.print_line(f"* differs from {first}, seed by seed, with {confidence}")
 
 
 def _sweep_rows(group: SweepGroup, has_changes: bool) -> Iterator[dict[str, object]]:
@@ -93,9 +99,6 @@ def _print_sweep(group: SweepGroup, baseline: SweepGroup | None = None) -> None:
             mark = " *" if summary.change_is_real else "  "
             rows[-1].append(show(summary.change.mean, 2, signed=True) + mark)
     output.print_table(rows)
-    if baseline and has_spread:
-        first = variations.label_of(baseline.set)
-        output.print_line(f"* differs from {first}, seed by seed, with 95% confidence")
 
 
 def balance(
@@ -121,11 +124,14 @@ def balance(
     recipe, _ = load_recipe(sheet, seed, constants, settings, run_lua=not no_lua, encoding=encoding)
     recipe = recipe.with_cache()  # The runs then reuse what is built here for its warnings.
     first = recipe.with_values({name: values[0] for name, values in vary.items()})
-    output.warn([*recipe.warnings, *first.create_world().warnings])
+    said = first.create_world().warnings
+    output.warn([*recipe.warnings, *said])
     with output.progress_bar(f"playing {pluralise(total, 'run')}") as bar:
         groups = api.balance(
             recipe, runs, seconds=seconds, vary=vary, jobs=jobs, scheduler=scheduler, progress=bar
         )
+    for group in groups:
+        output.warn(variations.labelled(group.set, (w for w in group.warnings if w not in said)))
     if as_json:
         output.print_json({"groups": output.to_plain(groups)})
     elif as_csv:

@@ -18,8 +18,9 @@ from delvewright.core.text import pluralise
 from delvewright.dungeon.bestiary import faction_colour
 from delvewright.dungeon.sheet.scene import LONGEST_PLAY
 from delvewright.ui.screens.batch import BatchScreen, Work, setting_label
-from delvewright.ui.screens.charts import Axis, interval
+from delvewright.ui.screens.charts import Axis, filled_bar, interval
 from delvewright.ui.theme.colours import BOLD_TEXT, MUTED_TEXT, text_style
+from delvewright.ui.widgets.text_box import TextBox
 from delvewright.ui.widgets.virtual_list import TextRun, VirtualList
 
 _LONGEST_NAME = 12
@@ -36,8 +37,8 @@ class BalanceScreen(BatchScreen[BalanceGroup]):
     HINT = "Enter runs it. Vary is optional."
 
     def __init__(self) -> None:
-        self._runs = Input("200", compact=True, id="runs", classes="short")
-        self._seconds = Input(str(USUAL_SECONDS), compact=True, id="seconds", classes="short")
+        self._runs = TextBox("200", compact=True, id="runs", classes="short")
+        self._seconds = TextBox(str(USUAL_SECONDS), compact=True, id="seconds", classes="short")
         super().__init__(("Runs", self._runs), ("Seconds", self._seconds))
         self._summary = VirtualList[Sequence[TextRun]](lambda line, _: line, "", "chart")
         self._list = VirtualList(self._draw_run, "", "run-list")
@@ -70,6 +71,10 @@ class BalanceScreen(BatchScreen[BalanceGroup]):
         self.status.set_text(_HELP)
         self.on_resize()
 
+    def clear_result(self) -> None:
+        self._list.show([])
+        self._summary.show([])
+
     def on_resize(self) -> None:
         if self.result:
             self.call_after_refresh(lambda: self._summary.show(list(self._summary_lines())))
@@ -96,10 +101,11 @@ class BalanceScreen(BatchScreen[BalanceGroup]):
         yield (f"{label_of(group.set) or 'Wins'}  ", BOLD_TEXT), (counts, MUTED_TEXT)
         survivors = []
         for name, faction in group.factions.items():
-            before, marked, after = interval(faction.estimate, Axis(0, 1 / bins, bins, 1))
             label = f"{name[:name_width]:{name_width}} {faction.estimate.format_rate():17}"
-            bar = label + "█" * len(before)
-            yield (bar, self._style_of(name)), (marked, BOLD_TEXT), (after, MUTED_TEXT)
+            full, empty = filled_bar(faction.rate, bins)
+            yield (label + full, self._style_of(name)), (empty, MUTED_TEXT)
+            before, marked, _ = interval(faction.estimate, Axis(0, 1 / bins, bins, 1))
+            yield " " * len(label + before), (marked, MUTED_TEXT)
             if faction.survivors:
                 survivors.append(f"{name} {faction.survivors.mean:.1f} of {faction.members}")
         left = ", ".join(survivors) or "none is won"
@@ -109,7 +115,7 @@ class BalanceScreen(BatchScreen[BalanceGroup]):
 
     def _damage_lines(self, group: BalanceGroup, width: int) -> Iterator[Sequence[TextRun]]:
         yield [(f"Damage and kills a run  {label_of(group.set)}", BOLD_TEXT)]
-        most = max(1.0, group.monsters[0].damage.mean)
+        most = max([1.0, *(kind.damage.mean for each in self.result for kind in each.monsters)])
         for monster in group.monsters:
             name = f"{monster.members} {monster.name}"
             label = f"{name:20.20}{monster.damage.mean:7.1f} {monster.kills:5.2f} "

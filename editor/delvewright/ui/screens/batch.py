@@ -1,6 +1,7 @@
 """What the sweep and the balance screens share: a form, a run in other processes, and its bar."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import ClassVar, Generic, NamedTuple, TypeVar
 
@@ -9,25 +10,31 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.widgets import Input, Label
 
+from delvewright.analysis.balance import BalanceGroup
 from delvewright.analysis.recipe import Recipe
 from delvewright.analysis.runners.processes import ProcessRunner, Progress, Runner
+from delvewright.analysis.sweep import SweepGroup
 from delvewright.analysis.variations import (
     Combination,
     combinations,
     format_varied,
+    labelled,
     parse_variation,
 )
 from delvewright.core.constants.table import Constants
 from delvewright.core.errors import InputError, format_error
+from delvewright.core.text import pluralise
 from delvewright.ui.theme import colours
 from delvewright.ui.widgets.dialogs import WorkingDialog
 from delvewright.ui.widgets.key_bar import Footer
 from delvewright.ui.widgets.labels import Chip, TextLabel, to_content
+from delvewright.ui.widgets.text_box import TextBox
 
-G = TypeVar("G")
+G = TypeVar("G", bound=SweepGroup | BalanceGroup)
 Work = Callable[[Runner, Progress], list[G]]
 """Runs a batch, and returns a group of results for each setting."""
 _PROGRESS_WIDTH = 24
+_OUT_OF_DATE = "These results are from before your last changes: F9 runs it again."
 
 
 class ChosenRun(NamedTuple):
@@ -48,14 +55,16 @@ class BatchScreen(WorkingDialog[ChosenRun | None], Generic[G]):
     NAME: ClassVar[str]
     HINT: ClassVar[str]
     AUTO_FOCUS = "#vary"
+    DEFAULT_CSS = "#batch-caveats { height: auto; max-height: 4; padding: 0 1; display: none; }"
 
     def __init__(self, *fields: tuple[str, Input]) -> None:
         super().__init__(classes="whole")
         self.result: list[G] = []
         self.status = TextLabel("batch-status")
+        self._caveats = TextLabel("batch-caveats")
         self._heading = TextLabel("batch-heading")
-        self._vary = Input(placeholder="name=1,2,3", compact=True, id="vary")
-        self._vary_too = Input(placeholder="a second one", compact=True, id="vary-too")
+        self._vary = TextBox(placeholder="name=1,2,3", compact=True, id="vary")
+        self._vary_too = TextBox(placeholder="a second one", compact=True, id="vary-too")
         self._fields = (*fields, ("Vary", self._vary), ("and", self._vary_too))
         self._button = Chip("Run", "run", id="run")
         self._filled_in = ""
@@ -79,7 +88,9 @@ class BatchScreen(WorkingDialog[ChosenRun | None], Generic[G]):
         if self._suggestion and not (is_same_name and self.result):
             self._vary.value = self._filled_in = self._suggestion
             self._vary.select_all()
-        if not self.result:
+        if self.result:
+            self._show_warnings()
+        else:
             self.status.set_text((self.HINT, colours.MUTED))
 
     def open(self, seed: int, setting: Combination) -> None:
@@ -95,6 +106,17 @@ class BatchScreen(WorkingDialog[ChosenRun | None], Generic[G]):
     def show_result(self) -> None:
         raise NotImplementedError
 
+    def clear_result(self) -> None:
+        raise NotImplementedError
+
+    def essentials(self, recipe: Recipe) -> object:
+        """Return all of a recipe that the results depend on."""
+        return recipe
+
+    def _basis_of(self, recipe: Recipe) -> object:
+        """Return the essentials, less what opening one of the runs changes."""
+        return self.essentials(replace(recipe, dice_seed=None).with_values(self.result[0].set))
+
     def settings(self, runs_each: int) -> list[Combination]:
         typed = (field.value for field in (self._vary, self._vary_too) if field.value.strip())
         return combinations(map(parse_variation, typed), runs_each)
@@ -109,6 +131,7 @@ class BatchScreen(WorkingDialog[ChosenRun | None], Generic[G]):
                 yield field
             yield self._button
         yield self.status
+        yield self._caveats
         yield from self.compose_results()
         yield Footer()
 
@@ -120,12 +143,13 @@ class BatchScreen(WorkingDialog[ChosenRun | None], Generic[G]):
         """Start the run, or cancel the one that is going on."""
         if self.is_busy:
             self.worker.cancel()
-            self._end_run("Cancelled.", colours.MUTED)
+            earlier = " The results below are of the run before." if self.result else ""
+            self._end_run(f"Cancelled.{earlier}", colours.MUTED)
             return
         try:
             label, work = self.plan_work()
         except InputError as error:
-            self._fail(error)
+            self._end_run(_one_line(error), colours.DANGER)
             return
         percent_shown = 0
 
@@ -138,6 +162,8 @@ class BatchScreen(WorkingDialog[ChosenRun | None], Generic[G]):
         task = partial(work, ProcessRunner(workers_only=True), report)
         self.worker.submit(task, partial(self._finish, self.recipe), self._fail)
         self._button.set_text("Cancel", layout=True)
+        if not self.result:
+            self._show_caveats("", "")
         self._show_progress(label, 0)
 
     def _show_progress(self, label: str, share: float) -> None:
@@ -153,10 +179,32 @@ class BatchScreen(WorkingDialog[ChosenRun | None], Generic[G]):
         self._end_run()
         self.result = result
         self._recipe_of_result = recipe
+        self._basis = self._basis_of(recipe)
+        self._show_warnings()
         self.show_result()
 
+    def _show_warnings(self) -> None:
+        lines = [line for group in self.result for line in labelled(group.set, group.warnings)]
+        if len(lines) > 1:
+            lines = [f"{lines[0]}; and {pluralise(len(lines) - 1, 'more warning')}"]
+        if self._basis_of(self.recipe) != self._basis:
+            lines.insert(0, _OUT_OF_DATE)
+        self._show_caveats("\n".join(f"! {line}" for line in lines), colours.TORCH)
+
+    def _show_caveats(self, text: str, colour: str) -> None:
+        self._caveats.display = bool(text)
+        self._caveats.set_text((text, colour), layout=True)
+        self.on_resize()
+
+    def on_resize(self) -> None:
+        """Draw the results again, in the room that they now have."""
+
     def _fail(self, error: Exception) -> None:
-        self._end_run(f"✗ {'; '.join(format_error(error).splitlines())}", colours.DANGER)
+        """Show why a run failed, and take away earlier results, which would pass for its own."""
+        self._end_run("The run failed, so there are no results.", colours.DANGER)
+        self.result = []
+        self.clear_result()
+        self._show_caveats(_one_line(error), colours.DANGER)
 
     def action_leave(self) -> None:
         if self.is_busy:
@@ -168,6 +216,10 @@ class BatchScreen(WorkingDialog[ChosenRun | None], Generic[G]):
         if self.is_busy:
             self.action_run()
         self.dismiss(chosen)
+
+
+def _one_line(error: Exception) -> str:
+    return f"✗ {'; '.join(format_error(error).splitlines())}"
 
 
 def setting_label(setting: Combination) -> str:

@@ -1,4 +1,4 @@
-"""Draws histograms and confidence intervals as text."""
+"""Draws bars, histograms and confidence intervals as text."""
 
 import math
 from collections import Counter
@@ -40,6 +40,9 @@ class Axis(NamedTuple):
     def width(self) -> int:
         return self.bins * self.bar_width
 
+    def holds(self, value: float) -> bool:
+        return 0 <= round((value - self.start) / self.step, 6) <= self.bins
+
     def column_of(self, value: float) -> int:
         return max(0, min(self.width - 1, int((value - self.start) / self.step * self.bar_width)))
 
@@ -49,6 +52,27 @@ class Axis(NamedTuple):
     def counts(self, values: Sequence[float]) -> list[int]:
         counts = Counter(map(self.bin_of, values))
         return [counts[index] for index in range(self.bins)]
+
+
+def filled_bar(share: float, width: int) -> tuple[str, str]:
+    """Return the full part of a bar, to the nearest half cell, and its empty part.
+
+    Only none looks empty, and only all looks full.
+    """
+    halves = round(2 * width * share)
+    if 0 < share < 1:
+        halves = max(1, min(2 * width - 1, halves))
+    full = "█" * (halves // 2) + "▌" * (halves % 2)
+    return full, "┄" * (width - len(full))
+
+
+def scale(axis: Axis, least: tuple[float, str], most: tuple[float, str]) -> str:
+    """Return a line that has the labels of two values under their own columns."""
+    line = " " * max(0, axis.column_of(least[0]) - len(least[1]) // 2) + least[1]
+    if most[1] == least[1]:
+        return line
+    end = min(axis.width, axis.column_of(most[0]) + 1 + (len(most[1]) - 1) // 2)
+    return line + f" {most[1]}".rjust(end - len(line))
 
 
 def histogram(counts: Sequence[int], tallest: int, axis: Axis, height: int) -> Iterator[str]:
@@ -61,8 +85,13 @@ def histogram(counts: Sequence[int], tallest: int, axis: Axis, height: int) -> I
 
 
 def interval(estimate: Estimate, axis: Axis) -> tuple[str, str, str]:
-    """Return the axis before the interval, the interval with its mean, and the axis after it."""
+    """Return the axis before the interval, the interval with its mean, and the axis after it.
+
+    An arrow ends an interval that runs on beyond the axis.
+    """
     mean, low, high = map(axis.column_of, estimate)
-    left = "├".ljust(mean - low, "─") if low < mean else ""
-    right = "┤".rjust(high - mean, "─") if high > mean else ""
+    start = "├" if axis.holds(estimate.low) else "←"
+    end = "┤" if axis.holds(estimate.high) else "→"
+    left = start.ljust(mean - low, "─") if low < mean else ""
+    right = end.rjust(high - mean, "─") if high > mean else ""
     return "┄" * low, f"{left}●{right}", "┄" * (axis.width - 1 - high)

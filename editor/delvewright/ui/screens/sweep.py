@@ -7,16 +7,17 @@ from typing import NamedTuple
 from textual import on
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
-from textual.widgets import Input
 
+from delvewright.analysis.recipe import Recipe
 from delvewright.analysis.sweep import SweepGroup, run_sweep
 from delvewright.analysis.variations import label_of, parse_seeds
 from delvewright.core.text import pluralise
 from delvewright.dungeon.measures import STATS
 from delvewright.ui.screens.batch import BatchScreen, Work, setting_label
-from delvewright.ui.screens.charts import Axis, histogram, interval
+from delvewright.ui.screens.charts import Axis, histogram, interval, scale
 from delvewright.ui.theme import colours
 from delvewright.ui.theme.colours import BOLD_TEXT, MUTED_TEXT, text_style
+from delvewright.ui.widgets.text_box import TextBox
 from delvewright.ui.widgets.virtual_list import TextRun, VirtualList
 
 _OUTLIERS_AN_END = 2
@@ -41,10 +42,10 @@ class SweepScreen(BatchScreen[SweepGroup]):
     HINT = "Enter runs it. Leave Vary empty to see the spread as it is."
 
     def __init__(self) -> None:
-        self._seeds = Input("1-200", compact=True, id="seeds")
+        self._seeds = TextBox("1-200", compact=True, id="seeds")
         super().__init__(("Seeds", self._seeds))
         self._stats = VirtualList(self._draw_stat, "", "stats")
-        self._outliers = VirtualList(self._draw_outlier, " All floors are alike.", "outliers")
+        self._outliers = VirtualList(self._draw_outlier, "", "outliers")
         self._outliers.border_title = "Outliers: enter opens"
         self._chart: VirtualList[_ChartLine] = VirtualList(lambda line, _: line.runs, "", "chart")
         self._chart.can_focus = False
@@ -67,6 +68,14 @@ class SweepScreen(BatchScreen[SweepGroup]):
         self._stats.show(names, names.index(first_real))
         self._show_stat()
         self._stats.focus()
+
+    def clear_result(self) -> None:
+        for part in (self._stats, self._outliers, self._chart):
+            part.show([])
+        self._outliers.empty = ""
+
+    def essentials(self, recipe: Recipe) -> object:
+        return recipe.with_seed(0), self.number
 
     @property
     def _stat(self) -> str:
@@ -99,16 +108,18 @@ class SweepScreen(BatchScreen[SweepGroup]):
                 lowest = samples[:-_OUTLIERS_AN_END][:_OUTLIERS_AN_END]
                 outliers += (sample._replace(arrow="▲") for sample in highest)
                 outliers += (sample._replace(arrow="▼") for sample in lowest)
+        self._outliers.empty = " All floors are alike."
         self._outliers.show(outliers, 0)
         key = " * marks a real change." if len(self.result) > 1 else ""
         self.status.set_text(STATS[self._stat].meaning, (key, colours.MUTED))
         self.on_resize()
 
     def on_resize(self) -> None:
-        if self.result:
-            self.call_after_refresh(lambda: self._chart.show(list(self._chart_lines())))
+        self.call_after_refresh(lambda: self._chart.show(list(self._chart_lines())))
 
     def _chart_lines(self) -> Iterator[_ChartLine]:
+        if not self.result:
+            return
         stat = STATS[self._stat]
         width, height = self._chart.size
         values = [value for group in self.result for value in group.values[self._stat]]
@@ -125,10 +136,8 @@ class SweepScreen(BatchScreen[SweepGroup]):
                 yield _ChartLine([(bars, text_style(colours.FACTIONS[1]))], group)
             before, marked, after = interval(estimate, axis)
             yield _ChartLine([(before, MUTED_TEXT), (marked, _MEAN), (after, MUTED_TEXT)])
-        scale = stat.format(min(values))
-        if (most := stat.format(max(values))) != scale:
-            scale += f" {most}".rjust(axis.width - len(scale))
-        yield _ChartLine([(scale, MUTED_TEXT)])
+        least, most = ((value, stat.format(value)) for value in (min(values), max(values)))
+        yield _ChartLine([(scale(axis, least, most), MUTED_TEXT)])
 
     def _verdict(self, group: SweepGroup) -> Sequence[TextRun]:
         summary = group.stats[self._stat]
@@ -145,7 +154,8 @@ class SweepScreen(BatchScreen[SweepGroup]):
 
     @on(VirtualList.Picked, "#stats")
     def _stat_picked(self, event: VirtualList.Picked) -> None:
-        self._show_stat()
+        if self.result:
+            self._show_stat()
         if event.confirmed and not event.column:
             self._outliers.focus()
 
