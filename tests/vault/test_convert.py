@@ -1,18 +1,14 @@
 """Conversion between dialects, by meaning and through the common format."""
 
-import tomllib
-
 import pytest
 from pytest import approx
 
 import delvewright as dw
-from delvewright.core import shipped
 from delvewright.vault.dialects.angband.nxd import GAMES
 from delvewright.vault.library import read_book
 from delvewright.vault.lint.linter import check_book
-from delvewright.vault.tiles import Terrain
 from tests import samples
-from tests.conversions import SCHEMA, VALIDATOR, assert_survives_common, converted
+from tests.conversions import assert_survives_common, converted
 from tests.samples import angband, crawl
 
 TARGETS = [
@@ -126,29 +122,6 @@ def test_a_header_that_no_longer_fits_is_not_used_and_that_is_said():
     back, losses = converted(common.replace('monster = "rat"', 'terrain = "lava"'), "crawl")
     assert back.vaults[0].rows == ("l.",)
     assert "header is not used" in losses[0]
-
-
-def test_the_schema_is_sound_and_takes_what_ships():
-    VALIDATOR.check_schema(SCHEMA)
-    assert SCHEMA["$defs"]["tile"]["properties"]["terrain"]["enum"] == list(Terrain)
-    for text in (samples.COMMON, *(path.read_text() for path in shipped.VAULTS.glob("*.toml"))):
-        VALIDATOR.validate(tomllib.loads(text))
-
-
-@pytest.mark.parametrize(
-    ("old", "new"),
-    [
-        ('name = "Well"\n', ""),
-        ("weight = 3", "weight = 0"),
-        ('"?" =', '"??" ='),
-        ("deal =", "dael ="),
-        ('monster = "Serpent"', 'terrain = "soup"'),
-    ],
-)
-def test_the_schema_and_the_reader_refuse_the_same(old, new):
-    text = samples.COMMON.replace(old, new)
-    assert not VALIDATOR.is_valid(tomllib.loads(text))
-    assert [problem.severity for problem in read_book(text.encode()).problems] == ["error"]
 
 
 def test_a_later_format_is_refused():

@@ -197,10 +197,11 @@ class Table:
         return float(value)
 
     def whole(self, key: str, default: T, low: int, high: int) -> int | T:
-        value: int | T = self.values.get(key, default)
-        if key in self and (type(value) is not int or not low <= value <= high):
+        if key not in self:
+            return default
+        if not _is_whole(value := self.values[key]) or not low <= value <= high:
             raise self.value_error(key, f"a whole number from {low} to {high}")
-        return value
+        return int(value)
 
     def whole_range(self, key: str, default: int, low: int, high: int) -> tuple[int, int]:
         """Read a range, which may be written as one number for both its ends."""
@@ -208,7 +209,7 @@ class Table:
         ends = value if isinstance(value, list) else [value, value]
         if not _is_pair(ends) or not low <= ends[0] <= ends[1] <= high:
             raise self.value_error(key, f"a whole number from {low} to {high}, or [least, most]")
-        return ends[0], ends[1]
+        return int(ends[0]), int(ends[1])
 
     def choice(self, key: str, default: T, choices: Sequence[str]) -> str | T:
         if key not in self:
@@ -234,13 +235,13 @@ class Table:
     def pair(self, key: str, wanted: str = "a square, [column, row]") -> Square:
         if not _is_pair(self.values[key]):
             raise self.value_error(key, wanted)
-        return self.values[key][0], self.values[key][1]
+        return int(self.values[key][0]), int(self.values[key][1])
 
     def squares(self, key: str) -> tuple[Square, ...]:
         value = self.values.get(key, [])
         if not isinstance(value, list) or not all(map(_is_pair, value)):
             raise self.value_error(key, "a list of squares, [[column, row], ...]")
-        return tuple((column, row) for column, row in value)
+        return tuple((int(column), int(row)) for column, row in value)
 
     def table(self, key: str) -> Table:
         return self.inline(key, self._typed(key, {}, dict, f"a table, [{key}]"))
@@ -253,6 +254,11 @@ class Table:
         return [self.inline(key, item, index) for index, item in enumerate(items)]
 
 
+def _is_whole(value: object) -> bool:
+    """Return whether a value is a whole number. As in JSON Schema, 2.0 is one."""
+    return type(value) is int or (type(value) is float and value.is_integer())
+
+
 def _is_pair(value: object) -> bool:
     items = value if isinstance(value, list) else []
-    return len(items) == 2 and all(type(item) is int and abs(item) < 2**63 for item in items)
+    return len(items) == 2 and all(_is_whole(item) and abs(item) < 2**63 for item in items)

@@ -6,6 +6,7 @@ and these may share one. So they are spelt out as tables, and the file itself is
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import takewhile
 
 from delvewright.core.errors import InputError
 from delvewright.core.toml import writer
@@ -13,7 +14,8 @@ from delvewright.core.toml.reader import parse_toml
 from delvewright.core.toml.sections import find_sections, outside_strings
 
 READ_ONLY_REASON = "vaults in braces are read only: convert the file to another .vault.toml to edit"
-_ASSIGNMENT = re.compile(r"""\s*["']?vault["']?\s*=\s*\[\s*($|[]{#])""")
+_ASSIGNMENT = re.compile(r"""\s*["']?vault["']?\s*=\s*(\{|\[\s*($|[]{#]))""")
+_HEADER = re.compile(r"""\s*(\[\[?)\s*["']?vault["']?\s*\]""")
 _TOKEN = re.compile(
     r"""'{3}.*?'{3,5}|"{3}(?:\\.|[^\\])*?"{3,5}|'[^']*+'|"(?:\\.|[^"\\])*+"|#[^\n]*|[{}\n]""",
     re.DOTALL,
@@ -21,12 +23,16 @@ _TOKEN = re.compile(
 
 
 def is_inline(lines: Sequence[str]) -> bool:
-    """Return whether `vault` is given an array of tables, before any header."""
-    if not any(map(_ASSIGNMENT.match, lines)):
+    """Return whether a file has a table or tables called `vault`, but no `[[vault]]` header.
+
+    A single table is a mistake, which `with_headers` then names.
+    """
+    if not any(_ASSIGNMENT.match(line) or _HEADER.match(line) for line in lines):
         return False
-    statements = (line for _, line in outside_strings(lines) if line.strip()[:1] not in ("", "#"))
-    first = next((line for line in statements if line[0] == "[" or _ASSIGNMENT.match(line)), "")
-    return bool(_ASSIGNMENT.match(first))
+    statements = [line for _, line in outside_strings(lines)]
+    if brackets := {found[1] for found in map(_HEADER.match, statements) if found}:
+        return brackets == {"["} and any(line.lstrip().startswith("format") for line in statements)
+    return any(map(_ASSIGNMENT.match, takewhile(lambda line: line[:1] != "[", statements)))
 
 
 def with_headers(lines: Sequence[str]) -> tuple[str, list[int]]:

@@ -20,16 +20,16 @@ MIRRORS = {
     "none": (False, False),
 }
 _STEPS = ("replace", "deal", "shuffle", "subvault")
-_MOST = 10**9
+MOST = 10**9
 
 
 def read_facts(vault: Table) -> Facts:
     return Facts(
         vault.text("author", None),
         vault.texts("tags"),
-        vault.whole("minDepth", None, 0, _MOST),
-        vault.whole("maxDepth", None, 0, _MOST),
-        vault.whole("weight", Facts().weight, 0, _MOST),
+        vault.whole("minDepth", None, 0, MOST),
+        vault.whole("maxDepth", None, 0, MOST),
+        vault.whole("weight", Facts().weight, 0, MOST),
         vault.flag("rotate", True),
         *MIRRORS[vault.choice("mirror", "both", tuple(MIRRORS))],
     )
@@ -63,7 +63,7 @@ def _definition(legend: Table, glyph: str) -> Definition:
 
 def _layer(table: Table) -> Layer:
     table.check_keys("group", "text", required=["choices"])
-    return Layer(tuple(_choices(table, "choices")), table.whole("group", None, 0, _MOST))
+    return Layer(tuple(_choices(table, "choices")), table.whole("group", None, 0, MOST))
 
 
 def _choices(parent: Table, key: str) -> Iterator[tuple[Tile, int]]:
@@ -73,7 +73,7 @@ def _choices(parent: Table, key: str) -> Iterator[tuple[Tile, int]]:
         raise parent.value_error(key, "built-in glyphs, a table, or a list of glyphs and tables")
     entries = (choice if isinstance(choice, dict) else {"glyph": choice} for choice in written)
     tables = [parent.inline(key, entry) for entry in entries]
-    outcomes = [(_tiles(table), table.whole("weight", 1, 1, _MOST)) for table in tables]
+    outcomes = [(_tiles(table), table.whole("weight", 1, 1, MOST)) for table in tables]
     most = max(len(tiles) for tiles, _ in outcomes)
     for tiles, weight in outcomes:
         yield from ((tile, weight * most // len(tiles)) for tile in tiles)
@@ -95,10 +95,10 @@ def _tiles(table: Table) -> list[Tile]:
         table.text("feature", None),
         table.flag("trap", False),
         monster,
-        table.whole("monsterLevels", 0, -_MOST, _MOST),
-        table.whole("monsterDepths", 1, 0, _MOST),
+        table.whole("monsterLevels", 0, -MOST, MOST),
+        table.whole("monsterDepths", 1, 0, MOST),
         table.texts("items"),
-        table.whole("itemLevels", 0, -_MOST, _MOST),
+        table.whole("itemLevels", 0, -MOST, MOST),
         glyph,
     )
     return [written]
@@ -126,7 +126,7 @@ def _step(table: Table) -> Step:
     shares = []
     for share in table.tables("shares"):
         share.check_keys("count", "together", required=["with"])
-        count = share.whole("count", None, 1, _MOST)
+        count = share.whole("count", None, 1, MOST)
         shares.append(Share(count, _weights(share), share.flag("together", False)))
     return Deal(keys, tuple(shares))
 
@@ -136,7 +136,7 @@ def _weights(table: Table, key: str = "with") -> Choices:
         choices = tuple(Counter(written if key == "with" else [written]).items())
     else:
         weights = table.table(key)
-        choices = tuple((name, weights.whole(name, 1, 1, _MOST)) for name in weights.values)
+        choices = tuple((name, weights.whole(name, 1, 1, MOST)) for name in weights.values)
     if not choices or (key == "with" and any(len(glyph) != 1 for glyph, _ in choices)):
         raise table.value_error(key, 'glyphs, or weights for single glyphs: { "." = 3, "#" = 1 }')
     return choices
