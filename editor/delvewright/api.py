@@ -19,9 +19,9 @@ from delvewright.analysis.sweep import SweepGroup, run_sweep
 from delvewright.analysis.variations import Combination, combinations
 from delvewright.core import limits
 from delvewright.core.arguments import SEED_RANGE, argument_error, integer, whole
-from delvewright.core.backups import WrittenFile, write_file
+from delvewright.core.backups import WrittenFile, backup_notes, write_file
 from delvewright.core.constants.table import require_constant
-from delvewright.core.errors import InputError
+from delvewright.core.errors import InputError, Problem
 from delvewright.core.text import check_encoding
 from delvewright.dungeon.build import Dungeon, constants_argument, size_argument
 from delvewright.dungeon.floor import MAX_LEVEL
@@ -35,7 +35,7 @@ from delvewright.vault.model import Book
 from delvewright.vault.rolling.context import MAX_DEPTH, RollContext, lua_enabled, parse_level
 
 if TYPE_CHECKING:  # The linter loads NumPy, so `check` imports it when it is called.
-    from delvewright.vault.lint.rule import Finding
+    from delvewright.analysis.check import FindingList
 
 T = TypeVar("T")
 AnyPath = str | os.PathLike[str]
@@ -123,12 +123,13 @@ def check(
     run_lua: bool = True,
     jobs: int = 1,
     progress: Progress | None = None,
-) -> "list[Finding]":
-    """Lint vault files, constants files, sheets and folders of them."""
-    from delvewright.analysis.check import CheckOptions, check_files, known_rules, list_files
+) -> "FindingList":
+    """Lint vault files, constants files, sheets, bestiaries and folders of them."""
+    from delvewright.analysis import check as checking
 
-    rolls = CheckOptions.rolls if rolls is None else whole("rolls", rolls, 1, limits.ROLLS.most)
-    disabled = known_rules(_each(_text, "disable", disable), "disable")
+    usual = checking.CheckOptions.rolls
+    rolls = usual if rolls is None else whole("rolls", rolls, 1, limits.ROLLS.most)
+    disabled = checking.known_rules(_each(_text, "disable", disable), "disable")
     if dialect is not None:
         find_dialect(_text("dialect", dialect))
     depth = None if depth is None else whole("depth", depth, 1, MAX_DEPTH)
@@ -136,13 +137,16 @@ def check(
     encoding = _encoding(encoding)
     books = open_books(_each(_path, "library", library), dialect, encoding).books
     context = RollContext(books, branch, depth, run_lua and lua_enabled())
-    options = CheckOptions(rolls, disabled, dialect, fix, context, encoding)
-    if not (files := list_files(*_each(_path, "paths", paths))):
+    options = checking.CheckOptions(rolls, disabled, dialect, fix, context, encoding)
+    if not (named := _each(_path, "paths", paths)):
         raise argument_error("paths", "one path or more", paths)
-    reports = check_files(files, options, whole("jobs", jobs, 1, MOST_JOBS), _progress(progress))
-    if errors := [problem for report in reports for problem in report.errors]:
-        raise InputError(*errors)
-    return [replace(each, path=str(each.path)) for report in reports for each in report.findings]
+    files = checking.list_files(*named)
+    jobs = whole("jobs", jobs, 1, MOST_JOBS)
+    reports = checking.check_files(files, options, jobs, _progress(progress))
+    findings = checking.FindingList(files, reports)
+    if errors := checking.failures(named, reports):
+        raise InputError(*errors, *map(Problem, backup_notes(findings.files)))
+    return findings
 
 
 def convert(

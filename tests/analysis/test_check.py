@@ -16,7 +16,7 @@ def test_flagging_uses_the_librarys_lua_and_opens_no_file_here(write, monkeypatc
     monkeypatch.delattr(check, "open_vaults")
     flagged = {(user, "test")} if run_lua else set()
     steps = list(find_flagged([helper, user], None, library, run_lua))
-    assert steps == [(0.5, set()), (1, flagged)]
+    assert steps == [(0.5, set(), []), (1, flagged, [])]
 
 
 def test_flagging_stops_when_it_is_cancelled(write):

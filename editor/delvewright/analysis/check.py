@@ -13,16 +13,20 @@ from typing import NamedTuple
 from delvewright.analysis.input_files import KIND_OF_SUFFIX, FileKind, kind_of
 from delvewright.analysis.pack_checks import check_packs, check_sheet
 from delvewright.analysis.runners.processes import ProcessRunner, Progress
+from delvewright.core.backups import WrittenFile, write_file
 from delvewright.core.constants import file as constants_file
 from delvewright.core.errors import InputError, Problem, did_you_mean
 from delvewright.core.files import is_folder, read_bytes, write_atomically
 from delvewright.core.text import chomp, decode, split_lines
+from delvewright.dungeon.bestiary import load_bestiary
 from delvewright.dungeon.sheet.reader import looks_like_sheet
 from delvewright.vault.dialects.base import vault_suffixes
-from delvewright.vault.library import files_below, open_vaults
+from delvewright.vault.folders import files_below
+from delvewright.vault.foreign import foreign_files
+from delvewright.vault.library import caveats_of, open_found, open_vaults
 from delvewright.vault.lint.linter import DEFAULT_ROLLS, check_book
 from delvewright.vault.lint.rule import Finding, rule_names
-from delvewright.vault.model import Book
+from delvewright.vault.model import Book, Vault
 from delvewright.vault.records import UnknownFormat
 from delvewright.vault.rolling.context import RollContext, check_branch, lua_enabled
 from delvewright.vault.rolling.roller import roll_vault
@@ -56,6 +60,30 @@ class FileReport(NamedTuple):
     repaired: Sequence[Finding] = ()
     vaults: int = 0
     checked: bool = True
+    """False if no rule looked at it."""
+    notes: Sequence[Problem] = ()
+    """How it was read, or why no rule applies. These are not findings."""
+    is_skipped: bool = False
+    """Whether it was found in a folder, and is of no kind that is read."""
+    partly_checked: int = 0
+    """How many of its maps missed some rules, since their Lua did not run whole."""
+    backup: Path | None = None
+    """Where the file is kept as it was before its repair."""
+
+
+_SKIPPED = FileReport(checked=False, is_skipped=True)
+
+
+class FindingList(list[Finding]):
+    """Holds the findings of a check, and says what it mended and what it left unchecked."""
+
+    def __init__(self, files: Sequence[InputFile], reports: Sequence[FileReport]) -> None:
+        findings = (finding for report in reports for finding in report.findings)
+        super().__init__(replace(finding, path=str(finding.path)) for finding in findings)
+        pairs = [(file.path, report) for file, report in zip(files, reports, strict=True)]
+        self.files = [WrittenFile(path, each.backup) for path, each in pairs if each.repaired]
+        self.unchecked = [str(path) for path, report in pairs if not report.checked]
+        self.partlyChecked = sum(report.partly_checked for report in reports)
 
 
 def known_rules(names: Iterable[str], argument: str) -> frozenset[str]:
@@ -78,8 +106,22 @@ def list_files(*paths: Path) -> list[InputFile]:
         elif found := [InputFile(file, named=False) for file in files_below(path, suffixes)]:
             files += found
         else:
-            raise InputError(f"holds nothing to check ({', '.join(suffixes)})", path)
-    return list({os.path.realpath(file.path): file for file in files}.values())
+            nothing = Problem(f"holds nothing to check ({', '.join(suffixes)})", path)
+            raise InputError(*foreign_files(path), nothing)
+    distinct: dict[str, InputFile] = {}
+    for file in files:
+        real_path = os.path.realpath(file.path)
+        if file.named or real_path not in distinct:
+            distinct[real_path] = file
+    return list(distinct.values())
+
+
+def failures(paths: Iterable[Path], reports: Sequence[FileReport]) -> list[Problem]:
+    """List why files could not be checked, or else that there was nothing to check."""
+    if all(report.is_skipped for report in reports):
+        cause = "holds nothing to check: no vault file, sheet, bestiary or constants file"
+        return [each for path in paths for each in (*foreign_files(path), Problem(cause, path))]
+    return [problem for report in reports for problem in report.errors]
 
 
 def check_files(
@@ -112,10 +154,11 @@ def find_flagged(
     library: Sequence[Book],
     run_lua: bool = True,
     encoding: str | None = None,
-) -> Iterator[tuple[float, set[tuple[Path, str]]]]:
+) -> Iterator[tuple[float, set[tuple[Path, str]], list[Problem]]]:
     """Check files a few at a time, in other processes only, so that typing never waits.
 
-    Yield the share that is done, and the path and name of each vault that has findings.
+    Yield the share that is done, the path and name of each vault that has findings, and why any
+    file could not be checked.
     """
     context = RollContext(tuple(library), run_lua=run_lua and lua_enabled())
     work = partial(
@@ -126,7 +169,8 @@ def find_flagged(
         reports = ProcessRunner(workers_only=True).map(work, files, lambda _: None)
         findings = (finding for report in reports for finding in report.findings)
         flagged = {(Path(each.path), each.vault) for each in findings if each.path and each.vault}
-        yield (start + len(files)) / len(paths), flagged
+        errors = [problem for report in reports for problem in report.errors]
+        yield (start + len(files)) / len(paths), flagged, errors
 
 
 def _readable_books(files: Sequence[InputFile], options: CheckOptions) -> Iterator[Book]:
@@ -145,50 +189,79 @@ def _size(path: Path) -> int:
 def check_file(file: InputFile, options: CheckOptions) -> FileReport:
     """Check one file, and repair it if the options say so."""
     repaired: list[Finding] = []
+    backup = None
     try:
         report = _check_once(file, options)
         for _ in range(_MOST_PASSES):  # One repair can uncover the need of another.
             repairable = [finding for finding in report.findings if finding.repair]
             if not options.fix or not repairable:
                 break
-            _repair(file.path, repairable, options.encoding)
+            mended = _mended(file.path, repairable, options.encoding)
+            if repaired:  # The user's own version has been kept already.
+                write_atomically(file.path, mended)
+            else:
+                backup = write_file(file.path, mended).backup
             repaired += repairable
             report = _check_once(file, options)
-    except UnknownFormat as error:
-        return FileReport(errors=error.problems if file.named else (), checked=False)
     except InputError as error:
-        return FileReport(errors=error.problems, repaired=repaired, checked=False)
+        is_skipped = isinstance(error, UnknownFormat) and not (file.named or repaired)
+        report = _SKIPPED if is_skipped else FileReport(errors=error.problems, checked=False)
     findings = [finding for finding in report.findings if finding.rule not in options.disabled]
-    return report._replace(findings=findings, repaired=repaired)
+    return report._replace(findings=findings, repaired=repaired, backup=backup)
 
 
 def _check_once(file: InputFile, options: CheckOptions) -> FileReport:
     kind = kind_of(file.path, options.encoding)
     if kind is FileKind.VAULTS or (options.dialect and file.named):
-        book = open_vaults(file.path, options.dialect, options.encoding)
-        findings = check_book(book, options.rolls, options.disabled, options.context)
-        if book.source.dialect.has_packs:
-            for vault in book.vaults:
-                findings += check_packs(vault, options.rolls)
-            findings = sorted(dict.fromkeys(findings), key=lambda finding: finding.line)
-        return FileReport(findings, vaults=len(book.vaults))
+        open_book = open_vaults if file.named else open_found
+        return _check_vaults(open_book(file.path, options.dialect, options.encoding), options)
+    if kind is FileKind.BESTIARY:
+        return FileReport(_check_bestiary(file.path, options.encoding))
     lines = split_lines(decode(read_bytes(file.path), file.path, options.encoding)[0])
     if kind is FileKind.CONSTANTS:
         problems = constants_file.parse(lines, file.path).problems
         return FileReport([Finding.of(problem, None) for problem in problems])
     if file.named or looks_like_sheet(lines):
         return FileReport(check_sheet(file.path, options.context.run_lua, options.encoding))
-    return FileReport(checked=False)
+    return _SKIPPED
 
 
-def _repair(path: Path, findings: Sequence[Finding], codec: str | None) -> None:
+def _check_vaults(book: Book, options: CheckOptions) -> FileReport:
+    dialect = book.source.dialect
+    partly_checked: list[Vault] = []
+    findings = check_book(book, options.rolls, options.disabled, options.context, partly_checked)
+    if dialect.has_packs:
+        for vault in book.vaults:
+            findings += check_packs(vault, options.rolls)
+        findings = sorted(dict.fromkeys(findings), key=lambda finding: finding.line)
+    notes = [caveat for caveat in caveats_of(book) if caveat not in book.preamble_problems]
+    if dialect.unchecked_reason and not any(each.rule == "unknown-variant" for each in findings):
+        notes.append(Problem(dialect.unchecked_reason, book.path))
+    return FileReport(
+        findings,
+        vaults=len(book.vaults),
+        checked=not dialect.unchecked_reason,
+        notes=notes,
+        partly_checked=len(partly_checked),
+    )
+
+
+def _check_bestiary(path: Path, encoding: str | None) -> list[Finding]:
+    try:
+        problems: Sequence[Problem] = load_bestiary(path, encoding)[1]
+    except InputError as error:
+        problems = error.problems
+    return [Finding.of(problem, None, path) for problem in problems]
+
+
+def _mended(path: Path, findings: Sequence[Finding], codec: str | None) -> bytes:
     text, encoding = decode(read_bytes(path), path, codec)
     lines = split_lines(text)
     for number, new in (repair for finding in findings for repair in finding.repair):
         old = lines[number - 1]
         lines[number - 1] = new + old.removeprefix(chomp(old))
     try:
-        write_atomically(path, encoding.encode("".join(lines)))
+        return encoding.encode("".join(lines))
     except UnicodeEncodeError:
         cause = f"cannot be mended: its encoding, {encoding.codec}, lacks a glyph"
         raise InputError(cause, path) from None

@@ -1,12 +1,11 @@
 """Converts a book's vaults, and writes them without losing the file that they replace."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from delvewright.analysis.input_files import vaults_called
+from delvewright.analysis.input_files import is_same_file, vaults_called
 from delvewright.core.backups import WrittenFile, write_files
 from delvewright.core.errors import InputError
 from delvewright.core.files import is_folder
@@ -37,7 +36,7 @@ def convert_to_path(
     """Convert the vaults with those names, or all if none is named. Raises InputError."""
     from delvewright.vault.convert.converter import convert_book, target_for  # It loads NumPy.
 
-    if book.path and all(map(os.path.exists, (book.path, out))) and out.samefile(book.path):
+    if book.path and is_same_file(out, book.path):
         raise InputError("is the file being converted: name another, so that nothing is lost", out)
     wanted = {each.index for name in names for each in vaults_called(name, book.vaults, book.path)}
     vaults = [vault for vault in book.vaults if not names or vault.index in wanted]

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from enum import Enum
 from pathlib import Path
 
@@ -9,9 +10,10 @@ from delvewright.core.constants.file import looks_like_constants
 from delvewright.core.errors import InputError, Problem, did_you_mean
 from delvewright.core.files import is_folder, read_bytes
 from delvewright.core.text import bare_lines, decode
-from delvewright.dungeon.sheet.reader import looks_like_sheet
+from delvewright.dungeon.sheet.reader import looks_like_bestiary, looks_like_sheet
 from delvewright.vault.dialects.base import has_vault_header, is_certainly_vaults
-from delvewright.vault.library import open_library
+from delvewright.vault.foreign import foreign_format
+from delvewright.vault.library import open_found, open_library
 from delvewright.vault.model import Book, Library, Vault
 
 
@@ -26,6 +28,15 @@ class FileKind(Enum):
 
 KIND_OF_SUFFIX = {".toml": FileKind.SHEET, ".constants": FileKind.CONSTANTS}
 """For a file too empty or too broken to show its kind."""
+_SIGNS = {
+    FileKind.BESTIARY: looks_like_bestiary,
+    FileKind.SHEET: looks_like_sheet,
+    FileKind.CONSTANTS: looks_like_constants,
+}
+_ADVICE = {
+    (FileKind.CONSTANTS, FileKind.SHEET): ": name it with --constants",
+    (FileKind.VAULTS, FileKind.SHEET): ": to stamp its vaults, name it with --vault, or in a sheet",
+}
 
 
 def kind_of(path: Path, encoding: str | None = None) -> FileKind:
@@ -33,11 +44,15 @@ def kind_of(path: Path, encoding: str | None = None) -> FileKind:
     if is_folder(path):
         return FileKind.VAULTS
     try:
-        lines = bare_lines(decode(read_bytes(path), path, encoding)[0])
+        data = read_bytes(path)
+        lines = bare_lines(decode(data, path, encoding)[0])
     except InputError:
         return FileKind.VAULTS
-    if is_certainly_vaults(lines):  # Asked first, since a line of Lua can begin `format =`.
+    # These are asked first, since a line of Lua can begin `format =`.
+    if foreign_format(data, path) or is_certainly_vaults(lines):
         return FileKind.VAULTS
+    if looks_like_bestiary(lines):
+        return FileKind.BESTIARY
     if looks_like_sheet(lines):
         return FileKind.SHEET
     if has_vault_header(lines):
@@ -47,12 +62,39 @@ def kind_of(path: Path, encoding: str | None = None) -> FileKind:
     return KIND_OF_SUFFIX.get(path.suffix.lower(), FileKind.VAULTS)
 
 
+def refuse_other_kind(path: Path, wanted: FileKind, encoding: str | None = None) -> None:
+    """Raise InputError if a file that could not be read as `wanted` is plainly of another kind."""
+    if not os.path.isfile(path) or (kind := kind_of(path, encoding)) is wanted:  # noqa: PTH113
+        return
+    if kind is FileKind.BESTIARY and wanted is FileKind.SHEET:
+        return  # It may be a sheet of monsters alone, and its reader has said what is wrong.
+    if _shows_its_kind(path, kind, encoding):
+        advice = _ADVICE.get((kind, wanted), "")
+        raise InputError(f"is {kind.value}, where {wanted.value} is needed{advice}", path) from None
+
+
+def _shows_its_kind(path: Path, kind: FileKind, encoding: str | None) -> bool:
+    """Return whether its content tells the kind, and not merely its suffix."""
+    with suppress(InputError):
+        if kind is FileKind.VAULTS:
+            return bool(open_found(path, None, encoding).vaults)
+        lines = bare_lines(decode(read_bytes(path), path, encoding)[0])
+        return _SIGNS[kind](lines)
+    return False
+
+
 def open_vault_path(path: Path, dialect: str | None = None, encoding: str | None = None) -> Library:
     """Open a vault file or a folder. Refuse a sheet, whose map would pass for a Kharne grid."""
     if not dialect and (kind := kind_of(path, encoding)) is not FileKind.VAULTS:
-        what = "a sheet" if kind is FileKind.SHEET else "a constants file"
-        raise InputError(f"is {what}, where a vault file is needed", path)
+        raise InputError(f"is {kind.value}, where a vault file is needed", path)
     return open_library(path, dialect, encoding)
+
+
+def is_same_file(one: Path, other: Path) -> bool:
+    """Return whether two paths lead to one file, by any kind of link."""
+    with suppress(OSError, ValueError):
+        return one.samefile(other)
+    return False
 
 
 def open_one_book(path: Path, dialect: str | None = None, encoding: str | None = None) -> Book:
@@ -69,11 +111,13 @@ def open_books(
     given: Iterable[Book] = (),
 ) -> Library:
     """Open files and folders, after the given books. A file counts once, however it is reached."""
-    opened = (book for path in paths for book in open_vault_path(path, dialect, encoding).books)
+    libraries = [open_vault_path(path, dialect, encoding) for path in paths]
+    opened = (book for library in libraries for book in library.books)
     distinct: dict[str, Book] = {}
     for book in (*given, *opened):
         distinct.setdefault(os.path.realpath(book.path or ""), book)
-    return Library(tuple(distinct.values()))
+    problems = (problem for library in libraries for problem in library.problems)
+    return Library(tuple(distinct.values()), tuple(problems))
 
 
 def problems_of(library: Library) -> list[Problem]:

@@ -1,12 +1,16 @@
 """Gathers all that decides a dungeon: a sheet, its constants and its vaults."""
 
-import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from delvewright.analysis.input_files import FileKind, kind_of, open_vault_path, problems_of
+from delvewright.analysis.input_files import (
+    FileKind,
+    is_same_file,
+    open_vault_path,
+    problems_of,
+    refuse_other_kind,
+)
 from delvewright.core import limits
 from delvewright.core.constants import file as constants_file
 from delvewright.core.constants.table import CONSTANT_TABLE, DEFAULTS, Constants, Stage
@@ -79,7 +83,7 @@ class Recipe:
         """Raise InputError if writing to `out` would replace a file that this was read from."""
         inputs = {self.sheet.path, self.sheet.bestiary_path, self.sheet.constants, constants_path}
         inputs.update(vault.source.path for vault in self.pool.vaults)
-        if os.path.realpath(out) in (os.path.realpath(path) for path in inputs if path):
+        if any(is_same_file(out, path) for path in inputs if path):
             cause = "is one of the files that are read, and would be lost: name another"
             raise InputError(cause, out)
 
@@ -116,13 +120,11 @@ def load_recipe(
     """
     sheet = Sheet()
     if sheet_path:
-        with _hint_if(sheet_path, FileKind.CONSTANTS, "is not a sheet: name it with --constants"):
-            sheet = load_sheet(sheet_path, encoding)
+        sheet = _load_sheet(sheet_path, encoding)
     warnings = list(sheet.warnings)
     constants: Mapping[str, object] = dict(sheet.settings)
     if path := constants_path or sheet.constants:
-        with _hint_if(path, FileKind.SHEET, "is a sheet, where a constants file is needed"):
-            reading = constants_file.load(path, encoding)
+        reading = _load_constants(path, encoding)
         constants = reading.values
         warnings += reading.problems
     overrides: dict[str, object] = {}
@@ -141,12 +143,24 @@ def load_recipe(
     return replace(recipe.with_values(overrides), warnings=tuple(map(str, warnings))), warnings
 
 
-@contextmanager
-def _hint_if(path: Path, wrong_kind: FileKind, message: str) -> Iterator[None]:
-    """Give a file of the wrong kind one error that says so, in place of one for each line."""
+def _load_sheet(path: Path, encoding: str | None) -> Sheet:
+    """Read a sheet. If it or its bestiary is of another kind, one error says so."""
     try:
-        yield
-    except InputError:
-        if os.path.isfile(path) and kind_of(path) is wrong_kind:  # noqa: PTH113
-            raise InputError(message, path) from None
+        return load_sheet(path, encoding)
+    except InputError as error:
+        at_fault = Path(error.problems[0].path or path)
+        wanted = FileKind.SHEET if at_fault == path else FileKind.BESTIARY
+        refuse_other_kind(at_fault, wanted, encoding)
         raise
+
+
+def _load_constants(path: Path, encoding: str | None) -> constants_file.ParsedConstants:
+    """Read a constants file. If it is of another kind, one error says so, not one a line."""
+    try:
+        reading = constants_file.load(path, encoding)
+    except InputError:
+        refuse_other_kind(path, FileKind.CONSTANTS, encoding)
+        raise
+    if not reading.values:  # The rows of a grid may all begin with #, as comments do.
+        refuse_other_kind(path, FileKind.CONSTANTS, encoding)
+    return reading

@@ -1,6 +1,7 @@
 """The command `check`, which lints files of every kind."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import Annotated
 
 from typer import Exit, Option
@@ -12,9 +13,13 @@ from delvewright.cli import options, output
 from delvewright.cli.options import flag
 from delvewright.core import limits
 from delvewright.core.errors import InputError
+from delvewright.core.files import is_folder
 from delvewright.core.text import pluralise
+from delvewright.vault.foreign import foreign_files
 from delvewright.vault.rolling.context import RollContext, check_branch, lua_enabled
 
+Reports = Sequence[checking.FileReport]
+_MOST_NAMED = 5
 _FIELDS = ("vault", "line", "column", "rule", "severity", "message", "rate", "seed", "repair")
 _ROLLS = "Rolls of each random vault: 200."
 _DISABLE = "Turn rules off. Repeatable, or with commas."
@@ -40,11 +45,14 @@ def check(
     encoding: options.EncodingName = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Lint vault files, constants files and sheets."""
+    """Lint vault files, constants files, sheets and bestiaries."""
     disabled = checking.known_rules(" ".join(disable or ()).replace(",", " ").split(), "--disable")
     branch, depth = options.read_level(branch, depth)
-    books = open_books(paths, dialect, encoding).books if unknown_calls else ()
-    lenders = open_books(library or (), dialect, encoding, books).books
+    opened = open_books(paths if unknown_calls else (), dialect, encoding)
+    books = opened.books
+    helpers = open_books(library or (), dialect, encoding, books)
+    output.warn([*opened.problems, *helpers.problems])
+    lenders = helpers.books
     context = RollContext(lenders, branch, depth, lua_enabled() and not no_lua)
     if unknown_calls:
         check_branch(branch, lenders)
@@ -57,29 +65,60 @@ def check(
     chosen = checking.CheckOptions(rolls, disabled, dialect, fix, context, encoding)
     with output.progress_bar(f"checking {pluralise(len(files), 'file')}") as bar:
         reports = checking.check_files(files, chosen, jobs or count_cores(), bar)
-    _print_reports(reports, strict, as_json)
+    findings = checking.FindingList(files, reports)
+    _print_findings(findings, reports, as_json)
+    errors = checking.failures(paths, reports)
+    if not all(report.is_skipped for report in reports):
+        output.warn(problem for path in filter(is_folder, paths) for problem in foreign_files(path))
+        _note_what_was_left(files, reports)
+    if errors:
+        raise InputError(*errors)
+    if not as_json:
+        output.print_note(_summary(findings, reports))
+    if any(strict or finding.severity == "error" for finding in findings):
+        raise Exit(1)
 
 
-def _print_reports(reports: list[checking.FileReport], strict: bool, as_json: bool) -> None:
+def _print_findings(findings: checking.FindingList, reports: Reports, as_json: bool) -> None:
     for repaired in (finding for report in reports for finding in report.repaired):
         output.print_note(f"{repaired.path}:{repaired.line}: mended {repaired.rule}")
-    findings = [finding for report in reports for finding in report.findings]
+    for file in findings.files:
+        output.note_backup(*file)
     if as_json:
-        described = [{"path": str(each.path), **output.pick(each, *_FIELDS)} for each in findings]
-        output.print_json({"findings": output.to_plain(described)})
+        described = [output.pick(finding, "path", *_FIELDS) for finding in findings]
+        left = output.pick(findings, "unchecked", "partlyChecked")
+        present = {name: value for name, value in left.items() if value}
+        output.print_json({"findings": output.to_plain(described), **present})
     else:
         for finding in findings:
             output.print_line(str(finding))
-    if errors := [problem for report in reports for problem in report.errors]:
-        raise InputError(*errors)
+
+
+def _note_what_was_left(files: Sequence[checking.InputFile], reports: Reports) -> None:
+    output.warn(note for report in reports for note in report.notes)
+    pairs = zip(files, reports, strict=True)
+    if skipped := [str(file.path) for file, report in pairs if report.is_skipped]:
+        more = f" and {len(skipped) - _MOST_NAMED:,} more" if skipped[_MOST_NAMED:] else ""
+        output.print_note(f"skipped, as of no known kind: {', '.join(skipped[:_MOST_NAMED])}{more}")
+
+
+def _summary(findings: checking.FindingList, reports: Reports) -> str:
     counts = Counter(finding.severity for finding in findings)
-    if not as_json:
-        vaults = pluralise(sum(report.vaults for report in reports), "vault")
-        files = pluralise(sum(report.checked for report in reports), "file")
-        found = f"{pluralise(counts['error'], 'error')}, {pluralise(counts['warning'], 'warning')}"
-        output.print_note(f"{vaults} in {files}: {found}")
-    if counts["error"] or (strict and findings):
-        raise Exit(1)
+    found = f"{pluralise(counts['error'], 'error')}, {pluralise(counts['warning'], 'warning')}"
+    parts = [f"{_extent([report for report in reports if report.checked])}: {found}"]
+    if findings.partlyChecked:
+        maps = pluralise(findings.partlyChecked, "map")
+        parts.append(f"{maps} checked only in part, since Lua did not run whole")
+    if unchecked := [each for each in reports if not (each.checked or each.is_skipped)]:
+        parts.append(f"{_extent(unchecked)} not checked")
+    if skipped := sum(report.is_skipped for report in reports):
+        parts.append(f"{pluralise(skipped, 'file')} skipped")
+    return "; ".join(parts)
+
+
+def _extent(reports: Reports) -> str:
+    vaults = pluralise(sum(report.vaults for report in reports), "vault")
+    return f"{vaults} in {pluralise(len(reports), 'file')}"
 
 
 def _print_coverage(drawn: int, exact: int, unknown: Counter[str], as_json: bool) -> None:

@@ -1,5 +1,6 @@
 """The kinds of monster and their factions, and how a TOML file describes them."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields
 from functools import cache
@@ -14,6 +15,7 @@ from delvewright.core.toml.reader import Table, parse_toml
 MAX_STAT = 10**9
 MAX_PACE = 60.0
 """A metre a step: any faster and a body could pass through a wall's corner."""
+_SIGN_OF_MONSTERS = re.compile(r"""\s*(\[\[\s*["']?monster["']?\s*\]|monster\s*=\s*\[)""")
 _COLOUR_OF_SIDE = {0: "#ffab1a", 1: "#6cc4f5", None: "#e3a6d0"}
 
 
@@ -134,6 +136,10 @@ def _read_faction(table: Table, factions: Sequence[str]) -> str | None:
         cause = f"generated floors hold only {' and '.join(factions)}, not faction {written!r}"
         table.warnings.append(table.location("faction").warning(cause))
     return known or written
+
+
+def lists_monsters(lines: Iterable[str]) -> bool:
+    return any(map(_SIGN_OF_MONSTERS.match, lines))
 
 
 def load_bestiary(path: Path, encoding: str | None = None) -> tuple[Bestiary, list[Problem]]:

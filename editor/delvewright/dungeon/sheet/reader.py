@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain, combinations
+from itertools import chain, combinations, takewhile
 from pathlib import Path
 
 from delvewright.core import limits, terrain
@@ -13,7 +13,7 @@ from delvewright.core.constants.table import Value, require_constant
 from delvewright.core.errors import InputError, did_you_mean
 from delvewright.core.files import read_bytes
 from delvewright.core.geometry import Square
-from delvewright.core.text import decode
+from delvewright.core.text import bare_lines, decode
 from delvewright.core.toml.reader import Table, parse_toml
 from delvewright.dungeon import bestiary
 from delvewright.dungeon.bestiary import MAX_PACE, MAX_STAT, Bestiary, Species, default_factions
@@ -28,11 +28,21 @@ from delvewright.dungeon.sheet.size_limits import check_floors, check_size
 FORMAT = 1
 PARTY_STATS = ("health", "speed", "strength", "attackVerbs", "pace")
 _SIGN_OF_SHEET = re.compile(r"""\s*(["']?format["']?\s*=|\[\[?\s*(floor|party)\b)""", re.IGNORECASE)
+_ONLY_IN_A_SHEET = re.compile(r"\s*(\[\[?\s*)?(floor|party|constants|scene)\s*[].=]", re.IGNORECASE)
+_SHEET_KEY = re.compile(r"\s*(name|about|seed|vaults|bestiary|friends|show)\s*=")
 _PACK_HEADER = re.compile(r"^[ \t]*\[\[ *floor\.pack *\]\]", re.MULTILINE)
 
 
 def looks_like_sheet(lines: Sequence[str]) -> bool:
     return any(map(_SIGN_OF_SHEET.match, lines))
+
+
+def looks_like_bestiary(lines: Sequence[str]) -> bool:
+    """Return whether TOML, which may be broken, has monsters and nothing else of a sheet's."""
+    if not bestiary.lists_monsters(lines) or any(map(_ONLY_IN_A_SHEET.match, lines)):
+        return False
+    top = takewhile(lambda line: not bestiary.lists_monsters([line]), lines)
+    return not (looks_like_sheet(lines) and any(map(_SHEET_KEY.match, top)))
 
 
 def load_sheet(path: Path, encoding: str | None = None) -> Sheet:
@@ -41,7 +51,13 @@ def load_sheet(path: Path, encoding: str | None = None) -> Sheet:
 
 def sheet_source(data: bytes, path: Path, encoding: str | None = None) -> str:
     text, _ = decode(data, path, encoding)
-    if not looks_like_sheet(text.splitlines()) and path.suffix.lower() != ".toml":
+    lines = bare_lines(text)
+    if looks_like_sheet(lines):
+        return text
+    if looks_like_bestiary(lines):
+        advice = f'name it in one, with bestiary = "{path.name}"'
+        raise InputError(f"is a bestiary, where a sheet is needed: {advice}", path)
+    if path.suffix.lower() != ".toml":
         raise InputError(f"is not a sheet: a sheet is TOML that begins format = {FORMAT}", path)
     return text
 
