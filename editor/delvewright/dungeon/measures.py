@@ -8,7 +8,6 @@ from delvewright.core import terrain
 from delvewright.core.grid import Mask
 from delvewright.core.registry import Registry
 from delvewright.dungeon.floor import GUARD, LAIR, PATROL, Floor
-from delvewright.dungeon.room_finding import erase_area
 
 Measures = dict[str, float]
 
@@ -86,9 +85,6 @@ def _path_length(floor: Floor) -> int:
     """Return the walk between the stairs, or 0 if there is none."""
     up = floor.find(terrain.UP_STAIRS)
     down = floor.find(terrain.DOWN_STAIRS)
-    goal = floor.room_of_kind("goal")
-    if goal and goal.middle == down and goal.depth is not None:
-        return goal.depth
     return max(0, floor.passable.distances([up])[floor.passable.index(down)]) if up and down else 0
 
 
@@ -96,11 +92,7 @@ def _loops(mask: Mask) -> int:
     """Count the holes by Euler's formula: areas - squares + shared edges - 2x2 blocks."""
     squares = int.from_bytes(mask.open, "little")
     edges = sum((squares & squares >> 8 * move).bit_count() for move in (1, mask.stride))
-    uncounted = mask.closed(())  # A copy.
-    areas = index = 0
-    while (index := uncounted.open.find(1, index)) >= 0:
-        erase_area(uncounted, index)
-        areas += 1
+    areas = len(list(mask.areas()))
     return areas - mask.open.count(1) + edges - mask.blocks(2).open.count(1)
 
 

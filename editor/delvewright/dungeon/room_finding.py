@@ -49,22 +49,6 @@ def closed_areas(rows: Sequence[str], without: Iterable[Square] = ()) -> Iterato
         yield area
 
 
-def erase_area(mask: Mask, index: int) -> None:
-    """Close the area that holds an index. It takes a run of a row at once, so beats a flood."""
-    marks = mask.open
-    seeds = [index]
-    for seed in seeds:
-        if marks[seed]:
-            start = marks.rfind(0, 0, seed) + 1
-            end = marks.find(0, seed)
-            marks[start:end] = bytes(end - start)
-            for move in (-mask.stride, mask.stride):
-                beside = start + move
-                while (beside := marks.find(1, beside, end + move)) >= 0:
-                    seeds.append(beside)
-                    beside = marks.find(0, beside)
-
-
 def reading_order(squares: Iterable[Square]) -> list[Square]:
     return sorted(squares, key=itemgetter(1, 0))
 

@@ -48,9 +48,8 @@ def finish_rooms(
 
     to_lock = [room for room in rooms if room is not start and _wants_lock(room, goal, site)]
     doors = [square for room in to_lock for mouth in room.mouths for square in mouth.squares]
-    behind_locks = passable.closed(doors)
-    room_finding.erase_area(behind_locks, passable.index(up))
-    unlocked = [room for room in others if not behind_locks.is_open(room.middle)]
+    keyless_walk = passable.closed(doors).distances([up])
+    unlocked = [room for room in others if keyless_walk[passable.index(room.middle)] != UNREACHED]
     purposes = {"start": [start], "goal": [goal], "boss": [boss], "locked": []}
     key_of_door: dict[Square, Square] = {}
     for room in to_lock:

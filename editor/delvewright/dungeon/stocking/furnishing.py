@@ -6,7 +6,7 @@ from itertools import product
 
 from delvewright.core import terrain
 from delvewright.core.constants.table import Constants
-from delvewright.core.dice import Dice, branch, key
+from delvewright.core.dice import Dice
 from delvewright.core.geometry import Square
 from delvewright.dungeon.floor import Floor, Room, Spawn, area_share
 
@@ -45,14 +45,11 @@ def _treasure(floor: Floor, room: Room, rate: float) -> Iterator[Square]:
 
 
 def _traps(floor: Floor, per_floor: float) -> Iterator[Square]:
-    lefts = range(0, floor.width, _PLOT)
-    plots = list(product(lefts, range(0, floor.height, _PLOT)))
+    plots = list(product(range(0, floor.width, _PLOT), range(0, floor.height, _PLOT)))
     rate = per_floor * area_share(floor.width, floor.height) / len(plots)
     start = floor.room_of_kind("start")
-    stems = {left: key(floor.seed, floor.number, "trap", left) for left in lefts}
-    dice = Dice()
     for left, top in plots:
-        dice.state = branch(stems[left], top)  # Five times as fast as keying new dice.
+        dice = Dice(floor.seed, floor.number, "trap", left, top)
         if not dice.chance(rate):
             continue
         for _ in range(_TRIES):
