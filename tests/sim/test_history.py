@@ -89,6 +89,15 @@ def test_k1_a_patrol_walks_on_from_the_nearest_point_of_its_route():
     assert run(again, 15).monsters[0].at == approx((42.7, 4.5), abs=0.05)
 
 
+def test_k1_a_lair_that_followed_the_party_downstairs_is_awake_there():
+    orders = party((1, 1), (3, "stairs", "down"))
+    drawn = "#####\n#>..#\n#...#\n#...#\n#####"
+    world = scene(drawn, pack((2, 1), "lair"), party=orders, below=["#####\n#<..#\n#####"])
+    again = run(reloaded(run(world, 9)), 10)
+    assert again.monsters[0].level.floor.number == 2
+    assert again.monsters[0].state == "hunting"
+
+
 def test_k1_allies_followers_and_poison_are_kept():
     kinds = {
         "A": {"poisonous": True, "attackerAdvantage": 99},

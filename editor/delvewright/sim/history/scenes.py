@@ -84,6 +84,7 @@ def load_scene(world: World, scene: Scene) -> None:
 def _restore_monster(world: World, monster: Monster, saved: SavedCreature) -> None:
     if (level := world.levels[saved.floor - 1]) is not monster.level:
         followers.move_to_floor(world, monster, level, saved.at)
+        monster.state = State.IDLE  # It may have begun asleep, and nothing here would wake it.
     if saved.is_ally:
         followers.enlist(monster)
         monster.state = State.FOLLOWING
