@@ -50,7 +50,7 @@ def with_lines(vault: Vault, lines: Sequence[str]) -> Vault:
     if is_followed and edited.unclosed and not vault.unclosed:
         raise vault.error(f"{edited.unclosed}, and would swallow the next vault")
     # The old record stands in for the next one.
-    if is_followed and len(text) not in dialect.record_starts([*text, *vault.text]):
+    if is_followed and len(text) + 1 not in dialect.record_starts([*text, "", *vault.text]):
         raise vault.error("something in it is left open, and would swallow the next vault")
     return edited
 
