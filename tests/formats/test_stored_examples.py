@@ -15,6 +15,7 @@ from delvewright.vault.dialects.common.packs import packs_of
 from delvewright.vault.records import Facts
 from delvewright.workspace.documents.open_files import OpenFiles
 from delvewright.workspace.recovery import recovery_files
+from delvewright.workspace.restoring import restore
 from delvewright.workspace.user_state import recent_files
 from tests.conversions import VALIDATOR
 
@@ -166,7 +167,7 @@ def test_a_recovery_file_gives_back_the_unsaved_work(state_folder, kind, path, w
     run = state_folder / "delvewright/recovery/run"
     run.mkdir(parents=True)
     shutil.copy(f"recovery_{kind}.json", run)
-    document = OpenFiles().recover(*recovery_files())
+    document = restore(OpenFiles(), *recovery_files())
     assert document.path == Path(path)
     assert document.to_bytes() == work
     assert document.is_dirty is True

@@ -33,6 +33,7 @@ from delvewright.vault.library import open_vaults, read_book
 from delvewright.vault.lint.linter import check_book
 from delvewright.workspace.documents.open_files import OpenFiles
 from delvewright.workspace.recovery import recovery_files
+from delvewright.workspace.restoring import restore
 from delvewright.workspace.user_state import recent_files
 from tests import samples
 
@@ -134,7 +135,7 @@ def recovery(data):
     assert all(path.exists() for path in recent_files())
     for file in list(recovery_files()):
         if file.path.parent == Path() and _names_only_its_own_files(file.data):
-            OpenFiles([Path("mill.constants")]).recover(file).to_bytes()
+            restore(OpenFiles([Path("mill.constants")]), file).to_bytes()
 
 
 def flags(data):

@@ -149,3 +149,12 @@ async def test_no_widget_holds_the_app_its_parent_or_a_sibling(opened):
         ]
         assert held
         assert [each for each in held if each[0] not in each[2].ancestors_with_self] == []
+
+
+@pytest.mark.parametrize(("key", "panel"), [("f6", "#roll"), ("f7", "#record")])
+async def test_a_panel_can_be_hidden_when_the_vault_fills_a_wide_screen(opened, key, panel):
+    async with opened(size=(160, 45)) as (app, pilot):
+        await pilot.press("f2", "f5", key, key)
+        assert not app.query_one(panel).region.area
+        await pilot.press(key)
+        assert app.query_one(panel).region.area

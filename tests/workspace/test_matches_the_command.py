@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import tempfile
 from contextlib import redirect_stdout, suppress
 from io import StringIO
@@ -13,15 +14,17 @@ from hypothesis import strategies as st
 
 from delvewright import InputError
 from delvewright.cli import main
+from delvewright.core import shipped
 from delvewright.vault import editing
 from delvewright.workspace.workspace import Workspace
 
 PRELUDE = "{{ function decor(e) e.subst('? = .') end }}\n\n"
 FILES = {
-    "dungeon.toml": "format = 1\nconstants = 'own.constants'\nvaults = ['a.des', 'b.des']\n"
-    "[[floor]]\nsize = [50, 32]\n",
+    "dungeon.toml": "format = 1\nconstants = 'own.constants'\nvaults = ['a.des', 'b.des', 'more']\n"
+    "bestiary = 'beasts.toml'\n[[floor]]\nsize = [50, 32]\n",
     "own.constants": "vaultsPerFloor = 8\njoinDist = 13\n",
     "other.constants": "vaultsPerFloor = 6\nroomProb = 20\n",
+    "beasts.toml": shipped.BESTIARY.read_text(),
 }
 _times = count(1)
 
@@ -32,7 +35,9 @@ def record(name):
 
 def change_outside(workspace, path, change):
     """Act as another program. Where there are unsaved edits, the user chooses to reload."""
-    text = change(path.read_text())
+    text = change(
+        path.read_text() if path.exists() else FILES.get(path.name, PRELUDE + record("anew"))
+    )
     path.write_text(text)
     os.utime(path, (next(_times),) * 2)  # Two writes in one tick of the clock would look alike.
     document = workspace.files.document_at(path)
@@ -97,9 +102,53 @@ def place_pack(workspace, folder, n):
 
 
 def save(workspace, folder, n):
-    for document in workspace.files.unsaved:
-        assert document.path.parent == folder
-        workspace.save(document, document.path)
+    workspace.find_missing_files()
+    while unsaved := [each for each in workspace.files.unsaved if _can_be_saved(each)]:
+        assert unsaved[0].path.is_relative_to(folder)
+        workspace.save(unsaved[0], unsaved[0].path)
+
+
+def _can_be_saved(document):
+    """A sheet's own constants have no place once it names a file."""
+    return not getattr(document, "is_replaced", False)
+
+
+def save_vaults_as(workspace, folder, n):
+    workspace.save(
+        workspace.editor.ref.document, folder / ("", "more")[n % 2] / f"{next(_times)}.des"
+    )
+
+
+def save_constants_as(workspace, folder, n):
+    workspace.save(workspace.files.constants_document, folder / f"{next(_times)}.constants")
+    workspace.name_constants_in_sheet()
+
+
+def add_file_outside(workspace, folder, n):
+    path = folder / ("more", "more/below")[n % 2] / f"{n}.des"
+    path.parent.mkdir(exist_ok=True)
+    change_outside(workspace, path, lambda _: PRELUDE + record(f"new{n}"))
+
+
+def delete_file_outside(workspace, folder, n):
+    names = ("a.des", "own.constants", "beasts.toml", "dungeon.toml", "more/c.des")
+    (folder / names[n % 5]).unlink(missing_ok=True)
+    workspace.check_files()
+    workspace.check_files()
+
+
+def rename_file_outside(workspace, folder, n):
+    with suppress(FileNotFoundError):
+        (folder / "more/c.des").rename(folder / f"more/{next(_times)}.des")
+    workspace.check_files()
+    workspace.check_files()
+
+
+def change_bestiary_outside(workspace, folder, n):
+    def with_other_levels(text):
+        return re.sub(r"level = \d+", f"level = {n % 3 + 1}", text, count=n + 1)
+
+    change_outside(workspace, folder / "beasts.toml", with_other_levels)
 
 
 def add_vault_outside(workspace, folder, n):
@@ -128,11 +177,10 @@ def change_constants_outside(workspace, folder, n):
 
 
 def change_sheet_outside(workspace, folder, n):
-    constants = ("'own.constants'", "'other.constants'")[n % 2]
-    vaults = ("'a.des'", "'b.des', 'a.des'", "'a.des', 'a.des'")[n % 3]
-    sheet = (
-        f"format = 1\nconstants = {constants}\nvaults = [{vaults}]\n[[floor]]\nsize = [50, 32]\n"
-    )
+    constants = ("'own.constants'", "'other.constants'", f"{{ joinDist = {n} }}")[n % 3]
+    vaults = ("'a.des'", "'b.des', 'a.des'", "'a.des', 'a.des'", "'more', 'more/c.des'")[n % 4]
+    sheet = f"format = 1\nconstants = {constants}\nvaults = [{vaults}]\nbestiary = 'beasts.toml'\n"
+    sheet += "[[floor]]\nsize = [50, 32]\n"
     change_outside(workspace, folder / "dungeon.toml", lambda _: sheet)
 
 
@@ -140,6 +188,8 @@ ACTS = (
     *(paint, go_to_vault, delete, duplicate, edit_header, redefine_helper, undo, redo),
     *(set_constant, set_seed, place_pack, save, add_vault_outside, delete_vault_outside),
     *(change_helper_outside, change_constants_outside, change_sheet_outside),
+    *(save_vaults_as, save_constants_as, add_file_outside, delete_file_outside),
+    *(rename_file_outside, change_bestiary_outside),
 )
 STEPS = st.tuples(st.sampled_from(ACTS), st.integers(0, 11), st.booleans())
 
@@ -159,18 +209,24 @@ def test_the_apps_floor_equals_the_commands(steps):
             (folder / file).write_text(text)
         (folder / "a.des").write_text(PRELUDE + record("alpha") + record("beta") + record("gamma"))
         (folder / "b.des").write_text(PRELUDE + record("delta") + record("epsilon"))
+        (folder / "more").mkdir()
+        (folder / "more/c.des").write_text(PRELUDE + record("zeta"))
         workspace = Workspace([folder / "dungeon.toml"])
         for act, number, lets_it_build in steps:
             with suppress(InputError):
                 act(workspace, folder, number)
             if lets_it_build:
                 workspace.wait(only_for_build=True)
+        if any(document.is_missing for document in workspace.files.documents):
+            save(workspace, folder, 0)  # The command can only read what is on disk.
+            workspace.check_files()
         workspace.wait(only_for_build=True)
         floor = workspace.level.floor
         save(workspace, folder, 0)
         workspace.close()
 
         expected = generate_command(folder / "dungeon.toml", workspace.seed)
+        assert workspace.troubles == []
         assert list(floor.rows) == expected["rows"]
         assert [vault.name for vault in floor.vaults] == [v["name"] for v in expected["vaults"]]
         packs = [(list(pack.members), list(pack.at)) for pack in floor.packs]

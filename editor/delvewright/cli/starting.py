@@ -9,10 +9,13 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from delvewright.core.errors import InputError
+from delvewright.core.errors import InputError, Problem
 
 if TYPE_CHECKING:
     from delvewright.ui.app import WorkbenchApp
+    from delvewright.workspace.recovery import RecoveryFile
+
+_MOST_NOTES = 5
 
 
 def start_app(
@@ -31,16 +34,35 @@ def start_app(
     from delvewright.cli.running import run_in_terminal
     from delvewright.ui.app import WorkbenchApp
     from delvewright.vault.rolling.context import check_branch
+    from delvewright.workspace.recovery import recovery_files
     from delvewright.workspace.workspace import Workspace
 
-    workspace = Workspace(paths, dialect, run_lua, encoding)
-    if any(level):
+    try:
+        workspace = Workspace(paths, dialect, run_lua, encoding)
+    except InputError as error:
+        copies = recovery_files()
+        if not has_terminal or not any(copy.belongs_to(path) for copy in copies for path in paths):
+            raise InputError(*error.problems, *_notes_on(copies)) from None
+        workspace = Workspace((), dialect, run_lua, encoding)
+        workspace.files.paths = tuple(paths)
+        workspace.files.opening_error = error
+    if any(level) and not workspace.files.opening_error:
         check_branch(level[0], workspace.files.library)
         workspace.analyser.choose_level(*level)
     if not has_terminal:
         raise InputError("the app needs a terminal; the other commands work without one")
     app = WorkbenchApp(workspace, light or os.environ.get("DELVEWRIGHT_LIGHT", "") not in ("", "0"))
     run_in_terminal(app, partial(_keep_work, app))
+
+
+def _notes_on(copies: Sequence["RecoveryFile"]) -> list[Problem]:
+    """Name the work that is waiting, since the files that failed may be the user's way to it."""
+    notes = [f"unsaved work on {copy.path} is waiting, from {copy.when}" for copy in copies]
+    if len(notes) > _MOST_NOTES:
+        notes[_MOST_NOTES:] = [f"so is older work, in {len(notes) - _MOST_NOTES} more copies"]
+    if notes:
+        notes.append("to recover it, run delvewright with no path")
+    return list(map(Problem, notes))
 
 
 def _keep_work(app: "WorkbenchApp") -> list[str]:
@@ -50,9 +72,10 @@ def _keep_work(app: "WorkbenchApp") -> list[str]:
     workspace = app.workspace
     with suppress(Exception):  # Its widgets are in any state now, and the copies matter more.
         app.flush_editors()
-    is_kept = workspace.autosave()
+    workspace.autosave()
     workspace.close(keeps_work=True)
-    if not is_kept:
-        return [f"your unsaved changes could not be kept: {workspace.autosave_error}"]
-    paths = dict.fromkeys(document.path for document in workspace.files.unsaved)
-    return [f"{path}: open it again to recover your unsaved changes" for path in paths]
+    paths = dict.fromkeys(document.path for document in workspace.copied)
+    notes = [f"{path}: open it again to recover your unsaved changes" for path in paths]
+    if error := workspace.autosave_error:
+        notes += (f"unsaved changes could not be kept: {problem}" for problem in error.problems)
+    return notes

@@ -4,6 +4,7 @@ import contextlib
 import os
 import stat
 from pathlib import Path
+from typing import NamedTuple
 
 from delvewright.core import limits, sqlite_logs
 from delvewright.core.errors import InputError
@@ -34,6 +35,31 @@ def _read_alone(path: Path) -> bytes:
     return data
 
 
+class Stamp(NamedTuple):
+    """What tells quickly that a file has changed. A rename keeps it."""
+
+    time: int
+    size: int
+    inode: int
+    mode: int
+
+
+def stamp_of(path: Path) -> Stamp | None:
+    """Return a file's stamp, or None if it is not there."""
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return Stamp(status.st_mtime_ns, status.st_size, status.st_ino, status.st_mode)
+
+
+def is_same_path(first: Path | None, second: Path | None) -> bool:
+    """Tell whether two paths lead to one place, where there need be no file."""
+    if first is None or second is None:
+        return first is second
+    return os.path.realpath(first) == os.path.realpath(second)
+
+
 def is_folder(path: Path) -> bool:
     return os.path.isdir(path)  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
 
@@ -47,6 +73,13 @@ def is_read_only(path: Path) -> bool:
         return not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK))
     except (OSError, ValueError):
         return False
+
+
+def make_folder(path: Path) -> None:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot be made: {_describe(error)}", path) from None
 
 
 def write_atomically(path: Path, data: bytes, *, even_if_read_only: bool = False) -> None:

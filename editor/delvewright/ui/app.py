@@ -1,6 +1,7 @@
 """The app: three panes over one workspace, and the commands that reach across them."""
 
 import gc
+import math
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
@@ -28,13 +29,16 @@ from delvewright.ui.panes.pane import Pane
 from delvewright.ui.panes.plan.pane import PlanPane
 from delvewright.ui.panes.vault.pane import VaultPane
 from delvewright.ui.prompts import dungeon as dungeon_prompts
+from delvewright.ui.prompts.recovery import RecoveryPrompts
 from delvewright.ui.prompts.saving import SavePrompts
 from delvewright.ui.theme import colours
 from delvewright.ui.theme.filters import LightThemeFilter, SixteenColourFilter
+from delvewright.ui.trouble_bar import TroubleBar
 from delvewright.ui.widgets.dialogs import Help, OpenDialog, Prompter
 from delvewright.ui.widgets.key_bar import Footer
 from delvewright.ui.widgets.labels import Chip, TextLabel
 from delvewright.ui.widgets.textual_internals import QuietCrashApp
+from delvewright.workspace.documents.constants import ConstantsDocument
 from delvewright.workspace.documents.document import Document
 from delvewright.workspace.documents.vault import VaultDocument
 from delvewright.workspace.events import BuildFinished, FileConflict, FilesOpened, Notice
@@ -83,6 +87,9 @@ class WorkbenchApp(QuietCrashApp):
         self._heading = TextLabel("heading")
         self._prompter = Prompter(self.push_screen, self._attempt)
         self._saving = SavePrompts(workspace, self._prompter)
+        self._recovery = RecoveryPrompts(workspace, self._prompter, self._show_recovered)
+        self._deaf_until = -math.inf
+        """Keys from before this time were typed ahead of a question, and do not answer it."""
         self.register_theme(colours.THEME)
         self.theme = colours.THEME.name
         # Before anything is mounted, since each change of class restyles all that is.
@@ -96,6 +103,7 @@ class WorkbenchApp(QuietCrashApp):
             yield self._heading
             yield Chip("F5 Fill", "app.fill", id="to-fill")
             yield Chip("F1 Help", "app.help", id="to-help")
+        yield TroubleBar(self.workspace)
         with Horizontal(id="panes"):
             with Vertical(id="editors"):
                 if self.pane is not self.floor_pane:
@@ -112,6 +120,8 @@ class WorkbenchApp(QuietCrashApp):
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.InputEvent):
             await self._finish_starting()
+            if event.time < self._deaf_until:
+                return
         await super().on_event(event)
 
     async def _finish_starting(self) -> None:
@@ -136,7 +146,9 @@ class WorkbenchApp(QuietCrashApp):
         for warning in PLUGINS.warnings:
             self._show_notice(Notice(warning, "warning"))
         self._poll_timer = self.set_interval(_POLL_SECONDS, self._poll)
-        self._saving.offer_recovery(False, self._show_recovered)
+        self._recovery.offer(of_all_files=False)
+        if len(self.screen_stack) > 1:
+            self._deaf_until = events.Event().time
         if not self.is_headless:
             gc.freeze()  # Or each full collection would go through every open vault.
             gc.enable()
@@ -356,6 +368,7 @@ class WorkbenchApp(QuietCrashApp):
 
     def action_save(self) -> None:
         self._flush_editors()
+        self.workspace.find_missing_files()
         in_view = self._document_in_view()
         if documents := [in_view] if in_view.is_dirty else self.workspace.files.unsaved:
             self._attempt(self._saving.save, documents)
@@ -364,6 +377,7 @@ class WorkbenchApp(QuietCrashApp):
 
     def action_save_all(self) -> None:
         self._flush_editors()
+        self.workspace.find_missing_files()
         self._attempt(self._saving.save, self.workspace.files.unsaved)
 
     def action_save_as(self) -> None:
@@ -371,11 +385,14 @@ class WorkbenchApp(QuietCrashApp):
         self._saving.save_as(self._document_in_view())
 
     def action_recover(self) -> None:
-        self._saving.offer_recovery(True, self._show_recovered)
+        self.flush_editors()
+        self._recovery.offer(of_all_files=True)
 
     def _show_recovered(self, document: Document[Any]) -> None:
         if isinstance(document, VaultDocument):
             self.action_go("vault")
+        else:
+            self.action_go("constants" if isinstance(document, ConstantsDocument) else "floor")
 
     def action_open(self) -> None:
         def open_path(typed: str) -> None:

@@ -36,7 +36,7 @@ class FilesOpened:
 
 
 class DocumentsChanged:
-    """A file was opened, saved, reloaded or recovered, or other constants came into use."""
+    """A file was opened, saved, reloaded, recovered or lost, or other constants came into use."""
 
 
 class FileConflict(NamedTuple):

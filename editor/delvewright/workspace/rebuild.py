@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from operator import ne
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from delvewright.core.text import pluralise
 from delvewright.dungeon.floor import Floor
 from delvewright.dungeon.floor_cache import FloorCache
 from delvewright.dungeon.measures import Measures, measure
-from delvewright.dungeon.sheet.model import Order
+from delvewright.dungeon.sheet.model import Order, Sheet
 from delvewright.sim.clock import stamp
 from delvewright.sim.history.timeline import Timeline
 from delvewright.sim.state.world import World
@@ -113,6 +113,13 @@ class Rebuilder:
         self.requested = result.recipe
         self._baseline = result
         self._typed_at = -math.inf
+        self._same_sheet = result.recipe.sheet
+        """The newest sheet that describes the dungeon of the last good build."""
+
+    def note_rewriting(self, before: Sheet, after: Sheet) -> None:
+        """Learn that a save has changed how a sheet is written, and not its dungeon."""
+        if before == self._same_sheet:
+            self._same_sheet = after
 
     def request(self, recipe: Recipe, number: int, world: World | None, is_typed: bool) -> bool:
         """Start a build, and tell whether it plays up to the same moment.
@@ -121,7 +128,8 @@ class Rebuilder:
         """
         self.requested = recipe
         moment = None
-        if world and recipe.differs_only_in_rules(self.result.recipe):
+        built = replace(self.result.recipe, sheet=self._same_sheet)
+        if world and recipe.differs_only_in_rules(built):
             moment = world.clock, dict(world.commands)
         # On the way from 13 to 40 lie 1 and 4, and nobody wants those compared.
         now = time.monotonic()
@@ -136,4 +144,5 @@ class Rebuilder:
 
     def _receive(self, result: BuildResult) -> None:
         self.result = result
+        self._same_sheet = result.recipe.sheet
         self.on_built()

@@ -1,12 +1,13 @@
 """The one owner of the app's state. Widgets call it, and subscribe to its events."""
 
-from collections.abc import Callable, Sequence
-from itertools import cycle
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Any, NamedTuple
 
 from delvewright.analysis.recipe import Recipe
+from delvewright.core.backups import WrittenFile
 from delvewright.core.errors import InputError, format_error
 from delvewright.dungeon.floor_cache import FloorCache
 from delvewright.dungeon.sheet.model import Sheet
@@ -14,11 +15,13 @@ from delvewright.dungeon.sheet.writer import SheetText
 from delvewright.sim.state.world import Level, World
 from delvewright.vault import editing
 from delvewright.vault.rolling.context import lua_enabled
-from delvewright.workspace import events
+from delvewright.workspace import events, restoring, saving
 from delvewright.workspace.analyser import VaultAnalyser
 from delvewright.workspace.background import Dispatch, Worker
-from delvewright.workspace.documents.document import Document
+from delvewright.workspace.documents.document import Document, names_of
 from delvewright.workspace.documents.open_files import OpenFiles
+from delvewright.workspace.documents.sheet import SheetDocument
+from delvewright.workspace.documents.sheet_constants import SheetConstants
 from delvewright.workspace.documents.text import TextState
 from delvewright.workspace.documents.vault import VaultDocument, VaultRef, first_with_map
 from delvewright.workspace.editors.pack_editor import SheetPacks
@@ -28,10 +31,7 @@ from delvewright.workspace.rebuild import BuildResult, BuiltFloor, Rebuilder, bu
 from delvewright.workspace.recovery import Autosave, RecoveryFile
 from delvewright.workspace.search import VaultSearch
 from delvewright.workspace.user_state import remember
-
-_FEW_FILES = 40
-_POLLS_TO_SEE_ALL = 4
-"""Of a checkout's hundreds of files, each poll looks at a share."""
+from delvewright.workspace.watcher import FileWatcher
 
 
 class LoadedFiles(NamedTuple):
@@ -62,6 +62,7 @@ class Workspace:
         self.run_lua = run_lua and lua_enabled()
         self._encoding = encoding
         self._is_typing = False
+        self._is_saving = False
         self._cache = FloorCache()
         loaded = self.load(paths, dialect)
         ref = first_with_map(loaded.files.refs)
@@ -70,7 +71,6 @@ class Workspace:
         self.search = VaultSearch(self._new_worker(), self.events, self.analyser)
         self.playback = Playback(loaded.build.timeline)
         self._rebuilder = Rebuilder(self._new_worker(), self._cache, self._show_build, self._fail)
-        self._polls = cycle(range(_POLLS_TO_SEE_ALL))
         self._autosave = Autosave()
         self.autosave_error: InputError | None = None
         self.replace_files(loaded)
@@ -115,6 +115,8 @@ class Workspace:
         self._written_seed = self.files.sheet_document.sheet.seed
         self._last_playable: TextState[Sheet] | None = None
         self._after_build: Callable[[], object] | None = None
+        self._build_error: Exception | None = None
+        self._watcher = FileWatcher(self.files, self.editor, self.events, self._follow_files)
         self._rebuilder.start_from(loaded.build)
         self.playback.start_from(loaded.build.timeline)
         self.selected: str | None = None
@@ -130,7 +132,7 @@ class Workspace:
         if isinstance(document, VaultDocument):
             self.editor.follow_document()
             self.search.follow(document)
-        elif document is self.files.sheet_document:
+        elif isinstance(document, SheetDocument):
             self._follow_sheet()
         self._rebuild()
 
@@ -139,11 +141,12 @@ class Workspace:
         if (written := self.files.sheet_document.sheet.seed) != self._written_seed:
             self._written_seed = written
             self._seed = None
-        try:
-            self.files.follow_sheet()
-        except InputError as error:
-            self.report(error)
+        self.files.follow_sheet()
         self._announce_documents()
+
+    def _follow_files(self) -> None:
+        self._announce_documents()
+        self._rebuild()
 
     def _announce_documents(self) -> None:
         self.search.refresh()
@@ -165,8 +168,7 @@ class Workspace:
     def use_constants(self, path: Path, named_by_user: bool = True) -> None:
         """Build the floor from another constants file. Raises InputError."""
         self.files.use_constants(path, named_by_user)
-        self._announce_documents()
-        self._rebuild()
+        self._follow_files()
 
     def edit_constants(self, text: str, typed_row: int | None = None) -> None:
         """Replace the constants' text. Keystrokes on one row undo as one edit."""
@@ -174,60 +176,95 @@ class Workspace:
         self.files.constants_document.edit(text, group=typed_row)
         self._is_typing = False
 
-    def save(self, document: Document[Any], path: Path, even_if_read_only: bool = False) -> None:
+    @contextmanager
+    def _saving(self) -> Iterator[None]:
+        """Keep the moment of play while a save changes how the sheet is written."""
+        before = self.recipe.sheet
+        self._is_saving = True
+        try:
+            yield
+        finally:
+            self._is_saving = False
+            self.editor.follow_document()
+            self._rebuilder.note_rewriting(before, self.recipe.sheet)
+            self._follow_files()
+
+    def save(
+        self, document: Document[Any], path: Path, even_if_read_only: bool = False
+    ) -> WrittenFile:
         """Write a document to a path. Raises InputError."""
-        document.save(path, even_if_read_only=even_if_read_only)
+        with self._saving():
+            written = saving.save(self.files, document, path, even_if_read_only)
         remember([path])
-        self._announce_documents()
+        return written
+
+    def move_into_sheet(self, constants: SheetConstants) -> None:
+        """Make what was tuned an edit of the sheet that holds them. Raises InputError."""
+        with self._saving():
+            constants.move_into_sheet()
+
+    def name_constants_in_sheet(self) -> None:
+        """Edit the sheet so that it names the constants file in use. Raises InputError."""
+        with self._saving():
+            self.files.sheet_document.name_constants(self.files.constants_document.path)
 
     def reload(self, document: Document[Any]) -> None:
-        """Take on what another program has written to a file, and say so."""
-        shown = self.editor.ref
-        name = shown.vault.name
-        try:
-            document.reload()
-        except InputError as error:
-            self.notify(f"Changed by another program, and not reloaded: {error}", "error")
-            return
-        self._announce_documents()
-        text = f"Reloaded {document.path.name}, which another program changed."
-        if shown.exists:
-            self.notify(text)
-        else:
-            self.notify(f"{text} It no longer holds {name}.", "warning")
+        self._watcher.reload([document])
 
     def check_files(self) -> None:
-        """Reload the files that other programs have changed, or ask where edits would be lost."""
-        documents = list(self.files.documents)
-        if len(documents) > _FEW_FILES:
-            documents = documents[next(self._polls) :: _POLLS_TO_SEE_ALL]
-        for document in filter(Document.poll_disk, documents):
-            if document.is_dirty:
-                self.events.publish(events.FileConflict(document))
-                return
-            self.reload(document)
+        """Follow what other programs have done to the files, or ask where edits would be lost."""
+        self._watcher.poll()
+
+    def find_missing_files(self) -> None:
+        self._watcher.find_missing()
+
+    @property
+    def troubles(self) -> list[str]:
+        """Return why the screen does not show what the files would give. It is usually empty."""
+        troubles = [f"Not read: {error.problems[0]}" for error in self.files.read_errors]
+        if self._build_error:
+            cause = format_error(self._build_error).partition("\n")[0]
+            troubles.append(f"The floor is an earlier one: {cause}")
+        if missing := [each for each in self.files.documents if each.is_missing]:
+            troubles.append(f"Not on disk until you save: {names_of(missing)}")
+        return list(dict.fromkeys(troubles))
 
     def autosave(self) -> bool:
-        """Copy the unsaved work aside, and tell whether that worked. Only one failure is shown."""
+        """Copy the unsaved work aside, and tell whether that worked. A failure is shown once."""
         try:
-            self._autosave.keep(self.files.unsaved)
+            self._autosave.keep(self.files.unsaved, self.files.own_sheet_path)
         except InputError as error:
             if self.autosave_error is None:
                 self.notify(f"Unsaved work has no recovery copy. {error}", "error")
             self.autosave_error = error
             return False
+        self.autosave_error = None
         return True
 
-    def recover(self, recovered: RecoveryFile) -> Document[Any]:
-        """Take on the unsaved work of an earlier run. Raises InputError."""
-        document = self.files.recover(recovered)
-        self._follow_sheet()
-        self._rebuild()
-        if isinstance(document, VaultDocument):
-            refs = document.refs
+    @property
+    def copied(self) -> list[Document[Any]]:
+        """Return the unsaved documents whose recovery copies are up to date."""
+        return list(filter(self._autosave.holds, self.files.unsaved))
+
+    def has_newer_work(self, copy: RecoveryFile) -> bool:
+        """Tell whether recovering the copy would replace unsaved work that is newer."""
+        document = restoring.document_of(self.files, copy)
+        return bool(document and document.is_dirty and self._autosave.time_of(document) > copy.time)
+
+    def recover(self, copy: RecoveryFile) -> Document[Any]:
+        """Take on an earlier run's work. What it replaces can be recovered. Raises InputError."""
+        self.autosave()
+        if replaced := restoring.document_of(self.files, copy):
+            self._autosave.set_aside(replaced)
+        try:
+            document = restoring.restore(self.files, copy)
+        finally:
+            self._follow_sheet()
+            self._rebuild()
+        if isinstance(document, VaultDocument) and (refs := document.refs):
             self.show_new_vault(next((ref for ref in refs if ref.is_dirty), refs[0]))
-        if self.autosave():
-            recovered.discard()
+        self.autosave()
+        self._autosave.take_over(copy, document)
         return document
 
     def close(self, keeps_work: bool = False) -> None:
@@ -312,10 +349,14 @@ class Workspace:
 
     @property
     def warnings(self) -> list[str]:
-        return [*map(str, self.files.warnings), *self.world.warnings]
+        constants = self.files.constants_document
+        bad_lines = (f"{constants.name}:{each.line}: {each.message}" for each in constants.errors)
+        return [*self.troubles, *bad_lines, *map(str, self.files.warnings), *self.world.warnings]
 
     def _rebuild(self, then: Callable[[], object] | None = None) -> None:
         """Build the recipe if it has changed. With `then`, start play afresh, and call that."""
+        if self._is_saving:
+            return
         recipe = self.recipe
         if then or recipe != self._rebuilder.requested:
             self._after_build = then or self._after_build
@@ -328,6 +369,7 @@ class Workspace:
         then = self._after_build
         self._after_build = None
         self._last_playable = None
+        self._build_error = None
         self.playback.timeline = self.build.timeline
         self.floor_number = min(self.floor_number, len(self.build.floors))
         if not self.playback.timeline.has_begun:
@@ -343,6 +385,7 @@ class Workspace:
             self.files.sheet_document.revert_to(self._last_playable)
             self._publish_play_error(error)
         else:
+            self._build_error = error
             self.events.publish(events.BuildFailed())
             self.report(error)
 

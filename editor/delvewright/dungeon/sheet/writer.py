@@ -1,11 +1,13 @@
 """Writes finished floors as a new drawn sheet, and edits the text of an existing one."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from delvewright.core.constants.table import DEFAULTS, Constants
+from delvewright.core.constants.table import DEFAULTS, Constants, fold_name
 from delvewright.core.errors import InputError
 from delvewright.core.geometry import Square
+from delvewright.core.text import printable
 from delvewright.core.toml.editor import TomlEditor, Values
 from delvewright.core.toml.reader import parse_toml
 from delvewright.core.toml.sections import Keys, find_sections, outside_strings
@@ -18,6 +20,7 @@ from delvewright.dungeon.sheet.pack_tables import pack_values
 from delvewright.dungeon.sheet.reader import FORMAT, PARTY_STATS
 from delvewright.dungeon.sheet.scene import scene_tables
 
+_CONSTANTS = ("constants",)
 _NAMED_MONSTER = re.compile(r"""(\b(?:hit|strike|raise)["']?\s*=\s*["'])(\d{1,9})(?=\.\d)""")
 
 
@@ -93,6 +96,36 @@ class SheetText(TomlEditor):
 
     def set_top(self, values: Values) -> None:
         self.update((), values)
+
+    def set_constants(self, values: Values, comments: Sequence[str] = ()) -> None:
+        """Set values in its own table of constants, under the names as it spells them."""
+        written = parse_toml(str(self), None).values.get("constants", {})
+        spellings = {fold_name(name): name for name in written}
+        spelt = {spellings.get(fold_name(name), name): value for name, value in values.items()}
+        self.update(_CONSTANTS, spelt)
+        self._add_comments(_CONSTANTS, comments)
+
+    def name_constants(self, file_name: str) -> None:
+        """Name a constants file. If that replaces a table, each line with a comment becomes one."""
+        before = self._commented_lines()
+        for section in self._sections_within(_CONSTANTS):
+            start = section.body - 1
+            if not self.lines[start - 1].strip():
+                start -= 1
+            del self.lines[start : section.end]
+        if isinstance(parse_toml(str(self), None).values.get("constants"), dict):
+            self.set_top({"constants": None})
+        lost = before - self._commented_lines()
+        self.set_top({"constants": file_name})
+        self._add_comments((), [line.removeprefix("#").strip() for line in lost.elements()])
+
+    def _commented_lines(self) -> Counter[str]:
+        lines = (line.strip() for _, line in outside_strings(self.lines))
+        return Counter(line for line in lines if "#" in line)
+
+    def _add_comments(self, table: Keys, comments: Sequence[str]) -> None:
+        end = self._section_of(table).end
+        self._splice(end, end, "".join(f"# {printable(comment)}\n" for comment in comments))
 
     def set_floor(self, number: int, values: Values, written: Sequence[str] = ()) -> None:
         """Set a floor's values, and then add the assignments that are already `written`."""

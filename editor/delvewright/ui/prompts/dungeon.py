@@ -16,6 +16,7 @@ from delvewright.dungeon.sheet.reader import load_sheet
 from delvewright.ui.prompts.saving import SavePrompts
 from delvewright.ui.widgets.dialogs import Picker, Prompt, Prompter, numbered
 from delvewright.workspace.documents.constants import ConstantsDocument
+from delvewright.workspace.documents.sheet_constants import SheetConstants
 from delvewright.workspace.user_state import recent_files
 from delvewright.workspace.workspace import Workspace
 
@@ -39,12 +40,18 @@ def choose_constants(
     workspace: Workspace, prompter: Prompter, then: Callable[[Path], object]
 ) -> None:
     """Offer the open constants files, those beside them, the shipped ones and the recent ones."""
-    documents = (workspace.files.constants_document, *workspace.files.documents)
-    opened = [each.path for each in documents if isinstance(each, ConstantsDocument)]
-    folders = dict.fromkeys((*(path.parent for path in opened), Path(), shipped.DUNGEONS))
+    files = workspace.files
+    documents = (files.constants_document, *files.documents)
+    opened = [each.path for each in documents if type(each) is ConstantsDocument]
+    near = (path.parent for path in (*opened, files.sheet_document.path))
+    folders = dict.fromkeys((*near, Path(), shipped.DUNGEONS))
     beside = (path for folder in folders for path in sorted(folder.glob("*.constants")))
     recent = (path for path in recent_files() if path.suffix == ".constants")
-    paths: dict[str, Path] = {}
+    paths = {
+        f"{each.path.stem:10}  The constants in {each.path.name} itself.": each.path
+        for each in documents
+        if isinstance(each, SheetConstants) and (each.is_dirty or not each.is_replaced)
+    }
     for path in map(Path, dict.fromkeys(map(os.path.realpath, (*opened, *beside, *recent)))):
         comment = _first_comment(path)
         label = f"{path.stem:10}  {comment}"

@@ -27,12 +27,19 @@ def _parse(path: Path, last_good: Constants, lines: list[str]) -> _Meaning:
 
 
 class ConstantsDocument(TextDocument[_Meaning]):
-    format_name = None
+    format_name: str | None = None
 
-    def __init__(self, path: Path, named_by_user: bool = True, encoding: str | None = None) -> None:
-        state = read_state(read_bytes(path), path, encoding, partial(_parse, path, DEFAULTS))
+    def __init__(
+        self,
+        path: Path,
+        named_by_user: bool = True,
+        encoding: str | None = None,
+        data: bytes | None = None,
+    ) -> None:
+        """Open a file, or take `data` for what it holds."""
+        data = read_bytes(path) if data is None else data
+        state = read_state(data, path, encoding, partial(_parse, path, DEFAULTS))
         super().__init__(path, named_by_user, state, encoding)
-        self._sheets_text: str | None = None
 
     @property
     def constants(self) -> Constants:
@@ -43,14 +50,13 @@ class ConstantsDocument(TextDocument[_Meaning]):
         return self.state.meaning.problems
 
     @property
-    def is_dirty(self) -> bool:
-        return self.text != self._sheets_text if self._sheets_text else super().is_dirty
+    def errors(self) -> list[Problem]:
+        return only_errors(self.problems)
 
-    def show_sheets_values(self, values: Mapping[str, Value]) -> None:
-        """Lay the constants that a sheet holds itself over the file's. They need no saving."""
-        saved = self.saved_state or self.state
-        self._sheets_text = with_values(saved.text, values)
-        self.state = self._with_text(self._sheets_text)
+    @property
+    def is_unsaved(self) -> bool:
+        """Tell whether the values in use may differ from those on disk."""
+        return self.is_dirty
 
     def load(self, data: bytes) -> None:
         parse = partial(_parse, self.path, self.constants)
@@ -78,7 +84,3 @@ class ConstantsDocument(TextDocument[_Meaning]):
             scaled = (now, now / 2, now * 2 or constant.high / 2)
             values = [type(now)(max(constant.low, min(constant.high, each))) for each in scaled]
         return f"{constant.name}={','.join(dict.fromkeys(map(format_varied, values)))}"
-
-    def _mark_saved(self) -> None:
-        super()._mark_saved()
-        self._sheets_text = None

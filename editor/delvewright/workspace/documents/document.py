@@ -1,15 +1,24 @@
 """What every open file has: a place on disk, a state with its history, and a safe save."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from delvewright.core import shipped
+from delvewright.core.backups import write_file
 from delvewright.core.errors import InputError
-from delvewright.core.files import read_bytes, write_atomically
+from delvewright.core.files import is_same_path, read_bytes, write_atomically
 
 S = TypeVar("S")
+_MOST_NAMES = 5
+
+
+class _Edit(NamedTuple, Generic[S]):
+    before: S
+    after: S
+    is_reload: bool = False
 
 
 class Document(ABC, Generic[S]):
@@ -32,7 +41,22 @@ class Document(ABC, Generic[S]):
         """Whether it holds recovered work that began from another version of the file."""
         self.is_untitled = False
         """Whether its path is only a suggestion."""
-        self._stamp: tuple[int, ...] = ()
+        self.read_error: InputError | None = None
+        """Why what another program has written to the file could not be reloaded."""
+        self.backup: Path | None = None
+        """Where the last save kept the file that it replaced."""
+        self._lost_state: S | None = None
+        """What the file held, if it has since been deleted or renamed."""
+        self._undone_reloads: list[_Edit[S]] = []
+
+    @property
+    def name(self) -> str:
+        return self.path.name
+
+    @property
+    def has_own_file(self) -> bool:
+        """Tell whether its path is that of a file which holds this document and no more."""
+        return not self.is_untitled
 
     @property
     @abstractmethod
@@ -69,10 +93,17 @@ class Document(ABC, Generic[S]):
     def saved_bytes(self) -> bytes:
         return b"" if self.saved_state is None else self.encode(self.saved_state)
 
+    def recovery_bytes(self) -> bytes:
+        """Return bytes that `load` turns into this content, even if its file cannot hold that."""
+        return self.to_bytes()
+
+    def began_from(self) -> bytes:
+        """Return what tells the version that the edits began from apart from any other."""
+        return b"" if self.is_untitled else self.saved_bytes()
+
     def forget_history(self) -> None:
-        self._done: list[tuple[S, S]] = []
-        """The state before and after each edit."""
-        self._undone: list[tuple[S, S]] = []
+        self._done: list[_Edit[S]] = []
+        self._undone: list[_Edit[S]] = []
         self._group: object = None
 
     def commit(self, state: S, group: object = None, before: S | None = None) -> None:
@@ -81,71 +112,113 @@ class Document(ABC, Generic[S]):
         Undoing it returns to `before`, which is the present state by default.
         """
         if group is not None and group == self._group:
-            before, _ = self._done.pop()
-        self._done.append((before or self.state, state))
+            before = self._done.pop().before
+        self._done.append(_Edit(before or self.state, state))
         self._undone.clear()
         self._move_to(state, group)
 
     def undo(self) -> bool:
         if not self._done:
             return False
-        state = self.refreshed(self._done[-1][0])
+        edit = self._done[-1]
+        state = self.refreshed(edit.before)
         self._undone.append(self._done.pop())
+        if edit.is_reload:
+            self._undone_reloads.append(edit)
         self._move_to(state)
         return True
 
     def redo(self) -> bool:
         if not self._undone:
             return False
-        state = self.refreshed(self._undone[-1][1])
+        edit = self._undone[-1]
+        state = self.refreshed(edit.after)
         self._done.append(self._undone.pop())
+        self._undone_reloads = [each for each in self._undone_reloads if each is not edit]
         self._move_to(state)
         return True
 
     def revert_to(self, state: S) -> None:
         """Undo every edit since that state, so that none of them can be redone."""
-        while self.state is not state and self.undo():
-            self._undone.clear()
+        while self._done and self._done.pop().before is not state:
+            pass
+        self._undone.clear()
+        self._move_to(state)
 
     def _move_to(self, state: S, group: object = None) -> None:
         self.state = state
         self._group = group
         self.on_change(self)
 
+    @property
+    def is_on_disk(self) -> bool:
+        return self.saved_state is not None
+
+    @property
+    def is_missing(self) -> bool:
+        """Tell whether its file has been deleted or renamed. It then counts as unsaved."""
+        return self._lost_state is not None
+
+    def mark_missing(self) -> None:
+        self._lost_state = self.saved_state
+        self.saved_state = None
+        self.read_error = None
+
+    def mark_found(self) -> None:
+        self.saved_state = self._lost_state
+        self._lost_state = None
+
+    @property
+    def has_undone_a_reload(self) -> bool:
+        return bool(self._undone_reloads)
+
     def changed_on_disk(self) -> bool:
         """Tell whether a save would wipe out what another program wrote."""
-        if self.is_untitled:
+        if not self.has_own_file:
             return False
         try:
-            return read_bytes(self.path) != self.saved_bytes() or self.is_contested
+            is_changed = read_bytes(self.path) != self.saved_bytes()
         except InputError:
             return False
-
-    def poll_disk(self) -> bool:
-        """Tell whether another program has changed the file since the last poll."""
-        try:
-            status = self.path.stat()  # That is quicker than reading it.
-        except (OSError, ValueError):
-            return False
-        earlier = self._stamp
-        self._stamp = status.st_mtime_ns, status.st_size, status.st_ino
-        return earlier != self._stamp and not self.is_contested and self.changed_on_disk()
+        return is_changed or self.is_contested or self.has_undone_a_reload
 
     def reload(self) -> None:
         """Read the file again, as an edit that can be undone. Raises InputError."""
+        edits = len(self._done)
         self.load(read_bytes(self.path))
+        if len(self._done) > edits:
+            self._done[-1] = self._done[-1]._replace(is_reload=True)
         self._mark_saved()
 
     def save(self, path: Path | None = None, *, even_if_read_only: bool = False) -> None:
-        """Write the file. Raises InputError, and leaves the file and the document as they were."""
-        write_atomically(path or self.path, self.to_bytes(), even_if_read_only=even_if_read_only)
-        self.path = path or self.path
+        """Write the file, and keep a copy if that replaces anything but its own last version.
+
+        Raises InputError, and leaves the file and the document as they were.
+        """
+        path = path or self.path
+        data = self.to_bytes()
+        if self.has_own_file and is_same_path(path, self.path) and not self.changed_on_disk():
+            write_atomically(path, data, even_if_read_only=even_if_read_only)
+            self.backup = None
+        else:
+            self.backup = write_file(path, data, even_if_read_only=even_if_read_only).backup
+        self.path = path
         self.needs_new_path = False
         self.is_untitled = False
-        self.state = self.refreshed(self.state)
+        with suppress(InputError):  # It is saved, even if a file that it names is broken now.
+            self.state = self.refreshed(self.state)
         self._mark_saved()
 
     def _mark_saved(self) -> None:
         self.saved_state = self.state
         self.is_contested = False
+        self.read_error = None
+        self._lost_state = None
+        self._undone_reloads = []
         self._group = None
+
+
+def names_of(documents: Sequence[Document[Any]]) -> str:
+    names = ", ".join(document.name for document in documents[:_MOST_NAMES])
+    more = len(documents) - _MOST_NAMES
+    return f"{names} and {more} more" if more > 0 else names

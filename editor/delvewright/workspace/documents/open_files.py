@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -10,15 +11,18 @@ from delvewright.analysis.recipe import Recipe, make_recipe
 from delvewright.core import shipped
 from delvewright.core.constants.table import DEFAULTS
 from delvewright.core.errors import InputError, Problem
-from delvewright.core.files import is_folder
+from delvewright.core.files import is_folder, is_same_path, read_bytes
 from delvewright.dungeon.floor import MAX_SIZE
+from delvewright.dungeon.sheet.model import Sheet
 from delvewright.vault.library import read_book
 from delvewright.vault.model import Book, Vault
+from delvewright.workspace.documents.bestiary import BestiaryDocument
 from delvewright.workspace.documents.constants import ConstantsDocument
 from delvewright.workspace.documents.document import Document
 from delvewright.workspace.documents.sheet import SheetDocument, untitled_sheet
+from delvewright.workspace.documents.sheet_constants import SheetConstants
 from delvewright.workspace.documents.vault import VaultDocument, VaultRef
-from delvewright.workspace.recovery import RecoveryFile, digest
+from delvewright.workspace.documents.vault_paths import VaultPath
 
 D = TypeVar("D", bound=Document[Any])
 _MARGIN_ROUND_A_VAULT = 20
@@ -26,6 +30,10 @@ _MARGIN_ROUND_A_VAULT = 20
 
 def _refs_in(documents: Iterable[VaultDocument]) -> list[VaultRef]:
     return [ref for document in documents for ref in document.refs]
+
+
+def _documents_in(vault_paths: Iterable[VaultPath]) -> list[VaultDocument]:
+    return [document for each in vault_paths for document in each.documents]
 
 
 class OpenFiles:
@@ -40,16 +48,19 @@ class OpenFiles:
         self.on_change: Callable[[Document[Any]], object] = lambda _: None
         """Called after any document has changed."""
         self.documents: list[Document[Any]] = []
-        self.warnings: list[Problem] = []
         self.tried: VaultRef | None = None
         """The vault that is being tried in the floor, in place of the sheet's."""
+        self.opening_error: InputError | None = None
+        """Why the tour is open in place of the paths, until their work is recovered."""
+        self._constants_error: InputError | None = None
+        self._users_paths: list[VaultPath] = []
         kinds = {path: _kind_to_open(path, encoding) for path in paths}
         self.first_kind = next(iter(kinds.values()), FileKind.SHEET)
         vault_paths = [path for path in kinds if kinds[path] is FileKind.VAULTS]
         constants_path = _only_path(kinds, FileKind.CONSTANTS, "constants file")
         sheet_path = _only_path(kinds, FileKind.SHEET, "sheet")
 
-        named = self._open_vaults(vault_paths, True, dialect)
+        named = self._open_users_vaults(vault_paths, dialect)
         named_refs = _refs_in(named)
         if vault_paths and not named_refs:
             raise InputError("holds no vault", vault_paths[0])
@@ -57,57 +68,39 @@ class OpenFiles:
             document = untitled_sheet({"name": constants_path.name}, {})
         else:
             path = sheet_path or shipped.TOUR
-            document = SheetDocument(path, bool(sheet_path), encoding=self._encoding_of(path))
-        self.sheet_document = self._add(document)
-        self._followed = sheet = self.sheet_document.sheet
-        self.warnings += sheet.warnings
+            document = SheetDocument(path, bool(sheet_path), self._encoding_of(path))
+        self.sheet_document = self.add(document)
+        self._followed = document.sheet
+        self._titled_sheet = None if document.is_untitled else document
+        """The sheet in use when it was last followed, unless that was untitled."""
         if constants_path:
             self.use_constants(constants_path)
         else:
             self._use_sheets_constants(named_by_user=bool(sheet_path))
-        self._sheets_vaults = self._open_vaults(sheet.vaults, bool(sheet_path))
+        self._open_bestiary()
+        self._sheets_paths = [
+            self._open_vaults(path, bool(sheet_path)) for path in document.sheet.vaults
+        ]
 
         self.listed = named
         """The files whose vaults are listed in the vault pane."""
         if sheet_path or not named:
-            self.listed += self._sheets_vaults
+            self.listed += self.sheets_vault_files
         if not named_refs:
-            self.listed += self._open_vaults([shipped.VAULTS], False)
+            self.listed += self._open_vaults(shipped.VAULTS, False).documents
         elif not sheet_path and named_refs[0].vault.source.dialect.is_tried_on_opening:
             self.tried = named_refs[0]
         self.listed = list(dict.fromkeys(self.listed))
 
-    def _add(self, document: D) -> D:
-        document.on_change = lambda changed: self.on_change(changed)
-        self.documents.append(document)
+    def add(self, document: D) -> D:
+        if document not in self.documents:
+            document.on_change = lambda changed: self.on_change(changed)
+            self.documents.append(document)
         return document
 
     def _encoding_of(self, path: Path) -> str | None:
         """Return the encoding that the user named, unless the file is one of our examples."""
         return None if shipped.is_shipped(path) else self.encoding
-
-    def _open_vaults(
-        self, paths: Iterable[Path], named_by_user: bool, dialect: str | None = None
-    ) -> list[VaultDocument]:
-        """Open files and folders. One file is one document, by however many paths it is reached."""
-        opened = []
-        vault_files = (each for each in self.documents if isinstance(each, VaultDocument))
-        known = {os.path.realpath(document.path): document for document in vault_files}
-        for path in paths:
-            encoding = self._encoding_of(path)
-            library = open_vault_path(path, dialect, encoding)
-            self.warnings += library.problems
-            for book in library.books:
-                real_path = os.path.realpath(book.path or "")
-                if real_path not in known:
-                    known[real_path] = self._add(
-                        VaultDocument(book, named_by_user, dialect, encoding)
-                    )
-                opened.append(known[real_path])
-        return opened
-
-    def _list_first(self, documents: Iterable[VaultDocument]) -> None:
-        self.listed = list(dict.fromkeys([*documents, *self.listed]))
 
     @property
     def refs(self) -> list[VaultRef]:
@@ -122,19 +115,35 @@ class OpenFiles:
     def unsaved(self) -> list[Document[Any]]:
         return [document for document in self.documents if document.is_dirty]
 
+    @property
+    def warnings(self) -> list[Problem]:
+        vault_paths = (*self._users_paths, *self._sheets_paths)
+        left_out = (problem for each in vault_paths for problem in each.problems)
+        return list(dict.fromkeys([*left_out, *self.sheet_document.sheet.warnings]))
+
+    @property
+    def read_errors(self) -> list[InputError]:
+        """Return why what is open here is not what the files on disk say."""
+        errors = [self.opening_error, self._constants_error]
+        errors += (document.read_error for document in self.documents)
+        for each in self._sheets_paths:
+            if not any(document.is_missing for document in each.documents):
+                errors.append(each.error)
+        return list(filter(None, errors))
+
     def document_at(self, path: Path) -> Document[Any] | None:
         wanted = os.path.realpath(path)
-        titled = (each for each in self.documents if not each.is_untitled)
-        return next((each for each in titled if os.path.realpath(each.path) == wanted), None)
+        files = (each for each in self.documents if each.has_own_file)
+        return next((each for each in files if os.path.realpath(each.path) == wanted), None)
 
-    def is_open(self, path: Path) -> bool:
-        bestiary = self.sheet_document.sheet.bestiary_path
-        is_bestiary = bestiary and os.path.realpath(path) == os.path.realpath(bestiary)
-        return bool(self.document_at(path) or is_bestiary)
+    def check_not_open(self, path: Path) -> None:
+        if self.document_at(path):
+            raise InputError("is open here, and would be lost: choose another name", path)
 
     def recipe(self, seed: int | None, dice_seed: int | None, run_lua: bool) -> Recipe:
         """Derive what to build from the documents as they are now, unsaved edits and all."""
-        vaults: Iterable[Vault] = (v for each in self._sheets_vaults for v in each.book.vaults)
+        books = (document.book for document in self.sheets_vault_files)
+        vaults: Iterable[Vault] = (vault for each in books for vault in each.vaults)
         if self.tried:
             vaults = [self.tried.vault] if self.tried.exists else []
         return make_recipe(
@@ -147,13 +156,91 @@ class OpenFiles:
             run_lua=run_lua,
         )
 
+    def follow_save(self, document: Document[Any], old_path: Path) -> None:
+        """Go on with a document under the path that it was saved to."""
+        if not is_same_path(old_path, document.path):
+            paths = (document.path if is_same_path(each, old_path) else each for each in self.paths)
+            self.paths = tuple(paths)
+            for vault_path in self._followed_paths:
+                if document in vault_path.documents:
+                    self._read_again(vault_path)
+        self.follow_sheet()
+        self.poll_paths()
+
+    # Vaults
+
+    def _open_vaults(
+        self, path: Path, named_by_user: bool, dialect: str | None = None
+    ) -> VaultPath:
+        vault_path = VaultPath(path, named_by_user, dialect)
+        self._read(vault_path)
+        return vault_path
+
+    def _open_users_vaults(self, paths: Iterable[Path], dialect: str | None) -> list[VaultDocument]:
+        opened = [self._open_vaults(path, True, dialect) for path in paths]
+        self._users_paths += opened
+        return _documents_in(opened)
+
+    def _read(self, vault_path: VaultPath) -> None:
+        """Open its files. One file is one document, by however many paths it is reached."""
+        path = vault_path.path
+        vault_files = (each for each in self.documents if isinstance(each, VaultDocument))
+        known = {os.path.realpath(document.path): document for document in vault_files}
+        encoding = self._encoding_of(path)
+        found: list[Path] = [path]
+        if os.path.realpath(path) not in known:
+            library = open_vault_path(path, vault_path.dialect, encoding)
+            vault_path.problems = library.problems
+            found = [book.path or path for book in library.books]
+            for file, book in zip(found, library.books, strict=True):
+                if os.path.realpath(file) not in known:
+                    document = VaultDocument(
+                        book, vault_path.named_by_user, vault_path.dialect, encoding
+                    )
+                    known[os.path.realpath(file)] = self.add(document)
+        vault_path.opened = set(found)
+        vault_path.documents = [known[os.path.realpath(file)] for file in found]
+
+    def _read_again(self, vault_path: VaultPath) -> None:
+        """Open what it leads to now, and list what is new. A failure becomes its `error`."""
+        vault_path.look()
+        vault_path.error = None
+        try:
+            self._read(vault_path)
+        except InputError as error:
+            vault_path.error = error
+            vault_path.opened = set()
+        self.listed = list(dict.fromkeys([*self.listed, *vault_path.documents]))
+
+    @property
+    def _followed_paths(self) -> list[VaultPath]:
+        """Return all but the files that the user opened, which go wherever they are saved."""
+        return [*(each for each in self._users_paths if each.is_folder), *self._sheets_paths]
+
+    def poll_paths(self) -> bool:
+        """Follow the folders, and try again what could not be opened. Tell whether any changed."""
+        changed = [each for each in self._followed_paths if each.has_changed()]
+        for vault_path in changed:
+            self._read_again(vault_path)
+        error = str(self._constants_error)
+        if self._constants_error:
+            self._follow_constants()
+        return bool(changed) or error != str(self._constants_error)
+
+    @property
+    def sheets_vault_files(self) -> list[VaultDocument]:
+        return _documents_in(self._sheets_paths)
+
+    def list_first(self, documents: Iterable[VaultDocument]) -> None:
+        self.listed = list(dict.fromkeys([*documents, *self.listed]))
+
     def add_vaults(self, path: Path) -> list[VaultRef]:
         """Open more vault files, beside those that are open, and return their vaults."""
-        documents = self._open_vaults([path], named_by_user=True)
+        documents = self._open_users_vaults([path], None)
         if not (refs := _refs_in(documents)):
             raise InputError("holds no vault", path)
         self.paths = tuple(dict.fromkeys((*self.paths, path)))
-        self._list_first(documents)
+        self.list_first(documents)
         return refs
 
     def add_new_file(self, path: Path, data: bytes, dialect: str) -> VaultDocument:
@@ -162,45 +249,103 @@ class OpenFiles:
             raise InputError("exists already: choose another name, or open it", path)
         if not is_folder(path.parent):
             raise InputError("is in a folder that does not exist", path)
-        document = self._add(VaultDocument(read_book(data, path, dialect), dialect=dialect))
+        document = self.add(VaultDocument(read_book(data, path, dialect), dialect=dialect))
         document.saved_state = None
-        self._list_first([document])
+        self.list_first([document])
         return document
 
-    def use_constants(self, path: Path, named_by_user: bool = True) -> ConstantsDocument:
-        """Switch to a constants file. The one that is left stays open, with its edits."""
+    # Constants
+
+    def use_constants(self, path: Path, named_by_user: bool = True) -> None:
+        """Switch to a constants file, or to a sheet's own. Those that are left stay open."""
         document = self.document_at(path)
         if document is None:
-            document = self._add(ConstantsDocument(path, named_by_user, self._encoding_of(path)))
+            document = self.add(ConstantsDocument(path, named_by_user, self._encoding_of(path)))
+        elif isinstance(document, SheetDocument):
+            document = self.constants_of(document)
         if not isinstance(document, ConstantsDocument):
             raise InputError("is open as another kind of file", path)
         self.constants_document = document
-        return document
+        self._constants_error = None
+
+    def _sheets_constants(self) -> list[SheetConstants]:
+        return [each for each in self.documents if isinstance(each, SheetConstants)]
+
+    def constants_of(self, sheet: SheetDocument) -> SheetConstants:
+        """Return the constants that a sheet holds itself."""
+        opened = (each for each in self._sheets_constants() if each.sheet_document is sheet)
+        return next(opened, None) or self.add(SheetConstants(sheet))
+
+    @property
+    def sheet_uses_constants(self) -> bool:
+        """Tell whether the constants in use are those that the sheet names or holds."""
+        document = self.constants_document
+        named = self.sheet_document.sheet.constants
+        if isinstance(document, SheetConstants):
+            return document.sheet_document is self.sheet_document and not named
+        return is_same_path(named, document.path)
 
     def _use_sheets_constants(self, named_by_user: bool) -> None:
-        sheet = self.sheet_document.sheet
-        if sheet.constants:
-            self.use_constants(sheet.constants, named_by_user)
-        elif not self.use_constants(shipped.DEFAULT_CONSTANTS, False).is_dirty:
-            self.constants_document.show_sheets_values(dict(sheet.settings))
+        if path := self.sheet_document.sheet.constants:
+            if isinstance(self.document_at(path), SheetDocument):
+                raise InputError("is a sheet, where a constants file is needed", path)
+            self.use_constants(path, named_by_user)
+        else:
+            self.constants_document = self.constants_of(self.sheet_document)
+            self._constants_error = None
 
-    def _use_sheet(self, document: SheetDocument) -> None:
-        """Switch to a sheet. The one that is left stays open only if it has unsaved changes."""
-        if document is not self.sheet_document and not self.sheet_document.is_dirty:
-            self.documents.remove(self.sheet_document)
+    def _follow_constants(self) -> None:
+        try:
+            self._use_sheets_constants(named_by_user=not self.sheet_document.needs_new_path)
+        except InputError as error:
+            self._constants_error = error
+
+    # The sheet
+
+    @property
+    def own_sheet_path(self) -> Path | None:
+        """Return the path of the sheet in use, unless it is an example or untitled."""
+        return None if self.sheet_document.needs_new_path else self.sheet_document.path
+
+    def use_sheet(self, document: SheetDocument) -> None:
+        """Switch to a sheet. An untitled one that is left stays open only if it has changes."""
+        left = self.sheet_document
+        if left is not document and left.is_untitled and not left.is_dirty:
+            self.documents.remove(left)
         self.sheet_document = document
+        self.follow_sheet()
 
     def follow_sheet(self) -> None:
-        """Open the files that the sheet names now and did not name before. Raises InputError."""
+        """Open the files that the sheet names now. What cannot be is in `read_errors`."""
+        document = self.sheet_document
+        sheet = document.sheet
         before = self._followed
-        self._followed = sheet = self.sheet_document.sheet
-        if not self.sheet_document.is_untitled:
-            if (sheet.constants, sheet.settings) != (before.constants, before.settings):
-                self._use_sheets_constants(named_by_user=True)
-            if sheet.vaults != before.vaults:
-                self._sheets_vaults = self._open_vaults(sheet.vaults, named_by_user=True)
-                self.listed = list(dict.fromkeys([*self.listed, *self._sheets_vaults]))
-                self.tried = None
+        self._followed = sheet
+        is_other = document is not self._titled_sheet
+        self._titled_sheet = None if document.is_untitled else document
+        for constants in self._sheets_constants():
+            constants.follow_sheet()
+        names_others = not is_same_path(sheet.constants, before.constants)
+        if (is_other or names_others) and not document.is_untitled:
+            self._follow_constants()
+        self._open_bestiary()
+        if _real_vault_paths(sheet) != _real_vault_paths(before):
+            is_named = not document.needs_new_path
+            self._sheets_paths = [VaultPath(path, is_named, None) for path in sheet.vaults]
+            for vault_path in self._sheets_paths:
+                self._read_again(vault_path)
+            is_other = True
+        if is_other and not document.is_untitled:
+            self.tried = None
+
+    def _open_bestiary(self) -> None:
+        path = self.sheet_document.sheet.bestiary_path
+        if path and not self.document_at(path):
+            with suppress(InputError):  # The sheet has only just read it.
+                self.add_bestiary(path, read_bytes(path))
+
+    def add_bestiary(self, path: Path, data: bytes) -> BestiaryDocument:
+        return self.add(BestiaryDocument(path, True, data, lambda: self.sheet_document.reread()))
 
     def try_in_floor(self, ref: VaultRef, seed: int) -> None:
         """Stamp a vault in place of the sheet's, on a generated floor that has room for it."""
@@ -217,36 +362,11 @@ class OpenFiles:
         top = {"name": f"Trying {vault.name}", "about": about, "seed": seed}
         floor = {"size": tuple(map(min, MAX_SIZE, size)), "depth": plan.depth or 1}
         party = {"health": 500, "pace": 5, "fights": False, "orders": "delve"}
-        self._use_sheet(self._add(untitled_sheet(top, floor, party)))
+        self.use_sheet(self.add(untitled_sheet(top, floor, party)))
 
-    def recover(self, recovered: RecoveryFile) -> Document[Any]:
-        """Open the work's file if need be, and make the work an edit that is not saved yet."""
-        path = recovered.path
-        is_named = not recovered.is_example
-        document = self.document_at(path)
-        if recovered.format_name == SheetDocument.format_name:
-            if not isinstance(document, SheetDocument):
-                exists = os.path.lexists(path) and digest(b"") != recovered.began_from
-                empty = None if exists else "format = 1\n"
-                document = self._add(SheetDocument(path, is_named, empty, self._encoding_of(path)))
-        elif recovered.format_name is None:
-            document = self.use_constants(path, is_named)
-        elif document is None and not os.path.lexists(path):
-            document = self.add_new_file(path, recovered.data, recovered.format_name)
-        elif document is None:
-            document = self._open_vaults([path], is_named, recovered.format_name)[0]
-        if isinstance(document, VaultDocument):
-            document.load(recovered.data, document.format_name)
-            if document not in self.listed:
-                self._list_first([document])
-        else:
-            document.load(recovered.data)
-        document.restore_drafts(list(recovered.drafts))
-        if isinstance(document, SheetDocument):  # Only now, since the work may not be readable.
-            self._use_sheet(document)
-        is_other_version = digest(document.saved_bytes()) != recovered.began_from
-        document.is_contested = is_other_version and not document.is_untitled
-        return document
+
+def _real_vault_paths(sheet: Sheet) -> list[str]:
+    return list(map(os.path.realpath, sheet.vaults))
 
 
 def _kind_to_open(path: Path, encoding: str | None) -> FileKind:

@@ -5,17 +5,22 @@ from collections.abc import Callable
 from pathlib import Path
 
 from delvewright.core.errors import InputError
-from delvewright.core.files import read_bytes
+from delvewright.core.files import is_same_path, read_bytes
 from delvewright.core.toml.editor import Values
 from delvewright.core.toml.writer import assignment, joined, table
 from delvewright.dungeon.sheet.model import Sheet
-from delvewright.dungeon.sheet.reader import parse_sheet, sheet_source
+from delvewright.dungeon.sheet.reader import load_sheet, parse_sheet, sheet_source
 from delvewright.dungeon.sheet.writer import SheetText
 from delvewright.workspace.documents.text import TextDocument, TextState, read_state
 
 
+def _parse(text: str, path: Path, encoding: str | None) -> Sheet:
+    """Read a sheet. The constants and vaults that it names may be open here, and gone from disk."""
+    return parse_sheet(text, path, encoding, files_must_exist=False)
+
+
 def _read(data: bytes, path: Path, encoding: str | None) -> TextState[Sheet]:
-    sheet = parse_sheet(sheet_source(data, path, encoding), path, encoding)
+    sheet = _parse(sheet_source(data, path, encoding), path, encoding)
     return read_state(data, path, encoding, lambda _: sheet)
 
 
@@ -26,21 +31,37 @@ class SheetDocument(TextDocument[Sheet]):
         self,
         path: Path,
         named_by_user: bool = True,
-        untitled: str | None = None,
         encoding: str | None = None,
+        data: bytes | None = None,
     ) -> None:
-        """Open a file; or, given the text `untitled`, begin a sheet that is in no file yet."""
-        data = read_bytes(path) if untitled is None else untitled.encode(encoding or "utf-8")
-        super().__init__(path, named_by_user, _read(data, path, encoding), encoding)
-        self.is_untitled = untitled is not None
-        self.needs_new_path |= self.is_untitled
+        """Open a file, whose own files must all exist; or take `data` for what it holds."""
+        if data is None:
+            sheet = load_sheet(path, encoding)
+            state = read_state(read_bytes(path), path, encoding, lambda _: sheet)
+        else:
+            state = _read(data, path, encoding)
+        super().__init__(path, named_by_user, state, encoding)
 
     @property
     def sheet(self) -> Sheet:
         return self.state.meaning
 
+    def make_untitled(self) -> None:
+        self.is_untitled = True
+        self.needs_new_path = True
+
     def load(self, data: bytes) -> None:
         self.commit(_read(data, self.path, self.encoding))
+
+    def refreshed(self, state: TextState[Sheet]) -> TextState[Sheet]:
+        source = "".join(state.original.lines_for(state.text))
+        return state._replace(meaning=_parse(source, self.path, self.encoding))
+
+    def reread(self) -> None:
+        """Read the text again, with the bestiary as that is on disk now. Raises InputError."""
+        state = self.refreshed(self.state)
+        if state.meaning != self.sheet:
+            self._move_to(state)
 
     def edit(self, change: Callable[[SheetText], object]) -> None:
         """Change the text. Raises InputError, and changes nothing, if it could not be read."""
@@ -48,15 +69,16 @@ class SheetDocument(TextDocument[Sheet]):
         change(edited)
         text = str(edited)
         if text != str(SheetText(self.text)):
-            sheet = parse_sheet(
-                "".join(self.state.original.lines_for(text)), self.path, self.encoding
-            )
-            self.commit(self.state._replace(text=text, meaning=sheet))
+            self.commit(self.refreshed(self.state._replace(text=text)))
+
+    def name_constants(self, path: Path) -> None:
+        """Have it name a constants file, in place of another or of its own table."""
+        self.edit(lambda text: text.name_constants(_path_from(self.path.parent, path)))
 
     def save(self, path: Path | None = None, *, even_if_read_only: bool = False) -> None:
         """Write the file. In another folder, it still names the same files."""
         before = self.state
-        if path and os.path.realpath(path.parent) != os.path.realpath(self.path.parent):
+        if path and not is_same_path(path.parent, self.path.parent):
             self.state = before._replace(text=self._text_for(path.parent))
         try:
             super().save(path, even_if_read_only=even_if_read_only)
@@ -91,4 +113,6 @@ def untitled_sheet(top: Values, floor: Values, party: Values | None = None) -> S
     head = "\n".join(assignment(*pair) for pair in {"format": 1, **top}.items())
     tables = [table("[party]", party)] if party else []
     text = joined([head, *tables, table("[[floor]]", floor)])
-    return SheetDocument(Path("dungeon.toml"), untitled=text)
+    document = SheetDocument(Path("dungeon.toml"), data=text.encode())
+    document.make_untitled()
+    return document

@@ -72,6 +72,13 @@ class TextDocument(Document[TextState[M]]):
     def is_dirty(self) -> bool:
         return self.saved_state is None or self.text != self.saved_state.text
 
+    def recovery_bytes(self) -> bytes:
+        try:
+            return self.to_bytes()
+        except InputError:  # The byte order mark outranks any encoding that the user names.
+            text = "".join(self.state.original.lines_for(self.text))
+            return text.encode("utf-8-sig", "backslashreplace")
+
     def encode(self, state: TextState[M]) -> bytes:
         try:
             return state.encoding.encode("".join(state.original.lines_for(state.text)))

@@ -149,7 +149,7 @@ class ConstantsPane(Pane):
     def _show_state(self) -> None:
         document = self._document
         row = self.editor.cursor_location[0]
-        self.set_heading(document.path.name, is_dirty=document.is_dirty)
+        self.set_heading(document.name, is_dirty=document.is_unsaved)
         self.editor.mark(document.problems)
         errors = only_errors(document.problems)
         problem = self.editor.problem_on.get(row)

@@ -1,0 +1,32 @@
+"""The bar that says, for as long as it is so, that the screen is not what the files would give."""
+
+import os
+
+from delvewright.ui.widgets.labels import TextLabel
+from delvewright.workspace import events
+from delvewright.workspace.workspace import Workspace
+
+
+class TroubleBar(TextLabel):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__("trouble")
+        self._workspace = workspace
+        self._follow()
+
+    def on_mount(self) -> None:
+        for kind in (
+            *(events.FilesOpened, events.DocumentsChanged),
+            *(events.BuildFinished, events.BuildFailed),
+        ):
+            self._workspace.events.subscribe(kind, lambda _: self._follow())
+
+    def _follow(self) -> None:
+        troubles = self._workspace.troubles
+        if troubles:
+            text = "\n".join(f"✗ {trouble}" for trouble in troubles)
+            folder = self._workspace.files.sheet_document.path.parent
+            if folder.name:  # It would crowd out the cause.
+                text = text.replace(f"{folder}{os.sep}", "")
+            self.set_text(text, layout=True)
+        if self.display != bool(troubles):  # Setting it has the screen laid out again.
+            self.display = bool(troubles)

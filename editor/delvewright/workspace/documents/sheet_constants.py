@@ -1,0 +1,94 @@
+"""The constants of a sheet that names no constants file."""
+
+from collections import Counter
+
+from delvewright.core import shipped
+from delvewright.core.constants.file import COMMENT, with_values
+from delvewright.core.constants.table import DEFAULTS, Constants
+from delvewright.core.errors import InputError
+from delvewright.core.files import read_bytes
+from delvewright.core.text import decode
+from delvewright.workspace.documents.constants import ConstantsDocument
+from delvewright.workspace.documents.sheet import SheetDocument
+
+
+class SheetConstants(ConstantsDocument):
+    """Shows every constant as a file would. What is tuned is saved in the sheet's own table."""
+
+    format_name = "sheet constants"
+
+    def __init__(self, sheet_document: SheetDocument) -> None:
+        defaults, _ = decode(read_bytes(shipped.DEFAULT_CONSTANTS))
+        encoding = sheet_document.encoding
+        data = defaults.encode(encoding or "utf-8", "replace")
+        super().__init__(sheet_document.path, True, encoding, data)
+        self.sheet_document = sheet_document
+        self._followed = self.constants
+        self.follow_sheet()
+
+    @property
+    def name(self) -> str:
+        return f"{self.path.name}'s constants"
+
+    @property
+    def has_own_file(self) -> bool:
+        return False
+
+    @property
+    def is_unsaved(self) -> bool:
+        return self.is_dirty or self.sheet_document.is_dirty
+
+    @property
+    def is_replaced(self) -> bool:
+        """Tell whether the sheet has come to name a constants file."""
+        return self.sheet_document.sheet.constants is not None
+
+    def began_from(self) -> bytes:
+        return repr(self._followed.changes_from(DEFAULTS)).encode()
+
+    def _in_sheet(self) -> Constants:
+        return DEFAULTS.with_values(dict(self.sheet_document.sheet.settings))
+
+    def follow_sheet(self) -> None:
+        """Take on the sheet's path, and its new values for the constants that are not tuned."""
+        self.path = self.sheet_document.path
+        in_sheet = self._in_sheet()
+        changed = in_sheet.changes_from(self._followed)
+        tuned = self.constants.changes_from(self._followed)
+        self._followed = in_sheet
+        if changed and self.saved_state:
+            self.saved_state = self._with_text(with_values(self.saved_state.text, changed))
+        if untuned := {name: value for name, value in changed.items() if name not in tuned}:
+            self.state = self._with_text(with_values(self.text, untuned))
+            self.forget_history()  # An undo would bring back values that the sheet has dropped.
+
+    def move_into_sheet(self) -> None:
+        """Make the tuned values and the new comments an edit of the sheet. Raises InputError."""
+        if self.errors:
+            error = self.errors[0]
+            cause = f"line {error.line} of the constants cannot go into it: {error.message}"
+            raise InputError(cause, self.path)
+        if self.is_replaced:
+            raise InputError("names a constants file now, so it cannot hold these", self.path)
+        values = self.constants.changes_from(self._in_sheet())
+        saved_text = (self.saved_state or self.state).text
+        comments = list((_comments(self.text) - _comments(saved_text)).elements())
+        if values or comments:
+            self.sheet_document.edit(lambda text: text.set_constants(values, comments))
+        self.sheet_document.is_contested |= self.is_contested
+        self._mark_saved()
+
+    def drop_edits(self) -> None:
+        self.state = self.saved_state or self.state
+        self.forget_history()
+
+
+def _comments(text: str) -> Counter[str]:
+    """Count the comments in a text. One that follows a setting is given that constant's name."""
+    comments: Counter[str] = Counter()
+    for line in text.split("\n"):
+        setting, *comment = COMMENT.split(line, maxsplit=1)
+        if comment:
+            name = setting.partition("=")[0].strip()
+            comments[f"{name}: {comment[0].strip()}" if name else comment[0].strip()] += 1
+    return comments

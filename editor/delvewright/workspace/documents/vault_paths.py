@@ -1,0 +1,61 @@
+"""A path that leads to vault files, and a quick way to tell that it leads to others now."""
+
+import os
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from delvewright.core.errors import InputError, Problem
+from delvewright.core.files import Stamp, is_folder, stamp_of
+from delvewright.vault.dialects.base import vault_suffixes
+from delvewright.vault.folders import files_below
+from delvewright.workspace.documents.vault import VaultDocument
+
+_CLOCK_TICK_NANOSECONDS = 2 * 10**9
+"""On the coarsest file systems, a folder can change twice in this time and show it once."""
+
+
+class VaultPath:
+    """A vault file or a folder of them, as the user or a sheet names it."""
+
+    def __init__(self, path: Path, named_by_user: bool, dialect: str | None) -> None:
+        self.path = path
+        self.named_by_user = named_by_user
+        self.dialect = dialect
+        self.documents: list[VaultDocument] = []
+        self.opened: set[Path | None] = set()
+        """The paths of those documents, as they are spelt from here."""
+        self.problems: tuple[Problem, ...] = ()
+        """What is amiss with its files, such as why some are left out."""
+        self.error: InputError | None = None
+        """Why it could not be read the last time. Its documents are then those from before."""
+        self.look()
+
+    def look(self) -> None:
+        """Note what it holds now."""
+        self.is_folder = is_folder(self.path)
+        self._looked_at = time.time_ns()
+        self._folders = {folder: stamp_of(folder) for folder in _folders_below(self.path)}
+        files = files_below(self.path, vault_suffixes()) if self.is_folder else [self.path]
+        self._files = {file: stamp_of(file) for file in files}
+
+    def has_changed(self) -> bool:
+        """Tell whether files have come or gone, or one that could not be opened has changed."""
+        unopened = {file: stamp for file, stamp in self._files.items() if file not in self.opened}
+        if any(stamp_of(file) != stamp for file, stamp in unopened.items()):
+            return True
+        if all(self._is_unchanged(*folder) for folder in self._folders.items()):
+            return False
+        before = self._files.keys()
+        self.look()
+        return self._files.keys() != before
+
+    def _is_unchanged(self, folder: Path, stamp: Stamp | None) -> bool:
+        is_settled = not stamp or self._looked_at - stamp.time > _CLOCK_TICK_NANOSECONDS
+        return is_settled and stamp_of(folder) == stamp
+
+
+def _folders_below(path: Path) -> Iterator[Path]:
+    for parent, folders, _ in os.walk(path):
+        folders[:] = (name for name in folders if not name.startswith("."))
+        yield Path(parent)

@@ -1,0 +1,45 @@
+"""What the screen says when other programs change the files."""
+
+import shutil
+
+from tests import samples
+from tests.screens import shown, until
+
+
+async def test_a_deleted_file_is_marked_and_a_save_writes_it_back(opened, write):
+    async with opened(path := write("nook.txt", samples.KHARNE)) as (app, pilot):
+        path.unlink()
+        await until(pilot, "nook.txt was deleted")
+        assert "*nook" in shown(app)
+        await pilot.press("ctrl+s")
+        assert "*nook" not in shown(app)
+        assert "Not on disk" not in shown(app)
+    assert path.read_text() == samples.KHARNE
+
+
+async def test_a_save_does_not_wait_for_the_deletion_to_be_noticed(opened, write):
+    async with opened(path := write("nook.txt", samples.KHARNE)) as (_, pilot):
+        path.unlink()
+        await pilot.press("ctrl+s")
+    assert path.read_text() == samples.KHARNE
+
+
+async def test_a_save_offers_to_make_a_folder_that_is_gone(opened, write):
+    async with opened(path := write("gone/nook.txt", samples.KHARNE)) as (_, pilot):
+        shutil.rmtree(path.parent)
+        await pilot.press("ctrl+s", "m")
+    assert path.read_text() == samples.KHARNE
+
+
+async def test_a_failed_build_stays_on_screen_until_one_works(opened, write):
+    good = "format = 1\n[[floor]]\nmap = '#...#'\n"
+    async with opened(path := write("a.toml", good)) as (app, pilot):
+        path.write_text(f"{good}[[floor.pack]]\nmembers = ['Serpent']\nat = [0, 0]\n")
+        await until(pilot, "floor is an earlier one")
+        app.clear_notifications()
+        await pilot.press("f2")
+        assert "not open floor" in " ".join(shown(app).split())
+        path.write_text(f"name = 'Mended'\n{good}")
+        await pilot.press("f4")
+        await until(pilot, "Mended")
+        assert "✗" not in shown(app)
