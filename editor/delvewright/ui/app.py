@@ -35,9 +35,9 @@ from delvewright.ui.theme import colours
 from delvewright.ui.theme.filters import LightThemeFilter, SixteenColourFilter
 from delvewright.ui.trouble_bar import TroubleBar
 from delvewright.ui.widgets.dialogs import Help, OpenDialog, Prompter
+from delvewright.ui.widgets.input_order import OrderedInputApp
 from delvewright.ui.widgets.key_bar import Footer
 from delvewright.ui.widgets.labels import Chip, TextLabel
-from delvewright.ui.widgets.textual_internals import QuietCrashApp
 from delvewright.workspace.documents.constants import ConstantsDocument
 from delvewright.workspace.documents.document import Document
 from delvewright.workspace.documents.vault import VaultDocument
@@ -60,7 +60,7 @@ def _layout_for(width: int, height: int) -> str:
     return "-roomy" if width >= _ROOM_FOR_THREE[0] and height >= _ROOM_FOR_THREE[1] else "-tabs"
 
 
-class WorkbenchApp(QuietCrashApp):
+class WorkbenchApp(OrderedInputApp):
     TITLE = "delvewright"
     CSS_PATH = "app.tcss"
     AUTO_FOCUS = None
