@@ -142,6 +142,23 @@ def test_another_release_is_refused(local_cluster, cli, monkeypatch):
     assert "the same results need 99.0 on every machine" in err
 
 
+@pytest.mark.parametrize("machine", ["scheduler", "worker"])
+def test_another_version_of_dask_is_reported_as_that(empty_cluster, cli, machine):
+    def pose_as_old(server):
+        server.handlers["versions"] = lambda packages=(): {"packages": {"distributed": "2021.1"}}
+        return server.address
+
+    empty_cluster.add_workers("old")
+    client = empty_cluster.client
+    if machine == "scheduler":
+        address = client.run_on_scheduler(lambda dask_scheduler: pose_as_old(dask_scheduler))
+    else:
+        (address,) = client.run(lambda dask_worker: pose_as_old(dask_worker))
+    status, _, err = cli(*SWEEP, "--scheduler", empty_cluster.address)
+    assert status == 2
+    assert err.startswith(f"{address}: Dask version mismatch: it has 2021.1, and this machine has")
+
+
 def test_a_machine_that_lacks_the_package_is_named(local_cluster, cli, monkeypatch):
     monkeypatch.setattr(cluster, "_release", lambda: "1.0")
     monkeypatch.setattr(cluster, "_PACKAGE", "not-installed")

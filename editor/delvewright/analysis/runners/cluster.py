@@ -66,7 +66,10 @@ class ClusterRunner:
             logging.getLogger(name).setLevel(logging.CRITICAL + 1)
         warnings.filterwarnings("ignore", module="distributed")
         try:
+            self._check_dask_versions(dask)
             client = dask.Client(self._address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
+        except InputError:
+            raise
         except (OSError, ValueError, TypeError, RuntimeError) as error:
             cause = str(error.__cause__ or error).rpartition(": ")[2] or "it is silent"
             raise self._error(f"no Dask scheduler answers there ({cause})") from None
@@ -79,6 +82,25 @@ class ClusterRunner:
             raise self._error("the scheduler went away before the work was done") from None
         finally:
             client.close()
+
+    def _check_dask_versions(self, dask: Any) -> None:
+        """Ask without a client, since one of another version may be unable even to connect."""
+
+        async def ask() -> dict[str, Any]:
+            security = dask.Security().get_connection_args("client")
+            link = dask.rpc(self._address, timeout=_SECONDS_TO_CONNECT, connection_args=security)
+            async with link as scheduler:
+                found = {self._address: await scheduler.versions()}
+                workers = await scheduler.broadcast(msg={"op": "versions"}, on_error="ignore")
+                return {**found, **workers}
+
+        found = dask.utils.LoopRunner().run_sync(ask, callback_timeout=3 * _SECONDS_TO_CONNECT)
+        ours = dask.__version__
+        for machine, versions in found.items():
+            if (theirs := versions["packages"]["distributed"]) != ours:
+                cause = f"Dask version mismatch: it has {theirs}, and this machine has {ours}"
+                cure = f"pip install distributed=={ours}"
+                raise InputError(f"{cause}. Every machine needs the same: {cure}", machine)
 
     def _check_releases(self, client: Any) -> None:
         """Ask each machine's release through the standard library, as it may lack this package."""
@@ -108,7 +130,8 @@ class ClusterRunner:
                 seen_at = now
             elif now - seen_at > _SECONDS_WITH_NO_WORKER:
                 cause = f"has had no worker for {_SECONDS_WITH_NO_WORKER} s"
-                raise self._error(f"{cause}: start one with dask worker {self._address}")
+                cure = f"start one with dask worker {self._address}, on the same version of Dask"
+                raise self._error(f"{cause}: {cure}")
 
         return watch
 
