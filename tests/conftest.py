@@ -33,4 +33,5 @@ def state_folder(tmp_path_factory, monkeypatch):
     """Recent files and recovery copies stay out of the developer's own."""
     folder = tmp_path_factory.mktemp("state")
     monkeypatch.setenv("XDG_STATE_HOME", str(folder))
+    monkeypatch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", str(folder))
     return folder

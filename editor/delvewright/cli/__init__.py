@@ -1,5 +1,7 @@
 """The command line. Each command parses its arguments, makes a call and prints the result."""
 
+import errno
+import glob
 import os
 import sys
 from collections.abc import Sequence
@@ -7,6 +9,7 @@ from pathlib import Path
 
 from delvewright.cli.output import prepare_streams, print_note, silence_streams
 from delvewright.core.errors import InputError, did_you_mean
+from delvewright.core.files import expand_home
 from delvewright.core.registry import PLUGINS
 
 COMMANDS = {
@@ -28,16 +31,37 @@ _BROKEN_PIPE = 141
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    words = list(sys.argv[1:] if arguments is None else arguments)
+    typed = sys.argv[1:] if arguments is None else arguments
+    words = [word for each in typed for word in _expand(each)]
     if words[:1] == ["help"] and not Path("help").exists():
         words = [*words[1:2], "--help"]
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy then loads in half the time.
     prepare_streams()
     try:
         _run_and_report(words)
-    except BrokenPipeError:
+    except OSError as error:
+        if not _is_broken_pipe(error):
+            raise
         silence_streams()
         sys.exit(_BROKEN_PIPE)
+
+
+def _expand(word: str) -> list[str]:
+    """Expand `~`, `*`, `?` and `**` in a word that names no file, as Windows' shells do not."""
+    if word.startswith("-") or os.path.lexists(word):
+        return [word]
+    if word == "~" or word.startswith(("~/", f"~{os.sep}")):
+        word = str(expand_home(word))
+    if "\0" in word or not {"*", "?"} & set(word):
+        return [word]
+    pattern = word.replace("[", "[[]")  # Windows' own wildcards have no brackets.
+    return sorted(glob.glob(pattern, recursive=True)) or [word]  # noqa: PTH207 (may be absolute)
+
+
+def _is_broken_pipe(error: BaseException) -> bool:
+    if sys.platform == "win32" and isinstance(error, OSError) and error.filename is None:
+        return error.errno in (errno.EPIPE, errno.EINVAL)
+    return isinstance(error, BrokenPipeError)
 
 
 def _dispatch(words: list[str]) -> None:
@@ -73,12 +97,12 @@ def _run_and_report(words: list[str]) -> None:
         for problem in error.problems:
             print_note(f"{problem}{guess if str(problem.path) == first else ''}")
         sys.exit(_BAD_INPUT)
-    except BrokenPipeError:
-        raise
     except MemoryError:
         print_note("delvewright ran out of memory")
         sys.exit(_OWN_FAULT)
     except Exception as error:
+        if _is_broken_pipe(error):
+            raise
         if isinstance(error.__context__, KeyboardInterrupt):  # As inside a lock's own code.
             raise error.__context__ from None
         if os.environ.get("DELVEWRIGHT_DEBUG"):

@@ -16,11 +16,13 @@ from delvewright.core.text import printable
 
 
 def prepare_streams() -> None:
+    """Make files and pipes UTF-8. Windows would use a code page that lacks most characters."""
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:  # The shell closed it.
             setattr(sys, name, io.StringIO())
         elif isinstance(stream := getattr(sys, name), io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
 
 
 def silence_streams() -> None:
@@ -96,10 +98,11 @@ def print_table(rows: Sequence[Sequence[str]]) -> None:
 def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
     """Show a bar on a terminal. In a log, print a line now and then, once the work proves slow."""
     on_terminal = sys.stderr.isatty()
-    started_at = shown_at = time.monotonic()
+    shown_at = time.monotonic()
+    line = ""
 
     def show(share: float) -> None:
-        nonlocal shown_at
+        nonlocal shown_at, line
         if share < 1 and time.monotonic() - shown_at >= (0.1 if on_terminal else 2):
             shown_at = time.monotonic()
             line = f"{label}: [{'#' * round(30 * share):.<30}] {share:.0%}"
@@ -108,5 +111,6 @@ def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
     try:
         yield show
     finally:
-        if on_terminal and shown_at > started_at:
-            print("\x1b[K", end="", file=sys.stderr, flush=True)
+        if on_terminal and line:
+            # Spaces, since an old Windows console would print an escape sequence as it is.
+            print(" " * len(line), end="\r", file=sys.stderr, flush=True)

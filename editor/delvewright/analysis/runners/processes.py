@@ -22,6 +22,8 @@ Progress = Callable[[float], object]
 """Is called now and then with the share of the work that is done."""
 
 MOST_JOBS = 1024
+_MOST_WORKERS_ON_WINDOWS = 61
+"""Python's pool refuses more there."""
 _POLL_SECONDS = 0.05
 _CHUNKS = 100
 _WORTH_A_POOL = 0.5
@@ -55,7 +57,8 @@ class ProcessRunner:
                 break
         if not (chunks := chunks_of(tasks[len(results) :])):
             return results
-        with _pool(min(self._jobs, len(chunks)), work) as pool:
+        most = _MOST_WORKERS_ON_WINDOWS if sys.platform == "win32" else MOST_JOBS
+        with _pool(min(self._jobs, len(chunks), most), work) as pool:
             with _interrupts_held():
                 futures = [pool.submit(_run_chunk, chunk) for chunk in chunks]
             before = len(results) / len(tasks)

@@ -20,6 +20,7 @@ from delvewright.core.errors import InputError, format_error
 from delvewright.core.text import printable
 from delvewright.ui.theme import colours
 from delvewright.ui.widgets.labels import TextLabel, to_content
+from delvewright.ui.widgets.text_box import TextBox
 from delvewright.ui.widgets.virtual_list import TextRun, VirtualList
 from delvewright.workspace.background import Worker
 from delvewright.workspace.user_state import recent_files
@@ -125,7 +126,7 @@ class Prompt(Dialog[str | None]):
         super().__init__()
         self._question = question
         self._verb = verb
-        self.input = Input(suggestion, compact=True)
+        self.input = TextBox(suggestion, compact=True)
 
     def compose(self) -> ComposeResult:
         with Vertical(classes=self.BOX_CLASSES):
@@ -228,8 +229,9 @@ class OpenDialog(Picker):
 
     def show_matches(self) -> None:
         typed = self.input.value
-        fragment = typed.rpartition("/")[2]
+        fragment = os.path.basename(typed)  # noqa: PTH119 (Path drops a final separator)
         folder = typed.removesuffix(fragment)
+        separator = _separator_in(typed)
         try:
             with os.scandir(Path(folder or ".").expanduser()) as listing:
                 entries = sorted((not entry.is_dir(), entry.name) for entry in listing)
@@ -237,19 +239,25 @@ class OpenDialog(Picker):
             entries = []
         paths = [] if typed else list(map(str, recent_files()))
         if not fragment:
-            paths.append(f"{folder}../")
+            paths.append(f"{folder}..{separator}")
         for is_file, name in entries:
             is_hidden = name.startswith(".") and not fragment.startswith(".")
             if fragment.casefold() in name.casefold() and not is_hidden:
-                paths.append(f"{folder}{name}" if is_file else f"{folder}{name}/")
+                paths.append(f"{folder}{name}" if is_file else f"{folder}{name}{separator}")
         self.rows.show(paths)
 
     def choose(self, text: str | None) -> None:
-        if text and text.endswith("/"):
-            self.input.value = f"{os.path.normpath(text).rstrip('/')}/"
+        if text and text.endswith(("/", os.path.sep)):
+            folder = os.path.normpath(text).rstrip(os.path.sep) + os.path.sep
+            self.input.value = folder.replace(os.path.sep, _separator_in(text))
             self.input.cursor_position = len(self.input.value)
         else:
             super().choose(text or self.input.value.strip() or None)
+
+
+def _separator_in(typed: str) -> str:
+    """Return the separator of folders that the user types. Windows takes either."""
+    return "/" if "/" in typed else os.path.sep
 
 
 class MenuItem(NamedTuple):

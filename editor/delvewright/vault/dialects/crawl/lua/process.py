@@ -4,6 +4,7 @@ import atexit
 import json
 import os
 import signal
+import subprocess
 import sys
 import threading
 import time
@@ -47,7 +48,14 @@ class _Worker(Popen[bytes]):
         script = Path(__file__).with_name("worker.py")
         branches = [branch._asdict() for branch in BRANCHES]
         command = [sys.executable, "-P", str(script), json.dumps(CAPS), json.dumps(branches)]
-        super().__init__(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, start_new_session=True)
+        super().__init__(
+            command,
+            stdin=PIPE,
+            stdout=PIPE,
+            stderr=DEVNULL,
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),  # Windows' session.
+        )
         _all.add(self)
 
     def ask(self, request: Mapping[str, object]) -> list[str] | None:
