@@ -77,7 +77,7 @@ async def test_saving_constants_keeps_the_moment_of_play(opened, write):
 async def test_a_comment_typed_in_a_sheets_constants_is_saved_in_the_sheet(opened, write):
     async with opened(path := sheet_with(write, "none")) as (app, pilot):
         await tune(app, pilot, *" # why", "ctrl+s", "ctrl+up", "ctrl+s")
-    assert "[constants]\nfeudSight = 6.0\n# feudSight: why\n" in path.read_text()
+    assert "[constants]\nfeudSight = 6.0\n# feudSight: why\n\n" in path.read_text()
 
 
 async def test_a_bad_line_is_not_dropped_on_its_way_into_a_sheet(opened, write):

@@ -46,9 +46,9 @@ def restore(files: OpenFiles, copy: RecoveryFile) -> Document[Any]:
         case _:
             document = _restore_vaults(files, copy)
     document.restore_drafts(list(copy.drafts))
-    is_other_version = digest(document.began_from()) != copy.began_from
-    has_file = not document.is_untitled and os.path.lexists(document.path)
-    document.is_contested = has_file and (is_other_version or not document.is_on_disk)
+    if document.is_dirty and not document.is_untitled and os.path.lexists(document.path):
+        is_other_version = digest(document.began_from()) != copy.began_from
+        document.is_contested = is_other_version or not document.is_on_disk
     if copy.sheet and not files.own_sheet_path and not isinstance(document, SheetDocument):
         with suppress(InputError):
             _play_sheet(files, copy.sheet, copy.encoding)

@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import Any
 
 from delvewright.core.backups import WrittenFile
-from delvewright.core.constants.table import DEFAULTS
 from delvewright.core.files import is_same_path
 from delvewright.workspace.documents.constants import ConstantsDocument
 from delvewright.workspace.documents.document import Document
@@ -53,5 +52,5 @@ def _gather_constants(files: OpenFiles, document: SheetDocument) -> None:
     elif document is files.sheet_document:
         if in_use.has_own_file and not in_use.needs_new_path:
             document.name_constants(in_use.path)
-        elif values := in_use.constants.changes_from(DEFAULTS):
+        elif values := in_use.constants.changes_from(document.own_constants):
             document.edit(lambda text: text.set_constants(values))

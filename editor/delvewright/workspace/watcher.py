@@ -100,7 +100,7 @@ class FileWatcher:
             is_retried = not isinstance(document, VaultDocument) and not document.is_dirty
             return is_retried and document.read_error is not None
         self._stamps[document] = stamps
-        if document.is_contested:
+        if document.is_contested and document.is_dirty:
             return False
         try:
             if read_bytes(document.path) != document.saved_bytes():

@@ -351,7 +351,7 @@ class Workspace:
     def warnings(self) -> list[str]:
         constants = self.files.constants_document
         bad_lines = (f"{constants.name}:{each.line}: {each.message}" for each in constants.errors)
-        return [*self.troubles, *bad_lines, *map(str, self.files.warnings), *self.world.warnings]
+        return [*bad_lines, *map(str, self.files.warnings), *self.world.warnings, *self.troubles]
 
     def _rebuild(self, then: Callable[[], object] | None = None) -> None:
         """Build the recipe if it has changed. With `then`, start play afresh, and call that."""

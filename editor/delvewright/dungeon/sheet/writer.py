@@ -100,9 +100,15 @@ class SheetText(TomlEditor):
     def set_constants(self, values: Values, comments: Sequence[str] = ()) -> None:
         """Set values in its own table of constants, under the names as it spells them."""
         written = parse_toml(str(self), None).values.get("constants", {})
+        if not isinstance(written, dict):
+            self.set_top({"constants": None})
+            written = {}
         spellings = {fold_name(name): name for name in written}
         spelt = {spellings.get(fold_name(name), name): value for name, value in values.items()}
         self.update(_CONSTANTS, spelt)
+        end = self._section_of(_CONSTANTS).end
+        if not written and "".join(self.lines[end : end + 1]).strip():
+            self._splice(end, end, "\n")
         self._add_comments(_CONSTANTS, comments)
 
     def name_constants(self, file_name: str) -> None:

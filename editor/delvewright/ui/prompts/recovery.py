@@ -17,6 +17,7 @@ from delvewright.workspace.recovery import RecoveryFile, waiting_work
 from delvewright.workspace.workspace import Workspace
 
 Then = Callable[[], object]
+_MOST_LISTED = 5
 
 
 class RecoveryPrompts:
@@ -72,11 +73,11 @@ class RecoveryPrompts:
         lines = [f"Unsaved changes to {_subject(copy, str(copy.path))}", f"Left at {copy.when}."]
         if is_older:
             lines.append(f"Newer work is open, and stays. Recover writes this as {spare_path.name}")
-        if error := self._workspace.files.opening_error:
-            lines.insert(0, f"Not opened: {error.problems[0]}\n")
         if rest:
             lines.append("\nOlder work that is waiting too:")
-        details = [f"{each.when}  {_subject(each, each.path.name)}" for each in rest]
+        details = list(map(_label, rest))
+        if len(rest) > _MOST_LISTED:
+            details[_MOST_LISTED:] = [f"and {len(rest) - _MOST_LISTED} more"]
         question = Question("\n".join(lines), "Recover", "Later", "Discard", details=details)
         self._prompter.ask(question, obey)
 
@@ -90,7 +91,7 @@ class RecoveryPrompts:
                 copy.discard()
                 then()
 
-        text = f"Delete the changes to {_subject(copy, copy.path.name)} of {copy.when} for good?"
+        text = f"Delete this work for good?\n{_label(copy)}"
         self._prompter.ask(Question(text, "Keep", "Yes, delete"), obey)
 
     def _recover(self, copy: RecoveryFile, then: Then) -> None:
@@ -116,6 +117,10 @@ class RecoveryPrompts:
             names = " and ".join(str(file.path) for file in written)
             self._notify("; ".join([f"Wrote {names}", *backup_notes(written)]), "warning")
             then()
+
+
+def _label(copy: RecoveryFile) -> str:
+    return f"{copy.when}  {_subject(copy, copy.path.name)}"
 
 
 def _subject(copy: RecoveryFile, name: str) -> str:

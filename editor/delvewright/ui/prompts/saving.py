@@ -11,6 +11,7 @@ from delvewright.core import backups
 from delvewright.core.errors import InputError
 from delvewright.core.files import expand_home, is_folder, is_read_only, is_same_path, make_folder
 from delvewright.ui.widgets.dialogs import Prompt, Prompter, Question
+from delvewright.workspace.documents.constants import ConstantsDocument
 from delvewright.workspace.documents.document import Document, names_of
 from delvewright.workspace.documents.sheet_constants import SheetConstants
 from delvewright.workspace.documents.vault import VaultDocument
@@ -130,6 +131,11 @@ class SavePrompts:
         except InputError as error:
             raise InputError(f"{error}. {_ELSEWHERE}") from None
         self._announce("Saved", [written])
+        if isinstance(document, ConstantsDocument) and document.errors:
+            text = (
+                f"Line {document.errors[0].line} is bad, so the commands will refuse {path.name}."
+            )
+            self._notify(text, "warning")
         if was_in_floor and document not in files.sheets_vault_files:
             text = f"{files.sheet_document.name} still names the old file. ctrl+t tries this one."
             self._notify(text, "warning")

@@ -158,7 +158,10 @@ class OpenFiles:
 
     def follow_save(self, document: Document[Any], old_path: Path) -> None:
         """Go on with a document under the path that it was saved to."""
-        if not is_same_path(old_path, document.path):
+        if document is self.sheet_document and not any(map(self._is_sheet, self.paths)):
+            others = (each for each in self.paths if not is_same_path(each, old_path))
+            self.paths = (document.path, *others)
+        elif not is_same_path(old_path, document.path):
             paths = (document.path if is_same_path(each, old_path) else each for each in self.paths)
             self.paths = tuple(paths)
             for vault_path in self._followed_paths:
@@ -166,6 +169,9 @@ class OpenFiles:
                     self._read_again(vault_path)
         self.follow_sheet()
         self.poll_paths()
+
+    def _is_sheet(self, path: Path) -> bool:
+        return isinstance(self.document_at(path), SheetDocument)
 
     # Vaults
 
@@ -287,7 +293,7 @@ class OpenFiles:
 
     def _use_sheets_constants(self, named_by_user: bool) -> None:
         if path := self.sheet_document.sheet.constants:
-            if isinstance(self.document_at(path), SheetDocument):
+            if self._is_sheet(path):
                 raise InputError("is a sheet, where a constants file is needed", path)
             self.use_constants(path, named_by_user)
         else:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
+from delvewright.core.constants.table import DEFAULTS, Constants
 from delvewright.core.errors import InputError
 from delvewright.core.files import is_same_path, read_bytes
 from delvewright.core.toml.editor import Values
@@ -45,6 +46,11 @@ class SheetDocument(TextDocument[Sheet]):
     @property
     def sheet(self) -> Sheet:
         return self.state.meaning
+
+    @property
+    def own_constants(self) -> Constants:
+        """Return the defaults, with the values of its own table."""
+        return DEFAULTS.with_values(dict(self.sheet.settings))
 
     def make_untitled(self) -> None:
         self.is_untitled = True

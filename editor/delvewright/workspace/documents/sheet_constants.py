@@ -4,7 +4,7 @@ from collections import Counter
 
 from delvewright.core import shipped
 from delvewright.core.constants.file import COMMENT, with_values
-from delvewright.core.constants.table import DEFAULTS, Constants
+from delvewright.core.constants.table import DEFAULTS
 from delvewright.core.errors import InputError
 from delvewright.core.files import read_bytes
 from delvewright.core.text import decode
@@ -46,13 +46,10 @@ class SheetConstants(ConstantsDocument):
     def began_from(self) -> bytes:
         return repr(self._followed.changes_from(DEFAULTS)).encode()
 
-    def _in_sheet(self) -> Constants:
-        return DEFAULTS.with_values(dict(self.sheet_document.sheet.settings))
-
     def follow_sheet(self) -> None:
         """Take on the sheet's path, and its new values for the constants that are not tuned."""
         self.path = self.sheet_document.path
-        in_sheet = self._in_sheet()
+        in_sheet = self.sheet_document.own_constants
         changed = in_sheet.changes_from(self._followed)
         tuned = self.constants.changes_from(self._followed)
         self._followed = in_sheet
@@ -70,7 +67,7 @@ class SheetConstants(ConstantsDocument):
             raise InputError(cause, self.path)
         if self.is_replaced:
             raise InputError("names a constants file now, so it cannot hold these", self.path)
-        values = self.constants.changes_from(self._in_sheet())
+        values = self.constants.changes_from(self.sheet_document.own_constants)
         saved_text = (self.saved_state or self.state).text
         comments = list((_comments(self.text) - _comments(saved_text)).elements())
         if values or comments:
