@@ -40,4 +40,5 @@ def test_a_requirement_with_no_lower_bound_is_refused():
 
 
 def test_the_quick_tests_exist():
-    assert [name for name in dev.QUICK_TESTS if not (dev.ROOT / name).exists()] == []
+    paths = [dev.ROOT / name.partition("::")[0] for name in dev.QUICK_TESTS]
+    assert [path for path in paths if not path.exists()] == []

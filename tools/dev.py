@@ -37,14 +37,15 @@ QUICK_TESTS = (
     "tests/formats",
     "tests/test_api.py",
     "tests/cli/test_commands.py",
-    "tests/cli/test_cluster.py",
+    "tests/cli/test_cluster.py::test_workers_need_none_of_the_files",
     "tests/cli/test_exports.py",
     "tests/cli/test_lua_commands.py",
     "tests/cli/test_mistakes.py",
     "tests/ui/test_terminal.py",
     "tests/ui/test_terminal_input.py",
     "tests/ui/test_textual_internals.py",
-    "tests/ui/test_snapshots.py",
+    "tests/ui/test_app.py",
+    "tests/ui/test_key_order.py",
 )
 """Between them, these use every library that the project depends on."""
 MADE_PAGES = {

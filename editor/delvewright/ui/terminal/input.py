@@ -9,7 +9,8 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
-from textual import constants, events
+from textual import events
+from textual.constants import ESCAPE_DELAY
 from textual.message import Message
 from textual.messages import InBandWindowResize
 
@@ -86,7 +87,7 @@ class InputParser:
 
     def tick(self) -> Iterator[Message]:
         silence = self._clock() - self._fed_at
-        self._has_paused = silence >= constants.ESCAPE_DELAY
+        self._has_paused = silence >= ESCAPE_DELAY
         if silence >= _SECONDS_FOR_A_SLOW_LINK or (self._has_paused and self._pending == _ESCAPE):
             yield from self._give_up_waiting()
 
