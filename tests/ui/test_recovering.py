@@ -85,7 +85,7 @@ async def test_a_damaged_copy_is_reported_and_hides_no_other(opened, nook, leave
     leave(nook, "kharne", "", minutes=1).write_text("{")
     leave(nook, "kharne", painted("1"))
     async with opened(nook, size=(200, 55)) as (app, pilot):
-        await until(pilot, "damaged")
+        await until(pilot, "left there")
         await pilot.press("r")
         assert app.workspace.editor.vault.rows[0][0] == "1"
 

@@ -133,7 +133,7 @@ class SavePrompts:
         self._announce("Saved", [written])
         if isinstance(document, ConstantsDocument) and document.errors:
             text = (
-                f"Line {document.errors[0].line} is bad, so the commands will refuse {path.name}."
+                f"Line {document.errors[0].line} is bad, so commands will refuse {path.name}."
             )
             self._notify(text, "warning")
         if was_in_floor and document not in files.sheets_vault_files:
