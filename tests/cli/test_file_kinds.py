@@ -141,3 +141,19 @@ def test_counting_unknown_calls_says_which_files_could_not_be_read(cli, write, t
 def test_flagging_says_why_a_file_was_not_checked(tmp_path):
     [(_, _, [problem])] = find_flagged([tmp_path / "gone.des"], None, [])
     assert str(problem) == f"{tmp_path / 'gone.des'}: no such file"
+
+
+@pytest.mark.parametrize("name", ["a.vault.toml", "a.toml", "a.constants"])
+def test_an_empty_file_is_not_called_by_another_kind(cli, write, name):
+    status, _, err = cli("list", write(name, ""))
+    assert status == 2
+    assert "is needed" not in err
+
+
+def test_a_monster_is_found_however_its_accent_was_typed(write):
+    write("beasts.toml", MONSTER.replace("Ghoul", "Ba\u0308r"))
+    pack = "[[floor.pack]]\nmembers = 'B\xe4r'\nat = [1, 0]\n"
+    sheet = write(
+        "a.toml", f"format = 1\nbestiary = 'beasts.toml'\n[[floor]]\nmap = '#..#'\n{pack}"
+    )
+    assert len(dw.open_dungeon(sheet).floors[0].packs) == 1

@@ -1,13 +1,17 @@
 """The sweep and balance screens draw what they state, and pass nothing off as a clean result."""
 
 import re
+import sys
 
 import pytest
 
 from delvewright.analysis.statistics import Estimate
 from delvewright.core import shipped
 from delvewright.ui.screens.charts import Axis, filled_bar, interval, scale
-from tests.screens import shown, until
+from tests.screens import Terminal, shown, until
+
+F9 = "\x1b[20~"
+SHIFT_TAB = "\x1b[Z"
 
 
 async def test_a_win_bar_is_filled_to_its_rate(opened):
@@ -58,9 +62,9 @@ async def test_a_sweep_shows_its_floors_warnings(opened, write):
     rows = ["#" * 70, "+" + "." * 68 + "#", "#" * 70]
     write("wide.vault.toml", f"format = 1\n[[vault]]\nname = 'wide'\nmap = {rows}\n")
     sheet = write("a.toml", "format = 1\nvaults = 'wide.vault.toml'\n[[floor]]\nsize = [40, 30]")
-    async with opened(sheet, size=(120, 36)) as (app, pilot):
+    async with opened(sheet) as (app, pilot):
         await swept(pilot)
-        assert "on 3 of 3 floors" in shown(app)
+        assert "on 3 of 3 floors, such as seed 1" in " ".join(shown(app).split())
 
 
 async def test_results_say_when_the_dungeon_has_changed_since(opened, write):
@@ -75,3 +79,13 @@ async def test_results_say_when_the_dungeon_has_changed_since(opened, write):
         await until(pilot, "joinDist = 10")
         await pilot.press("f9")
         await until(pilot, "from before your last changes")
+
+
+def test_a_burst_of_keys_fills_each_field_of_the_form():
+    with Terminal([sys.executable, "-m", "delvewright", shipped.DEFAULT_CONSTANTS]) as terminal:
+        terminal.wait_for("joinDist")
+        terminal.press(F9)
+        terminal.wait_for("Seeds 1-200")
+        terminal.press("roomProb=0,100", SHIFT_TAB, "1-4", "\t\t", "reach=1")
+        terminal.wait_for("reach=1")
+        assert re.search(r"Seeds 1-4 +Vary roomProb=0,100 +and reach=1 ", terminal.text)

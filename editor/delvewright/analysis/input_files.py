@@ -11,7 +11,7 @@ from delvewright.core.errors import InputError, Problem, did_you_mean
 from delvewright.core.files import is_folder, read_bytes
 from delvewright.core.text import bare_lines, decode
 from delvewright.dungeon.sheet.reader import looks_like_bestiary, looks_like_sheet
-from delvewright.vault.dialects.base import has_vault_header, is_certainly_vaults
+from delvewright.vault.dialects.base import has_vault_header, is_certainly_vaults, vault_suffixes
 from delvewright.vault.foreign import foreign_format
 from delvewright.vault.library import open_found, open_library
 from delvewright.vault.model import Book, Library, Vault
@@ -59,6 +59,8 @@ def kind_of(path: Path, encoding: str | None = None) -> FileKind:
         return FileKind.VAULTS
     if looks_like_constants(lines):
         return FileKind.CONSTANTS
+    if path.name.lower().endswith(vault_suffixes()):
+        return FileKind.VAULTS
     return KIND_OF_SUFFIX.get(path.suffix.lower(), FileKind.VAULTS)
 
 
@@ -86,6 +88,8 @@ def _shows_its_kind(path: Path, kind: FileKind, encoding: str | None) -> bool:
 def open_vault_path(path: Path, dialect: str | None = None, encoding: str | None = None) -> Library:
     """Open a vault file or a folder. Refuse a sheet, whose map would pass for a Kharne grid."""
     if not dialect and (kind := kind_of(path, encoding)) is not FileKind.VAULTS:
+        if not _shows_its_kind(path, kind, encoding):
+            raise InputError("holds no vault", path)
         raise InputError(f"is {kind.value}, where a vault file is needed", path)
     return open_library(path, dialect, encoding)
 

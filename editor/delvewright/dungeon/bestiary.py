@@ -1,6 +1,7 @@
 """The kinds of monster and their factions, and how a TOML file describes them."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields
 from functools import cache
@@ -47,7 +48,7 @@ class Species:
 
 
 def _folded(name: str) -> str:
-    return " ".join(name.split()).casefold()
+    return unicodedata.normalize("NFC", " ".join(name.split()).casefold())
 
 
 class Bestiary:

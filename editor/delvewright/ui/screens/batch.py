@@ -8,7 +8,7 @@ from typing import ClassVar, Generic, NamedTuple, TypeVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
-from textual.widgets import Input, Label
+from textual.widgets import Input, Label, Static
 
 from delvewright.analysis.balance import BalanceGroup
 from delvewright.analysis.recipe import Recipe
@@ -49,7 +49,9 @@ class BatchScreen(WorkingDialog[ChosenRun | None], Generic[G]):
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("f9", "run", "Run"),
-        Binding("tab", "app.focus_next", "Next"),
+        # With priority, the focus moves before the next key of a burst is sent to a field.
+        Binding("tab", "app.focus_next", "Next", priority=True),
+        Binding("shift+tab", "app.focus_previous", show=False, priority=True),
         Binding("escape", "leave", "Cancel, close"),
     ]
     NAME: ClassVar[str]
@@ -61,7 +63,7 @@ class BatchScreen(WorkingDialog[ChosenRun | None], Generic[G]):
         super().__init__(classes="whole")
         self.result: list[G] = []
         self.status = TextLabel("batch-status")
-        self._caveats = TextLabel("batch-caveats")
+        self._caveats = Static(id="batch-caveats")
         self._heading = TextLabel("batch-heading")
         self._vary = TextBox(placeholder="name=1,2,3", compact=True, id="vary")
         self._vary_too = TextBox(placeholder="a second one", compact=True, id="vary-too")
@@ -193,7 +195,7 @@ class BatchScreen(WorkingDialog[ChosenRun | None], Generic[G]):
 
     def _show_caveats(self, text: str, colour: str) -> None:
         self._caveats.display = bool(text)
-        self._caveats.set_text((text, colour), layout=True)
+        self._caveats.update(to_content((text, colour)))
         self.on_resize()
 
     def on_resize(self) -> None:
