@@ -88,7 +88,7 @@ def test_the_files_that_a_folders_check_skips_are_named(cli, write, tmp_path):
     sheet = write("half.toml", "name = 'Half'\n")
     status, _, err = cli("check", tmp_path)
     assert status == 0
-    assert f"of no known kind: {sheet}" in err
+    assert f"of no kind that is read: {sheet}" in err
     assert err.endswith("1 vault in 1 file: 0 errors, 0 warnings; 1 file skipped\n")
     assert dw.check(tmp_path).unchecked == [str(sheet)]
 

@@ -71,5 +71,5 @@ def _check_suffix(out: Path, target: Dialect) -> None:
     ours = [*FORMATS, ".constants", *(own for each in DIALECTS.values() for own in each.suffixes)]
     media_type, compression = MimeTypes().guess_type(f"file{suffix}")
     if suffix in ours or compression or media_type not in _VAGUE_TYPES:
-        cause = f"{suffix} is not the ending of a file of {target.title}"
+        cause = f"{suffix} names another format than {target.name}"
         raise InputError(f"{cause}: end it in {target.suffixes[0]}", out)

@@ -99,7 +99,8 @@ def _note_what_was_left(files: Sequence[checking.InputFile], reports: Reports) -
     pairs = zip(files, reports, strict=True)
     if skipped := [str(file.path) for file, report in pairs if report.is_skipped]:
         more = f" and {len(skipped) - _MOST_NAMED:,} more" if skipped[_MOST_NAMED:] else ""
-        output.print_note(f"skipped, as of no known kind: {', '.join(skipped[:_MOST_NAMED])}{more}")
+        names = ", ".join(skipped[:_MOST_NAMED])
+        output.print_note(f"skipped, for being of no kind that is read: {names}{more}")
 
 
 def _summary(findings: checking.FindingList, reports: Reports) -> str:
