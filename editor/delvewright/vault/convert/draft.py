@@ -119,9 +119,10 @@ def definition_of(tile: Tile, text: str = "") -> Definition:
     return define(text, tile._replace(glyph=None))
 
 
-def claim_name(name: str, taken: set[str]) -> str:
+def claim_name(name: str, taken: set[str], ascii_only: bool = True) -> str:
     """Return a name as one word that is not yet taken, and add it to those taken."""
-    word = stem = re.sub(r"[^A-Za-z0-9_-]+", "_", name).strip("_") or "vault"
+    unfit = re.compile(r"[^\w-]+", re.ASCII if ascii_only else re.UNICODE)
+    word = stem = unfit.sub("_", name).strip("_") or "vault"
     number = 1
     while word.casefold() in taken:
         number += 1
