@@ -30,8 +30,11 @@ UNKNOWN = {
     "a glyph by habit": records("X:7:5:3:5", 3, BOX.replace("...", ".~.")),
 }
 FOREIGN = {
-    "fort.des": ('MAZE:"fort",\' \'\nMAP\n---\n|.|\n---\nENDMAP\n', "NetHack"),
-    "fort.lua": ('des.level_init({ style = "mazegrid" });\ndes.map([[\n---\n|.|\n]]);\n', "NetHack"),
+    "fort.des": ("MAZE:\"fort\",' '\nMAP\n---\n|.|\n---\nENDMAP\n", "NetHack"),
+    "fort.lua": (
+        'des.level_init({ style = "mazegrid" });\ndes.map([[\n---\n|.|\n]]);\n',
+        "NetHack",
+    ),
     "hut.json": ('[\n{ "type": "mapgen", "rows": [\n"###",\n"#.#",\n"###"\n] }\n]\n', "Cataclysm"),
     "cave.tmx": ('<?xml version="1.0"?>\n<map width="2" tilewidth="8">\n1,1,\n1,1\n', "Tiled"),
     "cave.tmj": ('{ "layers": [{ "type": "tilelayer" }], "tilewidth": 8 }', "Tiled"),

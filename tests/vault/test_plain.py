@@ -153,7 +153,11 @@ def test_a_grid_can_be_named_copied_and_joined_by_a_new_one():
     book, index = editing.duplicated(book, 0, "Second den")
     book, _ = editing.with_new_vault(book, index, "Hall")
     again = read_book(book.to_bytes())
-    assert [(v.name, v.height) for v in again.vaults] == [("Den", 3), ("Second den", 3), ("Hall", 9)]
+    assert [(v.name, v.height) for v in again.vaults] == [
+        ("Den", 3),
+        ("Second den", 3),
+        ("Hall", 9),
+    ]
 
 
 @pytest.mark.parametrize("text", [SEVERAL, *IN_CODE.values()])

@@ -117,7 +117,9 @@ def _to_game(
     written = [(name, _as_unicode(text, name, losses)) for name, text in written]
     if target.holds_one_vault:
         stems: set[str] = set()
-        files = [(claim_name(name, stems, ascii_only=False), text.encode()) for name, text in written]
+        files = [
+            (claim_name(name, stems, ascii_only=False), text.encode()) for name, text in written
+        ]
         return Conversion(files, len(written), losses)
     head = through_common.restored_head(book, target)
     texts = [target.file_head() if head is None else head, *(text for _, text in written)]
