@@ -152,3 +152,11 @@ def test_a_new_name_goes_back_under_the_old_header():
     back, losses = converted(common.replace('name = "test"', 'name = "mine"'), "crawl")
     assert back.vaults[0].text[:2] == ("NAME: mine", "KMONS: a = rat")
     assert losses == []
+
+
+def test_a_vault_that_is_picked_out_takes_its_own_comment_and_default(write, tmp_path):
+    maps = (f"# About {name}.\nNAME: {name}\nMAP\n.\nENDMAP\n\n" for name in "abc")
+    first, second, third = maps
+    path = write("a.des", f"# Three maps.\n\n{first}default-depth: D:3\n\n{second}{third}")
+    dw.convert(path, tmp_path / "b.des", names=["b"])
+    assert (tmp_path / "b.des").read_text() == f"# Three maps.\n\ndefault-depth: D:3\n{second}"

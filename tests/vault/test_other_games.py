@@ -158,3 +158,8 @@ def test_hengbands_json_stays_json_through_every_edit():
     strict = re.sub(r"//.*|,(?=\s*[\]}])", "", book.to_bytes().decode())
     vaults = [(v["id"], v["name"], v["width"], v["height"]) for v in json.loads(strict)["vaults"]]
     assert vaults == [(0, "Reed", 3, 2), (1, 'A "copy"', 3, 2), (2, "New", 15, 9)]
+
+
+def test_deleting_a_vault_leaves_the_files_include():
+    book = read_book(f"{samples.FROG}\n%:rooms.txt\n\n{samples.FROG}".encode())
+    assert b"%:rooms.txt" in editing.without(book, 0).to_bytes()

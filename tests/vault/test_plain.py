@@ -180,7 +180,7 @@ def test_conversion_says_what_it_assumed_and_what_it_lost(write, tmp_path):
 
 
 def test_it_can_be_stamped_into_a_floor(write):
-    floor = dw.generate(vaults=[write("den.txt", "┌───┐\n│ ☺ │\n└─ ─┘\n")]).floors[0]
+    floor = dw.generate(vaults=dw.open_vaults(write("den.txt", "┌───┐\n│ ☺ │\n└─ ─┘\n")).vaults).floors[0]
     assert [vault.name for vault in floor.vaults] == ["den"]
 
 

@@ -36,16 +36,22 @@ def _is_word(letters: str) -> bool:
     return is_cased and is_varied and bool(_VOWEL.search(letters))
 
 
+def _words(text: str) -> list[str]:
+    return list(filter(_is_word, _LETTERS.findall(text)))
+
+
+def _is_sentence(text: str) -> bool:
+    return " " in text and sum(len(word) > 3 for word in _words(text)) > 1
+
+
 def is_prose(line: str) -> bool:
     """Return whether a line, taken alone, reads as words or as source code."""
     if is_comment(line) or _NOT_A_DRAWING.fullmatch(line.strip()) or _FIELD.match(line):
         return True
     text = line.strip(DECORATION)
-    words = list(filter(_is_word, _LETTERS.findall(text)))
-    letters = sum(map(len, words))
-    is_sentence = " " in text and sum(len(word) > 3 for word in words) > 1
+    letters = sum(map(len, _words(text)))
     is_long = letters > 2 or (letters == 2 and not text.isascii())
-    return is_sentence or (is_long and 2 * letters >= len(text.replace(" ", "")))
+    return _is_sentence(text) or (is_long and 2 * letters >= len(text.replace(" ", "")))
 
 
 def is_comment(line: str) -> bool:
@@ -85,8 +91,8 @@ def rows_among(lines: Sequence[str], paragraph: Sequence[int]) -> set[int]:
     rows = {number for number in paragraph if not is_prose(lines[number])}
     if not rows and len(set(map(len, texts))) == 1:  # It may be drawn all in letters.
         least = 3 if " " in "".join(texts) else 2
-        is_drawing = len(paragraph) >= least and not any(map(_FIELD.match, texts))
-        return set(paragraph) if is_drawing else set()
+        has_words = any(_FIELD.match(text) or _is_sentence(text) for text in texts)
+        return set(paragraph) if len(paragraph) >= least and not has_words else set()
     glyphs = set("".join(lines[number] for number in rows))
     for number, beside in _both_ways(paragraph):
         line = lines[number]

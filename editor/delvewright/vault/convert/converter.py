@@ -11,11 +11,13 @@ from functools import cache
 from typing import NamedTuple
 
 from delvewright.core.errors import InputError, only_errors
-from delvewright.core.text import pluralise
+from delvewright.core.text import line_ending, pluralise
 from delvewright.vault.assumed_glyphs import ASSUMED
 from delvewright.vault.convert import through_common
 from delvewright.vault.convert.draft import Draft, Palette, claim_name, definition_of
 from delvewright.vault.dialects.base import Dialect, find_dialect
+from delvewright.vault.editing import ended
+from delvewright.vault.excerpts import excerpt_of
 from delvewright.vault.library import read_book
 from delvewright.vault.lint.linter import check_book
 from delvewright.vault.model import Book, Vault
@@ -69,11 +71,9 @@ def convert_book(
     """
     chosen = {vault.index for vault in vaults}
     if target.full_name == book.source.dialect.full_name:
-        lines = list(book.preamble)
-        for vault in vaults:
-            lines += (f"{line}\n" for line in _inherited_default(book, chosen, vault))
-            lines += vault.lines
-        return Conversion([("", book.source.encoding.encode("".join(lines)))], len(vaults), ())
+        is_whole = len(vaults) == len(book.vaults)
+        data = book.to_bytes() if is_whole else book.source.encode(_excerpts(book, vaults))
+        return Conversion([("", data)], len(vaults), ())
     losses: list[Loss] = []
     for vault in vaults:
         has_no_legend = vault.source.dialect.errors_spoil_legend and only_errors(vault.problems)
@@ -91,6 +91,19 @@ def convert_book(
     context = RollContext((book,), run_lua=lua_enabled() if run_lua is None else run_lua)
     conversion = _to_game(book, vaults, target, seed, context)
     return replace(conversion, losses=[*losses, *conversion.losses])
+
+
+def _excerpts(book: Book, vaults: Sequence[Vault]) -> str:
+    """Return a file of only these vaults, each with its own comment and none of a neighbour's."""
+    ending = line_ending(book.vaults[0].lines)
+    lines = list(book.preamble[: len(book.preamble) - excerpt_of(book, 0).above])
+    default: list[str] = []
+    for vault in vaults:
+        if (inherited := _inherited_default(book, set(), vault)) != default:
+            default = inherited
+            lines += inherited
+        lines += [*excerpt_of(book, vault.index).lines, ""]
+    return "".join(ended(lines, ending))
 
 
 def _to_game(

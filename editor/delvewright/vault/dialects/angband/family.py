@@ -22,6 +22,8 @@ from delvewright.vault.tiles import PERMANENT, WALKABLE, T, Tile
 _PASTED_ROW = re.compile(r"\s*[DM]:")
 _OWN_FIELDS = {"type": "type", "rating": "rating", "message": "message"}
 _OWN_FIELDS |= {"X": "type and rating", "T": "type"}
+_FILE_KEYS = ("V", "%", "?")
+"""A version, an include and a condition belong to the file, wherever they stand."""
 _KEY = re.compile(r"[A-Za-z][\w-]*")
 _ROWS_SAMPLED = 100
 HABIT = 3
@@ -223,9 +225,10 @@ class AngbandDialect(Dialect):
             length = max(len(text.rstrip(" ")), min(len(text), width))
             spans.append(RowSpan(line, start, start + length))
         empty = Problem(f"this vault has no {self.row_key}: rows; draw some", line=1)
-        return Record(
-            self.name_of(lines), tuple(spans), () if spans or self.is_unknown else (empty,)
-        )
+        problems = () if spans or self.is_unknown else (empty,)
+        after_map = (field for field in found if not rows or field.line > rows[-1].line)
+        files_own = next((field.line for field in after_map if field.key in _FILE_KEYS), None)
+        return Record(self.name_of(lines), tuple(spans), problems, file_text_start=files_own)
 
     @classmethod
     def pasted_rows(cls, lines: Lines) -> tuple[Lines, str] | None:

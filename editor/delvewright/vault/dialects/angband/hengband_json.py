@@ -136,6 +136,8 @@ class HengbandJson(family.AngbandDialect):
     def with_map(self, lines: Lines, rows: Lines) -> Lines | None:
         if not (spans := self.read_record(lines).spans):
             raise InputError("it has no rows to replace: edit its text")
+        if any("//" in line for line in lines[spans[0].line : spans[-1].line + 1]):
+            return None  # Only the changed rows are replaced, so that the comments stay.
         return [*lines[: spans[0].line], *self.map_lines(rows), *lines[spans[-1].line + 1 :]]
 
     def map_lines(self, rows: Sequence[str]) -> list[str]:

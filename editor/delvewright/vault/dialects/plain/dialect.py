@@ -7,7 +7,7 @@ from typing import Self
 
 from delvewright.core.errors import InputError
 from delvewright.vault.assumed_glyphs import assumed_script
-from delvewright.vault.bare_rows import COMMENT_MARK, lines_set_aside
+from delvewright.vault.bare_rows import COMMENT_MARK, lines_set_aside, runs
 from delvewright.vault.convert.draft import Draft
 from delvewright.vault.dialects.base import Dialect, Lines, register_dialect
 from delvewright.vault.dialects.plain.grids import Grid, find_grids
@@ -112,7 +112,8 @@ class Plain(Dialect):
         """Put the rows between the same quotes. The first and the last keep their own code."""
         record = self.read_record(lines)
         frames = [(lines[line][:start], lines[line][end:]) for line, start, end in record.spans]
-        if not any(before.strip() or after for before, after in frames):
+        is_quoted = any(before.strip() or after for before, after in frames)
+        if not is_quoted or len(runs([span.line for span in record.spans])) > 1:
             return None
         if record.rows:
             raise InputError("its rows are written with escapes: edit its text")

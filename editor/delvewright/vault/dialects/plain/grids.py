@@ -88,7 +88,7 @@ def _bare_spans(lines: Lines, run: Sequence[int]) -> list[RowSpan]:
     spans[0] = spans[0]._replace(start=_opening(lines[run[0]]) or tabs)
     closing = _CLOSING.search(lines[run[-1]])
     # Glyphs that only look like the end of a string leave the row no longer than the one above.
-    if closing and len(run) > 1 and len(lines[run[-1]]) > len(lines[run[-2]]):
+    if closing and len(run) > 1 and spans[-1].end - tabs > spans[-2].end - spans[-2].start:
         spans[-1] = spans[-1]._replace(end=closing.start())
     return spans
 
