@@ -28,7 +28,7 @@ def test_another_games_file_gets_one_refusal(cli, write, command, name):
 def test_show_says_that_a_plain_grids_meanings_are_assumed(cli, write):
     _, out, err = cli("show", write("den.txt", "#####\n#.g.#\n~~~~~\n"))
     assert out == "#####\n#.g.#\n~~~~~\n"
-    assert "g  unknown; taken for floor (1)" in err
+    assert "g  unknown; floor assumed (1)" in err
     assert "not exact" in err
 
 
@@ -43,3 +43,9 @@ def test_a_name_keeps_its_letters_or_the_loss_is_listed(cli, write, tmp_path):
 def test_a_question_mark_is_never_written_without_a_word(cli, write, tmp_path):
     path = write(os.fsdecode(b"caf\xe9.txt"), "#+#\n#.#\n###\n")
     assert "became ?" in cli("convert", path, tmp_path / "out.txt", "--to", "frog")[1]
+
+
+def test_check_does_not_call_a_plain_grid_fine(cli, write):
+    status, out, err = cli("check", write("den.txt", "#####\n#.g.#\n#####\n"))
+    assert (status, out) == (0, "")
+    assert "not checked" in err.splitlines()[-1]

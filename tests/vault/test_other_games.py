@@ -79,7 +79,7 @@ def test_an_unknown_variant_is_edited_without_loss_and_its_meanings_are_not_fact
     painted = book.replace(vault.with_glyph(1, 1, "Q"))
     assert sum(a != b for a, b in zip(painted.to_bytes(), text.encode(), strict=True)) == 1
     assert editing.duplicated(painted, 0, "Copy")[0].variant == "unknown"
-    assert all("taken for" in meaning.text for meaning in vault.legend.values())
+    assert all(re.search("taken for|assumed", meaning.text) for meaning in vault.legend.values())
     assert not vault.roll().exact
     with pytest.raises(dw.InputError, match="unknown variant"):
         editing.with_rows(vault, ["%%", "%%"])

@@ -179,9 +179,10 @@ def test_conversion_says_what_it_assumed_and_what_it_lost(write, tmp_path):
     assert (vault.dialect, vault.name, vault.rows) == ("plain", "a", ("####", "#..+", "####"))
 
 
-def test_it_can_be_stamped_into_a_floor(write):
-    floor = dw.generate(vaults=dw.open_vaults(write("den.txt", "┌───┐\n│ ☺ │\n└─ ─┘\n")).vaults).floors[0]
-    assert [vault.name for vault in floor.vaults] == ["den"]
+def test_it_can_be_stamped_into_a_floor():
+    book = opened("Den\n┌───┐\n│ ☺ │\n└─ ─┘\n")
+    floor = dw.generate(vaults=book.vaults)
+    assert [vault.name for vault in floor.vaults] == ["Den"]
 
 
 def test_a_folders_texts_and_data_files_are_no_vaults(write, tmp_path):

@@ -7,7 +7,7 @@ from delvewright.vault.script import Script
 from delvewright.vault.tiles import Definition, Terrain, Tile, define, describe
 
 ASSUMED = "the meanings of its glyphs, which are only assumed"
-_NO_CUSTOM = Definition("unknown; taken for floor", ())
+_NO_CUSTOM = Definition("unknown; floor assumed", ())
 
 
 def assumed_script(rows: Sequence[str], customs: Mapping[str, Tile], wall: Terrain) -> Script:

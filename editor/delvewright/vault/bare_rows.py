@@ -25,7 +25,7 @@ _NOT_A_DRAWING = re.compile(
     """,
     re.VERBOSE,
 )
-_FIELD = re.compile(r"[A-Za-z][\w-]*:[\w ?$-]")
+_FIELD = re.compile(r"[A-Za-z][\w-]*:([\w ?$-]|$)")
 _RULE = re.compile(r"([-=~_*#/])\1{2,}")
 _MOST_LINES_NAMED = 6
 

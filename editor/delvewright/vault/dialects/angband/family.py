@@ -12,7 +12,6 @@ from delvewright.core.errors import InputError, Problem, nearest_word
 from delvewright.core.geometry import HEADINGS, Square, ahead
 from delvewright.core.text import pluralise
 from delvewright.vault.assumed_glyphs import assumed_script
-from delvewright.vault.bare_rows import is_prose
 from delvewright.vault.convert.draft import Draft, Size
 from delvewright.vault.dialects.base import UNKNOWN_VARIANT, Dialect, Lines
 from delvewright.vault.records import Facts, Record, RowSpan
@@ -25,7 +24,6 @@ _OWN_FIELDS |= {"X": "type and rating", "T": "type"}
 _FILE_KEYS = ("V", "%", "?")
 """A version, an include and a condition belong to the file, wherever they stand."""
 _KEY = re.compile(r"[A-Za-z][\w-]*")
-_ROWS_SAMPLED = 100
 HABIT = 3
 """What is odd in this many records is no slip."""
 NEAR_MISS = 0.75
@@ -69,12 +67,6 @@ def whole(text: str) -> int | None:
 def flags(lines: Lines, key: str) -> tuple[str, ...]:
     written = (field.value for field in fields(lines) if field.key == key)
     return tuple(" ".join(written).replace("|", " ").split())
-
-
-def has_drawn_rows(found: Sequence[Field], row_key: str) -> bool:
-    """Return whether such fields are rows. Monsters and items have them too, but hold prose."""
-    texts = [text for key, text, _ in found if key == row_key][:_ROWS_SAMPLED]
-    return 2 * sum(is_prose(text) or not text.strip(" 0123456789:") for text in texts) < len(texts)
 
 
 class Declared(NamedTuple):

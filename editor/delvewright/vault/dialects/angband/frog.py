@@ -100,10 +100,10 @@ class Frog(family.AngbandDialect):
 
     @classmethod
     def recognises(cls, lines: Lines) -> bool:
-        found = list(fields(lines))
-        keys = {field.key for field in found}
-        has_headers = {"N", "T"} <= keys and not {"D", "X"} & keys
-        return has_headers and family.has_drawn_rows(found, cls.row_key)
+        keys = {field.key for field in fields(lines)}
+        # Other data files have these keys too, with numbers for a type.
+        has_type = any(key == "T" and text.strip()[:1].isalpha() for key, text, _ in fields(lines))
+        return has_type and {"N", "M"} <= keys and not {"D", "X"} & keys
 
     @classmethod
     def for_file(cls, lines: Lines, variant: str | None) -> Self:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from delvewright.core.text import pluralise
+from delvewright.vault.bare_rows import is_prose
 from delvewright.vault.convert.draft import Draft, Size
 from delvewright.vault.dialects.angband import family
 from delvewright.vault.dialects.angband.family import fields, first, flags, value, whole
@@ -15,6 +16,8 @@ from delvewright.vault.script import Script
 
 _SERIAL = re.compile(r"^\s*\d+\s*:")
 _SERIAL_IN_LINE = re.compile(r"(?<=N:)\s*\d{1,9}(?=\s*:)")
+_NUMBERS = re.compile(r"\d+(:\d+)+")
+_ROWS_SAMPLED = 100
 _SMALL = (33, 22)
 _LARGE = (66, 44)
 
@@ -99,7 +102,10 @@ class Nxd(family.AngbandDialect):
         found = list(fields(lines))
         has_serial = any(key == "N" and _SERIAL.match(text) for key, text, _ in found)
         has_headers = has_serial or {"N", "X"} <= {field.key for field in found}
-        return has_headers and family.has_drawn_rows(found, cls.row_key)
+        # Monsters and items have N: and D: too, where D: is prose or numbers.
+        rows = [text for key, text, _ in found if key == "D"][:_ROWS_SAMPLED]
+        others = sum(is_prose(text) or bool(_NUMBERS.fullmatch(text)) for text in rows)
+        return has_headers and 2 * others < len(rows)
 
     @classmethod
     def nearest_variant(cls, lines: Lines) -> str:

@@ -65,7 +65,7 @@ class Plain(Dialect):
     has_header = False
     comment_prefixes = ("//", ";")
     is_tried_on_opening = True
-    unchecked_reason = "not checked: only its author knows what a plain grid's glyphs mean"
+    unchecked_reason = "not checked: a plain grid's glyphs have no known meanings"
 
     @classmethod
     def recognises(cls, lines: Lines) -> bool:
