@@ -39,7 +39,7 @@ from tests import samples
 
 EXAMPLES = Path(__file__).parents[1] / "formats/examples"
 _QUICK_SQUARES = 2000
-_WRITTEN_DIALECTS = ("common", "crawl", "angband4", "nxd", "frog", "kharne")
+_WRITTEN_DIALECTS = ("common", "crawl", "angband4", "nxd", "frog", "kharne", "plain")
 
 
 @contextmanager
@@ -252,6 +252,7 @@ TARGETS = {
             *_shipped("frog_sample.txt", "sil_sample.txt", "hengband_sample.txt"),
         ],
     ),
+    "plain": Target(vaults, [b'Den\n#####\n# g ~\n##+##\n\nm = [\n  "#a#",\n  "#.#",\n]\n']),
     "kharne": Target(vaults, [samples.KHARNE.encode(), _DATABASE]),
     "common": Target(vaults, [samples.COMMON.encode(), *_examples("mill.vault.toml")]),
     "constants": Target(constants, _examples("mill.constants")),

@@ -17,6 +17,7 @@ TARGETS = [
     "angband4",
     "frog",
     "kharne",
+    "plain",
     "common",
     *(f"nxd:{game}" for game in GAMES),
 ]

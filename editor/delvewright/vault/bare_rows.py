@@ -19,7 +19,7 @@ _VOWEL = re.compile(r"[aeiouy]|[^\x00-\x7f]", re.IGNORECASE)
 _NOT_A_DRAWING = re.compile(
     r"""(//|;|--|/\*)\ +\w.*  # A comment
     | (?!.{5})[][{}()"'`;,]+ | "\#+; | /\* | \*/  # The punctuation round a block of code
-    | [\w ]+(:[^=]*)?\ =\ .*  # An assignment
+    | [\w ]+(:[^=]{0,80})?\ =\ .*  # An assignment
     | \d+\ ?[x,\ ]\ ?\d+  # A size
     | [A-Za-z]{1,2}\d+  # A short label
     """,
@@ -118,7 +118,7 @@ def _rules(lines: Sequence[str], paragraph: Sequence[int], rows: Collection[int]
     return {
         number
         for number in marks
-        if number - 1 in paragraph and number - 1 not in rows and lines[number].strip()[0] in "-="
+        if number > paragraph[0] and number - 1 not in rows and lines[number].strip()[0] in "-="
         if number + 1 not in rows or len(lines[number]) != len(lines[number + 1])
     }
 

@@ -20,7 +20,7 @@ class _Format(NamedTuple):
     needs_suffix: bool = False
 
 
-_JSON = rb"(?s)\A\W*?[\[{].*?"
+_JSON = rb"(?s)\A[^\w\[{]*+[\[{].*?"
 _FORMATS = (
     _Format("a NetHack level file", (".des",), rb'(?m)^(?:(?:MAZE|LEVEL) *: *"|GEOMETRY *:)'),
     _Format("a NetHack Lua level", (".lua",), rb"(?m)^[^#\n-]{0,40}\bdes\.(?:map|level_|room)"),

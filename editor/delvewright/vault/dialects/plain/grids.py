@@ -25,11 +25,11 @@ _QUOTED_ROW = re.compile(
     [\s,;+.\\\])}]*+(?:(?://|\#|--)\ .*)?""",
     re.VERBOSE,
 )
-_OPENING = re.compile(r"""[\w ]+(?::[^=]*)?\ =\ (?:r#*)?(?:\"""|'''|["`])(?=[^\\"'`]{2})""")
+_OPENING = re.compile(r"""[\w ]+(?::[^=]{0,80})?\ =\ (?:r#*)?(?:\"""|'''|["`])(?=[^\\"'`]{2})""")
 _CLOSING = re.compile(r"""(?:\"""|'''|["`](?=;));?\s*$""")
 _WORDED = re.compile(r"[^\W\d_]|^[^\w\s]+ *\d")
 _NAME_FIELD = re.compile(r"(?i)\W*(?:name|title) *[:=] *(.*\S)")
-_VARIABLE = re.compile(r"(\w+)(?:\[\w*\])*\s*(?::[^=]*)?=\s*(?:[\W\s]|r#*\"|vec!|new\b)")
+_VARIABLE = re.compile(r"\b(\w++)(?:\[\w*\])*\s*(?::[^=]{0,80})?=\s*(?:[\W\s]|r#*\"|vec!|new\b)")
 
 
 class Grid(NamedTuple):
