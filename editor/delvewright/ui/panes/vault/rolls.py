@@ -15,7 +15,7 @@ from delvewright.core.cancellation import raise_if_cancelled
 from delvewright.core.errors import InputError, format_error
 from delvewright.core.geometry import Square
 from delvewright.ui.panes.vault.glyph_cells import RollCells, cells_of_roll, widen_cell
-from delvewright.ui.theme.colours import GOOD, MUTED, NIGHT, PARTY, TEXT, TORCH, text_style
+from delvewright.ui.theme.colours import DANGER, GOOD, MUTED, NIGHT, PARTY, TEXT, TORCH, text_style
 from delvewright.ui.widgets.dialogs import Picker, Prompter, WorkingDialog
 from delvewright.ui.widgets.grid import Cell, PictureGrid
 from delvewright.ui.widgets.labels import Chip, TextLabel, to_content
@@ -179,10 +179,13 @@ class Gallery(WorkingDialog[int | None]):
         self._rolls: dict[int, tuple[RollCells, bool]] = {}
         """The squares of each seed's roll, and whether it is exact."""
         self._grid = PictureGrid()
+        self._failure = TextLabel("gallery-failure")
+        self._failure.display = False
         self._across = 1
         self._count = 1
 
     def compose(self) -> ComposeResult:
+        yield self._failure
         yield self._grid
         with Horizontal(classes="bar"):
             yield Chip("pgup Earlier", "page(-1)")
@@ -203,6 +206,7 @@ class Gallery(WorkingDialog[int | None]):
     def _turn_to_page(self) -> None:
         self._rolls = {seed: self._rolls[seed] for seed in self._seeds if seed in self._rolls}
         missing = [seed for seed in self._seeds if seed not in self._rolls]
+        self._failure.display = False
         self.worker.submit(lambda: self._roll(missing), lambda _: None, self._fail)
         self._draw()
 
@@ -223,7 +227,8 @@ class Gallery(WorkingDialog[int | None]):
         self._draw()
 
     def _fail(self, error: Exception) -> None:
-        self.notify(format_error(error), severity="error", markup=False)
+        self._failure.display = True
+        self._failure.set_text((f"✗ no roll: {format_error(error)}", DANGER), layout=True)
 
     def _draw(self) -> None:
         width, height = self._slot
