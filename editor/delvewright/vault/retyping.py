@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from delvewright.core import limits
 from delvewright.core.errors import InputError
 from delvewright.core.text import chomp, line_ending
 from delvewright.vault import editing
@@ -25,6 +26,7 @@ def retyped(book: Book, index: int, old: Excerpt, lines: Sequence[str]) -> tuple
     Raises InputError unless they are one vault, and the rest of the file reads as it did.
     """
     vault = book.vaults[index]
+    limits.VAULT_LINE.check(max(map(len, lines), default=0))
     above = _first_line(vault, list(map(chomp, lines)))
     length = len(lines) - above
     edited = editing.with_lines(vault, [*lines[above:], *vault.lines[old.length :]])
