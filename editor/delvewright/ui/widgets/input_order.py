@@ -11,6 +11,7 @@ from collections import deque
 from textual import events
 from textual.message_pump import MessagePump
 from textual.widget import Widget
+from textual.widgets import Input, TextArea
 
 from delvewright.ui.widgets.textual_internals import QuietCrashApp
 
@@ -33,26 +34,41 @@ class OrderedInputApp(QuietCrashApp):
     def __init__(self) -> None:
         super().__init__()
         self._held: deque[events.Event] = deque()
-        self._released: events.Event | None = None
         self._releasing: asyncio.Task[None] | None = None
 
     async def on_event(self, event: events.Event) -> None:
+        if not self._must_wait(event):
+            await super().on_event(event)
+            return
+        self._held.append(event)
+        if not self._releasing or self._releasing.done():
+            self._releasing = asyncio.create_task(self._release_in_turn())
+
+    def _must_wait(self, event: events.Event) -> bool:
         is_new = isinstance(event, events.InputEvent | events.Paste) and not event.is_forwarded
-        # Pilot, which drives a headless app, waits after each key by itself.
-        if is_new and event is not self._released and not self.is_headless:
-            if self._releasing and not self._releasing.done():
-                self._held.append(event)
-                return
-            if not isinstance(event, events.MouseEvent):
-                self._releasing = asyncio.create_task(self._release_in_turn())
-        await super().on_event(event)
+        if not is_new or self.is_headless:  # Pilot waits after each key by itself.
+            return False
+        if self._held or isinstance(event, events.MouseEvent):
+            return bool(self._held)
+        return any(pump.message_queue_size for pump in self._route())
 
     async def _release_in_turn(self) -> None:
         await self._wait_for_widgets()
-        while self._held:
-            self._released = self._held.popleft()
-            self.post_message(self._released)
+        while self._held and self.call_later(self._release):
             await self._wait_for_widgets()
+
+    async def _release(self) -> None:
+        """Hand out the next key. Characters for one box go together, and are drawn once."""
+        while self._held:
+            event = self._held.popleft()
+            is_typed = self._is_typed(event)
+            await super().on_event(event)
+            if not (is_typed and self._held and self._is_typed(self._held[0])):
+                return
+
+    def _is_typed(self, event: events.Event) -> bool:
+        is_character = isinstance(event, events.Key) and event.is_printable
+        return is_character and isinstance(self.focused, Input | TextArea)
 
     def _route(self) -> list[MessagePump]:
         """Return the widgets that a key passes through, from the focused one up to the app."""
