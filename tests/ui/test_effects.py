@@ -3,6 +3,7 @@
 import pytest
 
 from delvewright.ui.map.effects import clear_row
+from delvewright.ui.map.tokens import bar
 
 
 @pytest.mark.parametrize(
@@ -16,3 +17,9 @@ from delvewright.ui.map.effects import clear_row
 )
 def test_a_cry_rises_past_creatures_but_stays_near_its_owner(tokens, row):
     assert clear_row(tokens, 10, 5, len("feud!")) == row
+
+
+def test_only_an_unhurt_creature_has_a_full_bar():
+    assert bar(1, 3) == ("━━━", "")
+    assert bar(0.9, 3) == ("━━╸", "")
+    assert bar(0.35, 3) == ("━", "┄┄")

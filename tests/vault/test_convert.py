@@ -1,5 +1,7 @@
 """Conversion between dialects, by meaning and through the common format."""
 
+import re
+
 import pytest
 from pytest import approx
 
@@ -161,3 +163,11 @@ def test_a_vault_that_is_picked_out_takes_its_own_comment_and_default(write, tmp
     path = write("a.des", f"# Three maps.\n\n{first}default-depth: D:3\n\n{second}{third}")
     dw.convert(path, tmp_path / "b.des", names=["b"])
     assert (tmp_path / "b.des").read_text() == f"# Three maps.\n\ndefault-depth: D:3\n{second}"
+
+
+def test_a_vault_picked_for_the_common_format_takes_its_own_comment(write):
+    record = "# About {0}\nNAME: {0}\nMAP\n...\nENDMAP\n\n"
+    source = write("two.des", "".join(map(record.format, ("alpha", "beta", "gamma"))))
+    out = source.with_name("beta.vault.toml")
+    dw.convert(source, out, names="beta")
+    assert re.findall(r"About \w+", out.read_text()) == ["About beta"]

@@ -10,6 +10,7 @@ from delvewright.core.space import centre
 from delvewright.dungeon.roles import ROLES
 from delvewright.sim.state.creature import Creature, Monster, State
 from delvewright.ui.map.marks import Marks
+from delvewright.ui.screens.charts import filled_bar
 from delvewright.ui.theme import colours
 from delvewright.ui.theme.colours import blend
 
@@ -62,10 +63,9 @@ def health_colour(creature: Creature) -> str:
 
 
 def bar(share: float, width: int) -> tuple[str, str]:
-    """Return the full part of a bar, to half a cell, and its empty part."""
-    cells, halves = divmod(math.ceil(share * width * 2), 2)
-    full = "━" * cells + "╸" * halves
-    return full, "┄" * (width - len(full))
+    """Return the full part of a thin bar, and its empty part."""
+    full, empty = filled_bar(share, width)
+    return full.replace("█", "━").replace("▌", "╸"), empty
 
 
 class Tokens:

@@ -132,9 +132,7 @@ class SavePrompts:
             raise InputError(f"{error}. {_ELSEWHERE}") from None
         self._announce("Saved", [written])
         if isinstance(document, ConstantsDocument) and document.errors:
-            text = (
-                f"Line {document.errors[0].line} is bad, so commands will refuse {path.name}."
-            )
+            text = f"Line {document.errors[0].line} is bad, so commands will refuse {path.name}."
             self._notify(text, "warning")
         if was_in_floor and document not in files.sheets_vault_files:
             text = f"{files.sheet_document.name} still names the old file. ctrl+t tries this one."

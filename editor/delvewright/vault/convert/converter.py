@@ -74,6 +74,14 @@ def convert_book(
         is_whole = len(vaults) == len(book.vaults)
         data = book.to_bytes() if is_whole else book.source.encode(_excerpts(book, vaults))
         return Conversion([("", data)], len(vaults), ())
+    origin = book.source.dialect
+    has_text_records = origin.has_header and origin.is_written_anew and not book.source.image
+    if target.is_native and has_text_records and len(vaults) < len(book.vaults):
+        # The common format keeps each record's text, which ends with the next vault's comment.
+        data = _excerpts(book, vaults).encode()
+        book = read_book(data, book.path, origin.full_name)
+        vaults = book.vaults
+        chosen = {vault.index for vault in vaults}
     losses: list[Loss] = []
     for vault in vaults:
         has_no_legend = vault.source.dialect.errors_spoil_legend and only_errors(vault.problems)
