@@ -353,12 +353,6 @@ class WorkbenchApp(OrderedInputApp):
     def flush_editors(self) -> None:
         """Bring the documents up to what has just been typed."""
         self.constants_pane.flush()
-        self.vault_pane.text.flush()
-
-    def _flush_editors(self) -> None:
-        self.flush_editors()
-        if error := self.workspace.editor.text_error:
-            self._show_notice(Notice(f"In the vault, {error}.", "warning"))
 
     def _document_in_view(self) -> Document[Any]:
         if self.pane is self.vault_pane:
@@ -367,7 +361,7 @@ class WorkbenchApp(OrderedInputApp):
         return files.sheet_document if self.pane is self.floor_pane else files.constants_document
 
     def action_save(self) -> None:
-        self._flush_editors()
+        self.flush_editors()
         self.workspace.find_missing_files()
         in_view = self._document_in_view()
         if documents := [in_view] if in_view.is_dirty else self.workspace.files.unsaved:
@@ -376,12 +370,12 @@ class WorkbenchApp(OrderedInputApp):
             self._show_notice(Notice("No changes to save."))
 
     def action_save_all(self) -> None:
-        self._flush_editors()
+        self.flush_editors()
         self.workspace.find_missing_files()
         self._attempt(self._saving.save, self.workspace.files.unsaved)
 
     def action_save_as(self) -> None:
-        self._flush_editors()
+        self.flush_editors()
         self._saving.save_as(self._document_in_view())
 
     def action_recover(self) -> None:
@@ -431,7 +425,7 @@ class WorkbenchApp(OrderedInputApp):
                 lambda loaded: self.workspace.replace_files(loaded.result()),
             )
 
-        self._flush_editors()
+        self.flush_editors()
         self._saving.before_closing(load)
 
     async def action_quit(self) -> None:
@@ -442,5 +436,5 @@ class WorkbenchApp(OrderedInputApp):
             self.exit()
 
         if len(self.screen_stack) == 1:
-            self._flush_editors()
+            self.flush_editors()
             self._saving.before_closing(leave)

@@ -300,6 +300,7 @@ class Workspace:
 
     def fix_findings(self) -> str:
         """Make the repairs that the vault's findings offer, and say so. Raises InputError."""
+        self.editor.ref.require_no_draft()
         analysis = self.analyser.result
         if not analysis or analysis.vault.lines != self.editor.vault.lines:
             raise InputError("the last edit is still being checked")
@@ -313,6 +314,7 @@ class Workspace:
 
     def try_vault(self, then: Callable[[], object]) -> None:
         """Put the vault that is in the editor into a floor, and call `then` when that is built."""
+        self.editor.ref.require_no_draft()
         if not self.editor.vault.width:
             raise InputError("this vault draws no map")
         self.files.try_in_floor(self.editor.ref, self.seed)

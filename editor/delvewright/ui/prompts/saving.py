@@ -10,6 +10,7 @@ from typing import Any
 from delvewright.core import backups
 from delvewright.core.errors import InputError
 from delvewright.core.files import expand_home, is_folder, is_read_only, is_same_path, make_folder
+from delvewright.ui.prompts.drafts import ask_about_drafts
 from delvewright.ui.widgets.dialogs import Prompt, Prompter, Question
 from delvewright.workspace.documents.constants import ConstantsDocument
 from delvewright.workspace.documents.document import Document, names_of
@@ -37,6 +38,9 @@ class SavePrompts:
         for done, document in enumerate(documents, 1):
             if not document.is_dirty:
                 continue
+            save_again = partial(self.save, documents[done - 1 :], then)
+            if ask_about_drafts(self._workspace, self._prompter, document, save_again):
+                return
             if self._needs_no_question(document):
                 self._write(document, document.path)
             else:
@@ -71,6 +75,9 @@ class SavePrompts:
         self._save_one(constants.sheet_document, then)
 
     def save_as(self, document: Document[Any], then: Then = lambda: None) -> None:
+        save_again = partial(self.save_as, document, then)
+        if ask_about_drafts(self._workspace, self._prompter, document, save_again):
+            return
         name = document.name
         if isinstance(document, SheetConstants):
             question = f"Save these as a constants file, for {document.path.name} to name:"
