@@ -1,5 +1,6 @@
 """A check that failed, or was never made, does not look like one that found nothing."""
 
+from delvewright.vault.dialects.crawl.lua.process import Halted
 from tests import samples
 from tests.screens import shown, until
 
@@ -49,3 +50,13 @@ async def test_a_gallery_whose_rolls_fail_keeps_saying_so(opened, write, monkeyp
         monkeypatch.setattr("delvewright.vault.rolling.roller.roll_cells", fail)
         await pilot.press("f6", "g")
         await until(pilot, "✗ no roll: delvewright failed")
+
+
+async def test_a_map_whose_lua_process_died_is_not_called_clean(opened, write, monkeypatch):
+    def die(_):
+        raise Halted("unsupported", "its process ended")
+
+    monkeypatch.setattr("delvewright.vault.dialects.crawl.lua.runner.ask", die)
+    async with opened(write("a.des", samples.crawl(": subst('y = x')", "@.."))) as (app, pilot):
+        await until(pilot, "checked only in part: Lua stopped: its process ended")
+        assert "no findings" not in shown(app)

@@ -38,12 +38,6 @@ class VaultAnalyser:
         return RollContext(self._library, self.branch, self.depth, self._run_lua)
 
     @property
-    def is_current(self) -> bool:
-        """Tell whether the result is of the vault as it is now."""
-        result = self.result
-        return bool(result and self.ref.exists and result.vault.lines == self.ref.vault.lines)
-
-    @property
     def legend(self) -> dict[str, Meaning]:
         """Return the vault's legend, with what its Lua defined in the present roll."""
         written = self.ref.vault.legend if self.ref.exists else {}

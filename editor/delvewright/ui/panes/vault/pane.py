@@ -30,6 +30,8 @@ from delvewright.vault.rolling.odds import odds_at
 from delvewright.vault.tiles import Meaning
 from delvewright.vault.turning import mirrored, turned
 from delvewright.workspace import events
+from delvewright.workspace.analyser import VaultAnalyser
+from delvewright.workspace.documents.vault import VaultRef
 from delvewright.workspace.editors.vault_editor import Tool, VaultEditor
 from delvewright.workspace.workspace import Workspace
 
@@ -114,16 +116,9 @@ class VaultPane(Pane):
         self._show_status()
 
     def _show_findings(self) -> None:
-        analyser = self.workspace.analyser
-        found = analyser.result.findings if analyser.result else ()
-        empty = " ✓ no findings" if analyser.is_current else " checking…"
-        if reason := self._editor.vault.source.dialect.unchecked_reason:
-            empty = f" ? {reason}"
-        if self._editor.ref.draft:
-            found = ()
-            empty = " ? not checked: the map is from before the text that is not applied"
-        elif analyser.error:
-            empty = f" ✗ the check failed: {format_error(analyser.error)}"
+        analysis = self.workspace.analyser.result
+        found = analysis.findings if analysis and not self._editor.ref.draft else ()
+        empty = f" {_without_findings(self._editor.ref, self.workspace.analyser)}"
         if found is not self._findings.items or empty != self._findings.empty:
             self._findings.empty = empty
             self._findings.show(found)
@@ -287,6 +282,22 @@ class VaultPane(Pane):
         self.canvas.cell_width = self.roll.cell_width = 3 - self.canvas.cell_width
         self.canvas.redraw()
         self.roll.redraw()
+
+
+def _without_findings(ref: VaultRef, analyser: VaultAnalyser) -> str:
+    """Say why the list of findings is empty. Only a whole check that found none gets a tick."""
+    if ref.draft:
+        return "? not checked: the map is from before the text that is not applied"
+    if analyser.error:
+        return f"✗ the check failed: {format_error(analyser.error)}"
+    if reason := ref.vault.source.dialect.unchecked_reason:
+        return f"? {reason}"
+    if not analyser.result or analyser.result.vault.lines != ref.vault.lines:
+        return "checking…"
+    rolled = analyser.result.rolled
+    if not rolled.outcome.variant.is_complete:
+        return f"? checked only in part: {'; '.join(rolled.skipped)}"
+    return "✓ no findings"
 
 
 def _describe_square(editor: VaultEditor, analysis: "VaultAnalysis | None") -> StyledText:
