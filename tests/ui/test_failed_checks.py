@@ -45,7 +45,7 @@ async def test_text_that_is_not_applied_is_not_called_clean(opened, write):
 
 
 async def test_a_gallery_whose_rolls_fail_keeps_saying_so(opened, write, monkeypatch):
-    async with opened(write("a.des", CLEAN)) as (app, pilot):
+    async with opened(write("a.des", CLEAN)) as (_, pilot):
         await until(pilot, "no findings")
         monkeypatch.setattr("delvewright.vault.rolling.roller.roll_cells", fail)
         await pilot.press("f6", "g")

@@ -79,9 +79,6 @@ class TextPanel(TextArea):
         self._workspace.edit_vault(self._apply_text)
         return result
 
-    def flush(self) -> None:
-        """Do nothing, since each edit is in the document already."""
-
     def _apply_text(self) -> None:
         """Give the text to the vault's document. Typing on one line undoes as one edit."""
         if (ref := self._ref) and ref.exists:
