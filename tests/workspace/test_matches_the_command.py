@@ -195,9 +195,10 @@ STEPS = st.tuples(st.sampled_from(ACTS), st.integers(0, 11), st.booleans())
 
 
 def generate_command(sheet, seed):
+    """Return the floor, or None if the command refuses the files."""
     with redirect_stdout(StringIO()) as printed, suppress(SystemExit):
         main(["generate", str(sheet), "--seed", str(seed), "--json"])
-    return json.loads(printed.getvalue())
+    return json.loads(printed.getvalue() or "null")
 
 
 @settings(max_examples=60)
@@ -226,7 +227,9 @@ def test_the_apps_floor_equals_the_commands(steps):
         workspace.close()
 
         expected = generate_command(folder / "dungeon.toml", workspace.seed)
-        assert workspace.troubles == []
+        assert bool(workspace.troubles) == (expected is None)
+        if expected is None:  # A deleted file was saved under another name.
+            return
         assert list(floor.rows) == expected["rows"]
         assert [vault.name for vault in floor.vaults] == [v["name"] for v in expected["vaults"]]
         packs = [(list(pack.members), list(pack.at)) for pack in floor.packs]

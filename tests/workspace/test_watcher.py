@@ -2,6 +2,8 @@
 
 import pytest
 
+from delvewright.vault import library
+from delvewright.vault.library import open_found
 from delvewright.workspace import events
 from delvewright.workspace.workspace import Workspace
 from tests.workspace.test_workspace import collect, crawl_file, stamped
@@ -127,3 +129,15 @@ def test_a_file_that_the_sheet_names_before_it_exists_is_waited_for(workspace, w
     notices_of_polls(workspace)
     assert workspace.troubles == []
     assert stamped(workspace) == ["alpha", "beta"]
+
+
+def test_a_file_added_to_a_folder_is_the_only_one_that_is_read(workspace, write, monkeypatch):
+    def spy(path, *arguments):
+        read.append(path.name)
+        return open_found(path, *arguments)
+
+    read = []
+    monkeypatch.setattr(library, "open_found", spy)
+    write("more/c.des", crawl_file("gamma"))
+    assert notices_of_polls(workspace) == ["Opened c.des, which another program added."]
+    assert read == ["c.des"]

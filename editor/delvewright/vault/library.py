@@ -1,6 +1,7 @@
 """Opens vault files as books, and folders of them as libraries."""
 
 import os
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -105,6 +106,13 @@ def open_library(
     if not is_folder(folder):
         book = open_vaults(folder, dialect, encoding)
         return Library((book,), tuple(caveats_of(book)))
+    return open_folder(folder, dialect, encoding, {})
+
+
+def open_folder(
+    folder: Path, dialect: str | None, encoding: str | None, known: Mapping[Path, Book]
+) -> Library:
+    """Open every vault file in a folder and below it. Those that are `known` are not read again."""
     books: list[Book] = []
     problems = foreign_files(folder)
     mostly_text: list[Problem] = []
@@ -112,7 +120,7 @@ def open_library(
     suffixes = vault_suffixes()
     for file in files_below(folder, suffixes):
         try:
-            books.append(open_found(file, dialect, encoding))
+            books.append(known.get(file) or open_found(file, dialect, encoding))
         except MostlyText as error:
             mostly_text += error.problems
         except UnknownFormat:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
-from delvewright.analysis.input_files import FileKind, kind_of, open_vault_path
+from delvewright.analysis.input_files import FileKind, kind_of
 from delvewright.analysis.recipe import Recipe, make_recipe
 from delvewright.core import shipped
 from delvewright.core.constants.table import DEFAULTS
@@ -189,33 +189,30 @@ class OpenFiles:
 
     def _read(self, vault_path: VaultPath) -> None:
         """Open its files. One file is one document, by however many paths it is reached."""
-        path = vault_path.path
         vault_files = (each for each in self.documents if isinstance(each, VaultDocument))
         known = {os.path.realpath(document.path): document for document in vault_files}
-        encoding = self._encoding_of(path)
-        found: list[Path] = [path]
-        if os.path.realpath(path) not in known:
-            library = open_vault_path(path, vault_path.dialect, encoding)
-            vault_path.problems = library.problems
-            found = [book.path or path for book in library.books]
-            for file, book in zip(found, library.books, strict=True):
-                if os.path.realpath(file) not in known:
-                    document = VaultDocument(
-                        book, vault_path.named_by_user, vault_path.dialect, encoding
-                    )
-                    known[os.path.realpath(file)] = self.add(document)
-        vault_path.opened = set(found)
-        vault_path.documents = [known[os.path.realpath(file)] for file in found]
+        if document := known.get(os.path.realpath(vault_path.path)):
+            vault_path.take({vault_path.path: document})
+            return
+        encoding = self._encoding_of(vault_path.path)
+        found = {}
+        for book in vault_path.read(encoding):
+            file = book.path or vault_path.path
+            real_path = os.path.realpath(file)
+            if real_path not in known:
+                is_named = vault_path.named_by_user
+                document = VaultDocument(book, is_named, vault_path.dialect, encoding)
+                known[real_path] = self.add(document)
+            found[file] = known[real_path]
+        vault_path.take(found)
 
     def _read_again(self, vault_path: VaultPath) -> None:
         """Open what it leads to now, and list what is new. A failure becomes its `error`."""
         vault_path.look()
-        vault_path.error = None
         try:
             self._read(vault_path)
         except InputError as error:
-            vault_path.error = error
-            vault_path.opened = set()
+            vault_path.fail(error)
         self.listed = list(dict.fromkeys([*self.listed, *vault_path.documents]))
 
     @property

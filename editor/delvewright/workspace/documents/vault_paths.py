@@ -2,13 +2,16 @@
 
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from delvewright.analysis.input_files import open_vault_path
 from delvewright.core.errors import InputError, Problem
 from delvewright.core.files import Stamp, is_folder, stamp_of
 from delvewright.vault.dialects.base import vault_suffixes
 from delvewright.vault.folders import files_below
+from delvewright.vault.library import open_folder
+from delvewright.vault.model import Book
 from delvewright.workspace.documents.vault import VaultDocument
 
 _CLOCK_TICK_NANOSECONDS = 2 * 10**9
@@ -23,13 +26,32 @@ class VaultPath:
         self.named_by_user = named_by_user
         self.dialect = dialect
         self.documents: list[VaultDocument] = []
-        self.opened: set[Path | None] = set()
-        """The paths of those documents, as they are spelt from here."""
+        self._opened: dict[Path, VaultDocument] = {}
+        """Those documents, by their paths as they are spelt from here."""
         self.problems: tuple[Problem, ...] = ()
         """What is amiss with its files, such as why some are left out."""
         self.error: InputError | None = None
         """Why it could not be read the last time. Its documents are then those from before."""
         self.look()
+
+    def read(self, encoding: str | None) -> Sequence[Book]:
+        """Return its books, and read only those that are not open yet. Raises InputError."""
+        if self.is_folder:
+            known = {file: each.book for file, each in self._opened.items() if each.path == file}
+            library = open_folder(self.path, self.dialect, encoding, known)
+        else:
+            library = open_vault_path(self.path, self.dialect, encoding)
+        self.problems = library.problems
+        return library.books
+
+    def take(self, opened: dict[Path, VaultDocument]) -> None:
+        self._opened = opened
+        self.documents = list(opened.values())
+        self.error = None
+
+    def fail(self, error: InputError) -> None:
+        self._opened = {}
+        self.error = error
 
     def look(self) -> None:
         """Note what it holds now."""
@@ -41,7 +63,7 @@ class VaultPath:
 
     def has_changed(self) -> bool:
         """Tell whether files have come or gone, or one that could not be opened has changed."""
-        unopened = {file: stamp for file, stamp in self._files.items() if file not in self.opened}
+        unopened = {file: stamp for file, stamp in self._files.items() if file not in self._opened}
         if any(stamp_of(file) != stamp for file, stamp in unopened.items()):
             return True
         if all(self._is_unchanged(*folder) for folder in self._folders.items()):
