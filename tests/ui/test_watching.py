@@ -43,3 +43,11 @@ async def test_a_failed_build_stays_on_screen_until_one_works(opened, write):
         await pilot.press("f4")
         await until(pilot, "Mended")
         assert "✗" not in shown(app)
+
+
+async def test_a_notice_that_just_fills_its_line_keeps_its_last_word(opened, write):
+    path = write("cell.txt", samples.KHARNE)
+    async with opened(path, size=(120, 36)) as (_, pilot):
+        path.rename(path.with_name("cells.txt"))
+        await until(pilot, "was renamed to cells.txt")
+        await until(pilot, "back.")
