@@ -45,9 +45,9 @@ async def test_a_failed_build_stays_on_screen_until_one_works(opened, write):
         assert "✗" not in shown(app)
 
 
-async def test_a_notice_that_just_fills_its_line_keeps_its_last_word(opened, write):
-    path = write("cell.txt", samples.KHARNE)
-    async with opened(path, size=(120, 36)) as (_, pilot):
-        path.rename(path.with_name("cells.txt"))
-        await until(pilot, "was renamed to cells.txt")
-        await until(pilot, "back.")
+async def test_a_notice_keeps_its_last_word_whatever_its_length(opened, write):
+    async with opened(write("cell.txt", samples.KHARNE), size=(120, 36)) as (app, pilot):
+        for length in range(50, 56):  # Around the length that just fills a line.
+            app.clear_notifications()
+            app.notify(f"{'x' * length} end{length}")
+            await until(pilot, f"end{length}")
