@@ -51,3 +51,11 @@ async def test_a_notice_keeps_its_last_word_whatever_its_length(opened, write):
             app.clear_notifications()
             app.notify(f"{'x' * length} end{length}")
             await until(pilot, f"end{length}")
+
+
+async def test_a_save_of_another_file_writes_a_deleted_one_back_too(opened, write):
+    constants = write("own.constants", "joinDist = 4\n")
+    async with opened(write("nook.txt", samples.KHARNE), constants) as (_, pilot):
+        constants.unlink()
+        await pilot.press("f2", ".", "ctrl+s")
+    assert constants.read_text() == "joinDist = 4\n"

@@ -195,3 +195,14 @@ def test_a_folders_texts_and_data_files_are_no_vaults(write, tmp_path):
     assert [book.path.name for book in library.books] == ["rooms.txt"]
     assert "README.txt: is mostly text" in str(library.problems[-1])
     assert dw.open_vaults(tmp_path / "README.txt").vaults[0].height == 3
+
+
+@pytest.mark.parametrize("name", ["Goblin", "Big dog", "Crypt 2"])
+def test_a_hash_comment_as_wide_as_its_grid_is_its_title(name):
+    rows = ("#" * (len(name) + 2), f"#{'g':.^{len(name)}}#", "#" * (len(name) + 2))
+    (vault,) = opened("\n".join([f"# {name}", *rows, ""])).vaults
+    assert (vault.name, vault.rows) == (name, rows)
+
+
+def test_a_title_behind_two_slashes_needs_no_warning(write):
+    assert not dw.open_library(write("a.txt", "// Crypt\n#####\n#.z.#\n##+##\n")).problems

@@ -364,7 +364,11 @@ class WorkbenchApp(OrderedInputApp):
         self.flush_editors()
         self.workspace.find_missing_files()
         in_view = self._document_in_view()
-        if documents := [in_view] if in_view.is_dirty else self.workspace.files.unsaved:
+        documents = self.workspace.files.unsaved
+        if in_view.is_dirty:
+            missing = (each for each in documents if each.is_missing and each is not in_view)
+            documents = [in_view, *missing]
+        if documents:
             self._attempt(self._saving.save, documents)
         else:
             self._show_notice(Notice("No changes to save."))

@@ -26,6 +26,7 @@ _NOT_A_DRAWING = re.compile(
     re.VERBOSE,
 )
 _FIELD = re.compile(r"[A-Za-z][\w-]*:([\w ?$-]|$)")
+_HASH_COMMENT = re.compile(r"#+ [^#]*[^\W_]")
 _RULE = re.compile(r"([-=~_*#/])\1{2,}")
 _MOST_LINES_NAMED = 6
 
@@ -96,7 +97,8 @@ def rows_among(lines: Sequence[str], paragraph: Sequence[int]) -> set[int]:
     glyphs = set("".join(lines[number] for number in rows))
     for number, beside in _both_ways(paragraph):
         line = lines[number]
-        is_title = number == paragraph[0] and glyphs.isdisjoint(line[0] + line[-1])
+        stands_out = glyphs.isdisjoint(line[0] + line[-1]) or _HASH_COMMENT.fullmatch(line)
+        is_title = number == paragraph[0] and stands_out
         if beside in rows and _fits(line, lines[beside]) and not (is_title or is_comment(line)):
             rows.add(number)
     return rows - _rules(lines, paragraph, rows)

@@ -58,7 +58,7 @@ class Source:
             return self.encoding.encode(text)
         except UnicodeEncodeError as error:
             cause = f"the file's encoding, {self.encoding.codec}, cannot hold {text[error.start]!r}"
-            raise InputError(cause, self.path, line) from None
+            raise InputError(f"{cause}; --encoding reads it in another", self.path, line) from None
 
 
 @dataclass(frozen=True, repr=False)

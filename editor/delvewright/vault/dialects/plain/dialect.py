@@ -7,7 +7,7 @@ from typing import Self
 
 from delvewright.core.errors import InputError
 from delvewright.vault.assumed_glyphs import assumed_script
-from delvewright.vault.bare_rows import COMMENT_MARK, lines_set_aside, runs
+from delvewright.vault.bare_rows import COMMENT_MARK, is_comment, lines_set_aside, runs
 from delvewright.vault.convert.draft import Draft
 from delvewright.vault.dialects.base import Dialect, Lines, register_dialect
 from delvewright.vault.dialects.plain.grids import Grid, find_grids
@@ -78,7 +78,8 @@ class Plain(Dialect):
         dialect = cls()
         grids = find_grids(lines)
         rows = {span.line for grid in grids for span in grid.spans}
-        dialect.caveats = lines_set_aside(lines, rows)
+        comments = {number for number, line in enumerate(lines) if is_comment(line)}
+        dialect.caveats = lines_set_aside(lines, rows | comments)
         dialect.is_worth_finding = _is_mostly_maps(lines, grids)
         return dialect
 
