@@ -61,6 +61,7 @@ def test_each_version_of_a_sheet_is_kept_once(cli, tmp_path):
     assert len(set(copies_in(tmp_path))) == len(copies_in(tmp_path)) == 2
 
 
+@pytest.mark.skipif(os.name != "posix", reason="Windows has its state folder elsewhere")
 def test_exports_work_with_no_state_folder(cli, write, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_STATE_HOME", str(write("not a folder", "")))
     assert [cli(*GENERATE, tmp_path / "a.txt", "--seed", seed)[0] for seed in (1, 2)] == [0, 0]

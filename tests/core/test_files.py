@@ -6,6 +6,7 @@ from delvewright import InputError
 from delvewright.core.files import write_atomically
 
 
+@pytest.mark.skipif(os.name != "posix", reason="Windows has other permissions and links")
 def test_a_save_keeps_permissions_and_symlinks(write, tmp_path):
     real = write("real.des", "old")
     real.chmod(0o640)
@@ -43,12 +44,13 @@ def test_a_read_only_file_is_written_only_on_purpose(write):
 def test_a_save_reaches_every_hard_link(write, tmp_path, mode):
     path = write("a.des", "the old text")
     path.chmod(mode)
+    permissions = path.stat().st_mode
     link = tmp_path / "b.des"
     link.hardlink_to(path)
     write_atomically(path, b"new", even_if_read_only=True)
     assert link.read_text() == "new"
     assert link.samefile(path)
-    assert path.stat().st_mode & 0o777 == mode
+    assert path.stat().st_mode == permissions
     assert sorted(tmp_path.iterdir()) == [path, link]
 
 

@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+import sys
 
 import pytest
 
@@ -124,6 +125,7 @@ def test_recovering_newer_work_over_older_leaves_the_older_to_be_recovered(write
     assert left == [(2, b"joinDist = 2"), (1, b"joinDist = 1")]
 
 
+@pytest.mark.skipif(os.name != "posix", reason="Windows deletes no open file")
 def test_copies_are_written_again_if_the_state_folder_is_cleared(write, state_folder):
     workspace = Workspace([write("a.constants", "")])
     workspace.edit_constants("joinDist = 4")
@@ -133,7 +135,7 @@ def test_copies_are_written_again_if_the_state_folder_is_cleared(write, state_fo
     assert [copy.data for copy in recovery_files()] == [b"joinDist = 4"]
 
 
-@pytest.mark.skipif(not os.path.isdir("/proc/self/fd"), reason="it lists the open files")  # noqa: PTH112
+@pytest.mark.skipif(sys.platform != "linux", reason="it lists the open files in /proc")
 def test_no_empty_folder_stays_where_an_open_file_cannot_be_deleted(
     write, state_folder, monkeypatch
 ):

@@ -66,6 +66,8 @@ def write_file(
     except InputError:
         if backup and is_new_backup:
             with suppress(OSError):
+                backup.chmod(0o600)  # Windows deletes no read-only file.
+            with suppress(OSError):
                 backup.unlink()
         raise
     if is_export:

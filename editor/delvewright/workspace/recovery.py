@@ -117,7 +117,8 @@ def _try_lock(file: IO[bytes]) -> bool:
 
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except OSError as error:  # A file system that has no locks must not hide the work.
-        return not isinstance(error, BlockingIOError | PermissionError)
+        is_taken = isinstance(error, BlockingIOError | PermissionError) or sys.platform == "win32"
+        return not is_taken
     return True
 
 
