@@ -225,3 +225,10 @@ def test_a_copy_marks_only_itself_as_changed():
     editor = editor_on(samples.NXD)
     duplicate(editor, "twin")
     assert [ref.is_dirty for ref in editor.ref.document.refs] == [False, True]
+
+
+def test_a_paste_that_is_refused_selects_nothing_beyond_the_map():
+    editor = editor_on(samples.KHARNE)
+    with pytest.raises(InputError):
+        editor.paste(["?" * 20])
+    assert editor.selection is None

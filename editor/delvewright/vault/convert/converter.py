@@ -72,7 +72,8 @@ def convert_book(
     chosen = {vault.index for vault in vaults}
     if target.full_name == book.source.dialect.full_name:
         is_whole = len(vaults) == len(book.vaults)
-        data = book.to_bytes() if is_whole else book.source.encode(_excerpts(book, vaults))
+        is_copy = is_whole and not book.source.image  # An image is read only, and its text is not.
+        data = book.to_bytes() if is_copy else book.source.encode(_excerpts(book, vaults))
         return Conversion([("", data)], len(vaults), ())
     origin = book.source.dialect
     has_text_records = origin.has_header and origin.is_written_anew and not book.source.image

@@ -309,9 +309,9 @@ class VaultEditor:
             rows[row][box.left : box.left + len(text)] = text
         vault = editing.with_rows(lifted.under, list(map("".join, rows)))
         vault = packs.with_packs_moved(vault, moved or {})
+        self.commit(vault, self._move_stroke)
         self.anchor = None
         self.selection = box
-        self.commit(vault, self._move_stroke)
         self._lifted = lifted._replace(left_as=self.vault, left_at=box)
 
     def move_selection(self, across: int, down: int) -> None:
