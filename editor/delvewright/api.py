@@ -13,6 +13,7 @@ from delvewright.analysis.balance import USUAL_SECONDS, BalanceGroup, run_balanc
 from delvewright.analysis.convert import ConversionResult, convert_to_path
 from delvewright.analysis.export import check_scene_path, prepare_export, write_export
 from delvewright.analysis.input_files import open_books, open_one_book
+from delvewright.analysis.projects import create_project
 from delvewright.analysis.recipe import Recipe, load_recipe
 from delvewright.analysis.runners.processes import MOST_JOBS, ProcessRunner, Progress, Runner
 from delvewright.analysis.sweep import SweepGroup, run_sweep
@@ -41,6 +42,11 @@ T = TypeVar("T")
 AnyPath = str | os.PathLike[str]
 
 
+def new_project(folder: AnyPath) -> Path:
+    """Write a small playable project into a folder, and return its sheet. It overwrites nothing."""
+    return create_project(_path("folder", folder))
+
+
 def open_dungeon(
     path: AnyPath | None = None,
     seed: int | None = None,
@@ -52,7 +58,7 @@ def open_dungeon(
     run_lua: bool = True,
     encoding: str | None = None,
 ) -> Dungeon:
-    """Read a sheet and build its floors. With no sheet, generate one floor."""
+    """Read a sheet or a project's folder, and build its floors. With none, generate one floor."""
     values = constants_argument(constants)
     sheet = _optional(_path, "path", path)
     file = _optional(_path, "constants_file", constants_file)

@@ -23,7 +23,7 @@ from delvewright.core.constants.table import DEFAULTS
 from delvewright.core.errors import InputError, only_errors
 from delvewright.core.text import decode, split_lines
 from delvewright.core.toml.writer import table
-from delvewright.dungeon.bestiary import load_bestiary, species_values
+from delvewright.dungeon.bestiary import built_in_bestiary, load_bestiary, species_values
 from delvewright.dungeon.sheet.reader import parse_sheet
 from delvewright.dungeon.sheet.writer import SheetText
 from delvewright.sim.history.scenes import scene_text
@@ -77,7 +77,7 @@ def vaults(data):
         assert len(vault.keywords) == 2
         assert len(vault.roll(1, book).rows) == vault.height
         if book.dialect == "common":
-            check_packs(vault, rolls=1)
+            check_packs(vault, 1, built_in_bestiary())
         with suppress(InputError):
             assert vault.with_glyph(0, 0, "+").rows[0][0] == "+"
     target = target_for(book, _WRITTEN_DIALECTS[len(data) % len(_WRITTEN_DIALECTS)])

@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from delvewright.analysis.input_files import KIND_OF_SUFFIX, FileKind, kind_of
-from delvewright.analysis.pack_checks import check_packs, check_sheet
+from delvewright.analysis.pack_checks import check_book_packs, check_sheet
+from delvewright.analysis.projects import may_be_sheet
 from delvewright.analysis.runners.processes import ProcessRunner, Progress
 from delvewright.core.backups import WrittenFile, write_file
 from delvewright.core.constants import file as constants_file
@@ -45,6 +46,8 @@ class CheckOptions:
     fix: bool = False
     context: RollContext = field(default_factory=RollContext)
     encoding: str | None = None
+    sheets: tuple[Path, ...] = ()
+    """The other files of the check that may name a vault file, and so give it its bestiary."""
 
 
 class InputFile(NamedTuple):
@@ -78,8 +81,14 @@ class FindingList(list[Finding]):
     """Holds the findings of a check, and says what it mended and what it left unchecked."""
 
     def __init__(self, files: Sequence[InputFile], reports: Sequence[FileReport]) -> None:
-        findings = (finding for report in reports for finding in report.findings)
-        super().__init__(replace(finding, path=str(finding.path)) for finding in findings)
+        super().__init__()
+        first_report_of: dict[Finding, FileReport] = {}
+        for report in reports:
+            for finding in report.findings:
+                # A sheet finds the faults of the files that it names, which may be checked too.
+                same = replace(finding, path=os.path.realpath(finding.path or ""))
+                if first_report_of.setdefault(same, report) is report:
+                    self.append(replace(finding, path=str(finding.path)))
         pairs = [(file.path, report) for file, report in zip(files, reports, strict=True)]
         self.files = [WrittenFile(path, each.backup) for path, each in pairs if each.repaired]
         self.unchecked = [str(path) for path, report in pairs if not report.checked]
@@ -135,6 +144,7 @@ def check_files(
         books = _readable_books(files, options)
         lenders = (book for book in books if book.source.dialect.lends_helpers)
         options = replace(options, context=replace(context, books=(*lenders, *library)))
+    options = replace(options, sheets=tuple(filter(may_be_sheet, (file.path for file in files))))
     sizes = {file: _size(file.path) for file in files}
     largest_first = sorted(sizes, key=sizes.__getitem__, reverse=True)
     bytes_done = [0, *accumulate(sizes[file] for file in largest_first)]
@@ -222,7 +232,8 @@ def _check_once(file: InputFile, options: CheckOptions) -> FileReport:
         problems = constants_file.parse(lines, file.path).problems
         return FileReport([Finding.of(problem, None) for problem in problems])
     if file.named or looks_like_sheet(lines):
-        return FileReport(check_sheet(file.path, options.context.run_lua, options.encoding))
+        run_lua = options.context.run_lua
+        return FileReport(check_sheet(file.path, options.rolls, run_lua, options.encoding))
     return _SKIPPED
 
 
@@ -231,8 +242,9 @@ def _check_vaults(book: Book, options: CheckOptions) -> FileReport:
     partly_checked: list[Vault] = []
     findings = check_book(book, options.rolls, options.disabled, options.context, partly_checked)
     if dialect.has_packs:
-        for vault in book.vaults:
-            findings += check_packs(vault, options.rolls)
+        findings += check_book_packs(
+            book, book.vaults, options.rolls, options.sheets, options.encoding
+        )
         findings = sorted(dict.fromkeys(findings), key=lambda finding: finding.line)
     notes = [caveat for caveat in caveats_of(book) if caveat not in book.preamble_problems]
     if dialect.unchecked_reason and not any(each.rule == "unknown-variant" for each in findings):

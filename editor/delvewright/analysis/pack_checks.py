@@ -1,33 +1,58 @@
 """Checks the packs and routes of a sheet or of a vault, by setting them out on a floor."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from delvewright.analysis.projects import project_sheet_of
 from delvewright.analysis.recipe import Recipe, load_recipe
 from delvewright.core.cancellation import raise_if_cancelled
 from delvewright.core.constants.table import DEFAULTS
 from delvewright.core.errors import InputError, Problem, only_errors
-from delvewright.dungeon.bestiary import built_in_bestiary
+from delvewright.dungeon.bestiary import Bestiary, built_in_bestiary
 from delvewright.dungeon.sheet.model import FloorPlan, Sheet
 from delvewright.dungeon.sheet.pack_tables import PackReader
 from delvewright.dungeon.stamping.glyphs import glyph_of
 from delvewright.vault.lint.rule import Finding
-from delvewright.vault.model import Vault
+from delvewright.vault.model import Book, Vault
 
 _MOST_ROLLS = 40
 """Each is a whole floor set out, where a rule of the map takes hundreds at once."""
 
 
-def check_sheet(path: Path, run_lua: bool, encoding: str | None = None) -> list[Finding]:
+def check_sheet(path: Path, rolls: int, run_lua: bool, encoding: str | None) -> list[Finding]:
+    """Check a sheet's floors, and the packs of its vaults against its own bestiary."""
     try:
         recipe, problems = load_recipe(path, run_lua=run_lua, encoding=encoding)
     except InputError as error:
         return [Finding.of(problem, None, path) for problem in error.problems]
-    return [Finding.of(problem, None, path) for problem in (*problems, *_set_out(recipe))]
+    findings = [Finding.of(problem, None, path) for problem in (*problems, *_set_out(recipe))]
+    for vault in dict.fromkeys(recipe.pool.vaults):
+        findings += check_packs(vault, rolls, recipe.sheet.bestiary)
+    return findings
 
 
-def check_packs(vault: Vault, rolls: int) -> list[Finding]:
+def check_book_packs(
+    book: Book,
+    vaults: Sequence[Vault],
+    rolls: int,
+    sheets: Iterable[Path] = (),
+    encoding: str | None = None,
+) -> list[Finding]:
+    """Check the packs of some of a book's vaults against the bestiary of the book's project."""
+    if not book.source.dialect.has_packs:
+        return []
+    try:
+        sheet = project_sheet_of(book.path, sheets, encoding) if book.path else None
+    except InputError as error:
+        cause = f"its packs are not checked until its sheet can be read: {error.problems[0]}"
+        line = vaults[0].first_line if vaults else 1
+        return [Finding.of(Problem(cause, book.path, line, None, "pack", "warning"), None)]
+    bestiary = sheet.bestiary if sheet else built_in_bestiary()
+    return [finding for vault in vaults for finding in check_packs(vault, rolls, bestiary)]
+
+
+def check_packs(vault: Vault, rolls: int, bestiary: Bestiary) -> list[Finding]:
     """Check the packs that are written in a vault, if its dialect has any, over several rolls."""
 
     def as_finding(problem: Problem) -> Finding:
@@ -38,7 +63,7 @@ def check_packs(vault: Vault, rolls: int) -> list[Finding]:
         return []
     try:
         table = vault.source.dialect.pack_table(vault.text)
-        packs = PackReader(built_in_bestiary()).packs(table)
+        packs = PackReader(bestiary).packs(table)
     except InputError as error:
         return [as_finding(replace(problem, rule="pack")) for problem in error.problems]
     findings = [as_finding(warning) for warning in table.warnings]
@@ -50,7 +75,7 @@ def check_packs(vault: Vault, rolls: int) -> list[Finding]:
         raise_if_cancelled()
         tiles = vault.roll(seed).tiles
         rows = tuple("".join(glyph_of(tile.terrain) for tile in row) for row in tiles)
-        sheet = Sheet(floors=(FloorPlan(rows, packs=packs),))
+        sheet = Sheet(bestiary=bestiary, floors=(FloorPlan(rows, packs=packs),))
         for problem in _set_out(Recipe(sheet, DEFAULTS), is_whole_floor=False):
             seeds_of_problem.setdefault(problem, []).append(seed)
     for problem, seeds in seeds_of_problem.items():

@@ -11,6 +11,7 @@ from delvewright.analysis.input_files import (
     problems_of,
     refuse_other_kind,
 )
+from delvewright.analysis.projects import sheet_in
 from delvewright.core import limits
 from delvewright.core.constants import file as constants_file
 from delvewright.core.constants.table import CONSTANT_TABLE, DEFAULTS, Constants, Stage
@@ -120,7 +121,7 @@ def load_recipe(
     """
     sheet = Sheet()
     if sheet_path:
-        sheet = _load_sheet(sheet_path, encoding)
+        sheet = _load_sheet(sheet_in(sheet_path), encoding)
     warnings = list(sheet.warnings)
     constants: Mapping[str, object] = dict(sheet.settings)
     if path := constants_path or sheet.constants:

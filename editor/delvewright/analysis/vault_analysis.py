@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from delvewright.analysis.pack_checks import check_packs
+from delvewright.analysis.pack_checks import check_book_packs, check_packs
 from delvewright.core.cancellation import raise_if_cancelled
 from delvewright.core.geometry import Square
+from delvewright.dungeon.bestiary import Bestiary
 from delvewright.vault.lint.linter import DEFAULT_ROLLS, check_vault, ignored_rules
 from delvewright.vault.lint.roll_planes import RollPlanes
 from delvewright.vault.lint.rule import Finding
@@ -38,16 +39,26 @@ class VaultAnalysis(NamedTuple):
     """The glyphs that its Lua, in this roll, made mean something else than the text says."""
     levels: Sequence[LevelChoice]
     """Every level that it can be rolled on, if its game has branches."""
+    bestiary: Bestiary | None = None
 
 
 def analyse(
-    book: Book, vault: Vault, seed: int, context: RollContext, earlier: VaultAnalysis | None = None
+    book: Book,
+    vault: Vault,
+    seed: int,
+    context: RollContext,
+    earlier: VaultAnalysis | None = None,
+    bestiary: Bestiary | None = None,
 ) -> VaultAnalysis:
-    """Check and roll a vault. The `earlier` findings are reused if only the seed has changed."""
-    if earlier and earlier.vault is vault and earlier.context == context:
+    """Check and roll a vault. The `earlier` findings are reused if only the seed has changed.
+
+    With no `bestiary`, its packs are checked against that of the project that holds its file.
+    """
+    is_same_vault = earlier and earlier.vault is vault
+    if earlier and is_same_vault and (earlier.context, earlier.bestiary) == (context, bestiary):
         findings = earlier.findings
     else:
-        findings = _findings(book, vault, context)
+        findings = _findings(book, vault, context, bestiary)
     raise_if_cancelled()
     rolled = roll_cells(vault, seed, context)
     _, variant, script_seed = rolled.outcome
@@ -60,11 +71,17 @@ def analyse(
     game = context.roller_for(vault)
     legend = game.changed_legend(vault, variant)
     levels = game.level_choices(vault)
-    return VaultAnalysis(vault, seed, context, findings, rolled, reached, legend, levels)
+    return VaultAnalysis(vault, seed, context, findings, rolled, reached, legend, levels, bestiary)
 
 
-def _findings(book: Book, vault: Vault, context: RollContext) -> list[PlacedFinding]:
-    found = check_vault(vault, DEFAULT_ROLLS, context) + check_packs(vault, DEFAULT_ROLLS)
+def _findings(
+    book: Book, vault: Vault, context: RollContext, bestiary: Bestiary | None
+) -> list[PlacedFinding]:
+    found = check_vault(vault, DEFAULT_ROLLS, context)
+    if bestiary is None:
+        found = found + check_book_packs(book, [vault], DEFAULT_ROLLS)
+    else:
+        found = found + check_packs(vault, DEFAULT_ROLLS, bestiary)
     off = ignored_rules(book.preamble)
     return [_placed(vault, finding) for finding in dict.fromkeys(found) if finding.rule not in off]
 

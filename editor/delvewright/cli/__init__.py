@@ -14,6 +14,7 @@ from delvewright.core.registry import PLUGINS
 
 COMMANDS = {
     "open": "parser:open_app",
+    "new": "projects:new",
     "list": "vaults:list_vaults",
     "show": "vaults:show",
     "check": "check:check",

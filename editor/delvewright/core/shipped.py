@@ -8,6 +8,8 @@ _ROOT = _INSTALLED if _INSTALLED.is_dir() else _PACKAGE.parents[1]
 
 VAULTS = _ROOT / "vaults"
 DUNGEONS = _ROOT / "dungeons"
+TEMPLATE = DUNGEONS / "template"
+"""The files of a new project."""
 TOUR = DUNGEONS / "tour.toml"
 _SCENES = ("guard", "patrol", "lair", "feud", "chase", "delve", "toll_gate", "tour")
 SCENES = tuple(DUNGEONS / f"{name}.toml" for name in _SCENES)
