@@ -5,7 +5,8 @@ import re
 
 from delvewright.core import limits
 from delvewright.core.geometry import COMPASS
-from delvewright.dungeon.floor import GUARD, LAIR, MOST_MEMBERS, PATROL
+from delvewright.dungeon.floor import GUARD, LAIR, PATROL
+from delvewright.dungeon.keys import MOST_MEMBERS
 from delvewright.vault.dialects.common.dialect import FORMAT
 from delvewright.vault.dialects.common.reader import MIRRORS, MOST
 from delvewright.vault.floor_glyphs import FLOOR_GLYPHS

@@ -99,9 +99,8 @@ def test_names_and_factions_are_read_as_people_type_them(write):
     tables = "".join(f'[[monster]]\nname = "{a}"\nfaction = "{b}"\n' for a, b in monsters)
     recipe, warnings = load_recipe(write("a.toml", f"format = 1\n{tables}"))
     assert recipe.sheet.bestiary["cave troll"].faction == "Meat"
-    [warning] = warnings
-    assert warning.line == 7
-    assert "'Moss'" in warning.message
+    assert recipe.sheet.stocked_factions == ("Meat", "Line", "Moss")
+    assert not warnings
 
 
 def test_a_slip_in_friends_warns(write):

@@ -64,7 +64,9 @@ class Recipe:
         return replace(self, sheet=replace(self.sheet, seed=seed))
 
     def with_values(self, values: Mapping[str, object]) -> "Recipe":
-        return replace(self, constants=self.constants.with_values(values))
+        """Return a recipe with these constants on every floor, whatever a floor says itself."""
+        constants = self.constants.with_values(values)
+        return replace(self, constants=constants, sheet=self.sheet.without_floor_settings(values))
 
     def with_size(self, size: tuple[int, int]) -> "Recipe":
         plans = tuple(replace(plan, size=size) for plan in self.sheet.floors)
@@ -83,7 +85,8 @@ class Recipe:
     def check_not_an_input(self, out: Path, constants_path: Path | None = None) -> None:
         """Raise InputError if writing to `out` would replace a file that this was read from."""
         inputs = {self.sheet.path, self.sheet.bestiary_path, self.sheet.constants, constants_path}
-        inputs.update(vault.source.path for vault in self.pool.vaults)
+        inputs.update(plan.constants for plan in self.sheet.floors)
+        inputs.update(vault.source.path for vault in self.pool.all_vaults)
         if any(is_same_file(out, path) for path in inputs if path):
             cause = "is one of the files that are read, and would be lost: name another"
             raise InputError(cause, out)
@@ -98,9 +101,14 @@ def make_recipe(
     dice_seed: int | None = None,
     insisted: bool = False,
     run_lua: bool = True,
+    floor_vaults: Mapping[Path, Iterable[Vault]] | None = None,
 ) -> Recipe:
-    """Combine what has been read. The app and the commands both do it here, and so agree."""
-    pool = VaultPool(tuple(vaults), insisted, run_lua and lua_enabled())
+    """Combine what has been read. The app and the commands both do it here, and so agree.
+
+    `floor_vaults` holds the vaults at each path of `Sheet.floor_vaults`.
+    """
+    by_path = tuple((path, tuple(found)) for path, found in (floor_vaults or {}).items())
+    pool = VaultPool(tuple(vaults), insisted, run_lua and lua_enabled(), by_path)
     recipe = Recipe(sheet, DEFAULTS.with_values(constants), pool, dice_seed)
     return recipe if seed is None else recipe.with_seed(seed)
 
@@ -134,13 +142,19 @@ def load_recipe(
             overrides.update([constants_file.parse_setting(setting)])
         except InputError as error:
             raise InputError(str(error), f"--set {setting}") from None
-    vaults: list[Vault] = []
-    for vault_path in (*sheet.vaults, *(vault_paths or ())):
-        library = open_vault_path(vault_path, encoding=encoding)
-        vaults += library.vaults
-        limits.VAULTS.check(len(vaults), sheet.path or "--vault")
-        warnings += problems_of(library)
-    recipe = make_recipe(sheet, constants, vaults, seed=seed, run_lua=run_lua)
+    shared = (*sheet.vaults, *(vault_paths or ()))
+    found: dict[Path, Sequence[Vault]] = {}
+    count = 0
+    for vault_path in (*shared, *sheet.floor_vaults):
+        if vault_path not in found:
+            library = open_vault_path(vault_path, encoding=encoding)
+            found[vault_path] = library.vaults
+            warnings += problems_of(library)
+        count += len(found[vault_path])
+        limits.VAULTS.check(count, sheet.path or "--vault")
+    vaults = (vault for path in shared for vault in found[path])
+    own = {path: found[path] for path in sheet.floor_vaults}
+    recipe = make_recipe(sheet, constants, vaults, seed=seed, run_lua=run_lua, floor_vaults=own)
     return replace(recipe.with_values(overrides), warnings=tuple(map(str, warnings))), warnings
 
 

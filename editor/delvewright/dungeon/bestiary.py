@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -12,16 +12,17 @@ from delvewright.core.errors import InputError, Problem
 from delvewright.core.files import read_bytes
 from delvewright.core.text import decode
 from delvewright.core.toml.reader import Table, parse_toml
+from delvewright.dungeon.colours import COLOURS, NO_FACTION
+from delvewright.dungeon.keys import MONSTER_KEYS, checked_fields, is_glyph, read_fields
 
-MAX_STAT = 10**9
-MAX_PACE = 60.0
-"""A metre a step: any faster and a body could pass through a wall's corner."""
 _SIGN_OF_MONSTERS = re.compile(r"""\s*(\[\[\s*["']?monster["']?\s*\]|monster\s*=\s*\[)""")
-_COLOUR_OF_SIDE = {0: "#ffab1a", 1: "#6cc4f5", None: "#e3a6d0"}
+_COLOUR_OF_SIDE = {0: COLOURS["orange"], 1: COLOURS["blue"], None: NO_FACTION}
 
 
 @dataclass(frozen=True, slots=True)
 class Species:
+    """Describes one kind of monster. `MONSTER_KEYS` says what each attribute means."""
+
     name: str
     level: int = 1
     health: tuple[int, int] = (10, 10)
@@ -39,7 +40,24 @@ class Species:
     poisonous: bool = False
     advantage: int | None = None
     faction: str | None = None
-    """Whose packs it is stocked in. With none, anybody's."""
+    glyph: str | None = None
+    colour: str | None = None
+    rarity: float = 1.0
+    pack_size: tuple[int, int] | None = None
+    depths: tuple[int, int] | None = None
+    unique: bool = False
+    flee_below: float = 0.0
+    aggression: float = 1.0
+
+    @property
+    def letter(self) -> str:
+        """Return its glyph, or else the first letter of its name that fits one column."""
+        letters = (char for char in self.name if char.isalnum() and is_glyph(char))
+        return self.glyph or next(letters, "m")
+
+    def with_values(self, values: Mapping[str, object]) -> "Species":
+        """Return a copy with these values, given by key. Raises InputError for a bad one."""
+        return replace(self, **checked_fields(MONSTER_KEYS, values))
 
     @property
     def might(self) -> float:
@@ -47,15 +65,23 @@ class Species:
         return sum(self.health) * (sum(self.strength) + 2)
 
 
-def _folded(name: str) -> str:
+def folded(name: str) -> str:
+    """Return the name of a monster or a faction in the form in which it is compared."""
     return unicodedata.normalize("NFC", " ".join(name.split()).casefold())
 
 
 class Bestiary:
-    """Finds species by name, in any letter case. A later one replaces an earlier of its name."""
+    """Finds species by name, in any letter case. A later one replaces an earlier of its name.
 
-    def __init__(self, species: Iterable[Species]) -> None:
-        self._by_name = {_folded(kind.name): kind for kind in species}
+    A faction is spelt as in `spellings`, or else as at its first mention.
+    """
+
+    def __init__(self, species: Iterable[Species], spellings: Iterable[str] = ()) -> None:
+        spelt = {folded(name): name for name in spellings}
+        self._by_name: dict[str, Species] = {}
+        for kind in species:
+            faction = kind.faction and spelt.setdefault(folded(kind.faction), kind.faction)
+            self._by_name[folded(kind.name)] = replace(kind, faction=faction)
         self.factions = tuple(dict.fromkeys(kind.faction for kind in self if kind.faction))
         """The factions of its species, in the order of their first mention."""
 
@@ -69,74 +95,40 @@ class Bestiary:
         return iter(self._by_name.values())
 
     def __contains__(self, name: str) -> bool:
-        return _folded(name) in self._by_name
+        return folded(name) in self._by_name
 
     def __getitem__(self, name: str) -> Species:
-        return self._by_name[_folded(name)]
+        return self._by_name[folded(name)]
 
     def biggest(self, names: Iterable[str]) -> int:
         return max(self[name].size for name in names)
 
 
 _PLAIN = Species("")
-_KEYS = {"verbs": "attackVerbs", "advantage": "attackerAdvantage"}
 
 
-def read_all_species(top: Table, factions: Sequence[str]) -> list[Species]:
-    """Read each [[monster]] table. If any `factions` are given, another earns a warning."""
+def read_all_species(top: Table) -> list[Species]:
+    """Read each [[monster]] table."""
     tables = top.tables("monster")
     top.check_limit("monster", len(tables), limits.SPECIES)
-    return [_read_species(table, factions) for table in tables]
+    return list(map(_read_species, tables))
 
 
-def _read_species(table: Table, factions: Sequence[str]) -> Species:
-    optional = (field.name for field in fields(Species) if field.name != "name")
-    table.check_keys(*(_KEYS.get(name, name) for name in optional), required=["name"])
+def _read_species(table: Table) -> Species:
+    table.check_keys(*MONSTER_KEYS, required=["name"])
     if not (name := " ".join(table.text("name", "").split())):
         raise table.value_error("name", "a name")
-    resist = table.table("resist")
-    return Species(
-        name=name,
-        level=table.whole("level", _PLAIN.level, 0, 1000),
-        health=table.whole_range("health", _PLAIN.health[0], 1, MAX_STAT),
-        speed=table.whole_range("speed", _PLAIN.speed[0], 0, MAX_STAT),
-        strength=table.whole_range("strength", _PLAIN.strength[0], 0, MAX_STAT),
-        verbs=table.texts("attackVerbs"),
-        pace=table.number("pace", _PLAIN.pace, 0, MAX_PACE),
-        notice=table.number("notice", _PLAIN.notice, 0, 10_000),
-        size=table.whole("size", _PLAIN.size, 1, 2),
-        mind=table.choice("mind", _PLAIN.mind, ("chase", "flyer", "simple")),
-        range=table.number("range", _PLAIN.range, 0, 10_000),
-        damage=table.text("damage", _PLAIN.damage).lower(),
-        resist=tuple((kind.lower(), resist.number(kind, 0, -10, 10)) for kind in resist.values),
-        soak=table.whole("soak", _PLAIN.soak, 0, MAX_STAT),
-        poisonous=table.flag("poisonous", _PLAIN.poisonous),
-        advantage=table.whole("attackerAdvantage", None, -MAX_STAT, MAX_STAT),
-        faction=_read_faction(table, factions),
-    )
+    return Species(name, **read_fields(MONSTER_KEYS, table))
 
 
 def species_values(species: Species, plain: Species | None = _PLAIN) -> dict[str, object]:
     """Return the values of its table, less those that it has in common with `plain`."""
-    values: dict[str, object] = {}
-    for field in fields(Species):
-        value = getattr(species, field.name)
-        if plain and value == getattr(plain, field.name):
-            continue
-        if field.name in ("health", "speed", "strength") and value[0] == value[1]:
-            value = value[0]
-        values[_KEYS.get(field.name, field.name)] = dict(value) if field.name == "resist" else value
+    values: dict[str, object] = {"name": species.name}
+    for key in MONSTER_KEYS.values():
+        value = getattr(species, key.field)
+        if not plain or value != getattr(plain, key.field):
+            values[key.name] = key.written(value)
     return values
-
-
-def _read_faction(table: Table, factions: Sequence[str]) -> str | None:
-    if not (written := table.text("faction", "").strip()):
-        return None
-    known = next((name for name in factions if _folded(name) == _folded(written)), None)
-    if factions and not known:
-        cause = f"generated floors hold only {' and '.join(factions)}, not faction {written!r}"
-        table.warnings.append(table.location("faction").warning(cause))
-    return known or written
 
 
 def lists_monsters(lines: Iterable[str]) -> bool:
@@ -145,10 +137,14 @@ def lists_monsters(lines: Iterable[str]) -> bool:
 
 def load_bestiary(path: Path, encoding: str | None = None) -> tuple[Bestiary, list[Problem]]:
     """Read a bestiary file. Return its monsters and any warnings."""
-    table = parse_toml(decode(read_bytes(path), path, encoding)[0], path)
+    return parse_bestiary(decode(read_bytes(path), path, encoding)[0], path)
+
+
+def parse_bestiary(text: str, path: Path | None) -> tuple[Bestiary, list[Problem]]:
+    """Read a bestiary's text. Return its monsters and any warnings. Raises InputError."""
+    table = parse_toml(text, path)
     table.check_keys("format", "monster")
-    factions = () if path == shipped.BESTIARY else default_factions()  # That file defines them.
-    if not (species := read_all_species(table, factions)):
+    if not (species := read_all_species(table)):
         raise InputError("has no [[monster]] table", path)
     return Bestiary(species), table.warnings
 
@@ -159,7 +155,7 @@ def built_in_bestiary() -> Bestiary:
 
 
 def default_factions() -> tuple[str, ...]:
-    """Return the pair of factions that generated floors are stocked with."""
+    """Return the factions of the built-in bestiary."""
     return built_in_bestiary().factions
 
 

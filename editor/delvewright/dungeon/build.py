@@ -40,6 +40,10 @@ class Dungeon:
     warnings: tuple[str, ...] = ()
     """What was amiss in the files that it was read from."""
 
+    def constants_of(self, number: int) -> Constants:
+        """Return the constants in force on a floor: its own, laid over the sheet's."""
+        return self.sheet.floors[number - 1].constants_over(self.constants)
+
 
 def build_floors(
     sheet: Sheet, constants: Constants, pool: VaultPool, cache: FloorCache | None
@@ -65,8 +69,9 @@ def build_floor(
 ) -> Floor:
     """Build one floor, or return the cache's if that differs only in behaviour constants."""
     cache = cache or FloorCache()
-    constants = constants.for_stages(Stage.WALLS, Stage.STOCKING)
     plan = sheet.floors[number - 1]
+    constants = plan.constants_over(constants).for_stages(Stage.WALLS, Stage.STOCKING)
+    pool = pool.for_floor(plan)
 
     def build() -> Floor:
         if plan.rows:
@@ -85,7 +90,7 @@ def _generated_floor(
     floor = _with_room_marks(floor, sheet.floors[number - 1])
     vault_monsters = len(floor.spawns) + sum(len(pack.members) for pack in floor.packs)
     limits.MONSTERS.check(vault_monsters, sheet.path, advice=_FEWER_MONSTERS)
-    return furnish(stock(floor, constants, sheet.bestiary), constants)
+    return furnish(stock(floor, constants, sheet), constants)
 
 
 def _drawn_floor(sheet: Sheet, number: int) -> Floor:
@@ -114,7 +119,8 @@ def _with_written_packs(floor: Floor, plan: FloorPlan, sheet: Sheet, first_pack:
     for index, pack in enumerate(packs):
         room = floor.room_at(pack.at)
         packs[index] = replace(pack, id=first_pack + index, room=room.id if room else None)
-    return replace(floor, packs=tuple(packs)).with_warnings(warnings)
+    colours = sheet.colours(*floor.factions)
+    return replace(floor, packs=tuple(packs), colours=colours).with_warnings(warnings)
 
 
 def _with_two_factions_at_most(floor: Floor, plan: FloorPlan) -> Floor:

@@ -24,7 +24,6 @@ PATROL = "patrol"
 LAIR = "lair"
 
 MAX_LEVEL = 20
-MOST_MEMBERS = 1000
 DEFAULT_SIZE = (80, 50)
 MIN_SIZE = (20, 15)
 MAX_SIZE = (1000, 1000)
@@ -81,6 +80,8 @@ class Pack:
     route: tuple[Square, ...] = ()
     room: int | None = None
     id: int = 0
+    raids: str | None = None
+    """The faction into whose ground its route leads, if it is a raid."""
 
 
 class Spawn(NamedTuple):
@@ -132,6 +133,8 @@ class Floor:
     """Its warnings as data, each with the file and line that caused it, if one did."""
     counts: Mapping[str, int] = field(default_factory=dict)
     """The statistics that its layout counted."""
+    colours: Mapping[str, str] = field(default_factory=dict)
+    """The colour of each faction of its dungeon, as `#rrggbb`."""
 
     def __repr__(self) -> str:
         return f"<Floor {self.number}, seed {self.seed}, {self.width}x{self.height}>"
@@ -183,10 +186,11 @@ class Floor:
         return self._room_of_square.get(square)
 
     def side_of(self, faction: str | None) -> int | None:
-        return faction_side(faction, self.factions)
+        """Return 0 or 1. In a dungeon of two factions, each keeps its side on every floor."""
+        return faction_side(faction, self.colours if len(self.colours) == 2 else self.factions)
 
     def colour_of(self, faction: str | None) -> str:
-        return faction_colour(faction, self.factions)
+        return self.colours.get(faction or "") or faction_colour(faction, self.factions)
 
     def letter_of(self, pack: Pack) -> str:
         """Return the letter of a pack's role, in the letter case of its side."""

@@ -33,7 +33,8 @@ class WallsPlan(NamedTuple):
     def of(cls, sheet: Sheet, number: int, constants: Constants) -> "WallsPlan":
         plan = sheet.floors[number - 1]
         depth = plan.depth or number
-        return cls(sheet.seed, number, plan.size, depth, constants.for_stages(Stage.WALLS))
+        in_force = plan.constants_over(constants).for_stages(Stage.WALLS)
+        return cls(sheet.seed, number, plan.size, depth, in_force)
 
     def new_site(self, is_recording: bool = False) -> Site:
         check_size(*self.size)

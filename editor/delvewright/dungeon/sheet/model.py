@@ -1,20 +1,34 @@
 """The model of a sheet: the description of a dungeon, before anything is rolled."""
 
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from delvewright.core.constants.table import Value
+from delvewright.core.constants.table import Constants, Value, fold_name
 from delvewright.core.errors import Problem
 from delvewright.core.geometry import Square
 from delvewright.core.toml.reader import Location
-from delvewright.dungeon.bestiary import Bestiary, Species, built_in_bestiary
+from delvewright.dungeon.bestiary import (
+    Bestiary,
+    Species,
+    built_in_bestiary,
+    default_factions,
+    faction_colour,
+)
+from delvewright.dungeon.colours import colour_code, distinct_colours
 from delvewright.dungeon.floor import DEFAULT_SIZE, Pack
+from delvewright.dungeon.keys import PARTY_KEYS, checked_fields
 from delvewright.dungeon.sheet.scene import Scene
 
 DEFAULT_SEED = 1
 VERBS = ("go", "put", "hit", "strike", "raise", "heal", "stairs", "delve", "fights")
 ROOM_MARKS = ("lair", "boss", "goal")
+PARTY_SPECIES = Species(
+    "Party", health=(100, 100), strength=(8, 8), verbs=("slashes", "stabs", "whacks"), pace=4.0
+)
+_KEYS_OF_PLAN = ("heals", "fights")
+"""The party's keys that are no attribute of its species."""
 
 
 @dataclass(frozen=True)
@@ -30,12 +44,30 @@ class Order:
 
 @dataclass(frozen=True)
 class PartyPlan:
-    species: Species
+    species: Species = PARTY_SPECIES
     floor: int = 1
     at: Square | None = None
     fights: bool = True
     orders: tuple[Order, ...] | Literal["delve"] = ()
     place: Location = field(default_factory=Location)
+    heals: int = 0
+
+    def values(self) -> dict[str, object]:
+        """Return the value of each of `PARTY_KEYS`, as a file holds it."""
+        return {
+            name: key.written(getattr(self if name in _KEYS_OF_PLAN else self.species, key.field))
+            for name, key in PARTY_KEYS.items()
+        }
+
+    def with_values(self, values: Mapping[str, object]) -> "PartyPlan":
+        """Return a copy with these values, given by key. Raises InputError for a bad one."""
+        return self.with_fields(checked_fields(PARTY_KEYS, values))
+
+    def with_fields(self, fields: Mapping[str, Any]) -> "PartyPlan":
+        """Return a copy with these attributes, whether its own or its species'."""
+        own = {name: value for name, value in fields.items() if name in _KEYS_OF_PLAN}
+        stats = {name: value for name, value in fields.items() if name not in own}
+        return replace(self, species=replace(self.species, **stats), **own)
 
 
 class PackPlan(NamedTuple):
@@ -61,6 +93,16 @@ class FloorPlan:
     locks: tuple[tuple[Square, Square], ...] = ()
     """Doors of a drawn floor that only one key opens, each with that key."""
     place: Location = field(default_factory=Location)
+    constants: Path | None = None
+    """The file that its `settings` were read from, if they are not a table of its own."""
+    settings: tuple[tuple[str, Value], ...] = ()
+    """The constants that it lays over the sheet's."""
+    vaults: tuple[Path, ...] | None = None
+    """What it draws vaults from in place of the sheet's, if not None."""
+
+    def constants_over(self, constants: Constants) -> Constants:
+        """Return the constants in force on this floor, given the sheet's."""
+        return constants.with_values(dict(self.settings)) if self.settings else constants
 
 
 @dataclass(frozen=True)
@@ -83,3 +125,43 @@ class Sheet:
     overlays: tuple[str, ...] = ("routes", "lairs")
     scene: Scene | None = None
     warnings: tuple[Problem, ...] = ()
+    factions: tuple[str, ...] | None = None
+    """The factions that it lists, or that its own monsters imply. See `stocked_factions`."""
+    faction_colours: tuple[tuple[str, str], ...] = ()
+    """The colours that it gives, as written. See `colours`."""
+    stock_all_minds: bool = False
+    """Whether flyers and simple minds are stocked too."""
+
+    @property
+    def stocked_factions(self) -> tuple[str, ...]:
+        """Return the factions that its generated floors choose from (rule N1)."""
+        if self.factions is not None:
+            return self.factions
+        return self.bestiary.factions or default_factions()
+
+    @property
+    def floor_vaults(self) -> tuple[Path, ...]:
+        """Return each path that some floor names as its own vaults, once."""
+        return tuple(dict.fromkeys(path for plan in self.floors for path in plan.vaults or ()))
+
+    def colours(self, *others: str) -> dict[str, str]:
+        """Return a distinct `#rrggbb` for each faction that it may hold, and for any others."""
+        stocked = self.stocked_factions
+        if self.factions is None and all(plan.rows for plan in self.floors):
+            stocked = tuple(name for name in stocked if name not in default_factions())
+        written = (each.pack.faction for plan in self.floors for each in plan.packs)
+        names = [*stocked, *filter(None, written), *others]
+        given = dict(self.faction_colours)
+        taken = set(map(colour_code, given.values()))
+        usual = {name: faction_colour(name) for name in default_factions() if name in names}
+        kept = {name: code for name, code in usual.items() if code not in taken}
+        return distinct_colours(names, kept | given)
+
+    def without_floor_settings(self, names: Collection[str]) -> "Sheet":
+        """Return a sheet whose floors leave these constants alone, so that an override wins."""
+        folded = set(map(fold_name, names))
+        plans = []
+        for plan in self.floors:
+            kept = tuple(pair for pair in plan.settings if fold_name(pair[0]) not in folded)
+            plans.append(replace(plan, settings=kept))
+        return replace(self, floors=tuple(plans))

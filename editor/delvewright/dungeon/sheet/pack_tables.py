@@ -1,11 +1,14 @@
 """Reads and writes a pack as TOML, which a sheet's floor and a common vault hold alike."""
 
+from collections.abc import Iterable
+
 from delvewright.core import limits
 from delvewright.core.errors import did_you_mean
 from delvewright.core.geometry import COMPASS
 from delvewright.core.toml.reader import Table
-from delvewright.dungeon.bestiary import Bestiary, default_factions
-from delvewright.dungeon.floor import MOST_MEMBERS, Pack
+from delvewright.dungeon.bestiary import Bestiary, default_factions, folded
+from delvewright.dungeon.floor import Pack
+from delvewright.dungeon.keys import MOST_MEMBERS
 from delvewright.dungeon.roles import ROLES
 from delvewright.dungeon.sheet.model import PackPlan
 
@@ -13,19 +16,20 @@ from delvewright.dungeon.sheet.model import PackPlan
 class PackReader:
     """Reads [[pack]] tables. With no bestiary, members' names are taken as they are written."""
 
-    def __init__(self, bestiary: Bestiary | None) -> None:
+    def __init__(self, bestiary: Bestiary | None, factions: Iterable[str] = ()) -> None:
         self.bestiary = bestiary
-        self.spellings = {name.casefold(): name for name in default_factions()}
+        known = (*(bestiary.factions if bestiary else default_factions()), *factions)
+        self.spellings = {folded(name): name for name in known}
 
     def faction(self, name: str) -> str:
         """Return a faction's name as it was first spelt."""
-        return self.spellings.setdefault(name.strip().casefold(), name.strip())
+        return self.spellings.setdefault(folded(name), name.strip())
 
     def packs(self, table: Table) -> tuple[PackPlan, ...]:
         return tuple(map(self._pack, table.tables("pack")))
 
     def _pack(self, table: Table) -> PackPlan:
-        table.check_keys("facing", "role", "faction", "route", required=("members", "at"))
+        table.check_keys("facing", "role", "faction", "route", "raids", required=("members", "at"))
         if not (members := [name.strip() for name in table.texts("members")]):
             raise table.value_error("members", "at least one monster's name")
         if len(members) > MOST_MEMBERS:
@@ -39,6 +43,7 @@ class PackReader:
             role=None if role == "none" else role,
             faction=self.faction(table.text("faction", "")) or None,
             route=table.squares("route"),
+            raids=self.faction(table.text("raids", "")) or None,
         )
         table.check_limit("route", len(pack.route), limits.STOPS)
         return PackPlan(pack, table.location("at"))
@@ -56,6 +61,11 @@ def pack_values(pack: Pack) -> dict[str, object]:
     """Return what has to be written for the pack to be read back the same."""
     eighths, rest = divmod(pack.facing, 45)
     facing = pack.facing if rest else COMPASS[int(eighths) % 8]
-    optional = {"role": pack.role, "faction": pack.faction, "route": pack.route}
+    optional = {
+        "role": pack.role,
+        "faction": pack.faction,
+        "route": pack.route,
+        "raids": pack.raids,
+    }
     given = {key: value for key, value in optional.items() if value}
     return {"members": pack.members, "at": pack.at, "facing": facing, **given}

@@ -4,32 +4,40 @@ import os
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain, combinations, takewhile
+from itertools import takewhile
 from pathlib import Path
 
 from delvewright.core import limits, terrain
 from delvewright.core.arguments import SEED_RANGE
+from delvewright.core.constants import file as constants_file
 from delvewright.core.constants.table import Value, require_constant
-from delvewright.core.errors import InputError, did_you_mean
+from delvewright.core.errors import InputError
 from delvewright.core.files import read_bytes
 from delvewright.core.geometry import Square
 from delvewright.core.text import bare_lines, decode
 from delvewright.core.toml.reader import Table, parse_toml
 from delvewright.dungeon import bestiary
-from delvewright.dungeon.bestiary import MAX_PACE, MAX_STAT, Bestiary, Species, default_factions
+from delvewright.dungeon.bestiary import Bestiary, default_factions
 from delvewright.dungeon.floor import DEFAULT_SIZE, MAX_LEVEL, MAX_SIZE
+from delvewright.dungeon.keys import PARTY_KEYS, read_fields
 from delvewright.dungeon.roles import overlay_names
 from delvewright.dungeon.sheet import model
+from delvewright.dungeon.sheet.factions import (
+    implied_factions,
+    own_bestiary,
+    read_colours,
+    read_factions,
+    read_friends,
+)
 from delvewright.dungeon.sheet.model import VERBS, FloorPlan, Order, PartyPlan, RoomMark, Sheet
 from delvewright.dungeon.sheet.pack_tables import PackReader
 from delvewright.dungeon.sheet.scene import read_scene
 from delvewright.dungeon.sheet.size_limits import check_floors, check_size
 
 FORMAT = 1
-PARTY_STATS = ("health", "speed", "strength", "attackVerbs", "pace")
 _SIGN_OF_SHEET = re.compile(r"""\s*(["']?format["']?\s*=|\[\[?\s*(floor|party)\b)""", re.IGNORECASE)
 _ONLY_IN_A_SHEET = re.compile(r"\s*(\[\[?\s*)?(floor|party|constants|scene)\s*[].=]", re.IGNORECASE)
-_SHEET_KEY = re.compile(r"\s*(name|about|seed|vaults|bestiary|friends|show)\s*=")
+_SHEET_KEY = re.compile(r"\s*(name|about|seed|vaults|bestiary|friends|show|factions)\s*=")
 _PACK_HEADER = re.compile(r"^[ \t]*\[\[ *floor\.pack *\]\]", re.MULTILINE)
 
 
@@ -86,6 +94,7 @@ def parse_sheet(
     top.check_keys(
         *("format", "name", "about", "seed", "constants", "vaults", "bestiary", "friends"),
         *("monster", "party", "floor", "show", "scene"),
+        *("factions", "factionColours", "stockAllMinds"),
     )
     monsters = bestiary.built_in_bestiary()
     bestiary_path = None
@@ -93,28 +102,37 @@ def parse_sheet(
         bestiary_path = _file(top, "bestiary", top.text("bestiary", ""))
         monsters, warnings = bestiary.load_bestiary(bestiary_path, encoding)
         top.warnings.extend(warnings)
-    monsters = Bestiary([*monsters, *bestiary.read_all_species(top, default_factions())])
-    packs = PackReader(monsters)
+    factions = read_factions(top)
+    own = bestiary.read_all_species(top)
+    monsters = Bestiary([*monsters, *own], (*default_factions(), *(factions or ())))
+    packs = PackReader(monsters, factions or monsters.factions or default_factions())
     if len(tables := top.tables("floor")) > MAX_LEVEL:
         raise top.location("floor").error(f"a dungeon has at most {MAX_LEVEL} floors")
-    floors = tuple(_floor(table, packs) for table in tables) or (FloorPlan(),)
+    plans = (
+        _with_own_files(_floor(each, packs), each, encoding, files_must_exist) for each in tables
+    )
+    floors = tuple(plans) or (FloorPlan(),)
     check_floors(floors, path)
-    top.check_limit("vaults", len(top.texts("vaults")), limits.VAULT_PATHS)
-    inline = isinstance(top.values.get("constants"), dict)
-    constants = None if inline else top.text("constants", None)
+    if own and not bestiary_path:
+        is_listed = factions is not None
+        factions = factions if is_listed else implied_factions(own, floors)
+        if factions is not None and (is_listed or factions != default_factions()):
+            monsters = own_bestiary(own, factions, floors)
+    constants, settings = _constants(top, files_must_exist)
     return Sheet(
         path=path,
         name=top.text("name", path.stem if path else ""),
         about=top.text("about", ""),
         seed=top.whole("seed", model.DEFAULT_SEED, *SEED_RANGE),
-        constants=None
-        if constants is None
-        else _file(top, "constants", constants, files_must_exist),
-        settings=_settings(top.table("constants")) if inline else (),
-        vaults=tuple(_file(top, "vaults", name, files_must_exist) for name in top.texts("vaults")),
+        constants=constants,
+        settings=settings,
+        vaults=_vault_paths(top, files_must_exist),
         bestiary=monsters,
         bestiary_path=bestiary_path,
-        friends=_friends(top, packs),
+        factions=factions,
+        faction_colours=read_colours(top, packs),
+        stock_all_minds=top.flag("stockAllMinds", False),
+        friends=read_friends(top, packs),
         party=_party(top.table("party"), len(floors)) if "party" in top else None,
         floors=floors,
         overlays=_overlays(top),
@@ -131,24 +149,33 @@ def _file(top: Table, key: str, name: str, must_exist: bool = True) -> Path:
     return path
 
 
-def _friends(top: Table, packs: PackReader) -> frozenset[frozenset[str]]:
-    groups = top.values.get("friends", [])
-    are_lists = isinstance(groups, list) and all(isinstance(group, list) for group in groups)
-    if not are_lists or not all(isinstance(name, str) for name in chain(*groups)):
-        example = '[["{}", "{}"]]'.format(*default_factions())
-        raise top.value_error("friends", f"a list of pairs, such as {example}")
-    top.check_limit("friends", sum(map(len, groups)), limits.FRIENDS)
-    known = list(packs.spellings.values())
-    for name in chain(*groups):
-        if packs.faction(name) not in known:
-            cause = f"no pack is of the faction {name!r}{did_you_mean(name, known)}"
-            top.warnings.append(top.location("friends").warning(cause))
-    spelt = (map(packs.faction, group) for group in groups)
-    return frozenset(frozenset(pair) for group in spelt for pair in combinations(group, 2))
+def _vault_paths(table: Table, must_exist: bool) -> tuple[Path, ...]:
+    table.check_limit("vaults", len(table.texts("vaults")), limits.VAULT_PATHS)
+    return tuple(_file(table, "vaults", name, must_exist) for name in table.texts("vaults"))
+
+
+def _constants(table: Table, must_exist: bool) -> tuple[Path | None, tuple[tuple[str, Value], ...]]:
+    """Return the constants file that a table names, or else the settings that it holds."""
+    if isinstance(table.values.get("constants", {}), dict):
+        return None, _settings(table.table("constants"))
+    return _file(table, "constants", table.text("constants", ""), must_exist), ()
+
+
+def _with_own_files(
+    plan: FloorPlan, table: Table, encoding: str | None, must_exist: bool
+) -> FloorPlan:
+    """Return a floor's plan with its own constants, read from their file if need be, and vaults."""
+    path, settings = _constants(table, must_exist)
+    if path and os.path.exists(path):  # noqa: PTH110 (Path.exists can raise)
+        reading = constants_file.load(path, encoding)
+        settings = tuple(reading.values.items())
+        table.warnings.extend(each for each in reading.problems if each not in table.warnings)
+    vaults = _vault_paths(table, must_exist) if "vaults" in table else None
+    return replace(plan, constants=path, settings=settings, vaults=vaults)
 
 
 def _floor(table: Table, packs: PackReader) -> FloorPlan:
-    table.check_keys("map", "size", "depth", "room", "pack", "locks")
+    table.check_keys("map", "size", "depth", "room", "pack", "locks", "constants", "vaults")
     size = table.pair("size", "[width, height]") if "size" in table else DEFAULT_SIZE
     try:
         if "map" not in table:
@@ -217,22 +244,12 @@ def _room_mark(table: Table) -> RoomMark:
 
 
 def _party(table: Table, floors: int) -> PartyPlan:
-    table.check_keys("floor", "at", *PARTY_STATS, "fights", "orders")
-    species = Species(
-        "Party",
-        health=table.whole_range("health", 100, 1, MAX_STAT),
-        speed=table.whole_range("speed", 10, 0, MAX_STAT),
-        strength=table.whole_range("strength", 8, 0, MAX_STAT),
-        verbs=table.texts("attackVerbs", ("slashes", "stabs", "whacks")),
-        pace=table.number("pace", 4.0, 0, MAX_PACE),
-    )
+    table.check_keys("floor", "at", *PARTY_KEYS, "orders")
     plan = PartyPlan(
-        species,
         floor=table.whole("floor", 1, 1, floors),
         at=table.pair("at") if "at" in table else None,
-        fights=table.flag("fights", True),
         place=table.location("at"),
-    )
+    ).with_fields(read_fields(PARTY_KEYS, table))
     if isinstance(table.values.get("orders"), str):
         table.choice("orders", "", ("delve",))
         return replace(plan, orders="delve")

@@ -9,8 +9,8 @@ from delvewright.core.geometry import Square
 from delvewright.core.space import SQUARE_METRES, Point
 from delvewright.core.toml.reader import Location, Table
 from delvewright.core.toml.writer import assignment, table
-from delvewright.dungeon.bestiary import MAX_STAT
 from delvewright.dungeon.floor import MAX_SIZE
+from delvewright.dungeon.keys import MAX_STAT
 
 LONGEST_PLAY = 7 * 24 * 3600
 """Game seconds."""

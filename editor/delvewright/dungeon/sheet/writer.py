@@ -12,12 +12,12 @@ from delvewright.core.toml.editor import TomlEditor, Values
 from delvewright.core.toml.reader import parse_toml
 from delvewright.core.toml.sections import Keys, find_sections, outside_strings
 from delvewright.core.toml.writer import assignment, joined, map_assignment, table
-from delvewright.dungeon.bestiary import built_in_bestiary, species_values
+from delvewright.dungeon.bestiary import built_in_bestiary, default_factions, species_values
 from delvewright.dungeon.floor import Floor
 from delvewright.dungeon.room_finding import read_drawn
 from delvewright.dungeon.sheet.model import ROOM_MARKS, Order, PartyPlan, Sheet
 from delvewright.dungeon.sheet.pack_tables import pack_values
-from delvewright.dungeon.sheet.reader import FORMAT, PARTY_STATS
+from delvewright.dungeon.sheet.reader import FORMAT
 from delvewright.dungeon.sheet.scene import scene_tables
 
 _CONSTANTS = ("constants",)
@@ -30,6 +30,9 @@ def sheet_text(sheet: Sheet, constants: Constants, floors: Sequence[Floor]) -> s
     given = {"format": FORMAT, "name": sheet.name, "about": sheet.about, "friends": friends}
     top = [assignment(key, value) for key, value in given.items() if value]
     top.append(assignment("seed", sheet.seed))
+    if sheet.faction_colours or sheet.stocked_factions != default_factions():
+        top.append(assignment("factions", sheet.stocked_factions))
+        top.append(assignment("factionColours", sheet.colours()))
     if sheet.overlays != Sheet.overlays:
         top.append(assignment("show", sheet.overlays))
     parts = ["\n".join(top)]
@@ -43,7 +46,9 @@ def sheet_text(sheet: Sheet, constants: Constants, floors: Sequence[Floor]) -> s
     if sheet.party:
         parts.append(table("[party]", _party_values(sheet.party)))
     for floor in floors:
-        parts.append("\n".join(["[[floor]]", *floor_assignments(floor)]))
+        settings = dict(sheet.floors[floor.number - 1].settings)
+        own = [assignment("constants", settings)] if settings else []
+        parts.append("\n".join(["[[floor]]", *own, *floor_assignments(floor)]))
         parts += (table("[[floor.room]]", {"at": at, "kind": k}) for at, k in room_marks(floor))
         parts += (table("[[floor.pack]]", pack_values(pack)) for pack in floor.packs)
     if sheet.scene:
@@ -68,11 +73,12 @@ def room_marks(floor: Floor) -> Iterator[tuple[Square, str]]:
 
 
 def _party_values(party: PartyPlan) -> dict[str, object]:
-    own = species_values(party.species, plain=None)
-    values = {key: own[key] for key in PARTY_STATS}
+    values = party.values()
+    if not party.heals:
+        del values["heals"]
     orders = party.orders if party.orders == "delve" else list(map(_order_values, party.orders))
     where = {"floor": party.floor, "at": party.at} if party.at else {"floor": party.floor}
-    return {**where, **values, "fights": party.fights, "orders": orders}
+    return {**where, **values, "orders": orders}
 
 
 def _order_values(order: Order) -> dict[str, object]:

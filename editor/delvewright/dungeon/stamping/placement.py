@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import NamedTuple
 
 from delvewright.core import terrain
@@ -13,6 +14,7 @@ from delvewright.core.geometry import Rect, Square
 from delvewright.core.grid import UNREACHED, Mask
 from delvewright.dungeon.floor import LAIR, MAX_LEVEL, Mouth, Pack, Room, Spawn, StampedVault
 from delvewright.dungeon.layouts.site import Site
+from delvewright.dungeon.sheet.model import FloorPlan
 from delvewright.dungeon.sheet.pack_tables import PackReader
 from delvewright.dungeon.stamping.glyphs import floor_rows
 from delvewright.dungeon.stamping.orientation import Orientation, orientations
@@ -31,6 +33,22 @@ class VaultPool:
     insisted: bool = False
     """All are stamped, whatever their depth and weight: their author is trying them out."""
     run_lua: bool = field(default_factory=lua_enabled)
+    by_path: tuple[tuple[Path, tuple[Vault, ...]], ...] = ()
+    """The vaults at each of `Sheet.floor_vaults`."""
+
+    @property
+    def all_vaults(self) -> tuple[Vault, ...]:
+        """Return the sheet's vaults, and then those that floors name as their own."""
+        return (*self.vaults, *(vault for _, vaults in self.by_path for vault in vaults))
+
+    def for_floor(self, plan: FloorPlan) -> "VaultPool":
+        """Return the pool of one floor: its own vaults if it names any, and otherwise these."""
+        if plan.vaults is None or self.insisted:
+            return replace(self, by_path=())
+        own = tuple(
+            vault for path, vaults in self.by_path if path in plan.vaults for vault in vaults
+        )
+        return replace(self, vaults=own, by_path=())
 
 
 class Stamp(NamedTuple):

@@ -16,18 +16,20 @@ from delvewright.core.dice import Dice
 from delvewright.core.geometry import Square, ahead
 from delvewright.core.grid import Mask
 from delvewright.core.space import bearing
-from delvewright.dungeon.bestiary import Bestiary, Species, default_factions
+from delvewright.dungeon.bestiary import Bestiary, Species
 from delvewright.dungeon.floor import GUARD, LAIR, MAX_LEVEL, PATROL, Floor, Pack, Room, area_share
 from delvewright.dungeon.routes import footing, nearest_other_room
+from delvewright.dungeon.sheet.model import Sheet
 
 _PACK_SIZES = ((2, 3), (3, 4), (4, 2))
 """Members, with weights."""
 _KINDS_TO_PICK_FROM = 3
 
 
-def stock(floor: Floor, constants: Constants, bestiary: Bestiary) -> Floor:
+def stock(floor: Floor, constants: Constants, sheet: Sheet) -> Floor:
+    bestiary = sheet.bestiary
     dice = Dice(floor.seed, "factions")  # The dungeon's seed alone, so that all its floors agree.
-    factions = default_factions()
+    factions = sheet.stocked_factions[:2]
     if not dice.chance(constants.twoFactionRate):
         factions = (dice.pick(factions),)
     floor = _with_territories(_with_known_members(floor, bestiary), factions)

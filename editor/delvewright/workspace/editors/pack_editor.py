@@ -13,7 +13,8 @@ from delvewright.core.toml.editor import Values
 from delvewright.core.toml.reader import Location
 from delvewright.dungeon.bestiary import Bestiary, built_in_bestiary
 from delvewright.dungeon.build import Dungeon, check_square
-from delvewright.dungeon.floor import GUARD, MOST_MEMBERS, PATROL, Pack
+from delvewright.dungeon.floor import GUARD, PATROL, Pack
+from delvewright.dungeon.keys import MOST_MEMBERS
 from delvewright.dungeon.roles import walks_route
 from delvewright.dungeon.sheet.model import FloorPlan
 from delvewright.dungeon.sheet.pack_tables import pack_values
