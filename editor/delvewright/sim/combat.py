@@ -20,17 +20,17 @@ class Attack(NamedTuple):
     damage: int | None  # None if it was evaded.
 
 
-def _blow_range(world: World, attacker: Creature, defender: Creature) -> float:
-    return float(attacker.radius + world.constants.reach + defender.radius)
+def _blow_range(attacker: Creature, defender: Creature) -> float:
+    return float(attacker.radius + attacker.level.constants.reach + defender.radius)
 
 
-def attack_range(world: World, attacker: Creature, defender: Creature) -> float:
+def attack_range(attacker: Creature, defender: Creature) -> float:
     """Return the greatest distance between their centres at which it can attack."""
-    return max(_blow_range(world, attacker, defender), attacker.species.range)
+    return max(_blow_range(attacker, defender), attacker.species.range)
 
 
-def can_attack(world: World, attacker: Creature, defender: Creature) -> bool:
-    is_near = attacker.distance_to(defender) <= attack_range(world, attacker, defender) + _ROUNDING
+def can_attack(attacker: Creature, defender: Creature) -> bool:
+    is_near = attacker.distance_to(defender) <= attack_range(attacker, defender) + _ROUNDING
     # A simple mind keeps to the middles of squares, which are more than a blow apart.
     if not is_near and (attacker.is_simple or defender.is_simple):
         is_near = _squares_apart(attacker, defender) <= 1
@@ -48,17 +48,17 @@ def roll_attacks(world: World, creatures: Iterable[Creature]) -> Iterator[Attack
     for attacker in creatures:
         defender = attacker.target
         ready = world.clock >= attacker.ready_step
-        if defender and ready and can_attack(world, attacker, defender):
-            attacker.ready_step = world.clock + steps(world.constants.attackEvery)
-            yield Attack(attacker, defender, _roll_damage(world, attacker, defender))
+        if defender and ready and can_attack(attacker, defender):
+            attacker.ready_step = world.clock + steps(attacker.level.constants.attackEvery)
+            yield Attack(attacker, defender, _roll_damage(attacker, defender))
 
 
-def _roll_damage(world: World, attacker: Creature, defender: Creature) -> int | None:
+def _roll_damage(attacker: Creature, defender: Creature) -> int | None:
     """Roll to hit, and then for damage. Return None if the attack is evaded."""
     dice = attacker.dice
     advantage = attacker.species.advantage
     if advantage is None:
-        advantage = world.constants.attackerAdvantage
+        advantage = attacker.level.constants.attackerAdvantage
     if advantage + dice.between(0, attacker.speed) < dice.between(0, defender.speed):
         return None
     rolled = dice.between(1, attacker.strength) if attacker.strength else 0
@@ -93,7 +93,7 @@ def resolve(world: World, attacks: Sequence[Attack]) -> None:
 
 def _log_attack(world: World, attack: Attack) -> None:
     attacker, defender, damage = attack
-    beyond_blows = attacker.distance_to(defender) > _blow_range(world, attacker, defender)
+    beyond_blows = attacker.distance_to(defender) > _blow_range(attacker, defender)
     shot = beyond_blows and attacker.species.range > 0
     if damage is None:
         text = f"{defender.name} evades attack!"
@@ -133,7 +133,7 @@ def _provoke(world: World, victim: Monster, attackers: list[Creature]) -> None:
 
 def _poison(world: World, victim: Creature, by: Creature) -> None:
     """Poison a creature. A second dose lasts from now, and costs no faster."""
-    constants = world.constants
+    constants = victim.level.constants
     old = victim.poison
     ends = world.clock + steps(constants.poisonSeconds) if isinstance(victim, Monster) else None
     next_harm = old.next_harm if old else world.clock + steps(constants.poisonEvery)
@@ -147,7 +147,7 @@ def apply_poison(world: World) -> None:
     for victim in list(world.poisoned):
         if (poison := victim.poison) and poison.next_harm <= world.clock:
             victim.health -= 1
-            next_harm = world.clock + steps(world.constants.poisonEvery)
+            next_harm = world.clock + steps(victim.level.constants.poisonEvery)
             victim.poison = poison._replace(next_harm=next_harm)
             text = f"Poison hurts {victim.name}."
             world.log(EventKind.POISON, poison.by or victim, victim, text, damage=1)

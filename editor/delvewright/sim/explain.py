@@ -8,7 +8,7 @@ from delvewright.sim.ai.senses import notice_range
 from delvewright.sim.clock import seconds, steps
 from delvewright.sim.combat import attack_range, can_attack
 from delvewright.sim.state.creature import Creature, Monster, State
-from delvewright.sim.state.reasons import HOMEWARD, Cause, Why
+from delvewright.sim.state.reasons import HOMEWARD, Cause, Fact, Why
 from delvewright.sim.state.world import World
 
 NEXT_ATTACK = Cause("attacks again in {0:.1f} s ({attackEvery})")
@@ -18,7 +18,7 @@ FORGETS_IN = Cause("gives up in {0:.1f} s ({forgetAfter})")
 ARRIVES_IN = Cause("reaches the other floor in {0:.1f} s")
 
 OUT_OF_REACH = Cause("the gap to {0} is {1:.1f} m, beyond {reach}")
-OUT_OF_RANGE = Cause("{0} is {1:.1f} m away, beyond its range of {2:g} m")
+OUT_OF_RANGE = Cause("{0} is {1:.1f} m away, beyond its {2} m")
 NO_LINE_TO_STRIKE = Cause("something solid keeps it from attacking {0}")
 NO_FACTION = Cause("{0} is {1:.1f} m away, but with no faction it feuds with nobody")
 FRIENDS = Cause("{0} is {1:.1f} m away, but the sheet makes their factions friends")
@@ -27,7 +27,7 @@ RIVAL_HIDDEN = Cause("{0} is {1:.1f} m away, within {feudSight}, but behind some
 SLEEPS_THROUGH = Cause("{0} is in plain sight at {1:.1f} m, but asleep it notices nothing")
 NEXT_SCAN = Cause("{0} is in sight at {1:.1f} m, but it looks only each {feudScanSteps}")
 PARTY_ELSEWHERE = Cause("the party is on floor {0}")
-PARTY_TOO_FAR = Cause("{0} is {1:.1f} m away, beyond its notice of {2:g} m")
+PARTY_TOO_FAR = Cause("{0} is {1:.1f} m away, beyond its {2} m")
 PARTY_BEYOND_SIMPLE = Cause("the party is {0:.1f} squares away, beyond {simpleChaseRange}")
 PARTY_HIDDEN = Cause("{0} is {1:.1f} m away, within its notice, but behind something solid")
 BUSY_FEUDING = Cause("{0} is in sight at {1:.1f} m, but in a feud only a hit begins a hunt")
@@ -46,7 +46,7 @@ def timers(world: World, creature: Creature) -> Iterator[Why]:
         return
     for pursuit in (creature.grudge, creature.feud, creature.hunt):
         if pursuit and not pursuit.in_sight:
-            yield until(FORGETS_IN, pursuit.seen_step + steps(world.constants.forgetAfter))
+            yield until(FORGETS_IN, pursuit.seen_step + steps(creature.level.constants.forgetAfter))
     if creature.transit:
         yield until(ARRIVES_IN, creature.transit.arrives)
     if timer := creature.role.timer(world):
@@ -67,13 +67,13 @@ def _about_target(world: World, monster: Monster) -> Iterator[tuple[float, Why]]
     target = monster.target
     if not target or not target.alive or target.level is not monster.level:
         return
-    if can_attack(world, monster, target):
+    if can_attack(monster, target):
         return
     distance = monster.distance_to(target)
-    if distance <= attack_range(world, monster, target) or not monster.has_line_to(target):
+    if distance <= attack_range(monster, target) or not monster.has_line_to(target):
         yield 0, Why(NO_LINE_TO_STRIKE, (target.label,))
     elif monster.species.range:
-        yield 0, Why(OUT_OF_RANGE, (target.label, distance, monster.species.range))
+        yield 0, Why(OUT_OF_RANGE, (target.label, distance, monster.stat("range")))
     else:
         yield 0, Why(OUT_OF_REACH, (target.label, distance - monster.radius - target.radius))
 
@@ -82,7 +82,7 @@ def _about_rival(world: World, monster: Monster) -> Iterator[tuple[float, Why]]:
     others = [one for one in monster.level.living if one.faction not in (None, monster.faction)]
     if monster.feud or not others:
         return
-    sight = world.constants.feudSight
+    sight = monster.level.constants.feudSight
     near = (other for other in others if monster.distance_to(other) <= sight)
     rival = min(list(filter(monster.has_line_to, near)) or others, key=monster.distance_to)
     distance = monster.distance_to(rival)
@@ -109,8 +109,8 @@ def _about_party(world: World, monster: Monster) -> Iterator[tuple[float, Why]]:
         yield math.inf, Why(PARTY_ELSEWHERE, (party.level.floor.number,))
         return
     distance = monster.distance_to(party)
-    notice = notice_range(world, monster)
-    facts: tuple[float | str, ...] = (party.label, distance, notice)
+    notice = notice_range(monster)
+    facts: tuple[Fact, ...] = (party.label, distance, notice)
     if monster.state is State.ASLEEP:
         cause = monster.role.ignoring_party
     elif monster.hunt and monster.feud:
@@ -120,6 +120,7 @@ def _about_party(world: World, monster: Monster) -> Iterator[tuple[float, Why]]:
         facts = (distance / SQUARE_METRES,)
     elif distance > notice:
         cause = PARTY_TOO_FAR
+        facts = (party.label, distance, monster.stat("notice"))
     elif not monster.is_simple and not monster.has_line_to(party):
         cause = PARTY_HIDDEN
     elif monster.feud:

@@ -13,7 +13,6 @@ from delvewright.core.grid import Mask
 from delvewright.core.space import Point, centre, fits, is_clear, square_at
 from delvewright.sim.combat import attack_range, can_attack
 from delvewright.sim.state.creature import Creature, Monster, Pursuit
-from delvewright.sim.state.world import World
 
 _SLACK = 0.01  # Metres too few to move for.
 
@@ -62,17 +61,17 @@ def follow(walker: Creature, way: list[Point], length: float) -> bool:
     return not way
 
 
-def close_in(world: World, monster: Monster, pursuit: Pursuit) -> Point | None:
+def close_in(monster: Monster, pursuit: Pursuit) -> Point | None:
     """Return where its next step toward the quarry ends. None if it can attack, or is blocked."""
     quarry = pursuit.quarry
     if monster.is_simple:
-        stands = not monster.waypoint and can_attack(world, monster, quarry)
+        stands = not monster.waypoint and can_attack(monster, quarry)
         return None if stands else step_by_squares(monster, pursuit.seen_at)
     if not pursuit.in_sight:
         return stride_toward(monster, pursuit.seen_at, monster.stride)
     if pursuit.near_enough is None:
         # It goes a stride nearer than it must, or a quarry that walks away would stay out of reach.
-        pursuit.near_enough = attack_range(world, monster, quarry) - quarry.stride - _SLACK
+        pursuit.near_enough = attack_range(monster, quarry) - quarry.stride - _SLACK
     gap = math.dist(monster.at, quarry.at) - pursuit.near_enough
     if gap < _SLACK / 2:
         return None

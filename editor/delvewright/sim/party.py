@@ -48,11 +48,11 @@ def plan_step(world: World, party: Party) -> None:
 
 def choose_target(world: World, party: Party) -> None:
     party.target = None
-    if party.quarry and can_attack(world, party, party.quarry):
+    if party.quarry and can_attack(party, party.quarry):
         party.target = party.quarry
     elif party.fights:
         near = (monster for monster in party.level.near_party if not monster.is_ally)
-        in_reach = [monster for monster in near if can_attack(world, party, monster)]
+        in_reach = [monster for monster in near if can_attack(party, monster)]
         party.target = min(in_reach, key=party.distance_to, default=None)
     if party.target and not party.way:
         party.face(party.target.at)
@@ -143,7 +143,7 @@ def _find_way(party: Party, is_goal: Callable[[Square], bool], past_locks: bool 
 def _chase(world: World, party: Party, quarry: Monster) -> None:
     if not quarry.alive or quarry.level is not party.level:
         _stop(party)
-    elif can_attack(world, party, quarry):
+    elif can_attack(party, quarry):
         party.way = []
     elif not party.way or world.clock % _CHASE_EVERY == 0:
         _go(world, party, quarry.square)
@@ -234,7 +234,7 @@ def _pick_up(world: World, party: Party) -> None:
         party.treasure += 1
         world.log(EventKind.TREASURE, party, None, "The party picks up treasure.")
     else:
-        most = world.constants.trapDamage
+        most = level.constants.trapDamage
         damage = party.dice.between(1, most + level.floor.depth - 1) if most else 0
         party.health = max(0, party.health - damage)
         world.log(EventKind.TRAP, party, None, "The party springs a trap!", damage=damage)

@@ -23,7 +23,7 @@ def frame(world: World) -> Record:
     return {
         "t": round(seconds(world.clock), _DECIMALS),
         "party": world.party and _party(world.party),
-        "monsters": [_monster(world, monster) for monster in world.monsters],
+        "monsters": [_monster(monster) for monster in world.monsters],
     }
 
 
@@ -38,7 +38,7 @@ def _party(party: Party) -> Record:
     return {**_body(party), **gains, "keys": party.level.keys_taken}
 
 
-def _monster(world: World, monster: Monster) -> Record:
+def _monster(monster: Monster) -> Record:
     return {
         "id": monster.id,
         "name": monster.name,
@@ -49,5 +49,5 @@ def _monster(world: World, monster: Monster) -> Record:
         "target": monster.target and monster.target.id,
         **_body(monster),
         "facing": round(monster.facing, _DECIMALS) % 360,
-        "why": monster.reason.record(world.constants),
+        "why": monster.reason.record(monster.level.constants),
     }

@@ -6,8 +6,8 @@ checked here too.
 
 import math
 
-from delvewright.sim.ai.senses import notice_range, scan_for_rivals
-from delvewright.sim.combat import attack_range
+from delvewright.core.space import SQUARE_METRES
+from delvewright.sim.ai.senses import scan_for_rivals
 from delvewright.sim.roles.registry import ROLE_ENTRIES
 from delvewright.sim.state.creature import Monster, Party
 from delvewright.sim.state.world import Level, World
@@ -20,13 +20,13 @@ def activate_monsters(world: World, level: Level) -> None:
     elapsed = world.clock - 1
     if world.party and (world.positions_invalidated or elapsed % _CHECK_EVERY == 0):
         _activate_near_party(world, world.party, level)
-    if level.hostile and elapsed % world.constants.feudScanSteps == 0:
+    if level.hostile and elapsed % level.constants.feudScanSteps == 0:
         scan_for_rivals(world, level)
     level.attackers = {}
     for monster in level.active:
         if monster.target:
             level.attackers.setdefault(monster.target, []).append(monster)
-    if world.constants.dozeRange:
+    if level.constants.dozeRange:
         for victim in level.attackers:
             if isinstance(victim, Monster) and victim.is_dozing and victim.alive:
                 victim.activate()
@@ -34,7 +34,7 @@ def activate_monsters(world: World, level: Level) -> None:
 
 def _activate_near_party(world: World, party: Party, level: Level) -> None:
     """Activate whoever could notice the party, or be struck by it, before the next check."""
-    doze_range = world.constants.dozeRange
+    doze_range = level.constants.dozeRange
     for monster in level.near_party:
         if monster.level is level:
             monster.is_near_party = False
@@ -54,8 +54,13 @@ def _activate_near_party(world: World, party: Party, level: Level) -> None:
 
 
 def set_activation_ranges(world: World, party: Party) -> None:
-    top_pace = max(1, *(entry.role.top_pace(world.constants) for entry in ROLE_ENTRIES.values()))
+    roles = [entry.role for entry in ROLE_ENTRIES.values()]
+    top_pace = max(1, *(role.top_pace(level.constants) for role in roles for level in world.levels))
+    # The party may meet a monster on any floor, and each floor has its own constants.
+    blow = max(level.constants.reach for level in world.levels) + party.radius
+    senses = max(level.constants.simpleChaseRange for level in world.levels) * SQUARE_METRES
     for monster in world.monsters:
         pace = monster.stride * top_pace + party.stride
-        reach = max(notice_range(world, monster), attack_range(world, party, monster), _ADJACENT)
+        notice = senses if monster.is_simple else monster.species.notice
+        reach = max(notice, blow + monster.radius, party.species.range, _ADJACENT)
         monster.activation_range = reach + pace * (_CHECK_EVERY + 1)

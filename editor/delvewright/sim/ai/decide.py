@@ -87,7 +87,7 @@ def _pursue(world: World, monster: Monster, pursuit: Pursuit) -> bool:
     quarry = pursuit.quarry
     feuding = pursuit is not monster.hunt
     may_object = pursuit is not monster.grudge
-    step = movement.close_in(world, monster, pursuit)
+    step = movement.close_in(monster, pursuit)
     if may_object and (objection := role.objection_to(world, step or monster.at, feuding)):
         monster.give_up_hunt(objection)
         if feuding:

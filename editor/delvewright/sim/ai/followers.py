@@ -47,7 +47,7 @@ def choose_foe(world: World, ally: Monster) -> None:
     attackers = ally.level.attackers
     foes = [*attackers.get(ally, ()), *(attackers.get(world.party, ()) if world.party else ())]
     for foe in sorted(foes, key=ally.distance_to):
-        is_near = ally.distance_to(foe) <= world.constants.feudKeep
+        is_near = ally.distance_to(foe) <= ally.level.constants.feudKeep
         if foe.alive and is_near and ally.has_line_to(foe):
             victim = foe.target.label if foe.target and foe.target is not ally else "it"
             ally.grudge = Pursuit(foe, world.clock, Why(reasons.DEFENDS, (foe.label, victim)))
@@ -88,7 +88,7 @@ def follow_by_stairs(world: World, party: Creature, to: Level, landing: Square) 
     for monster in list(party.level.active):
         distance = monster.distance_to(party)
         hunts = monster.state is State.HUNTING and monster.role.takes_stairs
-        wants = monster.is_ally or (hunts and distance <= world.constants.followRange)
+        wants = monster.is_ally or (hunts and distance <= party.level.constants.followRange)
         can_follow = monster.stride and not monster.transit
         if wants and can_follow and (at := _landing_point(monster, to, landing)):
             arrives = world.clock + math.ceil(distance / monster.stride)

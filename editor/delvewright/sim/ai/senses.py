@@ -44,9 +44,9 @@ class SpatialHash:
         return {bucket + offset for bucket in self.buckets for offset in _AROUND}
 
 
-def notice_range(world: World, monster: Monster) -> float:
+def notice_range(monster: Monster) -> float:
     if monster.is_simple:
-        return float(world.constants.simpleChaseRange * SQUARE_METRES)
+        return float(monster.level.constants.simpleChaseRange * SQUARE_METRES)
     return monster.species.notice
 
 
@@ -57,7 +57,7 @@ def look_for_party(world: World, monster: Monster, may_see: bool) -> None:
     if party is None or not (may_see or hunt):
         return
     distance = monster.distance_to(party)
-    notice = notice_range(world, monster)
+    notice = notice_range(monster)
     near = party.alive and party.level is monster.level and distance <= notice
     if monster.is_simple:
         why = Why(reasons.SENSES_PARTY, (distance / SQUARE_METRES,))
@@ -66,22 +66,26 @@ def look_for_party(world: World, monster: Monster, may_see: bool) -> None:
     sees = may_see and near and monster.has_line_to(party)
     if hunt is None:
         if sees:
-            monster.hunt = Pursuit(party, world.clock, Why(reasons.SEES_PARTY, (distance, notice)))
+            monster.hunt = Pursuit(party, world.clock, _sees_party(monster, distance))
         return
     hunt.update_sight(sees, world.clock)
     if not party.alive:
         monster.give_up_hunt(Why(reasons.PARTY_DEAD))
     elif sees:
         if hunt.why.cause == reasons.LOST_SIGHT:
-            hunt.why = Why(reasons.SEES_PARTY, (distance, notice))
-    elif world.clock - hunt.seen_step >= steps(world.constants.forgetAfter):
+            hunt.why = _sees_party(monster, distance)
+    elif world.clock - hunt.seen_step >= steps(monster.level.constants.forgetAfter):
         monster.give_up_hunt(Why(reasons.FORGOT_PARTY))
     elif hunt.why.cause in (reasons.SEES_PARTY, reasons.CAME_BY_STAIRS):
         hunt.why = Why(reasons.LOST_SIGHT)
 
 
+def _sees_party(monster: Monster, distance: float) -> Why:
+    return Why(reasons.SEES_PARTY, (distance, monster.stat("notice")))
+
+
 def scan_for_rivals(world: World, level: Level) -> None:
-    sight = world.constants.feudSight
+    sight = level.constants.feudSight
     by_faction = {
         faction: SpatialHash([one for one in level.living if one.faction == faction], sight)
         for faction in dict.fromkeys(faction for pair in level.hostile for faction in pair)
@@ -104,7 +108,7 @@ def _seeks_foe(monster: Monster) -> bool:
 def _choose_foe(world: World, monster: Monster, rivals: Sequence[Monster]) -> None:
     """Take the nearest in sight. Dice break a tie, so that no place in a list draws more foes."""
     nearest: list[Monster] = []
-    limit = world.constants.feudSight
+    limit = monster.level.constants.feudSight
     distances = [math.dist(monster.at, rival.at) for rival in rivals]
     if min(distances) > limit + _TIE:
         return
@@ -127,11 +131,13 @@ def update_pursuit(world: World, monster: Monster, feud: Pursuit) -> Pursuit | N
         monster.end_reason = Why(reasons.FOE_DEAD, (foe.label,))
     elif foe.level is not monster.level:
         monster.end_reason = Why(reasons.FOE_GONE, (foe.label,))
-    elif (distance := math.dist(monster.at, foe.at)) > world.constants.feudKeep:
+    elif (distance := math.dist(monster.at, foe.at)) > monster.level.constants.feudKeep:
         monster.end_reason = Why(reasons.FOE_TOO_FAR, (foe.label, distance))
     else:
         feud.update_sight(_sees_foe(world, monster, feud), world.clock)
-        if feud.in_sight or world.clock - feud.seen_step < steps(world.constants.forgetAfter):
+        if feud.in_sight or world.clock - feud.seen_step < steps(
+            monster.level.constants.forgetAfter
+        ):
             return feud
         monster.end_reason = Why(reasons.FORGOT_FOE, (foe.label,))
     return None

@@ -116,5 +116,7 @@ def _restore_body(world: World, creature: Creature, saved: SavedCreature) -> Non
     creature.dice = Dice(world.dice_seed, "creature", creature.id, world.clock)
     if saved.poisoned and creature.alive:
         ends = world.clock + steps(saved.poisoned) if isinstance(creature, Monster) else None
-        creature.poison = Poison(world.clock + steps(world.constants.poisonEvery), ends, None)
+        creature.poison = Poison(
+            world.clock + steps(creature.level.constants.poisonEvery), ends, None
+        )
         world.poisoned[creature] = None

@@ -168,7 +168,7 @@ class Timeline:
             self._effort += sum(1 + len(one.active) + len(one.routes) // 4 for one in world.levels)
             for event in world.events:
                 if event.kind in _MARKED:
-                    self._mark(clock, event.kind)
+                    self._mark(clock, EventKind(event.kind))
         world.events.clear()
         if clock % _SNAPSHOT_EVERY:
             return

@@ -29,7 +29,7 @@ register_constants(Stage.BEHAVIOUR, "guards",
 # fmt: on
 
 AT_POST = Cause("stands at its post")
-HEARS_PARTY = Cause("turns toward the party, unseen at {0:.1f} m, within its notice of {1:g} m")
+HEARS_PARTY = Cause("turns toward the party, unseen at {0:.1f} m, within its {1} m")
 HEARS_FIGHT = Cause("turns toward the noise of {0} at {1:.1f} m, within {noiseRange}")
 LEASH = Cause("gave up {0:.1f} m from its post, at {guardLeash}", "gives up", "leash")
 LEASH_IN_FEUD = LEASH._replace(
@@ -50,7 +50,7 @@ class Guards(RoleGroup):
     def __init__(self, role: type[Role], level: Level, dungeon: Dungeon) -> None:
         super().__init__(role, level, dungeon)
         self.noise: SpatialHash | None = None  # Who hunted or fought when they last listened.
-        self._posts = SpatialHash((), dungeon.constants.noiseRange)
+        self._posts = SpatialHash((), level.constants.noiseRange)
         self._buckets_reached: list[int] = []
 
     def add_pack(self, pack: Pack, monsters: Sequence[Monster]) -> None:
@@ -62,7 +62,7 @@ class Guards(RoleGroup):
         if world.clock % _LISTEN_EVERY != 2 or not (self.level.attackers or self.noise):
             return
         noisy = [monster for monster in self.level.active if monster.state in _NOISY]
-        self.noise = noise = SpatialHash(noisy, world.constants.noiseRange) if noisy else None
+        self.noise = noise = SpatialHash(noisy, self.level.constants.noiseRange) if noisy else None
         reached = sorted(self._posts.buckets.keys() & noise.neighbourhood()) if noise else []
         # Those that heard the last noise must turn back if it has stopped.
         for bucket in (*reached, *self._buckets_reached):
@@ -84,9 +84,9 @@ class Guard(HomingRole):
         monster.why = Why(AT_POST)
 
     def objection_to(self, world: World, point: Point, feuding: bool) -> Why | None:
-        if feuding and not world.constants.leashInFeud:
+        if feuding and not self.monster.level.constants.leashInFeud:
             return None
-        if math.dist(point, self.home) <= world.constants.guardLeash:
+        if math.dist(point, self.home) <= self.monster.level.constants.guardLeash:
             return None
         return Why(LEASH_IN_FEUD if feuding else LEASH, (math.dist(self.monster.at, self.home),))
 
@@ -120,12 +120,15 @@ class Guard(HomingRole):
         if (party := world.party) and party.alive and party.level is monster.level:
             distance = monster.distance_to(party)
             if distance <= monster.species.notice and not monster.has_line_to(party):
-                return party, Why(HEARS_PARTY, (distance, monster.species.notice))
+                return party, Why(HEARS_PARTY, (distance, monster.stat("notice")))
         if noise := self._group.noise:
             around = noise.around(noise.bucket_of(monster.at))
             others = (other for other in around if other is not monster and other.alive)
             nearest = min(others, key=monster.distance_to, default=None)
-            if nearest and (distance := monster.distance_to(nearest)) <= world.constants.noiseRange:
+            if (
+                nearest
+                and (distance := monster.distance_to(nearest)) <= monster.level.constants.noiseRange
+            ):
                 return nearest, Why(HEARS_FIGHT, (nearest.label, distance))
         return None, Why(AT_POST)
 
@@ -133,14 +136,14 @@ class Guard(HomingRole):
         monster = self.monster
         if monster.target:
             distance = math.dist(monster.at, self.home)
-            is_leashed = monster.state is State.HUNTING or world.constants.leashInFeud
+            is_leashed = monster.state is State.HUNTING or monster.level.constants.leashInFeud
             if is_leashed and not monster.grudge:
                 yield 1, Why(WITHIN_LEASH, (distance,))
-            elif monster.feud and distance > world.constants.guardLeash:
+            elif monster.feud and distance > monster.level.constants.guardLeash:
                 yield 1, Why(FEUD_OUTRANKS_LEASH, (distance,))
         elif monster.state is State.IDLE and (fighter := monster.level.nearest_fighter(monster)):
             distance = monster.distance_to(fighter)
-            if distance > world.constants.noiseRange:
+            if distance > monster.level.constants.noiseRange:
                 yield distance, Why(NOISE_TOO_FAR, (fighter.label, distance))
 
 
@@ -154,7 +157,7 @@ def _posts(view: OverlayView) -> Iterator[Sign]:
             colour = view.level.floor.colour_of(monster.faction)
             yield Sign(guard.home, "□", colour=colour)
             if is_wanted or monster.state is State.HUNTING or monster.why.cause == LEASH:
-                yield Sign(guard.home, radius=view.world.constants.guardLeash, colour=colour)
+                yield Sign(guard.home, radius=view.level.constants.guardLeash, colour=colour)
 
 
 def _noises(view: OverlayView) -> Iterator[Sign]:
@@ -164,7 +167,7 @@ def _noises(view: OverlayView) -> Iterator[Sign]:
         is_shown = view.is_on and monster.target and view.window.holds(monster.square)
         if is_shown and (pack := monster.id.partition(".")[0]) not in packs:
             packs.add(pack)
-            yield Sign(monster.at, "∘", view.world.constants.noiseRange, _NOISE_COLOUR)
+            yield Sign(monster.at, "∘", view.level.constants.noiseRange, _NOISE_COLOUR)
 
 
 _POST_KEY = LegendEntry("post", "□", help="the post of a guard, in the tint of its leash")

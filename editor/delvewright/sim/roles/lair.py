@@ -67,19 +67,25 @@ class Lair(HomingRole):
             self._quiet_since = world.clock
             world.set_state(monster, State.IDLE, Why(AT_HOME))
         # It needs a step of quiet at least, or at 0 s it would wake and sleep without ever acting.
-        elif world.clock - self._quiet_since >= max(2, steps(world.constants.lairSleepAfter)):
+        elif world.clock - self._quiet_since >= max(
+            2, steps(monster.level.constants.lairSleepAfter)
+        ):
             world.set_state(monster, State.ASLEEP, Why(SLEEPS_AGAIN))
         return monster.state is State.ASLEEP
 
     def timer(self, world: World) -> tuple[Cause, int] | None:
-        sleeps = self._quiet_since + steps(world.constants.lairSleepAfter)
+        sleeps = self._quiet_since + steps(self.monster.level.constants.lairSleepAfter)
         return (SLEEPS_IN, sleeps) if self.monster.state is State.IDLE else None
 
     def why_not(self, world: World) -> Iterator[tuple[float, Why]]:
         monster = self.monster
         if monster.state is State.ASLEEP and (fighter := monster.level.nearest_fighter(monster)):
             distance = monster.distance_to(fighter)
-            cause = FIGHT_TOO_FAR if distance > world.constants.lairWakeRange else NO_BLOW_YET
+            cause = (
+                FIGHT_TOO_FAR
+                if distance > self.monster.level.constants.lairWakeRange
+                else NO_BLOW_YET
+            )
             yield distance, Why(cause, (fighter.label, distance))
 
 
@@ -106,7 +112,7 @@ class Lairs(RoleGroup):
         for lairs in self._by_room.values():
             for lair in lairs:
                 distance = lair.monster.distance_to(attacker)
-                if distance <= world.constants.lairWakeRange:
+                if distance <= self.level.constants.lairWakeRange:
                     lair.disturb(world, Why(WOKEN_BY_BLOW, (attacker.label, distance)))
 
 

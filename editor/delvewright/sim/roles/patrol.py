@@ -175,8 +175,8 @@ class Patrol(HomingRole):
     def _nearest_on_route(self, point: Point) -> Point:
         return self.march.route.point_at(self.march.route.nearest(point))
 
-    def _sets_out_after(self, world: World) -> int:
-        return steps(self._rank * world.constants.patrolStagger)
+    def _sets_out_after(self) -> int:
+        return steps(self._rank * self.monster.level.constants.patrolStagger)
 
     def _join_at(self, point: Point) -> None:
         self.distance = self.march.route.nearest(point)
@@ -191,7 +191,7 @@ class Patrol(HomingRole):
             self._join_at(self.monster.at)
         self.march.interrupt()
         if self.joined_step > world.clock:
-            is_its_turn = world.clock > self._sets_out_after(world)
+            is_its_turn = world.clock > self._sets_out_after()
             if is_its_turn and follow(self.monster, self._to_start, self.march.stride):
                 self.joined_step = world.clock
                 self.monster.trail = None
@@ -216,7 +216,7 @@ class Patrol(HomingRole):
 
     def on_scene_loaded(self, world: World) -> None:
         monster = self.monster
-        if world.clock <= self._sets_out_after(world) and monster.at == self.home:
+        if world.clock <= self._sets_out_after() and monster.at == self.home:
             return
         if math.dist(nearest := self._nearest_on_route(monster.at), monster.at) < _ON_ROUTE:
             self._join_at(nearest)
@@ -227,7 +227,7 @@ class Patrol(HomingRole):
 
     def timer(self, world: World) -> tuple[Cause, int] | None:
         if (cause := self.monster.why.cause) == AWAITS_TURN:
-            return SETS_OUT_IN, self._sets_out_after(world)
+            return SETS_OUT_IN, self._sets_out_after()
         rest_ends = self.march.rest_ends
         return (TURNS_IN, rest_ends) if cause == RESTS and rest_ends else None
 
@@ -254,8 +254,8 @@ class Patrols(RoleGroup):
 
     def __init__(self, role: type[Role], level: Level, dungeon: Dungeon) -> None:
         super().__init__(role, level, dungeon)
-        self._constants = dungeon.constants
-        self._planner = RoutePlanner(level.floor, dungeon.constants.routeLimit, dungeon.sheet.path)
+        self._constants = level.constants
+        self._planner = RoutePlanner(level.floor, level.constants.routeLimit, dungeon.sheet.path)
         self._marches: list[March] = []
 
     def add_pack(self, pack: Pack, monsters: Sequence[Monster]) -> None:

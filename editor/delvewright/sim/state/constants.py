@@ -12,6 +12,8 @@ register_constants(Stage.BEHAVIOUR, "chase",
         "A hunter this near follows the party when it takes stairs. A guard never does."),
     Constant("dozeRange", 0.0, 0, 10000, "m",
         "An idle monster farther than this from the party is frozen. 0 is off."),
+    Constant("packAlertRange", 0.0, 0, 1000, "m",
+        "An awake monster joins the hunt or feud of a pack mate this near. 0 is off."),
     order=10,
 )
 register_constants(Stage.BEHAVIOUR, "feuds",
@@ -36,6 +38,8 @@ register_constants(Stage.BEHAVIOUR, "combat",
         "How long poison lasts in a monster. In the party it lasts until it heals."),
     Constant("trapDamage", 6, 0, 1000, "",
         "The most that a trap costs the party at depth 1. Each depth adds one. 0 is harmless."),
+    Constant("healBelow", 0.4, 0, 1, "",
+        "A delving party uses one of its heals when it has less than this share of its health."),
     order=60,
 )
 # fmt: on

@@ -11,9 +11,10 @@ from delvewright.core.geometry import Square
 from delvewright.core.grid import Mask
 from delvewright.core.space import RADIUS_OF_SIZE, Point, bearing, centre, is_clear, square_at
 from delvewright.dungeon.bestiary import Species
+from delvewright.dungeon.keys import MONSTER_KEYS
 from delvewright.dungeon.sheet.model import Order, PartyPlan
 from delvewright.sim.clock import STEPS_PER_SECOND
-from delvewright.sim.state.reasons import NOTHING_SEEN, WANDERS, Cause, Why
+from delvewright.sim.state.reasons import NOTHING_SEEN, WANDERS, Stat, Why
 
 if TYPE_CHECKING:
     from delvewright.sim.state.role import Role
@@ -28,6 +29,7 @@ class State(StrEnum):
     HUNTING = "hunting"
     RETURNING = "returning"
     FEUDING = "feuding"
+    FLEEING = "fleeing"
     FOLLOWING = "following"
     DEAD = "dead"
 
@@ -87,6 +89,10 @@ class Creature:
     def ground(self) -> Mask:
         """The squares that it can move over."""
         return self.level.clear if self.species.mind == "flyer" else self.level.open
+
+    def stat(self, key: str) -> Stat:
+        """Return one of its bestiary's numbers, as a fact for a reason that rests on it."""
+        return Stat(self.name, key, getattr(self.species, MONSTER_KEYS[key].field))
 
     def distance_to(self, other: Creature) -> float:
         return math.dist(self.at, other.at)
@@ -182,8 +188,7 @@ class Monster(Creature):
         """Its `why`, and where it is bound if it is returning."""
         if self.state is not State.RETURNING:
             return self.why
-        template = f"{self.why.cause.template}; back to its {self.role.home_name}"
-        return Why(Cause(template), self.why.facts)
+        return self.why.followed_by("; back to its {}", self.role.home_name)
 
     def give_up_hunt(self, why: Why) -> None:
         self.hunt = None

@@ -1,12 +1,12 @@
 """Records why a monster acts, as data. A reason becomes text only when someone reads it."""
 
-import re
 from collections.abc import Iterator
+from string import Formatter
 from typing import NamedTuple
 
 from delvewright.core.constants.table import Constants, format_value
 
-_CONSTANT_GAP = re.compile(r"\{([a-z]\w+)\}")
+_FORMATTER = Formatter()
 ALERT = "!"
 """The weakest cry. Any other cry from the same pack is shown in its place."""
 
@@ -22,34 +22,75 @@ class Cause(NamedTuple):
     """The name of a rare kind of moment, if the camera should cut to it."""
 
 
+class Stat(NamedTuple):
+    """A fact that is one of a creature's own numbers. It reads as "notice of 20"."""
+
+    owner: str
+    """The name of a species, or "party"."""
+    key: str
+    value: float
+
+    @property
+    def link(self) -> str:
+        """Return the name by which it is tuned, such as `Ghoul.notice`."""
+        return f"{self.owner}.{self.key}"
+
+    def __str__(self) -> str:
+        return f"{self.key} of {self.value:g}"
+
+
+Fact = float | str | Stat
+
+
 class Why(NamedTuple):
     """A cause, with the facts that fill its gaps."""
 
     cause: Cause
-    facts: tuple[float | str, ...] = ()
+    facts: tuple[Fact, ...] = ()
 
     @property
     def constants(self) -> list[str]:
-        return _CONSTANT_GAP.findall(self.cause.template)
+        gaps = (gap for _, gap, _, _ in _FORMATTER.parse(self.cause.template))
+        return [gap for gap in gaps if gap and gap.isidentifier()]
+
+    @property
+    def stats(self) -> list[str]:
+        """Return the links to the creatures' own numbers that decided, such as `Ghoul.notice`."""
+        return [fact.link for fact in self.facts if isinstance(fact, Stat)]
+
+    def followed_by(self, words: str, fact: Fact) -> "Why":
+        """Return this reason with more words at its end, in which `{}` is one more fact."""
+        gap = f"{{{len(self.facts)}}}"
+        cause = self.cause._replace(template=self.cause.template + words.format(gap))
+        return Why(cause, (*self.facts, fact))
 
     def parts(self, constants: Constants) -> Iterator[tuple[str, str | None]]:
-        """Yield the text in parts, each with the name of the constant that it shows, if any."""
-        for index, part in enumerate(_CONSTANT_GAP.split(self.cause.template)):
-            if index % 2:
-                yield f"{part} {format_value(getattr(constants, part))}", part
-            else:
-                yield part.format(*self.facts), None
+        """Yield the text in parts, each with the constant or the stat that it shows, if any."""
+        unnumbered = iter(self.facts)
+        for words, gap, style, conversion in _FORMATTER.parse(self.cause.template):
+            yield words, None
+            if gap is None:
+                continue
+            if gap.isidentifier():
+                yield f"{gap} {format_value(getattr(constants, gap))}", gap
+                continue
+            fact = _FORMATTER.get_field(gap, self.facts, {})[0] if gap else next(unnumbered)
+            text = format(_FORMATTER.convert_field(fact, conversion), style or "")
+            yield text, fact.link if isinstance(fact, Stat) else None
 
     def text(self, constants: Constants) -> str:
         return "".join(part for part, _ in self.parts(constants))
 
     def record(self, constants: Constants) -> dict[str, object]:
-        return {"text": self.text(constants), "constants": self.constants}
+        record: dict[str, object] = {"text": self.text(constants), "constants": self.constants}
+        if stats := self.stats:
+            record["stats"] = stats
+        return record
 
 
 # The cause of a state is a sentence without its subject.
 NOTHING_SEEN = Cause("stands still: it has no role, and does not see the party")
-SEES_PARTY = Cause("hunts the party, seen at {0:.1f} m, within its notice of {1:g} m", cry=ALERT)
+SEES_PARTY = Cause("hunts the party, seen at {0:.1f} m, within its {1} m", cry=ALERT)
 HIT_BY_PARTY = Cause("hunts the party, which hit it")
 LOST_SIGHT = Cause("hunts where it last saw the party, for up to {forgetAfter} s")
 PARTY_NEARER = Cause("keeps hunting the party, which is nearer than its foe, {0}")

@@ -6,6 +6,7 @@ from itertools import combinations
 from typing import Any, NamedTuple
 
 from delvewright.core import terrain
+from delvewright.core.constants.table import Constants
 from delvewright.core.geometry import Square
 from delvewright.core.grid import Mask
 from delvewright.dungeon.build import Dungeon
@@ -33,20 +34,26 @@ class EventKind(StrEnum):
     HEAL = "heal"
     STAIRS = "stairs"
     BLOCKED = "blocked"
+    FLEE = "flee"
+    HESITATE = "hesitate"
+    JOIN = "join"
+    NEXT_FOE = "foe"
+    OBSTACLE = "obstacle"
+    SPACING = "spacing"
 
 
 class Event(NamedTuple):
     """Something that happened in play. The log and the map's effects are made from these."""
 
     step: int
-    kind: EventKind
+    kind: str  # An EventKind, or a kind that a role announces.
     floor: int
     actor: str
     target: str | None
     text: str
     details: Mapping[str, object]
-    cause: Cause | None = None  # Of a change of state.
-    reason: Why | None = None  # The whole reason for that change, as the text gives it.
+    cause: Cause | None = None  # Of a decision, such as a change of state.
+    reason: Why | None = None  # The whole reason for that decision, as the text gives it.
 
     @property
     def damage(self) -> int:
@@ -71,8 +78,9 @@ class PackWarning(NamedTuple):
 class Level:
     """One floor in play: its doors, what lies on it, and who is on it."""
 
-    def __init__(self, floor: Floor) -> None:
+    def __init__(self, floor: Floor, constants: Constants) -> None:
         self.floor = floor
+        self.constants = constants  # The floor's own, laid over the sheet's.
         self.pack_warnings: list[PackWarning] = []
         self.routes: list[PackRoute] = []
         self.open = Mask(floor.rows, terrain.OPEN)
@@ -146,7 +154,7 @@ class World:
     def __init__(self, dungeon: Dungeon, dice_seed: int) -> None:
         """Begin with nobody on the floors. `creation.create_world` fills them."""
         self.dungeon = dungeon
-        self.constants = dungeon.constants
+        self.constants = dungeon.constants  # The sheet's. Play follows those of each level.
         self.dice_seed = dice_seed
         self.clock = 0
         self.events: list[Event] = []  # Whoever reads them may clear them.
@@ -154,7 +162,7 @@ class World:
         self.positions_invalidated = True  # Someone has appeared where nobody could have walked.
         self.poisoned: dict[Creature, None] = {}
         self.arriving: list[tuple[Monster, Transit]] = []  # Who reaches another floor in this step.
-        self.levels = list(map(Level, dungeon.floors))
+        self.levels = [Level(floor, dungeon.constants_of(floor.number)) for floor in dungeon.floors]
         self.party: Party | None = None
         self.monsters: list[Monster] = []
         self.by_id: dict[str, Monster] = {}
@@ -171,13 +179,19 @@ class World:
         monster.why = why
         if state is not monster.state:
             monster.state = state
-            record = monster.reason.record(self.constants)
-            text = f"{monster.label} {record['text']}."
-            self.log(EventKind.STATE, monster, monster.target, text, state=state, why=record)
-            self.events[-1] = self.events[-1]._replace(cause=why.cause, reason=monster.reason)
+            self.announce(EventKind.STATE, monster, monster.target, monster.reason, state=state)
+
+    def announce(
+        self, kind: str, actor: Creature, target: Creature | None, why: Why, **details: Any
+    ) -> None:
+        """Log a decision with its reason. A role may name a kind of event of its own."""
+        record = why.record(actor.level.constants)
+        subject = "The party" if actor is self.party else actor.label
+        self.log(kind, actor, target, f"{subject} {record['text']}.", **details, why=record)
+        self.events[-1] = self.events[-1]._replace(cause=why.cause, reason=why)
 
     def log(
-        self, kind: EventKind, actor: Creature, target: Creature | None, text: str, **details: Any
+        self, kind: str, actor: Creature, target: Creature | None, text: str, **details: Any
     ) -> None:
         target_id = target.id if target else None
         floor = actor.level.floor.number

@@ -17,7 +17,7 @@ _FLASH = 14
 _NUMBER = 36
 _DYING = 30
 _MOST_RISE = 4  # Rows.
-_PARTY_CRIES = {
+_PARTY_CRIES: dict[str, str] = {
     EventKind.RAISE: "rise!",
     EventKind.HEAL: "healed",
     EventKind.TREASURE: "+$",

@@ -80,9 +80,9 @@ def draw_overlays(
     if "sight" in shown and isinstance(watched, Monster) and watched.state is not State.ASLEEP:
         at = centre(watched.square)
         walls = None if watched.is_simple else level.clear
-        areas.append((at, notice_range(world, watched), walls, _SIGHT_TINT))
+        areas.append((at, notice_range(watched), walls, _SIGHT_TINT))
         if watched.faction and level.hostile:
-            areas.append((at, world.constants.feudSight, level.clear, colours.DANGER))
+            areas.append((at, level.constants.feudSight, level.clear, colours.DANGER))
     tints = {square: tint for *area, tint in areas for square in _squares_within(*area)}
     marks.tint_squares({at: tint for at, tint in tints.items() if level.clear.is_open(at)})
     for sign in signs:

@@ -1,7 +1,7 @@
 """The log of events under the map. What lies ahead of the present is dimmed."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -19,13 +19,17 @@ from delvewright.workspace.playback import Playback
 
 _AHEAD = colours.text_style(colours.GRIT)
 _BLOWS = {EventKind.HIT, EventKind.EVADE, EventKind.POISON, EventKind.DEATH}
-KINDS = {
-    "everything": set(EventKind),
-    "blows": _BLOWS,
-    "decisions": {EventKind.STATE},
-    "deaths": {EventKind.DEATH},
-    "the party's doings": set(EventKind) - _BLOWS - {EventKind.STATE},
+KINDS: dict[str, Callable[[Event], bool]] = {
+    "everything": lambda event: True,
+    "blows": lambda event: event.kind in _BLOWS,
+    "decisions": lambda event: event.reason is not None,
+    "deaths": lambda event: event.kind is EventKind.DEATH,
+    "the party's doings": lambda event: event.kind not in _BLOWS and _is_of_party(event),
 }
+
+
+def _is_of_party(event: Event) -> bool:
+    return event.actor == "party" or event.kind is EventKind.STAIRS
 
 
 class LogFilter(NamedTuple):
@@ -36,7 +40,7 @@ class LogFilter(NamedTuple):
         # A death also changes the creature's state, and needs only one line.
         is_repeat = event.kind is EventKind.STATE and event.details["state"] is State.DEAD
         concerns = self.creature is None or self.creature in (event.actor, event.target)
-        return event.kind in KINDS[self.kind] and concerns and not is_repeat
+        return KINDS[self.kind](event) and concerns and not is_repeat
 
 
 class EventLog(VirtualList[Event]):

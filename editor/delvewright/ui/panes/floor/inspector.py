@@ -66,12 +66,12 @@ def _sections(world: World, creature: Creature, headline: Event | None) -> Itera
         yield "Has", [(f"{gains}, keys of this floor {creature.level.keys_taken}", None)]
     elif isinstance(creature, Monster):
         reason = (headline and headline.reason) or creature.reason
-        yield "Why", [("It ", None), *reason.parts(world.constants), (".", None)]
+        yield "Why", [("It ", None), *reason.parts(creature.level.constants), (".", None)]
         for why in why_not(world, creature):
-            yield "Why not", [*why.parts(world.constants), (".", None)]
+            yield "Why not", [*why.parts(creature.level.constants), (".", None)]
     waits: _Parts = []
     for timer in timers(world, creature):
-        waits += [("; " if waits else "", None), *timer.parts(world.constants)]
+        waits += [("; " if waits else "", None), *timer.parts(creature.level.constants)]
     if waits:
         yield "Timers", waits
     yield "Stats", [(_stats(creature), None)]

@@ -379,7 +379,7 @@ class FloorPane(Pane):
 
         if (report := self._pause_on_report()) is None:
             return
-        names = report.constants[:9]
+        names = [name for name in report.constants if "." not in name][:9]
         constants = self.workspace.world.constants
         if not names:
             self.notify("No constant has a part in what it is doing.", timeout=3)
