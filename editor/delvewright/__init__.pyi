@@ -4,6 +4,7 @@ from delvewright.api import check as check
 from delvewright.api import convert as convert
 from delvewright.api import export as export
 from delvewright.api import new_project as new_project
+from delvewright.api import next_feud as next_feud
 from delvewright.api import open_dungeon as open_dungeon
 from delvewright.api import sweep as sweep
 from delvewright.core.constants.table import Constant as Constant

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from delvewright.analysis.balance import USUAL_SECONDS, BalanceGroup, run_balance
 from delvewright.analysis.convert import ConversionResult, convert_to_path
 from delvewright.analysis.export import check_scene_path, prepare_export, write_export
+from delvewright.analysis.feuds import FEUD_SECONDS, USUAL_TRIES, Feud, find_feud
 from delvewright.analysis.input_files import open_books, open_one_book
 from delvewright.analysis.projects import create_project
 from delvewright.analysis.recipe import Recipe, load_recipe
@@ -189,18 +190,40 @@ def sweep(
     *,
     vary: Mapping[str, Iterable[object]] | None = None,
     floor: int = 1,
+    feuds: bool = False,
+    seconds: float = FEUD_SECONDS,
     jobs: int = 1,
     scheduler: str | None = None,
     progress: Progress | None = None,
 ) -> list[SweepGroup]:
-    """Build one floor for each seed and each combination of values, and summarise them."""
+    """Build one floor for each seed and each combination of values, and summarise them.
+
+    With `feuds`, each is also played for `seconds` with no party, to see whether rivals fight.
+    """
     chosen = list(dict.fromkeys(_each(_seed, "seeds", seeds)))
     if not chosen:
         raise argument_error("seeds", "one seed or more", seeds)
     floor = whole("floor", floor, 1, MAX_LEVEL)
     recipe = _recipe_of(dungeon).with_floor(floor)
     varied = _combinations(vary, len(chosen))
-    return run_sweep(recipe, floor, chosen, varied, _runner(jobs, scheduler), _progress(progress))
+    runner = _runner(jobs, scheduler)
+    played = _seconds(seconds) if feuds else None
+    return run_sweep(recipe, floor, chosen, varied, runner, _progress(progress), played)
+
+
+def next_feud(
+    dungeon: Dungeon | Recipe,
+    *,
+    floor: int = 1,
+    seconds: float = FEUD_SECONDS,
+    tries: int = USUAL_TRIES,
+    progress: Progress | None = None,
+) -> Feud | None:
+    """Find the next seed on which rivals trade blows on a floor within `seconds`, or None."""
+    floor = whole("floor", floor, 1, MAX_LEVEL)
+    recipe = _recipe_of(dungeon).with_floor(floor)
+    tries = whole("tries", tries, 1, limits.RUNS.most)
+    return find_feud(recipe, floor, _seconds(seconds), tries, _progress(progress))
 
 
 def balance(

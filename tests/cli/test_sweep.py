@@ -8,6 +8,7 @@ from pytest import approx
 import delvewright as dw
 from delvewright.analysis import sweep
 from delvewright.analysis.runners import processes
+from delvewright.core import shipped
 from delvewright.dungeon.measures import STATS
 
 SMALL = ("sweep", "--size", "50x36")
@@ -119,3 +120,14 @@ def test_what_went_amiss_in_the_floors_is_said(cli, write, as_json):
     assert status == 0
     assert "found no place: not stamped (on 3 of 3 floors, such as seed 4)" in err
     assert as_json(*arguments)["groups"][0]["warnings"][0] in err
+
+
+def test_feuds_are_reported_in_every_format_even_if_one_group_has_none(cli, as_json):
+    feud = shipped.DUNGEONS / "feud.toml"
+    words = "sweep", feud, "--seeds", "1-2", "--seconds", 20, "--vary", "feudSight=0,12"
+    blind, seeing = (group["stats"] for group in as_json(*words)["groups"])
+    assert (blind["feuds"]["mean"], seeing["feuds"]["mean"]) == (0, 1)
+    assert "firstBlow" not in blind
+    assert 0 < seeing["firstBlow"]["mean"] < 20
+    assert cli(*words)[1].count("firstBlow") == 1
+    assert cli(*words, "--csv")[1].count(",feuds,") == 2

@@ -89,3 +89,15 @@ def test_a_burst_of_keys_fills_each_field_of_the_form():
         terminal.press("roomProb=0,100", SHIFT_TAB, "1-4", "\t\t", "reach=1")
         terminal.wait_for("reach=1")
         assert re.search(r"Seeds 1-4 +Vary roomProb=0,100 +and reach=1 ", terminal.text)
+
+
+@pytest.mark.parametrize(
+    ("sheet", "words"), [("feud", "2 floors; mean"), ("guard", "No floor has")]
+)
+async def test_a_sweep_can_count_feuds(opened, sheet, words):
+    async with opened(shipped.DUNGEONS / f"{sheet}.toml") as (_, pilot):
+        await pilot.press("f3", "f9", "backspace", "f8", "shift+tab", *"1-2", "enter")
+        await until(pilot, "Whether rivals trade blows")
+        await pilot.press("down")
+        await until(pilot, "Seconds until the first blow")
+        await until(pilot, words)

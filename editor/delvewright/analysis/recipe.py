@@ -82,6 +82,11 @@ class Recipe:
             raise InputError(cause, self.sheet.path)
         return replace(self, sheet=replace(self.sheet, floors=plans[:1] * number))
 
+    def down_to(self, number: int) -> "Recipe":
+        """Return the floors down to that one, which decide its packs' ids, with no party."""
+        plans = self.sheet.floors[:number]
+        return replace(self, sheet=replace(self.sheet, floors=plans, party=None, scene=None))
+
     def check_not_an_input(self, out: Path, constants_path: Path | None = None) -> None:
         """Raise InputError if writing to `out` would replace a file that this was read from."""
         inputs = {self.sheet.path, self.sheet.bestiary_path, self.sheet.constants, constants_path}

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
 
+from delvewright.analysis.feuds import FEUD_STATS, unaided_first_blow
 from delvewright.analysis.recipe import Recipe
 from delvewright.analysis.runners.processes import Progress, Runner
 from delvewright.analysis.statistics import Estimate, change_of, mean_of, rate_of
@@ -14,9 +15,12 @@ from delvewright.analysis.variations import Combination, label_of
 from delvewright.core.errors import InputError, Problem
 from delvewright.core.text import pluralise
 from delvewright.dungeon.build import build_floor
-from delvewright.dungeon.measures import STATS, measure
+from delvewright.dungeon.measures import STATS, Stat, measure
 
 _MOST_WARNINGS = 5
+_YES_OR_NO = ("twoFactions", "feuds")
+Values = Sequence[float | None]
+"""A statistic's values in the order of the seeds. A floor with no feud has no `firstBlow`."""
 
 
 @dataclass(frozen=True)
@@ -53,19 +57,26 @@ class SweepGroup:
     floors: int
     stats: dict[str, Summary]
     seeds: Sequence[int] = field(repr=False)
-    values: dict[str, Sequence[float]] = field(repr=False)
-    """Each statistic's values, in the order of the seeds."""
+    values: dict[str, Values] = field(repr=False)
     warnings: Sequence[str] = ()
     """What went amiss as the floors were built, such as a vault that found no place."""
 
+    def samples(self, name: str) -> dict[int, float]:
+        """Return a statistic's values by seed, for the floors that have one."""
+        return _samples(self.seeds, self.values[name])
+
 
 class _MeasuredFloor(NamedTuple):
-    values: list[float]
+    values: dict[str, float | None]
     warnings: tuple[str, ...]
 
 
-def count_comparisons(groups: int) -> int:
-    return (groups - 1) * len(STATS)
+def stat_called(name: str) -> Stat:
+    return FEUD_STATS.get(name) or STATS[name]
+
+
+def count_comparisons(groups: int, stats: int) -> int:
+    return (groups - 1) * stats
 
 
 def run_sweep(
@@ -75,36 +86,53 @@ def run_sweep(
     combinations: Sequence[Combination],
     runner: Runner,
     progress: Progress,
+    feud_seconds: float | None = None,
 ) -> list[SweepGroup]:
-    """Build one floor for each seed and combination, and summarise their statistics."""
+    """Build one floor for each seed and combination, and summarise their statistics.
+
+    With `feud_seconds`, each floor is also played for that long, to see whether it has a feud.
+    """
     # A seed's combinations lie together, so that those which move no wall share one layout.
     tasks = [(seed, combination) for seed in seeds for combination in combinations]
-    rows = runner.map(partial(_measure_floor, recipe.with_cache(), floor_number), tasks, progress)
-    comparisons = count_comparisons(len(combinations))
+    work = partial(_measure_floor, recipe.with_cache(), floor_number, feud_seconds)
+    rows = runner.map(work, tasks, progress)
+    names = list(rows[0].values)
+    comparisons = count_comparisons(len(combinations), len(names))
     groups: list[SweepGroup] = []
     for index, combination in enumerate(combinations):
         floors = rows[index :: len(combinations)]
-        columns = zip(*(floor.values for floor in floors), strict=True)
-        values: dict[str, Sequence[float]] = dict(zip(STATS, columns, strict=True))
-        baseline = groups[0].values if groups else {}
-        stats = {
-            name: _summarise(name, seeds, values[name], baseline.get(name), comparisons)
-            for name in STATS
+        values: dict[str, Values] = {
+            name: tuple(floor.values[name] for floor in floors) for name in names
         }
+        stats = {}
+        for name in names:
+            if samples := _samples(seeds, values[name]):
+                baseline = groups[0].samples(name) if groups else {}
+                stats[name] = _summarise(name, samples, baseline, comparisons)
         warnings = _sum_up_warnings(seeds, floors)
         groups.append(SweepGroup(combination, len(seeds), stats, seeds, values, warnings))
     return groups
 
 
-def _measure_floor(recipe: Recipe, number: int, task: tuple[int, Combination]) -> _MeasuredFloor:
+def _measure_floor(
+    recipe: Recipe, number: int, feud_seconds: float | None, task: tuple[int, Combination]
+) -> _MeasuredFloor:
     seed, combination = task
     recipe = recipe.with_seed(seed).with_values(combination)
     try:
         floor = build_floor(recipe.sheet, number, recipe.constants, recipe.pool, cache=recipe.cache)
+        values: dict[str, float | None] = dict(measure(floor))
+        if feud_seconds is not None:
+            first_blow = unaided_first_blow(recipe, number, feud_seconds)
+            values |= {"feuds": int(first_blow is not None), "firstBlow": first_blow}
     except InputError as error:
         which = Problem(f"that is on seed {seed} {label_of(combination)}".strip())
         raise InputError(*error.problems, which) from None
-    return _MeasuredFloor(list(measure(floor).values()), floor.warnings)
+    return _MeasuredFloor(values, floor.warnings)
+
+
+def _samples(seeds: Sequence[int], values: Values) -> dict[int, float]:
+    return {seed: value for seed, value in zip(seeds, values, strict=True) if value is not None}
 
 
 def _sum_up_warnings(seeds: Sequence[int], floors: Sequence[_MeasuredFloor]) -> list[str]:
@@ -124,21 +152,17 @@ def _sum_up_warnings(seeds: Sequence[int], floors: Sequence[_MeasuredFloor]) -> 
 
 
 def _summarise(
-    name: str,
-    seeds: Sequence[int],
-    values: Sequence[float],
-    baseline: Sequence[float] | None,
-    comparisons: int,
+    name: str, samples: dict[int, float], baseline: dict[int, float], comparisons: int
 ) -> Summary:
-    ceiling = 1 if STATS[name].is_share else math.inf
-    is_rate = name == "twoFactions"
-    estimate = rate_of(int(sum(values)), len(values)) if is_rate else mean_of(values)
+    values = list(samples.values())
+    ceiling = 1 if stat_called(name).is_share else math.inf
+    estimate = rate_of(int(sum(values)), len(values)) if name in _YES_OR_NO else mean_of(values)
     if min(values) >= 0:  # A plug-in's statistic may be negative.
         estimate = estimate.within(0, ceiling)
     change = None
-    if baseline and len(values) > 1:
-        differences = [new - old for new, old in zip(values, baseline, strict=True)]
+    differences = [value - baseline[seed] for seed, value in samples.items() if seed in baseline]
+    if len(differences) > 1:
         change = change_of(differences, comparisons).within(-ceiling, ceiling)
-    least = values.index(min(values))
-    most = values.index(max(values))
-    return Summary(*estimate, values[least], values[most], seeds[least], seeds[most], change)
+    least = min(samples, key=samples.__getitem__)
+    most = max(samples, key=samples.__getitem__)
+    return Summary(*estimate, samples[least], samples[most], least, most, change)

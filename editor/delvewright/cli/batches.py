@@ -3,20 +3,24 @@
 from collections.abc import Iterator
 from typing import Annotated
 
+from typer import Option
+
 from delvewright import api
 from delvewright.analysis import variations
 from delvewright.analysis.balance import USUAL_SECONDS, BalanceGroup
+from delvewright.analysis.feuds import FEUD_SECONDS
 from delvewright.analysis.recipe import load_recipe
 from delvewright.analysis.runners.processes import count_cores
-from delvewright.analysis.sweep import SweepGroup, count_comparisons
+from delvewright.analysis.sweep import SweepGroup, count_comparisons, stat_called
 from delvewright.cli import options, output
 from delvewright.cli.options import flag
 from delvewright.core.constants.table import Value
 from delvewright.core.errors import InputError
 from delvewright.core.text import pluralise
-from delvewright.dungeon.measures import STATS
 
 _SECONDS = "Game seconds after which a run is a draw."
+_FEUDS = "Also play each floor with no party, and report its feuds."
+_FEUD_SECONDS = f"Game seconds to wait for a feud: {FEUD_SECONDS} otherwise. Implies --feuds."
 
 
 def sweep(
@@ -25,6 +29,8 @@ def sweep(
     varied: options.Variations = None,
     size: options.Size = None,
     floor: options.FloorNumber = 1,
+    feuds: Annotated[bool, Option("--feuds", help=_FEUDS)] = False,
+    seconds: Annotated[float | None, flag("S", _FEUD_SECONDS)] = None,
     vaults: options.VaultPaths = None,
     constants: options.ConstantsFile = None,
     settings: options.Settings = None,
@@ -38,6 +44,9 @@ def sweep(
     """Print the statistics of many floors."""
     _check_one_format(as_csv, as_json)
     jobs = _read_jobs(jobs, scheduler)
+    feuds = feuds or seconds is not None
+    seconds = FEUD_SECONDS if seconds is None else seconds
+    options.check_seconds(seconds)
     chosen = options.read_flag("--seeds", seeds, variations.parse_seeds)
     vary, total = _read_variations(varied, len(chosen))
     recipe, _ = load_recipe(
@@ -49,7 +58,15 @@ def sweep(
         output.warn([f"{sheet}: floor {floor} is drawn, so a seed changes little"])
     with output.progress_bar(f"building {pluralise(total, 'floor')}") as bar:
         groups = api.sweep(
-            recipe, chosen, vary=vary, floor=floor, jobs=jobs, scheduler=scheduler, progress=bar
+            recipe,
+            chosen,
+            vary=vary,
+            floor=floor,
+            feuds=feuds,
+            seconds=seconds,
+            jobs=jobs,
+            scheduler=scheduler,
+            progress=bar,
         )
     for group in groups:
         output.warn(variations.labelled(group.set, group.warnings))
@@ -68,7 +85,8 @@ def sweep(
             _print_sweep(group, baseline=groups[0])
         if len(groups) > 1 and len(chosen) > 1:
             first = variations.label_of(groups[0].set)
-            confidence = f"95% confidence over all {count_comparisons(len(groups)):,} comparisons"
+            comparisons = count_comparisons(len(groups), len(groups[0].values))
+            confidence = f"95% confidence over all {comparisons:,} comparisons"
             output.print_line(f"* differs from {first}, seed by seed, with {confidence}")
 
 
@@ -90,7 +108,7 @@ def _print_sweep(group: SweepGroup, baseline: SweepGroup | None = None) -> None:
     if baseline and has_spread:
         rows[0].append("change")
     for name, summary in group.stats.items():
-        show = STATS[name].format
+        show = stat_called(name).format
         interval = f"{show(summary.low, 1)} to {show(summary.high, 1)}" if has_spread else ""
         least = f"{show(summary.min)} ({summary.minSeed})"
         most = f"{show(summary.max)} ({summary.maxSeed})"
@@ -98,6 +116,8 @@ def _print_sweep(group: SweepGroup, baseline: SweepGroup | None = None) -> None:
         if summary.change:
             mark = " *" if summary.change_is_real else "  "
             rows[-1].append(show(summary.change.mean, 2, signed=True) + mark)
+        elif baseline and has_spread:
+            rows[-1].append("")
     output.print_table(rows)
 
 

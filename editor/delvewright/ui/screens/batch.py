@@ -98,6 +98,10 @@ class BatchScreen(WorkingDialog[ChosenRun | None], Generic[G]):
     def open(self, seed: int, setting: Combination) -> None:
         self.action_close(ChosenRun(seed, self._recipe_of_result.with_values(setting).constants))
 
+    def compose_switches(self) -> ComposeResult:
+        """Yield the chips that stand after the form's fields."""
+        yield from ()
+
     def compose_results(self) -> ComposeResult:
         raise NotImplementedError
 
@@ -131,6 +135,7 @@ class BatchScreen(WorkingDialog[ChosenRun | None], Generic[G]):
             for label, field in self._fields:
                 yield Label(to_content(label))
                 yield field
+            yield from self.compose_switches()
             yield self._button
         yield self.status
         yield self._caveats

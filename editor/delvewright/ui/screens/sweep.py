@@ -2,26 +2,30 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from textual import on
 from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 
+from delvewright.analysis.feuds import FEUD_SECONDS, FEUD_STATS
 from delvewright.analysis.recipe import Recipe
-from delvewright.analysis.sweep import SweepGroup, run_sweep
+from delvewright.analysis.sweep import SweepGroup, run_sweep, stat_called
 from delvewright.analysis.variations import label_of, parse_seeds
 from delvewright.core.text import pluralise
-from delvewright.dungeon.measures import STATS
 from delvewright.ui.screens.batch import BatchScreen, Work, setting_label
 from delvewright.ui.screens.charts import Axis, histogram, interval, scale
 from delvewright.ui.theme import colours
 from delvewright.ui.theme.colours import BOLD_TEXT, MUTED_TEXT, text_style
+from delvewright.ui.widgets.labels import Chip
 from delvewright.ui.widgets.text_box import TextBox
 from delvewright.ui.widgets.virtual_list import TextRun, VirtualList
 
 _OUTLIERS_AN_END = 2
 _TALLEST_HISTOGRAM = 18
+_FEUDS_HELP = f"Each floor is also played for {FEUD_SECONDS} s with no party, to count its feuds."
+_NO_FEUD = "No floor has a feud."
 _MEAN = text_style(colours.TORCH)
 
 
@@ -38,6 +42,7 @@ class _ChartLine(NamedTuple):
 
 
 class SweepScreen(BatchScreen[SweepGroup]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("f8", "switch_feuds", "Feuds")]
     NAME = "Sweep"
     HINT = "Enter runs it. Leave Vary empty to see the spread as it is."
 
@@ -50,6 +55,17 @@ class SweepScreen(BatchScreen[SweepGroup]):
         self._chart: VirtualList[_ChartLine] = VirtualList(lambda line, _: line.runs, "", "chart")
         self._chart.can_focus = False
         self._axis: Axis | None = None
+        self._plays_feuds = False
+        self._feuds = Chip("○ Feuds", "switch_feuds", _FEUDS_HELP, id="feuds")
+
+    def compose_switches(self) -> ComposeResult:
+        yield self._feuds
+
+    def action_switch_feuds(self) -> None:
+        self._plays_feuds = not self._plays_feuds
+        self._feuds.set_text("● Feuds" if self._plays_feuds else "○ Feuds")
+        if not self.is_busy:
+            self.status.set_text((_FEUDS_HELP if self._plays_feuds else self.HINT, colours.MUTED))
 
     def compose_results(self) -> ComposeResult:
         with Horizontal():
@@ -60,10 +76,12 @@ class SweepScreen(BatchScreen[SweepGroup]):
         seeds = parse_seeds(self._seeds.value)
         settings = self.settings(len(seeds))
         work = partial(run_sweep, self.recipe, self.number, seeds, settings)
+        if self._plays_feuds:
+            work = partial(work, feud_seconds=FEUD_SECONDS)
         return pluralise(len(seeds) * len(settings), "floor"), work
 
     def show_result(self) -> None:
-        names = list(STATS)
+        names = sorted(self.result[0].values, key=lambda name: name not in FEUD_STATS)
         first_real = next(filter(self._change_is_real, names), names[0])
         self._stats.show(names, names.index(first_real))
         self._show_stat()
@@ -82,28 +100,29 @@ class SweepScreen(BatchScreen[SweepGroup]):
         return self._stats.items[self._stats.cursor or 0]
 
     def _change_is_real(self, name: str) -> bool:
-        return any(group.stats[name].change_is_real for group in self.result)
+        summaries = (group.stats.get(name) for group in self.result)
+        return any(summary and summary.change_is_real for summary in summaries)
 
     def _draw_stat(self, name: str, width: int) -> Sequence[TextRun]:
         first_and_last = self.result[:1] + self.result[1:][-1:]
-        means = "→".join(STATS[name].format(group.stats[name].mean, 1) for group in first_and_last)
+        means = "→".join(_mean_of(group, name) for group in first_and_last)
         mark = "*" if self._change_is_real(name) else " "
-        label = STATS[name].label.ljust(width - len(means) - 2)
+        label = stat_called(name).label.ljust(width - len(means) - 2)
         return (mark, _MEAN + BOLD_TEXT), label, (means, MUTED_TEXT)
 
     def _draw_outlier(self, sample: _Sample, width: int) -> Sequence[TextRun]:
-        value = f" {sample.arrow} {STATS[self._stat].format(sample.value)} "
+        value = f" {sample.arrow} {stat_called(self._stat).format(sample.value)} "
         setting = setting_label(sample.group.set)
         return (value, BOLD_TEXT), f"seed {sample.seed}", (setting, MUTED_TEXT)
 
     def _sorted_samples(self, group: SweepGroup) -> list[_Sample]:
-        pairs = zip(group.seeds, group.values[self._stat], strict=True)
+        pairs = group.samples(self._stat).items()
         return sorted((_Sample(group, *pair) for pair in pairs), key=lambda sample: sample.value)
 
     def _show_stat(self) -> None:
         outliers: list[_Sample] = []
         for samples in map(self._sorted_samples, self.result):
-            if samples[0].value != samples[-1].value:
+            if samples and samples[0].value != samples[-1].value:
                 highest = reversed(samples[-_OUTLIERS_AN_END:])
                 lowest = samples[:-_OUTLIERS_AN_END][:_OUTLIERS_AN_END]
                 outliers += (sample._replace(arrow="▲") for sample in highest)
@@ -111,7 +130,7 @@ class SweepScreen(BatchScreen[SweepGroup]):
         self._outliers.empty = " All floors are alike."
         self._outliers.show(outliers, 0)
         key = " * marks a real change." if len(self.result) > 1 else ""
-        self.status.set_text(STATS[self._stat].meaning, (key, colours.MUTED))
+        self.status.set_text(stat_called(self._stat).meaning, (key, colours.MUTED))
         self.on_resize()
 
     def on_resize(self) -> None:
@@ -120,16 +139,22 @@ class SweepScreen(BatchScreen[SweepGroup]):
     def _chart_lines(self) -> Iterator[_ChartLine]:
         if not self.result:
             return
-        stat = STATS[self._stat]
+        stat = stat_called(self._stat)
         width, height = self._chart.size
-        values = [value for group in self.result for value in group.values[self._stat]]
+        samples = [list(group.samples(self._stat).values()) for group in self.result]
+        if not (values := [value for each in samples for value in each]):
+            yield _ChartLine([(_NO_FEUD, MUTED_TEXT)])
+            return
         axis = self._axis = Axis.over(values, width - 2)
-        counts = [axis.counts(group.values[self._stat]) for group in self.result]
+        counts = list(map(axis.counts, samples))
         bar_height = max(2, min(_TALLEST_HISTOGRAM, (height - 1) // len(self.result) - 3))
         for group, own_counts in zip(self.result, counts, strict=True):
+            title = f"{label_of(group.set) or stat.label}  ", BOLD_TEXT
+            if self._stat not in group.stats:
+                yield _ChartLine([title, (_NO_FEUD, MUTED_TEXT)])
+                continue
             estimate = group.stats[self._stat].estimate
             mean, low, high = (stat.format(value, 1) for value in estimate)
-            title = f"{label_of(group.set) or stat.label}  ", BOLD_TEXT
             yield _ChartLine([title, (mean, _MEAN), (f" ({low} to {high})", MUTED_TEXT)])
             yield _ChartLine(self._verdict(group))
             for bars in histogram(own_counts, max(map(max, counts)), axis, bar_height):
@@ -142,9 +167,9 @@ class SweepScreen(BatchScreen[SweepGroup]):
     def _verdict(self, group: SweepGroup) -> Sequence[TextRun]:
         summary = group.stats[self._stat]
         if summary.change is None:
-            floors = pluralise(group.floors, "floor")
+            floors = pluralise(len(group.samples(self._stat)), "floor")
             return [(f"{floors}; mean, with its 95% interval", MUTED_TEXT)]
-        stat = STATS[self._stat]
+        stat = stat_called(self._stat)
         change, low, high = (stat.format(value, 2, signed=True) for value in summary.change)
         bounds = f" ({low} to {high})"
         if summary.change_is_real:
@@ -172,3 +197,8 @@ class SweepScreen(BatchScreen[SweepGroup]):
                 if axis.bin_of(sample.value) == event.column // axis.bar_width:
                     self.open(sample.seed, group.set)
                     return
+
+
+def _mean_of(group: SweepGroup, name: str) -> str:
+    summary = group.stats.get(name)
+    return stat_called(name).format(summary.mean, 1) if summary else "none"
