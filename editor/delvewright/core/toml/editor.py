@@ -4,8 +4,10 @@ tomlkit is given only the section that changes. On a whole file it is slow, and 
 comments above the next table away with a table that it removes.
 """
 
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import pairwise
 from typing import Any
 
 from delvewright.core.errors import InputError
@@ -78,6 +80,48 @@ class TomlEditor:
             if start and not comments and not self.lines[start - 1].strip():
                 start -= 1
             self.lines[start : section.end] = comments
+
+    def rearrange(self, array: Keys, order: Sequence[int]) -> None:
+        """Rewrite an array as its tables at these indices, which may repeat or leave some out.
+
+        A table takes along its subtables and the comment just above it. Whatever lies between
+        the tables stays where it is.
+        """
+        blocks = self._blocks(array)
+        if not blocks:
+            raise InputError(f"its tables are written in braces: write them as [{_header(array)}]")
+        texts = [self._text_of(block) for block in blocks]
+        slots = [[index] for index in order[: len(blocks)]]
+        slots += ([] for _ in range(len(blocks) - len(slots)))
+        slots[-1] += order[len(blocks) :]
+        written = {}
+        for block, slot in zip(blocks, slots, strict=True):
+            written |= dict.fromkeys(block, "")
+            written[block[0]] = "\n".join(texts[index] for index in slot)
+        for lines in sorted(written, key=lambda lines: lines.start, reverse=True):
+            start = lines.start
+            if not written[lines] and start and not self.lines[start - 1].strip():
+                start -= 1
+            self._splice(start, lines.stop, written[lines])
+
+    def _blocks(self, array: Keys) -> list[list[range]]:
+        """Return the lines of each table of an array: more than one run, if others interrupt it."""
+        blocks: defaultdict[str | int, list[range]] = defaultdict(list)
+        depth = len(array)
+        for previous, section in pairwise(find_sections(self.lines)):
+            if section.keys[:depth] != array:
+                continue
+            block = blocks[section.keys[depth]]
+            start = section.body - 1
+            while start > previous.end and self.lines[start - 1].strip():
+                start -= 1
+            if block and block[-1].stop == previous.end:
+                start = block.pop().start
+            block.append(range(start, section.end))
+        return list(blocks.values())
+
+    def _text_of(self, block: Sequence[range]) -> str:
+        return "\n".join("".join(self.lines[lines.start : lines.stop]) for lines in block)
 
     def _sections_within(self, keys: Keys) -> list[Section]:
         return [found for found in find_sections(self.lines) if found.keys[: len(keys)] == keys]

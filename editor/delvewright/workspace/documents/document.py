@@ -1,10 +1,12 @@
 """What every open file has: a place on disk, a state with its history, and a safe save."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from itertools import count
 from pathlib import Path
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, TypeVar
 
 from delvewright.core import shipped
 from delvewright.core.backups import write_file
@@ -13,12 +15,18 @@ from delvewright.core.files import is_same_path, read_bytes, write_atomically
 
 S = TypeVar("S")
 _MOST_NAMES = 5
+_ticks = count(1)
 
 
-class _Edit(NamedTuple, Generic[S]):
+@dataclass(eq=False)
+class _Edit(Generic[S]):
     before: S
     after: S
     is_reload: bool = False
+    partners: Sequence["Document[Any]"] = ()
+    """All the documents of a joint edit. Each one's part of it holds this very sequence."""
+    tick: int = field(default_factory=_ticks.__next__)
+    """When it was last made, undone or redone, in an order that all documents share."""
 
 
 class Document(ABC, Generic[S]):
@@ -117,33 +125,70 @@ class Document(ABC, Generic[S]):
         self._undone.clear()
         self._move_to(state, group)
 
+    @property
+    def last_done(self) -> int:
+        """Return when the edit that `undo` would take back was made, or 0 if there is none."""
+        return self._done[-1].tick if self._done else 0
+
+    @property
+    def last_undone(self) -> int:
+        """Return when the edit that `redo` would make was undone, or 0 if there is none."""
+        return self._undone[-1].tick if self._undone else 0
+
     def undo(self) -> bool:
+        """Take back the last edit, in every document that it changed. Raises InputError."""
         if not self._done:
             return False
+        partners = self._done[-1].partners
+        if others := [each for each in partners if not _ends_with(each._done, partners)]:
+            raise InputError(f"that edit changed {names_of(others)} too: undo there first")
+        with _all_or_none(partners):
+            for document in partners or [self]:
+                document._undo_own()
+        return True
+
+    def redo(self) -> bool:
+        """Make the last undone edit again, in every document that it changed. Raises InputError."""
+        if not self._undone:
+            return False
+        partners = self._undone[-1].partners
+        if others := [each for each in partners if not _ends_with(each._undone, partners)]:
+            raise InputError(f"that edit cannot be redone while {names_of(others)} has changed")
+        with _all_or_none(partners):
+            for document in partners or [self]:
+                document._redo_own()
+        return True
+
+    def _undo_own(self) -> None:
         edit = self._done[-1]
         state = self.refreshed(edit.before)
+        edit.tick = next(_ticks)
         self._undone.append(self._done.pop())
         if edit.is_reload:
             self._undone_reloads.append(edit)
         self._move_to(state)
-        return True
 
-    def redo(self) -> bool:
-        if not self._undone:
-            return False
+    def _redo_own(self) -> None:
         edit = self._undone[-1]
         state = self.refreshed(edit.after)
+        edit.tick = next(_ticks)
         self._done.append(self._undone.pop())
         self._undone_reloads = [each for each in self._undone_reloads if each is not edit]
         self._move_to(state)
-        return True
 
     def revert_to(self, state: S) -> None:
         """Undo every edit since that state, so that none of them can be redone."""
-        while self._done and self._done.pop().before is not state:
-            pass
-        self._undone.clear()
-        self._move_to(state)
+        partners = dict.fromkeys(each for edit in self._done for each in edit.partners)
+        with _all_or_none(list(partners)):
+            while self._done:
+                edit = self._done.pop()
+                for partner in edit.partners:
+                    if _ends_with(partner._done, edit.partners):
+                        partner._move_to(partner._done.pop().before)
+                if edit.before is state:
+                    break
+            self._undone.clear()
+            self._move_to(state)
 
     def _move_to(self, state: S, group: object = None) -> None:
         self.state = state
@@ -187,7 +232,7 @@ class Document(ABC, Generic[S]):
         edits = len(self._done)
         self.load(read_bytes(self.path))
         if len(self._done) > edits:
-            self._done[-1] = self._done[-1]._replace(is_reload=True)
+            self._done[-1].is_reload = True
         self._mark_saved()
 
     def save(self, path: Path | None = None, *, even_if_read_only: bool = False) -> None:
@@ -216,6 +261,58 @@ class Document(ABC, Generic[S]):
         self._lost_state = None
         self._undone_reloads = []
         self._group = None
+
+
+def _ends_with(edits: Sequence[_Edit[Any]], partners: Sequence[Document[Any]]) -> bool:
+    return bool(edits) and edits[-1].partners is partners
+
+
+@contextmanager
+def _all_or_none(documents: Sequence[Document[Any]]) -> Iterator[None]:
+    """Announce the changes of some documents only when all are made, and keep none on a failure."""
+    before = {each: (each.state, list(each._done), list(each._undone)) for each in documents}
+    listeners = {each: each.on_change for each in documents}
+    for document in documents:
+        document.on_change = lambda _: None
+    try:
+        yield
+    except BaseException:
+        for document in documents:
+            document.state, document._done, document._undone = before[document]
+        raise
+    finally:
+        for document in documents:
+            document.on_change = listeners[document]
+    for document in [each for each in documents if each.state is not before[each][0]]:
+        document.on_change(document)
+
+
+@contextmanager
+def joint_edit(documents: Sequence[Document[Any]]) -> Iterator[None]:
+    """Make all that is done to these documents one edit, which is undone from any of them.
+
+    They are undone and redone in the order given, so one that another is read with comes first.
+    """
+    lengths = {document: len(document._done) for document in documents}
+    with _all_or_none(documents):
+        for document in documents:
+            document._group = None
+        yield
+        partners = [each for each in documents if len(each._done) > lengths[each]]
+        for document in partners:
+            edits = document._done[lengths[document] :]
+            joint = _Edit(edits[0].before, edits[-1].after, partners=partners)
+            document._done[lengths[document] :] = [joint]
+
+
+def undo_latest(documents: Sequence[Document[Any]]) -> bool:
+    """Undo the latest edit of any of the documents. Raises InputError."""
+    return max(documents, key=lambda document: document.last_done).undo()
+
+
+def redo_latest(documents: Sequence[Document[Any]]) -> bool:
+    """Redo the edit that was undone last, in any of the documents. Raises InputError."""
+    return max(documents, key=lambda document: document.last_undone).redo()
 
 
 def names_of(documents: Sequence[Document[Any]]) -> str:
