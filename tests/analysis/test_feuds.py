@@ -1,6 +1,5 @@
 """Sweeps report feuds, and the next seed with a feud has one when it is played."""
 
-
 import pytest
 
 import delvewright as dw

@@ -127,7 +127,9 @@ def test_a_stocking_constant_moves_no_wall():
     usual = dw.generate(5)
     for name, constant in CONSTANT_TABLE.items():
         if constant.stage is Stage.STOCKING:
-            least, most = (dw.generate(5, constants={name: n}) for n in (0, constant.high))
+            least, most = (
+                dw.generate(5, constants={name: n}) for n in (constant.low, constant.high)
+            )
             assert walls(least) == walls(most) == walls(usual)
             assert least != most or name == "chokeRange"
 

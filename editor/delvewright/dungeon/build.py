@@ -23,6 +23,7 @@ from delvewright.dungeon.sheet.size_limits import check_floors, check_routeless_
 from delvewright.dungeon.stamping.placement import VaultPool
 from delvewright.dungeon.stocking.furnishing import furnish
 from delvewright.dungeon.stocking.packs import spawned_packs, stock
+from delvewright.dungeon.stocking.raids import with_raids
 from delvewright.vault.model import Vault
 
 NO_VAULTS = VaultPool()
@@ -53,10 +54,16 @@ def build_floors(
     floors: list[Floor] = []
     for number in range(1, len(sheet.floors) + 1):
         first_pack = 1 + sum(len(floor.packs) for floor in floors)
-        floors.append(build_floor(sheet, number, constants, pool, first_pack, cache))
+        met = _uniques_on(floors, sheet)
+        floors.append(build_floor(sheet, number, constants, pool, first_pack, cache, met))
         monsters = sum(len(pack.members) for floor in floors for pack in floor.packs)
         limits.MONSTERS.check(monsters, sheet.path, advice=_FEWER_MONSTERS)
     return tuple(floors)
+
+
+def _uniques_on(floors: Iterable[Floor], sheet: Sheet) -> frozenset[str]:
+    names = {name for floor in floors for pack in floor.packs for name in pack.members}
+    return frozenset(name for name in names if sheet.bestiary[name].unique)
 
 
 def build_floor(
@@ -66,8 +73,12 @@ def build_floor(
     pool: VaultPool,
     first_pack: int = 1,
     cache: FloorCache | None = None,
+    met: frozenset[str] = frozenset(),
 ) -> Floor:
-    """Build one floor, or return the cache's if that differs only in behaviour constants."""
+    """Build one floor, or return the cache's if that differs only in behaviour constants.
+
+    `met` names the unique monsters that the floors above hold.
+    """
     cache = cache or FloorCache()
     plan = sheet.floors[number - 1]
     constants = plan.constants_over(constants).for_stages(Stage.WALLS, Stage.STOCKING)
@@ -75,22 +86,29 @@ def build_floor(
 
     def build() -> Floor:
         if plan.rows:
-            return _with_written_packs(_drawn_floor(sheet, number), plan, sheet, first_pack)
-        floor = _generated_floor(sheet, number, constants, pool, cache)
-        return _with_written_packs(*_with_packs_moved(floor, plan, sheet), sheet, first_pack)
+            floor = _with_written_packs(_drawn_floor(sheet, number), plan, sheet, first_pack)
+        else:
+            floor = _generated_floor(sheet, number, constants, pool, cache, met)
+            floor = _with_written_packs(*_with_packs_moved(floor, plan, sheet), sheet, first_pack)
+        return with_raids(floor, constants, sheet, len(floor.packs if plan.rows else plan.packs))
 
-    return cache.get((sheet, number, constants, pool, first_pack), build)
+    return cache.get((sheet, number, constants, pool, first_pack, met), build)
 
 
 def _generated_floor(
-    sheet: Sheet, number: int, constants: Constants, pool: VaultPool, cache: FloorCache
+    sheet: Sheet,
+    number: int,
+    constants: Constants,
+    pool: VaultPool,
+    cache: FloorCache,
+    met: frozenset[str],
 ) -> Floor:
     walls = WallsPlan.of(sheet, number, constants)
     floor = cache.get((walls, pool), lambda: lay_out(walls, pool))
     floor = _with_room_marks(floor, sheet.floors[number - 1])
     vault_monsters = len(floor.spawns) + sum(len(pack.members) for pack in floor.packs)
     limits.MONSTERS.check(vault_monsters, sheet.path, advice=_FEWER_MONSTERS)
-    return furnish(stock(floor, constants, sheet), constants)
+    return furnish(stock(floor, constants, sheet, met), constants)
 
 
 def _drawn_floor(sheet: Sheet, number: int) -> Floor:
@@ -101,7 +119,7 @@ def _drawn_floor(sheet: Sheet, number: int) -> Floor:
             where = "{},{} and {},{}".format(*door, *key)
             raise plan.place.error(f"locks names {where}, which are not a locked door and a key")
     floor = replace(floor, depth=plan.depth or number, key_of_door=dict(plan.locks))
-    return replace(floor, packs=tuple(spawned_packs(floor, sheet.bestiary, None)))
+    return replace(floor, packs=tuple(spawned_packs(floor, sheet, None)))
 
 
 def _with_written_packs(floor: Floor, plan: FloorPlan, sheet: Sheet, first_pack: int) -> Floor:

@@ -1,6 +1,7 @@
 """Plans a patrol's route: a walk over squares with no door, pulled straight (rules R1 to R5)."""
 
 import math
+import sys
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from itertools import accumulate, chain, pairwise
@@ -95,7 +96,7 @@ class RoutePlanner:
         if start is None or not (stops := pack.route or self._default_stops(pack, size)):
             return None, "can reach no other room without a door, so it stands"
         points = [centre(start, size)]
-        steps_left = self._most_steps
+        steps_left = sys.maxsize if pack.raids else self._most_steps  # A raid must arrive.
         warning = None
         for stop in stops:
             walk = self._walk(start, stop, size)

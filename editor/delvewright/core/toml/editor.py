@@ -94,7 +94,7 @@ class TomlEditor:
         slots = [[index] for index in order[: len(blocks)]]
         slots += ([] for _ in range(len(blocks) - len(slots)))
         slots[-1] += order[len(blocks) :]
-        written = {}
+        written: dict[range, str] = {}
         for block, slot in zip(blocks, slots, strict=True):
             written |= dict.fromkeys(block, "")
             written[block[0]] = "\n".join(texts[index] for index in slot)

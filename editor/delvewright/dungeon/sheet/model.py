@@ -135,9 +135,7 @@ class Sheet:
     @property
     def stocked_factions(self) -> tuple[str, ...]:
         """Return the factions that its generated floors choose from (rule N1)."""
-        if self.factions is not None:
-            return self.factions
-        return self.bestiary.factions or default_factions()
+        return self.bestiary.factions if self.factions is None else self.factions
 
     @property
     def floor_vaults(self) -> tuple[Path, ...]:

@@ -3,11 +3,12 @@
 Each room rolls its own dice, and roles are rolled last, so tuning one thing moves little else.
 """
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
+from typing import NamedTuple
 
 from delvewright.core import terrain
 from delvewright.core.cancellation import raise_if_cancelled
@@ -16,24 +17,79 @@ from delvewright.core.dice import Dice
 from delvewright.core.geometry import Square, ahead
 from delvewright.core.grid import Mask
 from delvewright.core.space import bearing
-from delvewright.dungeon.bestiary import Bestiary, Species
-from delvewright.dungeon.floor import GUARD, LAIR, MAX_LEVEL, PATROL, Floor, Pack, Room, area_share
+from delvewright.dungeon.bestiary import Bestiary, Species, folded
+from delvewright.dungeon.floor import GUARD, LAIR, PATROL, Floor, Pack, Room, area_share
 from delvewright.dungeon.routes import footing, nearest_other_room
 from delvewright.dungeon.sheet.model import Sheet
+from delvewright.dungeon.stocking.rosters import Rosters, pick, uniques_due
+from delvewright.dungeon.stocking.territories import (
+    choose_factions,
+    with_room_for_each,
+    with_territories,
+)
 
-_PACK_SIZES = ((2, 3), (3, 4), (4, 2))
-"""Members, with weights."""
-_KINDS_TO_PICK_FROM = 3
+_DEN_LEVELS = 2
+"""How much deeper than its floor a lair's room is stocked."""
 
 
-def stock(floor: Floor, constants: Constants, sheet: Sheet) -> Floor:
+class _Turn(NamedTuple):
+    """A pack that is yet to be rolled."""
+
+    room: Room
+    faction: str | None
+
+
+class _Roster(NamedTuple):
+    faction: str | None
+    members: tuple[str, ...]
+
+
+def stock(floor: Floor, constants: Constants, sheet: Sheet, met: Collection[str] = ()) -> Floor:
+    """Return a floor with its factions and packs. `met` names the uniques of the floors above."""
+    rosters = Rosters(sheet, floor.depth)
+    chosen = choose_factions(sheet, constants.twoFactionRate)
+    factions = tuple(name for name in chosen if rosters.candidates(name, floor.depth))
+    if not factions and (chosen or not rosters.candidates(None, floor.depth)):
+        whose = f" of {' or '.join(chosen)}" if chosen else ""
+        floor = floor.with_warnings([f"no monster{whose} can be stocked at depth {floor.depth}"])
+    floor = with_territories(_with_known_members(floor, sheet.bestiary), factions or chosen[:1])
+    floor = _with_vault_packs_fitted(floor, sheet, met)
+    floor = with_room_for_each(floor, _rooms_to_stock(floor, None), _den_of(floor))
+    return replace(floor, packs=tuple(_Stocker(floor, constants, sheet, met).packs()))
+
+
+def _with_vault_packs_fitted(floor: Floor, sheet: Sheet, met: Collection[str]) -> Floor:
+    """Keep the vaults from bringing a unique again, or a faction that the seed has left out."""
     bestiary = sheet.bestiary
-    dice = Dice(floor.seed, "factions")  # The dungeon's seed alone, so that all its floors agree.
-    factions = sheet.stocked_factions[:2]
-    if not dice.chance(constants.twoFactionRate):
-        factions = (dice.pick(factions),)
-    floor = _with_territories(_with_known_members(floor, bestiary), factions)
-    return replace(floor, packs=tuple(_Stocker(floor, constants, bestiary).packs()))
+    spellings = {folded(name): name for name in sheet.stocked_factions}
+    written = (each.pack for plan in sheet.floors for each in plan.packs)
+    seen = {*met, *(name for pack in written for name in pack.members)}
+    packs = []
+    for pack in floor.packs:
+        faction = spellings.get(folded(pack.faction or ""), pack.faction)
+        room = floor.room_at(pack.at)
+        is_left_out = faction in sheet.stocked_factions and faction not in floor.factions
+        if is_left_out and len(spellings) > 2 and room:
+            faction = room.faction
+            dice = Dice(floor.seed, floor.number, "vault pack", *pack.at)
+            kinds = Rosters(sheet, floor.depth).candidates(
+                faction, floor.depth, _fits_on(floor, pack.at)
+            )
+            pack = replace(
+                pack, members=tuple(pick(dice, kinds).name for _ in pack.members if kinds)
+            )
+        members = []
+        for name in pack.members:
+            if not (bestiary[name].unique and name in seen):
+                members.append(name)
+            seen.add(name)
+        if members:
+            packs.append(replace(pack, members=tuple(members), faction=faction))
+    return replace(floor, packs=tuple(packs))
+
+
+def _fits_on(floor: Floor, at: Square) -> Callable[[Species], object]:
+    return lambda kind: footing(floor, at, kind.size)
 
 
 def _with_known_members(floor: Floor, bestiary: Bestiary) -> Floor:
@@ -53,14 +109,14 @@ def _with_known_members(floor: Floor, bestiary: Bestiary) -> Floor:
     return replace(floor, packs=tuple(packs)).with_warnings(warnings)
 
 
-def spawned_packs(floor: Floor, bestiary: Bestiary, role: str | None) -> Iterator[Pack]:
+def spawned_packs(floor: Floor, sheet: Sheet, role: str | None) -> Iterator[Pack]:
     """Yield a pack of one for each digit that the floor's map or vaults had."""
+    rosters = Rosters(sheet, floor.depth)
     for number, (at, levels) in enumerate(floor.spawns):
         room = floor.room_at(at)
         faction = room.faction if room else None
-        fitting = [kind for kind in bestiary if footing(floor, at, kind.size)]
-        if candidates := _near_level(fitting, faction, floor.depth + levels):
-            species = Dice(floor.seed, floor.number, "spawn", number).pick(candidates)
+        if candidates := rosters.candidates(faction, floor.depth + levels, _fits_on(floor, at)):
+            species = pick(Dice(floor.seed, floor.number, "spawn", number), candidates)
             mouths = [mouth.middle for mouth in room.mouths] if room else []
             door = min(mouths, key=partial(_steps_between, at), default=at)
             yield Pack((species.name,), at, _facing(at, door), role, faction)
@@ -74,56 +130,37 @@ def _facing(at: Square, target: Square) -> float:
     return bearing(target[0] - at[0], target[1] - at[1])
 
 
-def _near_level(species: Sequence[Species], faction: str | None, level: int) -> list[Species]:
-    """Return those of a faction that suit a level best. Too weak is better than too strong."""
-    level = min(level, MAX_LEVEL)
-    own = [kind for kind in species if faction is None or kind.faction in (None, faction)]
-    walkers = [kind for kind in own or species if kind.mind == "chase"] or own or species
-    ranked = sorted(walkers, key=lambda kind: max(2 * (kind.level - level), level - kind.level))
-    return ranked[:_KINDS_TO_PICK_FROM]
+def _den_of(floor: Floor) -> Room | None:
+    """Return the room of the floor's lair."""
+    habitable = [room for room in floor.rooms if room.mouths and room.squares]
+    dens = (room for kind in (LAIR, "boss", "goal") for room in habitable if kind in room.kinds)
+    return next(dens, None)
 
 
-def _with_territories(floor: Floor, factions: tuple[str, ...]) -> Floor:
-    owners = dict.fromkeys((room.id for room in floor.rooms), factions[0])
-    reached = [room for room in floor.rooms if room.depth is not None]
-    if len(factions) > 1 and reached:
-        deepest = max(reached, key=lambda room: room.depth or 0)
-        from_deepest = _walks(floor, deepest, reached)
-        from_farthest = _walks(floor, max(reached, key=lambda r: from_deepest[r.id]), reached)
-        deep, far = Dice(floor.seed, floor.number, "territory").shuffled(factions)
-        for room in reached:
-            owners[room.id] = deep if from_deepest[room.id] <= from_farthest[room.id] else far
-    rooms = tuple(replace(room, faction=owners[room.id]) for room in floor.rooms)
-    return replace(floor, rooms=rooms, factions=factions)
-
-
-def _walks(floor: Floor, origin: Room, rooms: Sequence[Room]) -> dict[int, int]:
-    """Return by room id the walk from the origin to its middle, or to a vault's nearest mouth."""
-
-    def anchors(room: Room) -> list[Square]:
-        return [mouth.middle for mouth in room.mouths] if "vault" in room.kinds else [room.middle]
-
-    walk = floor.passable.distances(anchors(origin))
-    return {room.id: min(walk[floor.passable.index(at)] for at in anchors(room)) for room in rooms}
+def _rooms_to_stock(floor: Floor, empty_den: Room | None) -> list[Room]:
+    """Return the rooms that may get packs. A vault or the start does only as an empty den."""
+    habitable = (room for room in floor.rooms if room.mouths and room.squares)
+    return [
+        room for room in habitable if room is empty_den or not {"start", "vault"} & set(room.kinds)
+    ]
 
 
 class _Stocker:
-    def __init__(self, floor: Floor, constants: Constants, bestiary: Bestiary) -> None:
+    def __init__(
+        self, floor: Floor, constants: Constants, sheet: Sheet, met: Collection[str]
+    ) -> None:
         self.floor = floor
         self.constants = constants
-        self.bestiary = bestiary
+        self.bestiary = sheet.bestiary
+        self.rosters = Rosters(sheet, floor.depth)
         self.halls = halls_of(floor)
-        self.of_vaults = [*floor.packs, *spawned_packs(floor, bestiary, GUARD)]
-        habitable = [room for room in floor.rooms if room.mouths and room.squares]
-        dens = (room for kind in (LAIR, "boss", "goal") for room in habitable if kind in room.kinds)
-        self.den = next(dens, None)
-        """The room of the floor's lair."""
+        self.written = [each.pack for each in sheet.floors[floor.number - 1].packs]
+        self.of_vaults = [*floor.packs, *spawned_packs(floor, sheet, GUARD)]
+        self.den = _den_of(floor)
         self.in_den = [pack for pack in self.of_vaults if self.den and pack.at in self.den.squares]
-        self.rooms = [
-            room
-            for room in habitable
-            if not {"start", "vault"} & set(room.kinds) or (room is self.den and not self.in_den)
-        ]
+        self.rooms = _rooms_to_stock(floor, None if self.in_den else self.den)
+        in_vaults = (name for pack in self.of_vaults for name in pack.members)
+        self.uniques = uniques_due(sheet, floor.number, {*met, *in_vaults})
 
     def packs(self) -> Iterator[Pack]:
         yield from self._of_rooms()
@@ -134,46 +171,71 @@ class _Stocker:
             yield replace(pack, role=LAIR, route=()) if pack is sleeper else pack
 
     def _of_rooms(self) -> Iterator[Pack]:
-        counts = self._counts()
+        rolled = self._rolled(self._with_each_faction(self._turns()))
         for room in self.rooms:
             raise_if_cancelled()
-            rosters = [self._roster(room, index) for index in range(counts[room.id])]
+            rosters = rolled[room.id]
             sleeper = None
-            if room is self.den:
-                sleeper = max(range(len(rosters)), key=lambda index: self._might(rosters[index]))
+            if room is self.den and rosters:
+                mights = [self._might(roster.members) for roster in rosters]
+                sleeper = mights.index(max(mights))
             taken: list[Square] = []
-            for index, members in enumerate(rosters):
+            for index, (faction, members) in enumerate(rosters):
                 at, facing = self._post(room, index, members, taken, asleep=index == sleeper)
                 taken.append(at)
-                pack = Pack(members, at, facing, LAIR, room.faction)
+                pack = Pack(members, at, facing, LAIR, faction)
                 yield pack if index == sleeper else self._with_role(pack, room, index)
 
-    def _counts(self) -> Counter[int]:
-        """Return how many packs each room gets, by id."""
+    def _turns(self) -> list[_Turn]:
+        """Return a turn for each pack that the rooms get, the lair's first."""
         floor = self.floor
         second_rate = self.constants.secondPackRate
         share = area_share(floor.width, floor.height)
         whole, part = divmod(self.constants.packsPerFloor * share, 1)
         wanted = int(whole) + Dice(floor.seed, floor.number, "packs").chance(part)
-        order = sorted(self.rooms, key=lambda room: Dice(room.identity, "turn").bits())
-        order.sort(key=lambda room: room is not self.den)
-        first: list[int] = []
-        spare: list[int] = []
-        for room in order:
-            first.append(room.id)
+        first: list[Room] = []
+        spare: list[Room] = []
+        for room in self._rooms_in_turn():
+            first.append(room)
             shared = Dice(room.identity, "second pack").chance(second_rate)
-            (first if shared else spare).append(room.id)
+            (first if shared else spare).append(room)
         # Only when every room has a pack do the rooms that rolled no second one get it after all.
-        turns = first + spare if second_rate else first
+        rooms = first + spare if second_rate else first
         least = 1 if self.den in self.rooms else 0
-        return Counter(turns[: max(wanted, least)])
+        return [_Turn(room, room.faction) for room in rooms[: max(wanted, least)]]
 
-    def _roster(self, room: Room, index: int) -> tuple[str, ...]:
-        dice = Dice(room.identity, "members", index)
-        level = self.floor.depth + (2 if room is self.den else 0)
-        candidates = _near_level(list(self.bestiary), room.faction, level)
-        members = [dice.pick(candidates) for _ in range(dice.weighted(_PACK_SIZES))]
-        return tuple(kind.name for kind in sorted(members, key=lambda kind: -kind.might))
+    def _rooms_in_turn(self) -> list[Room]:
+        order = sorted(self.rooms, key=lambda room: Dice(room.identity, "turn").bits())
+        return sorted(order, key=lambda room: room is not self.den)
+
+    def _with_each_faction(self, turns: list[_Turn]) -> list[_Turn]:
+        """Give the last pack to a faction that would otherwise have none (rule N2)."""
+        present = [turn.faction for turn in turns]
+        present += (pack.faction for pack in (*self.of_vaults, *self.written))
+        absent = [name for name in self.floor.factions if name not in present]
+        if len(self.floor.factions) < 2 or len(present) < 2 or not absent:
+            return turns
+        kept = turns if len(turns) == 1 and turns[0].room is self.den else turns[:-1]
+        rooms = self._rooms_in_turn()
+        own = [room for room in rooms if room.faction == absent[0]] or rooms[-1:]
+        return [*kept, *(_Turn(room, absent[0]) for room in own[:1])]
+
+    def _rolled(self, turns: Sequence[_Turn]) -> defaultdict[int, list[_Roster]]:
+        """Return by room id the faction and the members of each pack. A unique takes the first."""
+        rolled: defaultdict[int, list[_Roster]] = defaultdict(list)
+        for room, faction in turns:
+            dice = Dice(room.identity, "members", len(rolled[room.id]))
+            level = self.floor.depth + (_DEN_LEVELS if room is self.den else 0)
+            if leader := next(
+                (kind for kind in self.uniques if kind.faction in (None, faction)), None
+            ):
+                self.uniques.remove(leader)
+                members = self.rosters.roll_escort(dice, leader, faction, level)
+            else:
+                members = self.rosters.roll(dice, faction, level)
+            if members:
+                rolled[room.id].append(_Roster(faction, members))
+        return rolled
 
     def _might(self, members: Sequence[str]) -> float:
         return sum(self.bestiary[name].might for name in members)
