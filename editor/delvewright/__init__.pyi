@@ -19,6 +19,7 @@ from delvewright.dungeon.layouts.site import RoomPlan as RoomPlan
 from delvewright.dungeon.layouts.site import Site as Site
 from delvewright.sim.roles.homing import HomingRole as HomingRole
 from delvewright.sim.roles.registry import register_role as register_role
+from delvewright.sim.state.creature import Monster as Monster
 from delvewright.sim.state.creature import State as State
 from delvewright.sim.state.reasons import Cause as Cause
 from delvewright.sim.state.reasons import Why as Why
@@ -26,8 +27,10 @@ from delvewright.sim.state.role import Role as Role
 from delvewright.sim.state.role import RoleGroup as RoleGroup
 from delvewright.sim.state.signs import LegendEntry as LegendEntry
 from delvewright.sim.state.signs import Overlay as Overlay
+from delvewright.sim.state.signs import OverlayView as OverlayView
 from delvewright.sim.state.signs import RoomTint as RoomTint
 from delvewright.sim.state.signs import Sign as Sign
+from delvewright.sim.state.world import World as World
 from delvewright.vault.dialects.base import Dialect as Dialect
 from delvewright.vault.dialects.base import register_dialect as register_dialect
 from delvewright.vault.library import open_library as open_library

@@ -130,7 +130,7 @@ def test_its_letter_and_its_signs_are_on_the_map_and_in_the_key(installed):
     assert len(row) == len("◊ A→  ")  # The tint covers the squares within 6 m.
     assert "A ambusher  ◊ ambush" in key
     assert label == "Ambushes"
-    assert "A guard, a patrol, a lair, an ambusher" in help_rows
+    assert "A guard, a patrol, a lair, a sentry, an ambusher" in help_rows
     assert "Where an ambusher hides" in help_rows
 
 

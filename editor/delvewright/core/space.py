@@ -41,6 +41,15 @@ def bearing(across: float, down: float) -> float:
     return math.degrees(math.atan2(down, across)) % 360
 
 
+def toward(start: Point, goal: Point, length: float) -> Point:
+    """Return the point so far along the line to a goal, or the goal if that is nearer."""
+    distance = math.dist(start, goal)
+    if distance <= length:
+        return goal
+    share = length / distance
+    return start[0] + (goal[0] - start[0]) * share, start[1] + (goal[1] - start[1]) * share
+
+
 def fits(mask: Mask, x: float, y: float, radius: float) -> bool:
     """Return whether a body at this point touches only open squares."""
     left = int((x - radius) // SQUARE_METRES)

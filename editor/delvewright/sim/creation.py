@@ -15,10 +15,10 @@ from delvewright.dungeon.build import Dungeon, check_square
 from delvewright.dungeon.floor import Pack
 from delvewright.dungeon.sheet.model import PartyPlan
 from delvewright.sim.ai.activation import set_activation_ranges
-from delvewright.sim.movement import fitting_blocks
 from delvewright.sim.roles.registry import ROLE_ENTRIES
 from delvewright.sim.state.creature import Monster, Party
 from delvewright.sim.state.role import Role
+from delvewright.sim.state.ways import fitting_blocks
 from delvewright.sim.state.world import Level, World
 
 _OUT_OF_ROOM = 2  # How many squares farther a member will stand, to stay in its pack's room.
@@ -86,6 +86,7 @@ class _Spawner:
         groups = self._level.groups
         for pack in self._level.floor.packs:
             members = [self._spawn(pack, rank) for rank in range(len(pack.members))]
+            self._level.packs.append(members)
             chasers = [monster for monster in members if monster.species.mind == "chase"]
             if pack.role and chasers:
                 if pack.role not in groups:
@@ -103,6 +104,8 @@ class _Spawner:
         monster.facing = pack.facing
         monster.role = Role(monster)
         self._level.add(monster)
+        if not monster.is_simple:
+            monster.at = monster.next_at = self._level.spots.claim_near(monster, None)
         return monster
 
     def _take_point(self, pack: Pack, species: Species, leads: bool) -> Point:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 
 from delvewright.core.space import SQUARE_METRES
+from delvewright.sim.ai.obstacles import obstacle_before
 from delvewright.sim.ai.senses import notice_range
 from delvewright.sim.clock import seconds, steps
 from delvewright.sim.combat import attack_range, can_attack
@@ -20,6 +21,9 @@ ARRIVES_IN = Cause("reaches the other floor in {0:.1f} s")
 OUT_OF_REACH = Cause("the gap to {0} is {1:.1f} m, beyond {reach}")
 OUT_OF_RANGE = Cause("{0} is {1:.1f} m away, beyond its {2} m")
 NO_LINE_TO_STRIKE = Cause("something solid keeps it from attacking {0}")
+IN_THE_WAY = Cause("it cannot get at {0}: {1} is in its way")
+ROOTED = Cause("it cannot get at {0}, with its {1}")
+MATE_TOO_FAR = Cause("its pack mate {0} fights {1:.1f} m away, beyond {packAlertRange}")
 NO_FACTION = Cause("{0} is {1:.1f} m away, but with no faction it feuds with nobody")
 FRIENDS = Cause("{0} is {1:.1f} m away, but the sheet makes their factions friends")
 RIVAL_TOO_FAR = Cause("{0} is {1:.1f} m away, beyond {feudSight}")
@@ -60,6 +64,7 @@ def why_not(world: World, monster: Monster) -> list[Why]:
     found = [*_about_target(world, monster), *monster.role.why_not(world)]
     if not monster.is_ally and not monster.grudge:
         found += (*_about_rival(world, monster), *_about_party(world, monster))
+        found += _about_mates(monster)
     return [why for _, why in sorted(found, key=lambda pair: pair[0])]
 
 
@@ -70,12 +75,27 @@ def _about_target(world: World, monster: Monster) -> Iterator[tuple[float, Why]]
     if can_attack(monster, target):
         return
     distance = monster.distance_to(target)
-    if distance <= attack_range(monster, target) or not monster.has_line_to(target):
+    if monster.stride and (obstacle := obstacle_before(monster, target.at)):
+        yield 0, Why(IN_THE_WAY, (target.label, obstacle))
+    elif not monster.stride and distance > attack_range(monster, target):
+        yield 0, Why(ROOTED, (target.label, monster.stat("pace")))
+    elif distance <= attack_range(monster, target) or not monster.has_line_to(target):
         yield 0, Why(NO_LINE_TO_STRIKE, (target.label,))
     elif monster.species.range:
         yield 0, Why(OUT_OF_RANGE, (target.label, distance, monster.stat("range")))
     else:
         yield 0, Why(OUT_OF_REACH, (target.label, distance - monster.radius - target.radius))
+
+
+def _about_mates(monster: Monster) -> Iterator[tuple[float, Why]]:
+    if monster.hunt or monster.feud or monster.state is State.ASLEEP:
+        return
+    pack = next((members for members in monster.level.packs if monster in members), ())
+    fighters = (mate for mate in pack if mate.target and mate.level is monster.level)
+    if mate := min(fighters, key=monster.distance_to, default=None):
+        distance = monster.distance_to(mate)
+        if distance > monster.level.constants.packAlertRange:
+            yield distance, Why(MATE_TOO_FAR, (mate.label, distance))
 
 
 def _about_rival(world: World, monster: Monster) -> Iterator[tuple[float, Why]]:

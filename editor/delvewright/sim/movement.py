@@ -6,26 +6,14 @@ diagonally.
 
 import math
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 
 from delvewright.core.geometry import HEADINGS, Heading, ahead
-from delvewright.core.grid import Mask
-from delvewright.core.space import Point, centre, fits, is_clear, square_at
+from delvewright.core.space import Point, centre, fits, is_clear, square_at, toward
 from delvewright.sim.combat import attack_range, can_attack
 from delvewright.sim.state.creature import Creature, Monster, Pursuit
 
 _SLACK = 0.01  # Metres too few to move for.
-
-fitting_blocks = lru_cache(maxsize=8)(Mask.blocks)
-"""Returns where a body of a size can stand on some ground, by its top left square."""
-
-
-def toward(start: Point, goal: Point, length: float) -> Point:
-    distance = math.dist(start, goal)
-    if distance <= length:
-        return goal
-    share = length / distance
-    return start[0] + (goal[0] - start[0]) * share, start[1] + (goal[1] - start[1]) * share
+_TURNS = tuple(eighths * math.pi / 4 for eighths in (0, 1, -1, 2, -2))
 
 
 def stride_toward(walker: Creature, goal: Point, length: float) -> Point | None:
@@ -67,8 +55,10 @@ def close_in(monster: Monster, pursuit: Pursuit) -> Point | None:
     if monster.is_simple:
         stands = not monster.waypoint and can_attack(monster, quarry)
         return None if stands else step_by_squares(monster, pursuit.seen_at)
+    if pursuit.way:
+        return _along_way(monster, pursuit)
     if not pursuit.in_sight:
-        return stride_toward(monster, pursuit.seen_at, monster.stride)
+        return _search(monster, pursuit)
     if pursuit.near_enough is None:
         # It goes a stride nearer than it must, or a quarry that walks away would stay out of reach.
         pursuit.near_enough = attack_range(monster, quarry) - quarry.stride - _SLACK
@@ -76,6 +66,65 @@ def close_in(monster: Monster, pursuit: Pursuit) -> Point | None:
     if gap < _SLACK / 2:
         return None
     return stride_toward(monster, quarry.at, min(monster.stride, gap))
+
+
+def _along_way(monster: Monster, pursuit: Pursuit) -> Point | None:
+    """Return a step toward a sound. It leaves the way once its quarry is a straight walk off."""
+    quarry = pursuit.quarry
+    is_open = pursuit.in_sight and is_clear(monster.ground, monster.at, quarry.at)
+    if is_open or (pursuit.in_sight and can_attack(monster, quarry)):
+        pursuit.way = []
+        return close_in(monster, pursuit)
+    step = toward(monster.at, pursuit.way[0], monster.stride)
+    if step == pursuit.way[0]:
+        pursuit.way.pop(0)
+    return step
+
+
+def _search(monster: Monster, pursuit: Pursuit) -> Point | None:
+    """Return a step toward where it last saw the quarry. There it makes room for the others."""
+    if not pursuit.has_searched:
+        step = stride_toward(monster, pursuit.seen_at, monster.stride)
+        pursuit.has_searched = step is None or step == pursuit.seen_at
+        return step
+    others = (
+        other for other in monster.level.attackers.get(pursuit.quarry, ()) if other is not monster
+    )
+    nearest = min(others, key=monster.distance_to, default=None)
+    if not nearest or monster.distance_to(nearest) >= monster.radius + nearest.radius:
+        return None
+    is_on_top = monster.distance_to(nearest) < _SLACK
+    angle = monster.dice.below(360) * math.tau / 360 if is_on_top else _angle(nearest, monster)
+    return _first_open_step(monster, angle, _TURNS)
+
+
+def step_away(monster: Monster, threat: Point) -> Point | None:
+    """Return a step that leads away from a point, along a wall if need be, or else None."""
+    x, y = monster.at
+    if monster.is_simple:
+        here = math.dist(monster.at, threat)
+        squares = {way: ahead(square_at(x, y, monster.size), way) for way in HEADINGS}
+        gaps = {way: math.dist(centre(at, monster.size), threat) for way, at in squares.items()}
+        away = sorted((way for way in HEADINGS if gaps[way] > here), key=lambda way: -gaps[way])
+        step: Point | None = _move_on(monster, () if monster.waypoint else away)
+    else:
+        angle = math.atan2(y - threat[1], x - threat[0])
+        along_walls = (math.remainder(side * math.pi / 2 - angle, math.tau) for side in range(4))
+        turns = sorted((turn for turn in along_walls if abs(turn) <= math.pi / 2), key=abs)
+        step = _first_open_step(monster, angle, (0, *turns))
+    return None if step == monster.at else step
+
+
+def _first_open_step(monster: Monster, angle: float, turns: Iterable[float]) -> Point | None:
+    x, y = monster.at
+    for turn in turns:
+        step = (
+            x + monster.stride * math.cos(angle + turn),
+            y + monster.stride * math.sin(angle + turn),
+        )
+        if fits(monster.ground, *step, monster.radius):
+            return step
+    return None
 
 
 def spread_out(monster: Monster, foe: Creature, attackers: Sequence[Monster]) -> Point | None:

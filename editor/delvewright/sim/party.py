@@ -15,6 +15,7 @@ from delvewright.sim.clock import steps
 from delvewright.sim.combat import Attack, can_attack, kill, resolve
 from delvewright.sim.movement import follow
 from delvewright.sim.state.creature import Monster, Party
+from delvewright.sim.state.reasons import HEALS, Stat, Why
 from delvewright.sim.state.world import EventKind, Level, World
 
 _STAIRS = {"up": (terrain.UP_STAIRS, -1), "down": (terrain.DOWN_STAIRS, 1)}
@@ -37,6 +38,8 @@ def plan_step(world: World, party: Party) -> None:
         _arrive(world, party, party.on_arrival)
     if not party.alive:
         return
+    if party.heals and (party.is_delving or party.has_delved):
+        _heal_if_hurt(world, party)
     if party.is_delving and not party.way:
         _delve(world, party)
     if party.quarry:
@@ -56,6 +59,20 @@ def choose_target(world: World, party: Party) -> None:
         party.target = min(in_reach, key=party.distance_to, default=None)
     if party.target and not party.way:
         party.face(party.target.at)
+
+
+def _heal_if_hurt(world: World, party: Party) -> None:
+    """Use one of its heals if it is badly hurt (rule N11)."""
+    if party.health < party.level.constants.healBelow * party.full_health:
+        party.heals -= 1
+        facts = (
+            party.health,
+            party.full_health,
+            party.heals,
+            Stat("party", "heals", party.plan.heals),
+        )
+        party.heal()
+        world.announce(EventKind.HEAL, party, None, Why(HEALS, facts))
 
 
 def _obey(world: World, party: Party, order: Order) -> None:
@@ -78,8 +95,7 @@ def _obey(world: World, party: Party, order: Order) -> None:
         case "stairs", _:
             _go_to_stairs(world, party, order)
         case "heal", _:
-            party.health = party.full_health
-            party.poison = None
+            party.heal()
             world.log(EventKind.HEAL, party, None, "The party heals.")
         case "hit", _ if (victim := world.by_id[order.word]).alive:
             resolve(world, [Attack(party, victim, 1)])
@@ -94,7 +110,7 @@ def _obey(world: World, party: Party, order: Order) -> None:
 def _stop(party: Party) -> None:
     party.way = []
     party.on_arrival = party.quarry = None
-    party.is_delving = False
+    party.is_delving = party.has_delved = False
 
 
 def _give_up(world: World, party: Party, cause: str) -> None:
@@ -197,6 +213,7 @@ def _delve(world: World, party: Party) -> None:
         _give_up(world, party, "has no goal room or stairs down to make for")
     elif party.square == goal and not descends:
         party.is_delving = False
+        party.has_delved = True
     elif _find_way(party, goal.__eq__):
         party.on_arrival = Order(0, "stairs", word="down") if descends else None
     elif not _find_way(party, lambda square: party.level.lying_at(square) == terrain.KEY):

@@ -35,7 +35,7 @@ def _body(creature: Creature) -> Record:
 
 def _party(party: Party) -> Record:
     gains = {"xp": party.xp, "treasure": party.treasure, "loot": party.loot}
-    return {**_body(party), **gains, "keys": party.level.keys_taken}
+    return {**_body(party), **gains, "keys": party.level.keys_taken, "heals": party.heals}
 
 
 def _monster(monster: Monster) -> Record:

@@ -7,6 +7,7 @@ checked here too.
 import math
 
 from delvewright.core.space import SQUARE_METRES
+from delvewright.sim.ai.mates import call_mates
 from delvewright.sim.ai.senses import scan_for_rivals
 from delvewright.sim.roles.registry import ROLE_ENTRIES
 from delvewright.sim.state.creature import Monster, Party
@@ -22,6 +23,8 @@ def activate_monsters(world: World, level: Level) -> None:
         _activate_near_party(world, world.party, level)
     if level.hostile and elapsed % level.constants.feudScanSteps == 0:
         scan_for_rivals(world, level)
+    if level.constants.packAlertRange and level.attackers and elapsed % _CHECK_EVERY == 1:
+        call_mates(world, level)
     level.attackers = {}
     for monster in level.active:
         if monster.target:

@@ -2,10 +2,12 @@
 
 from delvewright.core.space import Point
 from delvewright.sim import movement
-from delvewright.sim.ai import followers, senses
+from delvewright.sim.ai import followers, nerve, senses
+from delvewright.sim.ai.obstacles import obstacle_before
+from delvewright.sim.combat import attack_range
 from delvewright.sim.state.creature import Creature, Monster, Pursuit, State
-from delvewright.sim.state.reasons import DOZES, PARTY_NEARER, WANDERS, Why
-from delvewright.sim.state.world import World
+from delvewright.sim.state.reasons import CORNERED, DOZES, PARTY_NEARER, WANDERS, Why
+from delvewright.sim.state.world import EventKind, World
 
 _WANDERS = Why(WANDERS)
 
@@ -31,7 +33,7 @@ def decide(world: World, monster: Monster) -> bool:
         followers.follow_party(world, monster)
         return False
     if monster.feud:
-        monster.feud = senses.update_pursuit(world, monster, monster.feud)
+        senses.update_feud(world, monster, monster.feud)
     if monster.is_dozing and _may_doze(monster):
         monster.target = None
         monster.role.on_doze()
@@ -59,7 +61,8 @@ def _positions(monster: Monster, quarry: Creature) -> list[Point]:
 
 def _stands_off(world: World, monster: Monster, feud: Pursuit) -> bool:
     """Return whether nothing has changed since it chose to stand and fight."""
-    is_disturbed = monster.is_near_party or monster.hunt or monster.grudge
+    is_hurt = monster.health < monster.flee_health
+    is_disturbed = monster.is_near_party or monster.hunt or monster.grudge or is_hurt
     is_quiet = not (is_disturbed or world.positions_invalidated)
     if is_quiet and feud.quarry.health and feud.standoff == _positions(monster, feud.quarry):
         feud.seen_step = world.clock
@@ -87,7 +90,14 @@ def _pursue(world: World, monster: Monster, pursuit: Pursuit) -> bool:
     quarry = pursuit.quarry
     feuding = pursuit is not monster.hunt
     may_object = pursuit is not monster.grudge
-    step = movement.close_in(monster, pursuit)
+    is_afraid = nerve.is_afraid(monster)
+    if is_afraid and nerve.flee(world, monster, pursuit):
+        return True
+    is_bold = monster.species.aggression == 1
+    hesitation = None if is_bold else nerve.hesitation(world, monster, pursuit)
+    holds_back = hesitation or not (role.closes_in or pursuit is monster.grudge)
+    step = None if holds_back else movement.close_in(monster, pursuit)
+    is_stopped = step is None and not holds_back
     if may_object and (objection := role.objection_to(world, step or monster.at, feuding)):
         monster.give_up_hunt(objection)
         if feuding:
@@ -96,18 +106,36 @@ def _pursue(world: World, monster: Monster, pursuit: Pursuit) -> bool:
             return _pursue(world, monster, monster.feud)
         role.on_called_off(feuding)
         return False
-    if step is None and pursuit.in_sight and not monster.is_simple:
+    if is_stopped and pursuit.in_sight and not monster.is_simple:
         aside = movement.spread_out(monster, quarry, monster.level.attackers.get(quarry, ()))
         if aside and not (may_object and role.objection_to(world, aside, feuding)):
             step = aside
-        elif pursuit is monster.feud:
+        elif pursuit is monster.feud and is_bold:
             pursuit.standoff = _positions(monster, quarry)
     role.on_chase()
     monster.target = quarry
     monster.next_at = step or monster.at
     monster.face(pursuit.seen_at)
     why = pursuit.why
-    if monster.feud and not feuding:
+    if hesitation:
+        why = hesitation
+    elif is_afraid:
+        why = nerve.fear(CORNERED, monster, pursuit)
+    elif monster.feud and not feuding:
         why = Why(PARTY_NEARER, (monster.feud.quarry.label,))
+    if is_stopped and (obstacle := _obstacle(monster, pursuit)):
+        why = why.followed_by(", but {} is in its way", obstacle)
+        if obstacle != pursuit.obstacle:
+            pursuit.obstacle = obstacle
+            world.announce(EventKind.OBSTACLE, monster, quarry, why)
     world.set_state(monster, State.FEUDING if feuding else State.HUNTING, why)
     return True
+
+
+def _obstacle(monster: Monster, pursuit: Pursuit) -> str:
+    """Name what has stopped a monster short of its quarry, if anything has."""
+    quarry = pursuit.quarry
+    is_near_enough = monster.distance_to(quarry) <= attack_range(monster, quarry)
+    if monster.is_simple or (pursuit.in_sight and is_near_enough):
+        return ""
+    return obstacle_before(monster, pursuit.seen_at)

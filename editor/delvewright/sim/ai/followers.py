@@ -6,13 +6,14 @@ These are rules A1, A2 and M4. An ally goes where the party goes, so it finds a 
 import math
 
 from delvewright.core.geometry import Square
-from delvewright.core.space import Point, blocks_over, centre, is_clear, smoothed_path, square_at
+from delvewright.core.space import Point, centre, is_clear, toward
 from delvewright.sim.clock import STEPS_PER_SECOND
-from delvewright.sim.movement import fitting_blocks, follow, step_by_squares, stride_toward, toward
+from delvewright.sim.movement import follow, step_by_squares, stride_toward
 from delvewright.sim.state import reasons
 from delvewright.sim.state.creature import Creature, Monster, Party, Pursuit, State, Transit
 from delvewright.sim.state.reasons import Why
 from delvewright.sim.state.role import Role
+from delvewright.sim.state.ways import fitting_blocks, way_to
 from delvewright.sim.state.world import EventKind, Level, World
 
 _FOLLOWS = Why(reasons.FOLLOWS_PARTY)
@@ -34,6 +35,7 @@ def raise_body(world: World, party: Party, body: Monster) -> None:
 
 def enlist(monster: Monster) -> None:
     monster.role.on_removed()
+    monster.level.spots.release(monster)
     monster.role = Role(monster)
     monster.is_ally = True
     monster.faction = monster.trail = None
@@ -59,6 +61,7 @@ def follow_party(world: World, ally: Monster) -> None:
     party = world.party
     ally.target = None
     if party is None or not party.alive or party.level is not ally.level:
+        ally.role.step_aside(world)
         world.set_state(ally, State.IDLE, Why(reasons.LOST_PARTY))
         return
     world.set_state(ally, State.FOLLOWING, _FOLLOWS)
@@ -68,19 +71,17 @@ def follow_party(world: World, ally: Monster) -> None:
             ally.next_at = step_by_squares(ally, party.at)
     elif is_clear(ally.ground, ally.at, party.at, ally.radius):
         ally.way = []
-        ally.next_at = toward(ally.at, party.at, min(ally.stride, gap)) if gap > 1e-6 else ally.at
+        if gap > (_HEEL if ally.level.spots.spot_of(ally) else 1e-6):
+            ally.level.spots.release(ally)
+            ally.next_at = toward(ally.at, party.at, min(ally.stride, gap))
+        elif not party.way:
+            ally.role.step_aside(world)
     elif gap > 0 or not ally.has_line_to(party):
+        ally.level.spots.release(ally)
         if world.clock % STEPS_PER_SECOND == 0 or (not ally.way and world.clock % 15 == 0):
-            _find_way(ally, party)
+            ally.way = way_to(ally, party)
         follow(ally, ally.way, ally.stride)
     ally.face(ally.next_at)
-
-
-def _find_way(ally: Monster, party: Creature) -> None:
-    is_goal = blocks_over(party.square, ally.size).__contains__
-    walk = fitting_blocks(ally.ground, ally.size).path(square_at(*ally.at, ally.size), is_goal)
-    points = [ally.at, *(centre(block, ally.size) for block in walk or ())]
-    ally.way = smoothed_path(ally.ground, points, ally.radius)[1:]
 
 
 def follow_by_stairs(world: World, party: Creature, to: Level, landing: Square) -> None:

@@ -8,8 +8,8 @@ from delvewright.core.space import EPSILON, SQUARE_METRES, Point, square_at
 from delvewright.sim.clock import steps
 from delvewright.sim.state import reasons
 from delvewright.sim.state.creature import Monster, Pursuit, State
-from delvewright.sim.state.reasons import Why
-from delvewright.sim.state.world import Level, World
+from delvewright.sim.state.reasons import Cause, Why
+from delvewright.sim.state.world import EventKind, Level, World
 
 _TIE = 1e-9
 _BOX_EVERY = 4  # Steps.
@@ -98,19 +98,19 @@ def scan_for_rivals(world: World, level: Level) -> None:
             if seekers := list(filter(_seeks_foe, own.buckets[bucket])):
                 rivals = [rival for enemy in enemies for rival in enemy.around(bucket)]
                 for monster in seekers:
-                    _choose_foe(world, monster, rivals)
+                    _choose_foe(world, monster, rivals, reasons.SEES_RIVAL)
 
 
 def _seeks_foe(monster: Monster) -> bool:
     return not monster.feud and monster.state not in _UNSEEING and monster.role.notices_rivals
 
 
-def _choose_foe(world: World, monster: Monster, rivals: Sequence[Monster]) -> None:
+def _choose_foe(world: World, monster: Monster, rivals: Sequence[Monster], cause: Cause) -> None:
     """Take the nearest in sight. Dice break a tie, so that no place in a list draws more foes."""
     nearest: list[Monster] = []
     limit = monster.level.constants.feudSight
     distances = [math.dist(monster.at, rival.at) for rival in rivals]
-    if min(distances) > limit + _TIE:
+    if min(distances, default=math.inf) > limit + _TIE:
         return
     for distance, index in sorted(zip(distances, range(len(rivals)), strict=True)):
         if distance > limit + _TIE:
@@ -120,24 +120,38 @@ def _choose_foe(world: World, monster: Monster, rivals: Sequence[Monster]) -> No
             limit = distance
     if nearest:
         foe = monster.dice.pick(nearest)
-        monster.feud = Pursuit(foe, world.clock, Why(reasons.SEES_RIVAL, (foe.label, limit)))
+        monster.feud = Pursuit(foe, world.clock, Why(cause, (foe.label, limit)))
         monster.activate()
+
+
+def update_feud(world: World, monster: Monster, feud: Pursuit) -> None:
+    """Keep a feud or end it. If its foe has died, go straight on to the next (rule N10)."""
+    monster.feud = update_pursuit(world, monster, feud)
+    if monster.feud or monster.end_reason.cause != reasons.FOE_DEAD:
+        return
+    pairs = (pair for pair in monster.level.hostile if monster.faction in pair)
+    enemies = {faction for pair in pairs for faction in pair} - {monster.faction}
+    rivals = [other for other in monster.level.living if other.faction in enemies]
+    _choose_foe(world, monster, rivals, reasons.NEXT_FOE)
+    if (next_feud := monster.feud) and monster.state is State.FEUDING:
+        world.announce(EventKind.NEXT_FOE, monster, next_feud.quarry, next_feud.why)
 
 
 def update_pursuit(world: World, monster: Monster, feud: Pursuit) -> Pursuit | None:
     """Return a feud or a grudge, or None if the monster lets its foe go."""
     foe = feud.quarry
+    constants = monster.level.constants
     if foe.health <= 0 or (feud is monster.feud and isinstance(foe, Monster) and foe.is_ally):
         monster.end_reason = Why(reasons.FOE_DEAD, (foe.label,))
     elif foe.level is not monster.level:
         monster.end_reason = Why(reasons.FOE_GONE, (foe.label,))
-    elif (distance := math.dist(monster.at, foe.at)) > monster.level.constants.feudKeep:
+    elif (distance := math.dist(monster.at, foe.at)) > constants.feudKeep and not feud.way:
         monster.end_reason = Why(reasons.FOE_TOO_FAR, (foe.label, distance))
     else:
-        feud.update_sight(_sees_foe(world, monster, feud), world.clock)
-        if feud.in_sight or world.clock - feud.seen_step < steps(
-            monster.level.constants.forgetAfter
-        ):
+        feud.update_sight(
+            distance <= constants.feudKeep and _sees_foe(world, monster, feud), world.clock
+        )
+        if feud.in_sight or world.clock - feud.seen_step < steps(constants.forgetAfter):
             return feud
         monster.end_reason = Why(reasons.FORGOT_FOE, (foe.label,))
     return None

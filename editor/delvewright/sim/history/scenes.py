@@ -23,7 +23,8 @@ def scene_text(world: World) -> str:
     if party := world.party:
         known = tuple((*pair, share) for pair, share in party.known.items())
         saved_party = PartyState(_saved(world, party), party.xp, party.treasure, party.loot, known)
-        plan = replace(party.plan, fights=party.fights, orders=tuple(_orders_left(party, now)))
+        orders = tuple(_orders_left(party, now))
+        plan = replace(party.plan, fights=party.fights, heals=party.heals, orders=orders)
     floors = tuple(
         FloorState(tuple(sorted(level.opened_doors)), tuple(sorted(level.taken)))
         for level in world.levels
@@ -116,7 +117,6 @@ def _restore_body(world: World, creature: Creature, saved: SavedCreature) -> Non
     creature.dice = Dice(world.dice_seed, "creature", creature.id, world.clock)
     if saved.poisoned and creature.alive:
         ends = world.clock + steps(saved.poisoned) if isinstance(creature, Monster) else None
-        creature.poison = Poison(
-            world.clock + steps(creature.level.constants.poisonEvery), ends, None
-        )
+        next_harm = world.clock + steps(creature.level.constants.poisonEvery)
+        creature.poison = Poison(next_harm, ends, None)
         world.poisoned[creature] = None

@@ -125,11 +125,8 @@ class Guard(HomingRole):
             around = noise.around(noise.bucket_of(monster.at))
             others = (other for other in around if other is not monster and other.alive)
             nearest = min(others, key=monster.distance_to, default=None)
-            if (
-                nearest
-                and (distance := monster.distance_to(nearest)) <= monster.level.constants.noiseRange
-            ):
-                return nearest, Why(HEARS_FIGHT, (nearest.label, distance))
+            if nearest and monster.distance_to(nearest) <= monster.level.constants.noiseRange:
+                return nearest, Why(HEARS_FIGHT, (nearest.label, monster.distance_to(nearest)))
         return None, Why(AT_POST)
 
     def why_not(self, world: World) -> Iterator[tuple[float, Why]]:

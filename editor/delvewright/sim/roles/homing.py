@@ -3,9 +3,10 @@
 from collections.abc import Callable
 
 from delvewright.core.space import Point, centre, is_clear, smoothed_path, square_at
-from delvewright.sim.movement import fitting_blocks, follow
+from delvewright.sim.movement import follow
 from delvewright.sim.state.creature import Monster, State, Trail
 from delvewright.sim.state.role import Role
+from delvewright.sim.state.ways import fitting_blocks
 from delvewright.sim.state.world import World
 
 

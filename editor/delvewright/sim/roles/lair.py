@@ -30,6 +30,7 @@ _WAKES = {"cry": "wakes!", "highlight": "waking"}
 WOKEN_BY_PARTY = Cause("woke: the party set foot in its room", **_WAKES)
 WOKEN_BY_BLOW = Cause("woke: {0} attacked {1:.1f} m away, within {lairWakeRange}", **_WAKES)
 WOKEN_BY_HIT = Cause("woke: {0} hit it", **_WAKES)
+WOKEN_BY_CALL = Cause("woke", **_WAKES)
 AT_HOME = Cause("is at home, and sleeps again after {lairSleepAfter} s of quiet")
 SLEEPS_IN = Cause("sleeps again in {0:.1f} s ({lairSleepAfter})")
 FIGHT_TOO_FAR = Cause("{0} fights {1:.1f} m away, beyond {lairWakeRange}")
@@ -51,6 +52,12 @@ class Lair(HomingRole):
     def on_hit(self, world: World, attacker: Creature) -> None:
         self.disturb(world, Why(WOKEN_BY_HIT, (attacker.label,)))
 
+    def on_alerted(self, world: World, why: Why) -> None:
+        self.disturb(
+            world,
+            Why(WOKEN_BY_CALL._replace(template=f"woke, and {why.cause.template}"), why.facts),
+        )
+
     def disturb(self, world: World, why: Why) -> None:
         self._quiet_since = world.clock
         if self.monster.state is State.ASLEEP and self.is_held:
@@ -62,14 +69,13 @@ class Lair(HomingRole):
         monster = self.monster
         if self.walk_home(world):
             return False
+        # It needs a step of quiet at least, or at 0 s it would wake and sleep without ever acting.
+        quiet_needed = max(2, steps(monster.level.constants.lairSleepAfter))
         if monster.state is not State.IDLE or monster.why.cause == DOZES:
             monster.facing = self.home_facing
             self._quiet_since = world.clock
             world.set_state(monster, State.IDLE, Why(AT_HOME))
-        # It needs a step of quiet at least, or at 0 s it would wake and sleep without ever acting.
-        elif world.clock - self._quiet_since >= max(
-            2, steps(monster.level.constants.lairSleepAfter)
-        ):
+        elif world.clock - self._quiet_since >= quiet_needed:
             world.set_state(monster, State.ASLEEP, Why(SLEEPS_AGAIN))
         return monster.state is State.ASLEEP
 
@@ -81,11 +87,8 @@ class Lair(HomingRole):
         monster = self.monster
         if monster.state is State.ASLEEP and (fighter := monster.level.nearest_fighter(monster)):
             distance = monster.distance_to(fighter)
-            cause = (
-                FIGHT_TOO_FAR
-                if distance > self.monster.level.constants.lairWakeRange
-                else NO_BLOW_YET
-            )
+            is_too_far = distance > monster.level.constants.lairWakeRange
+            cause = FIGHT_TOO_FAR if is_too_far else NO_BLOW_YET
             yield distance, Why(cause, (fighter.label, distance))
 
 

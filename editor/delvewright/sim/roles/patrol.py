@@ -5,12 +5,14 @@ Its members settle while they are on the route, and their `March` moves them.
 
 import math
 from collections.abc import Sequence
+from itertools import accumulate, pairwise
 
 from delvewright.core.constants.table import Constant, Constants, Stage, register_constants
-from delvewright.core.space import Point, bearing
+from delvewright.core.space import RADIUS_OF_SIZE, Point, bearing, toward
 from delvewright.dungeon.build import Dungeon
 from delvewright.dungeon.floor import PATROL, Pack
 from delvewright.dungeon.routes import Leg, Route, RoutePlanner
+from delvewright.sim.ai.senses import SpatialHash
 from delvewright.sim.clock import steps
 from delvewright.sim.movement import follow
 from delvewright.sim.roles.homing import HomingRole, shortest_trail, way_back
@@ -25,6 +27,8 @@ from delvewright.sim.state.world import Level, PackRoute, World
 register_constants(Stage.BEHAVIOUR, "patrols",
     Constant("patrolPace", 0.45, 0.01, 2, "",
         "A patrol's pace, as a share of its slowest member's."),
+    Constant("raidPace", 0.9, 0.01, 2, "",
+        "A raid's pace, as a share of its slowest member's."),
     Constant("patrolStagger", 1.5, 0, 600, "s",
         "The wait between one member of a patrol setting out and the next."),
     Constant("patrolGap", 2.0, 0, 100, "m",
@@ -40,6 +44,11 @@ register_constants(Stage.BEHAVIOUR, "patrols",
 AWAITS_TURN = Cause("waits its turn to set out, {patrolStagger} s after the one before")
 WALKS_OUT = Cause("walks its route outward at {patrolPace} of its slowest member's pace")
 WALKS_BACK = Cause("walks its route back at {patrolPace} of its slowest member's pace")
+RAIDS = Cause("raids the ground of {0} ({raidRate}), at {raidPace} of its slowest member's pace")
+RAIDS_BACK = Cause("comes back from its raid at {raidPace} of its slowest member's pace")
+KEEPS_GAP = Cause("lets {0} get ahead, to take up the file's {patrolGap} m again")
+GIVES_WAY = Cause("waits for another patrol that goes the same way to get ahead")
+MAKES_ROOM = Cause("steps off its route, since another stands where it would rest")
 AWAITS_OTHERS = Cause("waits at the end of its route for the others, {patrolGap} m apart")
 RESTS = Cause("rests at the end of its route for {patrolRest} s")
 NO_ROUTE = Cause("stands: its patrol has nowhere to go")
@@ -48,14 +57,22 @@ TURNS_IN = Cause("turns round in {0:.1f} s ({patrolRest})")
 
 _NO_LEG = Leg(1, 0, 0, 0, 0, 0)  # It holds no distance, so the real leg is looked up.
 _ON_ROUTE = 1e-6
+_WAITING = (KEEPS_GAP, GIVES_WAY)
+_LOOK_EVERY = 60  # Steps between the looks for patrols that walk on top of each other.
+_SAME_WAY = 45  # Degrees.
 
 
 class March:
     """What the members of one patrol share. It moves those that are on the route."""
 
-    def __init__(self, route: Route, constants: Constants) -> None:
+    def __init__(self, route: Route, constants: Constants, raids: str | None) -> None:
         self.route = route
         self._constants = constants
+        self._pace = constants.raidPace if raids else constants.patrolPace
+        self.why_out = Why(RAIDS, (raids,)) if raids else Why(WALKS_OUT)
+        self._why_back = Why(RAIDS_BACK if raids else WALKS_BACK)
+        self._is_regrouping = False
+        self._gives_way_until = 0
         self.members: list[Patrol] = []
         self.stride = 0.0
         self.rest_ends: int | None = None
@@ -69,15 +86,30 @@ class March:
 
     def plan_walk(self) -> None:
         """Set the pace and each member's stop. The last one out leads the way back."""
-        gap = self._constants.patrolGap
-        strides = (member.monster.stride for member in self.members if not member.is_removed)
-        self.stride = min(strides, default=0.0) * self._constants.patrolPace
+        file = [member for member in self.members if not member.is_removed]
+        self.stride = min((member.monster.stride for member in file), default=0.0) * self._pace
         self.interrupt()
-        for rank, member in enumerate(self.members):
-            far = max(0.0, self.route.length - rank * gap)
-            near = min(far, (len(self.members) - 1 - rank) * gap)
-            member.stop = far if self._is_outward else near
+        offsets = [0.0, *accumulate(self._gap(*pair) for pair in pairwise(file))]
+        for member, offset in zip(file, offsets, strict=False):
+            far = max(0.0, self.route.length - offset)
+            member.stop = far if self._is_outward else min(far, offsets[-1] - offset)
             member.leg = _NO_LEG
+
+    def _gap(self, one: "Patrol", other: "Patrol") -> float:
+        return max(float(self._constants.patrolGap), one.monster.radius + other.monster.radius)
+
+    def regroup(self) -> None:
+        """Rank those on the route as they now stand, and have them open their gaps (rule N9)."""
+        places = [index for index, member in enumerate(self.members) if member.is_marching]
+        marching = sorted((self.members[index] for index in places), key=lambda one: -one.distance)
+        for index, member in zip(places, marching, strict=True):
+            self.members[index] = member
+        self._is_regrouping = True
+        self.plan_walk()
+
+    def give_way(self, until: int) -> None:
+        self._gives_way_until = until
+        self.interrupt()
 
     def advance(self, world: World) -> None:
         self.cruisers = []
@@ -85,6 +117,7 @@ class March:
             self.rest_ends = world.clock + steps(self._constants.patrolRest)
         if self.rest_ends is not None and world.clock >= self.rest_ends:
             self._is_outward = not self._is_outward
+            self._is_regrouping = False
             self.rest_ends = None
             self.plan_walk()
         self._walk(world)
@@ -93,28 +126,49 @@ class March:
 
     def _walk(self, world: World) -> None:
         is_anyone_on_route = is_anyone_coming = False
-        for member in self.members:
+        ahead = None
+        for member in self.members if self._is_outward else reversed(self.members):
             if member.is_away:
                 continue
             if world.clock <= member.joined_step or member.is_frozen:
                 is_anyone_coming = True
                 continue
             is_anyone_on_route = True
-            if member.distance == member.stop:
-                state = State.RESTING
-                cause = RESTS if self.rest_ends else AWAITS_OTHERS
-            else:
-                member.walk(self.stride)
-                is_anyone_coming |= member.distance != member.stop or self.rest_ends is not None
-                state = State.PATROLLING
-                cause = WALKS_OUT if self._is_outward else WALKS_BACK
-            if member.monster.why.cause != cause:
-                world.set_state(member.monster, state, Why(cause))
+            state, why = self._move(world, member, ahead)
+            is_walking = state is State.PATROLLING
+            has_arrived = member.distance == member.stop and why.cause != MAKES_ROOM
+            is_anyone_coming |= is_walking and (self.rest_ends is not None or not has_arrived)
+            if member.monster.why.cause != why.cause:
+                world.set_state(member.monster, state, why)
+            ahead = member
         self._have_all_arrived = is_anyone_on_route and not is_anyone_coming
         if self.rest_ends is not None and not is_anyone_coming:
             self.cruise_ends = self.rest_ends
         elif not (is_anyone_on_route or is_anyone_coming):
             self.cruise_ends = math.inf
+
+    def _move(self, world: World, member: "Patrol", ahead: "Patrol | None") -> tuple[State, Why]:
+        """Move one member, and return what it is doing."""
+        if member.distance == member.stop:
+            if member.make_room(world):
+                return State.PATROLLING, Why(MAKES_ROOM)
+            return State.RESTING, Why(RESTS if self.rest_ends else AWAITS_OTHERS)
+        if world.clock < self._gives_way_until:
+            return State.PATROLLING, Why(GIVES_WAY)
+        if ahead and self._is_on_heels(member, ahead):
+            return State.PATROLLING, Why(KEEPS_GAP, (ahead.monster.label,))
+        member.walk(self.stride)
+        return State.PATROLLING, self.why_out if self._is_outward else self._why_back
+
+    def _is_on_heels(self, member: "Patrol", ahead: "Patrol") -> bool:
+        """Return whether a step would bring a member too near the one that walks before it."""
+        sign = 1 if self._is_outward else -1
+        if not all(sign * (one.stop - one.distance) > 0 for one in (member, ahead)):
+            return False
+        gap = member.monster.radius + ahead.monster.radius
+        if self._is_regrouping:
+            gap = self._gap(member, ahead)
+        return sign * (ahead.distance - member.distance) - self.stride < gap - _ON_ROUTE
 
     def _plan_cruise(self, world: World) -> None:
         """Find how long every walker can go straight on, with nothing to decide."""
@@ -126,6 +180,8 @@ class March:
             if member.is_frozen or monster in monster.level.active:
                 return
             if member.distance != member.stop:
+                if member.is_aside or member.leg == _NO_LEG or monster.why.cause in _WAITING:
+                    return
                 velocity = math.copysign(self.stride, member.stop - member.distance)
                 start, end = member.leg[:2]
                 ahead = end - member.distance if velocity > 0 else member.distance - start
@@ -152,17 +208,39 @@ class Patrol(HomingRole):
         self.distance = self.stop = 0.0  # Metres along the route.
         self.leg = _NO_LEG
         self.is_frozen = self.is_removed = False
+        self.is_aside = False  # Whether it has stepped off the route to rest.
         self._to_start = way_back(monster, trail, lambda _: trail.origin)
         monster.trail = trail
         monster.state = State.PATROLLING
-        monster.why = Why(AWAITS_TURN if self._rank else WALKS_OUT)
+        monster.why = Why(AWAITS_TURN) if self._rank else march.why_out
 
     @staticmethod
     def top_pace(constants: Constants) -> float:
-        return float(constants.patrolPace)
+        return float(max(constants.patrolPace, constants.raidPace))
+
+    @property
+    def is_marching(self) -> bool:
+        return not self.is_away and self.joined_step < math.inf
+
+    def make_room(self, world: World) -> bool:
+        """Take a step toward a free spot to rest on. Return False if it stands on one."""
+        monster = self.monster
+        spots = monster.level.spots
+        spot = spots.spot_of(monster) or spots.claim_near(monster, world.party)
+        if monster.at == spot or not self.march.stride:
+            return False
+        self.is_aside = True
+        monster.at = monster.next_at = toward(monster.at, spot, self.march.stride)
+        return True
 
     def walk(self, stride: float) -> None:
         """Take a step along the route toward its stop, and turn at a corner."""
+        self.monster.level.spots.release(self.monster)
+        if self.is_aside:
+            on_route = self.march.route.point_at(self.distance)
+            self.monster.at = self.monster.next_at = toward(self.monster.at, on_route, stride)
+            self.is_aside = self.monster.at != on_route
+            return
         sign = 1 if self.distance < self.stop else -1
         self.distance = (min if sign > 0 else max)(self.distance + sign * stride, self.stop)
         if not self.leg.start <= self.distance <= self.leg.end:
@@ -182,6 +260,25 @@ class Patrol(HomingRole):
         self.distance = self.march.route.nearest(point)
         self.leg = _NO_LEG
         self.joined_step = 0
+        self.is_aside = False
+        self.monster.level.spots.release(self.monster)
+
+    def _left_to_join(self) -> float:
+        """Return the metres that it has yet to walk to the route's start: negative once past it."""
+        if self.is_marching:
+            return -self.distance
+        return sum(math.dist(*leg) for leg in pairwise([self.monster.at, *self._to_start]))
+
+    def _may_set_out(self, world: World) -> bool:
+        """Return whether its turn has come, and the one before it is a body's length ahead."""
+        if world.clock <= self._sets_out_after():
+            return False
+        before = self.march.members[: self.march.members.index(self)]
+        ahead = next((member for member in reversed(before) if not member.is_away), None)
+        if not ahead or (ahead.is_marching and ahead.distance >= ahead.stop):
+            return True
+        gap = self.monster.radius + ahead.monster.radius
+        return self._left_to_join() - ahead._left_to_join() >= gap
 
     def idle_step(self, world: World) -> bool:
         self.is_frozen = False
@@ -189,20 +286,28 @@ class Patrol(HomingRole):
             if self.walk_back(world, self._nearest_on_route):
                 return False
             self._join_at(self.monster.at)
+            self.march.regroup()
         self.march.interrupt()
         if self.joined_step > world.clock:
-            is_its_turn = world.clock > self._sets_out_after()
-            if is_its_turn and follow(self.monster, self._to_start, self.march.stride):
-                self.joined_step = world.clock
-                self.monster.trail = None
-            cause = WALKS_OUT if is_its_turn else AWAITS_TURN
-            if self.monster.why.cause != cause:
-                world.set_state(self.monster, State.PATROLLING, Why(cause))
+            why = Why(AWAITS_TURN)
+            if self._may_set_out(world):
+                why = self.march.why_out
+                self.monster.level.spots.release(self.monster)
+                if follow(self.monster, self._to_start, self.march.stride):
+                    self.joined_step = world.clock
+                    self.monster.trail = None
+            if self.monster.why.cause != why.cause:
+                world.set_state(self.monster, State.PATROLLING, why)
         return self.joined_step <= world.clock
 
     def on_chase(self) -> None:
         if not self.is_away:
             self.march.interrupt()
+            self.monster.level.spots.release(self.monster)
+            if self.is_aside:
+                self.monster.trail = shortest_trail(
+                    self.monster, self.march.route.point_at(self.distance)
+                )
         self.is_frozen = False
         super().on_chase()
 
@@ -221,8 +326,9 @@ class Patrol(HomingRole):
         if math.dist(nearest := self._nearest_on_route(monster.at), monster.at) < _ON_ROUTE:
             self._join_at(nearest)
             monster.trail = None
-            monster.why = Why(WALKS_OUT)
+            monster.why = self.march.why_out
         else:
+            monster.level.spots.release(monster)
             self.lay_trail_from(self.march.route.points[0])
 
     def timer(self, world: World) -> tuple[Cause, int] | None:
@@ -249,6 +355,11 @@ class StrandedPatrol(HomingRole):
         return True
 
 
+def _walk_as_one(one: Monster, other: Monster) -> bool:
+    is_same_way = abs(math.remainder(one.facing - other.facing, 360)) < _SAME_WAY
+    return is_same_way and one.distance_to(other) < one.radius + other.radius
+
+
 class Patrols(RoleGroup):
     """Plans the routes of a level's patrols, and advances their marches."""
 
@@ -269,7 +380,7 @@ class Patrols(RoleGroup):
                 monster.role = StrandedPatrol(monster)
             return
         self.level.routes.append(PackRoute(pack, route))
-        self._marches.append(march := March(route, self._constants))
+        self._marches.append(march := March(route, self._constants, pack.raids))
         for monster in monsters:
             if trail := shortest_trail(monster, route.points[0]):
                 monster.role = Patrol(monster, march, trail)
@@ -278,7 +389,24 @@ class Patrols(RoleGroup):
                 self.level.warn(pack, f"leaves {monster.id} behind: it does not fit the way there")
         march.plan_walk()
 
+    def _part_files(self, world: World) -> None:
+        """Make a patrol wait if it walks on top of an earlier one, the same way (rule N9)."""
+        earlier = SpatialHash((), 2 * max(RADIUS_OF_SIZE.values()))
+        for march in self._marches:
+            members = (each for each in march.members if each.is_marching)
+            walkers = [each.monster for each in members if each.distance != each.stop]
+            for one in walkers:
+                if any(
+                    _walk_as_one(one, other) for other in earlier.around(earlier.bucket_of(one.at))
+                ):
+                    march.give_way(world.clock + _LOOK_EVERY)
+                    break
+            else:
+                earlier.add(walkers)
+
     def after_decisions(self, world: World) -> None:
+        if world.clock % _LOOK_EVERY == 0 and len(self._marches) > 1:
+            self._part_files(world)
         for march in self._marches:
             if world.clock >= march.cruise_ends:
                 march.advance(world)

@@ -111,11 +111,17 @@ class Party(Creature):
         self.label = "the party"
         self.plan = plan
         self.fights = plan.fights
+        self.heals = plan.heals  # Those that are left.
+        self.has_delved = False  # Whether it has delved to its goal, and stays there.
         self.xp = self.treasure = self.loot = self.orders_obeyed = 0
         self.known: dict[tuple[str, str], float] = {}  # Resistances met, by species and damage.
         self.is_delving = plan.orders == "delve"
         self.on_arrival: Order | None = None  # To take stairs, or to raise a body.
         self.quarry: Monster | None = None
+
+    def heal(self) -> None:
+        self.health = self.full_health
+        self.poison = None
 
     @property
     def script(self) -> tuple[Order, ...]:
@@ -151,19 +157,24 @@ class Pursuit:
         self.clear_box: tuple[float, ...] = (0, 0, 0, 0)  # Left, top, right and bottom, in metres.
         self.standoff: list[Point] | None = None
         """Where the quarry and all its attackers stood, when it last had no cause to move."""
+        self.way: list[Point] = []  # The points ahead, while it answers a call.
+        self.has_searched = False  # Whether it has come as near as it can to `seen_at`.
+        self.is_cornered = False
+        self.obstacle = ""  # What was last said to be in its way.
 
     def update_sight(self, in_sight: bool, step: int) -> None:
         self.in_sight = in_sight
         if in_sight:
             self.seen_at = self.quarry.at
             self.seen_step = step
+            self.has_searched = False
 
 
 class Monster(Creature):
     __slots__ = (
         *("faction", "role", "state", "why", "end_reason", "hunt", "feud", "grudge", "trail"),
         *("waypoint", "transit", "is_ally", "is_dozing", "is_near_party", "activation_range"),
-        *("woke_step", "has_dropped_loot"),
+        *("woke_step", "has_dropped_loot", "flee_health", "hesitates", "nerve_step"),
     )
 
     def __init__(self, id_: str, species: Species, level: Level, at: Point, dice: Dice) -> None:
@@ -182,6 +193,9 @@ class Monster(Creature):
         self.is_ally = self.is_dozing = self.is_near_party = self.has_dropped_loot = False
         self.activation_range = 0.0  # A party farther off cannot matter before the next check.
         self.woke_step = -1
+        self.flee_health = species.flee_below * self.full_health  # With less, it runs.
+        self.hesitates = False
+        self.nerve_step = 0  # When it next rolls its aggression.
 
     @property
     def reason(self) -> Why:

@@ -117,6 +117,15 @@ FOE_GONE = Cause("is done feuding: {0} has left the floor")
 FOE_TOO_FAR = Cause("let {0} go at {1:.1f} m, beyond {feudKeep}")
 FORGOT_FOE = Cause("let {0} go: out of sight for {forgetAfter} s")
 
+NEXT_FOE = Cause("goes straight on to {0}, seen at {1:.1f} m, within {feudSight}")
+JOINS_MATE = Cause(
+    "goes for {0}, as its pack mate {1} does {2:.1f} m away, within {packAlertRange}", cry=ALERT
+)
+FLEES = Cause("flees from {0}: {1} of {2} health is under its {3}", cry="flees!")
+CORNERED = Cause("is cornered, and fights {0}, though {1} of {2} health is under its {3}")
+HESITATES = Cause("hesitates before {0}, with its {1}")
+HEALS = Cause("heals itself at {0} of {1} health, under {healBelow}: {2} left of its {3}")
+
 KILLED = Cause("was killed by {0}")
 POISONED = Cause("died of poison, at a point each {poisonEvery} s")
 FOUND_DEAD = Cause("was dead when this scene was saved")

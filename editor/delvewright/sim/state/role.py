@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from delvewright.core.constants.table import Constants
-from delvewright.core.space import Point
+from delvewright.core.space import Point, is_clear, toward
 from delvewright.dungeon.build import Dungeon
 from delvewright.dungeon.floor import Pack
 from delvewright.sim.state.creature import Creature, Monster, State
@@ -22,6 +22,7 @@ class Role:
     name: str | None = None
     home_name = "place"  # As in "back to its place".
     takes_stairs = True
+    closes_in = True  # If not, it fights only what comes within its attack.
     ignoring_party = HOMEWARD
     """Why it ignores a party that it could notice. The facts are its label and its distance."""
 
@@ -42,8 +43,21 @@ class Role:
 
     def idle_step(self, world: World) -> bool:
         """Spend a step with nothing to chase. Return True if the monster has settled."""
+        is_moving = self.step_aside(world)
         world.set_state(self.monster, State.IDLE, self.monster.end_reason)
-        return True
+        return not is_moving
+
+    def step_aside(self, world: World) -> bool:
+        """Plan a step off whoever rests where it stands. Return False if it has a free spot."""
+        monster = self.monster
+        spots = monster.level.spots
+        if monster.is_simple or not monster.stride:
+            return False
+        spot = spots.spot_of(monster)
+        if spot is None or not is_clear(monster.ground, monster.at, spot, monster.radius):
+            spot = spots.claim_near(monster, world.party)
+        monster.next_at = toward(monster.at, spot, monster.stride)
+        return monster.at != spot
 
     def objection_to(self, world: World, point: Point, feuding: bool) -> Why | None:
         """Return the reason, if there is one, why it must not chase as far as that point."""
@@ -54,6 +68,10 @@ class Role:
 
     def on_chase(self) -> None:
         """React to the monster spending this step on a hunt or a feud."""
+        self.monster.level.spots.release(self.monster)
+
+    def on_alerted(self, world: World, why: Why) -> None:
+        """React to a call from another monster, just before it sets out to answer."""
 
     def on_hit(self, world: World, attacker: Creature) -> None:
         """React to a hit that the monster survives."""
@@ -66,6 +84,8 @@ class Role:
 
     def on_scene_loaded(self, world: World) -> None:
         """React to a saved scene having put the monster where it is."""
+        if not self.monster.is_simple:
+            self.monster.level.spots.claim(self.monster, self.monster.at)
 
     def timer(self, world: World) -> tuple[Cause, int] | None:
         """Return what it waits for, and the step at which that comes."""

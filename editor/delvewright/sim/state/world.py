@@ -1,8 +1,9 @@
 """Holds a dungeon in play: each floor with what is on it, and the events that happen there."""
 
+import math
 from collections.abc import Collection, Mapping, Sequence
 from enum import StrEnum
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import Any, NamedTuple
 
 from delvewright.core import terrain
@@ -13,9 +14,11 @@ from delvewright.dungeon.build import Dungeon
 from delvewright.dungeon.floor import Floor, Pack
 from delvewright.dungeon.routes import Route
 from delvewright.dungeon.sheet.model import Order
-from delvewright.sim.state.creature import Creature, Monster, Party, State, Transit
+from delvewright.sim.state.creature import Creature, Monster, Party, Pursuit, State, Transit
 from delvewright.sim.state.reasons import Cause, Why
 from delvewright.sim.state.role import RoleGroup
+from delvewright.sim.state.spots import Spots
+from delvewright.sim.state.ways import way_to_sound
 
 
 class EventKind(StrEnum):
@@ -34,12 +37,9 @@ class EventKind(StrEnum):
     HEAL = "heal"
     STAIRS = "stairs"
     BLOCKED = "blocked"
-    FLEE = "flee"
     HESITATE = "hesitate"
-    JOIN = "join"
     NEXT_FOE = "foe"
     OBSTACLE = "obstacle"
-    SPACING = "spacing"
 
 
 class Event(NamedTuple):
@@ -94,6 +94,8 @@ class Level:
         self.hostile: list[tuple[str, str]] = []
         self.groups: dict[str, RoleGroup] = {}  # By the name of their role.
         self.attackers: dict[Creature, list[Monster]] = {}
+        self.packs: list[list[Monster]] = []  # The members that each pack began with.
+        self.spots = Spots()
 
     @property
     def warnings(self) -> list[str]:
@@ -112,6 +114,7 @@ class Level:
     def remove(self, monster: Monster) -> None:
         self.living.remove(monster)
         self.active.pop(monster, None)
+        self.spots.release(monster)
         monster.role.on_removed()
 
     def find_enemies(self, friends: Collection[frozenset[str]]) -> None:
@@ -180,6 +183,23 @@ class World:
         if state is not monster.state:
             monster.state = state
             self.announce(EventKind.STATE, monster, monster.target, monster.reason, state=state)
+
+    def alert(self, monster: Monster, foe: Creature, why: Why) -> None:
+        """Wake a monster and set it on a foe that it has not seen, unless it has one already."""
+        if monster.is_ally or monster.transit or monster.hunt or monster.feud or monster.grudge:
+            return
+        monster.role.on_alerted(self, why)
+        pursuit = Pursuit(foe, self.clock, why)
+        pursuit.in_sight = False
+        pursuit.way = way_to_sound(monster, foe)
+        if pursuit.way:
+            metres = sum(math.dist(*leg) for leg in pairwise([monster.at, *pursuit.way]))
+            pursuit.seen_step += math.ceil(metres / monster.stride)
+        if foe is self.party:
+            monster.hunt = pursuit
+        else:
+            monster.feud = pursuit
+        monster.activate()
 
     def announce(
         self, kind: str, actor: Creature, target: Creature | None, why: Why, **details: Any
