@@ -1,4 +1,5 @@
 from delvewright.api import Simulation as Simulation
+from delvewright.api import arena as arena
 from delvewright.api import balance as balance
 from delvewright.api import check as check
 from delvewright.api import convert as convert

@@ -9,6 +9,7 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from delvewright.analysis.arena import arena_recipe
 from delvewright.analysis.balance import USUAL_SECONDS, BalanceGroup, run_balance
 from delvewright.analysis.convert import ConversionResult, convert_to_path
 from delvewright.analysis.export import check_scene_path, prepare_export, write_export
@@ -17,12 +18,12 @@ from delvewright.analysis.input_files import open_books, open_one_book
 from delvewright.analysis.projects import create_project
 from delvewright.analysis.recipe import Recipe, load_recipe
 from delvewright.analysis.runners.processes import MOST_JOBS, ProcessRunner, Progress, Runner
+from delvewright.analysis.settings import checked_value, full_name
 from delvewright.analysis.sweep import SweepGroup, run_sweep
-from delvewright.analysis.variations import Combination, combinations
+from delvewright.analysis.variations import Combination, combinations, distinct
 from delvewright.core import limits
 from delvewright.core.arguments import SEED_RANGE, argument_error, integer, whole
 from delvewright.core.backups import WrittenFile, backup_notes, write_file
-from delvewright.core.constants.table import require_constant
 from delvewright.core.errors import InputError, Problem
 from delvewright.core.text import check_encoding
 from delvewright.dungeon.build import Dungeon, constants_argument, size_argument
@@ -175,10 +176,10 @@ def convert(
     return convert_to_path(source, _path("out", out), to, chosen, seed, run_lua)
 
 
-def export(dungeon: Dungeon, out: AnyPath, floor: int = 1) -> list[WrittenFile]:
-    """Write one floor, in the format that the suffix of `out` names."""
-    floor = whole("floor", floor, 1, MAX_LEVEL)
-    recipe = _recipe_of(dungeon).with_floor(floor)
+def export(dungeon: Dungeon, out: AnyPath, floor: int | None = 1) -> list[WrittenFile]:
+    """Write one floor, or with None all, in the format that the suffix of `out` names."""
+    floor = None if floor is None else whole("floor", floor, 1, MAX_LEVEL)
+    recipe = _recipe_of(dungeon).with_floor(floor or 1)
     out = _path("out", out)
     recipe.check_not_an_input(out)
     return write_export(prepare_export(recipe, floor), out)
@@ -242,6 +243,22 @@ def balance(
     varied = _combinations(vary, runs)
     runner = _runner(jobs, scheduler)
     return run_balance(recipe, runs, _seconds(seconds), varied, runner, _progress(progress))
+
+
+def arena(
+    first: str,
+    second: str,
+    bestiary: AnyPath | None = None,
+    constants: Mapping[str, object] | None = None,
+    *,
+    encoding: str | None = None,
+) -> Dungeon:
+    """Set two packs, such as "3 Goblin", against each other in a plain hall, for `balance`."""
+    sides = _text("first", first), _text("second", second)
+    recipe = arena_recipe(
+        sides, _optional(_path, "bestiary", bestiary), encoding=_encoding(encoding)
+    )
+    return recipe.with_values(constants_argument(constants)).build()
 
 
 def _with_attributes(data: object) -> Any:
@@ -311,11 +328,11 @@ def _combinations(vary: object, runs_each: int) -> list[Combination]:
         raise argument_error("vary", "a mapping of names to lists of values", vary)
     variations = []
     for name, values in (vary or {}).items():
-        constant = require_constant(_text("a constant's name", name))
+        name = full_name(_text("a constant's name", name))
         given = _each(lambda _, value: value, name, values)
         if not given:
             raise argument_error(name, "varied over one value or more", values)
-        variations.append((constant.name, list(dict.fromkeys(map(constant.checked, given)))))
+        variations.append((name, distinct(checked_value(name, value) for value in given)))
     return combinations(variations, runs_each)
 
 

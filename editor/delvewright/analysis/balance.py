@@ -1,8 +1,8 @@
 """Plays a feud many times on the same floors, with other dice, to see who wins and how surely."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from delvewright.analysis.statistics import Estimate, mean_of, rate_of
 from delvewright.analysis.variations import Combination, label_of
 from delvewright.core.cancellation import raise_if_cancelled
 from delvewright.core.errors import InputError, Problem
+from delvewright.core.text import pluralise
 from delvewright.sim import clock
 from delvewright.sim.state.world import EventKind, World
 from delvewright.sim.step import step
@@ -32,6 +33,27 @@ class Fight(NamedTuple):
     """From the first blow to the last. None if there was none."""
     damage: Counter[MonsterKind]
     kills: Counter[MonsterKind]
+    feud_kills: Counter[str]
+    """The rivals that each faction killed."""
+    party_death: "PartyDeath | None"
+
+    @property
+    def leader(self) -> str | None:
+        """Return the faction that killed the most rivals, unless that is a tie."""
+        first, second, *_ = *self.feud_kills.most_common(2), (None, 0), (None, 0)
+        return first[0] if first[1] > second[1] else None
+
+
+class PartyDeath(NamedTuple):
+    floor: int
+    killer: str
+
+
+class PartyResult(NamedTuple):
+    deaths: int
+    floors: dict[int, int]
+    """The runs in which it died on each floor."""
+    killers: dict[str, int]
 
 
 class FactionResult(NamedTuple):
@@ -43,6 +65,8 @@ class FactionResult(NamedTuple):
     members: int
     survivors: Estimate | None
     """Counted in the runs that it wins."""
+    leads: int
+    """The draws in which it killed the most rivals."""
 
     @property
     def estimate(self) -> Estimate:
@@ -74,6 +98,23 @@ class BalanceGroup:
     fights: Sequence[Fight] = field(repr=False)
     warnings: Sequence[str] = ()
     """What went amiss as the floors were built and the packs set out."""
+    party: PartyResult | None = None
+
+    def remarks(self) -> Iterator[str]:
+        """Yield sentences on how the draws went, and on how the party fared."""
+        if self.draws:
+            yield "In a draw, time ran out with both sides alive, or neither."
+            leads = [
+                f"{name} in {each.leads}" for name, each in self.factions.items() if each.leads
+            ]
+            yield f"Ahead on kills: {', '.join(leads)}." if leads else "Neither was ahead on kills."
+        if self.party and self.party.deaths:
+            floors = ", ".join(f"{runs} on floor {n}" for n, runs in self.party.floors.items())
+            killer = next(iter(self.party.killers))
+            runs = pluralise(self.party.deaths, "run")
+            yield f"The party died in {runs}: {floors}; most often to {killer}."
+        elif self.party:
+            yield "The party was alive at the end of every run."
 
 
 def run_balance(
@@ -98,10 +139,19 @@ def run_balance(
         raise InputError(f"{cause} (on a generated floor, set twoFactionRate=1)", recipe.sheet.path)
     tasks = [(combination, seed) for combination in combinations for seed in range(1, runs + 1)]
     fights = runner.map(partial(_fight, recipe, seconds), tasks, progress)
-    return [
-        _summarise(combination, rosters[n], fights[n * runs : (n + 1) * runs], warnings[n])
-        for n, combination in enumerate(combinations)
-    ]
+    groups = []
+    for index, combination in enumerate(combinations):
+        own = fights[index * runs : (index + 1) * runs]
+        group = _summarise(combination, rosters[index], own, warnings[index])
+        groups.append(replace(group, party=_party_result(own)) if recipe.sheet.party else group)
+    return groups
+
+
+def _party_result(fights: Sequence[Fight]) -> PartyResult:
+    deaths = [fight.party_death for fight in fights if fight.party_death]
+    floors = Counter(sorted(death.floor for death in deaths))
+    killers = Counter(death.killer for death in deaths)
+    return PartyResult(len(deaths), dict(floors), dict(killers.most_common()))
 
 
 def _create_world(recipe: Recipe, combination: Combination) -> World:
@@ -118,6 +168,8 @@ def _fight(recipe: Recipe, seconds: float, task: tuple[Combination, int]) -> Fig
     kinds = {monster.id: (monster.name, monster.faction) for monster in world.monsters}
     damage: Counter[MonsterKind] = Counter()
     kills: Counter[MonsterKind] = Counter()
+    feud_kills: Counter[str] = Counter()
+    party_death = None
     blows: list[int] = []  # The steps of the first and the latest.
     end = world.clock + clock.steps(seconds)
     living = _living(world)
@@ -131,12 +183,17 @@ def _fight(recipe: Recipe, seconds: float, task: tuple[Combination, int]) -> Fig
                 damage[kinds[event.actor]] += event.damage
             if event.kind is EventKind.DEATH:
                 living = _living(world)
-                if (killer := event.details["by"]) in kinds:
-                    kills[kinds[str(killer)]] += 1
+                killer = kinds.get(str(event.details["by"]))
+                if killer:
+                    kills[killer] += 1
+                if event.actor not in kinds:
+                    party_death = PartyDeath(event.floor, killer[0] if killer else "a trap")
+                elif killer and killer[1] and killer[1] != kinds[event.actor][1]:
+                    feud_kills[killer[1]] += 1
         world.events.clear()
     winner = next(iter(living)) if len(living) == 1 else None
     length = clock.seconds(blows[-1] - blows[0]) if blows else None
-    return Fight(dice_seed, winner, living, length, damage, kills)
+    return Fight(dice_seed, winner, living, length, damage, kills, feud_kills, party_death)
 
 
 def _roster(world: World) -> Counter[MonsterKind]:
@@ -165,7 +222,8 @@ def _summarise(
         example = won[0].dice_seed if won else None
         left = [fight.survivors[faction] for fight in won]
         survivors = mean_of(left).within(1, max(members, *left)) if won else None
-        factions[faction] = FactionResult(len(won), *rate, example, members, survivors)
+        leads = sum(fight.leader == faction for fight in fights if not fight.winner)
+        factions[faction] = FactionResult(len(won), *rate, example, members, survivors, leads)
     monsters = []
     for kind, members in roster.items():
         damage = mean_of([fight.damage[kind] for fight in fights]).within(0)

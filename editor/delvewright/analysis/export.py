@@ -1,6 +1,5 @@
 """Writes a floor's export or a scene, without losing the file that it replaces."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from delvewright.analysis.recipe import Recipe
@@ -11,16 +10,18 @@ from delvewright.dungeon.exports import SHEET_SUFFIX, export_files, is_export
 from delvewright.dungeon.exports.export_input import ExportInput
 
 
-def prepare_export(recipe: Recipe, number: int) -> ExportInput:
-    """Build the floor with that number, and add its warnings to the recipe's."""
+def prepare_export(recipe: Recipe, number: int | None) -> ExportInput:
+    """Build the floor with that number, or with None all, and gather the warnings."""
     sheet = recipe.sheet
-    if not sheet.path:
+    if not sheet.path and number:
         floor = build_floor(sheet, number, recipe.constants, recipe.pool)
         return ExportInput(sheet, recipe.constants, floor, [*recipe.warnings, *floor.warnings])
     # The floors above decide its packs' ids, and setting the packs out tries their routes.
-    down_to_it = replace(sheet, floors=sheet.floors[:number], party=None, scene=None)
-    level = replace(recipe, sheet=down_to_it).create_world().levels[-1]
-    return ExportInput(sheet, recipe.constants, level.floor, [*recipe.warnings, *level.warnings])
+    world = recipe.down_to(number or len(sheet.floors)).create_world()
+    level = world.levels[-1 if number else 0]
+    warnings = [*recipe.warnings, *(level.warnings if number else world.warnings)]
+    all_floors = () if number else world.dungeon.floors
+    return ExportInput(sheet, recipe.constants, level.floor, warnings, all_floors)
 
 
 def write_export(subject: ExportInput, out: Path) -> list[WrittenFile]:

@@ -27,7 +27,7 @@ def check_sheet(path: Path, rolls: int, run_lua: bool, encoding: str | None) -> 
     except InputError as error:
         return [Finding.of(problem, None, path) for problem in error.problems]
     findings = [Finding.of(problem, None, path) for problem in (*problems, *_set_out(recipe))]
-    for vault in dict.fromkeys(recipe.pool.vaults):
+    for vault in dict.fromkeys(recipe.pool.all_vaults):
         findings += check_packs(vault, rolls, recipe.sheet.bestiary)
     return findings
 

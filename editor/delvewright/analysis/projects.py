@@ -97,4 +97,6 @@ def _sheet_if_readable(path: Path, vault_file: Path, encoding: str | None) -> Sh
 
 
 def _names(sheet: Sheet, file: Path) -> bool:
-    return any(file.is_relative_to(os.path.realpath(path)) for path in sheet.vaults)
+    return any(
+        file.is_relative_to(os.path.realpath(path)) for path in (*sheet.vaults, *sheet.floor_vaults)
+    )

@@ -12,14 +12,16 @@ from delvewright.analysis.input_files import (
     refuse_other_kind,
 )
 from delvewright.analysis.projects import sheet_in
+from delvewright.analysis.settings import is_stat, parse_setting, with_stats
 from delvewright.core import limits
 from delvewright.core.constants import file as constants_file
 from delvewright.core.constants.table import CONSTANT_TABLE, DEFAULTS, Constants, Stage
 from delvewright.core.errors import InputError, Problem
 from delvewright.core.text import pluralise
+from delvewright.core.toml.reader import Location
 from delvewright.dungeon.build import NO_VAULTS, Dungeon, build_floors
 from delvewright.dungeon.floor_cache import FloorCache
-from delvewright.dungeon.sheet.model import Sheet
+from delvewright.dungeon.sheet.model import PartyPlan, Sheet
 from delvewright.dungeon.sheet.reader import load_sheet
 from delvewright.dungeon.stamping.placement import VaultPool
 from delvewright.sim.creation import create_world
@@ -39,10 +41,13 @@ class Recipe:
     warnings: tuple[str, ...] = field(default=(), compare=False)
     """What was amiss in the files that it was read from."""
     cache: FloorCache | None = field(default=None, compare=False)
+    last_floor: int | None = None
+    """The deepest floor to build, if not all are. The others still decide where uniques go."""
 
     def build(self, cache: FloorCache | None = None) -> Dungeon:
         """Build every floor. Raises InputError."""
-        floors = build_floors(self.sheet, self.constants, self.pool, cache or self.cache)
+        cache = cache or self.cache
+        floors = build_floors(self.sheet, self.constants, self.pool, cache, self.last_floor)
         return Dungeon(self.sheet, self.constants, floors, self.pool, self.warnings)
 
     def create_world(self, dice_seed: int | None = None, cache: FloorCache | None = None) -> World:
@@ -50,11 +55,28 @@ class Recipe:
         return create_world(self.build(cache), self.dice_seed if dice_seed is None else dice_seed)
 
     def differs_only_in_rules(self, other: "Recipe") -> bool:
-        """Return whether the two differ in nothing but constants of behaviour."""
-        names = self.constants.changes_from(other.constants)
-        if any(CONSTANT_TABLE[name].stage is not Stage.BEHAVIOUR for name in names):
-            return False
-        return replace(self, constants=other.constants) == other
+        """Return whether the two differ only in stats, colours and constants of behaviour."""
+        return self._without_rules() == other._without_rules()
+
+    def _without_rules(self) -> "Recipe":
+        constants = self.constants.for_stages(Stage.WALLS, Stage.STOCKING)
+        plans = []
+        for plan in self.sheet.floors:
+            kept = (
+                pair
+                for pair in plan.settings
+                if CONSTANT_TABLE[pair[0]].stage is not Stage.BEHAVIOUR
+            )
+            packs = tuple(each._replace(place=Location()) for each in plan.packs)
+            marks = tuple(each._replace(place=Location()) for each in plan.marks)
+            plans.append(
+                replace(plan, settings=tuple(kept), packs=packs, marks=marks, place=Location())
+            )
+        party = self.sheet.party and PartyPlan(floor=self.sheet.party.floor, at=self.sheet.party.at)
+        sheet = Sheet(
+            seed=self.sheet.seed, floors=tuple(plans), party=party, scene=self.sheet.scene
+        )
+        return replace(self, sheet=sheet, constants=constants)
 
     def with_cache(self) -> "Recipe":
         """Return a recipe that shares the floors it builds with every recipe made from it."""
@@ -64,9 +86,12 @@ class Recipe:
         return replace(self, sheet=replace(self.sheet, seed=seed))
 
     def with_values(self, values: Mapping[str, object]) -> "Recipe":
-        """Return a recipe with these constants on every floor, whatever a floor says itself."""
-        constants = self.constants.with_values(values)
-        return replace(self, constants=constants, sheet=self.sheet.without_floor_settings(values))
+        """Return a recipe with these stats, and these constants whatever a floor says itself."""
+        stats = {name: value for name, value in values.items() if is_stat(name)}
+        others = {name: value for name, value in values.items() if name not in stats}
+        constants = self.constants.with_values(others)
+        sheet = with_stats(self.sheet.without_floor_settings(others), stats)
+        return replace(self, constants=constants, sheet=sheet)
 
     def with_size(self, size: tuple[int, int]) -> "Recipe":
         plans = tuple(replace(plan, size=size) for plan in self.sheet.floors)
@@ -84,8 +109,8 @@ class Recipe:
 
     def down_to(self, number: int) -> "Recipe":
         """Return the floors down to that one, which decide its packs' ids, with no party."""
-        plans = self.sheet.floors[:number]
-        return replace(self, sheet=replace(self.sheet, floors=plans, party=None, scene=None))
+        sheet = replace(self.sheet, party=None, scene=None)
+        return replace(self, sheet=sheet, last_floor=number)
 
     def check_not_an_input(self, out: Path, constants_path: Path | None = None) -> None:
         """Raise InputError if writing to `out` would replace a file that this was read from."""
@@ -119,7 +144,7 @@ def make_recipe(
 
 
 def load_recipe(
-    sheet_path: Path | None,
+    sheet_path: Path | Sheet | None,
     seed: int | None = None,
     constants_path: Path | None = None,
     settings: Sequence[str] | None = None,
@@ -132,9 +157,10 @@ def load_recipe(
 
     A setting, `name=value`, wins over the constants file, which replaces the sheet's constants.
     """
-    sheet = Sheet()
-    if sheet_path:
+    if isinstance(sheet_path, Path):
         sheet = _load_sheet(sheet_in(sheet_path), encoding)
+    else:
+        sheet = sheet_path or Sheet()
     warnings = list(sheet.warnings)
     constants: Mapping[str, object] = dict(sheet.settings)
     if path := constants_path or sheet.constants:
@@ -144,7 +170,7 @@ def load_recipe(
     overrides: dict[str, object] = {}
     for setting in settings or ():
         try:
-            overrides.update([constants_file.parse_setting(setting)])
+            overrides.update([parse_setting(setting)])
         except InputError as error:
             raise InputError(str(error), f"--set {setting}") from None
     shared = (*sheet.vaults, *(vault_paths or ()))

@@ -5,17 +5,18 @@ import re
 from collections.abc import Iterable, Mapping
 from itertools import product
 
+from delvewright.analysis.settings import full_name, parse_setting
 from delvewright.core import limits
 from delvewright.core.arguments import SEED_RANGE, whole
-from delvewright.core.constants.file import parse_setting
-from delvewright.core.constants.table import Value, format_value, require_constant
+from delvewright.core.constants.table import Value, format_value
 from delvewright.core.errors import InputError
+from delvewright.core.toml.writer import format_toml
 
 Combination = dict[str, Value]
-"""One value for each of the constants that a batch varies."""
+"""One value for each of the constants and stats that a batch varies."""
 MOST_RUNS = limits.RUNS.most
 _RANGE = re.compile(r"(-?\d{1,20})(?:(?:-|\.\.|\u2013)(-?\d{1,20}))?")
-_LISTED = re.compile(r"\[[^\[\]]*\]|[^,;]+")
+_LISTED = re.compile(r"\[[^\[\]]*\]|\{[^{}]*\}|[^,;]+")
 
 
 def parse_seeds(text: str) -> list[int]:
@@ -39,11 +40,16 @@ def parse_variation(text: str) -> tuple[str, list[Value]]:
     name, equals, listed = text.partition("=")
     if not equals:
         raise InputError(f"expected a name and values, such as joinDist=3,13,26, not {text[:40]!r}")
-    constant = require_constant(name.strip())
+    name = full_name(name.strip())
     listed = re.sub(r"(?<!\s)\s++\[", "[", listed)  # A space must not hide an opening bracket.
     words = [word for word in _LISTED.findall(listed) if word.strip()]
-    values = (parse_setting(f"{constant.name} = {word}")[1] for word in words or [""])
-    return constant.name, list(dict.fromkeys(values))
+    values = (parse_setting(f"{name} = {word}")[1] for word in words or [""])
+    return name, distinct(values)
+
+
+def distinct(values: Iterable[Value]) -> list[Value]:
+    """Return each value once. A stat's may be a table, which has no hash."""
+    return list({repr(value): value for value in values}.values())
 
 
 def combinations(
@@ -63,6 +69,8 @@ def combinations(
 
 def format_varied(value: Value) -> str:
     """Write a value as `parse_variation` reads it."""
+    if isinstance(value, Mapping):
+        return format_toml(value)
     text = format_value(value)
     return f"[{text.replace(' ', '')}]" if isinstance(value, tuple) else text
 

@@ -23,6 +23,7 @@ COMMANDS = {
     "sweep": "batches:sweep",
     "simulate": "dungeons:simulate",
     "balance": "batches:balance",
+    "arena": "batches:arena",
 }
 """The module and the function of each command, in the order of the help."""
 _WORDS_FOR_TYPER = (*COMMANDS, "-h", "--help", "--version")

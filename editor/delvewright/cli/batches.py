@@ -1,15 +1,17 @@
 """The commands `sweep` and `balance`, which run a batch for each combination of values."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 from delvewright import api
 from delvewright.analysis import variations
+from delvewright.analysis.arena import arena_recipe
 from delvewright.analysis.balance import USUAL_SECONDS, BalanceGroup
 from delvewright.analysis.feuds import FEUD_SECONDS
-from delvewright.analysis.recipe import load_recipe
+from delvewright.analysis.recipe import Recipe, load_recipe
 from delvewright.analysis.runners.processes import count_cores
 from delvewright.analysis.sweep import SweepGroup, count_comparisons, stat_called
 from delvewright.cli import options, output
@@ -21,6 +23,8 @@ from delvewright.core.text import pluralise
 _SECONDS = "Game seconds after which a run is a draw."
 _FEUDS = "Also play each floor with no party, and report its feuds."
 _FEUD_SECONDS = f"Game seconds to wait for a feud: {FEUD_SECONDS} otherwise. Implies --feuds."
+_BESTIARY = "A bestiary, a sheet or a project. The built-in monsters otherwise."
+Runs = Annotated[int, flag("N", "Dice seeds 1 to N.", min=1, max=variations.MOST_RUNS)]
 
 
 def sweep(
@@ -123,7 +127,7 @@ def _print_sweep(group: SweepGroup, baseline: SweepGroup | None = None) -> None:
 
 def balance(
     sheet: options.SheetPath,
-    runs: Annotated[int, flag("N", "Dice seeds 1 to N.", min=1, max=variations.MOST_RUNS)] = 200,
+    runs: Runs = 200,
     seconds: Annotated[float, flag("S", _SECONDS)] = USUAL_SECONDS,
     varied: options.Variations = None,
     seed: options.Seed = None,
@@ -142,6 +146,44 @@ def balance(
     options.check_seconds(seconds)
     vary, total = _read_variations(varied, runs)
     recipe, _ = load_recipe(sheet, seed, constants, settings, run_lua=not no_lua, encoding=encoding)
+    _report_balance(recipe, runs, seconds, vary, total, jobs, scheduler, as_csv, as_json)
+
+
+def arena(
+    first: Annotated[str, Argument(metavar="PACK", help='Such as "3 Goblin, Hobgoblin".')],
+    second: Annotated[str, Argument(metavar="PACK")],
+    bestiary: Annotated[Path | None, flag("FILE", _BESTIARY)] = None,
+    runs: Runs = 200,
+    seconds: Annotated[float, flag("S", _SECONDS)] = USUAL_SECONDS,
+    varied: options.Variations = None,
+    constants: options.ConstantsFile = None,
+    settings: options.Settings = None,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    encoding: options.EncodingName = None,
+    as_csv: options.AsCsv = False,
+    as_json: options.AsJson = False,
+) -> None:
+    """Tell who wins when two packs meet in a plain hall."""
+    _check_one_format(as_csv, as_json)
+    jobs = _read_jobs(jobs, scheduler)
+    options.check_seconds(seconds)
+    vary, total = _read_variations(varied, runs)
+    recipe = arena_recipe((first, second), bestiary, constants, settings, encoding)
+    _report_balance(recipe, runs, seconds, vary, total, jobs, scheduler, as_csv, as_json)
+
+
+def _report_balance(
+    recipe: Recipe,
+    runs: int,
+    seconds: float,
+    vary: dict[str, list[Value]],
+    total: int,
+    jobs: int,
+    scheduler: str | None,
+    as_csv: bool,
+    as_json: bool,
+) -> None:
     recipe = recipe.with_cache()  # The runs then reuse what is built here for its warnings.
     first = recipe.with_values({name: values[0] for name, values in vary.items()})
     said = first.create_world().warnings
@@ -187,6 +229,8 @@ def _print_balance(group: BalanceGroup) -> None:
         rate = result.estimate.format_rate()
         rows.append([faction, str(result.wins), rate, left, str(result.exampleSeed or "")])
     output.print_table(rows)
+    for remark in group.remarks():
+        output.print_line(remark)
     rows = [["", "faction", "damage a run", "kills a run"]]
     for kind in group.monsters:
         label = f"{kind.members} {kind.name}"

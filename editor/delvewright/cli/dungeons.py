@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
+from typer import Option
+
 import delvewright as dw  # Its calls load only when they are used.
 from delvewright.analysis.export import check_scene_path, prepare_export, write_export
 from delvewright.analysis.recipe import load_recipe
@@ -12,14 +14,17 @@ from delvewright.cli.options import check_seed, flag
 from delvewright.core import limits
 from delvewright.core.errors import InputError
 from delvewright.core.text import pluralise
-from delvewright.dungeon.exports import FORMATS, floor_record, format_of
-from delvewright.dungeon.floor import Floor
+from delvewright.dungeon.exports import FORMATS, format_of
+from delvewright.dungeon.exports.records import floor_record
+from delvewright.dungeon.floor import MAX_LEVEL, Floor
 from delvewright.dungeon.sheet.scene import LONGEST_PLAY
 from delvewright.sim import clock
 from delvewright.sim.state.world import Event, EventKind, World
 from delvewright.sim.step import step
 
 _OUTPUT = f"Write {' '.join(FORMATS)}."
+_FLOOR = "Which floor. The first otherwise, and in JSON all the others too."
+_ALL_FLOORS = "Every floor. A format that holds one gets a numbered file for each."
 _SAVE = "Write the last moment as a .toml sheet that plays on."
 _DICE_SEED = "Decides what is rolled in play. The seed otherwise."
 
@@ -27,7 +32,8 @@ _DICE_SEED = "Decides what is rolled in play. The seed otherwise."
 def generate(
     sheet: options.OptionalSheetPath = None,
     size: options.Size = None,
-    floor: options.FloorNumber = 1,
+    floor: Annotated[int | None, flag("N", _FLOOR, min=1, max=MAX_LEVEL)] = None,
+    all_floors: Annotated[bool, Option("--all-floors", help=_ALL_FLOORS)] = False,
     vaults: options.VaultPaths = None,
     out: Annotated[Path | None, flag("OUT", _OUTPUT, "-o", "--output")] = None,
     seed: options.Seed = None,
@@ -44,7 +50,12 @@ def generate(
     if out:
         format_of(out)  # An unknown suffix is refused before the floor is built.
         recipe.check_not_an_input(out, constants)
-    subject = prepare_export(options.apply_floor_flags(recipe, size, floor, bool(vaults)), floor)
+    if all_floors and floor:
+        raise InputError("--floor and --all-floors both say which to build: choose one")
+    is_json = out.suffix.lower() == ".json" if out else as_json
+    all_floors |= is_json and not floor and len(recipe.sheet.floors) > 1
+    recipe = options.apply_floor_flags(recipe, size, floor or 1, bool(vaults))
+    subject = prepare_export(recipe, None if all_floors else floor or 1)
     output.warn(subject.warnings)
     if out:
         for file in write_export(subject, out):
@@ -53,10 +64,11 @@ def generate(
     if as_json:
         output.print_json(floor_record(subject))
         return
-    if not out:
-        for row in subject.floor.rows:
-            output.print_line(row)
-    output.print_note(_summary(subject.floor))
+    for built in subject.all_floors or [subject.floor]:
+        if not out:
+            for row in built.rows:
+                output.print_line(row)
+        output.print_note(_summary(built))
 
 
 def _summary(floor: Floor) -> str:

@@ -41,11 +41,11 @@ def check_seed(seed: int | None) -> int | None:
 
 
 _SEED = "Decides the floors and their packs. The sheet's otherwise, or 1."
-_SET = "Set a constant; wins over the file. Repeatable."
+_SET = "Set a constant, or a stat such as Ghoul.health, party.health or pack1.count. Repeatable."
 _DIALECT = "Read the files as this, such as nxd:sil-q. Told from their content otherwise."
 _ENCODING = "Read the files in this, such as cp1251. UTF-8 or Windows-1252 otherwise."
 _VAULT = "Vaults to draw from, by depth and weight. Repeatable."
-_VARY = "Try each value of a constant. Repeatable."
+_VARY = "Try each value of a constant or a stat. Repeatable."
 _SCHEDULER = "Run on this Dask scheduler's workers. Needs the extra 'cluster'."
 _BRANCH = "Roll Crawl's maps in this branch. Their own otherwise."
 _DEPTH = "Roll on this level of the branch. A map's own otherwise."

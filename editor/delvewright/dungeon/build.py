@@ -3,14 +3,16 @@
 import operator
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import cycle, islice
 from typing import Any
 
 from delvewright.core import limits, terrain
 from delvewright.core.arguments import argument_error, integer, whole
 from delvewright.core.constants.table import DEFAULTS, Constants, Stage
-from delvewright.core.errors import Problem
+from delvewright.core.errors import InputError, Problem
 from delvewright.core.geometry import Square
 from delvewright.core.grid import Mask
+from delvewright.core.text import pluralise
 from delvewright.core.toml.reader import Location
 from delvewright.dungeon.floor import DEFAULT_SIZE, MAX_LEVEL, Floor
 from delvewright.dungeon.floor_cache import FloorCache
@@ -47,18 +49,31 @@ class Dungeon:
 
 
 def build_floors(
-    sheet: Sheet, constants: Constants, pool: VaultPool, cache: FloorCache | None
+    sheet: Sheet,
+    constants: Constants,
+    pool: VaultPool,
+    cache: FloorCache | None,
+    last: int | None = None,
 ) -> tuple[Floor, ...]:
-    """Build every floor. Raises InputError if the sheet asks for what they cannot hold."""
+    """Build the floors, down to the `last` or all. Raises InputError if they cannot be."""
     check_floors(sheet.floors, sheet.path)
     floors: list[Floor] = []
-    for number in range(1, len(sheet.floors) + 1):
+    for number in range(1, (last or len(sheet.floors)) + 1):
         first_pack = 1 + sum(len(floor.packs) for floor in floors)
         met = _uniques_on(floors, sheet)
         floors.append(build_floor(sheet, number, constants, pool, first_pack, cache, met))
         monsters = sum(len(pack.members) for floor in floors for pack in floor.packs)
         limits.MONSTERS.check(monsters, sheet.path, advice=_FEWER_MONSTERS)
+    if last is None:
+        _check_pack_counts(sheet, sum(len(floor.packs) for floor in floors))
     return tuple(floors)
+
+
+def _check_pack_counts(sheet: Sheet, packs: int) -> None:
+    for id_, _ in sheet.pack_counts:
+        if not 1 <= id_ <= packs:
+            cause = f"there is no pack {id_}: the dungeon has {pluralise(packs, 'pack')}"
+            raise InputError(cause, f"pack{id_}.count")
 
 
 def _uniques_on(floors: Iterable[Floor], sheet: Sheet) -> frozenset[str]:
@@ -134,9 +149,12 @@ def _with_written_packs(floor: Floor, plan: FloorPlan, sheet: Sheet, first_pack:
     check_routeless_patrols(floor, plan, sheet.path)
     floor = _with_two_factions_at_most(floor, plan)
     packs = [written.pack for written in plan.packs] + list(floor.packs)
+    counts = dict(sheet.pack_counts)
     for index, pack in enumerate(packs):
         room = floor.room_at(pack.at)
-        packs[index] = replace(pack, id=first_pack + index, room=room.id if room else None)
+        id_ = first_pack + index
+        members = tuple(islice(cycle(pack.members), counts.get(id_, len(pack.members))))
+        packs[index] = replace(pack, members=members, id=id_, room=room.id if room else None)
     colours = sheet.colours(*floor.factions)
     return replace(floor, packs=tuple(packs), colours=colours).with_warnings(warnings)
 

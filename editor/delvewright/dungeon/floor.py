@@ -11,6 +11,7 @@ from delvewright.core import terrain
 from delvewright.core.errors import Problem
 from delvewright.core.geometry import Heading, Rect, Square
 from delvewright.core.grid import Mask
+from delvewright.core.shapes import between
 from delvewright.dungeon.bestiary import faction_colour, faction_side
 from delvewright.dungeon.roles import ROLES
 
@@ -63,6 +64,14 @@ class Room:
     faction: str | None = None
     identity: int = field(default=0, repr=False)
     """What its dice are keyed by. Unlike `id`, it stays when other rooms come and go."""
+
+    @property
+    def bounds(self) -> Rect | None:
+        """Return the smallest rectangle that holds its squares, if it has any."""
+        if not self.squares:
+            return None
+        columns, rows = zip(*self.squares, strict=True)
+        return between((min(columns), min(rows)), (max(columns), max(rows)))
 
     @property
     def exits(self) -> int:

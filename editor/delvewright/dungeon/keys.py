@@ -225,6 +225,10 @@ PARTY_KEYS = _by_name(
     Key("fights", "fights", Kind.FLAG,
         "Whether it strikes back at what it can reach."),
 )
+PACK_KEYS = _by_name(
+    Key("count", "count", Kind.WHOLE,
+        "How many members it has. Its own are repeated in turn.", 1, MOST_MEMBERS),
+)
 # fmt: on
 
 

@@ -17,12 +17,14 @@ from textual.screen import Screen
 from textual.widget import Widget
 
 from delvewright.analysis.input_files import FileKind, kind_of
+from delvewright.analysis.projects import is_project
 from delvewright.core import shipped
 from delvewright.core.errors import InputError
 from delvewright.core.files import expand_home
 from delvewright.core.registry import PLUGINS
 from delvewright.core.text import printable
 from delvewright.ui import commands
+from delvewright.ui.panes.constants.dungeon_page import DungeonPage
 from delvewright.ui.panes.constants.pane import ConstantsPane
 from delvewright.ui.panes.floor.pane import FloorPane
 from delvewright.ui.panes.pane import Pane
@@ -41,7 +43,13 @@ from delvewright.ui.widgets.labels import Chip, TextLabel
 from delvewright.workspace.documents.constants import ConstantsDocument
 from delvewright.workspace.documents.document import Document
 from delvewright.workspace.documents.vault import VaultDocument
-from delvewright.workspace.events import BuildFinished, FileConflict, FilesOpened, Notice
+from delvewright.workspace.events import (
+    BuildFinished,
+    FileConflict,
+    FilesOpened,
+    FloorChosen,
+    Notice,
+)
 from delvewright.workspace.user_state import remember
 from delvewright.workspace.workspace import Workspace
 
@@ -142,6 +150,7 @@ class WorkbenchApp(OrderedInputApp):
         subscribe(Notice, self._show_notice)
         subscribe(FilesOpened, lambda _: self._show_first_pane())
         subscribe(BuildFinished, lambda _: self._choose_view())
+        subscribe(FloorChosen, lambda _: self.plan_pane.follow_floor())
         subscribe(FileConflict, lambda event: self._saving.ask_to_reload(event.document))
         for warning in PLUGINS.warnings:
             self._show_notice(Notice(warning, "warning"))
@@ -290,9 +299,20 @@ class WorkbenchApp(OrderedInputApp):
         self.workspace.edit_vault(self.workspace.try_vault, look)
 
     @on(FloorPane.ConstantChosen)
-    def _go_to_constant(self, event: FloorPane.ConstantChosen) -> None:
+    async def _go_to_constant(self, event: FloorPane.ConstantChosen) -> None:
         self.action_go("constants")
-        self.constants_pane.go_to(event.name)
+        await self.constants_pane.go_to_link(event.name)
+
+    async def action_edit(self, page: str) -> None:
+        self.action_go("constants")
+        await self.constants_pane.action_show_page(page)
+
+    @on(DungeonPage.PaintingAsked)
+    def _go_to_painting(self) -> None:
+        self.action_go("vault")
+
+    def action_new_project(self) -> None:
+        dungeon_prompts.ask_new_project(self._prompter, self._open_afresh)
 
     def action_export(self) -> None:
         dungeon_prompts.export_floor(self.workspace, self._prompter)
@@ -324,9 +344,10 @@ class WorkbenchApp(OrderedInputApp):
 
         self.workspace.control_play(self.workspace.playback.pause)
         sheet = self.workspace.recipe.sheet
-        self._open_batch(
-            BalanceScreen, f"{sheet.name or 'the floor'}, seed {sheet.seed}", "", watch
-        )
+        subject = f"{sheet.name or 'the floor'}, seed {sheet.seed}"
+        monsters = self.constants_pane.monsters
+        suggestion = monsters.suggest_variation() if monsters.has_focus_within else ""
+        self._open_batch(BalanceScreen, subject, suggestion, watch)
 
     def _open_batch(
         self,
@@ -340,6 +361,7 @@ class WorkbenchApp(OrderedInputApp):
         def adopt(chosen: "ChosenRun") -> None:
             in_use = self.workspace.files.constants_document.constants
             self.constants_pane.set_values(chosen.constants.changes_from(in_use))
+            self.workspace.set_stats(chosen.stats)
             show(chosen.seed)
 
         if not self.is_screen_installed(kind.NAME):
@@ -355,20 +377,18 @@ class WorkbenchApp(OrderedInputApp):
         self.constants_pane.flush()
 
     def _document_in_view(self) -> Document[Any]:
-        if self.pane is self.vault_pane:
-            return self.workspace.editor.ref.document
         files = self.workspace.files
-        return files.sheet_document if self.pane is self.floor_pane else files.constants_document
+        painted = self.workspace.editor.ref.document
+        if self.pane is self.vault_pane and painted is not files.floor_maps:
+            return painted
+        if self.pane is self.constants_pane and not self.constants_pane.form:
+            return files.constants_document
+        return files.sheet_document
 
     def action_save(self) -> None:
         self.flush_editors()
         self.workspace.find_missing_files()
-        in_view = self._document_in_view()
-        documents = self.workspace.files.unsaved
-        if in_view.is_dirty:
-            missing = (each for each in documents if each.is_missing and each is not in_view)
-            documents = [in_view, *missing]
-        if documents:
+        if documents := self.workspace.files.to_save_with(self._document_in_view()):
             self._attempt(self._saving.save, documents)
         else:
             self._show_notice(Notice("No changes to save."))
@@ -396,7 +416,7 @@ class WorkbenchApp(OrderedInputApp):
         def open_path(typed: str) -> None:
             path = expand_home(typed)
             kind = kind_of(path, self.workspace.files.encoding)
-            if kind is FileKind.VAULTS:
+            if kind is FileKind.VAULTS and not is_project(path):
                 self.workspace.add_vaults(path)
                 self.action_go("vault")
             elif kind is FileKind.CONSTANTS:

@@ -48,11 +48,15 @@ COMMANDS: dict[str, list[Command]] = {
         Command("f3", "go('constants')", "Go to the constants pane", is_urgent=True),
         Command("f4", "go('floor')", "Go to the floor pane", is_urgent=True),
         Command("f5", "fill", "Fill the screen with this pane, or stop", is_urgent=True),
-        Command("ctrl+o", "open", "Open a vault file, folder, constants file or sheet"),
+        Command("ctrl+o", "open", "Open a project, vault file, folder, constants file or sheet"),
         Command("ctrl+r", "reread", "Read the open files again"),
         Command("ctrl+s", "save", "Save this file; if it has no changes, all that have", "Save"),
         Command("ctrl+q", "quit", "Quit", "Quit"),
         Command("ctrl+p", "", "Every action, by name"),
+        Command("", "new_project", "New project", hint="A small dungeon of your own"),
+        Command("", "edit('monsters')", "Edit the monsters and the party", hint="Add, copy, tune"),
+        Command("", "edit('dungeon')", "Edit the floors and the factions",
+            hint="Add, reorder, resize, name"),
         Command("", "freeze", "Freeze the floor", hint="Make a generated floor a drawn one"),
         Command("", "sweep", "Sweep", hint="The statistics of many seeds"),
         Command("", "ask_seed", "Go to a seed", hint="By its number"),
@@ -167,6 +171,7 @@ COMMANDS: dict[str, list[Command]] = {
         Command("ctrl+down,alt+down", "nudge(-1)", "Lower this constant"),
         Command("ctrl+g", "reset", "Reset this constant to its default"),
         Command("ctrl+n", "add", "List the constants that the file leaves out, and add one"),
+        Command("ctrl+t", "next_page", "The next page: constants, monsters, dungeon", "Page"),
         Command("ctrl+l", "app.switch_constants", "Switch to another constants file"),
         Command("ctrl+z,super+z", "undo", "Undo in the constants"),
         Command("ctrl+y,super+y", "redo", "Redo in the constants"),
@@ -176,6 +181,16 @@ COMMANDS: dict[str, list[Command]] = {
         Command("f7", "app.plan('flip')"),
         Command("f8", "app.plan('watch_building')", footer="Build"),
         Command("f9", "app.sweep", footer="Sweep"),
+    ],
+    "form": [
+        Command("enter, click", "", "Open an entry, type a value, or press a button"),
+        Command("right,plus,ctrl+up,alt+up", "nudge(1)", "Raise this value", "Nudge", hint="←→"),
+        Command("left,minus,ctrl+down,alt+down", "nudge(-1)", "Lower this value"),
+        Command("ctrl+g,delete", "reset", "Reset this value to its default"),
+        Command("escape", "fold", "Close what is open"),
+        Command("ctrl+z,super+z", "undo", "Undo in the sheet or its bestiary", "Undo"),
+        Command("ctrl+y,super+y", "redo", "Redo there"),
+        Command("b", "app.balance", "Balance the feud, varying this number", "Balance"),
     ],
     "floor": [
         Command("arrows, drag", "", "Pan"),
@@ -199,7 +214,8 @@ COMMANDS: dict[str, list[Command]] = {
         Command("n", "select_next(1)", "Watch the next creature", "Next"),
         Command("p", "select_next(-1)", "Watch the previous creature"),
         Command("i", "inspect", "All about this creature: stats, timers, why and why not"),
-        Command("c", "tune", "Go to the constant behind this creature's reason"),
+        Command("c", "tune", "Go to the constant or the stat behind this creature's reason"),
+        Command("m", "edit_monster", "Go to this creature's own numbers"),
         Command("escape", "follow", "Let the camera follow the action again"),
         Command("o", "overlays",
             "Overlays: posts, routes, lairs, territory, sight, noise, targets"),
@@ -214,6 +230,7 @@ COMMANDS: dict[str, list[Command]] = {
         Command("S", "app.save_scene", "Save this moment as a scene"),
         Command("right_square_bracket", "app.reseed(1)", "Next seed"),
         Command("left_square_bracket", "app.reseed(-1)", "Previous seed"),
+        Command("f", "next_feud", "Next seed with a feud"),
         Command("pagedown", "app.change_floor(1)", "The floor below"),
         Command("pageup", "app.change_floor(-1)", "The floor above"),
         Command("w", "app.warnings", "List the warnings"),
@@ -265,7 +282,12 @@ COMMANDS: dict[str, list[Command]] = {
     ],
 }
 # fmt: on
-_HELP_TITLES = {"app": "Anywhere", "party": "Playing the party", "pack": "A pack's menu"}
+_HELP_TITLES = {
+    "app": "Anywhere",
+    "party": "Playing the party",
+    "pack": "A pack's menu",
+    "form": "The pages of monsters and of the dungeon",
+}
 
 
 def bindings(scope: str) -> list[BindingType]:
@@ -301,7 +323,7 @@ def palette_entries(first: str) -> Iterator[tuple[str, str, str, Command]]:
     for scope in dict.fromkeys((first, *COMMANDS)):
         for command in COMMANDS[scope]:
             key = command.key_name if command.keys else ""
-            if scope == "pack" or not command.action:
+            if scope in ("pack", "form") or not command.action:
                 continue
             if scope == "party":
                 yield f"Party: {command.title}", f"{key} while playing the party", scope, command

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from delvewright.dungeon.bestiary import Bestiary
 from delvewright.vault.model import Book
 from delvewright.vault.rolling.context import RollContext
 from delvewright.vault.tiles import Meaning
@@ -29,6 +30,8 @@ class VaultAnalyser:
         """The level that vaults are rolled on. If None, each is rolled on its own."""
         self.ref = ref
         self._library: tuple[Book, ...] = ()
+        self.bestiary: Bestiary | None = None
+        """The monsters of the open sheet, if the vault belongs with that."""
         self.result: VaultAnalysis | None = None
         """The newest analysis of this vault. Until the next arrives, it may be an edit behind."""
         self.error: Exception | None = None
@@ -43,14 +46,15 @@ class VaultAnalyser:
         written = self.ref.vault.legend if self.ref.exists else {}
         return written | self.result.legend if self.result and self.result.legend else written
 
-    def follow(self, ref: VaultRef, library: tuple[Book, ...]) -> None:
-        """Analyse again, after a pause, if it is another vault or any open book has changed."""
+    def follow(self, ref: VaultRef, library: tuple[Book, ...], bestiary: Bestiary | None) -> None:
+        """Analyse again, after a pause, if the vault, any book or any monster has changed."""
         if ref != self.ref:
             self.result = None
-        elif list(map(id, library)) == list(map(id, self._library)):
+        elif list(map(id, library)) == list(map(id, self._library)) and bestiary == self.bestiary:
             return
         self.ref = ref
         self._library = library
+        self.bestiary = bestiary
         self._submit(_DELAY)
 
     def show_roll(self, seed: int) -> None:
@@ -64,11 +68,12 @@ class VaultAnalyser:
 
     def _submit(self, delay: float) -> None:
         given = self.ref.document.book, self.ref.vault, self.seed, self.context, self.result
+        bestiary = self.bestiary
 
         def task() -> VaultAnalysis:
             from delvewright.analysis.vault_analysis import analyse  # NumPy loads off the keys.
 
-            return analyse(*given)
+            return analyse(*given, bestiary)
 
         self.error = None
         self._worker.submit(task, self._receive, lambda error: self._receive(None, error), delay)

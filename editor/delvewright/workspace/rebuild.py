@@ -48,7 +48,7 @@ class BuildResult(NamedTuple):
 
 
 Moment = tuple[int, Mapping[int, Sequence[Order]]]
-"""Where play stood, to be played up to again under other rules: its clock and the user's orders."""
+"""Where play stood, to be played up to again: its clock and the user's orders."""
 
 
 def build(
@@ -66,7 +66,7 @@ def build(
     in_view = floors[min(number, len(floors)) - 1]
     _ = in_view.measures, in_view.floor.room_at((0, 0))  # Both are worked out on first use.
     previous = earlier.floors[number - 1] if number <= len(earlier.floors) else None
-    if moment:
+    if moment and _have_same_monsters(earlier.floors, floors):
         clock, commands = moment
         timeline.world.commands.update(commands)
         timeline.seek(clock)
@@ -75,6 +75,15 @@ def build(
     else:
         summary = _describe_change(previous, in_view) if previous else "Another floor"
     return BuildResult(recipe, timeline, floors, summary, previous)
+
+
+def _have_same_monsters(old: Sequence[BuiltFloor], new: Sequence[BuiltFloor]) -> bool:
+    """Tell whether play can go on from the same moment. A monster's level may restock a floor."""
+
+    def rosters(floors: Sequence[BuiltFloor]) -> list[int]:
+        return [len(pack.members) for built in floors for pack in built.floor.packs]
+
+    return rosters(old) == rosters(new)
 
 
 def are_comparable(old: Floor, new: Floor) -> bool:

@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -52,7 +53,10 @@ def restore(files: OpenFiles, copy: RecoveryFile) -> Document[Any]:
     if copy.sheet and not files.own_sheet_path and not isinstance(document, SheetDocument):
         with suppress(InputError):
             _play_sheet(files, copy.sheet, copy.encoding)
-    if isinstance(document, ConstantsDocument):
+    if document in files.sheets_parts:
+        with suppress(InputError):  # The sheet's own unsaved work may be yet to come.
+            files.sheet_document.reread()
+    elif isinstance(document, ConstantsDocument):
         files.use_constants(document.path)
     if any(map(copy.belongs_to, files.paths)) and (files.own_sheet_path or not copy.sheet):
         files.opening_error = None
@@ -98,7 +102,9 @@ def _restore_constants(files: OpenFiles, copy: RecoveryFile) -> ConstantsDocumen
 
 def _restore_sheet(files: OpenFiles, copy: RecoveryFile) -> SheetDocument:
     def make(data: bytes) -> SheetDocument:
-        return SheetDocument(copy.path, not copy.is_example, copy.encoding, data)
+        return SheetDocument(
+            copy.path, not copy.is_example, copy.encoding, data, files.unsaved_text
+        )
 
     if copy.is_example and copy.began_from == digest(b""):
         document = files.add(make(copy.data))
@@ -127,18 +133,15 @@ def _restore_sheets_constants(files: OpenFiles, copy: RecoveryFile) -> Constants
 def _play_sheet(files: OpenFiles, path: Path, encoding: str | None) -> SheetDocument:
     document = files.document_at(path)
     if not isinstance(document, SheetDocument):
-        document = files.add(SheetDocument(path, False, encoding, read_bytes(path)))
+        document = files.add(
+            SheetDocument(path, False, encoding, read_bytes(path), files.unsaved_text)
+        )
     files.use_sheet(document)
     return document
 
 
 def _restore_bestiary(files: OpenFiles, copy: RecoveryFile) -> BestiaryDocument:
-    """Restore a bestiary, which has a copy only because its file was gone."""
-    if os.path.lexists(copy.path) or files.document_at(copy.path):
-        raise InputError("is on disk again", copy.path)
-    document = files.add_bestiary(copy.path, copy.data)
-    document.saved_state = None
-    return document
+    return _load(files, copy, BestiaryDocument, partial(files.new_bestiary, copy.path))
 
 
 def spare_path(copy: RecoveryFile) -> Path:

@@ -114,12 +114,16 @@ class VaultSearch:
             return f"the text of {ref.vault.name} is not applied"
         if verdict := self._verdict_on(ref):
             return verdict.failure
-        if ref.is_dirty:
+        if ref.is_dirty or not ref.document.has_own_file:
             return f"{ref.vault.name} is not saved; save it, or open it"
         return self._failures.get(ref.document.path, "")
 
     def _check_saved_files(self) -> None:
-        saved = [document for document in self._files.listed if document.saved_state]
+        saved = [
+            document
+            for document in self._files.listed
+            if document.saved_state and document.has_own_file
+        ]
         states = [document.saved_state for document in saved]
         if list(map(id, states)) == list(map(id, self._checked)):
             return

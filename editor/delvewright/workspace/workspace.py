@@ -1,30 +1,34 @@
 """The one owner of the app's state. Widgets call it, and subscribe to its events."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Any, NamedTuple
 
 from delvewright.analysis.recipe import Recipe
+from delvewright.analysis.settings import PARTY, StatName
 from delvewright.core.backups import WrittenFile
 from delvewright.core.errors import InputError, format_error
 from delvewright.dungeon.floor_cache import FloorCache
 from delvewright.dungeon.sheet.model import Sheet
 from delvewright.dungeon.sheet.writer import SheetText
+from delvewright.sim.clock import steps
 from delvewright.sim.state.world import Level, World
 from delvewright.vault import editing
 from delvewright.vault.rolling.context import lua_enabled
 from delvewright.workspace import events, restoring, saving
 from delvewright.workspace.analyser import VaultAnalyser
 from delvewright.workspace.background import Dispatch, Worker
-from delvewright.workspace.documents.document import Document, names_of
+from delvewright.workspace.documents.document import Document, names_of, redo_latest, undo_latest
 from delvewright.workspace.documents.open_files import OpenFiles
 from delvewright.workspace.documents.sheet import SheetDocument
 from delvewright.workspace.documents.sheet_constants import SheetConstants
 from delvewright.workspace.documents.text import TextState
 from delvewright.workspace.documents.vault import VaultDocument, VaultRef, first_with_map
-from delvewright.workspace.editors.pack_editor import SheetPacks
+from delvewright.workspace.editors.floor_editor import FloorEditor
+from delvewright.workspace.editors.monster_editor import MonsterEditor
+from delvewright.workspace.editors.pack_editor import SheetPacks, VaultPacks
 from delvewright.workspace.editors.vault_editor import VaultEditor
 from delvewright.workspace.playback import Playback
 from delvewright.workspace.rebuild import BuildResult, BuiltFloor, Rebuilder, build
@@ -109,12 +113,14 @@ class Workspace:
         """Close every document, saved or not, and start afresh with these."""
         self.files = loaded.files
         self.files.on_change = self._follow_document
+        self.files.floor_maps.edit_sheet = self.edit_sheet
         self._seed: int | None = None
         self._dice_seed: int | None = None
         """Each stands in for the sheet's, whose file it does not change."""
         self._written_seed = self.files.sheet_document.sheet.seed
         self._last_playable: TextState[Sheet] | None = None
         self._after_build: Callable[[], object] | None = None
+        self._floor_to_show: int | None = None
         self._build_error: Exception | None = None
         self._watcher = FileWatcher(self.files, self.editor, self.events, self._follow_files)
         self._rebuilder.start_from(loaded.build)
@@ -123,7 +129,7 @@ class Workspace:
         """The id of the creature that the user has chosen to watch."""
         self.floor_number = self.world.party.level.floor.number if self.world.party else 1
         self.editor.open(first_with_map(self.files.refs))
-        self.analyser.follow(self.editor.ref, self.files.library)
+        self._analyse_vault()
         self.search.reset(self.files)
         self.events.publish(events.FilesOpened())
         self._follow_editor()
@@ -134,6 +140,10 @@ class Workspace:
             self.search.follow(document)
         elif isinstance(document, SheetDocument):
             self._follow_sheet()
+        elif document in self.files.sheets_parts:
+            with suppress(InputError):  # An edit of both goes on to the sheet.
+                self.files.sheet_document.reread()
+            self._announce_documents()
         self._rebuild()
 
     def _follow_sheet(self) -> None:
@@ -142,6 +152,10 @@ class Workspace:
             self._written_seed = written
             self._seed = None
         self.files.follow_sheet()
+        if self.editor.ref.document.refs:
+            self.editor.follow_document()
+        else:  # It was the last drawn floor.
+            self.editor.open(first_with_map(self.files.refs))
         self._announce_documents()
 
     def _follow_files(self) -> None:
@@ -289,14 +303,22 @@ class Workspace:
             self._follow_editor(note=result if isinstance(result, str) else "")
 
     def _follow_editor(self, note: str = "", error: str = "") -> None:
-        self.analyser.follow(self.editor.ref, self.files.library)
+        self._analyse_vault()
         self.events.publish(events.VaultEditorChanged(note, error))
+
+    def _analyse_vault(self) -> None:
+        ref = self.editor.ref
+        self.analyser.follow(ref, self.files.library, self.files.bestiary_for(ref.document))
 
     def show_new_vault(self, ref: VaultRef) -> None:
         """Open a vault in the editor, and clear the search so that it is in the list."""
         self.editor.open(ref)
         self.search.clear()
         self._follow_editor()
+
+    @property
+    def vault_packs(self) -> VaultPacks:
+        return VaultPacks(self.editor, self.analyser.bestiary)
 
     def fix_findings(self) -> str:
         """Make the repairs that the vault's findings offer, and say so. Raises InputError."""
@@ -373,7 +395,8 @@ class Workspace:
         self._last_playable = None
         self._build_error = None
         self.playback.timeline = self.build.timeline
-        self.floor_number = min(self.floor_number, len(self.build.floors))
+        self.floor_number = min(self._floor_to_show or self.floor_number, len(self.build.floors))
+        self._floor_to_show = None
         if not self.playback.timeline.has_begun:
             self.selected = None
         self.events.publish(events.BuildFinished())
@@ -386,12 +409,14 @@ class Workspace:
         if self._last_playable:
             self.files.sheet_document.revert_to(self._last_playable)
             self._publish_play_error(error)
+            if self.editor.ref.document is self.files.floor_maps:
+                self._follow_editor(error=f"that is taken back: {self._without_path(error)}")
         else:
             self._build_error = error
             self.events.publish(events.BuildFailed())
             self.report(error)
 
-    def edit_sheet(self, change: Callable[[SheetText], object]) -> None:
+    def edit_sheet(self, change: Callable[[SheetText], object], group: object = None) -> None:
         """Edit the sheet. If the build then fails, the edit is taken back. Raises InputError."""
         document = self.files.sheet_document
         if document.sheet.scene:
@@ -404,16 +429,16 @@ class Workspace:
             change(text)
 
         playable = self._last_playable or document.state
-        document.edit(change_with_seed)
+        document.edit(change_with_seed, group)
         if document.state is not playable:
             self._last_playable = playable
 
     def undo_sheet(self) -> None:
-        if not self.files.sheet_document.undo():
+        if not undo_latest(self.files.dungeon_documents):
             raise InputError("The sheet has no edit to undo.")
 
     def redo_sheet(self) -> None:
-        if not self.files.sheet_document.redo():
+        if not redo_latest(self.files.dungeon_documents):
             raise InputError("The sheet has no edit to redo.")
 
     @property
@@ -421,6 +446,35 @@ class Workspace:
         """Return the editor of the packs on the floor in view."""
         document = self.files.sheet_document
         return SheetPacks(document, self.world.dungeon, self.floor_number, self.edit_sheet)
+
+    @property
+    def monster_editor(self) -> MonsterEditor:
+        return MonsterEditor(self.files)
+
+    @property
+    def floor_editor(self) -> FloorEditor:
+        return FloorEditor(self.files, self.edit_sheet)
+
+    def set_stats(self, values: Mapping[str, object]) -> None:
+        """Write stats such as `Ghoul.health` into the files. Raises InputError."""
+        for name, value in values.items():
+            stat = StatName.parse(name)
+            if stat.pack_id is not None:
+                self._set_pack_count(stat.pack_id, stat.checked(value))
+            elif stat.owner == PARTY:
+                self.monster_editor.set_party({stat.key.name: value})
+            else:
+                self.monster_editor.set_values(stat.owner, {stat.key.name: value})
+
+    def _set_pack_count(self, id_: int, count: int) -> None:
+        dungeon = self.world.dungeon
+        for floor in dungeon.floors:
+            editor = SheetPacks(self.files.sheet_document, dungeon, floor.number, self.edit_sheet)
+            for index, pack in enumerate(editor.packs):
+                if pack.id == id_ and len(pack.members) != count:
+                    if not editor.is_written(index):
+                        raise InputError(f"pack {id_} was rolled: freeze its floor to resize it")
+                    editor.set_count(index, count)
 
     # Play
 
@@ -442,14 +496,39 @@ class Workspace:
             self.events.publish(events.PlayChanged(result if isinstance(result, str) else ""))
 
     def _publish_play_error(self, error: Exception) -> None:
+        self.events.publish(events.PlayChanged(error=self._without_path(error)))
+
+    def _without_path(self, error: Exception) -> str:
         path = self.files.sheet_document.path
-        text = format_error(error).replace(str(path), path.name)
-        self.events.publish(events.PlayChanged(error=text))
+        return format_error(error).replace(str(path), path.name)
 
     def change_floor(self, by: int) -> None:
         if (floors := len(self.world.levels)) > 1:
-            self.floor_number = (self.floor_number - 1 + by) % floors + 1
+            self.show_floor((self.floor_number - 1 + by) % floors + 1)
+
+    def show_floor(self, number: int) -> None:
+        """Bring a floor into view. One that has only just been added comes with its build."""
+        if self.is_building:
+            self._floor_to_show = number
+        if number <= len(self.world.levels):
+            self.floor_number = number
             self.events.publish(events.FloorChosen())
+
+    def paint_floor(self, number: int) -> None:
+        """Open a drawn floor in the vault editor. Raises InputError."""
+        self.show_new_vault(self.files.floor_maps.ref_of(number))
+        self.show_floor(number)
+
+    def show_moment(self, seed: int, seconds: float, note: str) -> None:
+        """Build another seed, go to a moment of its play, and say something of that."""
+
+        def arrive() -> None:
+            self.playback.go_to(steps(seconds))
+            self.events.publish(events.PlayChanged(note))
+
+        self._seed = seed
+        self._dice_seed = None
+        self._rebuild(arrive)
 
     def play_run(self, dice_seed: int) -> None:
         """Play the dungeon from its start, with other dice."""

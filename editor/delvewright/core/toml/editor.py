@@ -67,8 +67,8 @@ class TomlEditor:
             end = self._sections_within(array[:-1])[-1].end
             self._splice(end, end, "\n" + writer.table(f"[{_header(array)}]", values))
 
-    def remove(self, array: Keys, index: int) -> None:
-        """Take a table out of an array of tables. Under a header, lines of comment stay."""
+    def remove(self, array: Keys, index: int | str) -> None:
+        """Take a table out of an array or a table. Under a header, lines of comment stay."""
         sections = self._sections_within((*array, index))
         if not sections:
             with self._parsed(self._section_of(array), array) as parsed:

@@ -69,7 +69,7 @@ def _unquoted(name: str) -> str:
 
 
 def _statements(lines: Sequence[str]) -> Iterator[range]:
-    """Yield the lines of each header and assignment. In an array, ["Meat"] is no header."""
+    """Yield the lines of each header and assignment. In an array, ["a"] is no header."""
     starts = [index for index, depth in _scan(lines) if not depth]
     for start, end in pairwise([*starts, len(lines)]):
         if lines[start].strip()[:1] not in ("", "#"):

@@ -9,40 +9,20 @@ from typing import NamedTuple
 from delvewright.core.errors import InputError
 from delvewright.dungeon.exports import rexpaint, svg, tiled
 from delvewright.dungeon.exports.export_input import ExportInput
-from delvewright.dungeon.measures import measure
+from delvewright.dungeon.exports.records import floor_record
 from delvewright.dungeon.sheet.writer import sheet_text
 
 SHEET_SUFFIX = ".toml"
-_ROOM_FIELDS = ("id", "middle", "kinds", "exits", "depth", "faction")
-_PACK_FIELDS = ("id", "at", "room", "members", "role", "faction", "route", "facing")
 
 
 class Format(NamedTuple):
     label: str
     write: Callable[[ExportInput], bytes]
+    holds_all_floors: bool = False
 
 
 def _write_text(source: ExportInput) -> bytes:
     return "".join(f"{row}\n" for row in source.floor.rows).encode()
-
-
-def floor_record(source: ExportInput) -> dict[str, object]:
-    """Return the floor's JSON, in the fields that scripts rely on."""
-    floor = source.floor
-    return {
-        "seed": floor.seed,
-        "floor": floor.number,
-        "width": floor.width,
-        "height": floor.height,
-        "rows": floor.rows,
-        "factions": floor.factions,
-        "rooms": [{field: getattr(room, field) for field in _ROOM_FIELDS} for room in floor.rooms],
-        "packs": [{field: getattr(pack, field) for field in _PACK_FIELDS} for pack in floor.packs],
-        "vaults": [vault._asdict() for vault in floor.vaults],
-        "aborted": floor.aborted._asdict(),
-        "stats": measure(floor),
-        "warnings": source.warnings,
-    }
 
 
 def _write_json(source: ExportInput) -> bytes:
@@ -51,6 +31,9 @@ def _write_json(source: ExportInput) -> bytes:
 
 def _write_sheet(source: ExportInput) -> bytes:
     """Return the floor as a drawn sheet that needs no other file."""
+    if source.all_floors:
+        whole = replace(source.sheet, scene=None)
+        return sheet_text(whole, source.constants, source.all_floors).encode()
     party = None
     if (plan := source.sheet.party) and plan.floor == source.floor.number:
         # Orders name monsters and squares of a whole dungeon, so they may not outlast that.
@@ -61,9 +44,9 @@ def _write_sheet(source: ExportInput) -> bytes:
 
 
 FORMATS = {
-    SHEET_SUFFIX: Format("A drawn sheet", _write_sheet),
+    SHEET_SUFFIX: Format("A drawn sheet", _write_sheet, holds_all_floors=True),
     ".txt": Format("Text", _write_text),
-    ".json": Format("JSON", _write_json),
+    ".json": Format("JSON", _write_json, holds_all_floors=True),
     ".tmj": Format("Tiled", tiled.write),
     ".xp": Format("REXPaint", rexpaint.write),
     ".svg": Format("SVG", svg.write),
@@ -83,6 +66,11 @@ def is_export(path: Path) -> bool:
 
 def export_files(source: ExportInput, path: Path) -> Iterator[tuple[Path, bytes]]:
     """Yield each file to write. Tiled needs a picture of its tiles beside the map."""
-    yield path, format_of(path).write(source)
+    kind = format_of(path)
+    if source.all_floors and not kind.holds_all_floors:
+        for each in source.of_each_floor():
+            yield path.with_stem(f"{path.stem}-{each.floor.number}"), kind.write(each)
+    else:
+        yield path, kind.write(source)
     if path.suffix.lower() == ".tmj":
         yield path.with_name(tiled.TILE_PICTURE.name), tiled.TILE_PICTURE.read_bytes()

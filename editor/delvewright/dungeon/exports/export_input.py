@@ -1,12 +1,13 @@
 """What every export is made from, and the colours that the pictures share."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from delvewright.core import terrain
 from delvewright.core.constants.table import Constants
 from delvewright.core.space import SQUARE_METRES, Point
+from delvewright.dungeon.bestiary import Species
 from delvewright.dungeon.floor import Floor, Pack
 from delvewright.dungeon.roles import walks_route
 from delvewright.dungeon.routes import RoutePlanner
@@ -39,6 +40,21 @@ class ExportInput:
     constants: Constants
     floor: Floor
     warnings: Sequence[str] = ()
+    all_floors: Sequence[Floor] = ()
+    """Every floor of the dungeon, if all are to be written."""
+
+    def of_each_floor(self) -> list["ExportInput"]:
+        return [
+            replace(self, floor=floor, warnings=floor.warnings, all_floors=())
+            for floor in self.all_floors
+        ]
+
+    @property
+    def species(self) -> list[Species]:
+        """Return each kind of monster that is written, in the order of the bestiary."""
+        packs = (pack for floor in self.all_floors or [self.floor] for pack in floor.packs)
+        names = {name for pack in packs for name in pack.members}
+        return [kind for kind in self.sheet.bestiary if kind.name in names]
 
     @property
     def title(self) -> str:
@@ -47,13 +63,15 @@ class ExportInput:
 
     @cached_property
     def _routes(self) -> RoutePlanner:
-        return RoutePlanner(self.floor, self.constants.routeLimit, self.sheet.path)
+        constants = self.sheet.floors[self.floor.number - 1].constants_over(self.constants)
+        return RoutePlanner(self.floor, constants.routeLimit, self.sheet.path)
 
     def walk_of(self, pack: Pack, square_size: int) -> list[Point]:
-        """Return the walk that a pack really takes along its route, in pixels."""
+        """Return the walk that a pack really takes along its route, with squares of that size."""
         if not walks_route(pack.role):
             return []
-        route, _ = self._routes.plan(pack, self.sheet.bestiary.biggest(pack.members))
+        walkers = [name for name in pack.members if self.sheet.bestiary[name].mind == "chase"]
+        route, _ = self._routes.plan(pack, self.sheet.bestiary.biggest(walkers or pack.members))
         points = route.points if route else ()
         scale = square_size / SQUARE_METRES
         return [(round(x * scale, 2), round(y * scale, 2)) for x, y in points]

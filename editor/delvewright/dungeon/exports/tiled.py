@@ -1,13 +1,14 @@
-"""Writes Tiled's JSON map: a layer of tiles, and objects for rooms, vaults, packs and routes."""
+"""Writes Tiled's JSON map: a layer of tiles, and objects for rooms, packs, routes and more."""
 
 import json
 from itertools import count
 from pathlib import Path
 
 from delvewright.core import terrain
-from delvewright.core.geometry import Rect
+from delvewright.core.geometry import Rect, Square
 from delvewright.core.space import Point
 from delvewright.dungeon.exports.export_input import COLOURS, ExportInput
+from delvewright.dungeon.exports.records import monster_record
 from delvewright.dungeon.floor import Pack, Room
 
 TILE_PICTURE = Path(__file__).with_name("delvewright-tiles.png")
@@ -26,11 +27,7 @@ def _box(name: str, kind: str, rect: Rect) -> Json:
     return {"name": name, "type": kind, "x": x, "y": y, "width": width, "height": height}
 
 
-def _room(room: Room) -> Json:
-    columns, rows = zip(*room.squares, strict=True)
-    left = min(columns)
-    top = min(rows)
-    rect = Rect(left, top, max(columns) + 1 - left, max(rows) + 1 - top)
+def _room(room: Room, rect: Rect) -> Json:
     kinds = " ".join(room.kinds)
     facts = _properties(exits=room.exits, kinds=kinds, depth=room.depth, faction=room.faction)
     return _box(f"room {room.id}", "room", rect) | {"properties": facts}
@@ -49,6 +46,11 @@ def _route(pack: Pack, walk: list[Point]) -> Json:
     box = _box(f"route {pack.id}", "route", Rect(0, 0, 0, 0))
     line = [{"x": x - left, "y": y - top} for x, y in walk]
     return box | {"x": left, "y": top, "polyline": line, "properties": _properties(pack=pack.id)}
+
+
+def _lock(door: Square, key: Square) -> Json:
+    box = _box("lock {},{}".format(*door), "lock", Rect(*door, 1, 1))
+    return box | {"properties": _properties(keyColumn=key[0], keyRow=key[1])}
 
 
 def _tile(number: int, glyph: str) -> Json:
@@ -83,16 +85,18 @@ def write(source: ExportInput) -> bytes:
     layers: list[Json] = [{"name": "terrain", "type": "tilelayer", **size, "data": data}]
     walks = ((pack, source.walk_of(pack, _SIZE)) for pack in floor.packs)
     groups = {
-        "rooms": [_room(room) for room in floor.rooms if room.squares],
+        "rooms": [_room(room, bounds) for room in floor.rooms if (bounds := room.bounds)],
         "vaults": [_box(vault.name, "vault", vault.rect) for vault in floor.vaults],
         "packs": [_pack(pack) for pack in floor.packs],
         "routes": [_route(pack, walk) for pack, walk in walks if walk],
+        "locks": [_lock(door, key) for door, key in floor.key_of_door.items()],
     }
     for name, group in groups.items():
         shapes = [{"id": next(ids), "rotation": 0, "visible": True, **shape} for shape in group]
         layer: Json = {"name": name, "type": "objectgroup", "draworder": "topdown"}
         layers.append(layer | {"objects": shapes})
     shown = {"x": 0, "y": 0, "opacity": 1, "visible": True}
+    monsters = json.dumps(list(map(monster_record, source.species)))
     tiled_map = {
         "type": "map",
         "version": "1.10",
@@ -106,7 +110,7 @@ def write(source: ExportInput) -> bytes:
         "nextlayerid": len(layers) + 1,
         "nextobjectid": next(ids),
         # A seed can be too long for Tiled's integers.
-        "properties": _properties(seed=str(floor.seed), floor=floor.number),
+        "properties": _properties(seed=str(floor.seed), floor=floor.number, monsters=monsters),
         "tilesets": [_tileset()],
         "layers": [{"id": id_, **shown, **layer} for id_, layer in enumerate(layers, 1)],
     }

@@ -51,13 +51,14 @@ def own_bestiary(
 ) -> Bestiary:
     """Return a sheet's own monsters, and only those built-in ones that it asks for.
 
-    It asks by listing a built-in faction and giving it no monster, or by naming one in a pack.
+    It asks by listing a built-in faction, or by naming a monster in a pack.
     """
-    unmanned = set(map(folded, factions)) - {folded(kind.faction or "") for kind in own}
+    listed = set(map(folded, factions))
+    keeps_all = listed.issuperset(map(folded, default_factions()))
     named = {name for plan in floors for written in plan.packs for name in written.pack.members}
     borrowed = []
     for kind in built_in_bestiary():
-        if folded(kind.faction or "") in unmanned:
+        if keeps_all or folded(kind.faction or "") in listed:
             borrowed.append(kind)
         elif kind.name in named:
             borrowed.append(replace(kind, rarity=0.0))

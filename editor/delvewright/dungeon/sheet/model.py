@@ -18,7 +18,7 @@ from delvewright.dungeon.bestiary import (
 )
 from delvewright.dungeon.colours import colour_code, distinct_colours
 from delvewright.dungeon.floor import DEFAULT_SIZE, Pack
-from delvewright.dungeon.keys import PARTY_KEYS, checked_fields
+from delvewright.dungeon.keys import PARTY_KEYS, Key, checked_fields
 from delvewright.dungeon.sheet.scene import Scene
 
 DEFAULT_SEED = 1
@@ -54,10 +54,10 @@ class PartyPlan:
 
     def values(self) -> dict[str, object]:
         """Return the value of each of `PARTY_KEYS`, as a file holds it."""
-        return {
-            name: key.written(getattr(self if name in _KEYS_OF_PLAN else self.species, key.field))
-            for name, key in PARTY_KEYS.items()
-        }
+        return {name: key.written(self.value_of(key)) for name, key in PARTY_KEYS.items()}
+
+    def value_of(self, key: Key) -> Any:
+        return getattr(self if key.name in _KEYS_OF_PLAN else self.species, key.field)
 
     def with_values(self, values: Mapping[str, object]) -> "PartyPlan":
         """Return a copy with these values, given by key. Raises InputError for a bad one."""
@@ -131,6 +131,8 @@ class Sheet:
     """The colours that it gives, as written. See `colours`."""
     stock_all_minds: bool = False
     """Whether flyers and simple minds are stocked too."""
+    pack_counts: tuple[tuple[int, int], ...] = ()
+    """Packs whose size is overridden, as ids and counts. No file holds these."""
 
     @property
     def stocked_factions(self) -> tuple[str, ...]:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
@@ -35,6 +35,8 @@ from delvewright.dungeon.sheet.scene import read_scene
 from delvewright.dungeon.sheet.size_limits import check_floors, check_size
 
 FORMAT = 1
+Unsaved = Callable[[Path], str | None]
+"""Gives the text of a file that an editor holds, if that is not what is on disk."""
 _SIGN_OF_SHEET = re.compile(r"""\s*(["']?format["']?\s*=|\[\[?\s*(floor|party)\b)""", re.IGNORECASE)
 _ONLY_IN_A_SHEET = re.compile(r"\s*(\[\[?\s*)?(floor|party|constants|scene)\s*[].=]", re.IGNORECASE)
 _SHEET_KEY = re.compile(r"\s*(name|about|seed|vaults|bestiary|friends|show|factions)\s*=")
@@ -76,10 +78,11 @@ def parse_sheet(
     encoding: str | None = None,
     *,
     files_must_exist: bool = True,
+    unsaved: Unsaved = lambda _: None,
 ) -> Sheet:
     """Read a sheet's text. The files that it names lie relative to `path`. Raises InputError.
 
-    Its bestiary is read, and so must exist whatever `files_must_exist` says.
+    Its bestiary is read, and so must exist or be `unsaved`, whatever `files_must_exist` says.
     """
     # Each pack has a member, and so many would take seconds to parse.
     if len(_PACK_HEADER.findall(text)) > limits.MONSTERS.most:
@@ -99,8 +102,12 @@ def parse_sheet(
     monsters = bestiary.built_in_bestiary()
     bestiary_path = None
     if "bestiary" in top:
-        bestiary_path = _file(top, "bestiary", top.text("bestiary", ""))
-        monsters, warnings = bestiary.load_bestiary(bestiary_path, encoding)
+        name = top.text("bestiary", "")
+        bestiary_path = _file(top, "bestiary", name, must_exist=False)
+        if (source := unsaved(bestiary_path)) is None:
+            monsters, warnings = bestiary.load_bestiary(_file(top, "bestiary", name), encoding)
+        else:
+            monsters, warnings = bestiary.parse_bestiary(source, bestiary_path)
         top.warnings.extend(warnings)
     factions = read_factions(top)
     own = bestiary.read_all_species(top)
@@ -109,7 +116,8 @@ def parse_sheet(
     if len(tables := top.tables("floor")) > MAX_LEVEL:
         raise top.location("floor").error(f"a dungeon has at most {MAX_LEVEL} floors")
     plans = (
-        _with_own_files(_floor(each, packs), each, encoding, files_must_exist) for each in tables
+        _with_own_files(_floor(each, packs), each, encoding, files_must_exist, unsaved)
+        for each in tables
     )
     floors = tuple(plans) or (FloorPlan(),)
     check_floors(floors, path)
@@ -162,12 +170,16 @@ def _constants(table: Table, must_exist: bool) -> tuple[Path | None, tuple[tuple
 
 
 def _with_own_files(
-    plan: FloorPlan, table: Table, encoding: str | None, must_exist: bool
+    plan: FloorPlan, table: Table, encoding: str | None, must_exist: bool, unsaved: Unsaved
 ) -> FloorPlan:
     """Return a floor's plan with its own constants, read from their file if need be, and vaults."""
     path, settings = _constants(table, must_exist)
-    if path and os.path.exists(path):  # noqa: PTH110 (Path.exists can raise)
-        reading = constants_file.load(path, encoding)
+    source = unsaved(path) if path else None
+    if path and (source is not None or os.path.lexists(path)):
+        if source is None:
+            reading = constants_file.load(path, encoding)
+        else:
+            reading = constants_file.parse(bare_lines(source), path)
         settings = tuple(reading.values.items())
         table.warnings.extend(each for each in reading.problems if each not in table.warnings)
     vaults = _vault_paths(table, must_exist) if "vaults" in table else None

@@ -117,6 +117,28 @@ class SheetText(TomlEditor):
             self._splice(end, end, "\n")
         self._add_comments(_CONSTANTS, comments)
 
+    def set_floor_constants(self, number: int, values: Values) -> None:
+        """Set or remove values in a floor's own table of constants, as it spells their names."""
+        floor = self._floor(number)
+        written = parse_toml(str(self), None).tables("floor")[number - 1].table("constants").values
+        spellings = {fold_name(name): name for name in written}
+        spelt = {spellings.get(fold_name(name), name): value for name, value in values.items()}
+        if not written:
+            self.update(floor, {"constants": spelt})
+        elif any(value is not None for value in (dict(written) | spelt).values()):
+            self.update((*floor, "constants"), spelt)
+        else:
+            self.remove(floor, "constants")
+
+    def rearrange_floors(self, order: Sequence[int]) -> None:
+        """Rewrite the floors as those with these numbers, which may repeat or leave some out."""
+        self._floor(1)
+        self.rearrange(("floor",), [number - 1 for number in order])
+
+    def add_floor(self, values: Values) -> None:
+        self._floor(1)
+        self.append(("floor",), values)
+
     def name_constants(self, file_name: str) -> None:
         """Name a constants file. If that replaces a table, each line with a comment becomes one."""
         before = self._commented_lines()

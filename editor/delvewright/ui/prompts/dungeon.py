@@ -4,17 +4,20 @@ import os
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
+from itertools import count
 from pathlib import Path
 
+from delvewright.analysis.projects import create_project
 from delvewright.core import shipped
 from delvewright.core.constants.file import COMMENT
 from delvewright.core.errors import InputError
-from delvewright.core.files import read_bytes
+from delvewright.core.files import expand_home, read_bytes
 from delvewright.core.text import decode
 from delvewright.dungeon.sheet.reader import load_sheet
 from delvewright.ui.prompts.saving import SavePrompts
-from delvewright.ui.widgets.dialogs import Picker, Prompt, Prompter, numbered
+from delvewright.ui.widgets.dialogs import MenuItem, Picker, Prompt, Prompter, numbered
 from delvewright.workspace.documents.constants import ConstantsDocument
 from delvewright.workspace.documents.sheet_constants import SheetConstants
 from delvewright.workspace.user_state import recent_files
@@ -28,6 +31,16 @@ def ask_seed(workspace: Workspace, prompter: Prompter) -> None:
         workspace.set_seed(int(text))
 
     prompter.ask(Prompt("The seed:", "Go", str(workspace.seed)), set_seed)
+
+
+def ask_new_project(prompter: Prompter, then: Callable[[Path], object]) -> None:
+    def create(typed: str) -> None:
+        then(create_project(expand_home(typed)))
+
+    names = (f"dungeon-{number}" if number > 1 else "dungeon" for number in count(1))
+    suggestion = next(name for name in names if not os.path.lexists(name))
+    question = "The new project's folder. It gets a small dungeon, with monsters of its own:"
+    prompter.ask(Prompt(question, "Create", suggestion), create)
 
 
 def choose_scene(prompter: Prompter, then: Callable[[Path], object]) -> None:
@@ -75,11 +88,23 @@ def export_floor(workspace: Workspace, prompter: Prompter) -> None:
 
     recipe = workspace.build.recipe
     floor = workspace.built_floor.floor
-    make = partial(export_files, ExportInput(recipe.sheet, recipe.constants, floor, floor.warnings))
-    write = partial(SavePrompts(workspace, prompter).write_new, "Write the floor to:", make)
-    stem = f"floor-{floor.seed}-{floor.number}"
-    rows = ((kind.label, partial(write, stem + suffix), suffix) for suffix, kind in FORMATS.items())
-    prompter.choose("Export the floor", numbered(rows))
+    floors = workspace.world.dungeon.floors
+    one = ExportInput(recipe.sheet, recipe.constants, floor, floor.warnings)
+
+    def formats(source: ExportInput, what: str, stem: str) -> list[MenuItem]:
+        make = partial(export_files, source)
+        write = partial(SavePrompts(workspace, prompter).write_new, f"Write {what} to:", make)
+        return numbered(
+            (kind.label, partial(write, stem + end), end) for end, kind in FORMATS.items()
+        )
+
+    items = formats(one, "the floor", f"floor-{floor.seed}-{floor.number}")
+    if len(floors) > 1:
+        whole = formats(replace(one, all_floors=floors), "every floor", f"dungeon-{floor.seed}")
+        items.append(
+            MenuItem("a", "All the floors", partial(prompter.choose, "Export every floor", whole))
+        )
+    prompter.choose("Export the floor", items)
 
 
 def save_scene(workspace: Workspace, prompter: Prompter) -> None:

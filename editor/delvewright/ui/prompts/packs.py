@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 from delvewright.core.geometry import COMPASS, Square
-from delvewright.dungeon.bestiary import default_factions
 from delvewright.dungeon.floor import Pack
+from delvewright.dungeon.members import format_members
 from delvewright.dungeon.roles import ROLES
 from delvewright.ui.commands import COMMANDS
 from delvewright.ui.widgets.dialogs import MenuItem, Picker, Prompt, Prompter, numbered
-from delvewright.workspace.editors.pack_editor import PackEditor, format_members
+from delvewright.workspace.editors.pack_editor import PackEditor
 
 Action = Callable[[], object]
 _NONE = "none"
@@ -43,7 +43,8 @@ def pack_menu(
     pack = editor.packs[index]
 
     def ask_members() -> None:
-        question = "Its members, such as: 2 Serpent, Line Archer"
+        names = [kind.name for kind in editor.bestiary]
+        question = f"Its members, such as: 2 {names[0]}, {names[-1]}"
         prompt = Prompt(question, "Set", format_members(pack.members))
         prompter.ask(prompt, partial(editor.set_members, index))
 
@@ -60,7 +61,7 @@ def pack_menu(
         def ask_name() -> None:
             prompter.ask(Prompt("The faction's name:", "Set"), set_faction)
 
-        names = dict.fromkeys((*editor.factions, *default_factions(), _NONE))
+        names = dict.fromkeys((*editor.factions, *editor.bestiary.factions, _NONE))
         another = MenuItem("a", "Another", ask_name)
         prompter.choose("Faction", [*_numbered(names, set_faction), another])
 

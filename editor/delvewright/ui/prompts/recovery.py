@@ -11,6 +11,7 @@ from delvewright.core.files import expand_home
 from delvewright.core.text import pluralise
 from delvewright.ui.widgets.dialogs import Prompt, Prompter, Question
 from delvewright.workspace import restoring
+from delvewright.workspace.documents.bestiary import BestiaryDocument
 from delvewright.workspace.documents.document import Document
 from delvewright.workspace.documents.sheet_constants import SheetConstants
 from delvewright.workspace.recovery import RecoveryFile, waiting_work
@@ -55,7 +56,7 @@ class RecoveryPrompts:
     def _ask(self, copies: Sequence[RecoveryFile]) -> None:
         if not copies:
             return
-        copy, *rest = copies
+        copy, *rest = _bestiary_first(copies)
         ask_next = partial(self._ask, rest)
         is_older = self._workspace.has_newer_work(copy)
         spare_path = restoring.spare_path(copy)
@@ -117,6 +118,14 @@ class RecoveryPrompts:
             names = " and ".join(str(file.path) for file in written)
             self._notify("; ".join([f"Wrote {names}", *backup_notes(written)]), "warning")
             then()
+
+
+def _bestiary_first(copies: Sequence[RecoveryFile]) -> list[RecoveryFile]:
+    """Put a sheet's bestiary before it, since the sheet may name a monster that is new there."""
+    first = copies[0]
+    parts = (each for each in copies if each.format_name == BestiaryDocument.format_name)
+    own = next((each for each in parts if each.belongs_to(first.path)), first)
+    return [own, *(each for each in copies if each is not own)]
 
 
 def _label(copy: RecoveryFile) -> str:

@@ -83,7 +83,8 @@ class SavePrompts:
             question = f"Save these as a constants file, for {document.path.name} to name:"
             prompt = Prompt(question, "Save", str(_constants_path_for(document.sheet_document)))
         elif document.is_untitled:
-            prompt = Prompt("Save this sheet as:", "Save", str(document.path))
+            kind = "vault file" if isinstance(document, VaultDocument) else "sheet"
+            prompt = Prompt(f"Save this {kind} as:", "Save", str(document.path))
         elif document.needs_new_path:
             prompt = Prompt(f"{name} is a shipped example. Save your copy as:", "Save", name)
         else:

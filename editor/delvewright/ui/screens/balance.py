@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
+from textwrap import wrap
 from typing import NamedTuple
 
 from rich.style import Style
@@ -15,7 +16,6 @@ from delvewright.analysis.balance import USUAL_SECONDS, BalanceGroup, Fight, run
 from delvewright.analysis.variations import MOST_RUNS, label_of
 from delvewright.core.errors import InputError
 from delvewright.core.text import pluralise
-from delvewright.dungeon.bestiary import faction_colour
 from delvewright.dungeon.sheet.scene import LONGEST_PLAY
 from delvewright.ui.screens.batch import BatchScreen, Work, setting_label
 from delvewright.ui.screens.charts import Axis, filled_bar, interval
@@ -34,7 +34,7 @@ class _Entry(NamedTuple):
 
 class BalanceScreen(BatchScreen[BalanceGroup]):
     NAME = "Balance"
-    HINT = "Enter runs it. Vary is optional."
+    HINT = "Enter runs it. Vary is optional: a constant, a monster's stat or pack1.count."
 
     def __init__(self) -> None:
         self._runs = TextBox("200", compact=True, id="runs", classes="short")
@@ -43,7 +43,7 @@ class BalanceScreen(BatchScreen[BalanceGroup]):
         self._summary = VirtualList[Sequence[TextRun]](lambda line, _: line, "", "chart")
         self._list = VirtualList(self._draw_run, "", "run-list")
         self._list.border_title = "Dice seed, and winner"
-        self._factions: list[str] = []
+        self._colours: dict[str, str] = {}
 
     def compose_results(self) -> ComposeResult:
         yield Horizontal(self._list, self._summary)
@@ -57,7 +57,8 @@ class BalanceScreen(BatchScreen[BalanceGroup]):
 
     def show_result(self) -> None:
         """List one run of each outcome, the rarest first, and then the rest by dice seed."""
-        self._factions = list(dict.fromkeys(name for each in self.result for name in each.factions))
+        names = (name for each in self.result for name in each.factions)
+        self._colours = self.recipe.sheet.colours(*names)
         examples: list[_Entry] = []
         others: list[_Entry] = []
         for group in self.result:
@@ -80,13 +81,19 @@ class BalanceScreen(BatchScreen[BalanceGroup]):
             self.call_after_refresh(lambda: self._summary.show(list(self._summary_lines())))
 
     def _style_of(self, faction: str | None) -> Style:
-        return text_style(faction_colour(faction, self._factions)) if faction else MUTED_TEXT
+        return text_style(self._colours[faction]) if faction else MUTED_TEXT
 
     def _draw_run(self, entry: _Entry, width: int) -> Sequence[TextRun]:
         group, run = entry
         seed = f"{run.dice_seed:>4} ", MUTED_TEXT
-        outcome = f"{run.winner}, {run.survivors[run.winner]} left" if run.winner else "a draw"
-        return seed, (outcome, self._style_of(run.winner)), (setting_label(group.set), MUTED_TEXT)
+        outcome = f"a draw, {run.leader} ahead" if run.leader else "a draw"
+        if run.winner:
+            outcome = f"{run.winner}, {run.survivors[run.winner]} left"
+        return (
+            seed,
+            (outcome, self._style_of(run.winner or run.leader)),
+            (setting_label(group.set), MUTED_TEXT),
+        )
 
     def _summary_lines(self) -> Iterator[Sequence[TextRun]]:
         for section in (self._win_lines, self._damage_lines):
@@ -95,7 +102,7 @@ class BalanceScreen(BatchScreen[BalanceGroup]):
                 yield ()
 
     def _win_lines(self, group: BalanceGroup, width: int) -> Iterator[Sequence[TextRun]]:
-        name_width = min(max(map(len, self._factions)), _LONGEST_NAME)
+        name_width = min(max(map(len, group.factions), default=0), _LONGEST_NAME)
         bins = max(4, width - name_width - 19)
         counts = f"{pluralise(group.runs, 'run')}, {pluralise(group.draws, 'draw')}"
         yield (f"{label_of(group.set) or 'Wins'}  ", BOLD_TEXT), (counts, MUTED_TEXT)
@@ -112,6 +119,8 @@ class BalanceScreen(BatchScreen[BalanceGroup]):
         yield ("Survivors of a win: ", MUTED_TEXT), left
         length = group.fightSeconds.format(" s") if group.fightSeconds else "no time: no blow falls"
         yield ("A fight lasts ", MUTED_TEXT), length
+        for remark in group.remarks():
+            yield from ([line] for line in wrap(remark, max(20, width)))
 
     def _damage_lines(self, group: BalanceGroup, width: int) -> Iterator[Sequence[TextRun]]:
         yield [(f"Damage and kills a run  {label_of(group.set)}", BOLD_TEXT)]

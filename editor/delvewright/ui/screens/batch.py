@@ -13,6 +13,7 @@ from textual.widgets import Input, Label, Static
 from delvewright.analysis.balance import BalanceGroup
 from delvewright.analysis.recipe import Recipe
 from delvewright.analysis.runners.processes import ProcessRunner, Progress, Runner
+from delvewright.analysis.settings import is_stat
 from delvewright.analysis.sweep import SweepGroup
 from delvewright.analysis.variations import (
     Combination,
@@ -42,6 +43,8 @@ class ChosenRun(NamedTuple):
 
     seed: int
     constants: Constants
+    stats: Combination
+    """The stats that were varied, such as `Ghoul.health`."""
 
 
 class BatchScreen(WorkingDialog[ChosenRun | None], Generic[G]):
@@ -96,7 +99,9 @@ class BatchScreen(WorkingDialog[ChosenRun | None], Generic[G]):
             self.status.set_text((self.HINT, colours.MUTED))
 
     def open(self, seed: int, setting: Combination) -> None:
-        self.action_close(ChosenRun(seed, self._recipe_of_result.with_values(setting).constants))
+        constants = self._recipe_of_result.with_values(setting).constants
+        stats = {name: value for name, value in setting.items() if is_stat(name)}
+        self.action_close(ChosenRun(seed, constants, stats))
 
     def compose_switches(self) -> ComposeResult:
         """Yield the chips that stand after the form's fields."""

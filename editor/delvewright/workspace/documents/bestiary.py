@@ -1,28 +1,45 @@
-"""A sheet's bestiary. The app does not edit it, but follows it and can write it back."""
+"""A sheet's bestiary file. Its text is always one that can be read."""
 
 from collections.abc import Callable
 from pathlib import Path
 
-from delvewright.workspace.documents.document import Document
+from delvewright.core.files import read_bytes
+from delvewright.core.toml.editor import TomlEditor
+from delvewright.dungeon.bestiary import Bestiary, parse_bestiary
+from delvewright.workspace.documents.text import TextDocument, TextState, read_state
 
 
-class BestiaryDocument(Document[bytes]):
+def _read(data: bytes, path: Path, encoding: str | None) -> TextState[Bestiary]:
+    return read_state(data, path, encoding, lambda lines: parse_bestiary("".join(lines), path)[0])
+
+
+class BestiaryDocument(TextDocument[Bestiary]):
     format_name = "bestiary"
 
     def __init__(
-        self, path: Path, named_by_user: bool, data: bytes, reread_sheet: Callable[[], object]
+        self, path: Path, encoding: str | None, data: bytes, check_sheet: Callable[[], object]
     ) -> None:
-        """`reread_sheet` has the sheet take on the file's monsters, or raises InputError."""
-        super().__init__(path, named_by_user, data, None)
-        self._reread_sheet = reread_sheet
-
-    @property
-    def is_dirty(self) -> bool:
-        return self.saved_state is None
-
-    def encode(self, state: bytes) -> bytes:
-        return state
+        """`check_sheet` raises InputError if the sheet cannot be read with its present monsters."""
+        super().__init__(path, True, _read(data, path, encoding), encoding)
+        self._check_sheet = check_sheet
 
     def load(self, data: bytes) -> None:
-        self._reread_sheet()
-        self.state = data
+        self.commit(_read(data, self.path, self.encoding))
+
+    def reload(self) -> None:
+        """Read the file again, unless the sheet needs a monster that it has lost."""
+        before = self.state
+        self.state = _read(read_bytes(self.path), self.path, self.encoding)
+        try:
+            self._check_sheet()
+        finally:
+            self.state = before
+        super().reload()
+
+    def edit(self, change: Callable[[TomlEditor], object]) -> None:
+        """Change the text. Raises InputError, and changes nothing, if it could not be read."""
+        edited = TomlEditor(self.text)
+        change(edited)
+        if (text := str(edited)) != self.text:
+            bestiary, _ = parse_bestiary("".join(self.state.original.lines_for(text)), self.path)
+            self.commit(self.state._replace(text=text, meaning=bestiary))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from delvewright.analysis.variations import format_varied
 from delvewright.core.constants import file
 from delvewright.core.constants.file import with_values
-from delvewright.core.constants.table import DEFAULTS, Constant, Constants, Value
+from delvewright.core.constants.table import CONSTANT_TABLE, DEFAULTS, Constant, Constants, Value
 from delvewright.core.errors import Problem, only_errors
 from delvewright.core.files import read_bytes
 from delvewright.workspace.documents.text import TextDocument, TextState, read_state
@@ -68,6 +68,12 @@ class ConstantsDocument(TextDocument[_Meaning]):
 
     def set_values(self, values: Mapping[str, Value]) -> None:
         self.edit(with_values(self.text, values))
+
+    def remove_value(self, name: str) -> None:
+        lines = self.text.split("\n")
+        self.edit(
+            "\n".join(line for line in lines if file.constant_on(line) is not CONSTANT_TABLE[name])
+        )
 
     def _with_text(self, text: str) -> TextState[_Meaning]:
         meaning = _parse(self.path, self.constants, self.state.original.lines_for(text))

@@ -7,20 +7,26 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from delvewright.analysis.input_files import FileKind, kind_of
+from delvewright.analysis.projects import is_project, sheet_in
 from delvewright.analysis.recipe import Recipe, make_recipe
 from delvewright.core import shipped
 from delvewright.core.constants.table import DEFAULTS
 from delvewright.core.errors import InputError, Problem
 from delvewright.core.files import is_folder, is_same_path, read_bytes
+from delvewright.dungeon.bestiary import Bestiary
 from delvewright.dungeon.floor import MAX_SIZE
 from delvewright.dungeon.sheet.model import Sheet
+from delvewright.vault import editing
+from delvewright.vault.dialects.base import DIALECTS
 from delvewright.vault.library import read_book
-from delvewright.vault.model import Book, Vault
+from delvewright.vault.model import Book
 from delvewright.workspace.documents.bestiary import BestiaryDocument
 from delvewright.workspace.documents.constants import ConstantsDocument
 from delvewright.workspace.documents.document import Document
+from delvewright.workspace.documents.floor_maps import FloorMaps
 from delvewright.workspace.documents.sheet import SheetDocument, untitled_sheet
 from delvewright.workspace.documents.sheet_constants import SheetConstants
+from delvewright.workspace.documents.text import TextDocument
 from delvewright.workspace.documents.vault import VaultDocument, VaultRef
 from delvewright.workspace.documents.vault_paths import VaultPath
 
@@ -42,7 +48,7 @@ class OpenFiles:
     def __init__(
         self, paths: Sequence[Path] = (), dialect: str | None = None, encoding: str | None = None
     ) -> None:
-        self.paths = tuple(paths)
+        self.paths = paths = tuple(sheet_in(path) if is_project(path) else path for path in paths)
         self.dialect = dialect
         self.encoding = encoding
         self.on_change: Callable[[Document[Any]], object] = lambda _: None
@@ -77,25 +83,33 @@ class OpenFiles:
             self.use_constants(constants_path)
         else:
             self._use_sheets_constants(named_by_user=bool(sheet_path))
-        self._open_bestiary()
+        self._open_sheets_parts()
         self._sheets_paths = [
-            self._open_vaults(path, bool(sheet_path)) for path in document.sheet.vaults
+            self._open_vaults(path, bool(sheet_path)) for path in _vault_paths(document.sheet)
         ]
+        self.floor_maps = FloorMaps(document, lambda: self.dungeon_documents)
 
         self.listed = named
         """The files whose vaults are listed in the vault pane."""
         if sheet_path or not named:
             self.listed += self.sheets_vault_files
-        if not named_refs:
+        if sheet_path and not shipped.is_shipped(sheet_path):
+            has_vaults = bool(self.refs)
+            self.listed.append(self.floor_maps)
+            if not has_vaults:
+                self.listed.append(self.add(_first_vault_file(sheet_path.parent)))
+        elif not named_refs:
             self.listed += self._open_vaults(shipped.VAULTS, False).documents
         elif not sheet_path and named_refs[0].vault.source.dialect.is_tried_on_opening:
             self.tried = named_refs[0]
-        self.listed = list(dict.fromkeys(self.listed))
+        self.listed = list(dict.fromkeys([*self.listed, self.floor_maps]))
 
     def add(self, document: D) -> D:
         if document not in self.documents:
             document.on_change = lambda changed: self.on_change(changed)
             self.documents.append(document)
+            if isinstance(document, SheetDocument):
+                document.unsaved = self.unsaved_text
         return document
 
     def _encoding_of(self, path: Path) -> str | None:
@@ -109,7 +123,7 @@ class OpenFiles:
     @property
     def library(self) -> tuple[Book, ...]:
         """Return the books that supply subvaults and Lua helpers to the vault in the editor."""
-        return tuple(document.book for document in self.listed)
+        return tuple(each.book for each in self.listed if each is not self.floor_maps or each.refs)
 
     @property
     def unsaved(self) -> list[Document[Any]]:
@@ -136,24 +150,71 @@ class OpenFiles:
         files = (each for each in self.documents if each.has_own_file)
         return next((each for each in files if os.path.realpath(each.path) == wanted), None)
 
+    def unsaved_text(self, path: Path) -> str | None:
+        """Return the text of an open file, if that is not what is on disk."""
+        document = self.document_at(path)
+        return document.source if isinstance(document, TextDocument) and document.is_dirty else None
+
+    @property
+    def sheets_parts(self) -> list[Document[Any]]:
+        """Return what the sheet is read with: its bestiary and its floors' constants."""
+        sheet = self.sheet_document.sheet
+        paths = (sheet.bestiary_path, *(plan.constants for plan in sheet.floors))
+        return list(dict.fromkeys(filter(None, map(self.document_at, filter(None, paths)))))
+
+    @property
+    def dungeon_documents(self) -> list[Document[Any]]:
+        """Return the sheet and its parts, which are undone in one order and saved together."""
+        return [*self.sheets_parts, self.sheet_document]
+
+    def to_save_with(self, document: Document[Any]) -> list[Document[Any]]:
+        """Return what a save of a document writes. If that has no changes, it is all that have.
+
+        Files that are gone are written back, and a sheet takes along the files that it names.
+        """
+        if not document.is_dirty:
+            return self.unsaved
+        named = (
+            [*self.sheets_parts, *self.sheets_vault_files]
+            if document is self.sheet_document
+            else []
+        )
+        others = (each for each in self.unsaved if each.is_missing or each in named)
+        return list(dict.fromkeys([document, *others]))
+
+    def bestiary_for(self, document: VaultDocument) -> Bestiary | None:
+        """Return the sheet's monsters, if a vault file belongs with the sheet."""
+        sheet = self.sheet_document
+        is_named = document is self.floor_maps or document in self.sheets_vault_files
+        is_beside = not sheet.needs_new_path and is_same_path(
+            document.path.parent, sheet.path.parent
+        )
+        return sheet.sheet.bestiary if is_named or is_beside else None
+
     def check_not_open(self, path: Path) -> None:
         if self.document_at(path):
             raise InputError("is open here, and would be lost: choose another name", path)
 
     def recipe(self, seed: int | None, dice_seed: int | None, run_lua: bool) -> Recipe:
         """Derive what to build from the documents as they are now, unsaved edits and all."""
-        books = (document.book for document in self.sheets_vault_files)
-        vaults: Iterable[Vault] = (vault for each in books for vault in each.vaults)
+        sheet = self.sheet_document.sheet
+        found = {
+            path: [vault for document in each.documents for vault in document.book.vaults]
+            for path, each in zip(_vault_paths(sheet), self._sheets_paths, strict=False)
+        }
+        vaults = [vault for path in sheet.vaults for vault in found.get(path, ())]
+        own = {path: found.get(path, []) for path in sheet.floor_vaults}
         if self.tried:
             vaults = [self.tried.vault] if self.tried.exists else []
         return make_recipe(
-            self.sheet_document.sheet,
+            sheet,
             self.constants_document.constants.changes_from(DEFAULTS),
             vaults,
             seed=seed,
             dice_seed=dice_seed,
             insisted=bool(self.tried),
             run_lua=run_lua,
+            floor_vaults=own,
         )
 
     def follow_save(self, document: Document[Any], old_path: Path) -> None:
@@ -331,24 +392,31 @@ class OpenFiles:
         names_others = not is_same_path(sheet.constants, before.constants)
         if (is_other or names_others) and not document.is_untitled:
             self._follow_constants()
-        self._open_bestiary()
+        self._open_sheets_parts()
+        self.floor_maps.follow(document)
         if _real_vault_paths(sheet) != _real_vault_paths(before):
             is_named = not document.needs_new_path
-            self._sheets_paths = [VaultPath(path, is_named, None) for path in sheet.vaults]
+            self._sheets_paths = [VaultPath(path, is_named, None) for path in _vault_paths(sheet)]
             for vault_path in self._sheets_paths:
                 self._read_again(vault_path)
             is_other = True
         if is_other and not document.is_untitled:
             self.tried = None
 
-    def _open_bestiary(self) -> None:
-        path = self.sheet_document.sheet.bestiary_path
-        if path and not self.document_at(path):
-            with suppress(InputError):  # The sheet has only just read it.
-                self.add_bestiary(path, read_bytes(path))
+    def _open_sheets_parts(self) -> None:
+        sheet = self.sheet_document.sheet
+        with suppress(InputError):  # The sheet has only just read them.
+            if (path := sheet.bestiary_path) and not self.document_at(path):
+                self.add(self.new_bestiary(path, read_bytes(path)))
+            for path in filter(None, (plan.constants for plan in sheet.floors)):
+                if not self.document_at(path):
+                    self.add(ConstantsDocument(path, True, self._encoding_of(path)))
 
-    def add_bestiary(self, path: Path, data: bytes) -> BestiaryDocument:
-        return self.add(BestiaryDocument(path, True, data, lambda: self.sheet_document.reread()))
+    def new_bestiary(self, path: Path, data: bytes) -> BestiaryDocument:
+        def check_sheet() -> None:
+            self.sheet_document.refreshed(self.sheet_document.state)
+
+        return BestiaryDocument(path, self._encoding_of(path), data, check_sheet)
 
     def try_in_floor(self, ref: VaultRef, seed: int) -> None:
         """Stamp a vault in place of the sheet's, on a generated floor that has room for it."""
@@ -368,8 +436,21 @@ class OpenFiles:
         self.use_sheet(self.add(untitled_sheet(top, floor, party)))
 
 
+def _vault_paths(sheet: Sheet) -> list[Path]:
+    return list(dict.fromkeys((*sheet.vaults, *sheet.floor_vaults)))
+
+
 def _real_vault_paths(sheet: Sheet) -> list[str]:
-    return list(map(os.path.realpath, sheet.vaults))
+    return list(map(os.path.realpath, _vault_paths(sheet)))
+
+
+def _first_vault_file(folder: Path) -> VaultDocument:
+    """Return an empty room for a sheet with no vaults. It is unsaved only once drawn on."""
+    dialect = DIALECTS["common"]()
+    data = editing.new_file(dialect, "New room")
+    document = VaultDocument(read_book(data, folder / f"rooms{dialect.suffixes[0]}", dialect.name))
+    document.is_untitled = document.needs_new_path = True
+    return document
 
 
 def _kind_to_open(path: Path, encoding: str | None) -> FileKind:

@@ -69,6 +69,11 @@ class TextDocument(Document[TextState[M]]):
         return self.state.text
 
     @property
+    def source(self) -> str:
+        """Return the text as its file would hold it."""
+        return "".join(self.state.original.lines_for(self.text))
+
+    @property
     def is_dirty(self) -> bool:
         return self.saved_state is None or self.text != self.saved_state.text
 
@@ -76,8 +81,7 @@ class TextDocument(Document[TextState[M]]):
         try:
             return self.to_bytes()
         except InputError:  # The byte order mark outranks any encoding that the user names.
-            text = "".join(self.state.original.lines_for(self.text))
-            return text.encode("utf-8-sig", "backslashreplace")
+            return self.source.encode("utf-8-sig", "backslashreplace")
 
     def encode(self, state: TextState[M]) -> bytes:
         try:

@@ -1,11 +1,11 @@
 """Edits packs, wherever they are written: on a floor of a sheet, or in a common vault."""
 
-import re
 from abc import ABC, abstractmethod
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import cycle, islice
 
+from delvewright.analysis.projects import project_sheet_of
 from delvewright.core import terrain
 from delvewright.core.errors import InputError
 from delvewright.core.geometry import Square
@@ -14,7 +14,7 @@ from delvewright.core.toml.reader import Location
 from delvewright.dungeon.bestiary import Bestiary, built_in_bestiary
 from delvewright.dungeon.build import Dungeon, check_square
 from delvewright.dungeon.floor import GUARD, PATROL, Pack
-from delvewright.dungeon.keys import MOST_MEMBERS
+from delvewright.dungeon.members import parse_members
 from delvewright.dungeon.roles import walks_route
 from delvewright.dungeon.sheet.model import FloorPlan
 from delvewright.dungeon.sheet.pack_tables import pack_values
@@ -24,19 +24,8 @@ from delvewright.vault.tiles import GAPS, GROUND, UNDEFINED
 from delvewright.workspace.documents.sheet import SheetDocument
 from delvewright.workspace.editors.vault_editor import VaultEditor
 
-_COUNTED = re.compile(r"(?:(\d{1,9})\s*[x*]?\s+)?(.+)")
 Edit = Callable[[Callable[[SheetText], object]], object]
 """Makes a change to the text of the sheet."""
-
-
-def parse_members(text: str) -> list[str]:
-    """Read a list such as "2 Serpent, Line Archer"."""
-    parts = filter(None, (_COUNTED.fullmatch(part.strip()) for part in text.split(",")))
-    return [part[2] for part in parts for _ in range(min(int(part[1] or 1), MOST_MEMBERS + 1))]
-
-
-def format_members(members: Sequence[str]) -> str:
-    return ", ".join(f"{n} {name}" if n > 1 else name for name, n in Counter(members).items())
 
 
 class PackEditor(ABC):
@@ -101,9 +90,11 @@ class PackEditor(ABC):
 class VaultPacks(PackEditor):
     """Edits the packs of the common vault that is in the editor."""
 
-    def __init__(self, editor: VaultEditor) -> None:
+    def __init__(self, editor: VaultEditor, bestiary: Bestiary | None = None) -> None:
+        """With no bestiary, use that of the project that the vault's file belongs to."""
         self._editor = editor
-        self.bestiary = built_in_bestiary()
+        sheet = None if bestiary else project_sheet_of(editor.ref.document.path)
+        self.bestiary = bestiary or (sheet.bestiary if sheet else built_in_bestiary())
 
     @property
     def packs(self) -> Sequence[Pack]:
@@ -199,6 +190,10 @@ class SheetPacks(PackEditor):
             text.renumber_packs(id_, -1)
 
         self._edit(remove)
+
+    def set_count(self, index: int, count: int) -> None:
+        """Give a written pack so many members, by repeating its own in turn."""
+        self.change(index, {"members": tuple(islice(cycle(self.packs[index].members), count))})
 
     def put_party(self, square: Square) -> None:
         self.check_square(square)

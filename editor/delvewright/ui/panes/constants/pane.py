@@ -1,19 +1,23 @@
-"""The constants editor, help for the line under the cursor, and what the last edit did."""
+"""The constants editor with its help, and the pages of monsters and floors that share its pane."""
 
 from collections.abc import Callable, Mapping, Sequence
 from difflib import SequenceMatcher
 
 from textual import on
 from textual.app import ComposeResult
-from textual.containers import Horizontal
+from textual.containers import Horizontal, Vertical
 from textual.widgets import TextArea
 
+from delvewright.analysis.settings import is_stat
 from delvewright.core.constants import table
 from delvewright.core.constants.file import constant_on, value_span, with_value
 from delvewright.core.constants.table import CONSTANT_TABLE, Constant, Constants, format_value
 from delvewright.core.errors import Problem, only_errors
 from delvewright.ui.commands import bindings
+from delvewright.ui.panes.constants.dungeon_page import DungeonPage
 from delvewright.ui.panes.constants.editor import ConstantsEditor
+from delvewright.ui.panes.constants.form import Form
+from delvewright.ui.panes.constants.monsters_page import MonstersPage
 from delvewright.ui.panes.pane import Pane
 from delvewright.ui.theme.colours import DANGER, FACTIONS, GOOD, MUTED, TORCH
 from delvewright.ui.widgets.dialogs import Picker
@@ -23,6 +27,7 @@ from delvewright.workspace.workspace import Workspace
 
 _EFFECTS = {table.Stage.STOCKING: " Moves no wall.", table.Stage.BEHAVIOUR: " Changes only play."}
 _MOST_NAMES = 8
+_PAGES = ("constants", "monsters", "dungeon")
 _UNTOUCHED = ("The floor follows each edit", MUTED)
 
 
@@ -58,26 +63,78 @@ class ConstantsPane(Pane):
         self._shared_text = ""
         """The last text that the editor and the document agreed on."""
         self.main = self.editor = ConstantsEditor()
+        self.monsters = MonstersPage(workspace)
+        self.dungeon = DungeonPage(workspace)
+        self.form: Form | None = None
+        """The page that is shown, unless that is the constants'."""
+        self._text_page = Vertical(classes="page")
         self._help = TextLabel("line-help")
+        self._help.add_class("line-help")
         self._status = TextLabel("constants-status")
         self._outcome = _UNTOUCHED
+        self.add_class("-page-constants")
 
     @property
     def constant(self) -> Constant | None:
         """Return the constant on the cursor's line."""
-        return constant_on(self.editor.document[self.editor.cursor_location[0]])
+        return (
+            None if self.form else constant_on(self.editor.document[self.editor.cursor_location[0]])
+        )
 
     def compose(self) -> ComposeResult:
-        with Horizontal(classes="bar"):
-            yield Chip("-", "nudge(-1)", "Lower this constant: ctrl+down", id="less")
-            yield Chip("+", "nudge(1)", "Raise this constant: ctrl+up", id="more")
-            yield Chip("Reset", "reset", "To its default: ctrl+g", id="reset")
-            yield Chip("Undo", "undo", "ctrl+z", id="undo")
-            yield Chip("Add", "add", "A constant that is left out: ctrl+n", id="add")
-            yield Chip("Files", "app.switch_constants", "Another constants file: ctrl+l", "files")
-        yield self.editor
-        yield self._help
-        yield self._status
+        with Horizontal(classes="bar", id="pages"):
+            for name in _PAGES:
+                yield Chip(
+                    name.title(), f"show_page({name!r})", "Next page: ctrl+t", f"to-page-{name}"
+                )
+        with self._text_page:
+            with Horizontal(classes="bar"):
+                yield Chip("-", "nudge(-1)", "Lower this constant: ctrl+down", id="less")
+                yield Chip("+", "nudge(1)", "Raise this constant: ctrl+up", id="more")
+                yield Chip("Reset", "reset", "To its default: ctrl+g", id="reset")
+                yield Chip("Undo", "undo", "ctrl+z", id="undo")
+                yield Chip("Add", "add", "A constant that is left out: ctrl+n", id="add")
+                yield Chip(
+                    "Files", "app.switch_constants", "Another constants file: ctrl+l", "files"
+                )
+            yield self.editor
+            yield self._help
+            yield self._status
+
+    async def action_show_page(self, name: str) -> None:
+        """Show a page. A form is mounted when it is first wanted, so that the app starts sooner."""
+        self.form = {"monsters": self.monsters, "dungeon": self.dungeon}.get(name)
+        if self.form and not self.form.is_attached:
+            await self.mount(self.form)
+        for page in self.query(".page"):
+            page.display = page is (self.form or self._text_page)
+        self.update_classes({f"-page-{each}": each == name for each in _PAGES})
+        self.main = self.form.list if self.form else self.editor
+        if self.form:
+            self.form.redraw()
+        self.screen.set_focus(self.main)
+        self._show_state()
+
+    async def action_next_page(self) -> None:
+        index = _PAGES.index(self.form.id) if self.form else 0
+        await self.action_show_page(_PAGES[(index + 1) % len(_PAGES)])
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return not (self.form and action == "add")
+
+    async def go_to_link(self, name: str) -> None:
+        """Go to a stat such as `Ghoul.health`, or to a constant where the floor in view has it."""
+        number = self.workspace.floor_number
+        plan = self.workspace.build.recipe.sheet.floors[number - 1]
+        if is_stat(name):
+            await self.action_show_page("monsters")
+            self.monsters.go_to_stat(name)
+        elif name in dict(plan.settings):
+            await self.action_show_page("dungeon")
+            self.dungeon.go_to_constant(number, name)
+        else:
+            await self.action_show_page("constants")
+            self.go_to(name)
 
     def on_mount(self) -> None:
         subscribe = self.workspace.events.subscribe
@@ -149,7 +206,7 @@ class ConstantsPane(Pane):
     def _show_state(self) -> None:
         document = self._document
         row = self.editor.cursor_location[0]
-        self.set_heading(document.name, is_dirty=document.is_unsaved)
+        self._show_heading()
         self.editor.mark(document.problems)
         errors = only_errors(document.problems)
         problem = self.editor.problem_on.get(row)
@@ -160,6 +217,16 @@ class ConstantsPane(Pane):
             self._help.set_text(*_about_line(self.constant, problem, document.constants))
         first_error = [(f"✗ line {error.line} ", DANGER) for error in errors[:1]]
         self._status.set_text(*first_error, self._outcome)
+
+    def _show_heading(self) -> None:
+        files = self.workspace.files
+        if self.form is None:
+            self.set_heading(self._document.name, is_dirty=self._document.is_unsaved)
+            return
+        sheet = files.sheet_document
+        bestiary = sheet.sheet.bestiary_path if self.form is self.monsters else None
+        is_dirty = any(each.is_dirty for each in files.dungeon_documents)
+        self.set_heading((bestiary or sheet.path).name, is_dirty=is_dirty)
 
     def action_nudge(self, notches: int) -> None:
         self.flush()

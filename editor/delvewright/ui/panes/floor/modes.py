@@ -8,6 +8,7 @@ from delvewright.core import terrain
 from delvewright.core.errors import InputError
 from delvewright.core.geometry import Heading, Square, ahead
 from delvewright.core.space import square_at
+from delvewright.dungeon.members import format_members
 from delvewright.dungeon.sheet.model import Order
 from delvewright.sim.clock import STEPS_PER_SECOND
 from delvewright.sim.state.creature import Creature, Monster, Party
@@ -17,7 +18,6 @@ from delvewright.ui.prompts.packs import compass_point, pack_menu, place_pack
 from delvewright.ui.theme import colours
 from delvewright.ui.widgets.dialogs import MenuItem, Prompter, Question
 from delvewright.ui.widgets.labels import StyledText
-from delvewright.workspace.editors.pack_editor import format_members
 from delvewright.workspace.workspace import Workspace
 
 _STAIRS = {terrain.UP_STAIRS: "up", terrain.DOWN_STAIRS: "down"}

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import partial
 
@@ -11,9 +12,12 @@ from textual.containers import Horizontal
 from textual.events import Key
 from textual.message import Message
 
+from delvewright.analysis.settings import PARTY
 from delvewright.core.constants.table import format_value
+from delvewright.core.errors import InputError
 from delvewright.core.geometry import EAST, NORTH, SOUTH, WEST
-from delvewright.sim.state.creature import Creature
+from delvewright.sim.clock import stamp, steps
+from delvewright.sim.state.creature import Creature, Monster
 from delvewright.ui.commands import bindings
 from delvewright.ui.map.map_key import key_line
 from delvewright.ui.map.overlays import overlay_labels
@@ -42,6 +46,7 @@ _ARROWS = {"up": NORTH, "right": EAST, "down": SOUTH, "left": WEST}
 _SMALL_INSPECTOR_ROWS = 3
 _WHOLE_INSPECTOR_ROWS = 6
 _ROOM_FOR_WORDS = 100
+_BEFORE_A_FEUD = 3  # Seconds.
 
 
 def _dot_if(is_on: bool) -> str:
@@ -228,7 +233,7 @@ class FloorPane(Pane):
         sheet = world.dungeon.sheet
         dice = f"dice seed {world.dice_seed} · " if world.dice_seed != sheet.seed else ""
         size = f"{level.floor.width}x{level.floor.height}"
-        is_dirty = self.workspace.files.sheet_document.is_dirty
+        is_dirty = any(each.is_dirty for each in self.workspace.files.dungeon_documents)
         self.set_heading(f"{dice}{sheet.name or 'Floor'}", size, is_dirty)
         self._about.set_text((sheet.about, f"italic {colours.TORCH}"))
         seed = f"seed {sheet.seed}" if self.size.width > _ROOM_FOR_WORDS else str(sheet.seed)
@@ -379,16 +384,39 @@ class FloorPane(Pane):
 
         if (report := self._pause_on_report()) is None:
             return
-        names = [name for name in report.constants if "." not in name][:9]
-        constants = self.workspace.world.constants
+        names = report.constants[:9]
+        constants = report.creature.level.constants
         if not names:
             self.notify("No constant has a part in what it is doing.", timeout=3)
         elif len(names) == 1 or report.is_decided_by_one:
             choose(names[0])
         else:
-            values = {name: format_value(getattr(constants, name)) for name in names}
+            values = {name: format_value(getattr(constants, name, "")) for name in names}
             items = numbered((name, partial(choose, name), values[name]) for name in names)
-            self._prompter.choose("Go to the constant", items)
+            self._prompter.choose("Go to the number", items)
+
+    def action_edit_monster(self) -> None:
+        if report := self._pause_on_report():
+            owner = report.creature.name if isinstance(report.creature, Monster) else PARTY
+            self.post_message(self.ConstantChosen(f"{owner}.health"))
+
+    def action_next_feud(self) -> None:
+        from delvewright.analysis.feuds import FEUD_SECONDS, USUAL_TRIES, Feud, find_feud
+
+        def show(outcome: Future[Feud | None]) -> None:
+            if not (feud := outcome.result()):
+                cause = (
+                    f"None of the next {USUAL_TRIES} seeds has a feud here within {FEUD_SECONDS} s"
+                )
+                raise InputError(f"{cause}. Try twoFactionRate = 1 and raidRate = 1.")
+            when = stamp(steps(feud.firstBlow))
+            note = f"Seed {feud.seed}: rivals come to blows at {when}. Space plays."
+            start = max(0, feud.firstBlow - _BEFORE_A_FEUD)
+            self.workspace.show_moment(feud.seed, start, note)
+
+        self._control(self._playback.pause)
+        search = partial(find_feud, self.workspace.recipe, self.workspace.floor_number)
+        self._prompter.wait_for("Looking for a feud", search, show)
 
     def action_overlays(self) -> None:
         items = numbered(

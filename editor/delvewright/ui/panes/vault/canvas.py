@@ -12,7 +12,7 @@ from textual.geometry import Region
 
 from delvewright.core.errors import InputError
 from delvewright.core.geometry import Square, ahead, line
-from delvewright.dungeon.bestiary import faction_colour
+from delvewright.dungeon.colours import NO_FACTION
 from delvewright.ui.panes.vault.glyph_cells import glyph_cell, widen_cell
 from delvewright.ui.prompts.packs import pack_menu, place_pack
 from delvewright.ui.theme.colours import MUTED, NIGHT, PARTY, TORCH, text_style
@@ -21,7 +21,6 @@ from delvewright.ui.widgets.grid import Cell, Grid
 from delvewright.ui.widgets.textual_internals import act_at_once
 from delvewright.vault.dialects.common.packs import packs_of
 from delvewright.vault.tiles import Kind
-from delvewright.workspace.editors.pack_editor import VaultPacks
 from delvewright.workspace.editors.vault_editor import FLOOR, PACK_TOOLS, SHAPES, Tool
 from delvewright.workspace.events import VaultAnalysed, VaultEditorChanged
 from delvewright.workspace.workspace import Workspace
@@ -84,13 +83,15 @@ class Canvas(Grid):
         if analysis and self.shows_reach:
             for square, is_reached in analysis.reached.items():
                 marks[square] = None, _REACHED if is_reached else _CUT_OFF
+        sheet = self._workspace.files.sheet_document.sheet
+        factions = [pack.faction for pack in packs_of(editor.vault) if pack.faction]
         for index, pack in enumerate(packs_of(editor.vault)):
             for leg in pairwise((pack.at, *pack.route)):
                 if all(map(editor.bounds.holds, leg)):
                     marks |= dict.fromkeys(line(*leg), (None, _ROUTE))
             marks |= dict.fromkeys(pack.route, ("•", _ROUTE))
             letter = pack.role[0].upper() if pack.role and pack.role[0].isascii() else "M"
-            colour = faction_colour(pack.faction)
+            colour = sheet.colours(*factions).get(pack.faction or "", NO_FACTION)
             style = text_style(NIGHT, colour, bold=True, underline=index == editor.pack)
             marks[pack.at] = letter, style
         if analysis:
@@ -141,7 +142,7 @@ class Canvas(Grid):
 
     def action_erase(self) -> None:
         if self._editor.tool is Tool.ROUTE:
-            self._edit(lambda: VaultPacks(self._editor).drop_stop(self._chosen_pack()))
+            self._edit(lambda: self._workspace.vault_packs.drop_stop(self._chosen_pack()))
         else:
             self._edit(self._editor.erase)
 
@@ -152,7 +153,7 @@ class Canvas(Grid):
 
     def _use_pack_tool(self) -> None:
         editor = self._editor
-        pack_editor = VaultPacks(self._editor)
+        pack_editor = self._workspace.vault_packs
         found = editor.pack_at_cursor
         if editor.tool is Tool.MOVE_PACK:
             pack_editor.move(self._chosen_pack(), editor.cursor)

@@ -1,0 +1,252 @@
+"""The page that edits a dungeon's name, floors and factions."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+from textual.message import Message
+
+from delvewright.core.constants.file import nudged, parse_setting
+from delvewright.core.constants.table import CONSTANT_TABLE, Value, format_value
+from delvewright.core.errors import InputError
+from delvewright.core.text import pluralise
+from delvewright.dungeon.floor import MAX_LEVEL, MAX_SIZE, MIN_SIZE
+from delvewright.dungeon.keys import MONSTER_KEYS, Key, Kind
+from delvewright.dungeon.sheet.model import FloorPlan
+from delvewright.ui.panes.constants.form import Button, Field, Form, Group, Row
+from delvewright.ui.widgets.dialogs import Picker
+from delvewright.workspace.documents.sheet import path_from
+from delvewright.workspace.workspace import Workspace
+
+_NONE = "none"
+_SIDES = (
+    Key("width", "", Kind.WHOLE, "From west to east.", MIN_SIZE[0], MAX_SIZE[0], "squares", 2),
+    Key("height", "", Kind.WHOLE, "From north to south.", MIN_SIZE[1], MAX_SIZE[1], "squares", 2),
+)
+_DEPTH = Key(
+    "depth", "", Kind.WHOLE, "How tough its monsters are: its number, unless set.", 1, MAX_LEVEL
+)
+_VAULTS_HELP = "Files beside the sheet, with commas, or none. A new name begins a new file."
+
+
+class DungeonPage(Form):
+    class PaintingAsked(Message):
+        """Says that a floor is now open in the vault editor."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace, "dungeon")
+
+    def go_to_constant(self, number: int, name: str) -> None:
+        self.go_to(f"floor {number}", name)
+
+    def entries(self) -> Iterator[Row]:
+        sheet = self.workspace.files.sheet_document.sheet
+        yield self._text_field("name", sheet.name, "What the dungeon is called.")
+        yield self._text_field("about", sheet.about, "A sentence, shown above the floor.")
+        yield self._vaults_field(
+            None, sheet.vaults, "What generated floors draw their vaults from."
+        )
+        for number, plan in enumerate(sheet.floors, 1):
+            meaning = "Enter opens its size, its own constants and its vaults."
+            rows = partial(self._floor_rows, number, plan)
+            show = partial(self.workspace.show_floor, number)
+            yield Group(
+                f"floor {number}", f"Floor {number}", _summary(plan), meaning, rows, on_open=show
+            )
+        yield Button(
+            "add floor",
+            "Add a floor",
+            "A generated one, at the bottom.",
+            partial(self._add_floor, False),
+        )
+        yield Button(
+            "add drawn",
+            "Add a floor to draw",
+            "An empty hall, at the bottom.",
+            partial(self._add_floor, True),
+        )
+        editor = self.workspace.monster_editor
+        for name, colour in sheet.colours(*editor.factions).items():
+            count = pluralise(sum(kind.faction == name for kind in sheet.bestiary), "monster")
+            meaning = "A faction. Two share a floor, and fight when they meet."
+            rows = partial(self._faction_rows, name, colour)
+            yield Group(f"faction {name}", name, f"a faction of {count}", meaning, rows, colour)
+        yield Button(
+            "add faction",
+            "Add a faction",
+            "Then give it monsters, on their page.",
+            self._ask_faction,
+        )
+
+    def _text_field(self, key: str, text: str, meaning: str) -> Field:
+        def put(value: str) -> None:
+            self.workspace.files.sheet_document.edit(lambda sheet: sheet.set_top({key: value}))
+
+        return Field(key, key, text, meaning, set_text=put)
+
+    def _vaults_field(
+        self, number: int | None, paths: Sequence[Path] | None, meaning: str
+    ) -> Field:
+        put = partial(self.workspace.floor_editor.set_vaults, number)
+        folder = self.workspace.files.sheet_document.path.parent
+
+        def set_text(text: str) -> None:
+            put([] if text == _NONE else [name.strip() for name in text.split(",") if name.strip()])
+
+        text = ", ".join(path_from(folder, path) for path in paths or ()) or _NONE
+        field = Field(
+            f"vaults {number}", "vaults", text, f"{meaning} {_VAULTS_HELP}", set_text=set_text
+        )
+        if paths is None:
+            return field._replace(text="the dungeon's")
+        return field._replace(reset=partial(put, None)) if number else field
+
+    # Floors
+
+    def _add_floor(self, is_drawn: bool) -> None:
+        editor = self.workspace.floor_editor
+        editor.add(is_drawn)
+        self._open_floor(len(editor.sheet.floors))
+
+    def _open_floor(self, number: int, row: str = "") -> None:
+        self.go_to(f"floor {number}", row or f"floor {number}")
+        self.workspace.show_floor(number)
+
+    def _floor_rows(self, number: int, plan: FloorPlan) -> Iterator[Field | Button]:
+        editor = self.workspace.floor_editor
+
+        def set_side(axis: int, length: int) -> None:
+            size = list(plan.size)
+            size[axis] = length
+            editor.resize(number, *size)
+
+        def set_depth(depth: int | None) -> None:
+            editor.set_values(number, {"depth": depth})
+
+        def move(by: int, row: str) -> None:
+            editor.move(number, number + by)
+            self._open_floor(number + by, row)
+
+        def remove() -> None:
+            editor.remove(number)
+            self.go_to("", f"floor {max(1, number - 1)}")
+
+        if plan.rows:
+            meaning = "With the vault editor's tools, which also resize it."
+            yield Button("paint", "Paint it", meaning, partial(self._paint, number))
+        else:
+            for axis, key in enumerate(_SIDES):
+                yield _number_field(key, plan.size[axis], partial(set_side, axis))
+        depth = _number_field(_DEPTH, plan.depth or number, set_depth)
+        yield depth._replace(reset=partial(set_depth, None) if plan.depth else None)
+        if not plan.rows:
+            yield self._vaults_field(number, plan.vaults, "Its own, in place of the dungeon's.")
+        for name, value in plan.settings:
+            yield self._constant_field(number, name, value)
+        meaning = "It holds on this floor only."
+        yield Button("constant", "Give it a constant", meaning, partial(self._ask_constant, number))
+        if not plan.rows:
+            meaning = "Keeps its walls and packs as they are, so that you can paint it."
+            yield Button("freeze", "Freeze it", meaning, partial(self._freeze, number))
+        yield Button(
+            "up", "Move it up", "It changes places with the one above.", partial(move, -1, "up")
+        )
+        yield Button(
+            "down",
+            "Move it down",
+            "It changes places with the one below.",
+            partial(move, 1, "down"),
+        )
+        yield Button("copy", "Copy it", "The copy goes below it.", partial(editor.copy, number))
+        yield Button("remove", "Remove it", "ctrl+z brings it back.", remove)
+
+    def _constant_field(self, number: int, name: str, value: Value) -> Field:
+        constant = CONSTANT_TABLE[name]
+        put = partial(self.workspace.floor_editor.set_constant, number, name)
+        text = format_value(value)
+        return Field(
+            name,
+            name,
+            text,
+            f"{constant.meaning} Reset leaves it to the dungeon.",
+            constant.range_text,
+            lambda typed: put(parse_setting(f"{name} = {typed}")[1]),
+            lambda notches: put(parse_setting(nudged(f"{name} = {text}", notches))[1]),
+            partial(put, None),
+        )
+
+    def _ask_constant(self, number: int) -> None:
+        editor = self.workspace.floor_editor
+        in_force = editor.plan(number).constants_over(self.workspace.recipe.constants)
+        names = {f"{name}  {constant.meaning}": name for name, constant in CONSTANT_TABLE.items()}
+
+        def add(label: str) -> None:
+            editor.set_constant(number, names[label], getattr(in_force, names[label]))
+            self.go_to_constant(number, names[label])
+
+        self.prompter.ask(Picker(f"A constant of floor {number} alone:", list(names), "Add"), add)
+
+    def _freeze(self, number: int) -> None:
+        if self.workspace.is_building:
+            raise InputError("the last edit is still being built")
+        self.workspace.show_floor(number)
+        self.workspace.pack_editor.freeze()
+        self.go_to(f"floor {number}", "paint")
+
+    def _paint(self, number: int) -> None:
+        self.workspace.paint_floor(number)
+        self.post_message(self.PaintingAsked())
+
+    # Factions
+
+    def _ask_faction(self) -> None:
+        def add(name: str) -> None:
+            self.workspace.monster_editor.add_faction(name)
+            self.go_to(f"faction {name}", f"faction {name}")
+
+        self.ask("The new faction's name:", "Add", "", add)
+
+    def _faction_rows(self, name: str, code: str) -> Iterator[Field | Button]:
+        editor = self.workspace.monster_editor
+        key = MONSTER_KEYS["colour"]
+        written = dict(editor.sheet.faction_colours).get(name)
+        put = partial(editor.set_colour, name)
+
+        def rename(new: str) -> None:
+            editor.rename_faction(name, new)
+            self.go_to(f"faction {new}", "faction name")
+
+        meaning = "It changes in every monster and pack too."
+        yield Field("faction name", "name", name, meaning, set_text=rename)
+        yield Field(
+            "colour",
+            "colour",
+            written or code,
+            "What its monsters are drawn in.",
+            key.range_text,
+            put,
+            lambda notches: put(key.nudged(written, notches)),
+            partial(put, None) if written else None,
+            code,
+        )
+        remove = partial(editor.remove_faction, name)
+        yield Button("remove", "Remove it", "It is stocked no more. Its monsters stay.", remove)
+
+
+def _summary(plan: FloorPlan) -> str:
+    if plan.rows:
+        return f"{len(plan.rows[0])}x{len(plan.rows)}, drawn"
+    own = [f"{name} {format_value(value)}" for name, value in plan.settings]
+    return ", ".join(["{}x{}".format(*plan.size), *own])
+
+
+def _number_field(key: Key, value: int, put: Callable[[int], object]) -> Field:
+    return Field(
+        key.name,
+        key.name,
+        str(value),
+        key.meaning,
+        key.range_text,
+        lambda text: put(key.checked(key.parsed(text))),
+        lambda notches: put(key.nudged(value, notches)),
+    )
