@@ -43,7 +43,7 @@ async def test_a_monster_is_added_tuned_and_saved(opened, folder):
 
 
 async def test_floors_are_added_moved_and_painted_by_mouse(opened, folder):
-    async with opened(folder, size=(120, 36)) as (app, pilot):
+    async with opened(folder, size=(120, 36)) as (_, pilot):
         for text in ("F3 Constants", "Dungeon", "Add a floor to draw", "Move it up", "Paint it"):
             await click(pilot, text)
         await until(pilot, "Floor 3 30x15")

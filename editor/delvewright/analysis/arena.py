@@ -41,7 +41,9 @@ def arena_recipe(
     wall = terrain.WALL * len(inside)
     rows = (wall, *[inside] * (2 * reach + 1), wall)
     west = Pack(rosters[0], (reach + 1, reach + 1), 0, faction=factions[0])
-    east = Pack(rosters[1], (width - reach, reach + 1), 180, faction=factions[1])
+    # A big leader's square is the top left of its block, so its mirror image lies one to the west.
+    column = width - reach - (bestiary[rosters[1][0]].size - 1)
+    east = Pack(rosters[1], (column, reach + 1), 180, faction=factions[1])
     plan = FloorPlan(rows, packs=tuple(PackPlan(pack, Location()) for pack in (west, east)))
     sheet = Sheet(name="The arena", bestiary=bestiary, floors=(plan,))
     recipe, _ = load_recipe(
