@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, MutableSequence, Sequence
 from copy import copy
-from itertools import chain
+from itertools import chain, compress
 from typing import TYPE_CHECKING
 
 from delvewright.core.geometry import HEADINGS, Square, ahead
@@ -71,14 +71,48 @@ class Mask:
 
     def blocks(self, size: int) -> Mask:
         """Return a mask that is open at the top left of each open block, `size` on a side."""
-        squares = int.from_bytes(self.open, "little")
+        squares = int(self)
         fitting = squares
         for down in range(size):
             for across in range(size):
                 fitting &= squares >> 8 * (down * self.stride + across)
+        return self.like(fitting.to_bytes(len(self.open), "little"))
+
+    def like(self, squares: bytes | bytearray) -> Mask:
+        """Return a mask of the same size that holds these bytes, rim and all."""
         result = copy(self)
-        result.open = bytearray(fitting.to_bytes(len(self.open), "little"))
+        result.open = bytearray(squares)
         return result
+
+    # A mask read as one long integer lets each of these work on all of its squares at once.
+
+    def __int__(self) -> int:
+        return int.from_bytes(self.open, "little")
+
+    def __and__(self, other: Mask) -> Mask:
+        return self.like((int(self) & int(other)).to_bytes(len(self.open), "little"))
+
+    def __or__(self, other: Mask) -> Mask:
+        return self.like((int(self) | int(other)).to_bytes(len(self.open), "little"))
+
+    def __sub__(self, other: Mask) -> Mask:
+        return self.like((int(self) & ~int(other)).to_bytes(len(self.open), "little"))
+
+    def crowded(self, least: int) -> Mask:
+        """Return the squares that have at least so many open squares in their 3x3.
+
+        So 9 shrinks what is open by a square all round, and 1 grows it. Growing may open the rim,
+        so combine such a result with another mask before flooding it.
+        """
+        squares = int(self)
+        in_row = squares + (squares << 8) + (squares >> 8)
+        in_block = in_row + (in_row << 8 * self.stride) + (in_row >> 8 * self.stride)
+        counts = in_block.to_bytes(len(self.open) + self.stride + 1, "little")
+        return self.like(counts[: len(self.open)].translate(bytes(least).ljust(256, b"\1")))
+
+    def indices(self) -> Iterator[int]:
+        """Yield the index of each open square, in reading order."""
+        return compress(range(len(self.open)), self.open)
 
     def opened(self, squares: Iterable[Square]) -> Mask:
         return self._with_squares(squares, 1)
@@ -87,8 +121,7 @@ class Mask:
         return self._with_squares(squares, 0)
 
     def _with_squares(self, squares: Iterable[Square], value: int) -> Mask:
-        result = copy(self)
-        result.open = self.open[:]
+        result = self.like(self.open)
         for square in squares:
             result.open[self.index(square)] = value
         return result

@@ -10,6 +10,10 @@ ARCH = ":"
 LEDGE = "_"
 WATER = "~"
 COLUMN = "o"
+TREE = "T"
+LAVA = "L"
+SHALLOWS = "w"
+GRASS = ";"
 TREASURE = ","
 TRAP = "^"
 TREASURE_OR_TRAP = "*"
@@ -34,14 +38,20 @@ NAMES = {
     COLUMN: "column",
     UP_STAIRS: "stairs up",
     DOWN_STAIRS: "stairs down",
+    TREE: "tree",
+    LAVA: "lava",
+    SHALLOWS: "shallow water",
+    GRASS: "grass",
     OUTSIDE: "outside",
 } | {digit: f"monster +{digit} levels" for digit in DIGITS}
 
 DOORS = DOOR + LOCKED_DOOR
-OPEN = FLOOR + TREASURE + TRAP + TREASURE_OR_TRAP + KEY + ARCH + UP_STAIRS + DOWN_STAIRS + DIGITS
+GROUND = FLOOR + GRASS + SHALLOWS
+"""Open squares with nothing on them."""
+OPEN = GROUND + TREASURE + TRAP + TREASURE_OR_TRAP + KEY + ARCH + UP_STAIRS + DOWN_STAIRS + DIGITS
 """Where a monster can walk."""
 PASSABLE = OPEN + DOORS
 """Where the party can walk, given the keys."""
-CLEAR = OPEN + LEDGE + WATER
+CLEAR = OPEN + LEDGE + WATER + LAVA
 """What can be seen, shot and flown across."""
 DRAWN_GLYPHS = [glyph for glyph in NAMES if glyph not in DIGITS + OUTSIDE]

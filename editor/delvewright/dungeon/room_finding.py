@@ -8,27 +8,37 @@ from delvewright.core import terrain
 from delvewright.core.dice import key
 from delvewright.core.geometry import EAST, HEADINGS, SOUTH, Square, ahead
 from delvewright.core.grid import UNREACHED, Mask
+from delvewright.dungeon.chambers import CHAMBER, find_chambers
 from delvewright.dungeon.floor import Floor, Mouth, Room
 from delvewright.dungeon.stocking.furnishing import roll_glyphs
 
-_INSIDE = terrain.OPEN.replace(terrain.ARCH, "") + terrain.WATER
+_INSIDE = terrain.OPEN.replace(terrain.ARCH, "") + terrain.WATER + terrain.LAVA
 _GAPS = terrain.PASSABLE + terrain.LEDGE
 _SMALLEST_ROOM = 3
 
 
-def read_drawn(seed: int, number: int, drawn: Sequence[str]) -> Floor:
-    """Return the floor that a sheet's map shows, with its rooms but no packs yet."""
+def read_drawn(seed: int, number: int, drawn: Sequence[str], chambers: bool = False) -> Floor:
+    """Return the floor that a sheet's map shows, with its rooms but no packs yet.
+
+    Rooms are parted at doors, arches and ledges. With `chambers`, narrow places part them too.
+    """
     rows, spawns = roll_glyphs(drawn, key(seed, "floor", number))
     floor = Floor(seed, number, tuple(rows), (), spawns=tuple(spawns))
     up = floor.find(terrain.UP_STAIRS)
     walk = floor.passable.distances([up] if up else [])
     rooms: list[Room] = []
-    for area in closed_areas(rows):
+    found: Iterable[tuple[list[Square], tuple[Mouth, ...]]]
+    if chambers:
+        found = find_chambers(rows)
+    else:
+        found = ((area, mouths_of(area, floor.glyph_at)) for area in closed_areas(rows))
+    for area, mouths in found:
         if not (squares := frozenset(filter(floor.passable.is_open, area))):
             continue
         middle = middle_of(squares)
-        kinds = ["drawn", "start"] if up in squares else ["drawn"]
-        mouths = mouths_of(area, floor.glyph_at)
+        kinds = ["drawn", CHAMBER] if chambers else ["drawn"]
+        if up in squares:
+            kinds.append("start")
         if any(mouth.glyph == terrain.LOCKED_DOOR for mouth in mouths):
             kinds.append("locked")
         steps = walk[floor.passable.index(middle)]
@@ -37,9 +47,9 @@ def read_drawn(seed: int, number: int, drawn: Sequence[str]) -> Floor:
     return replace(floor, rooms=tuple(rooms))
 
 
-def closed_areas(rows: Sequence[str], without: Iterable[Square] = ()) -> Iterator[list[Square]]:
+def closed_areas(rows: Sequence[str]) -> Iterator[list[Square]]:
     """Yield each area that walls, doors, arches and ledges close off, if it has an open 3x3."""
-    inside = Mask(rows, _INSIDE).closed(without)
+    inside = Mask(rows, _INSIDE)
     unclaimed = inside.blocks(_SMALLEST_ROOM).open
     index = 0
     while (index := unclaimed.find(1, index)) >= 0:

@@ -30,6 +30,10 @@ COLOURS = {
     terrain.KEY: ("#ffe066", GROUND),
     terrain.UP_STAIRS: ("#ffffff", GROUND),
     terrain.DOWN_STAIRS: ("#ffffff", GROUND),
+    terrain.TREE: ("#4f9a4a", "#14291a"),
+    terrain.LAVA: ("#ffd27a", "#a8330f"),
+    terrain.SHALLOWS: ("#8fb8c8", "#3d5f6e"),
+    terrain.GRASS: ("#7fa05a", "#46562f"),
 }
 """Each glyph's own colour and its ground's. The Tiled picture has its tiles in this order."""
 

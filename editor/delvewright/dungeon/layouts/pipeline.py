@@ -87,7 +87,7 @@ def _run_layout(site: Site, plan: WallsPlan) -> list[RoomPlan] | None:
         frames = traceback.extract_tb(error.__traceback__)
         frame = [frame for frame in frames if frame.filename != getfile(Site)][-1]
         raise InputError(f"{failure}: {error!r}", frame.filename, frame.lineno) from error
-    ground = (at for at in site.bounds.squares() if site.glyph_at(at) == terrain.FLOOR)
+    ground = (at for at in site.bounds.squares() if site.glyph_at(at) in terrain.GROUND)
     two_squares = list(islice((at for at in ground if at not in site.reserved), 2))
     if len(two_squares) < 2:
         raise InputError(f"{failure}: it left no open ground for the stairs")

@@ -5,18 +5,21 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from delvewright.core.arguments import argument_error
-from delvewright.core.constants.table import Constant, Stage, register_constants
+from delvewright.core.constants.table import CONSTANT_TABLE, Constant, Stage, register_constants
 from delvewright.core.registry import Registry
 from delvewright.dungeon.layouts.site import RoomPlan, Site
 from delvewright.dungeon.measures import STATS, Stat
 
 LayOut = Callable[[Site], Iterable[RoomPlan] | None]
+STARTS = ("northwest", "northeast", "southwest", "southeast", "middle", "edge", "anywhere")
 
 
 class Layout(NamedTuple):
     name: str
     lay_out: LayOut
     marker_key: str
+    topics: tuple[str, ...] = ()
+    stairs_up: str = "edge"
 
 
 LAYOUTS: Registry[Layout] = Registry(
@@ -29,24 +32,42 @@ def register_layout(
     lay_out: LayOut,
     statistics: Mapping[str, tuple[str, str]] | None = None,
     marker_key: str = "",
+    *,
+    topics: Iterable[str] = (),
+    stairs_up: str = "edge",
 ) -> None:
     """Add a layout, which the constant `layout` can then choose.
 
     `lay_out` lays walls on a `Site`, and returns its rooms, or None to have them found.
     `statistics` gives a label and a meaning for each name that it counts in `Site.counts`.
     `marker_key` explains its markers in the build view, after their number.
+    Its own constants are those whose topic is its name, or is one of `topics`.
+    `stairs_up` is where its floors start while the constant `stairsUp` is `usual`.
     """
     if not isinstance(name, str) or not re.fullmatch(r"[a-z][a-z0-9_]*", name):
         raise argument_error("a layout's name", "one word in small letters", name)
-    LAYOUTS.add(name, Layout(name, lay_out, marker_key))
+    if stairs_up not in STARTS:
+        raise argument_error("stairs_up", f"one of {', '.join(STARTS)}", stairs_up)
+    LAYOUTS.add(name, Layout(name, lay_out, marker_key, (name, *topics), stairs_up))
     for statistic, (label, meaning) in (statistics or {}).items():
         STATS.add(statistic, Stat(label, meaning, layout=name))
+
+
+def constants_for(layout: str) -> list[Constant]:
+    """Return the constants that have an effect with this layout: all but other layouts' own."""
+    unused = {topic for other in LAYOUTS.values() for topic in other.topics}
+    unused -= set(LAYOUTS[layout].topics)
+    return [
+        constant
+        for constant in CONSTANT_TABLE.values()
+        if constant.stage is not Stage.WALLS or constant.topic not in unused
+    ]
 
 
 # fmt: off
 register_constants(Stage.WALLS, "floor",
     Constant("minCorrWidth", 2, 1, 6, "squares",
-        "No hall is narrower. Also the gap between columns."),
+        "No hall of the crawlers is narrower. Also the gap between their columns, and round vaults."),
     order=11,  # Files have always listed it second, among the crawlers' constants.
 )
 register_constants(Stage.WALLS, "floor",
@@ -58,6 +79,12 @@ register_constants(Stage.WALLS, "floor",
         "Drawn from the sheet's vaults, if it has any, for each 80x50. None is drawn twice."),
     Constant.choice("layout", "crawlers", LAYOUTS.keys,
         "The method that lays the walls."),
+    Constant.choice("stairsUp", "usual", lambda: ("usual", *STARTS),
+        "Where the start room lies. Usual is northwest for crawlers, and an edge for the others."),
+    Constant("stairsDownDepth", 100, 0, 100, "%",
+        "How far the goal room is from the start, as a share of the walk to the farthest room."),
+    Constant("gates", True, 0, 1, "",
+        "Whether a chamber with one narrow mouth and no door can be locked, with a gate."),
     order=20,
 )
 # fmt: on

@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Collection, Hashable, Sequence
+from itertools import compress
+from operator import ne
 from typing import NamedTuple
 
 from delvewright.core import terrain
@@ -9,9 +11,10 @@ from delvewright.core.constants.table import Constants
 from delvewright.core.dice import Dice
 from delvewright.core.errors import InputError
 from delvewright.core.geometry import Rect, Square
+from delvewright.core.grid import Mask
 from delvewright.dungeon.floor import Floor, Mouth, area_share
 
-_LAYOUT_GLYPHS = tuple("#%.+:_~o")
+_LAYOUT_GLYPHS = tuple("#%.+:_~oTLw;")
 """Stairs, locks, keys, treasure, traps and monsters are for the shared passes to place."""
 
 
@@ -94,10 +97,25 @@ class Site:
         """Set every square that is not reserved, from rows that are the size of the floor."""
         if len(rows) != self.height or any(len(row) != self.width for row in rows):
             raise InputError(f"it must draw {self.height} rows of {self.width} squares")
-        for column, row in self.bounds.squares():
-            square = (column, row)
-            if square not in self.reserved and rows[row][column] != self.glyph_at(square):
-                self.put(square, rows[row][column])
+        drawn = [list(row) for row in rows]
+        for column, row in self.reserved:
+            drawn[row][column] = terrain.WALL
+        for row, glyphs in enumerate(drawn):
+            if not set(glyphs).issubset(_LAYOUT_GLYPHS):
+                for column, glyph in enumerate(glyphs):
+                    self.put((column, row), glyph)  # It raises at the first bad one.
+        before = self._rows
+        self._rows = [bytearray("".join(glyphs), "ascii") for glyphs in drawn]
+        for column, row in self.reserved:
+            self._rows[row][column] = before[row][column]
+        if self.is_recording:
+            for row, (old, new) in enumerate(zip(before, self._rows, strict=True)):
+                changed = compress(range(self.width), map(ne, old, new))
+                self.unrecorded += (((column, row), chr(new[column])) for column in changed)
+
+    def free_squares(self) -> Mask:
+        """Return a mask of the squares that a layout can change."""
+        return Mask([terrain.FLOOR * self.width] * self.height, terrain.FLOOR).closed(self.reserved)
 
     def overwrite(self, square: Square, glyph: str) -> None:
         """Set any square to any glyph, as only the shared passes may."""

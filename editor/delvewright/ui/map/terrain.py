@@ -30,6 +30,10 @@ _FEATURES = {
     terrain.LEDGE: ("__", "#b8c4d0", "#30343c"),
     terrain.WATER: ("~~", "#8fc3ef", colours.WATER),
     terrain.COLUMN: ("▐▌", colours.NIGHT, None),
+    terrain.TREE: ("♣ ", "#4f9a4a", "#14291a"),
+    terrain.LAVA: ("≈≈", "#ffd27a", "#a8330f"),
+    terrain.SHALLOWS: ("~ ", "#8fb8c8", "#3d5f6e"),
+    terrain.GRASS: ("' ", "#7fa05a", "#46562f"),
     terrain.TREASURE: ("$ ", colours.GOLD, None),
     terrain.TRAP: ("^ ", "#f08ae0", None),
     terrain.KEY: ("k ", colours.GOLD, None),
@@ -41,8 +45,10 @@ _CLOSE_UP = {
     "::": ("      ", " :  : ", "      "),
     "__": ("      ", "______", "      "),
     "~~": ("~  ~  ", " ~  ~ ", "~  ~  "),
+    "♣ ": (" ▄██▄ ", "▝████▘", "  ▐▌  "),
 }
-_SOLID = terrain.WALL + terrain.DIGGABLE + terrain.COLUMN + terrain.OUTSIDE
+_SOLID = terrain.WALL + terrain.DIGGABLE + terrain.COLUMN + terrain.TREE + terrain.OUTSIDE
+_OWN_COLOUR_FROM_AFAR = terrain.LEDGE + terrain.WATER + terrain.LAVA + terrain.SHALLOWS
 _FAR_FLOOR = "#7d7466"  # Brighter than up close, where dots tell floor from wall too.
 _SHADES = 6
 
@@ -115,14 +121,21 @@ class TerrainLayer:
             return Look("/ ", colours.WOOD, ground)
         if glyph in _FEATURES and square not in self.gone:
             text, colour, own_ground = _FEATURES[glyph]
+            if glyph in terrain.GROUND and square in self.routes:
+                text = "• "
+                colour = self.routes[square]
+            if own_ground and glyph in terrain.GROUND:
+                own_ground = self._tinted(own_ground, square)
             return Look(text, colour, own_ground or ground)
         if square in self.routes:
             return Look("• ", blend(ground, self.routes[square], 0.6), ground)
         return Look("· ", colours.GRIT, ground)
 
     def _ground(self, square: Square) -> str:
+        return self._tinted(colours.ROOM if self.floor.room_at(square) else colours.HALL, square)
+
+    def _tinted(self, ground: str, square: Square) -> str:
         room = self.floor.room_at(square)
-        ground = colours.ROOM if room else colours.HALL
         if room and "vault" in room.kinds:
             ground = blend(ground, "#9a6ad0", 0.25)
         if room and (tint := self.room_tints.get(room.id)):
@@ -164,9 +177,11 @@ class TerrainLayer:
         colour = None
         if glyph == terrain.FLOOR and square not in self.routes:
             colour = blend(self._ground(square), _FAR_FLOOR, 0.4)
+        elif glyph == terrain.TREE:
+            colour = _FEATURES[glyph][2]
         elif glyph not in _SOLID:
             text, own, ground = self._plain_look(square)
-            stands_out = text[0] in "+=" or glyph in "_~"
+            stands_out = text[0] in "+=" or glyph in _OWN_COLOUR_FROM_AFAR
             colour = ground if stands_out else blend(ground, _FAR_FLOOR, 0.4)
             colour = own if text[0] in "<>k•" else colour
         if change := self._change(square):

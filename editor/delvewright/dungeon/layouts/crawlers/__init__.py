@@ -31,6 +31,7 @@ register_layout(
         "abortedJumpers": ("aborted J", "Births of jumpers that maxCrawlers refused."),
     },
     marker_key="builders live. ↑ crawler, J jumper, of generation",
+    stairs_up="northwest",
 )
 
 # fmt: off
@@ -50,6 +51,14 @@ register_constants(Stage.WALLS, "crawlers",
         "How far ahead a closed crawler reaches to join another wall."),
     Constant("roomProb", 70, 0, 100, "%",
         "The chance of a side room in each cell between the through rooms."),
+    Constant("cellWidth", 20, 8, 100, "squares",
+        "The width of a cell, which holds one room at most. 16 gives five across 80 squares."),
+    Constant("cellHeight", 16, 8, 100, "squares",
+        "The height of a cell. 12 gives four down 50 squares."),
+    Constant("throughRoomScale", 100, 25, 400, "%",
+        "The size of through rooms, which are 7x5 to 13x9 at 100%. None outgrows its cell."),
+    Constant("sideRoomScale", 100, 25, 400, "%",
+        "The size of side rooms, which are 3x3 to 9x7 at 100%. None outgrows its cell."),
     Constant("cornerProb", 60, 0, 100, "%",
         "The chance that a crawler sets out from a room's corner."),
     Constant("diagonalProb", 0, 0, 100, "%",

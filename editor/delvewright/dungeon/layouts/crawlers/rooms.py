@@ -23,36 +23,43 @@ class _Style(NamedTuple):
     mouths: tuple[tuple[str, int], ...]
     """Sets of mouths, as their glyphs, with weights."""
 
+    def scaled(self, percent: int) -> "_Style":
+        def scale(halves: tuple[int, int]) -> tuple[int, int]:
+            least, most = ((half * percent + 50) // 100 for half in halves)
+            return least, most
+
+        return self._replace(half_width=scale(self.half_width), half_height=scale(self.half_height))
+
 
 _THROUGH = _Style("through", (3, 6), (2, 4), (("::", 50), (":::", 15), ("::+", 15), ("::_", 20)))
 _SIDE = _Style("side", (1, 4), (1, 3), (("+", 50), ("++", 15), (":+", 15), (":_", 20)))
-_CELL_WIDTH = 20
-_CELL_HEIGHT = 16
 
 
 def cell_lines(site: Site) -> tuple[list[int], list[int]]:
     """Return the columns and the rows at which cells begin, and the floor's far edges."""
 
     def cuts(length: int, cell: int) -> list[int]:
-        count = (length + cell // 2) // cell
+        count = max(1, (length + cell // 2) // cell)
         return [index * length // count for index in range(count + 1)]
 
-    return cuts(site.width, _CELL_WIDTH), cuts(site.height, _CELL_HEIGHT)
+    return cuts(site.width, site.constants.cellWidth), cuts(site.height, site.constants.cellHeight)
 
 
 def build_rooms(ground: Ground) -> Rooms:
     site = ground.site
     gap = site.constants.minCorrWidth
     columns, rows = cell_lines(site)
+    through = _THROUGH.scaled(site.constants.throughRoomScale)
+    side = _SIDE.scaled(site.constants.sideRoomScale)
     rooms = {}
     for j, down in enumerate(pairwise(rows)):
         raise_if_cancelled()
         for i, across in enumerate(pairwise(columns)):
             identity = key(site.identity, "room", i, j)
-            style = _SIDE if (i + j) % 2 else _THROUGH
-            if style is _SIDE and not Dice(identity, "exists").percent(site.constants.roomProb):
+            style = side if (i + j) % 2 else through
+            if style is side and not Dice(identity, "exists").percent(site.constants.roomProb):
                 continue
-            least = (_arch_width(gap) + 1) // 2 if style is _THROUGH else 1
+            least = (_arch_width(gap) + 1) // 2 if style is through else 1
             xs = _span(Dice(identity, "across"), style.half_width, least, across, site.width, gap)
             ys = _span(Dice(identity, "down"), style.half_height, least, down, site.height, gap)
             rect = Rect(xs.start, ys.start, len(xs), len(ys))
@@ -112,7 +119,7 @@ def _build(ground: Ground, identity: int, style: _Style, rect: Rect) -> RoomPlan
             ground.put(square, gaps[square])
         else:
             ground.lay_wall(square, piece)
-    if style is _THROUGH:
+    if style.kind == _THROUGH.kind:
         for square in _columns(inside, gap, site.constants.jumperLife):
             ground.put(square, terrain.COLUMN)
     return RoomPlan(list(inside.squares()), style.kind, mouths, identity)
