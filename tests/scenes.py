@@ -8,6 +8,7 @@ from delvewright.analysis.recipe import Recipe
 from delvewright.core.constants.table import DEFAULTS
 from delvewright.dungeon.sheet.reader import parse_sheet
 from delvewright.sim.clock import seconds, steps
+from delvewright.sim.history.narrator import OUTCOME
 from delvewright.sim.step import run_to, step
 
 DUMMY = {"health": 1000, "speed": 10, "strength": 1, "pace": 3.0}
@@ -95,3 +96,8 @@ def attacks(world, id_="1.1"):
 
 def distance(creature, point):
     return math.dist(creature.at, point)
+
+
+def without_narration(log):
+    """Return a timeline's events as a world with no narrator has them."""
+    return [event._replace(is_news=False) for event in log if event.kind != OUTCOME]

@@ -8,6 +8,7 @@ import pytest
 
 import delvewright as dw
 from delvewright.analysis.check import CheckOptions, check_files, list_files
+from delvewright.analysis.feuds import unaided_first_blow
 from delvewright.analysis.recipe import load_recipe
 from delvewright.core import shipped
 from delvewright.dungeon.bestiary import built_in_bestiary
@@ -33,13 +34,9 @@ def test_every_shipped_vault_reads_cleanly():
     assert not [problem for book in library.books for problem in book.problems]
 
 
-@pytest.mark.parametrize(
-    ("sheet", "width"), [("tour", 1), ("tour", 2), ("tour", 3), ("toll_gate", 2)]
-)
-def test_a_scene_shows_a_leash_a_file_a_waking_and_a_feud(sheet, width):
-    recipe, warnings = load_recipe(
-        shipped.DUNGEONS / f"{sheet}.toml", settings=[f"minCorrWidth={width}"]
-    )
+@pytest.mark.parametrize("sheet", ["tour", "toll_gate"])
+def test_a_scene_shows_a_leash_a_file_a_waking_and_a_feud(sheet):
+    recipe, warnings = load_recipe(shipped.DUNGEONS / f"{sheet}.toml")
     world = run(recipe.create_world(), 30)
     causes = defaultdict(list)
     for event in world.events:
@@ -51,6 +48,14 @@ def test_a_scene_shows_a_leash_a_file_a_waking_and_a_feud(sheet, width):
     assert max(len(route.pack.members) for route in world.levels[0].routes) >= 3
     assert warnings == []
     assert world.warnings == []
+
+
+@pytest.mark.parametrize("sheet", [shipped.TOUR, shipped.TEMPLATE / "dungeon.toml"])
+def test_a_feud_comes_from_a_raid_and_from_no_written_pack(sheet):
+    recipe, _ = load_recipe(sheet)
+    assert not recipe.sheet.floors[0].packs
+    assert unaided_first_blow(recipe, 1, 15)
+    assert not unaided_first_blow(load_recipe(sheet, settings=["raidRate=0"])[0], 1, 15)
 
 
 def test_the_shipped_constants_make_plainly_different_floors():

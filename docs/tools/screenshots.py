@@ -1,17 +1,15 @@
 """Remakes screenshots/ by pressing keys in the real app."""
 
 import asyncio
-import io
 import os
 import re
+import subprocess
 import sys
 import tempfile
 from contextlib import asynccontextmanager
-from functools import partial
 from pathlib import Path
 
 import resvg_py
-from PIL import Image
 
 from delvewright.core import shipped
 from delvewright.ui.app import WorkbenchApp
@@ -39,7 +37,8 @@ SAMPLE = shipped.VAULTS / "crawl_sample.des"
 FEUD = shipped.DUNGEONS / "feud.toml"
 TO_JOIN_DIST = [*["down"] * 5, "f6", "end", "backspace", "backspace", "4", "0"]
 SHOTS = {
-    "tour": (WIDE, [], ["f2", *["pagedown"] * 3, "f4", *">" * 12]),
+    "tour": (WIDE, [], ["f2", *["pagedown"] * 3, "f4", *">" * 10]),
+    "monsters": (MIDDLING, [shipped.TEMPLATE], [*">" * 14, "m", "right"]),
     "vault": (SMALL, [SAMPLE], [*["right", "down"] * 3, "right", "l"]),
     "editor": (WIDE, [SAMPLE], ["ctrl+f", *"glass", "enter", "f5", *DRAWING]),
     "constants": (
@@ -53,8 +52,7 @@ SHOTS = {
     "feud": (MIDDLING, [FEUD], [*">" * 16, *"." * 8]),
     "balance": (SMALL, [FEUD], ["b", *"attackerAdvantage=0,6", "enter"]),
 }
-FILM = range(12 * 60, 24 * 60, 6)
-"""The steps of the feud that the animation shows."""
+FILM = ["simulate", shipped.TOUR, "--from", "3", "--seconds", "18"]
 
 
 def installed_font():
@@ -80,9 +78,9 @@ async def running(size, paths):
             yield pilot
 
 
-def picture(app, font, **scale):
+def picture(app, font):
     svg = with_rows_touching(app.export_screenshot())
-    return bytes(resvg_py.svg_to_bytes(svg_string=svg, monospace_family=font, **scale))
+    return bytes(resvg_py.svg_to_bytes(svg_string=svg, monospace_family=font))
 
 
 async def still(font, size, paths, keys):
@@ -92,24 +90,6 @@ async def still(font, size, paths, keys):
         while getattr(pilot.app.screen, "is_busy", False):
             await pilot.pause(1)
         return picture(pilot.app, font)
-
-
-async def film(font):
-    frames = []
-    saved = io.BytesIO()
-    async with running(MIDDLING, [FEUD]) as pilot:
-        workspace = pilot.app.workspace
-        for step in FILM:
-            workspace.control_play(workspace.playback.timeline.seek, step)
-            await pilot.pause()
-            frames.append(
-                Image.open(io.BytesIO(picture(pilot.app, font, width=1100))).convert("RGB")
-            )
-    # One palette for all, so that a frame holds only what has moved.
-    palette = frames[len(frames) // 2].quantize(255, Image.Quantize.MAXCOVERAGE)
-    first, *others = (each.quantize(palette=palette, dither=Image.Dither.NONE) for each in frames)
-    first.save(saved, "GIF", save_all=True, append_images=others, duration=100, loop=0)
-    return saved.getvalue()
 
 
 def with_rows_touching(svg):
@@ -127,11 +107,14 @@ def with_rows_touching(svg):
 def main(*wanted):
     os.environ.pop("NO_COLOR", None)
     font = installed_font()
-    makers = {f"{name}.png": partial(still, font, *shot) for name, shot in SHOTS.items()}
-    for name, make in (makers | {"feud.gif": partial(film, font)}).items():
-        if not wanted or name in wanted:
-            (FOLDER / name).write_bytes(asyncio.run(make()))
-            print(f"screenshots/{name}")
+    for name, shot in SHOTS.items():
+        if not wanted or f"{name}.png" in wanted:
+            (FOLDER / f"{name}.png").write_bytes(asyncio.run(still(font, *shot)))
+            print(f"screenshots/{name}.png")
+    if not wanted or "feud.gif" in wanted:
+        (FOLDER / "feud.gif").unlink(missing_ok=True)  # Or a copy of it would be kept.
+        command = [sys.executable, "-m", "delvewright", *FILM, "--record", FOLDER / "feud.gif"]
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
 
 
 if __name__ == "__main__":

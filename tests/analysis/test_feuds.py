@@ -7,7 +7,7 @@ from delvewright.core import shipped
 from delvewright.core.cancellation import Cancelled, is_wanted
 
 FEUD = shipped.DUNGEONS / "feud.toml"
-CROWDED = {"twoFactionRate": 1, "packsPerFloor": 60, "feudSight": 30}
+CROWDED = {"twoFactionRate": 1, "packsPerFloor": 60, "feudSight": 30, "raidRate": 1}
 
 
 def first_blow(dungeon, seconds):
@@ -22,8 +22,8 @@ def small(seed=1, **constants):
 
 
 def test_a_sweep_counts_the_feuds_that_play_shows():
-    [group] = dw.sweep(small(), range(1, 7), feuds=True, seconds=5)
-    times = {seed: first_blow(small(seed), 5) for seed in range(1, 7)}
+    [group] = dw.sweep(small(), range(1, 7), feuds=True, seconds=20)
+    times = {seed: first_blow(small(seed), 20) for seed in range(1, 7)}
     with_feud = {seed: time for seed, time in times.items() if time is not None}
     assert 0 < len(with_feud) < 6
     assert group.stats["feuds"].mean == len(with_feud) / 6

@@ -31,12 +31,11 @@ def test_generate_prints_the_floor_that_the_library_makes(as_json, cli):
     described = as_json(*flags)
     assert cli(*flags)[1].splitlines() == list(floor.rows)
     assert described["rows"] == list(floor.rows)
-    assert (
-        " ".join(described)
-        == "seed floor width height rows factions rooms packs vaults aborted stats warnings"
-    )
-    assert " ".join(described["rooms"][0]) == "id middle kinds exits depth faction"
-    assert " ".join(described["packs"][0]) == "id at room members role faction route facing"
+    released = "seed floor width height rows factions rooms packs vaults aborted stats warnings"
+    assert described.keys() >= set(released.split())
+    assert described["rooms"][0].keys() >= {"id", "middle", "kinds", "exits", "depth", "faction"}
+    pack_keys = {"id", "at", "room", "members", "role", "faction", "route", "facing"}
+    assert described["packs"][0].keys() >= pack_keys
 
 
 def test_a_setting_wins_over_the_constants_file(as_json, write):

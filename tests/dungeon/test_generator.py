@@ -131,7 +131,8 @@ def test_a_stocking_constant_moves_no_wall():
                 dw.generate(5, constants={name: n}) for n in (constant.low, constant.high)
             )
             assert walls(least) == walls(most) == walls(usual)
-            assert least != most or name == "chokeRange"
+            # These matter only where there is a narrow way, or two factions.
+            assert least != most or name in ("chokeRange", "raidRate", "raidRange")
 
 
 def test_the_recorded_steps_replay_to_the_floor():
@@ -146,7 +147,8 @@ def test_the_recorded_steps_replay_to_the_floor():
 
 def test_one_seed_is_one_floor_on_every_machine():
     floor = dw.generate(7)
-    assert sha256(repr((floor.rows, floor.packs)).encode()).hexdigest()[:16] == "19aa9d2764122348"
+    released = repr((floor.rows, floor.packs)).replace(", raids=None", "")
+    assert sha256(released.encode()).hexdigest()[:16] == "19aa9d2764122348"
 
 
 def test_columns_thin_out_as_min_corr_width_grows():

@@ -119,18 +119,18 @@ def test_its_letter_and_its_signs_are_on_the_map_and_in_the_key(installed):
         shown = world.dungeon.sheet.overlays
         marks = Marks(overlays.terrain_of(level, shown), SQUARES)
         overlays.draw_overlays(marks, world, level, Rect(0, 0, 21, 3), shown, None)
-        tokens.Tokens(marks, world.monsters).draw_living((), None)
+        tokens.Tokens(marks, world.monsters, by_role=True).draw((), {}, None)
         print("".join(char for _, (char, _) in sorted(marks.rows[1].items())))
-        print("".join(text for text, _ in map_key.key_line(level, shown, 80)))
+        print("".join(text for text, _ in map_key.key_line(level, shown, 80, by_role=True)))
         print(overlays.overlay_labels()["ambushes"])
         print(map_key.map_key())
     """
     row, key, label, help_rows = printed_by(installed, program)
-    assert row.startswith("◊ A→")
+    assert row.startswith("◊ A")
     assert len(row) == len("◊ A→  ")  # The tint covers the squares within 6 m.
     assert "A ambusher  ◊ ambush" in key
     assert label == "Ambushes"
-    assert "A guard, a patrol, a lair, a sentry, an ambusher" in help_rows
+    assert "a guard, a patrol, a lair, a sentry, an ambusher" in help_rows
     assert "Where an ambusher hides" in help_rows
 
 

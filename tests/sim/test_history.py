@@ -15,7 +15,7 @@ from delvewright.sim import records
 from delvewright.sim.history import timeline
 from delvewright.sim.history.scenes import scene_text
 from delvewright.sim.history.timeline import Snapshot, Timeline
-from tests.scenes import hall, pack, party, run, scene
+from tests.scenes import hall, pack, party, run, scene, without_narration
 
 ROOMS = """
     ################
@@ -140,7 +140,7 @@ def test_k2_going_back_and_playing_on_gives_the_same_history(seeks):
     for step in (*seeks, 1500):
         line.seek(step)
     assert records.frame(line.world) == records.frame(straight)
-    assert line.log == straight.events
+    assert without_narration(line.log) == straight.events
 
 
 def test_a_players_orders_are_part_of_the_history_and_a_new_one_ends_the_old_future():

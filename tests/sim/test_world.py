@@ -12,7 +12,18 @@ from delvewright.sim import records
 from delvewright.sim.history.timeline import Timeline
 from delvewright.sim.step import step
 from delvewright.workspace.playback import Playback
-from tests.scenes import attacks, first, hall, pack, party, run, scene, states, watch
+from tests.scenes import (
+    attacks,
+    first,
+    hall,
+    pack,
+    party,
+    run,
+    scene,
+    states,
+    watch,
+    without_narration,
+)
 from tests.soak import crowded_floor, faults
 
 CORNER = """
@@ -40,7 +51,8 @@ def test_w2_speed_and_frame_rate_change_nothing():
         while playback.timeline.world.clock < 480:
             playback.advance(frame)
         playback.timeline.seek(480)
-        return records.frame(playback.timeline.world), playback.timeline.log[: len(straight.events)]
+        events = without_narration(playback.timeline.log)
+        return records.frame(playback.timeline.world), events[: len(straight.events)]
 
     straight = run(tour(), 8)
     expected = records.frame(straight), straight.events

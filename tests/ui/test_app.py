@@ -119,7 +119,7 @@ async def test_the_help_explains_keys_and_signs(opened):
         assert "Play or pause" in shown(app)
         await pilot.press("pagedown")
         await pilot.wait_for_scheduled_animations()
-        assert "A guard, a patrol, a lair" in shown(app)
+        assert "Which way it faces" in shown(app)
 
 
 async def test_a_sheet_edited_elsewhere_is_read_again(opened, write):
@@ -139,7 +139,8 @@ async def test_every_chip_has_something_to_do(opened, keys):
 
 
 async def test_no_widget_holds_the_app_its_parent_or_a_sibling(opened):
-    async with opened() as (app, _):
+    async with opened() as (app, pilot):
+        await pilot.press("f3", "ctrl+t", "ctrl+t")  # Its pages are mounted when they are wanted.
         own = [each for each in app.screen.query("*") if "delvewright" in type(each).__module__]
         held = [
             (widget, name, value)

@@ -15,7 +15,7 @@ def rows(app):
 
 async def test_an_edit_regenerates_the_floor_with_no_save(opened, path):
     async with opened(path) as (app, pilot):
-        assert "No hall is narrower" in shown(app)
+        assert "No hall of the crawlers" in shown(app)
         await pilot.press("end", "backspace", "4")
         await until(pilot, "squares changed")
         assert rows(app) == dw.generate(constants={"minCorrWidth": 4}).rows

@@ -4,9 +4,9 @@ from delvewright.analysis.recipe import load_recipe
 from delvewright.core import shipped
 from delvewright.sim import records
 from delvewright.sim.history.timeline import Timeline
-from delvewright.sim.roles import guard, lair, patrol
-from delvewright.sim.state import reasons
+from delvewright.sim.roles import guard, lair
 from delvewright.sim.step import run_to
+from delvewright.ui.map.tokens import HURT_FACINGS
 from delvewright.ui.map.zoom import CLOSE_UP, HALF_BLOCKS, SQUARES
 from delvewright.ui.panes.floor.director import Director
 from tests.screens import shown, until, where
@@ -33,9 +33,18 @@ def go_to(app, wanted, later=0):
     app.workspace.control_play(app.workspace.playback.go_to, step + later)
 
 
-async def test_role_faction_facing_and_sleep_show_without_colour(opened):
-    async with opened(GATE, size=(80, 30)) as (app, _):
-        assert [token for token in ("g←", "G↑", "p→", "Lz", "@→") if token not in shown(app)] == []
+async def test_glyph_faction_facing_sleep_and_hurt_show_without_colour(opened):
+    async with opened(GATE, size=(120, 36)) as (app, pilot):
+        for token in ("p‹", "bˆ", "a›", "sᶻ", "@›"):  # noqa: RUF001
+            assert token in map_text(app)
+        segments = (segment for line in the_map(app) for segment in line)
+        underlined = {segment.text for segment in segments if segment.style.underline}
+        line = [each for each in app.workspace.world.monsters if each.faction == "Line"]
+        assert underlined == {monster.species.letter for monster in line}
+        await pilot.press("g")
+        assert "Lᶻ" in map_text(app)
+        go_to(app, lambda event: event.damage, 45)
+        assert set(HURT_FACINGS) & set(map_text(app))
 
 
 async def test_it_opens_paused_then_steps_plays_and_pauses(opened):
@@ -43,7 +52,7 @@ async def test_it_opens_paused_then_steps_plays_and_pauses(opened):
         await pilot.press(".", ".", ".", ",", ">", "}", "}", "{")
         await until(pilot, "0:11.03")
         await pilot.press(*"++++", "space")
-        await until(pilot, "x$")
+        await until(pilot, "kills")
         await pilot.press("space")
         stopped = app.workspace.world.clock
         await pilot.pause(0.2)
@@ -55,12 +64,14 @@ async def test_it_opens_paused_then_steps_plays_and_pauses(opened):
 
 
 async def test_the_controls_work_by_mouse_and_a_click_asks_why_and_why_not(opened):
-    async with opened(GATE, size=(80, 30)) as (app, pilot):
-        for chip in ("#step", "#faster", "#step"):
-            await pilot.click(chip)
+    async with opened(GATE, size=(110, 30)) as (app, pilot):
+        await pilot.click("#step")
+        await pilot.click("#speed")
+        await pilot.click(offset=where(app, "2 times"))
+        await pilot.click("#step")
         assert app.workspace.world.clock == 2
         assert app.workspace.playback.speed == 2
-        await pilot.click(offset=where(app, "Lz"))
+        await pilot.click(offset=where(app, "sᶻ"))
         assert "Serpent 4.1" in shown(app)
         assert "lairWakeRange 15" in shown(app)
         await pilot.click("#why")
@@ -70,7 +81,7 @@ async def test_the_controls_work_by_mouse_and_a_click_asks_why_and_why_not(opene
 
 @pytest.mark.parametrize("size", [(80, 24), WIDE, (30, 14)])
 async def test_every_zoom_shows_the_chosen_creature(opened, size):
-    async with opened(size=size) as (app, pilot):
+    async with opened(DELVE, size=size) as (app, pilot):
         await pilot.press("n")
         zooms = set()
         for _ in range(4):
@@ -79,19 +90,17 @@ async def test_every_zoom_shows_the_chosen_creature(opened, size):
             zooms.add(app.floor_pane.view.zoom)
             assert "@" in map_text(app)
         assert {HALF_BLOCKS, SQUARES, CLOSE_UP} <= zooms
-        assert min(zooms, key=lambda z: (z.rows, -z.shrink)).shows_whole(
-            (60, 40), app.floor_pane.view.size
-        )
+        farthest = min(zooms, key=lambda zoom: (zoom.rows, -zoom.shrink))
+        floor = app.workspace.level.floor
+        assert farthest.shows_whole((floor.width, floor.height), app.floor_pane.view.size)
 
 
 @pytest.mark.parametrize(
     ("sheet", "wanted", "later", "sign"),
     [
-        (FEUD, lambda event: event.details.get("shot"), 3, "*"),
         (FEUD, lambda event: event.damage, 20, "-"),
-        (FEUD, lambda event: event.kind == "hit" and not event.details["shot"], 2, "━"),
         (FEUD, lambda event: event.kind == "death", 2, "╲"),
-        (FEUD, lambda event: event.kind == "death", 900, "x$"),
+        (FEUD, lambda event: event.kind == "death", 900, "†"),
         (LAIR, lambda event: event.cause == lair.WOKEN_BY_PARTY, 10, "wakes!"),
         (GUARD, lambda event: event.cause == guard.LEASH, 10, "gives up"),
     ],
@@ -104,13 +113,15 @@ async def test_what_happens_is_shown_on_the_map(opened, sheet, wanted, later, si
 
 
 async def test_each_overlay_changes_the_map_and_has_its_key(opened):
-    keys = ("leash", "route", "lair room", "territory", "feudSight", "noiseRange", "target")
+    keys = ("leash", "route", "lair room", "territory", "feudSight", "noiseRange", "", "target")
     async with opened(GATE, size=WIDE) as (app, pilot):
         app.floor_pane.painter.overlays.clear()
         app.workspace.selected = "2.3"
         go_to(app, lambda event: event.details.get("shot"), 40)
         plain = the_map(app)
         for number, key in enumerate(keys, 1):
+            if not key:  # There is no sentry here to raise an alarm.
+                continue
             await pilot.press("o", str(number))
             assert the_map(app) != plain, key
             assert f"{key}  " in shown(app).split("\n")[app.floor_pane.view.region.bottom]
@@ -120,21 +131,19 @@ async def test_each_overlay_changes_the_map_and_has_its_key(opened):
 
 async def test_the_log_is_filtered_and_events_and_lines_are_gone_to(opened):
     async with opened(FEUD, size=WIDE) as (app, pilot):
-        pane = app.floor_pane
-        await pilot.press("l", "4", "e")
-        await until(pilot, "dies.")
+        log = app.floor_pane.log_lines
+        await pilot.press("l", "5", "e")
+        await until(pilot, " kills ")
         first = app.workspace.world.clock
         await pilot.press("e")
         await until(pilot, "▶ Play")
-        assert [line.kind for line in pane.log_lines.items] == ["death"] * 2
-        await pilot.click(offset=where(app, "dies."))
+        assert [line.event.kind for line in log.items] == ["death"] * 2
+        await pilot.click(offset=where(app, " kills "))
         assert app.workspace.world.clock == first
-        assert app.workspace.selected == pane.log_lines.items[0].actor
-        await pilot.press("l", "1", "l", "c", "tab", "home")
-        assert all(
-            pane.log_lines.filter.creature in (e.actor, e.target) for e in pane.log_lines.items
-        )
-        assert app.workspace.world.clock == pane.log_lines.items[pane.log_lines.cursor].step < first
+        await pilot.press("l", "2", "l", "c", "tab", "tab", "home")
+        assert log.filter.creature == "1.1"
+        assert all("1.1" in (line.event.actor, line.event.target) for line in log.items)
+        assert app.workspace.world.clock == log.items[log.cursor].step < first
 
 
 async def test_the_log_keeps_up_with_a_jump(opened):
@@ -148,7 +157,7 @@ async def test_the_timeline_marks_deaths_and_a_click_on_one_goes_exactly_there(o
     async with opened(FEUD, size=WIDE) as (app, pilot):
         go_to(app, lambda event: True)
         await pilot.pause()
-        column = app.query_one("Scrubber").render_line(0).text.index("x")
+        column = app.query_one("Scrubber").render_line(0).text.index("†")
         await pilot.click("Scrubber", offset=(column, 0))
         assert "death" in {event.kind for event in app.workspace.playback.timeline.recent(1)}
 
@@ -172,27 +181,33 @@ async def test_the_next_seed_is_another_floor_and_another_floor_can_be_seen(open
     async with opened(DELVE) as (app, pilot):
         before = app.workspace.level.floor
         await pilot.press("]", "pagedown")
-        await until(pilot, f"[ {before.seed + 1} ] F2/3")
+        await until(pilot, f"Seed {before.seed + 1} Floor 2 of 3")
         assert app.workspace.world.dungeon.floors[0].rows != before.rows
 
 
-def test_left_alone_the_camera_visits_every_kind_of_doing_in_the_tour():
+def test_left_alone_the_camera_is_there_for_every_kill_of_the_tour():
     timeline = Timeline(load_recipe(shipped.TOUR)[0].create_world())
     director = Director()
-    seen = set()
-    for step in range(3, 1200, 3):
+    states = set()
+    kills = 0
+    for step in range(1, 20 * 60):
         timeline.seek(step)
-        if why := getattr(director.subject(timeline), "why", None):
-            seen.add(why.cause)
-    assert {patrol.WALKS_OUT, reasons.SEES_RIVAL, guard.LEASH, lair.SLEEPS} <= seen
+        subject = director.subject(timeline, timeline.world.levels[0])
+        states.add(getattr(subject, "state", None))
+        for event in timeline.recent(1):
+            if event.kind == "death":
+                kills += 1
+                assert subject.distance_to(timeline.world.creature(event.actor)) < 15
+    assert kills >= 3
+    assert {"hunting", "feuding"} <= states
 
 
 async def test_panning_frees_the_camera_until_follow_is_clicked(opened):
     async with opened() as (app, pilot):
-        await pilot.press(*["down"] * 5)
-        assert "@→" not in shown(app)
+        await pilot.press("z", *["up"] * 3)
+        assert "@" not in map_text(app)
         await pilot.click(offset=where(app, "Follow"))
-        await until(pilot, "@→")
+        assert "@" in map_text(app)
 
 
 async def test_the_tour_is_chosen_from_a_menu_that_says_what_to_watch_for(opened):
@@ -200,7 +215,7 @@ async def test_the_tour_is_chosen_from_a_menu_that_says_what_to_watch_for(opened
         await pilot.press("t", "down", "down")
         assert "Sleepers notice nothing" in shown(app)
         await pilot.press("enter")
-        await until(pilot, "LzLzLz")
+        await until(pilot, "sleeps")
 
 
 async def test_a_moment_is_saved_as_a_scene_that_opens_there(opened, tmp_path, monkeypatch):

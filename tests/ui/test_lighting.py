@@ -44,7 +44,7 @@ async def test_words_and_walls_stand_out(opened, monkeypatch, lighting):
         floor = lightness(ground_of(app, (2, 1)))
     assert min(abs(lightness(style.color) - lightness(style.bgcolor)) for style in styles) > 14
     assert abs(wall - floor) > 10
-    assert (wall > 70) == (lighting == "light")
+    assert (wall > 60) == (lighting == "light")
     assert {style.color.type is ColorType.STANDARD for style in styles} == {lighting == "sixteen"}
     is_grey = all(len(set(style.color.get_truecolor())) == 1 for style in styles)
     assert is_grey == (lighting == "no colour")

@@ -25,8 +25,9 @@ def test_edit_a_real_vault_tune_and_watch(corpus, write, size):
         assert sum(a != b for a, b in zip(before, path.read_bytes(), strict=True)) == 1
         terminal.press("f3", "down", "end", "backspace", "3")
         terminal.wait_for("squares changed")
+        terminal.press("backspace", "2", "end", " ")
         terminal.press("f4", "+ ")
-        for text in ("walks its route", "feuds with", "gave up 12.0 m", "woke: "):
+        for text in ("raids", "feuds with", "Victory for", "woke: "):
             terminal.wait_for(text)
         terminal.press("ctrl+q")
         terminal.wait_for("unsaved changes in tour.constants")

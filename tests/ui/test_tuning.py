@@ -132,7 +132,7 @@ async def test_switching_files_keeps_the_seed_and_each_files_edits(opened, path)
 
 async def test_the_palette_exports_the_floor(opened, path, monkeypatch):
     monkeypatch.chdir(path.parent)
-    async with opened(path) as (app, pilot):
+    async with opened(path, size=(120, 36)) as (app, pilot):
         await pilot.click("#export")
         await pilot.press("2", "enter")
         await until(pilot, "Wrote floor-1-1.txt")
@@ -154,7 +154,7 @@ async def test_a_sweep_tells_a_real_change_and_opens_an_outlier(opened, path):
         await until(pilot, "+6.00 is real")
         await pilot.press("down", "down", "down", "enter", "down", "down", "down", "down", "enter")
         summary = app.get_screen("Sweep").result[1].stats["pathLength"]
-        await until(pilot, f"[ {summary.maxSeed} ]")
+        await until(pilot, f"Seed {summary.maxSeed} ")
         assert app.workspace.built_floor.measures["pathLength"] == summary.max
         assert "roomProb = 100" in text(app)
 

@@ -84,7 +84,7 @@ async def test_a_finding_leads_to_its_square_and_its_roll_and_goes_when_mended(o
         await until(pilot, "% of rolls")
         await pilot.press("f8")
         seed = app.workspace.analyser.result.findings[0].finding.seed
-        await until(pilot, f"<  seed {seed} ")
+        await until(pilot, f"Back  seed {seed} ")
         assert app.workspace.editor.cursor == ((2, 2))
         assert shown(app).count(".xxx.") == 3
         await pilot.press("up")
@@ -106,11 +106,11 @@ async def test_one_key_fixes_a_size_field_or_lost_padding(opened, write, damaged
 async def test_rolls_are_stepped_turned_and_picked_from_a_gallery(opened, write):
     async with opened(write("a.des", RARE_CLOSET)) as (app, pilot):
         await pilot.press("f6", "right", "t")
-        await until(pilot, "<  seed 2 ")
+        await until(pilot, "Back  seed 2 ")
         assert "not turned" not in shown(app)
         await pilot.press("g")
         await pilot.click(offset=where(app, "seed 9"))
-        await until(pilot, "<  seed 9 ")
+        await until(pilot, "Back  seed 9 ")
 
 
 async def test_the_overlay_tells_what_is_cut_off_and_squares_can_be_wide(opened, write):

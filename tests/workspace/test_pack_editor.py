@@ -3,12 +3,9 @@ import pytest
 from delvewright import InputError
 from delvewright.analysis.recipe import load_recipe
 from delvewright.core import shipped
+from delvewright.dungeon.members import format_members, parse_members
 from delvewright.sim import records
-from delvewright.workspace.editors.pack_editor import (
-    VaultPacks,
-    format_members,
-    parse_members,
-)
+from delvewright.workspace.editors.pack_editor import VaultPacks
 from delvewright.workspace.events import PlayChanged
 from delvewright.workspace.recovery import Autosave, recovery_files
 from delvewright.workspace.workspace import Workspace

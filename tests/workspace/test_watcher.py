@@ -44,8 +44,10 @@ def test_the_floor_follows_the_bestiary_and_an_undo_brings_back_no_old_one(works
     write("beasts.toml", FILES["beasts.toml"].replace("Ghoul", "Skeleton"))
     assert notices_of_polls(workspace) == ["Reloaded beasts.toml, which another program changed."]
     assert species(workspace) == ["Skeleton"]
-    workspace.undo_sheet()
+    workspace.files.sheet_document.undo()
+    workspace.edit_sheet(lambda text: text.set_top({"about": "Edited again"}))
     workspace.wait()
+    assert workspace.world.dungeon.sheet.name != "Edited"
     assert species(workspace) == ["Skeleton"]
 
 

@@ -12,6 +12,7 @@ from delvewright.analysis.recipe import load_recipe
 from delvewright.cli import options, output
 from delvewright.cli.options import check_seed, flag
 from delvewright.core import limits
+from delvewright.core.backups import write_file
 from delvewright.core.errors import InputError
 from delvewright.core.text import pluralise
 from delvewright.dungeon.exports import FORMATS, format_of
@@ -19,6 +20,8 @@ from delvewright.dungeon.exports.records import floor_record
 from delvewright.dungeon.floor import MAX_LEVEL, Floor
 from delvewright.dungeon.sheet.scene import LONGEST_PLAY
 from delvewright.sim import clock
+from delvewright.sim.creation import create_world
+from delvewright.sim.history.timeline import Timeline
 from delvewright.sim.state.world import Event, EventKind, World
 from delvewright.sim.step import step
 
@@ -26,6 +29,8 @@ _OUTPUT = f"Write {' '.join(FORMATS)}."
 _FLOOR = "Which floor. The first otherwise, and in JSON all the others too."
 _ALL_FLOORS = "Every floor. A format that holds one gets a numbered file for each."
 _SAVE = "Write the last moment as a .toml sheet that plays on."
+_RECORD = "Write a clip, up to --seconds: a .gif, or a .cast for asciinema."
+_CLIP_FLOOR = "The floor that the clip shows. The party's otherwise, or the first."
 _DICE_SEED = "Decides what is rolled in play. The seed otherwise."
 
 
@@ -84,6 +89,11 @@ def simulate(
     seconds: Annotated[float, flag("S", "Game seconds to run.")] = 60,
     every: Annotated[float | None, flag("S", "Record everyone at 0 and each S seconds.")] = None,
     save: Annotated[Path | None, flag("OUT", _SAVE)] = None,
+    record: Annotated[Path | None, flag("OUT", _RECORD)] = None,
+    start: Annotated[
+        float | None, flag("S", "Begin the clip after so many seconds.", "--from")
+    ] = None,
+    floor: Annotated[int | None, flag("N", _CLIP_FLOOR, min=1, max=MAX_LEVEL)] = None,
     seed: options.Seed = None,
     dice_seed: Annotated[int | None, flag("N", _DICE_SEED, callback=check_seed)] = None,
     constants: options.ConstantsFile = None,
@@ -101,8 +111,14 @@ def simulate(
         if not recipe.sheet.scene:
             recipe.check_not_an_input(save, constants)
         check_scene_path(save)
+    if not record and (start is not None or floor):
+        raise InputError("--from and --floor say what a clip shows, so they need --record")
     simulation = dw.Simulation(recipe.build(), dice_seed)
     output.warn(simulation.warnings)
+    if record:
+        recipe.check_not_an_input(record, constants)
+        recipe.with_floor(floor or 1, "--floor")
+        _write_clip(simulation.world, record, start or 0, seconds, floor)
     steps = clock.steps(seconds)
     every = every and max(every, clock.seconds(1))
     if as_json:
@@ -114,6 +130,23 @@ def simulate(
         output.print_note(f"wrote {save}")
     if as_json:
         output.print_json({"seconds": seconds, "steps": steps, **result})
+
+
+def _write_clip(world: World, out: Path, start: float, end: float, floor: int | None) -> None:
+    """Record a world's play in a copy of it, between two times that count from its start."""
+    from delvewright.ui.clips.files import clip_bytes  # These load Textual.
+    from delvewright.ui.clips.frames import Take
+    from delvewright.ui.map.moment import MomentPainter
+
+    if not 0 <= start < end:
+        raise InputError(
+            f"must be 0 or more, and under --seconds ({end:g}), not {start:g}", "--from"
+        )
+    timeline = Timeline(create_world(world.dungeon, world.dice_seed))
+    stretch = range(world.clock + clock.steps(start), world.clock + clock.steps(end) + 1)
+    take = Take(timeline, stretch, MomentPainter(world.dungeon.sheet.overlays), floor)
+    output.note_backup(*write_file(out, clip_bytes(take, out), is_export=True))
+    output.print_note(f"wrote {out}")
 
 
 def _play(world: World, steps: int, every: float | None) -> Iterator[bool]:

@@ -144,6 +144,8 @@ class Floor:
     """The statistics that its layout counted."""
     colours: Mapping[str, str] = field(default_factory=dict)
     """The colour of each faction of its dungeon, as `#rrggbb`."""
+    scenery: Mapping[Square, str] = field(default_factory=dict)
+    """The vaults' trees and lava. `rows` has columns and water there, which play the same."""
 
     def __repr__(self) -> str:
         return f"<Floor {self.number}, seed {self.seed}, {self.width}x{self.height}>"
@@ -213,6 +215,10 @@ class Floor:
         column, row = square
         inside = 0 <= row < len(self.rows) and 0 <= column < len(self.rows[row])
         return self.rows[row][column] if inside else terrain.OUTSIDE
+
+    def look_at(self, square: Square) -> str:
+        """Return the glyph that a square is drawn as."""
+        return self.scenery.get(square) or self.glyph_at(square)
 
     def find(self, glyph: str) -> Square | None:
         """Return the first square with that glyph, in reading order."""

@@ -15,6 +15,7 @@ from textual.containers import Horizontal, Vertical
 from textual.filter import LineFilter
 from textual.screen import Screen
 from textual.widget import Widget
+from textual.widgets import Static
 
 from delvewright.analysis.input_files import FileKind, kind_of
 from delvewright.analysis.projects import is_project
@@ -24,6 +25,7 @@ from delvewright.core.files import expand_home
 from delvewright.core.registry import PLUGINS
 from delvewright.core.text import printable
 from delvewright.ui import commands
+from delvewright.ui.pane_arranger import PaneArranger
 from delvewright.ui.panes.constants.dungeon_page import DungeonPage
 from delvewright.ui.panes.constants.pane import ConstantsPane
 from delvewright.ui.panes.floor.pane import FloorPane
@@ -39,7 +41,7 @@ from delvewright.ui.trouble_bar import TroubleBar
 from delvewright.ui.widgets.dialogs import Help, OpenDialog, Prompter
 from delvewright.ui.widgets.input_order import OrderedInputApp
 from delvewright.ui.widgets.key_bar import Footer
-from delvewright.ui.widgets.labels import Chip, TextLabel
+from delvewright.ui.widgets.labels import Chip, TextLabel, to_content
 from delvewright.workspace.documents.constants import ConstantsDocument
 from delvewright.workspace.documents.document import Document
 from delvewright.workspace.documents.vault import VaultDocument
@@ -50,6 +52,8 @@ from delvewright.workspace.events import (
     FloorChosen,
     Notice,
 )
+from delvewright.workspace.last_vault import remember_vault
+from delvewright.workspace.pane_layout import Job
 from delvewright.workspace.user_state import remember
 from delvewright.workspace.workspace import Workspace
 
@@ -61,6 +65,7 @@ _POLL_SECONDS = 0.5
 _SWITCH_SECONDS = 0.0005
 _NOTICE_SECONDS = {"information": 3, "warning": 10, "error": 10}
 _MOST_NOTICE_LINES = 5
+_WELCOME = " is a workbench for roguelike dungeons."
 _PANE_OF_KIND = {FileKind.VAULTS: "vault", FileKind.CONSTANTS: "constants", FileKind.SHEET: "floor"}
 
 
@@ -92,8 +97,12 @@ class WorkbenchApp(OrderedInputApp):
         self.pane = self.panes[_PANE_OF_KIND[workspace.files.first_kind]]
         self.quit_by_user = False
         self._has_all_panes = False
+        self._last_notice_was_brief = False
         self._heading = TextLabel("heading")
         self._prompter = Prompter(self.push_screen, self._attempt)
+        self._arranger = PaneArranger(workspace, self._prompter, self._arrange)
+        self._editors = Vertical(id="editors")
+        self.floor_pane.painter.is_lit = not has_sixteen
         self._saving = SavePrompts(workspace, self._prompter)
         self._recovery = RecoveryPrompts(workspace, self._prompter, self._show_recovered)
         self._deaf_until = -math.inf
@@ -102,6 +111,7 @@ class WorkbenchApp(OrderedInputApp):
         self.theme = colours.THEME.name
         # Before anything is mounted, since each change of class restyles all that is.
         self.add_class(f"-on-{self.pane.id}", _layout_for(*self.console.size), update=False)
+        self._arrange(update=False)
 
     def compose(self) -> ComposeResult:
         """Yield only the first pane. It is drawn sooner if the others are mounted afterwards."""
@@ -109,11 +119,16 @@ class WorkbenchApp(OrderedInputApp):
             for key, name in enumerate(self.panes, 2):
                 yield Chip(f"F{key} {name.title()}", f"app.go({name!r})", id=f"to-{name}")
             yield self._heading
-            yield Chip("F5 Fill", "app.fill", id="to-fill")
+            yield Chip("F12 Panes", "app.panes", "Hide and resize the panes", id="to-panes")
+            yield Chip("F5 Fill", "app.fill", "Fill the screen with this pane", id="to-fill")
             yield Chip("F1 Help", "app.help", id="to-help")
+        with Horizontal(id="welcome", classes="bar"):
+            yield Static(to_content(("Delvewright", "bold"), _WELCOME), id="welcome-text")
+            yield Chip("New project", "app.new_project", "N")
+            yield Chip("Open", "app.open", "ctrl+o")
         yield TroubleBar(self.workspace)
         with Horizontal(id="panes"):
-            with Vertical(id="editors"):
+            with self._editors:
                 if self.pane is not self.floor_pane:
                     yield self.pane
             if self.pane is self.floor_pane:
@@ -136,7 +151,7 @@ class WorkbenchApp(OrderedInputApp):
         if self._has_all_panes:
             return
         self._has_all_panes = True
-        editors = self.query_one("#editors")
+        editors = self._editors
         with self.batch_update():
             if self.pane is not self.vault_pane:
                 await editors.mount(self.vault_pane, before=0 if editors.children else None)
@@ -177,8 +192,9 @@ class WorkbenchApp(OrderedInputApp):
             self.workspace.report(error)
 
     def _show_notice(self, notice: Notice) -> None:
-        if notice.severity == "error":
+        if notice.severity == "error" or self._last_notice_was_brief:
             self.clear_notifications()
+        self._last_notice_was_brief = notice.severity == "information"
         text = "\n".join(map(printable, notice.text.split("\n")[:_MOST_NOTICE_LINES]))
         timeout = _NOTICE_SECONDS[notice.severity]
         self.notify(text, severity=notice.severity, timeout=timeout, markup=False)
@@ -197,7 +213,7 @@ class WorkbenchApp(OrderedInputApp):
 
     def _show_first_pane(self) -> None:
         files = self.workspace.files
-        self.set_class(files.first_kind is FileKind.CONSTANTS, "-for-tuning")
+        self._arranger.follow_job()
         self.action_go(_PANE_OF_KIND[files.first_kind])
         remember(files.paths)
         if files.warnings:
@@ -207,6 +223,37 @@ class WorkbenchApp(OrderedInputApp):
     def on_resize(self, event: events.Resize) -> None:
         layout = _layout_for(*event.size)
         self.update_classes({name: name == layout for name in ("-roomy", "-tabs")})
+        self._arrange()
+
+    def _arrange(self, update: bool = True) -> None:
+        """Hide the panes that are not wanted, and give the others their shares."""
+        arranger = self._arranger
+        hidden = arranger.hidden(str(self.pane.id))
+        classes = {f"-no-{name}": name in hidden for name in self.panes}
+        is_shared = self.has_class("-roomy") and not self.has_class("-filled")
+        classes["-touring"] = arranger.job is Job.TOUR
+        classes["-spread"] = self.has_class("-roomy") and (not is_shared or "floor" in hidden)
+        self.update_classes(classes, update=update)
+        width = f"{arranger.layout.width}%" if is_shared and "floor" not in hidden else None
+        height = f"{arranger.layout.height}%" if is_shared and "constants" not in hidden else None
+        self._editors.styles.width = width
+        self.vault_pane.styles.height = height
+
+    def action_panes(self) -> None:
+        if len(self.screen_stack) == 1:
+            self._arranger.offer_menu()
+
+    @on(Pane.BorderDragged)
+    def _move_border(self, event: Pane.BorderDragged) -> None:
+        layout = self._arranger.layout
+        editors = self._editors.region
+        if event.is_upright:
+            layout = layout.resized(round(100 * event.to.x / self.size.width), layout.height)
+        else:
+            layout = layout.resized(
+                layout.width, round(100 * (event.to.y - editors.y) / editors.height)
+            )
+        self._arranger.use(layout)
 
     def on_descendant_focus(self) -> None:
         pane = next((pane for pane in self.panes.values() if pane.has_focus_within), self.pane)
@@ -223,6 +270,7 @@ class WorkbenchApp(OrderedInputApp):
         """Show the plan beside the constants, unless a moment of play is being tuned."""
         is_in_play = self.workspace.playback.timeline.has_begun and not prefer_plan
         self.set_class(self.pane is self.constants_pane and not is_in_play, "-planning")
+        self._arrange()
         self.plan_pane.follow_floor()
 
     @on(Pane.Retitled)
@@ -243,6 +291,7 @@ class WorkbenchApp(OrderedInputApp):
 
     def action_fill(self) -> None:
         self.toggle_class("-filled")
+        self._arrange()
 
     async def action_plan(self, action: str) -> None:
         self._choose_view(prefer_plan=True)
@@ -292,7 +341,7 @@ class WorkbenchApp(OrderedInputApp):
 
     def action_try_vault(self) -> None:
         def look() -> None:
-            if not self.floor_pane.region.area:
+            if self.has_class("-tabs") or self.has_class("-filled") or self.has_class("-no-floor"):
                 self.action_go("floor")
             self.floor_pane.look_at_vault()
 
@@ -450,6 +499,7 @@ class WorkbenchApp(OrderedInputApp):
             )
 
         self.flush_editors()
+        remember_vault(self.workspace.files, self.workspace.editor.ref)
         self._saving.before_closing(load)
 
     async def action_quit(self) -> None:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import Any, Literal, NamedTuple, TypeVar
 
+from delvewright.sim.state.world import Event
 from delvewright.workspace.documents.document import Document
 
 E = TypeVar("E")
@@ -81,6 +82,12 @@ class PlayChanged(NamedTuple):
 
     note: str = ""
     error: str = ""
+
+
+class EventChosen(NamedTuple):
+    """The user has gone to an event, whose place should come into view."""
+
+    event: Event
 
 
 class FloorChosen:

@@ -72,22 +72,24 @@ class Playback:
         target = self._target_step if self.is_hurrying else 0
         self.go_to(by + max(self.timeline.world.clock, target))
 
-    def go_to_next(self, wanted: Callable[[Event], bool]) -> None:
+    def go_to_next(self, wanted: Callable[[Event], bool], then: Callable[[Event], object]) -> None:
+        """Hurry on to the next event of some kind, and call `then` with it."""
         self._target_step = 0
         limit = self.timeline.world.clock + steps(SEARCH_SECONDS)
 
         def has_arrived() -> bool:
-            found = any(map(wanted, self.timeline.recent(1)))
-            self.found_nothing = not found and self.timeline.world.clock >= limit
-            return found or self.found_nothing
+            if event := next(filter(wanted, self.timeline.recent(1)), None):
+                then(event)
+            self.found_nothing = not event and self.timeline.world.clock >= limit
+            return bool(event) or self.found_nothing
 
         self.play(has_arrived, hurry=True)
         self.advance(0)
 
-    def go_to_previous(self, wanted: Callable[[Event], bool]) -> None:
+    def previous(self, wanted: Callable[[Event], bool]) -> Event | None:
         now = self.timeline.world.clock
         earlier = (event for event in reversed(self.timeline.log) if event.step < now)
-        self.go_to(next((event.step for event in earlier if wanted(event)), 0))
+        return next(filter(wanted, earlier), None)
 
     def command(self, order: Order, at_least: int = 1) -> None:
         """Give the party an order. If play is paused, time passes only until it is carried out."""

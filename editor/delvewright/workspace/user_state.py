@@ -1,10 +1,11 @@
-"""Keeps the list of recent files in the user's state folder."""
+"""Keeps the recent files, and how the screen was left, in the user's state folder."""
 
 import json
 import os
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from delvewright.core.errors import InputError
 from delvewright.core.files import write_atomically
@@ -12,6 +13,7 @@ from delvewright.core.state_folder import state_path
 
 _RECENT_FORMAT = 1
 _MOST_RECENT = 12
+_MOST_KEYS = 50
 DAMAGE = (OSError, ValueError, KeyError, TypeError, RecursionError)
 """What reading a damaged JSON file can raise."""
 
@@ -32,3 +34,23 @@ def remember(paths: Iterable[Path]) -> None:
         state_path().mkdir(parents=True, exist_ok=True)
         saved = {"format": _RECENT_FORMAT, "paths": list(map(str, listed))[:_MOST_RECENT]}
         write_atomically(state_path("recent.json"), json.dumps(saved).encode())
+
+
+def _table(name: str) -> dict[str, Any]:
+    with suppress(*DAMAGE):
+        return dict(json.loads(state_path(f"{name}.json").read_bytes())["values"])
+    return {}
+
+
+def recall(table: str, key: str) -> Any:
+    """Return what was stored under a key, or None. A damaged file may give anything."""
+    return _table(table).get(key)
+
+
+def store(table: str, key: str, value: object) -> None:
+    """Keep a value for later runs. It is a convenience, so a failure troubles nobody."""
+    others = [pair for pair in _table(table).items() if pair[0] != key]
+    saved = {"format": 1, "values": dict([*others[-_MOST_KEYS:], (key, value)])}
+    with suppress(OSError, InputError):
+        state_path().mkdir(parents=True, exist_ok=True)
+        write_atomically(state_path(f"{table}.json"), json.dumps(saved).encode())

@@ -14,7 +14,7 @@ from delvewright.dungeon.floor_cache import FloorCache
 from delvewright.dungeon.sheet.model import Sheet
 from delvewright.dungeon.sheet.writer import SheetText
 from delvewright.sim.clock import steps
-from delvewright.sim.state.world import Level, World
+from delvewright.sim.state.world import Event, Level, World
 from delvewright.vault import editing
 from delvewright.vault.rolling.context import lua_enabled
 from delvewright.workspace import events, restoring, saving
@@ -30,6 +30,7 @@ from delvewright.workspace.editors.floor_editor import FloorEditor
 from delvewright.workspace.editors.monster_editor import MonsterEditor
 from delvewright.workspace.editors.pack_editor import SheetPacks, VaultPacks
 from delvewright.workspace.editors.vault_editor import VaultEditor
+from delvewright.workspace.last_vault import last_vault, remember_vault
 from delvewright.workspace.playback import Playback
 from delvewright.workspace.rebuild import BuildResult, BuiltFloor, Rebuilder, build
 from delvewright.workspace.recovery import Autosave, RecoveryFile
@@ -128,7 +129,9 @@ class Workspace:
         self.selected: str | None = None
         """The id of the creature that the user has chosen to watch."""
         self.floor_number = self.world.party.level.floor.number if self.world.party else 1
-        self.editor.open(first_with_map(self.files.refs))
+        self.editor.open(
+            self.files.tried or last_vault(self.files) or first_with_map(self.files.refs)
+        )
         self._analyse_vault()
         self.search.reset(self.files)
         self.events.publish(events.FilesOpened())
@@ -288,6 +291,7 @@ class Workspace:
         if not keeps_work:
             self._autosave.keep([])
         self._autosave.close()
+        remember_vault(self.files, self.editor.ref)
 
     # The vault in the editor
 
@@ -513,6 +517,13 @@ class Workspace:
         if number <= len(self.world.levels):
             self.floor_number = number
             self.events.publish(events.FloorChosen())
+
+    def go_to_event(self, event: Event) -> None:
+        """Go to an event's moment, its floor and its place."""
+        self.playback.go_to(event.step)
+        self.floor_number = event.floor
+        self.selected = None
+        self.events.publish(events.EventChosen(event))
 
     def paint_floor(self, number: int) -> None:
         """Open a drawn floor in the vault editor. Raises InputError."""

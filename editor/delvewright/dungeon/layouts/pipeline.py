@@ -62,6 +62,7 @@ def lay_out(plan: WallsPlan, pool: VaultPool, site: Site | None = None) -> Floor
         aborted=Aborted(site.counts["abortedCrawlers"], site.counts["abortedJumpers"]),
         depth=plan.depth,
         counts=dict(site.counts),
+        scenery={at: glyph for stamp in stamps for at, glyph in stamp.scenery.items()},
     ).with_warnings(site.warnings)
 
 

@@ -67,7 +67,7 @@ def constants_for(layout: str) -> list[Constant]:
 # fmt: off
 register_constants(Stage.WALLS, "floor",
     Constant("minCorrWidth", 2, 1, 6, "squares",
-        "No hall of the crawlers is narrower. Also the gap between their columns, and round vaults."),
+        "No hall of the crawlers is narrower. Also the gap between columns, and round vaults."),
     order=11,  # Files have always listed it second, among the crawlers' constants.
 )
 register_constants(Stage.WALLS, "floor",

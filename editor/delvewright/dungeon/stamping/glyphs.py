@@ -12,6 +12,9 @@ _SOLID = {
     **dict.fromkeys((T.WALL, T.OUTER_WALL, T.VEIN, T.RUBBLE), terrain.DIGGABLE),
     **dict.fromkeys((T.COLUMN, T.STATUE, T.TREE), terrain.COLUMN),
 }
+_SCENERY = {T.TREE: terrain.TREE, T.LAVA: terrain.LAVA}
+STAND_INS = {terrain.TREE: terrain.COLUMN, terrain.LAVA: terrain.WATER}
+"""What a floor's rows hold in place of a vault's scenery, as those of stored seeds do."""
 
 
 def glyph_of(ground: Terrain) -> str:
@@ -24,6 +27,8 @@ def glyph_of(ground: Terrain) -> str:
 
 
 def _with_contents(tile: Tile, depth: int) -> str:
+    if tile.terrain in _SCENERY:
+        return _SCENERY[tile.terrain]
     if (glyph := glyph_of(tile.terrain)) not in terrain.FLOOR + terrain.OUTSIDE:
         return glyph
     if tile.monster:

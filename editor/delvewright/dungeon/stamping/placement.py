@@ -1,7 +1,7 @@
 """Draws vaults by depth and weight, and sets each into the floor with a passage all round."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -16,7 +16,7 @@ from delvewright.dungeon.floor import LAIR, MAX_LEVEL, Mouth, Pack, Room, Spawn,
 from delvewright.dungeon.layouts.site import Site
 from delvewright.dungeon.sheet.model import FloorPlan
 from delvewright.dungeon.sheet.pack_tables import PackReader
-from delvewright.dungeon.stamping.glyphs import floor_rows
+from delvewright.dungeon.stamping.glyphs import STAND_INS, floor_rows
 from delvewright.dungeon.stamping.orientation import Orientation, orientations
 from delvewright.dungeon.stocking.furnishing import roll_glyphs
 from delvewright.vault.model import Vault
@@ -58,6 +58,7 @@ class Stamp(NamedTuple):
     room: Room
     spawns: tuple[Spawn, ...]
     packs: tuple[Pack, ...]
+    scenery: Mapping[Square, str]
 
 
 def stamp_vaults(site: Site, pool: VaultPool, depth: int) -> list[Stamp]:
@@ -156,6 +157,7 @@ def _stamp(
     walk = passable.distances(entrances)
     reached = set()
     sealed = []
+    scenery = {}
     for square in outline.squares():
         glyph = rows[square[1]][square[0]]
         if walk[passable.index(square)] != UNREACHED:
@@ -165,7 +167,9 @@ def _stamp(
         elif passable.is_open(square):
             sealed.append(turn.source_of(square))
             glyph = glyph if glyph == terrain.DOOR else terrain.FLOOR
-        site.overwrite(placed(square), glyph)
+        elif glyph in STAND_INS:
+            scenery[placed(square)] = glyph
+        site.overwrite(placed(square), STAND_INS.get(glyph, glyph))
     if sealed:
         where = "at its square {},{} ({} in all)".format(*min(sealed), len(sealed))
         site.warnings.append(f"vault {vault.name} is sealed off {where}: nothing is placed there")
@@ -186,6 +190,7 @@ def _stamp(
         Room(0, rect.middle, kinds, frozenset(reached), mouths, identity=identity),
         tuple(Spawn(placed(at), levels) for at, levels in spawns if placed(at) in reached),
         tuple(packs),
+        scenery,
     )
 
 

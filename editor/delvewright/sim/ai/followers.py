@@ -79,7 +79,7 @@ def follow_party(world: World, ally: Monster) -> None:
     elif gap > 0 or not ally.has_line_to(party):
         ally.level.spots.release(ally)
         if world.clock % STEPS_PER_SECOND == 0 or (not ally.way and world.clock % 15 == 0):
-            ally.way = way_to(ally, party)
+            ally.way = way_to(ally, party.at)
         follow(ally, ally.way, ally.stride)
     ally.face(ally.next_at)
 

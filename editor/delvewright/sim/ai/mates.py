@@ -35,5 +35,5 @@ def _answer(world: World, monster: Monster, callers: Sequence[Monster]) -> None:
     if foe is None or distance > monster.level.constants.packAlertRange:
         return
     heeds = monster.role.notices_party if foe is world.party else monster.role.notices_rivals
-    if heeds and (monster.has_line_to(foe) or way_to_sound(monster, foe)):
+    if heeds and (monster.has_line_to(foe) or way_to_sound(monster, foe.at)):
         world.alert(monster, foe, Why(JOINS_MATE, (foe.label, mate.label, distance)))

@@ -23,6 +23,7 @@ from delvewright.dungeon.build import Dungeon
 from delvewright.dungeon.floor import Floor, Pack, Room
 from delvewright.dungeon.routes import Route
 from delvewright.dungeon.sheet.model import Order, PartyPlan
+from delvewright.sim.history.narrator import Narrator
 from delvewright.sim.state.creature import Creature, Monster
 from delvewright.sim.state.reasons import Cause
 from delvewright.sim.state.world import Commands, Event, EventKind, World
@@ -90,6 +91,7 @@ class Snapshot(NamedTuple):
 class Timeline:
     def __init__(self, world: World) -> None:
         self.world = world  # It is another object after each step back.
+        world.narrator = Narrator()
         self.start = world.clock
         self.frontier = world.clock  # The furthest step that has been played.
         self.log: list[Event] = []
@@ -115,6 +117,12 @@ class Timeline:
     def recent(self, steps: int) -> Sequence[Event]:
         """Return the events of the last so many steps."""
         return self.log[self._log_end(self.world.clock - steps) : self._log_end(self.world.clock)]
+
+    def event_at(self, step: int) -> Event | None:
+        """Return the death, or else the blow, that a mark on that step stands for."""
+        events = self.log[self._log_end(step - 1) : self._log_end(step)]
+        marked = (event for kind in reversed(_MARKED) for event in events if event.kind is kind)
+        return next(marked, None)
 
     def _log_end(self, step: int) -> int:
         return bisect_right(self.log, step, key=attrgetter("step"))
@@ -155,6 +163,7 @@ class Timeline:
     def _step(self, is_passing: bool) -> None:
         world = self.world
         play_step(world)
+        world.narrator.narrate(world)
         clock = world.clock
         if clock == self._logged.stop:
             self._logged = range(self._logged.start, clock + 1)

@@ -117,7 +117,7 @@ class Guard(HomingRole):
 
     def _listen(self, world: World) -> tuple[Creature | None, Why]:
         monster = self.monster
-        if (party := world.party) and party.alive and party.level is monster.level:
+        if party := world.party_on(monster.level):
             distance = monster.distance_to(party)
             if distance <= monster.species.notice and not monster.has_line_to(party):
                 return party, Why(HEARS_PARTY, (distance, monster.stat("notice")))

@@ -226,7 +226,7 @@ class Patrol(HomingRole):
         """Take a step toward a free spot to rest on. Return False if it stands on one."""
         monster = self.monster
         spots = monster.level.spots
-        spot = spots.spot_of(monster) or spots.claim_near(monster, world.party)
+        spot = spots.spot_of(monster) or spots.claim_near(monster, world.party_on(monster.level))
         if monster.at == spot or not self.march.stride:
             return False
         self.is_aside = True
@@ -418,6 +418,6 @@ class Patrols(RoleGroup):
                 member.monster.at = member.monster.next_at = x + across * along, y + down * along
 
 
-_KEY = LegendEntry("route", "•", help="a patrol's route")
+_KEY = LegendEntry("route", "∙", help="a patrol's route")
 _ROUTES = Overlay("routes", "Routes", (_KEY,), fixed_signs=lambda level: level.routes, order=20)
 register_role(Patrol, _ROUTES, group=Patrols, walks_route=True, order=20)

@@ -55,7 +55,7 @@ class Role:
             return False
         spot = spots.spot_of(monster)
         if spot is None or not is_clear(monster.ground, monster.at, spot, monster.radius):
-            spot = spots.claim_near(monster, world.party)
+            spot = spots.claim_near(monster, world.party_on(monster.level))
         monster.next_at = toward(monster.at, spot, monster.stride)
         return monster.at != spot
 

@@ -6,7 +6,7 @@ from itertools import product
 
 from delvewright.core.geometry import Square
 from delvewright.core.space import Point, is_clear, square_at
-from delvewright.sim.state.creature import Creature, Monster
+from delvewright.sim.state.bodies import Body
 
 _RING_GAP = 0.8  # Metres.
 _RINGS = 12
@@ -20,27 +20,27 @@ class Spots:
     """Holds one spot for each monster that has claimed one. A post stays claimed while empty."""
 
     def __init__(self) -> None:
-        self._spot_of: dict[Monster, Point] = {}
-        self._by_square: dict[Square, list[Monster]] = {}
+        self._spot_of: dict[Body, Point] = {}
+        self._by_square: dict[Square, list[Body]] = {}
 
-    def spot_of(self, monster: Monster) -> Point | None:
+    def spot_of(self, monster: Body) -> Point | None:
         return self._spot_of.get(monster)
 
-    def claim(self, monster: Monster, point: Point) -> None:
+    def claim(self, monster: Body, point: Point) -> None:
         self.release(monster)
         self._spot_of[monster] = point
         self._by_square.setdefault(square_at(*point), []).append(monster)
 
-    def release(self, monster: Monster) -> None:
+    def release(self, monster: Body) -> None:
         if point := self._spot_of.pop(monster, None):
             self._by_square[square := square_at(*point)].remove(monster)
             if not self._by_square[square]:
                 del self._by_square[square]
 
-    def claim_near(self, monster: Monster, party: Creature | None) -> Point:
+    def claim_near(self, monster: Body, party: Body | None) -> Point:
         """Claim the nearest free spot that is a straight walk away, or else where it stands."""
         self.release(monster)
-        is_full = len(self._by_square.get(monster.square, ())) >= _FULL_SQUARE
+        is_full = len(self._by_square.get(square_at(*monster.at), ())) >= _FULL_SQUARE
         free = (
             point
             for point in (() if is_full else _points_round(monster.at))
@@ -51,12 +51,12 @@ class Spots:
         self.claim(monster, spot)
         return spot
 
-    def _is_free(self, monster: Monster, point: Point, party: Creature | None) -> bool:
+    def _is_free(self, monster: Body, point: Point, party: Body | None) -> bool:
         column, row = square_at(*point)
         squares = ((column + across, row + down) for across, down in _NEAR)
         near = (other for square in squares for other in self._by_square.get(square, ()))
-        taken: list[tuple[Creature, Point]] = [(other, self._spot_of[other]) for other in near]
-        if party and party.alive and party.level is monster.level:
+        taken: list[tuple[Body, Point]] = [(other, self._spot_of[other]) for other in near]
+        if party:
             taken.append((party, party.at))
         return all(
             math.dist(point, spot) >= monster.radius + other.radius - 1e-6 for other, spot in taken

@@ -54,6 +54,7 @@ class Event(NamedTuple):
     details: Mapping[str, object]
     cause: Cause | None = None  # Of a decision, such as a change of state.
     reason: Why | None = None  # The whole reason for that decision, as the text gives it.
+    is_news: bool = False  # Whether a narrator has found that it matters to the story.
 
     @property
     def damage(self) -> int:
@@ -166,6 +167,7 @@ class World:
         self.poisoned: dict[Creature, None] = {}
         self.arriving: list[tuple[Monster, Transit]] = []  # Who reaches another floor in this step.
         self.levels = [Level(floor, dungeon.constants_of(floor.number)) for floor in dungeon.floors]
+        self.narrator: Any = None  # A timeline's. It is kept here so that snapshots hold it.
         self.party: Party | None = None
         self.monsters: list[Monster] = []
         self.by_id: dict[str, Monster] = {}
@@ -177,12 +179,19 @@ class World:
     def creature(self, id_: str | None) -> Creature | None:
         return self.party if id_ == "party" else self.by_id.get(id_ or "")
 
+    def party_on(self, level: Level) -> Party | None:
+        """Return the party if it is alive and on that level."""
+        party = self.party
+        return party if party and party.alive and party.level is level else None
+
     def set_state(self, monster: Monster, state: State, why: Why) -> None:
         """Give a monster a state and its reason. Log it if the state is new."""
         monster.why = why
         if state is not monster.state:
             monster.state = state
             self.announce(EventKind.STATE, monster, monster.target, monster.reason, state=state)
+            # The whole reason may add where it is bound, which is no part of the cause.
+            self.events[-1] = self.events[-1]._replace(cause=why.cause)
 
     def alert(self, monster: Monster, foe: Creature, why: Why) -> None:
         """Wake a monster and set it on a foe that it has not seen, unless it has one already."""
@@ -191,7 +200,7 @@ class World:
         monster.role.on_alerted(self, why)
         pursuit = Pursuit(foe, self.clock, why)
         pursuit.in_sight = False
-        pursuit.way = way_to_sound(monster, foe)
+        pursuit.way = way_to_sound(monster, foe.at)
         if pursuit.way:
             metres = sum(math.dist(*leg) for leg in pairwise([monster.at, *pursuit.way]))
             pursuit.seen_step += math.ceil(metres / monster.stride)

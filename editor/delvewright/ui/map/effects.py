@@ -1,30 +1,32 @@
 """Animates blows, shots, cries and deaths by their age in steps. It draws from no dice."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 
-from delvewright.core.space import Point
+from delvewright.core.geometry import line
 from delvewright.sim.state.creature import Creature
 from delvewright.sim.state.reasons import ALERT
 from delvewright.sim.state.world import Event, EventKind, World
 from delvewright.ui.map.marks import Marks
-from delvewright.ui.map.tokens import Tokens, colour_of
+from delvewright.ui.map.tokens import ARROWS, Tokens, colour_of, eighth_toward
+from delvewright.ui.map.zoom import Position
 from delvewright.ui.theme import colours
 
 # These say for how many steps each effect lasts.
 LONGEST = 75
-_FLIGHT = 12
+_FLIGHT = 14
 _FLASH = 14
+_STROKE = 36
 _NUMBER = 36
 _DYING = 30
-_MOST_RISE = 4  # Rows.
 _PARTY_CRIES: dict[str, str] = {
     EventKind.RAISE: "rise!",
-    EventKind.HEAL: "healed",
     EventKind.TREASURE: "+$",
     EventKind.LOOT: "+$",
     EventKind.KEY: "+key",
+    EventKind.HEAL: "healed",
 }
-_BURST = ((-2, -1, "╲"), (0, -1, "│"), (2, -1, "╱"), (-2, 1, "╱"), (0, 1, "│"), (2, 1, "╲"))  # noqa: RUF001
+_BURST = ((-2, -1, "╲"), (2, -1, "╱"), (-2, 1, "╱"), (2, 1, "╲"))  # noqa: RUF001
+_LINES = "─╲│╱"  # noqa: RUF001
 
 
 def just_hit(events: Sequence[Event], now: int) -> set[str | None]:
@@ -32,21 +34,29 @@ def just_hit(events: Sequence[Event], now: int) -> set[str | None]:
     return {event.target or event.actor for event in hurts}
 
 
-def clear_row(tokens: Iterable[tuple[int, int]], column: int, row: int, length: int) -> int:
-    """Return the row to which words rise, past the tokens, two cells wide, that would hide them."""
-    taken = {down for across, down in tokens if column - 2 < across < column + length}
-    return next((row - rise for rise in range(_MOST_RISE) if row - rise not in taken), row)
+def free_cell(
+    taken: Collection[Position], owner: Position, length: int, rises: Sequence[int]
+) -> Position | None:
+    """Return where words can begin near their owner without touching anything, if anywhere."""
+    left = owner[0] - (length - 1) // 2
+    for row in (owner[1] - rise for rise in rises):
+        if not any((column, row) in taken for column in range(left, left + length)):
+            return left, row
+    return None
 
 
 class Effects:
-    """The effects of one frame. They are drawn under the living, so that none hides a creature."""
+    """The effects of one frame. They keep off the creatures, and off each other's words."""
 
     def __init__(self, marks: Marks, tokens: Tokens, world: World) -> None:
         self._marks = marks
         self._cell_of = tokens.cell_of
+        self._taken = set(tokens.taken)
         self._world = world
         self._is_close = marks.zoom.rows > 1
-        self._numbers: dict[Creature, tuple[str, str, int]] = {}  # Text, colour and age.
+        self._numbers: dict[Creature, tuple[str, str]] = {}  # Text and colour.
+        self.strokes: dict[Creature, str] = {}
+        """For each creature that has just attacked, an arrow that points at its victim."""
 
     def draw(self, events: Sequence[Event]) -> None:
         cries: dict[str, tuple[Creature, str]] = {}
@@ -56,44 +66,54 @@ class Effects:
             target = self._world.creature(event.target)
             if event.kind in (EventKind.HIT, EventKind.EVADE) and actor and target:
                 self._draw_attack(event, age, actor, target)
-            if actor is None or actor not in self._cell_of:
+            elif event.kind is EventKind.POISON and target in self._cell_of and age < _NUMBER:
+                text = f"-{event.damage}" if event.damage else "poison"
+                self._numbers[target] = text, colours.POISON
+            elif actor is None or actor not in self._cell_of:
                 continue
-            if event.kind is EventKind.DEATH and age < _DYING:
+            elif event.kind is EventKind.DEATH and age < _DYING:
                 self._draw_death(actor, age)
             elif event.kind is EventKind.TRAP and age < _NUMBER:
-                self._numbers[actor] = f"trap -{event.damage}", colours.DANGER, age
-            elif cry := event.cause.cry if event.cause else _PARTY_CRIES.get(event.kind):
+                self._numbers[actor] = f"trap -{event.damage}", colours.DANGER
+            elif cry := _PARTY_CRIES.get(event.kind) or (event.cause and event.cause.cry):
                 pack = event.actor.partition(".")[0]
                 if actor.alive and (cry != ALERT or pack not in cries or cries[pack][1] == ALERT):
                     cries[pack] = actor, cry
         if not self._marks.zoom.rows:
             return
-        for creature, (text, colour, age) in self._numbers.items():
-            column, row = self._cell_of[creature]
-            rise = 2 + age * 2 // _NUMBER if self._is_close else 1
-            self._marks.write((column - self._is_close, row - rise), text, colour, bold=True)
+        for creature, (text, colour) in self._numbers.items():
+            self._say(creature, text, colour, (2, -1) if self._is_close else (1, -1))
         for actor, cry in cries.values():
-            column, row = self._cell_of[actor]
-            column -= len(cry) // 2 - (0 if self._is_close else 1)
-            row = clear_row(self._cell_of.values(), column, row - 1 - self._is_close, len(cry))
-            self._marks.write((column, row), cry, colour_of(actor), colours.NIGHT, bold=True)
+            self._say(actor, cry, colour_of(actor), (2, 3, -2) if self._is_close else (1, 2, -1, 3))
+
+    def _say(self, owner: Creature, text: str, colour: str, rises: Sequence[int]) -> None:
+        if cell := free_cell(self._taken, self._cell_of[owner], len(text), rises):
+            self._marks.write(cell, text, colour, colours.NIGHT, bold=True)
+            self._taken.update((cell[0] + across, cell[1]) for across in range(-1, len(text) + 1))
 
     def _draw_attack(self, event: Event, age: int, attacker: Creature, victim: Creature) -> None:
         if victim not in self._cell_of or attacker.level is not victim.level:
             return
-        colour = colour_of(attacker)
-        if event.details.get("shot") and age < _FLIGHT:
-            share = (age + 1) / _FLIGHT
-            head = _between(attacker.at, victim.at, share)
-            self._marks.link(_between(attacker.at, victim.at, max(0, share - 0.4)), head, colour)
-            self._marks.trace([head], "*", colours.PARTY)
-        elif self._is_close and age < _FLASH:
-            middle = _between(attacker.at, victim.at, 0.5)
-            self._marks.trace([middle], "✶" if event.damage else "·", colour)
         if age < _NUMBER and event.kind is EventKind.HIT:
-            self._numbers[victim] = f"-{event.damage}", colours.DANGER, age
+            self._numbers[victim] = f"-{event.damage}", colours.DANGER
         elif age < _NUMBER and self._is_close:
-            self._numbers[victim] = "miss", colours.MUTED, age
+            self._numbers[victim] = "miss", colours.MUTED
+        if age >= _STROKE:
+            return
+        start = self._cell_of.get(attacker) or self._marks.zoom.cell_at(attacker.at)
+        end = self._cell_of[victim]
+        eighth = eighth_toward(start, end)
+        self.strokes[attacker] = ARROWS[eighth]
+        between = [cell for cell in line(start, end) if cell not in self._taken]
+        is_shot = bool(event.details.get("shot"))
+        if is_shot:  # The arrow flies, with a short tail behind it.
+            head = round(len(between) * (age + 1) / _FLIGHT)
+            between = between[max(0, head - 4) : head] if age < _FLIGHT else []
+        colour = colour_of(attacker)
+        for cell in between[:-1]:
+            self._marks.write(cell, "·" if is_shot else _LINES[eighth % 4], colour)
+        for cell in between[-1:]:
+            self._marks.write(cell, ARROWS[eighth], colour, bold=True)
 
     def _draw_death(self, creature: Creature, age: int) -> None:
         column, row = self._cell_of[creature]
@@ -101,8 +121,3 @@ class Effects:
         if self._marks.zoom.rows:
             for across, down, sign in _BURST:
                 self._marks.write((column + across * size, row + down * size), sign, colours.DANGER)
-        self._marks.write((column, row), "X", colours.PARTY, colours.BLOOD, bold=True)
-
-
-def _between(start: Point, end: Point, share: float) -> Point:
-    return start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share

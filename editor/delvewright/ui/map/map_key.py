@@ -6,19 +6,22 @@ from delvewright.dungeon.roles import ROLES
 from delvewright.sim.state.signs import LegendEntry
 from delvewright.sim.state.world import Level
 from delvewright.ui.map.overlays import all_overlays
-from delvewright.ui.map.tokens import letter_for_side
+from delvewright.ui.map.tokens import ARROWS, ASLEEP, BODY, FACINGS, HURT_FACINGS
 from delvewright.ui.theme import colours
 from delvewright.ui.theme.colours import blend
 from delvewright.ui.widgets.labels import StyledText
 
-_ALWAYS = {"@": "party", "→": "facing", "z": "asleep", "▃": "health", "x$": "body, loot"}
+_ALWAYS = {
+    "@": "party",
+    BODY: "dead",
+    ASLEEP: "asleep",
+    HURT_FACINGS[0]: "hurt",
+    ARROWS[0]: "strikes",
+}
 
 
 def map_key() -> list[tuple[str, str]]:
     """Return the rows of the help, each as some signs and their meaning."""
-
-    def letters(side: int | None) -> str:
-        return " ".join(letter_for_side(role.letter, side) for role in ROLES.values())
 
     def row(entries: list[LegendEntry]) -> tuple[str, str]:
         meanings = "; ".join(entry.help for entry in entries if entry.help)
@@ -29,31 +32,41 @@ def map_key() -> list[tuple[str, str]]:
     of_anyone: list[LegendEntry] = []
     for overlay, role in all_overlays():
         (of_roles if role and overlay.needs_role else of_anyone).extend(overlay.legend)
+    letters = " ".join(role.letter.upper() for role in ROLES.values())
     roles = ", ".join(f"{'an' if name[0] in 'aeiou' else 'a'} {name}" for name in ROLES)
     return [
-        (letters(0), f"{roles.capitalize()}, of the orange faction"),
-        ("M F S", "A monster with no role, a flyer, a simple mind"),
-        (f"{letters(1)} {letters(None)}", "The same in the blue faction, and in none"),
-        ("G→ Lz G▃", "Its facing; asleep; its health. Reversed, it hunts or feuds"),
-        ("@ ◎ & x$", "The party, and where it is bound; a raised ally; a body with its loot"),
+        (
+            "g s",
+            "Monsters, in their factions' colours. One faction is underlined, and none is slanted",
+        ),
+        (f"{' '.join(FACINGS)}", "Which way it faces"),
+        (
+            f"{' '.join(HURT_FACINGS)}",
+            "The same, if it is hurt: green, yellow or red by its health",
+        ),
+        (
+            f"{ARROWS[0]} {ASLEEP} {BODY}",
+            "It has just struck that way; it sleeps; a body, with a dot for its loot",
+        ),
+        (f"{letters} M F S", f"With role letters: {roles}; no role, a flyer, a simple mind"),
+        ("@ ◎", "The party, and where it is bound. Its raised allies are white too"),
         row(of_roles[::-1]),
         row(of_anyone),
         (":: ++ ==", "An arch; a shut door; a locked door"),
-        ("__ ~~ ▒▒", "A ledge; deep water; diggable wall"),
+        ("__ ≈≈ ▒▒", "A ledge; deep water, or in red lava; diggable wall"),
+        ('♣♠ " ~', "Trees; grass; shallow water"),
         ("$ ^ k < >", "Treasure, a trap, a key, stairs up and down. A vault is violet"),
     ]
 
 
-def key_line(level: Level, overlays: Collection[str], width: int) -> StyledText:
-    """Return the count of each faction's living, and as many signs as fit the width."""
-    floor = level.floor
-    pieces = []
-    for faction in floor.factions:
-        name = faction.lower() if floor.side_of(faction) == 1 else faction.upper()
-        living = sum(monster.faction == faction for monster in level.living)
-        pieces.append((f"{living} {name}  ", f"bold {floor.colour_of(faction)}"))
-    present = {pack.role for pack in floor.packs}
-    roles = [LegendEntry(name, ROLES[name].letter.upper()) for name in ROLES if name in present]
+def key_line(
+    level: Level, overlays: Collection[str], width: int, by_role: bool = False
+) -> StyledText:
+    """Return as many signs as fit the width, with their meanings."""
+    pieces: list[tuple[str, str]] = []
+    present = {pack.role for pack in level.floor.packs}
+    lettered = (name for name in ROLES if by_role and name in present)
+    roles = [LegendEntry(name, ROLES[name].letter.upper()) for name in lettered]
     legends = {}
     for overlay, role in all_overlays():
         if role is None or role in present or not overlay.needs_role:

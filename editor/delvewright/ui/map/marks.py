@@ -13,7 +13,7 @@ from delvewright.ui.theme.colours import blend, text_style
 from delvewright.ui.widgets.grid import Cell
 
 _STROKES = "╌╲╎╱"  # noqa: RUF001
-_TINT_SHARE = 0.17
+_TINT_SHARE = 0.13
 
 
 class Marks:
@@ -33,6 +33,10 @@ class Marks:
         for x, char in enumerate(text, column):
             marks[x] = char, text_style(colour, ground or self._ground(x, row), **attributes)
 
+    def cell(self, column: int, row: int) -> Cell:
+        """Return what shows in a cell: its mark, or else the terrain."""
+        return self.rows.get(row, {}).get(column) or self.terrain.cell(self.zoom, column, row)
+
     def _ground(self, column: int, row: int) -> str:
         if (mark := self.rows[row].get(column)) and mark[1].bgcolor and not mark[1].reverse:
             return mark[1].bgcolor.name
@@ -47,7 +51,7 @@ class Marks:
         shown = text if self.zoom.rows else text[0]
         self.write((column + margin, row + margin // 2), shown, colour, ground, **attributes)
 
-    def tint_squares(self, tints: Mapping[Square, str]) -> None:
+    def tint_squares(self, tints: Mapping[Square, str], share: float = _TINT_SHARE) -> None:
         """Tint whole squares, and keep what the terrain draws on them."""
         zoom = self.zoom
         for square, tint in tints.items():
@@ -55,8 +59,8 @@ class Marks:
             for row in range(top, top + max(1, zoom.rows)):
                 marks = self.rows.setdefault(row, {})
                 for column in range(left, left + max(1, 2 * zoom.rows)):
-                    cell = self.terrain.cell(zoom, column, row)
-                    marks[column] = _tinted(cell, tint, is_block=not zoom.rows)
+                    cell = self.cell(column, row)
+                    marks[column] = _tinted(cell, tint, share, is_block=not zoom.rows)
 
     def trace(self, points: Iterable[Point], sign: str, colour: str) -> None:
         """Write a sign at each point. Half blocks have no room for any."""
@@ -82,17 +86,16 @@ class Marks:
                 self.write((left + across, top + down), corner, colours.PARTY, bold=True)
             return
         for column in range(left, left + 1 + self.zoom.rows):
-            cell = self.rows.get(top, {}).get(column) or self.terrain.cell(self.zoom, column, top)
-            char = cell[0] if self.zoom.rows else "+"
+            char = self.cell(column, top)[0] if self.zoom.rows else "+"
             self.write((column, top), char, colours.PARTY, colours.NIGHT, bold=True, reverse=True)
 
 
 @lru_cache(maxsize=4096)
-def _tinted(cell: Cell, tint: str, is_block: bool) -> Cell:
+def _tinted(cell: Cell, tint: str, share: float, is_block: bool) -> Cell:
     char, style = cell
     colour = style.color.name if style.color else colours.ROCK
     ground = style.bgcolor.name if style.bgcolor else colours.ROCK
     if is_block:
-        lower = ground if ground == colours.ROCK else blend(ground, tint, 2 * _TINT_SHARE)
-        return char, text_style(blend(colour, tint, 2 * _TINT_SHARE), lower)
-    return char, text_style(colour, blend(ground, tint, _TINT_SHARE))
+        lower = ground if ground == colours.ROCK else blend(ground, tint, 2 * share)
+        return char, text_style(blend(colour, tint, 2 * share), lower)
+    return char, text_style(colour, blend(ground, tint, share))

@@ -14,6 +14,7 @@ from delvewright.sim.roles.registry import ROLE_ENTRIES
 from delvewright.sim.state.creature import Creature, Monster, State
 from delvewright.sim.state.signs import LegendEntry, Overlay, OverlayView, RoomTint, Sign
 from delvewright.sim.state.world import Level, World
+from delvewright.ui.map.light import Lighting
 from delvewright.ui.map.marks import Marks
 from delvewright.ui.map.terrain import TerrainLayer
 from delvewright.ui.map.tokens import colour_of
@@ -50,7 +51,9 @@ def overlay_labels() -> dict[str, str]:
     return {overlay.name: overlay.label for overlay, _ in all_overlays()}
 
 
-def terrain_of(level: Level, shown: Collection[str]) -> TerrainLayer:
+def terrain_of(
+    level: Level, shown: Collection[str], lighting: Lighting | None = None
+) -> TerrainLayer:
     """Return a level's terrain, with the signs that never move."""
     floor = level.floor
     routes: dict[Square, str] = {}
@@ -64,7 +67,7 @@ def terrain_of(level: Level, shown: Collection[str]) -> TerrainLayer:
                 continue
             for leg in pairwise(square_at(*point) for point in sign.route.points):
                 routes |= dict.fromkeys(line(*leg), floor.colour_of(sign.pack.faction))
-    return TerrainLayer(floor, level.opened_doors | level.taken, routes, tints)
+    return TerrainLayer(floor, level.opened_doors | level.taken, routes, tints, lighting=lighting)
 
 
 def draw_overlays(
@@ -92,9 +95,8 @@ def draw_overlays(
         if sign.radius is None:
             marks.put(square_at(*sign.at), sign.glyph.ljust(2), sign.colour, bold=True)
     for monster in level.active:
-        is_wanted = "targets" in shown or (monster is watched and marks.zoom.rows > 1)
         target = monster.target
-        if is_wanted and target and target.level is level and view.holds(monster.square):
+        if "targets" in shown and target and target.level is level and view.holds(monster.square):
             marks.link(monster.at, target.at, colour_of(monster))
 
 

@@ -1,5 +1,6 @@
-"""Draws a floor with nobody on it: lit floors and dark walls."""
+"""Draws a floor with nobody on it: close up and in squares with its light, and from afar flat."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
@@ -8,6 +9,7 @@ from typing import NamedTuple
 from delvewright.core import terrain
 from delvewright.core.geometry import Square
 from delvewright.dungeon.floor import Floor
+from delvewright.ui.map.light import EVEN, Lighting, lit
 from delvewright.ui.map.zoom import Zoom
 from delvewright.ui.theme import colours
 from delvewright.ui.theme.colours import blend, text_style
@@ -22,35 +24,54 @@ class Look(NamedTuple):
     ground: str
 
 
+class _Feature(NamedTuple):
+    texts: Sequence[str]
+    """Each square takes one of these, so that a stretch of it has a grain."""
+    colour: str
+    ground: str | None = None
+    """None for that of the room or corridor."""
+    far: str | None = None
+    """Its colour from afar, if it stands out there."""
+    shines: bool = False
+    """Whether it is as bright in the dark."""
+
+
 _FEATURES = {
-    terrain.DIGGABLE: ("▒▒", "#6b5238", colours.WALL),
-    terrain.DOOR: ("++", colours.NIGHT, "#b07c44"),
-    terrain.LOCKED_DOOR: ("==", colours.NIGHT, "#d8c060"),
-    terrain.ARCH: ("::", "#a89d88", None),
-    terrain.LEDGE: ("__", "#b8c4d0", "#30343c"),
-    terrain.WATER: ("~~", "#8fc3ef", colours.WATER),
-    terrain.COLUMN: ("▐▌", colours.NIGHT, None),
-    terrain.TREE: ("♣ ", "#4f9a4a", "#14291a"),
-    terrain.LAVA: ("≈≈", "#ffd27a", "#a8330f"),
-    terrain.SHALLOWS: ("~ ", "#8fb8c8", "#3d5f6e"),
-    terrain.GRASS: ("' ", "#7fa05a", "#46562f"),
-    terrain.TREASURE: ("$ ", colours.GOLD, None),
-    terrain.TRAP: ("^ ", "#f08ae0", None),
-    terrain.KEY: ("k ", colours.GOLD, None),
-    terrain.UP_STAIRS: ("< ", colours.PARTY, None),
-    terrain.DOWN_STAIRS: ("> ", colours.PARTY, None),
+    terrain.DIGGABLE: _Feature(["▒▒"], "#7d6142", "#4a3a2a"),
+    terrain.DOOR: _Feature(["++"], colours.NIGHT, "#b07c44", "#d9954a", shines=True),
+    terrain.LOCKED_DOOR: _Feature(["=="], colours.NIGHT, "#d8c060", "#f0d868", shines=True),
+    terrain.ARCH: _Feature(["::"], "#8a806c"),
+    terrain.LEDGE: _Feature(["__"], "#9aa8b8", "#14161c", "#30343c"),
+    terrain.WATER: _Feature(["≈≈", "~≈", "≈~", "≈≈"], "#4f93d6", "#123a72", "#1f56a0"),
+    terrain.SHALLOWS: _Feature(["~ ", " ~", "  "], "#6fa8c8", "#1f4356", "#4a7f9a"),
+    terrain.LAVA: _Feature(["≈≈", "^≈", "≈^"], "#ffc24a", "#b83208", "#f0581c", shines=True),
+    terrain.TREE: _Feature(["♣♠", "♠♣", "♣♣"], "#3f9a48", "#0f2a16", "#1a4a24"),
+    terrain.GRASS: _Feature(['" ', "' ", " ,", "  "], "#5c8a3c", "#1e2a19", "#5f7a44"),
+    terrain.COLUMN: _Feature(["▐▌"], "#8c8578"),
+    terrain.TREASURE: _Feature(["$ "], colours.GOLD, shines=True),
+    terrain.TRAP: _Feature(["^ "], "#d078c4", shines=True),
+    terrain.KEY: _Feature(["k "], colours.GOLD, far=colours.GOLD, shines=True),
+    terrain.UP_STAIRS: _Feature(["< "], "#bfe6ff", far="#bfe6ff", shines=True),
+    terrain.DOWN_STAIRS: _Feature(["> "], "#ffffff", far="#ffffff", shines=True),
 }
 _CLOSE_UP = {
     "▐▌": ("▗▟██▙▖", "██████", "▝▜██▛▘"),
     "::": ("      ", " :  : ", "      "),
     "__": ("      ", "______", "      "),
-    "~~": ("~  ~  ", " ~  ~ ", "~  ~  "),
-    "♣ ": (" ▄██▄ ", "▝████▘", "  ▐▌  "),
+    **dict.fromkeys(("♣♠", "♠♣", "♣♣"), (" ▄██▄ ", "▝████▘", "  ▐▌  ")),
+    **dict.fromkeys(("≈≈", "~≈", "≈~", "^≈", "≈^"), ("≈  ~  ", " ~  ≈ ", "~  ≈  ")),
 }
+_STONES = (colours.WALL, "#5e5a60", colours.WALL, "#55525a", colours.WALL)
 _SOLID = terrain.WALL + terrain.DIGGABLE + terrain.COLUMN + terrain.TREE + terrain.OUTSIDE
-_OWN_COLOUR_FROM_AFAR = terrain.LEDGE + terrain.WATER + terrain.LAVA + terrain.SHALLOWS
-_FAR_FLOOR = "#7d7466"  # Brighter than up close, where dots tell floor from wall too.
+_VAULT_TINT = "#9a6ad0"
+_FAR_ROOM = "#a8946e"
+_FAR_HALL = "#50535f"
 _SHADES = 6
+
+
+def _grain(square: Square) -> int:
+    """Return a number that looks random, and is always the same for a square."""
+    return (square[0] * 73856093 ^ square[1] * 19349663) >> 5
 
 
 def _open_in(glyphs: str) -> int:
@@ -59,14 +80,15 @@ def _open_in(glyphs: str) -> int:
 
 @lru_cache(maxsize=4096)
 def _shade(glyphs: str, side: int) -> float:
-    return round(_SHADES * (_open_in(glyphs) / side**2) ** 2) / _SHADES
+    return round(_SHADES * math.pow(_open_in(glyphs) / side**2, 1.5)) / _SHADES
 
 
 @lru_cache(maxsize=4096)
-def _block_colour(shown: str, old: str, side: int, ground: str | None, glow: float) -> str | None:
+def _block_colour(shown: str, old: str, side: int, ground: str, glow: float) -> str | None:
     shade = _shade(shown, side)
-    lit = blend(ground, _FAR_FLOOR, 0.5) if ground else _FAR_FLOOR
-    colour = blend(colours.ROCK, lit, shade * (1 if shade == 1 else 0.8)) if shade else None
+    colour = blend(colours.ROCK, ground, shade) if shade else None
+    if not colour and terrain.TREE in shown:
+        colour = _FEATURES[terrain.TREE].far
     if old and old != shown:
         opened = _open_in(shown) - _open_in(old)
         mark = colours.NEW_FLOOR if opened > 0 else colours.NEW_WALL
@@ -85,6 +107,8 @@ class TerrainLayer:
     before: Sequence[str] | None = None
     """The rows of another floor of this size. What differs from them is marked."""
     glow: float = 1.0
+    lighting: Lighting | None = None
+    """With none, all is lit evenly."""
 
     def __post_init__(self) -> None:
         self.look = cache(self._look)
@@ -109,37 +133,47 @@ class TerrainLayer:
         return "..", colours.NEW_FLOOR if old in _SOLID else colours.GOLD
 
     def _plain_look(self, square: Square) -> Look:
-        glyph = self.floor.glyph_at(square)
-        if glyph in (terrain.WALL, terrain.OUTSIDE):
-            column, row = square
-            rows = self.floor.rows[max(0, row - 1) : row + 2]
-            around = (text[max(0, column - 1) : column + 2] for text in rows)
-            lit = glyph == terrain.WALL and any(text.strip("# ") for text in around)
-            return Look("  ", colours.GRIT, colours.WALL if lit else colours.ROCK)
-        ground = self._ground(square)
+        glyph = self.floor.look_at(square)
+        if glyph in (terrain.WALL, terrain.OUTSIDE) and not self._is_wall_face(square):
+            return Look("  ", colours.GRIT, colours.ROCK)
+        light = self.lighting.at(square) if self.lighting else EVEN
+        if glyph == terrain.WALL:
+            stone = _STONES[_grain(square) % len(_STONES)] if self.lighting else colours.WALL
+            return Look("  ", colours.GRIT, lit(stone, light))
+        room = self.floor.room_at(square)
+        feature = None if square in self.gone else _FEATURES.get(glyph)
+        ground = (feature and feature.ground) or (colours.ROOM if room else colours.HALL)
+        if feature and feature.shines and feature.ground:
+            light = EVEN
+        ground = lit(self._tinted(ground, square) if glyph in terrain.OPEN else ground, light)
         if square in self.gone and glyph in terrain.DOORS:
             return Look("/ ", colours.WOOD, ground)
-        if glyph in _FEATURES and square not in self.gone:
-            text, colour, own_ground = _FEATURES[glyph]
-            if glyph in terrain.GROUND and square in self.routes:
-                text = "• "
-                colour = self.routes[square]
-            if own_ground and glyph in terrain.GROUND:
-                own_ground = self._tinted(own_ground, square)
-            return Look(text, colour, own_ground or ground)
-        if square in self.routes:
-            return Look("• ", blend(ground, self.routes[square], 0.6), ground)
-        return Look("· ", colours.GRIT, ground)
+        if square in self.routes and (not feature or glyph in terrain.GROUND):
+            return Look("∙ ", blend(ground, self.routes[square], 0.55), ground)
+        if feature:
+            text = feature.texts[_grain(square) % len(feature.texts)]
+            return Look(
+                text, feature.colour if feature.shines else lit(feature.colour, light), ground
+            )
+        is_dotted = (
+            room or _grain(square) % 5 == 0
+        )  # So a room is no corridor, even with no colour.
+        return Look("· " if is_dotted else "  ", lit(colours.DUST, light), ground)
 
-    def _ground(self, square: Square) -> str:
-        return self._tinted(colours.ROOM if self.floor.room_at(square) else colours.HALL, square)
+    def _is_wall_face(self, square: Square) -> bool:
+        column, row = square
+        rows = self.floor.rows[max(0, row - 1) : row + 2]
+        around = (text[max(0, column - 1) : column + 2] for text in rows)
+        return self.floor.glyph_at(square) == terrain.WALL and any(
+            text.strip("# ") for text in around
+        )
 
     def _tinted(self, ground: str, square: Square) -> str:
         room = self.floor.room_at(square)
         if room and "vault" in room.kinds:
-            ground = blend(ground, "#9a6ad0", 0.25)
+            ground = blend(ground, _VAULT_TINT, 0.14)
         if room and (tint := self.room_tints.get(room.id)):
-            ground = blend(ground, tint, 0.14)
+            ground = blend(ground, tint, 0.08)
         return ground
 
     def _cell(self, zoom: Zoom, column: int, row: int) -> Cell:
@@ -161,29 +195,28 @@ class TerrainLayer:
     def _block(self, square: Square, side: int) -> str | None:
         """Return the colour of a block of squares, or None for rock."""
         if side == 1:
-            return self._far_colour(square)
+            colour = self._far_colour(square)
+            if change := self._change(square):
+                return blend(colour or colours.ROCK, change[1], self.glow)
+            return colour
         left, top = square
         shown = "".join([row[left : left + side] for row in self.floor.rows[top : top + side]])
         old = "".join([row[left : left + side] for row in (self.before or ())[top : top + side]])
-        ground = None
-        if _shade(shown, side) == 1:
-            middle = left + side // 2, top + side // 2
-            is_plain = self.floor.glyph_at(middle) == terrain.FLOOR
-            ground = self._ground(middle) if is_plain else self._plain_look(middle).ground
-        return _block_colour(shown, old, side, ground, self.glow)
+        middle = left + side // 2, top + side // 2
+        ground = _open_in(shown) and (self._far_colour(middle) or self._far_colour(square))
+        return _block_colour(shown, old, side, ground or _FAR_HALL, self.glow)
 
     def _far_colour(self, square: Square) -> str | None:
-        glyph = self.floor.glyph_at(square)
-        colour = None
-        if glyph == terrain.FLOOR and square not in self.routes:
-            colour = blend(self._ground(square), _FAR_FLOOR, 0.4)
-        elif glyph == terrain.TREE:
-            colour = _FEATURES[glyph][2]
-        elif glyph not in _SOLID:
-            text, own, ground = self._plain_look(square)
-            stands_out = text[0] in "+=" or glyph in _OWN_COLOUR_FROM_AFAR
-            colour = ground if stands_out else blend(ground, _FAR_FLOOR, 0.4)
-            colour = own if text[0] in "<>k•" else colour
-        if change := self._change(square):
-            return blend(colour or colours.ROCK, change[1], self.glow)
-        return colour
+        glyph = self.floor.look_at(square)
+        feature = None if square in self.gone else _FEATURES.get(glyph)
+        if feature and feature.far:
+            return feature.far
+        if glyph in _SOLID:
+            return None
+        room = self.floor.room_at(square)
+        colour = _FAR_ROOM if room else _FAR_HALL
+        if room and "vault" in room.kinds:
+            colour = blend(colour, _VAULT_TINT, 0.55)
+        if room and (tint := self.room_tints.get(room.id)):
+            colour = blend(colour, tint, 0.25)
+        return blend(colour, self.routes[square], 0.35) if square in self.routes else colour

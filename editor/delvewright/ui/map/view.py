@@ -4,18 +4,36 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from rich.cells import cell_len
+from rich.segment import Segment
 from textual import events, on
 from textual.geometry import Offset, Size
 from textual.message import Message
+from textual.strip import Strip
 
-from delvewright.core.geometry import Square
+from delvewright.core.geometry import Rect, Square
+from delvewright.core.text import printable
 from delvewright.dungeon.floor import Floor
+from delvewright.ui.map import camera
 from delvewright.ui.map.marks import Marks
+from delvewright.ui.map.moment import Banner
 from delvewright.ui.map.terrain import TerrainLayer
 from delvewright.ui.map.zoom import SQUARES, Zoom
+from delvewright.ui.theme.colours import NIGHT, text_style
 from delvewright.ui.widgets.grid import Cell, Grid
 
 _WHEEL_ROWS = 2
+
+
+def with_banner(strip: Strip, banner: Banner) -> Strip:
+    """Return a line of the map with a banner over its middle."""
+    style = text_style(NIGHT, banner.colour, bold=True)
+    text = printable(banner.text)
+    if cell_len(text) + 2 > strip.cell_length:
+        text = text.rpartition(". ")[0] or text  # The log has the whole of it.
+    words = Strip([Segment(f" {text} ", style)]).crop(0, strip.cell_length)
+    left = (strip.cell_length - words.cell_length) // 2
+    return Strip.join([strip.crop(0, left), words, strip.crop(left + words.cell_length)])
 
 
 class MapView(Grid):
@@ -34,6 +52,8 @@ class MapView(Grid):
     _marks: Mapping[int, Mapping[int, Cell]] = {}
     _drag_from: Offset | None = None
     _dragged = False
+    _banner: Banner | None = None
+    _banner_line = 0
 
     def adopt_zoom(self, marks: Marks) -> bool:
         """Take on the marks' scale, so that the camera can be aimed. Return whether it changed."""
@@ -44,7 +64,7 @@ class MapView(Grid):
             self._terrain = None
             self.virtual_size = Size(*extent)
             self._aim()
-            self.call_after_refresh(self._aim)  # How far it can scroll is known only then.
+            self.call_after_refresh(self.on_resize)  # How far it can scroll is known only then.
         return is_new
 
     def draw(self, marks: Marks) -> None:
@@ -75,13 +95,29 @@ class MapView(Grid):
         down = floor.height / max(1, 2 * self.size.height)
         return Zoom(0, math.ceil(max(across, down)))
 
-    def keep_in_view(self, square: Square) -> None:
-        """Move only when the square nears an edge: a camera that drifts is hard to watch."""
-        column, row = Offset(*self.zoom.cell_of(square)) - self.origin
-        width, height = self.size
-        is_inside = width / 6 <= column < width * 5 / 6 and height / 5 <= row < height * 4 / 5
-        if self.middle is None or not is_inside:
-            self.centre_on(square)
+    @property
+    def cells_in_view(self) -> Rect:
+        return Rect(*self.origin, *self.size)
+
+    def keep_in_view(self, *squares: Square) -> None:
+        if middle := camera.new_middle(self.zoom, self.cells_in_view, squares):
+            self.centre_on(middle)
+        self.middle = self.middle or squares[0]
+
+    def announce(self, banner: Banner | None, away_from: Square | None) -> None:
+        """Show a line across the map, at the edge that is farther from a square."""
+        row = self.zoom.cell_of(away_from)[1] - self.origin.y if away_from else self.size.height
+        line = self.size.height - 1 if row < self.size.height / 3 else 0
+        if (banner, line) != (self._banner, self._banner_line) and (banner or self._banner):
+            self._banner = banner
+            self._banner_line = line
+            self.refresh()
+
+    def render_line(self, y: int) -> Strip:
+        strip = super().render_line(y)
+        return (
+            with_banner(strip, self._banner) if self._banner and y == self._banner_line else strip
+        )
 
     def centre_on(self, square: Square) -> None:
         self.middle = square
@@ -94,9 +130,7 @@ class MapView(Grid):
 
     def _aim(self) -> None:
         if self.middle and self.size.area:
-            column, row = self.zoom.cell_of(self.middle)
-            left = (column - self.size.width // 2) // 2 * 2  # A square is two cells wide.
-            top = row - self.size.height // 2
+            left, top = camera.top_left(self.zoom, self.middle, self.size)
             self.scroll_to(left, top, animate=False, immediate=True, force=True)
 
     def pan(self, columns: int, rows: int) -> None:

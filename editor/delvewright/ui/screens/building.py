@@ -59,10 +59,10 @@ class BuildingScreen(WorkingDialog[None]):
     def compose(self) -> ComposeResult:
         with Horizontal(classes="bar"):
             yield self._play
-            yield Chip("<", "step(-1)", "One step back")
-            yield Chip(">", "step(1)", "One step on")
-            yield Chip("-", "speed(0.5)", "Slower")
-            yield Chip("+", "speed(2)", "Faster")
+            yield Chip("Back", "step(-1)", "One step back")
+            yield Chip("Step", "step(1)", "One step on")
+            yield Chip("Slower", "speed(0.5)", "-")
+            yield Chip("Faster", "speed(2)", "+")
             yield Chip("Zoom", "zoom")
             yield self._count
             yield Chip("Close", "dismiss")

@@ -1,4 +1,4 @@
-"""Names the app's colours. None carries a meaning alone: a glyph, case or underline does too."""
+"""Names the app's colours. None carries a meaning alone: a glyph or an underline does too."""
 
 from functools import cache
 
@@ -15,9 +15,10 @@ DANGER = "#ff6b5e"
 GOOD = "#8fd18a"
 
 ROCK = NIGHT
-WALL = "#211f29"
-HALL = "#46413b"
-ROOM = "#524b41"
+WALL = "#59565d"
+HALL = "#1c1c23"
+ROOM = "#2e2924"
+DUST = "#5f584d"
 GRIT = "#7a7266"
 WOOD = "#d9a066"
 BLOOD = "#c22a1e"

@@ -73,4 +73,5 @@ def _ansi_number(colour: RichColour, is_text: bool) -> int:
         return _WHITE + _BRIGHT
     if value > (0.45 if is_text else 0.62):
         return _WHITE
-    return _GREY if value > 0.2 else _BLACK
+    # A tinted floor stays black, or it would look like a wall.
+    return _GREY if value > (0.2 if is_text else 0.3) else _BLACK

@@ -1,8 +1,10 @@
 """Defines the dialogs, and `Prompter`, which shows one and acts on its answer."""
 
 import os
+import string
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Future
+from itertools import chain, repeat
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
@@ -271,7 +273,8 @@ class MenuItem(NamedTuple):
 
 def numbered(rows: Iterable[tuple[Any, ...]]) -> list[MenuItem]:
     """Make items with the keys 1, 2, 3 and so on, from the rest of their fields."""
-    return [MenuItem(str(key), *row) for key, row in enumerate(rows, 1)]
+    keys = chain("1234567890", string.ascii_uppercase, repeat(" "))
+    return [MenuItem(key, *row) for row, key in zip(rows, keys, strict=False)]
 
 
 class Menu(Dialog[MenuItem | None]):

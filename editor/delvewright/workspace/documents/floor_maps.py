@@ -21,6 +21,13 @@ from delvewright.workspace.documents.vault import BookState, VaultDocument, Vaul
 
 EditSheet = Callable[[Callable[[SheetText], object], object], object]
 """Makes a change to the sheet's text. Those in a row with the same second argument undo as one."""
+_LEGEND = {
+    terrain.TREE: {"terrain": "tree"},
+    terrain.LAVA: {"terrain": "lava"},
+    terrain.SHALLOWS: {"terrain": "shallow water"},
+    terrain.GRASS: {"terrain": "floor", "text": terrain.NAMES[terrain.GRASS]},
+}
+"""The glyphs of a floor that a common vault does not know."""
 _NOT_A_VAULT = "this is a floor of the sheet: only its map, and where its packs stand, change here"
 
 
@@ -29,6 +36,7 @@ def _book_text(plans: dict[int, FloorPlan]) -> str:
     for number, plan in plans.items():
         name = assignment("name", f"Floor {number}")
         parts.append("\n".join(["[[vault]]", name, map_assignment(plan.rows or ())]))
+        parts.append(table("[vault.legend]", _LEGEND))
         parts += (table("[[vault.pack]]", pack_values(each.pack)) for each in plan.packs)
     return joined(parts)
 

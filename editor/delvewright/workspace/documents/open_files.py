@@ -29,6 +29,7 @@ from delvewright.workspace.documents.sheet_constants import SheetConstants
 from delvewright.workspace.documents.text import TextDocument
 from delvewright.workspace.documents.vault import VaultDocument, VaultRef
 from delvewright.workspace.documents.vault_paths import VaultPath
+from delvewright.workspace.pane_layout import Job
 
 D = TypeVar("D", bound=Document[Any])
 _MARGIN_ROUND_A_VAULT = 20
@@ -65,6 +66,11 @@ class OpenFiles:
         vault_paths = [path for path in kinds if kinds[path] is FileKind.VAULTS]
         constants_path = _only_path(kinds, FileKind.CONSTANTS, "constants file")
         sheet_path = _only_path(kinds, FileKind.SHEET, "sheet")
+        self.job = Job.DUNGEON
+        if not paths:
+            self.job = Job.TOUR
+        elif not sheet_path and not (vault_paths and constants_path):
+            self.job = Job.VAULTS if vault_paths else Job.CONSTANTS
 
         named = self._open_users_vaults(vault_paths, dialect)
         named_refs = _refs_in(named)

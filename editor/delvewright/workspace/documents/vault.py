@@ -1,5 +1,6 @@
 """An open vault file, whose vaults keep their identities through every change."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from itertools import count
@@ -17,6 +18,7 @@ from delvewright.vault.retyping import TextDraft, retyped, with_drafts
 from delvewright.workspace.documents.document import Document
 
 _new_ids = count(1)
+_SMALLEST_ROOM = 3
 
 
 def _body(vault: Vault) -> tuple[str, ...]:
@@ -277,4 +279,11 @@ def _bare(excerpt: Excerpt) -> list[str]:
 
 
 def first_with_map(refs: Sequence[VaultRef]) -> VaultRef:
-    return next((ref for ref in refs if ref.vault.width), refs[0])
+    """Return the first vault worth looking at. A game's files often begin with test maps."""
+    drawn = [ref for ref in refs if ref.vault.width]
+    return next(filter(_is_real_room, drawn), None) or (drawn or refs)[0]
+
+
+def _is_real_room(ref: VaultRef) -> bool:
+    words = re.findall("[a-z]+", f"{ref.document.path.stem} {ref.vault.name}".lower())
+    return min(ref.vault.width, ref.vault.height) >= _SMALLEST_ROOM and "test" not in words

@@ -1,76 +1,111 @@
-"""Chooses whom to watch while the user has chosen nobody.
+"""Chooses whom the camera follows, while the user has chosen nobody.
 
-A cause that is a highlight takes the camera at once. Otherwise it goes to the kind of
-activity that has waited longest, so that a small screen shows a little of everything.
+It stays with a fight until that is over, and a little longer. With no fight it goes to the
+latest news, then to the party on its way, and then to a patrol.
 """
 
+from collections.abc import Iterator
+
+from delvewright.core.geometry import Square
 from delvewright.sim.clock import steps
 from delvewright.sim.history.timeline import Timeline
 from delvewright.sim.state.creature import Creature, Monster, State
-from delvewright.sim.state.world import Event, World
+from delvewright.sim.state.world import Event, EventKind, Level, World
 
-_HOLD = steps(3)
-_RARE_HOLD = steps(2)
-_RARE_AGAIN = steps(12)
-_SUSPENSE = 24.0  # Metres. A sleeper this near the party is shown, so that its waking is seen.
-_ACTIVITIES = (State.FEUDING, State.HUNTING, State.PATROLLING, State.RESTING)
+_LINGER = steps(3)
+_NEAR = 24.0  # Metres within which others are part of the same scene.
+_MOST_KEPT_IN_VIEW = 12
+_BLOWS = (EventKind.HIT, EventKind.EVADE, EventKind.DEATH)
+
+
+def _is_busy(creature: Creature) -> bool:
+    return bool(creature.target) or (
+        isinstance(creature, Monster) and creature.state is State.FLEEING
+    )
+
+
+def squares_round(subject: Creature) -> list[Square]:
+    """Return the squares to keep in view: the subject's, its foe's, and the nearest fighters'."""
+    fighters = (each for each in subject.level.active if _is_busy(each))
+    near = sorted(
+        (each for each in fighters if subject.distance_to(each) < _NEAR), key=subject.distance_to
+    )
+    foe = subject.target
+    cast = [subject, *([foe] if foe and foe.level is subject.level else []), *near]
+    return [each.square for each in cast[:_MOST_KEPT_IN_VIEW]]
 
 
 class Director:
     def __init__(self) -> None:
         self.headline: Event | None = None
         """What the subject did to get the camera, if that is over too soon to read."""
-        self._subject = ""  # A monster's id, or none for the party.
-        self._since = self._seen_to = 0
-        self._shown: dict[str, int] = {}
+        self._subject = ""
+        self._holds_until = 0
+        self._seen_to = 0
 
-    def subject(self, timeline: Timeline) -> Creature | None:
+    def cut_to(self, event: Event) -> None:
+        self._subject = event.actor
+        self.headline = event if event.reason else None
+        self._holds_until = event.step + _LINGER
+        self._seen_to = event.step
+
+    def subject(self, timeline: Timeline, level: Level) -> Creature | None:
+        """Return whom to watch on a level."""
         world = timeline.world
-        held = world.clock - self._since
-        if world.clock < self._seen_to:
-            self._since = world.clock
-            self._shown = {}
-            self.headline = None
-        elif not (self.headline and held < _RARE_HOLD) and not self._cut_to_rare(timeline):
-            current = world.by_id.get(self._subject)
-            if held >= _HOLD or (world.clock and not (current and current.alive)):
-                self._cut_to_longest_unseen(world)
+        current = world.creature(self._subject)
+        has_jumped = not 0 <= world.clock - self._seen_to <= _LINGER
+        if has_jumped or (current and current.level is not level):
+            current = None
+        is_same_moment = world.clock == self._seen_to
         self._seen_to = world.clock
-        return world.by_id.get(self._subject) or world.party
-
-    def _cut(self, world: World, topic: str, subject: str, headline: Event | None = None) -> None:
-        self._subject = subject
-        self.headline = headline
-        self._since = self._shown[topic] = world.clock
-
-    def _cut_to_rare(self, timeline: Timeline) -> bool:
-        world = timeline.world
-        for event in reversed(timeline.recent(min(_HOLD, world.clock - self._since))):
-            topic = event.cause.highlight if event.cause else None
-            if topic and self._is_due(world, topic):
-                self._cut(world, topic, event.actor, event)
-                return True
-        if world.clock and (party := world.party) and party.way and self._is_due(world, "sleep"):
-            for sleeper in (one for group in party.level.groups.values() for one in group.monsters):
-                is_asleep_here = sleeper.state is State.ASLEEP and sleeper.level is party.level
-                if is_asleep_here and sleeper.distance_to(party) < _SUSPENSE:
-                    self._cut(world, "sleep", sleeper.id)
-                    return True
-        return False
-
-    def _is_due(self, world: World, topic: str) -> bool:
-        return world.clock - self._shown.get(topic, -_RARE_AGAIN) >= _RARE_AGAIN
-
-    def _cut_to_longest_unseen(self, world: World) -> None:
-        level = world.party.level if world.party else None
-        busy: dict[State, Monster] = {}
-        for monster in world.monsters:
-            is_candidate = monster.state in _ACTIVITIES and level in (None, monster.level)
-            if is_candidate and (monster.state not in busy or monster.id == self._subject):
-                busy[monster.state] = monster
-        states = [state for state in _ACTIVITIES[:-1] if state in busy] or list(busy)
-        if state := min(states, key=lambda state: self._shown.get(state, -1), default=None):
-            self._cut(world, state, busy[state].id)
+        if current and is_same_moment:
+            return current
+        recent = [event for event in timeline.recent(_LINGER) if event.floor == level.floor.number]
+        chosen = self._of_fight(world, recent, current)
+        if chosen:
+            self.headline = None
+            self._holds_until = world.clock
+        elif current and world.clock < self._holds_until:
+            chosen = current
+        elif news := next((event for event in reversed(recent) if event.is_news), None):
+            self.cut_to(news)
+            self._seen_to = world.clock
+            chosen = world.creature(news.actor)
         else:
             self.headline = None
-            self._subject = "" if world.party else self._subject
+            chosen = next(self._of_quiet(world, level, current), None)
+        self._subject = chosen.id if chosen else ""
+        return chosen
+
+    def _of_fight(
+        self, world: World, recent: list[Event], current: Creature | None
+    ) -> Creature | None:
+        """Return someone in a fight where blows fall: the one in view, if they fall there."""
+        blows = [event for event in reversed(recent) if event.kind in _BLOWS]
+        # A party that only runs is no match for a feud.
+        if not any(event.actor == "party" for event in blows):
+            blows = [event for event in blows if event.target != "party"] or blows
+        fighters = list(filter(None, (world.creature(event.actor) for event in blows)))
+        near = [each for each in fighters if current and current.distance_to(each) < _NEAR]
+        if current and current in near and _is_busy(current):
+            return current
+        return next(filter(_is_busy, near or fighters), None) or next(iter(near or fighters), None)
+
+    def _of_quiet(self, world: World, level: Level, current: Creature | None) -> Iterator[Creature]:
+        """Yield whom to watch while no blow falls, the best first."""
+        if current and _is_busy(current):
+            yield current
+        yield from filter(_is_busy, level.active)
+        raids = {str(pack.id) for pack in level.floor.packs if pack.raids}
+        walkers = [each for each in level.living if each.state is State.PATROLLING]
+        walkers.sort(key=lambda each: each is not current)
+        party = world.party if world.party and world.party.level is level else None
+        if party and party.way:
+            yield party
+        if world.clock:
+            yield from (each for each in walkers if each.id.partition(".")[0] in raids)
+        if party and party.alive:
+            yield party
+        if world.clock:
+            yield from walkers
+        yield from filter(None, (current, party))

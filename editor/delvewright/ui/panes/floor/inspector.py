@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from delvewright.sim.explain import timers, why_not
 from delvewright.sim.state.creature import Creature, Monster, Party
 from delvewright.sim.state.world import Event, World
-from delvewright.ui.map.tokens import bar, colour_of, health_colour, letter_of
+from delvewright.ui.map.tokens import BODY, bar, colour_of, glyph_of, health_colour
 from delvewright.ui.theme import colours
 from delvewright.ui.widgets.labels import StyledText
 
@@ -33,7 +33,7 @@ class CreatureReport:
             side = " ".join(filter(None, (creature.faction, creature.role.name)))
             facts = f"  {'ally' if creature.is_ally else side or 'no role'}, {creature.state}"
         return [
-            (f"{letter_of(creature) if creature.alive else 'x'} ", style),
+            (f"{glyph_of(creature) if creature.alive else BODY} ", style),
             (creature.label[0].upper() + creature.label[1:], style),
             (f"{facts}  ", colours.MUTED),
             (full, health_colour(creature)),
@@ -62,8 +62,15 @@ class CreatureReport:
 def _sections(world: World, creature: Creature, headline: Event | None) -> Iterator[_Section]:
     if isinstance(creature, Party):
         yield "Why", [(_party_activity(creature), None)]
-        gains = f"{creature.xp} XP, treasure {creature.treasure}, loot {creature.loot}"
-        yield "Has", [(f"{gains}, keys of this floor {creature.level.keys_taken}", None)]
+        gains = {
+            "XP": creature.xp,
+            "treasure": creature.treasure,
+            "loot": creature.loot,
+            "keys of this floor": creature.level.keys_taken,
+            "heals": creature.heals,
+        }
+        if owned := [f"{name} {count}" for name, count in gains.items() if count]:
+            yield "Has", [(", ".join(owned), None)]
     elif isinstance(creature, Monster):
         reason = (headline and headline.reason) or creature.reason
         yield "Why", [("It ", None), *reason.parts(creature.level.constants), (".", None)]

@@ -9,10 +9,11 @@ from functools import partial
 from textual import on
 from textual.app import ComposeResult
 from textual.containers import Horizontal
-from textual.events import Key
+from textual.events import DescendantBlur, DescendantFocus, Key
 from textual.message import Message
 
 from delvewright.analysis.settings import PARTY
+from delvewright.core import shipped
 from delvewright.core.constants.table import format_value
 from delvewright.core.errors import InputError
 from delvewright.core.geometry import EAST, NORTH, SOUTH, WEST
@@ -22,13 +23,16 @@ from delvewright.ui.commands import bindings
 from delvewright.ui.map.map_key import key_line
 from delvewright.ui.map.overlays import overlay_labels
 from delvewright.ui.map.view import MapView
-from delvewright.ui.panes.floor.director import Director
+from delvewright.ui.panes.floor.director import Director, squares_round
 from delvewright.ui.panes.floor.event_log import KINDS, EventLog, LogFilter
 from delvewright.ui.panes.floor.inspector import CreatureReport
 from delvewright.ui.panes.floor.modes import Mode, PackMode, PartyMode
 from delvewright.ui.panes.floor.painter import Painter
+from delvewright.ui.panes.floor.roster import Roster
 from delvewright.ui.panes.floor.transport import Transport
 from delvewright.ui.panes.pane import Pane
+from delvewright.ui.prompts.clips import ask_for_clip
+from delvewright.ui.prompts.dungeon import ask_seed
 from delvewright.ui.theme import colours
 from delvewright.ui.widgets.dialogs import Help, MenuItem, Prompter, numbered
 from delvewright.ui.widgets.key_bar import KeyBar
@@ -36,7 +40,7 @@ from delvewright.ui.widgets.labels import Chip, StyledText, TextLabel, wrapped_h
 from delvewright.ui.widgets.textual_internals import act_at_once
 from delvewright.ui.widgets.virtual_list import VirtualList
 from delvewright.workspace import events
-from delvewright.workspace.playback import SEARCH_SECONDS
+from delvewright.workspace.playback import SEARCH_SECONDS, SPEEDS
 from delvewright.workspace.workspace import Workspace
 
 FRAMES_PER_SECOND = 33
@@ -46,6 +50,9 @@ _ARROWS = {"up": NORTH, "right": EAST, "down": SOUTH, "left": WEST}
 _SMALL_INSPECTOR_ROWS = 3
 _WHOLE_INSPECTOR_ROWS = 6
 _ROOM_FOR_WORDS = 100
+_ROOM_FOR_WIDE_ROSTER = 116
+_ROOM_FOR_ABOUT = 28
+_MODE_TIPS = {"watch": "Watch, and ask why", "party": "Play the party", "packs": "Design the packs"}
 _BEFORE_A_FEUD = 3  # Seconds.
 
 
@@ -66,7 +73,10 @@ class FloorPane(Pane):
         self._control = workspace.control_play
         self._prompter = Prompter(lambda *dialog: self.app.push_screen(*dialog), self._control)
         self.main = self.view = MapView()
-        self.log_lines = EventLog(self._playback)
+        self.log_lines = EventLog(workspace)
+        self.roster = Roster()
+        self._stays_with_party = True
+        """Whether the floor in view changes when the party takes stairs."""
         self.painter = Painter(workspace, self.view)
         self._director = Director()
         self._watching = Mode(workspace)
@@ -80,8 +90,10 @@ class FloorPane(Pane):
         self._text_time = 0.0
         self._transport = Transport(workspace)
         self._mode_keys = KeyBar(self._use_mode, "mode-keys")
-        self._seed = Chip("", "app.ask_seed", "Type a seed", id="seed")
-        self._floor = Chip("", "app.change_floor(1)", "The next floor", id="next-floor")
+        self._seed = Chip("", "choose_seed", "Another seed: ] and [", id="seed")
+        self._floor = Chip("", "choose_floor", "Another floor: page down, page up", id="next-floor")
+        self._balance = Chip("Balance", "app.balance", "Many runs of the feud: b", id="balance")
+        self._tour = Chip("Tour", "app.tour", "Choose a scene: t", id="tour")
         self._follow = Chip("Follow", "follow", "Follow the action again: esc", id="follow")
         self._about = TextLabel("about")
         self._map_key = TextLabel("key")
@@ -90,19 +102,24 @@ class FloorPane(Pane):
     def compose(self) -> ComposeResult:
         with Horizontal(classes="bar", id="controls"):
             for key, name in enumerate(self._modes, 1):
-                yield Chip(f"{key} {name.title()}", f"mode({name!r})", id=f"mode-{name}")
+                yield Chip(
+                    name.title(), f"mode({name!r})", f"{_MODE_TIPS[name]}: {key}", f"mode-{name}"
+                )
             yield Chip("Zoom", "zoom", "z", id="zoom")
-            yield Chip("Show", "overlays", "Overlays: o", id="overlays")
+            yield Chip(
+                "Show", "overlays", "Overlays, role letters and the roster: o", id="overlays"
+            )
             yield Chip("Log", "filter_log", "Filter or enlarge the log: l", id="filter-log")
-            yield Chip("Tune", "tune", "Go to the constant behind the reason: c", id="tune")
-            yield Chip("Balance", "app.balance", "Many runs of the feud: b", id="balance")
-            yield Chip("Tour", "app.tour", "Choose a scene: t", id="tour")
-            yield Chip("[", "app.reseed(-1)", "Previous seed")
+            yield Chip("Tune", "tune", "Go to the number behind the reason: c", id="tune")
+            yield self._balance
+            yield self._tour
             yield self._seed
-            yield Chip("]", "app.reseed(1)", "Next seed", id="next-seed")
+            yield Chip("Next seed", "app.reseed(1)", "] and [", id="next-seed").add_class("if-wide")
             yield self._floor
         yield self._about
-        yield self.view
+        with Horizontal(id="stage"):
+            yield self.view
+            yield self.roster
         with Horizontal(classes="bar", id="key-bar"):
             yield self._map_key
             yield self._mode_keys
@@ -120,9 +137,16 @@ class FloorPane(Pane):
         subscribe(events.BuildFinished, self._show_build)
         subscribe(events.PlayChanged, self._show_change)
         subscribe(events.FloorChosen, self._show_chosen_floor)
+        subscribe(events.EventChosen, self._show_chosen_event)
         self._start_afresh()
 
+    def on_resize(self) -> None:
+        self.set_class(self.size.width < _ROOM_FOR_WORDS, "-narrow")
+        self.set_class(self.size.width >= _ROOM_FOR_WIDE_ROSTER, "-broad")
+        self.set_class(self.size.height < _ROOM_FOR_ABOUT, "-low")
+
     def _start_afresh(self) -> None:
+        self._stays_with_party = True
         self.painter.reset(self.workspace.build.recipe.sheet.overlays)
         self.mode = self._watching
         self.log_lines.use_filter(LogFilter())
@@ -140,8 +164,21 @@ class FloorPane(Pane):
         self._update()
 
     def _show_chosen_floor(self, _: events.FloorChosen) -> None:
-        self.view.follows = False
+        self._leave_party_unless_here()
+        self.workspace.selected = None
+        self.view.follows = True
         self._update()
+
+    def _show_chosen_event(self, chosen: events.EventChosen) -> None:
+        self._leave_party_unless_here()
+        self._director.cut_to(chosen.event)
+        self.view.follows = True
+        self._note = []
+        self._update()
+
+    def _leave_party_unless_here(self) -> None:
+        party = self.workspace.world.party
+        self._stays_with_party = bool(party and party.level is self.workspace.level)
 
     def look_at_vault(self) -> None:
         if vaults := self.workspace.level.floor.vaults:
@@ -170,8 +207,12 @@ class FloorPane(Pane):
         subject = self._follow_action()
         is_idle = self.mode is self._watching and not self._playback.timeline.has_begun
         inspected = None if is_idle and not self._selected else subject
-        centre = self.mode.cursor or (subject.square if subject else None)
-        self.painter.paint(self.mode, centre, inspected)
+        aim = squares_round(subject) if subject and subject.level is self.workspace.level else []
+        is_overview = is_idle and not inspected and not self.workspace.files.paths
+        # Only the user's own choice is marked: the camera's would flit from one to another.
+        self.painter.show(
+            self.mode, [self.mode.cursor] if self.mode.cursor else aim, self._selected, is_overview
+        )
         self._transport.redraw()
         if with_texts or not self._playback.playing:
             self._show_texts(inspected)
@@ -186,13 +227,14 @@ class FloorPane(Pane):
         if isinstance(self.mode, PackMode) and timeline.has_begun:
             self.mode = self._watching
         subject = self._selected
-        if subject is None and self.mode is self._watching:
-            subject = self._director.subject(timeline)
-        elif subject is None and isinstance(self.mode, PartyMode):
-            subject = timeline.world.party
-        if subject and self.view.follows:
-            self.workspace.floor_number = subject.level.floor.number
-        return subject
+        party = timeline.world.party
+        if subject is None and isinstance(self.mode, PartyMode):
+            subject = party
+        is_directed = subject is None and self.mode is self._watching
+        leader = party if is_directed and self._stays_with_party and timeline.has_begun else subject
+        if leader and self.view.follows:
+            self.workspace.floor_number = leader.level.floor.number
+        return self._director.subject(timeline, self.workspace.level) if is_directed else subject
 
     def _show_texts(self, inspected: Creature | None) -> None:
         self._text_time = time.perf_counter()
@@ -206,7 +248,15 @@ class FloorPane(Pane):
             rows = wrapped_height(text, self._inspector.size.width)
             self.set_class(rows > _SMALL_INSPECTOR_ROWS, "-long-why")
         self.log_lines.redraw()
+        self._list_roster()
         self._show_controls()
+
+    @on(DescendantFocus)
+    @on(DescendantBlur)
+    def _list_roster(self) -> None:
+        if self.roster.region.area:
+            in_view = self.painter.tokens.cell_of
+            self.roster.list_creatures(in_view, self._selected, self.painter.by_role)
 
     def _describe_moment(self) -> StyledText:
         if self._playback.found_nothing:
@@ -222,6 +272,8 @@ class FloorPane(Pane):
             ("Space plays. ", f"bold {colours.TORCH}"),
             "Click a creature, or press n, to ask why it acts.",
         ]
+        if self.has_class("-low") and (about := self.workspace.world.dungeon.sheet.about):
+            pieces.insert(0, (f"{about}\n", f"italic {colours.TORCH}"))
         if warnings := self.workspace.warnings:
             more = f" (1 of {len(warnings)}; w lists them)" if len(warnings) > 1 else ""
             pieces.append((f"\n! {warnings[0]}{more}", colours.DANGER))
@@ -236,16 +288,18 @@ class FloorPane(Pane):
         is_dirty = any(each.is_dirty for each in self.workspace.files.dungeon_documents)
         self.set_heading(f"{dice}{sheet.name or 'Floor'}", size, is_dirty)
         self._about.set_text((sheet.about, f"italic {colours.TORCH}"))
-        seed = f"seed {sheet.seed}" if self.size.width > _ROOM_FOR_WORDS else str(sheet.seed)
-        self._seed.set_text(seed, layout=True)
-        self._floor.set_text(f"F{level.floor.number}/{len(world.levels)}", layout=True)
+        self._seed.set_text(f"Seed {sheet.seed}", layout=True)
+        self._floor.set_text(f"Floor {level.floor.number} of {len(world.levels)}", layout=True)
+        is_example = self.workspace.files.sheet_document.path in shipped.SCENES
         items = self.mode.items()
         self._mode_keys.show(items)
         offers_follow = bool(self.workspace.selected or not self.view.follows) and not items
         room = self.size.width - 1 - (len(" Follow  ") if offers_follow else 0)
-        self._map_key.set_text(*key_line(level, self.painter.overlays, room))
+        self._map_key.set_text(*key_line(level, self.painter.overlays, room, self.painter.by_role))
         for widget, is_shown in (
-            (self._about, bool(sheet.about)),
+            (self._about, bool(sheet.about) and not self.has_class("-low")),
+            (self._balance, any(len(each.floor.factions) > 1 for each in world.levels)),
+            (self._tour, is_example and not self.has_class("-narrow")),
             (self._floor, len(world.levels) > 1),
             (self._follow, offers_follow),
             (self._mode_keys, bool(items)),
@@ -299,11 +353,16 @@ class FloorPane(Pane):
                 creature = creature if is_on_it else None
         self._control(mode.click, square, creature)
 
-    @on(VirtualList.Picked)
-    def _go_to_log_line(self, event: VirtualList.Picked) -> None:
-        self._playback.go_to(event.item.step)
-        self._watch(event.item.actor)
-        if event.confirmed:
+    @on(VirtualList.Picked, "#log")
+    def _go_to_log_line(self, picked: VirtualList.Picked) -> None:
+        self.workspace.go_to_event(picked.item.event)
+        if picked.confirmed:
+            self.screen.set_focus(self.view)
+
+    @on(VirtualList.Picked, "#roster")
+    def _choose_from_roster(self, picked: VirtualList.Picked) -> None:
+        self._control(setattr, self.workspace, "selected", getattr(picked.item, "id", None))
+        if picked.confirmed:
             self.screen.set_focus(self.view)
 
     def _watch(self, id_: str | None) -> None:
@@ -328,16 +387,55 @@ class FloorPane(Pane):
         self._control(self._playback.go_to, self._playback.timeline.frontier)
 
     def action_next_event(self) -> None:
-        self._control(self._playback.go_to_next, self.log_lines.filter.passes)
+        self._control(self._playback.go_to_next, self.log_lines.passes, self.workspace.go_to_event)
 
     def action_previous_event(self) -> None:
-        self._control(self._playback.go_to_previous, self.log_lines.filter.passes)
+        if event := self._playback.previous(self.log_lines.passes):
+            self.workspace.go_to_event(event)
+        else:
+            self.action_restart()
 
     def action_speed(self, notches: int) -> None:
         self._control(self._playback.change_speed, notches)
 
+    def action_choose_speed(self) -> None:
+        def item(speed: float) -> tuple[str, Callable[[], None], str]:
+            use = partial(setattr, self._playback, "speed", speed)
+            return f"{speed:g} times real time", use, _dot_if(speed == self._playback.speed)
+
+        self._prompter.choose("Speed", numbered(map(item, SPEEDS)))
+
+    def action_choose_floor(self) -> None:
+        show = self.workspace.show_floor
+        floors = (level.floor for level in self.workspace.world.levels)
+        rows = (
+            (f"Floor {each.number}", partial(show, each.number), ", ".join(each.factions)[:28])
+            for each in floors
+        )
+        self._prompter.choose("Go to a floor", numbered(rows))
+
+    def action_choose_seed(self) -> None:
+        workspace = self.workspace
+        items = [
+            MenuItem("]", "Next seed", partial(workspace.set_seed, workspace.seed + 1)),
+            MenuItem("[", "Previous seed", partial(workspace.set_seed, workspace.seed - 1)),
+            MenuItem("f", "Next seed with a feud", self.action_next_feud),
+            MenuItem("t", "Type a seed", partial(ask_seed, workspace, self._prompter)),
+        ]
+        self._prompter.choose(f"Seed {workspace.seed}", items)
+
     def action_zoom(self) -> None:
-        self._control(self.painter.next_zoom, self.workspace.level.floor)
+        self._control(self.painter.next_zoom)
+
+    def action_toggle_letters(self) -> None:
+        self._control(setattr, self.painter, "by_role", not self.painter.by_role)
+
+    def action_toggle_roster(self) -> None:
+        self.toggle_class("-no-roster")
+
+    def action_record(self) -> None:
+        self._control(self._playback.pause)
+        ask_for_clip(self.workspace, self._prompter, self.painter)
 
     def action_select_next(self, by: int) -> None:
         world = self.workspace.world
@@ -349,6 +447,7 @@ class FloorPane(Pane):
 
     def action_follow(self) -> None:
         self.screen.set_focus(self.view)
+        self._stays_with_party |= not self.workspace.selected and self.view.follows
         self._watch(None)
 
     def action_mode(self, name: str) -> None:
@@ -423,6 +522,11 @@ class FloorPane(Pane):
             (label, partial(self.painter.toggle, name), _dot_if(name in self.painter.overlays))
             for name, label in overlay_labels().items()
         )
+        items.append(
+            MenuItem("g", "Role letters", self.action_toggle_letters, _dot_if(self.painter.by_role))
+        )
+        has_roster = not self.has_class("-no-roster")
+        items.append(MenuItem("R", "The roster", self.action_toggle_roster, _dot_if(has_roster)))
         self._prompter.choose("Show on the floor", items)
 
     def action_filter_log(self) -> None:
@@ -437,6 +541,11 @@ class FloorPane(Pane):
             creature = self._report.creature
             items.append(item("c", f"Only {creature.label}", now._replace(creature=creature.id)))
         items.append(item("a", "Of anyone", now._replace(creature=None)))
+        if len(self.workspace.world.levels) > 1:
+            floors = now._replace(has_all_floors=not now.has_all_floors)
+            items.append(
+                item("f", "Of every floor", floors)._replace(hint=_dot_if(now.has_all_floors))
+            )
         enlarge = partial(self.toggle_class, "-long-log")
         items.append(MenuItem("l", "A longer log", enlarge, _dot_if(self.has_class("-long-log"))))
         self._prompter.choose("The log shows", items)

@@ -5,6 +5,7 @@ from textual.containers import Horizontal
 
 from delvewright.sim import clock
 from delvewright.sim.state.world import EventKind
+from delvewright.ui.map.tokens import BODY
 from delvewright.ui.theme import colours
 from delvewright.ui.widgets.labels import Chip, TextLabel
 from delvewright.ui.widgets.scrubber import Scrubber
@@ -12,7 +13,7 @@ from delvewright.workspace.workspace import Workspace
 
 _SHORTEST_BAR = clock.steps(30)
 _FIGHT = ("┿", colours.FACTIONS[1])
-_DEATH = ("x", colours.DANGER)
+_DEATH = (BODY, colours.DANGER)
 
 
 class Transport(Horizontal):
@@ -20,27 +21,33 @@ class Transport(Horizontal):
         super().__init__(classes="bar", id="transport")
         self._workspace = workspace
         self._play = Chip("", "play", "space", id="play")
-        self._speed = TextLabel("speed")
+        self._speed = Chip("", "choose_speed", "+ and - change it", id="speed")
         self._clock = TextLabel("clock")
         self._scrubber = Scrubber(self._scrub)
         self._end = TextLabel("end")
 
     def compose(self) -> ComposeResult:
         yield self._play
-        yield Chip("|<", "restart", "Back to the start: r", id="restart")
-        yield Chip("<", "jump(-1)", "One step back: ,", id="back")
-        yield Chip(">", "jump(1)", "One step on: .", id="step")
-        yield Chip(">!", "next_event", "Run to the next event: e", id="next-event")
-        yield Chip("-", "speed(-1)", "Slower", id="slower")
+        yield Chip("Restart", "restart", "Back to the start: r", id="restart")
+        yield Chip("Back", "jump(-1)", "One step back: ,", id="back").add_class("if-wide")
+        yield Chip("Step", "jump(1)", "One step on: .", id="step").add_class("if-wide")
+        yield Chip(
+            "Next event", "next_event", "Run to the next line of the log: e", id="next-event"
+        )
         yield self._speed
-        yield Chip("+", "speed(1)", "Faster", id="faster")
         yield self._clock
         yield self._scrubber
         yield self._end
 
     def _scrub(self, position: int) -> None:
-        playback = self._workspace.playback
-        self._workspace.control_play(playback.go_to, playback.timeline.start + position)
+        workspace = self._workspace
+        workspace.control_play(
+            workspace.playback.go_to, workspace.playback.timeline.start + position
+        )
+        timeline = workspace.playback.timeline
+        is_on_mark = any(step == timeline.world.clock for step, _ in timeline.marks)
+        if is_on_mark and (event := timeline.event_at(timeline.world.clock)):
+            workspace.go_to_event(event)
 
     def redraw(self) -> None:
         playback = self._workspace.playback
@@ -52,8 +59,7 @@ class Transport(Horizontal):
             length *= 2
         self._play.set_text("Pause" if playback.playing else "▶ Play")
         self._clock.set_text(clock.stamp(now, 2))
-        speed = f"{playback.speed:g}x".removeprefix("0")
-        self._speed.set_text("▶▶" if playback.is_hurrying else speed)
+        self._speed.set_text("Hurrying" if playback.is_hurrying else f"Speed {playback.speed:g}x")
         self._end.set_text((clock.stamp(start + length)[:-2], colours.MUTED))
         marks = (
             (step - start, *(_DEATH if kind is EventKind.DEATH else _FIGHT))

@@ -1,11 +1,15 @@
 """The plan: the whole floor with its changes marked, its statistics, and a pinned one beside it."""
 
+from collections.abc import Sequence
+from functools import partial
+
 from textual import on
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.timer import Timer
 
 from delvewright.analysis.variations import label_of
+from delvewright.core import terrain
 from delvewright.dungeon.measures import STATS, Measures
 from delvewright.ui.commands import bindings
 from delvewright.ui.map.marks import Marks
@@ -19,12 +23,14 @@ from delvewright.workspace import events
 from delvewright.workspace.rebuild import BuiltFloor, are_comparable
 from delvewright.workspace.workspace import Workspace
 
-_FLASH_SECONDS = 0.7
-_AFTERGLOW = 0.45
+_FADING = ((1, 0.7), (0.55, 0.9), (0.25, 0.9), (0, 0))
+"""How bright the marks of a change are, and for how many seconds."""
+_PINNED_GLOW = 0.45
 _ROOM_BESIDE = 108
 _ROOM_FOR_WORDS = 60
 _SMALLEST_WITH_PACKS = 2
 _COLUMN_WIDTH = 19
+_STAIRS_COLOURS = {terrain.UP_STAIRS: "#9fd8ff", terrain.DOWN_STAIRS: "#ffe9a8"}
 _WHEN_TIGHT = ("vaults", "twoFactions", "treasure", "traps", "monsters", "lairs")
 """The statistics that are left out, in this order, if there is no room for all."""
 
@@ -41,7 +47,7 @@ class PlanPane(Pane):
         self._pinned_view = MapView("pinned")
         self._pinned_view.can_focus = False
         self._is_flipped = False
-        self._glow = _AFTERGLOW
+        self._glow = 0.0
         self._zoom: Zoom | None = None
         self._fading: Timer | None = None
         self._seed = Chip("", "app.ask_seed", "Type a seed", id="plan-seed")
@@ -50,15 +56,15 @@ class PlanPane(Pane):
 
     def compose(self) -> ComposeResult:
         with Horizontal(classes="bar"):
-            yield Chip("[", "app.reseed(-1)", "Previous seed: ctrl+left")
             yield self._seed
-            yield Chip("]", "app.reseed(1)", "Next seed: ctrl+right", id="plan-next")
+            yield Chip("Next", "app.reseed(1)", "The next seed: ctrl+right", id="plan-next")
             yield Chip("Pin", "pin", "Compare with this floor, or stop: F6", id="pin")
             yield Chip("Flip", "flip", "Show the other floor: F7", id="flip")
             yield Chip("Zoom", "zoom", id="plan-zoom")
             yield Chip("Build", "watch_building", "Watch the floor being built: F8", id="build")
             yield Chip("Sweep", "app.sweep", "Many seeds: F9", id="sweep")
-            yield Chip("Export", "app.export", "Write the floor to a file", id="export")
+            export = Chip("Export", "app.export", "Write the floor to a file", id="export")
+            yield export.add_class("if-wide")
         with Vertical(id="plan-body"):
             with Vertical(id="plan-maps"):
                 yield self.view
@@ -86,11 +92,13 @@ class PlanPane(Pane):
         self._is_flipped = False
         if self._fading:
             self._fading.stop()
-        self._fading = self.set_timer(_FLASH_SECONDS, lambda: self._set_glow(_AFTERGLOW))
-        self._set_glow(1)
+        self._fade(_FADING)
 
-    def _set_glow(self, glow: float) -> None:
-        self._glow = glow
+    def _fade(self, stages: Sequence[tuple[float, float]]) -> None:
+        """Show the marks at the first stage's brightness, and go on to the next after its time."""
+        self._glow, seconds = stages[0]
+        if stages[1:]:
+            self._fading = self.set_timer(seconds, partial(self._fade, stages[1:]))
         self._show_state()
 
     def on_resize(self) -> None:
@@ -116,21 +124,29 @@ class PlanPane(Pane):
             self._draw(self._pinned_view, other, None)
         name = self.shown.recipe.sheet.name or "Floor"
         self.set_heading(name, f"floor {floor.number}, {floor.width}x{floor.height}")
-        seed = f"seed {floor.seed}" if self.size.width > _ROOM_FOR_WORDS else str(floor.seed)
-        self._seed.set_text(seed, layout=True)
+        self._seed.set_text(f"Seed {floor.seed}", layout=True)
+        self.set_class(self.size.width < _ROOM_FOR_WORDS, "-narrow")
         self._remarks.set_text(*self._remark())
         earlier = other.measures if other else None
         self._figures.set_text(*_figures(upper.measures, earlier, *self._figures.size))
 
     def _draw(self, view: MapView, built: BuiltFloor, other: BuiltFloor | None) -> None:
         floor = built.floor
-        before = other.floor.rows if other and are_comparable(other.floor, floor) else None
+        glow = max(self._glow, _PINNED_GLOW) if self.pinned else self._glow
+        before = other.floor.rows if glow and other and are_comparable(other.floor, floor) else None
         zoom = self._zoom or view.closest_whole(floor)
-        marks = Marks(TerrainLayer(floor, before=before, glow=self._glow), zoom)
+        marks = Marks(TerrainLayer(floor, before=before, glow=glow), zoom)
         if zoom.shrink <= _SMALLEST_WITH_PACKS:
             for pack in floor.packs:
                 colour = floor.colour_of(pack.faction)
-                marks.put(pack.at, f"{floor.letter_of(pack)} ", colour, colours.NIGHT, bold=True)
+                leader = built.recipe.sheet.bestiary[pack.members[0]]
+                is_second = floor.side_of(pack.faction) == 1
+                marks.put(
+                    pack.at, leader.letter, colour, colours.NIGHT, bold=True, underline=is_second
+                )
+        for glyph in (terrain.UP_STAIRS, terrain.DOWN_STAIRS):
+            if stairs := floor.find(glyph):
+                marks.put(stairs, glyph, colours.NIGHT, _STAIRS_COLOURS[glyph], bold=True)
         view.middle = self.view.middle or (floor.width // 2, floor.height // 2)
         if self.pinned:
             label = " pinned " if built is self.pinned else " now "
@@ -148,10 +164,19 @@ class PlanPane(Pane):
         if warnings:
             count = f"{len(warnings)}: " if len(warnings) > 1 else ""
             pieces.append((f"! {count}{warnings[0]}", colours.DANGER))
-        elif not pieces and self.previous and are_comparable(self.previous.floor, self.shown.floor):
+        elif not pieces and self._has_changed and not self._glow:
+            pieces.append(("F7 marks the last change again.", colours.MUTED))
+        elif not pieces and self._has_changed:
             pieces += (("██", colours.NEW_WALL), (" new wall  ", colours.MUTED))
             pieces += (("██", colours.NEW_FLOOR), (" new floor", colours.MUTED))
         return pieces
+
+    @property
+    def _has_changed(self) -> bool:
+        old = self.previous and self.previous.floor
+        return bool(
+            old and are_comparable(old, self.shown.floor) and old.rows != self.shown.floor.rows
+        )
 
     def action_pin(self) -> None:
         self.pinned = None if self.pinned else self.shown
@@ -162,8 +187,10 @@ class PlanPane(Pane):
         if self.pinned:
             self._is_flipped = not self._is_flipped
             self._show_state()
+        elif self._has_changed:
+            self.flash(self.previous)
         else:
-            self.notify("Pin a floor first, with F6.", timeout=3)
+            self.notify("No wall has changed. To compare two floors, pin one with F6.", timeout=3)
 
     def action_zoom(self) -> None:
         closer = HALF_BLOCKS if self.view.zoom.shrink > 1 else SQUARES
@@ -186,8 +213,10 @@ class PlanPane(Pane):
 
 def _figures(now: Measures, before: Measures | None, width: int, height: int) -> StyledText:
     across = max(1, width // _COLUMN_WIDTH)
-    left_out = _WHEN_TIGHT[: max(0, len(STATS) - across * height)]
-    names = [name for name in STATS if name not in left_out]
+    names = [name for name in STATS if now[name] or (before and before[name])]
+    spare = [name for name in _WHEN_TIGHT if name in names]
+    left_out = spare[: max(0, len(names) - across * height)]
+    names = [name for name in names if name not in left_out]
     down = -(-len(names) // across)
     pieces: StyledText = []
     for row in range(down):
@@ -200,16 +229,18 @@ def _figures(now: Measures, before: Measures | None, width: int, height: int) ->
 def _figure(name: str, now: Measures, before: Measures | None, width: int) -> StyledText:
     stat = STATS[name]
     change = now[name] - before[name] if before else 0
+    label = stat.label
     value = stat.format(now[name])
     moved = stat.format(change, signed=True) if change else ""
     if name == "twoFactions":
-        value = "yes" if now[name] else "no"
+        label = "factions"
+        value = "2" if now[name] else "1"
         moved = ""
     tail = 6 if width < 24 else 8
     if stat.is_share and len(moved) >= tail:
         moved = f"{change:+.0%}"
     colour = colours.NEW_FLOOR if change > 0 else colours.NEW_WALL
-    label = stat.label.ljust(min(width, 26) - tail - 1 - len(value))
+    label = label.ljust(min(width, 26) - tail - 1 - len(value))
     moved = f" {moved}".ljust(width - len(label) - len(value))
     return [(label, colours.MUTED), (value, "bold"), (moved, colour)]
 

@@ -82,6 +82,7 @@ class VaultPane(Pane):
         self._status = TextLabel("vault-status")
         self._last_change = events.VaultEditorChanged()
         self._search_began_in_roll = False
+        self.add_class("-no-text")  # The text would show the map a third time.
 
     def compose(self) -> ComposeResult:
         with Horizontal(classes="bar", id="menu-bar"):
@@ -150,10 +151,23 @@ class VaultPane(Pane):
             self._focus(self.canvas)
         items = []
         for command in COMMANDS["vault"]:
-            if command.menu and command.menu[0] == name:
+            if command.menu and command.menu[0] == name and self._applies(command):
                 run = partial(self.app.run_action, command.action, self)
                 items.append(MenuItem(*command.menu[1:], run, self._menu_hint(command)))
         self.app.push_screen(Menu(name, items), lambda item: item.run() if item else None)
+
+    def _applies(self, command: Command) -> bool:
+        """Tell whether a command can do anything with the vault in the editor."""
+        dialect = self._editor.vault.source.dialect
+        analysis = self.workspace.analyser.result
+        if command.action in ("tool('pack')", "tool('route')"):
+            return dialect.has_packs
+        if command.action == "roll('choose_level')":
+            return not analysis or bool(analysis.levels)
+        if command.action in ("prompt('duplicate')", "prompt('rename')", "prompt('delete')"):
+            is_floor = self._editor.ref.document is self.workspace.files.floor_maps
+            return not (dialect.holds_one_vault or dialect.read_only_reason or is_floor)
+        return True
 
     def _menu_hint(self, command: Command) -> str:
         """Return a dot for a setting that is on, or else the command's own key."""

@@ -60,9 +60,9 @@ class RollPanel(Vertical):
 
     def compose(self) -> ComposeResult:
         with Horizontal(classes="bar"):
-            yield Chip("<", "reroll(-1)", "Previous roll", id="previous-roll")
+            yield Chip("Back", "reroll(-1)", "The roll before", id="previous-roll")
             yield self._seed
-            yield Chip(">", "reroll(1)", "Next roll", id="next-roll")
+            yield Chip("Reroll", "reroll(1)", "The next roll", id="next-roll")
             yield Chip("Turn", "turn_rolls", "Turn and mirror it as the game may", id="turn")
             yield Chip("Gallery", "gallery", id="gallery")
         yield self.grid

@@ -1,0 +1,1 @@
+"""Records a stretch of play as a GIF or an asciicast."""
