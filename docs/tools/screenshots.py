@@ -49,7 +49,7 @@ SHOTS = {
     "tuning": (WIDE, [shipped.DEFAULT_CONSTANTS], TO_JOIN_DIST),
     "sweep": (SMALL, [shipped.DEFAULT_CONSTANTS], [*TO_JOIN_DIST, "f9", "enter"]),
     "floor": (SMALL, [shipped.DUNGEONS / "guard.toml"], [*">" * 9, "n", "n"]),
-    "feud": (MIDDLING, [FEUD], [*">" * 16, *"." * 8]),
+    "feud": (MIDDLING, [FEUD], [*">" * 16, *"." * 8, "z"]),
     "balance": (SMALL, [FEUD], ["b", *"attackerAdvantage=0,6", "enter"]),
 }
 FILM = ["simulate", shipped.TOUR, "--from", "3", "--seconds", "18"]

@@ -217,10 +217,10 @@ def _frames(probe, chunks):
     """Return the times at which the clock on the screen changed."""
     frames = []
     shown = None
-    _, row = probe.find("|<")
+    _, row = probe.find("Next event")
     for data, arrived in chunks:
         probe.feed(data)
-        text = "".join(probe.cell(column, row) for column in range(100, 140))
+        text = "".join(probe.cell(column, row) for column in range(100, 160))
         clock = re.search(r" \d:\d\d\.\d+ ", text)
         if clock and clock[0] != shown:
             frames.append(arrived)

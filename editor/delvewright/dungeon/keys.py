@@ -57,7 +57,7 @@ class Key:
     @property
     def range_text(self) -> str:
         """Return the values that it may have, in words."""
-        upper = "or more" if self.high == MAX_STAT else f"to {self.high:g}"
+        upper = "or more" if self.high == MAX_STAT else f"to {self.high:.10g}"
         span = f"{self.low:g} {upper} {self.unit}".strip()
         words = {
             Kind.RANGE: f"{span}, as one number or [least, most]",

@@ -1,10 +1,10 @@
 """Draws the frames of a clip as the pictures of a GIF, with Pillow."""
 
 import io
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
+from itertools import chain
 
 from PIL import Image, ImageDraw, ImageFont
 from rich.cells import cell_len
@@ -42,13 +42,17 @@ def _font(is_bold: bool) -> ImageFont.FreeTypeFont:
     raise InputError("a GIF needs a monospaced font: install DejaVu Sans Mono, or write a .cast")
 
 
-@cache
-def _tile(char: str, style: Style) -> Image.Image:
+def _colours(style: Style) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    """Return a style's ink and its ground."""
     ink, ground = (
         tuple(each.get_truecolor()) if each else (0, 0, 0) for each in (style.color, style.bgcolor)
     )
-    if style.reverse:
-        ink, ground = ground, ink
+    return (ground, ink) if style.reverse else (ink, ground)
+
+
+@cache
+def _tile(char: str, style: Style) -> Image.Image:
+    ink, ground = _colours(style)
     width = _CELL[0] * max(1, cell_len(char))
     height = _CELL[1]
     tile = Image.new("RGB", (width, height), ground)
@@ -69,11 +73,15 @@ def _cells(strip: Strip) -> Iterator[tuple[str, Style]]:
 
 def _palette(frames: Sequence[Frame]) -> Image.Image:
     """Choose one palette for all, so that a frame holds only what has changed."""
-    cells = Counter(cell for frame in frames for strip in frame for cell in _cells(strip))
-    sample = Image.new("RGB", (_CELL[0] * len(cells), _CELL[1]))
-    for index, cell in enumerate(cells):
-        sample.paste(_tile(*cell), (index * _CELL[0], 0))
-    return sample.quantize(255)
+    styles = {style for frame in frames for strip in frame for _, style, _ in strip if style}
+    # Each colour counts once. By area, the grounds would crowd out the few pixels of the text.
+    wanted = {
+        tuple(round(share * a + (1 - share) * b) for a, b in zip(*_colours(style), strict=True))
+        for style in styles
+        for share in (0, 0.5, 1)
+    }
+    sample = Image.frombytes("RGB", (len(wanted), 1), bytes(chain.from_iterable(sorted(wanted))))
+    return sample.quantize(256, Image.Quantize.MAXCOVERAGE)
 
 
 def _pictures(frames: Sequence[Frame]) -> Iterator[Image.Image]:

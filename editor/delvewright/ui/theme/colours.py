@@ -16,7 +16,7 @@ GOOD = "#8fd18a"
 
 ROCK = NIGHT
 WALL = "#59565d"
-HALL = "#1c1c23"
+HALL = "#26262e"
 ROOM = "#2e2924"
 DUST = "#5f584d"
 GRIT = "#7a7266"
