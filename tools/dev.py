@@ -86,7 +86,7 @@ class Environment:
         self.python = self.programs / ("python.exe" if sys.platform == "win32" else "python")
 
     def prepare(self, extra: str) -> "Environment":
-        """Install the project with an extra, or with none for "run", unless that is done."""
+        """Install the project with an extra, or for "run" with only GIFs, unless that is done."""
         wanted = os.fsencode(f"{ROOT} {zlib.crc32(PROJECT.read_bytes())}")
         enough = ("run", "dev") if extra == "run" else (extra,)
         stamps = [self._folder / f"installed-{each}" for each in enough]
@@ -95,7 +95,7 @@ class Environment:
             is_usable and any(each.exists() and each.read_bytes() == wanted for each in stamps)
         ):
             print(f"dev: installing into {self._folder} (once)", file=sys.stderr)
-            self._install("." if extra == "run" else f".[{extra}]", is_usable)
+            self._install(".[gif]" if extra == "run" else f".[{extra}]", is_usable)
             stamps[0].write_bytes(wanted)
         return self
 

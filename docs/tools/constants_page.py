@@ -20,6 +20,14 @@ leashInFeud = true
 ```
 """
 
+HEADINGS = {
+    "floor": "Of every layout",
+    "crawlers": "Of `crawlers`",
+    "rooms": "Of `rooms`",
+    "caves": "Of `caves`",
+    "nature": "Of `caves`, and of `rooms` outdoors",
+    "generator": "Of [your own generator](own-generator.md)",
+}
 EFFECTS = {
     Stage.WALLS: "These decide the layout, and so everything else.",
     Stage.STOCKING: "These decide the packs, and move no wall.",
@@ -36,11 +44,15 @@ def page():
     lines = [INTRODUCTION]
     for stage, effect in EFFECTS.items():
         lines += [f"## {stage.title()}", "", effect, ""]
-        lines += ["| Name | Default | Range | Meaning |", "|---|---|---|---|"]
-        lines += [
-            table_row(constant) for constant in CONSTANT_TABLE.values() if constant.stage is stage
-        ]
-        lines.append("")
+        groups = {}
+        for constant in CONSTANT_TABLE.values():
+            if constant.stage is stage:
+                heading = HEADINGS[constant.topic] if stage is Stage.WALLS else ""
+                groups.setdefault(heading, []).append(constant)
+        for heading, constants in groups.items():
+            lines += [f"### {heading}", ""] if heading else []
+            lines += ["| Name | Default | Range | Meaning |", "|---|---|---|---|"]
+            lines += [*map(table_row, constants), ""]
     return "\n".join(lines)
 
 

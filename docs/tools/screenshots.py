@@ -1,6 +1,7 @@
 """Remakes screenshots/ by pressing keys in the real app."""
 
 import asyncio
+import io
 import os
 import re
 import subprocess
@@ -10,9 +11,15 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 import resvg_py
+from rich.console import Console
+from rich.text import Text
 
+from delvewright import open_dungeon
 from delvewright.core import shipped
 from delvewright.ui.app import WorkbenchApp
+from delvewright.ui.map.terrain import TerrainLayer
+from delvewright.ui.map.zoom import HALF_BLOCKS
+from delvewright.ui.theme.colours import NIGHT
 from delvewright.workspace.workspace import Workspace
 
 FOLDER = Path(__file__).resolve().parents[2] / "screenshots"
@@ -47,11 +54,13 @@ SHOTS = {
         [*["down"] * 9, "end", "x", *["down"] * 3, "ctrl+up"],
     ),
     "tuning": (WIDE, [shipped.DEFAULT_CONSTANTS], TO_JOIN_DIST),
+    "gallery": (WIDE, [shipped.DUNGEONS / "flooded_cave.constants"], ["f10"]),
     "sweep": (SMALL, [shipped.DEFAULT_CONSTANTS], [*TO_JOIN_DIST, "f9", "enter"]),
     "floor": (SMALL, [shipped.DUNGEONS / "guard.toml"], [*">" * 9, "n", "n"]),
     "feud": (MIDDLING, [FEUD], [*">" * 16, *"." * 8, "z"]),
     "balance": (SMALL, [FEUD], ["b", *"attackerAdvantage=0,6", "enter"]),
 }
+STYLES = ("mausoleum", "passages", "village", "cavern", "flooded_cave", "wood")
 FILM = ["simulate", shipped.TOUR, "--from", "3", "--seconds", "18"]
 
 
@@ -87,9 +96,26 @@ async def still(font, size, paths, keys):
     async with running(size, paths) as pilot:
         await pilot.press(*keys)
         await pilot.pause(1)
-        while getattr(pilot.app.screen, "is_busy", False):
+        while getattr(pilot.app.screen, "is_busy", False) or pilot.app.workspace.gallery.is_busy:
             await pilot.pause(1)
         return picture(pilot.app, font)
+
+
+def styles(font):
+    """Draw one floor of each of some shipped styles, as the plan shows it."""
+    console = Console(width=3 * 82, record=True, file=io.StringIO(), color_system="truecolor")
+    for first in range(0, len(STYLES), 3):
+        names = STYLES[first : first + 3]
+        console.print("".join(name.ljust(82) for name in names), style=f"bold on {NIGHT}")
+        paths = (shipped.DUNGEONS / f"{name}.constants" for name in names)
+        layers = [
+            TerrainLayer(open_dungeon(constants_file=path, seed=3).floors[0]) for path in paths
+        ]
+        for row in range(25):
+            cells = (layer.cell(HALF_BLOCKS, x, row) for layer in layers for x in range(82))
+            console.print(Text.assemble(*cells))
+    svg = with_rows_touching(console.export_svg(title="delvewright"))
+    return bytes(resvg_py.svg_to_bytes(svg_string=svg, monospace_family=font, width=1500))
 
 
 def with_rows_touching(svg):
@@ -111,6 +137,8 @@ def main(*wanted):
         if not wanted or f"{name}.png" in wanted:
             (FOLDER / f"{name}.png").write_bytes(asyncio.run(still(font, *shot)))
             print(f"screenshots/{name}.png")
+    if not wanted or "styles.png" in wanted:
+        (FOLDER / "styles.png").write_bytes(styles(font))
     if not wanted or "feud.gif" in wanted:
         (FOLDER / "feud.gif").unlink(missing_ok=True)  # Or a copy of it would be kept.
         command = [sys.executable, "-m", "delvewright", *FILM, "--record", FOLDER / "feud.gif"]

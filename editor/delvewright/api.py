@@ -24,6 +24,7 @@ from delvewright.analysis.variations import Combination, combinations, distinct
 from delvewright.core import limits
 from delvewright.core.arguments import SEED_RANGE, argument_error, integer, whole
 from delvewright.core.backups import WrittenFile, backup_notes, write_file
+from delvewright.core.constants.table import Constants
 from delvewright.core.errors import InputError, Problem
 from delvewright.core.text import check_encoding
 from delvewright.dungeon.build import Dungeon, constants_argument, size_argument
@@ -59,15 +60,28 @@ def open_dungeon(
     size: tuple[int, int] | None = None,
     run_lua: bool = True,
     encoding: str | None = None,
+    generator: str | None = None,
+    trust: bool = False,
 ) -> Dungeon:
-    """Read a sheet or a project's folder, and build its floors. With none, generate one floor."""
+    """Read a sheet or a project's folder, and build its floors. With none, generate one floor.
+
+    `generator` is `FILE.py:FUNCTION` or a command. One that a file names runs only with `trust`.
+    """
     values = constants_argument(constants)
     sheet = _optional(_path, "path", path)
     file = _optional(_path, "constants_file", constants_file)
     seed = _optional(_seed, "seed", seed)
     pool = _each(_path, "vaults", vaults)
     recipe, _ = load_recipe(
-        sheet, seed, file, (), pool, run_lua=run_lua, encoding=_encoding(encoding)
+        sheet,
+        seed,
+        file,
+        (),
+        pool,
+        run_lua=run_lua,
+        encoding=_encoding(encoding),
+        generator=_optional(_text, "generator", generator),
+        trust=trust is True,
     )
     if file:  # So that no export replaces it.
         recipe = replace(recipe, sheet=replace(recipe.sheet, constants=file))
@@ -206,7 +220,7 @@ def sweep(
         raise argument_error("seeds", "one seed or more", seeds)
     floor = whole("floor", floor, 1, MAX_LEVEL)
     recipe = _recipe_of(dungeon).with_floor(floor)
-    varied = _combinations(vary, len(chosen))
+    varied = _combinations(vary, len(chosen), recipe.constants)
     runner = _runner(jobs, scheduler)
     played = _seconds(seconds) if feuds else None
     return run_sweep(recipe, floor, chosen, varied, runner, _progress(progress), played)
@@ -240,7 +254,7 @@ def balance(
     """Play a dungeon's feud with the dice seeds 1 to `runs`, for each combination of values."""
     recipe = _recipe_of(dungeon)
     runs = whole("runs", runs, 1, limits.RUNS.most)
-    varied = _combinations(vary, runs)
+    varied = _combinations(vary, runs, recipe.constants)
     runner = _runner(jobs, scheduler)
     return run_balance(recipe, runs, _seconds(seconds), varied, runner, _progress(progress))
 
@@ -323,16 +337,16 @@ def _recipe_of(dungeon: object) -> Recipe:
     return Recipe(dungeon.sheet, dungeon.constants, dungeon.pool, warnings=dungeon.warnings)
 
 
-def _combinations(vary: object, runs_each: int) -> list[Combination]:
+def _combinations(vary: object, runs_each: int, known: Constants) -> list[Combination]:
     if not isinstance(vary, Mapping | None):
         raise argument_error("vary", "a mapping of names to lists of values", vary)
     variations = []
     for name, values in (vary or {}).items():
-        name = full_name(_text("a constant's name", name))
+        name = full_name(_text("a constant's name", name), known)
         given = _each(lambda _, value: value, name, values)
         if not given:
             raise argument_error(name, "varied over one value or more", values)
-        variations.append((name, distinct(checked_value(name, value) for value in given)))
+        variations.append((name, distinct(checked_value(name, value, known) for value in given)))
     return combinations(variations, runs_each)
 
 

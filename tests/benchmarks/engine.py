@@ -29,6 +29,7 @@ from tests.benchmarks import peers
 from tests.benchmarks.scenes import Line, crowd, ms, timed
 
 FRAME = 1 / 30
+LAYOUTS = ("crawlers", "rooms", "caves")
 FLOORS = 15
 ROUNDS = 3
 """Each side's best round counts, since a shared machine changes speed from second to second."""
@@ -39,9 +40,6 @@ def _best_of_rounds(one_round):
 
 
 def floor():
-    def ours(seed):
-        dw.generate(seed, (200, 200))
-
     def bsp(seed):
         tree = tcod.bsp.BSP(0, 0, 200, 200)
         squares = numpy.zeros((200, 200), bool)
@@ -58,17 +56,27 @@ def floor():
                 ] = True
 
     modules = {"NODE_PATH": str(peers.from_npm("rot-js@2.2.1"))}
-    command = ["node", peers.HERE / "digger.js", "200", str(FLOORS)]
+    seeds = range(1, FLOORS + 1)
+
+    def ours(layout):
+        build = partial(dw.generate, size=(200, 200), constants={"layout": layout})
+        return median(timed(build, seed) for seed in seeds)
+
+    def theirs(method):
+        command = ["node", peers.HERE / "rot_maps.js", method, "200", str(FLOORS)]
+        return median(json.loads(subprocess.check_output(command, env=os.environ | modules)))
 
     def one_round():
-        theirs = median(json.loads(subprocess.check_output(command, env=os.environ | modules)))
-        seeds = range(1, FLOORS + 1)
-        return theirs, *(median(timed(work, seed) for seed in seeds) for work in (ours, bsp))
+        split = median(timed(bsp, seed) for seed in seeds)
+        return theirs("digger"), theirs("cellular"), split, *map(ours, LAYOUTS)
 
-    digger, own, split = _best_of_rounds(one_round)
-    work = "A stocked 200x200 floor"
-    yield Line(work, ms(own), f"rot-js Digger, {ms(digger)}", digger / own, 2, is_least=True)
-    yield Line("The same", ms(own), f"tcod's BSP, bare rooms, {ms(split)}", split / own)
+    digger, cellular, split, *owns = _best_of_rounds(one_round)
+    for layout, own in zip(LAYOUTS, owns, strict=True):
+        name, peer = ("Cellular, connected", cellular) if layout == "caves" else ("Digger", digger)
+        work = f"A stocked 200x200 floor of `{layout}`"
+        yield Line(work, ms(own), f"rot-js {name}, {ms(peer)}", peer / own, 2, is_least=True)
+    beside = f"tcod's BSP, bare rooms, {ms(split)}"
+    yield Line("That of `crawlers`", ms(owns[0]), beside, split / owns[0])
 
 
 def steps():
@@ -125,9 +133,10 @@ def seek():
 
 
 def growth():
-    def area(times):
+    def area(layout, times):
         width = round(250 * times**0.5)
-        return lambda seed: partial(dw.generate, seed, (width, round(250 * 250 * times / width)))
+        size = width, round(250 * 250 * times / width)
+        return lambda seed: partial(dw.generate, seed, size, {"layout": layout})
 
     def monsters(times):
         start = Snapshot.of(crowd(300 * times))
@@ -166,11 +175,13 @@ def growth():
         return most / 2**20
 
     with tempfile.TemporaryDirectory() as folder:
-        for make in (area, monsters, vaults, seeds):
+        makers = {f"area of `{layout}`": partial(area, layout) for layout in LAYOUTS}
+        makers |= {make.__name__: make for make in (monsters, vaults, seeds)}
+        for name, make in makers.items():
             sides = make(1), make(10)
             time, more_time = _best_of_rounds(partial(one_round, *sides))
             memory, more_memory = map(megabytes, sides)
-            work = f"Ten times the {make.__name__}"
+            work = f"Ten times the {name}"
             yield Line(f"{work}: time", ms(more_time), f"once, {ms(time)}", more_time / time, 13)
             yield Line(
                 f"{work}: memory",

@@ -3,7 +3,10 @@ import pytest
 from delvewright.core import shipped
 from delvewright.core.constants.file import completions, load, nudged, parse, with_values
 from delvewright.core.constants.table import CONSTANT_TABLE, DEFAULTS
+from delvewright.dungeon.layouts.registry import constants_for
 
+SHIPPED = sorted(shipped.DUNGEONS.glob("*.constants"))
+OF_CRAWLERS = [path for path in SHIPPED if load(path).values.get("layout") in (None, "crawlers")]
 CLASSIC = [
     "maxCrawlers",
     "minCorrWidth",
@@ -91,16 +94,19 @@ def test_values_are_set_in_place_and_the_missing_are_added():
 
 
 def test_completion_prefers_a_beginning_and_what_the_file_lacks():
-    names = [constant.name for constant in completions(" FEUD", {"feudScanSteps"})]
+    names = [
+        constant.name
+        for constant in completions(" FEUD", {"feudScanSteps"}, CONSTANT_TABLE.values())
+    ]
     assert names == ["feudSight", "feudKeep", "feudScanSteps", "leashInFeud"]
 
 
-@pytest.mark.parametrize("path", sorted(shipped.DUNGEONS.glob("*.constants")), ids=lambda p: p.name)
-def test_shipped_files_begin_with_the_classic_six(path):
+@pytest.mark.parametrize("path", OF_CRAWLERS, ids=lambda path: path.name)
+def test_the_crawlers_shipped_files_begin_with_the_classic_six(path):
     assert list(load(path).values)[:6] == CLASSIC
 
 
 def test_the_default_file_holds_every_default():
     values = load(shipped.DEFAULT_CONSTANTS).values
-    assert values.keys() == CONSTANT_TABLE.keys()
+    assert values.keys() == {constant.name for constant in constants_for(DEFAULTS)}
     assert DEFAULTS.with_values(values) == DEFAULTS

@@ -15,31 +15,23 @@ from delvewright.analysis.recipe import Recipe
 from delvewright.core import shipped, terrain
 from delvewright.core.constants.table import CONSTANT_TABLE, DEFAULTS, Stage
 from delvewright.core.geometry import Rect, ahead
-from delvewright.core.grid import UNREACHED, Mask
+from delvewright.core.grid import UNREACHED
 from delvewright.core.space import blocks_over
 from delvewright.dungeon.bestiary import Species
 from delvewright.dungeon.build import build_floor
 from delvewright.dungeon.layouts.pipeline import WallsPlan, record
+from delvewright.dungeon.layouts.registry import constants_for
 from delvewright.dungeon.measures import measure
 from delvewright.dungeon.sheet.model import FloorPlan, PartyPlan, Sheet
 from delvewright.dungeon.stamping.placement import VaultPool
 from delvewright.dungeon.stocking.packs import halls_of
 from delvewright.sim.step import step
-
-
-def values_of(constant):
-    if constant.choices:
-        return st.sampled_from(list(constant.choices()))
-    number = st.integers(int(constant.low), int(min(constant.high, 900)))
-    if isinstance(constant.default, float):
-        return st.floats(constant.low, constant.high)
-    return (
-        st.lists(number, min_size=1, max_size=4) if isinstance(constant.default, tuple) else number
-    )
-
+from tests.floors import values_of
 
 SHAPING = {
-    name: values_of(row) for name, row in CONSTANT_TABLE.items() if row.stage != Stage.BEHAVIOUR
+    row.name: values_of(row)
+    for row in constants_for(DEFAULTS)
+    if row.stage != Stage.BEHAVIOUR and row.name != "layout"
 }
 VAULTS = dw.open_library(shipped.VAULTS).vaults
 ANY_FLOOR = {
@@ -60,18 +52,6 @@ def rises(values):
 
 def columns_of(floor):
     return list(floor.find_all(terrain.COLUMN))
-
-
-@given(**ANY_FLOOR)
-def test_every_square_can_be_reached_and_every_key_without_a_key(seed, size, constants, vaults):
-    floor = dw.generate(seed, size, constants, vaults=vaults)
-    up = floor.find(terrain.UP_STAIRS)
-    is_whole = len(list(floor.passable.reachable_from(up))) == floor.walkable.sum()
-    assert is_whole or any("sealed" in text for text in floor.warnings)
-    unlocked = set(Mask(floor.rows, terrain.OPEN + terrain.DOOR).reachable_from(up))
-    assert set(floor.key_of_door) == set(floor.find_all(terrain.LOCKED_DOOR))
-    assert set(floor.key_of_door.values()) <= unlocked & set(floor.find_all(terrain.KEY))
-    assert floor.find(terrain.DOWN_STAIRS)
 
 
 @given(**ANY_FLOOR)

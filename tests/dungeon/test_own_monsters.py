@@ -24,7 +24,9 @@ def dungeons(write):
         bestiary = write("beasts.toml", f"monster = {toml(monsters)}\n")
         values = {"format": 1, "bestiary": bestiary.name, "floor": [{"size": (50, 35)}] * floors}
         text = "".join(f"{key} = {toml(value)}\n" for key, value in (values | top).items())
-        recipe = make_recipe(parse_sheet(text, bestiary.with_name("s.toml")), constants, vaults)
+        recipe = make_recipe(
+            parse_sheet(text, bestiary.with_name("s.toml")), DEFAULTS.with_values(constants), vaults
+        )
         return [recipe.with_seed(seed).build().floors for seed in range(seeds)]
 
     return dungeons

@@ -52,7 +52,7 @@ def test_a_drawn_floor_finds_its_rooms(write):
         ("[7, 2]", "[4, 1]", r"a\.toml:13: .*4,1 is not open floor but hard wall"),
         ("[7, 2]", "[70, 1]", r"a\.toml:13: .*off the 11x6 map"),
         ("[7, 2]", '[7, 2]\nrole = "gaurd"', r"a\.toml:14: .*one of guard, patrol, lair"),
-        ("#.<.:", "#.<?:", r"a\.toml:6: floor 1: '\?' at square 3,2"),
+        ("#.<.:", "#.<&:", r"a\.toml:6: floor 1: '&' at square 3,2"),
     ],
 )
 def test_a_fault_is_named_with_its_place_and_cause(write, old, new, message):

@@ -73,4 +73,4 @@ def test_the_build_view_shows_its_steps(installed, write):
 
 def test_an_unknown_layout_is_refused_with_the_known_ones(installed):
     refused = installed.command("generate", "--set", "layout=burrow", status=2)
-    assert "one of burrows, crawlers" in refused.stderr
+    assert "one of burrows, caves, crawlers" in refused.stderr

@@ -24,14 +24,14 @@ def test_the_story_tells_a_packs_sighting_once_then_each_kill_and_the_outcome():
     assert sum("feuds with" in line for line in story) == 2
     killed = sorted(line.partition(" kills ")[2] for line in story if " kills " in line)
     assert killed == ["Rat 2.1.", "Rat 2.2.", "Rat 2.3."]
-    assert story[-1] == "Victory for Big. Still alive: Big 2 of 2, Small 0 of 3."
+    assert story[-1] == "Victory for Big. Left from this fight: Big 2 of 2, Small 0 of 3."
     assert len(story) == 6
 
 
 def test_those_who_flee_have_lost():
     story = story_of(giants_and_rats(health=40, fleeBelow=0.9, pace=9))
     assert any("flees" in line for line in story)
-    assert next(line for line in story if "Still alive" in line).startswith("Victory for Big.")
+    assert next(line for line in story if "Left from" in line).startswith("Victory for Big.")
 
 
 def test_a_patrols_rounds_are_no_news():

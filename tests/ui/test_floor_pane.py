@@ -102,7 +102,7 @@ async def test_every_zoom_shows_the_chosen_creature(opened, size):
         (FEUD, lambda event: event.kind == "death", 2, "╲"),
         (FEUD, lambda event: event.kind == "death", 900, "†"),
         (LAIR, lambda event: event.cause == lair.WOKEN_BY_PARTY, 10, "wakes!"),
-        (GUARD, lambda event: event.cause == guard.LEASH, 10, "gives up"),
+        (GUARD, lambda event: event.cause == guard.LEASH, 10, "turns back"),
     ],
 )
 async def test_what_happens_is_shown_on_the_map(opened, sheet, wanted, later, sign):

@@ -26,6 +26,10 @@ def check_sheet(path: Path, rolls: int, run_lua: bool, encoding: str | None) -> 
         recipe, problems = load_recipe(path, run_lua=run_lua, encoding=encoding)
     except InputError as error:
         return [Finding.of(problem, None, path) for problem in error.problems]
+    for generator in recipe.generators:
+        cause = f"the generator {generator} is never run by a check, so its floors are not checked"
+        problems.append(Problem(cause, path, rule="generator", severity="warning"))
+    recipe = recipe.with_generators(lambda _: None)
     findings = [Finding.of(problem, None, path) for problem in (*problems, *_set_out(recipe))]
     for vault in dict.fromkeys(recipe.pool.all_vaults):
         findings += check_packs(vault, rolls, recipe.sheet.bestiary)

@@ -1,6 +1,6 @@
 """Gathers all that decides a dungeon: a sheet, its constants and its vaults."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from delvewright.analysis.projects import sheet_in
 from delvewright.analysis.settings import is_stat, parse_setting, with_stats
 from delvewright.core import limits
 from delvewright.core.constants import file as constants_file
+from delvewright.core.constants.generator import Generator
 from delvewright.core.constants.table import CONSTANT_TABLE, DEFAULTS, Constants, Stage
 from delvewright.core.errors import InputError, Problem
 from delvewright.core.text import pluralise
@@ -28,6 +29,8 @@ from delvewright.sim.creation import create_world
 from delvewright.sim.state.world import World
 from delvewright.vault.model import Vault
 from delvewright.vault.rolling.context import lua_enabled
+
+_STAND_IN = "rooms"
 
 
 @dataclass(frozen=True)
@@ -62,11 +65,9 @@ class Recipe:
         constants = self.constants.for_stages(Stage.WALLS, Stage.STOCKING)
         plans = []
         for plan in self.sheet.floors:
-            kept = (
-                pair
-                for pair in plan.settings
-                if CONSTANT_TABLE[pair[0]].stage is not Stage.BEHAVIOUR
-            )
+            built_in = plan.built_in_settings(self.constants)
+            rules = {name for name in built_in if CONSTANT_TABLE[name].stage is Stage.BEHAVIOUR}
+            kept = (pair for pair in plan.settings if pair[0] not in rules)
             packs = tuple(each._replace(place=Location()) for each in plan.packs)
             marks = tuple(each._replace(place=Location()) for each in plan.marks)
             plans.append(
@@ -93,6 +94,30 @@ class Recipe:
         sheet = with_stats(self.sheet.without_floor_settings(others), stats)
         return replace(self, constants=constants, sheet=sheet)
 
+    @property
+    def generators(self) -> list[Generator]:
+        """Return the user's own generators that building it would run."""
+        plans = (plan for plan in self.sheet.floors if not plan.is_drawn)
+        in_use = (plan.with_own_generator(self.constants).generator for plan in plans)
+        return list(dict.fromkeys(filter(None, in_use)))
+
+    def with_generators(self, change: Callable[[Generator], Generator | None]) -> "Recipe":
+        """Return a recipe with each generator changed. For None, a built-in layout stands in."""
+        if not (self.constants.generator or any(plan.generator for plan in self.sheet.floors)):
+            return self
+        generator = self.constants.generator and change(self.constants.generator)
+        plans = []
+        for plan in self.sheet.floors:
+            was = plan.with_own_generator(self.constants).generator
+            now = change(plan.generator) if plan.generator else generator
+            settings = dict(plan.settings)
+            if was and not now:
+                settings = {"layout": _STAND_IN, **plan.built_in_settings(self.constants)}
+            own = now if plan.generator else None
+            plans.append(replace(plan, generator=own, settings=tuple(settings.items())))
+        sheet = replace(self.sheet, floors=tuple(plans), generator=None)
+        return replace(self, sheet=sheet, constants=self.constants.with_generator(generator))
+
     def with_size(self, size: tuple[int, int]) -> "Recipe":
         plans = tuple(replace(plan, size=size) for plan in self.sheet.floors)
         return replace(self, sheet=replace(self.sheet, floors=plans))
@@ -116,6 +141,7 @@ class Recipe:
         """Raise InputError if writing to `out` would replace a file that this was read from."""
         inputs = {self.sheet.path, self.sheet.bestiary_path, self.sheet.constants, constants_path}
         inputs.update(plan.constants for plan in self.sheet.floors)
+        inputs.update(path for each in self.generators for path in each.sources)
         inputs.update(vault.source.path for vault in self.pool.all_vaults)
         if any(is_same_file(out, path) for path in inputs if path):
             cause = "is one of the files that are read, and would be lost: name another"
@@ -124,7 +150,7 @@ class Recipe:
 
 def make_recipe(
     sheet: Sheet,
-    constants: Mapping[str, object],
+    constants: Constants,
     vaults: Iterable[Vault],
     *,
     seed: int | None = None,
@@ -139,7 +165,7 @@ def make_recipe(
     """
     by_path = tuple((path, tuple(found)) for path, found in (floor_vaults or {}).items())
     pool = VaultPool(tuple(vaults), insisted, run_lua and lua_enabled(), by_path)
-    recipe = Recipe(sheet, DEFAULTS.with_values(constants), pool, dice_seed)
+    recipe = Recipe(sheet, constants, pool, dice_seed)
     return recipe if seed is None else recipe.with_seed(seed)
 
 
@@ -152,25 +178,29 @@ def load_recipe(
     *,
     run_lua: bool = True,
     encoding: str | None = None,
+    generator: str | None = None,
+    trust: bool = False,
 ) -> tuple[Recipe, list[Problem]]:
     """Read a sheet and the files that it names. Return the recipe, and its warnings as data.
 
     A setting, `name=value`, wins over the constants file, which replaces the sheet's constants.
+    A `generator` may run, and those that the files name only with `trust`.
     """
+    given = given_generator(generator)
     if isinstance(sheet_path, Path):
-        sheet = _load_sheet(sheet_in(sheet_path), encoding)
+        sheet = _load_sheet(sheet_in(sheet_path), encoding, given)
     else:
-        sheet = sheet_path or Sheet()
+        sheet = sheet_path or Sheet(generator=given)
     warnings = list(sheet.warnings)
-    constants: Mapping[str, object] = dict(sheet.settings)
+    constants = sheet.own_constants
     if path := constants_path or sheet.constants:
-        reading = _load_constants(path, encoding)
-        constants = reading.values
+        reading = _load_constants(path, encoding, sheet.generator)
+        constants = DEFAULTS.with_generator(reading.generator).with_values(reading.values)
         warnings += reading.problems
     overrides: dict[str, object] = {}
     for setting in settings or ():
         try:
-            overrides.update([parse_setting(setting)])
+            overrides.update([parse_setting(setting, constants)])
         except InputError as error:
             raise InputError(str(error), f"--set {setting}") from None
     shared = (*sheet.vaults, *(vault_paths or ()))
@@ -186,13 +216,19 @@ def load_recipe(
     vaults = (vault for path in shared for vault in found[path])
     own = {path: found[path] for path in sheet.floor_vaults}
     recipe = make_recipe(sheet, constants, vaults, seed=seed, run_lua=run_lua, floor_vaults=own)
+    recipe = recipe.with_generators(lambda each: each.trusted() if trust else each)
     return replace(recipe.with_values(overrides), warnings=tuple(map(str, warnings))), warnings
 
 
-def _load_sheet(path: Path, encoding: str | None) -> Sheet:
+def given_generator(text: str | None) -> Generator | None:
+    """Return a generator that the user has named, and so wants to run. Raises InputError."""
+    return None if text is None else Generator.named(text, Path()).trusted()
+
+
+def _load_sheet(path: Path, encoding: str | None, generator: Generator | None) -> Sheet:
     """Read a sheet. If it or its bestiary is of another kind, one error says so."""
     try:
-        return load_sheet(path, encoding)
+        return load_sheet(path, encoding, generator)
     except InputError as error:
         at_fault = Path(error.problems[0].path or path)
         wanted = FileKind.SHEET if at_fault == path else FileKind.BESTIARY
@@ -200,13 +236,17 @@ def _load_sheet(path: Path, encoding: str | None) -> Sheet:
         raise
 
 
-def _load_constants(path: Path, encoding: str | None) -> constants_file.ParsedConstants:
+def _load_constants(
+    path: Path, encoding: str | None, generator: Generator | None
+) -> constants_file.ParsedConstants:
     """Read a constants file. If it is of another kind, one error says so, not one a line."""
     try:
-        reading = constants_file.load(path, encoding)
+        reading = constants_file.load(path, encoding, generator)
     except InputError:
         refuse_other_kind(path, FileKind.CONSTANTS, encoding)
         raise
-    if not reading.values:  # The rows of a grid may all begin with #, as comments do.
+    if not (
+        reading.values or reading.generator
+    ):  # The rows of a grid may all begin with #, as comments do.
         refuse_other_kind(path, FileKind.CONSTANTS, encoding)
     return reading

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from delvewright.core.constants.file import parse_setting as parse_constant
-from delvewright.core.constants.table import require_constant
+from delvewright.core.constants.table import Constants
 from delvewright.core.errors import InputError, did_you_mean
 from delvewright.dungeon.bestiary import Bestiary, folded
 from delvewright.dungeon.keys import MONSTER_KEYS, PACK_KEYS, PARTY_KEYS, Key, require_key
@@ -51,21 +51,21 @@ def is_stat(name: object) -> bool:
     return isinstance(name, str) and "." in name
 
 
-def full_name(name: str) -> str:
+def full_name(name: str, known: Constants) -> str:
     """Return the name of a constant or a stat as it is reported. Raises InputError."""
-    return str(StatName.parse(name)) if is_stat(name) else require_constant(name).name
+    return str(StatName.parse(name)) if is_stat(name) else known.require(name).name
 
 
-def checked_value(name: str, value: object) -> Any:
+def checked_value(name: str, value: object, known: Constants) -> Any:
     """Return a value in the type of its constant or stat. Raises InputError."""
-    return (StatName.parse(name) if is_stat(name) else require_constant(name)).checked(value)
+    return (StatName.parse(name) if is_stat(name) else known.require(name)).checked(value)
 
 
-def parse_setting(text: str) -> tuple[str, Any]:
+def parse_setting(text: str, known: Constants) -> tuple[str, Any]:
     """Read `name=value`. Raises InputError."""
     name, equals, value = text.partition("=")
     if not (equals and is_stat(name)):
-        return parse_constant(text)
+        return parse_constant(text, known)
     stat = StatName.parse(name)
     if not value.strip():
         raise InputError(f"{stat} needs a value: {stat.key.range_text}")

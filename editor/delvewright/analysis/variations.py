@@ -8,7 +8,7 @@ from itertools import product
 from delvewright.analysis.settings import full_name, parse_setting
 from delvewright.core import limits
 from delvewright.core.arguments import SEED_RANGE, whole
-from delvewright.core.constants.table import Value, format_value
+from delvewright.core.constants.table import DEFAULTS, Constants, Value, format_value
 from delvewright.core.errors import InputError
 from delvewright.core.toml.writer import format_toml
 
@@ -35,15 +35,15 @@ def parse_seeds(text: str) -> list[int]:
     return list(seeds)
 
 
-def parse_variation(text: str) -> tuple[str, list[Value]]:
+def parse_variation(text: str, known: Constants = DEFAULTS) -> tuple[str, list[Value]]:
     """Read `joinDist=3,13,26`. A value for each generation goes in brackets: `maxAge=[9,4],[5]`."""
     name, equals, listed = text.partition("=")
     if not equals:
         raise InputError(f"expected a name and values, such as joinDist=3,13,26, not {text[:40]!r}")
-    name = full_name(name.strip())
+    name = full_name(name.strip(), known)
     listed = re.sub(r"(?<!\s)\s++\[", "[", listed)  # A space must not hide an opening bracket.
     words = [word for word in _LISTED.findall(listed) if word.strip()]
-    values = (parse_setting(f"{name} = {word}")[1] for word in words or [""])
+    values = (parse_setting(f"{name} = {word}", known)[1] for word in words or [""])
     return name, distinct(values)
 
 

@@ -1,6 +1,7 @@
 """The commands `sweep` and `balance`, which run a batch for each combination of values."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -40,6 +41,8 @@ def sweep(
     settings: options.Settings = None,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
+    generator: options.GeneratorText = None,
+    trust: options.Trust = False,
     no_lua: options.NoLua = False,
     encoding: options.EncodingName = None,
     as_csv: options.AsCsv = False,
@@ -52,13 +55,21 @@ def sweep(
     seconds = FEUD_SECONDS if seconds is None else seconds
     options.check_seconds(seconds)
     chosen = options.read_flag("--seeds", seeds, variations.parse_seeds)
-    vary, total = _read_variations(varied, len(chosen))
     recipe, _ = load_recipe(
-        sheet, None, constants, settings, vaults, run_lua=not no_lua, encoding=encoding
+        sheet,
+        None,
+        constants,
+        settings,
+        vaults,
+        run_lua=not no_lua,
+        encoding=encoding,
+        generator=generator,
+        trust=trust,
     )
+    vary, total = _read_variations(varied, len(chosen), recipe)
     recipe = options.apply_floor_flags(recipe, size, floor, bool(vaults))
     output.warn(recipe.warnings)
-    if recipe.sheet.floors[floor - 1].rows:
+    if recipe.sheet.floors[floor - 1].is_drawn:
         output.warn([f"{sheet}: floor {floor} is drawn, so a seed changes little"])
     with output.progress_bar(f"building {pluralise(total, 'floor')}") as bar:
         groups = api.sweep(
@@ -135,6 +146,8 @@ def balance(
     settings: options.Settings = None,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
+    generator: options.GeneratorText = None,
+    trust: options.Trust = False,
     no_lua: options.NoLua = False,
     encoding: options.EncodingName = None,
     as_csv: options.AsCsv = False,
@@ -144,9 +157,17 @@ def balance(
     _check_one_format(as_csv, as_json)
     jobs = _read_jobs(jobs, scheduler)
     options.check_seconds(seconds)
-    vary, total = _read_variations(varied, runs)
-    recipe, _ = load_recipe(sheet, seed, constants, settings, run_lua=not no_lua, encoding=encoding)
-    _report_balance(recipe, runs, seconds, vary, total, jobs, scheduler, as_csv, as_json)
+    recipe, _ = load_recipe(
+        sheet,
+        seed,
+        constants,
+        settings,
+        run_lua=not no_lua,
+        encoding=encoding,
+        generator=generator,
+        trust=trust,
+    )
+    _report_balance(recipe, runs, seconds, varied, jobs, scheduler, as_csv, as_json)
 
 
 def arena(
@@ -168,22 +189,21 @@ def arena(
     _check_one_format(as_csv, as_json)
     jobs = _read_jobs(jobs, scheduler)
     options.check_seconds(seconds)
-    vary, total = _read_variations(varied, runs)
     recipe = arena_recipe((first, second), bestiary, constants, settings, encoding)
-    _report_balance(recipe, runs, seconds, vary, total, jobs, scheduler, as_csv, as_json)
+    _report_balance(recipe, runs, seconds, varied, jobs, scheduler, as_csv, as_json)
 
 
 def _report_balance(
     recipe: Recipe,
     runs: int,
     seconds: float,
-    vary: dict[str, list[Value]],
-    total: int,
+    varied: list[str] | None,
     jobs: int,
     scheduler: str | None,
     as_csv: bool,
     as_json: bool,
 ) -> None:
+    vary, total = _read_variations(varied, runs, recipe)
     recipe = recipe.with_cache()  # The runs then reuse what is built here for its warnings.
     first = recipe.with_values({name: values[0] for name, values in vary.items()})
     said = first.create_world().warnings
@@ -252,7 +272,10 @@ def _read_jobs(jobs: int | None, scheduler: str | None) -> int:
     return 1
 
 
-def _read_variations(texts: list[str] | None, runs: int) -> tuple[dict[str, list[Value]], int]:
-    """Read each `--vary`, and count all the runs. Too many are refused before any file is read."""
-    varied = [options.read_flag("--vary", text, variations.parse_variation) for text in texts or ()]
+def _read_variations(
+    texts: list[str] | None, runs: int, recipe: Recipe
+) -> tuple[dict[str, list[Value]], int]:
+    """Read each `--vary`, and count all the runs. Too many are refused."""
+    parse = partial(variations.parse_variation, known=recipe.constants)
+    varied = [options.read_flag("--vary", text, parse) for text in texts or ()]
     return dict(varied), runs * len(variations.combinations(varied, runs))

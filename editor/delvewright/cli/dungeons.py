@@ -44,13 +44,23 @@ def generate(
     seed: options.Seed = None,
     constants: options.ConstantsFile = None,
     settings: options.Settings = None,
+    generator: options.GeneratorText = None,
+    trust: options.Trust = False,
     no_lua: options.NoLua = False,
     encoding: options.EncodingName = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Print a floor, or write it to a file."""
     recipe, _ = load_recipe(
-        sheet, seed, constants, settings, vaults, run_lua=not no_lua, encoding=encoding
+        sheet,
+        seed,
+        constants,
+        settings,
+        vaults,
+        run_lua=not no_lua,
+        encoding=encoding,
+        generator=generator,
+        trust=trust,
     )
     if out:
         format_of(out)  # An unknown suffix is refused before the floor is built.
@@ -98,6 +108,8 @@ def simulate(
     dice_seed: Annotated[int | None, flag("N", _DICE_SEED, callback=check_seed)] = None,
     constants: options.ConstantsFile = None,
     settings: options.Settings = None,
+    generator: options.GeneratorText = None,
+    trust: options.Trust = False,
     no_lua: options.NoLua = False,
     encoding: options.EncodingName = None,
     as_json: options.AsJson = False,
@@ -106,7 +118,16 @@ def simulate(
     options.check_seconds(seconds)
     if every is not None and not 0 < every <= LONGEST_PLAY:
         raise InputError(f"must be above 0 and at most {LONGEST_PLAY}, not {every:g}", "--every")
-    recipe, _ = load_recipe(sheet, seed, constants, settings, run_lua=not no_lua, encoding=encoding)
+    recipe, _ = load_recipe(
+        sheet,
+        seed,
+        constants,
+        settings,
+        run_lua=not no_lua,
+        encoding=encoding,
+        generator=generator,
+        trust=trust,
+    )
     if save:  # Before the run, which may be long.
         if not recipe.sheet.scene:
             recipe.check_not_an_input(save, constants)

@@ -49,6 +49,7 @@ _VARY = "Try each value of a constant or a stat. Repeatable."
 _SCHEDULER = "Run on this Dask scheduler's workers. Needs the extra 'cluster'."
 _BRANCH = "Roll Crawl's maps in this branch. Their own otherwise."
 _DEPTH = "Roll on this level of the branch. A map's own otherwise."
+_GENERATOR = 'Your own generator: FILE.py:FUNCTION, or "COMMAND ARGUMENTS".'
 _LIBRARY = "A file or folder that also supplies Lua helpers and subvaults. Repeatable."
 
 Paths = Annotated[list[Path], Argument(metavar="PATH")]
@@ -70,6 +71,8 @@ Jobs = Annotated[int | None, flag("N", "Processes: one a core.", min=1, max=MOST
 Scheduler = Annotated[str | None, flag("ADDRESS", _SCHEDULER)]
 BranchName = Annotated[str | None, flag("NAME", _BRANCH)]
 Depth = Annotated[int | None, flag("N", _DEPTH, min=1, max=MAX_DEPTH)]
+GeneratorText = Annotated[str | None, flag("CODE", _GENERATOR)]
+Trust = Annotated[bool, Option("--trust", help="Run the generator that a file names.")]
 LibraryPaths = Annotated[list[Path] | None, flag("PATH", _LIBRARY)]
 
 
@@ -95,7 +98,10 @@ def check_seconds(seconds: float) -> None:
 def apply_floor_flags(recipe: Recipe, size: str | None, floor: int, has_vaults: bool) -> Recipe:
     """Apply `--floor` and `--size`, and add a warning if the floor is drawn and so ignores one."""
     recipe = recipe.with_floor(floor, "--floor")
-    if recipe.sheet.floors[floor - 1].rows and (size or has_vaults):
+    plan = recipe.sheet.floors[floor - 1]
+    if (plan.rows and size) or (plan.is_drawn and has_vaults):
         cause = f"floor {floor} is drawn, so --size and --vault do nothing"
+        if not plan.is_drawn:
+            cause = f"floor {floor} has a map, so --size does nothing"
         recipe = replace(recipe, warnings=(*recipe.warnings, f"{recipe.sheet.path}: {cause}"))
     return recipe if size is None else recipe.with_size(read_flag("--size", size, parse_size))

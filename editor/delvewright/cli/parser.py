@@ -8,7 +8,16 @@ from typing import Annotated, Any
 from typer import Argument, Exit, Option, Typer
 from typer.core import TyperCommand
 
-from delvewright.cli.options import BranchName, Depth, DialectName, EncodingName, NoLua, read_level
+from delvewright.cli.options import (
+    BranchName,
+    Depth,
+    DialectName,
+    EncodingName,
+    GeneratorText,
+    NoLua,
+    Trust,
+    read_level,
+)
 from delvewright.cli.starting import start_app
 from delvewright.core.text import printable
 
@@ -65,7 +74,18 @@ def open_app(
     no_lua: NoLua = False,
     dialect: DialectName = None,
     encoding: EncodingName = None,
+    generator: GeneratorText = None,
+    trust: Trust = False,
     light: Annotated[bool, Option("--light", help="A light theme.")] = False,
 ) -> None:
     """Open the app. The word "open" may be left out."""
-    start_app(paths or [], dialect, light, not no_lua, read_level(branch, depth), encoding)
+    start_app(
+        paths or [],
+        dialect,
+        light,
+        not no_lua,
+        read_level(branch, depth),
+        encoding,
+        generator,
+        trust,
+    )

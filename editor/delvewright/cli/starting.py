@@ -25,6 +25,8 @@ def start_app(
     run_lua: bool = True,
     level: tuple[str | None, int | None] = (None, None),
     encoding: str | None = None,
+    generator: str | None = None,
+    trust: bool = False,
 ) -> None:
     """Open the app on the paths. `level` is the branch and the depth that vaults are rolled on."""
     has_terminal = sys.stdin.isatty() and sys.stdout.isatty()
@@ -38,7 +40,7 @@ def start_app(
     from delvewright.workspace.workspace import Workspace
 
     try:
-        workspace = Workspace(paths, dialect, run_lua, encoding)
+        workspace = Workspace(paths, dialect, run_lua, encoding, generator)
     except InputError as error:
         copies = recovery_files()
         if not has_terminal or not any(copy.belongs_to(path) for copy in copies for path in paths):
@@ -51,6 +53,8 @@ def start_app(
         workspace.analyser.choose_level(*level)
     if not has_terminal:
         raise InputError("the app needs a terminal; the other commands work without one")
+    if trust:
+        workspace.trust(workspace.untrusted)
     app = WorkbenchApp(workspace, light or os.environ.get("DELVEWRIGHT_LIGHT", "") not in ("", "0"))
     run_in_terminal(app, partial(_keep_work, app))
 

@@ -114,6 +114,13 @@ class Mask:
         """Yield the index of each open square, in reading order."""
         return compress(range(len(self.open)), self.open)
 
+    def only(self, indices: Iterable[int]) -> Mask:
+        """Return a mask of the same size that is open at these indices, and nowhere else."""
+        result = self.like(bytes(len(self.open)))
+        for index in indices:
+            result.open[index] = 1
+        return result
+
     def opened(self, squares: Iterable[Square]) -> Mask:
         return self._with_squares(squares, 1)
 

@@ -11,7 +11,7 @@ DUNGEONS = _ROOT / "dungeons"
 TEMPLATE = DUNGEONS / "template"
 """The files of a new project."""
 TOUR = DUNGEONS / "tour.toml"
-_SCENES = ("guard", "patrol", "lair", "feud", "chase", "delve", "toll_gate", "tour")
+_SCENES = ("guard", "patrol", "lair", "feud", "chase", "delve", "toll_gate", "descent", "tour")
 SCENES = tuple(DUNGEONS / f"{name}.toml" for name in _SCENES)
 DEFAULT_CONSTANTS = DUNGEONS / "default.constants"
 BESTIARY = DUNGEONS / "bestiary.toml"

@@ -20,6 +20,8 @@ TREASURE_OR_TRAP = "*"
 UP_STAIRS = "<"
 DOWN_STAIRS = ">"
 OUTSIDE = " "
+UNDRAWN = "?"
+"""In a sheet's map, it marks a square that the layout fills. No finished floor holds one."""
 DIGITS = "0123456789"
 
 NAMES = {

@@ -9,7 +9,7 @@ from typing import Any
 from delvewright.core import limits, terrain
 from delvewright.core.arguments import argument_error, integer, whole
 from delvewright.core.constants.table import DEFAULTS, Constants, Stage
-from delvewright.core.errors import InputError, Problem
+from delvewright.core.errors import InputError, Problem, did_you_mean
 from delvewright.core.geometry import Square
 from delvewright.core.grid import Mask
 from delvewright.core.text import pluralise
@@ -100,12 +100,14 @@ def build_floor(
     pool = pool.for_floor(plan)
 
     def build() -> Floor:
-        if plan.rows:
+        if plan.is_drawn:
             floor = _with_written_packs(_drawn_floor(sheet, number), plan, sheet, first_pack)
         else:
             floor = _generated_floor(sheet, number, constants, pool, cache, met)
             floor = _with_written_packs(*_with_packs_moved(floor, plan, sheet), sheet, first_pack)
-        return with_raids(floor, constants, sheet, len(floor.packs if plan.rows else plan.packs))
+        return with_raids(
+            floor, constants, sheet, len(floor.packs if plan.is_drawn else plan.packs)
+        )
 
     return cache.get((sheet, number, constants, pool, first_pack, met), build)
 
@@ -119,22 +121,40 @@ def _generated_floor(
     met: frozenset[str],
 ) -> Floor:
     walls = WallsPlan.of(sheet, number, constants)
+    _check_required(sheet.floors[number - 1], pool)
     floor = cache.get((walls, pool), lambda: lay_out(walls, pool))
-    floor = _with_room_marks(floor, sheet.floors[number - 1])
+    plan = sheet.floors[number - 1]
+    floor = _with_locks(_with_room_marks(floor, plan), plan if plan.rows else FloorPlan())
     vault_monsters = len(floor.spawns) + sum(len(pack.members) for pack in floor.packs)
     limits.MONSTERS.check(vault_monsters, sheet.path, advice=_FEWER_MONSTERS)
     return furnish(stock(floor, constants, sheet, met), constants)
 
 
+def _check_required(plan: FloorPlan, pool: VaultPool) -> None:
+    for required in plan.required:
+        if not (pool.insisted or pool.named(required.name)):
+            guess = did_you_mean(required.name, (vault.name for vault in pool.vaults))
+            cause = f"none of this floor's vaults is called {required.name[:60]!r}{guess}"
+            raise plan.place.error(cause)
+
+
 def _drawn_floor(sheet: Sheet, number: int) -> Floor:
     plan = sheet.floors[number - 1]
-    floor = _with_room_marks(read_drawn(sheet.seed, number, plan.rows or ()), plan)
+    floor = _with_room_marks(
+        read_drawn(sheet.seed, number, plan.rows or (), plan.has_chambers), plan
+    )
+    floor = replace(_with_locks(floor, plan), depth=plan.depth or number)
+    return replace(floor, packs=tuple(spawned_packs(floor, sheet, None)))
+
+
+def _with_locks(floor: Floor, plan: FloorPlan) -> Floor:
     for door, key in plan.locks:
         if floor.glyph_at(door) != terrain.LOCKED_DOOR or floor.glyph_at(key) != terrain.KEY:
             where = "{},{} and {},{}".format(*door, *key)
             raise plan.place.error(f"locks names {where}, which are not a locked door and a key")
-    floor = replace(floor, depth=plan.depth or number, key_of_door=dict(plan.locks))
-    return replace(floor, packs=tuple(spawned_packs(floor, sheet, None)))
+    if not plan.locks:
+        return floor
+    return replace(floor, key_of_door={**floor.key_of_door, **dict(plan.locks)})
 
 
 def _with_written_packs(floor: Floor, plan: FloorPlan, sheet: Sheet, first_pack: int) -> Floor:

@@ -74,6 +74,11 @@ class Room:
         return between((min(columns), min(rows)), (max(columns), max(rows)))
 
     @property
+    def is_spared(self) -> bool:
+        """Tell whether stocking leaves it alone: it is the start, was drawn, or is out of reach."""
+        return self.depth is None or not {"start", "vault", "drawn"}.isdisjoint(self.kinds)
+
+    @property
     def exits(self) -> int:
         """Count its arches, which are the ways out that a patrol can use."""
         return sum(mouth.glyph == terrain.ARCH for mouth in self.mouths)
@@ -147,6 +152,9 @@ class Floor:
     scenery: Mapping[Square, str] = field(default_factory=dict)
     """The vaults' trees and lava. `rows` has columns and water there, which play the same."""
 
+    drawn: tuple[str, ...] = ()
+    """The sheet's map, if the layout filled only a part of it."""
+
     def __repr__(self) -> str:
         return f"<Floor {self.number}, seed {self.seed}, {self.width}x{self.height}>"
 
@@ -207,6 +215,14 @@ class Floor:
         """Return the letter of a pack's role, in the letter case of its side."""
         letter = ROLES[pack.role].letter.lower() if pack.role else "m"
         return letter if self.side_of(pack.faction) == 1 else letter.upper()
+
+    def is_authored(self, square: Square) -> bool:
+        """Tell whether a square of a generated floor was drawn, in a vault or in the sheet."""
+        if self.drawn and self.glyph_at(square) != terrain.OUTSIDE:
+            column, row = square
+            if self.drawn[row][column] != terrain.UNDRAWN:
+                return True
+        return any(vault.rect.holds(square) for vault in self.vaults)
 
     def room_of_kind(self, kind: str) -> Room | None:
         return next((room for room in self.rooms if kind in room.kinds), None)

@@ -20,6 +20,7 @@ from textual.widgets import Static
 from delvewright.analysis.input_files import FileKind, kind_of
 from delvewright.analysis.projects import is_project
 from delvewright.core import shipped
+from delvewright.core.constants.generator import Generator
 from delvewright.core.errors import InputError
 from delvewright.core.files import expand_home
 from delvewright.core.registry import PLUGINS
@@ -105,6 +106,7 @@ class WorkbenchApp(OrderedInputApp):
         self.floor_pane.painter.is_lit = not has_sixteen
         self._saving = SavePrompts(workspace, self._prompter)
         self._recovery = RecoveryPrompts(workspace, self._prompter, self._show_recovered)
+        self._asked_about: set[tuple[str, Path]] = set()
         self._deaf_until = -math.inf
         """Keys from before this time were typed ahead of a question, and do not answer it."""
         self.register_theme(colours.THEME)
@@ -171,6 +173,7 @@ class WorkbenchApp(OrderedInputApp):
             self._show_notice(Notice(warning, "warning"))
         self._poll_timer = self.set_interval(_POLL_SECONDS, self._poll)
         self._recovery.offer(of_all_files=False)
+        self._ask_about_new_generators()
         if len(self.screen_stack) > 1:
             self._deaf_until = events.Event().time
         if not self.is_headless:
@@ -184,6 +187,18 @@ class WorkbenchApp(OrderedInputApp):
         self.workspace.autosave()
         if len(self.screen_stack) == 1:
             self.workspace.check_files()
+            self._ask_about_new_generators()
+
+    def _ask_about_new_generators(self) -> None:
+        """Ask once about each that the files name, but not while its name is being typed."""
+        new = {generator.identity for generator in self.workspace.untrusted} - self._asked_about
+        if new and len(self.screen_stack) == 1 and not self.workspace.files.unsaved:
+            self._asked_about |= new
+            self.action_run_generator()
+            self._deaf_until = events.Event().time
+
+    def action_run_generator(self) -> None:
+        dungeon_prompts.ask_to_run_generators(self.workspace, self._prompter)
 
     def _attempt(self, action: Callable[..., object], *arguments: object) -> None:
         try:
@@ -488,13 +503,16 @@ class WorkbenchApp(OrderedInputApp):
         dungeon_prompts.choose_scene(self._prompter, self._open_afresh)
 
     def action_reread(self) -> None:
-        self._open_afresh(*self.workspace.files.paths, dialect=self.workspace.files.dialect)
+        files = self.workspace.files
+        self._open_afresh(*files.paths, dialect=files.dialect, generator=files.generator)
 
-    def _open_afresh(self, *paths: Path, dialect: str | None = None) -> None:
+    def _open_afresh(
+        self, *paths: Path, dialect: str | None = None, generator: Generator | None = None
+    ) -> None:
         def load() -> None:
             self._prompter.wait_for(
                 "Opening",
-                partial(self.workspace.load, paths, dialect),
+                partial(self.workspace.load, paths, dialect, generator),
                 lambda loaded: self.workspace.replace_files(loaded.result()),
             )
 

@@ -183,6 +183,8 @@ COMMANDS: dict[str, list[Command]] = {
         Command("f7", "app.plan('flip')"),
         Command("f8", "app.plan('watch_building')", footer="Build"),
         Command("f9", "app.sweep", footer="Sweep"),
+        Command("f10", "app.plan('gallery')", "A gallery of a dozen seeds, or the plan", "Gallery"),
+        Command("", "app.run_generator", "Run the generator that the files name"),
     ],
     "form": [
         Command("enter, click", "", "Open an entry, type a value, or press a button"),
@@ -265,7 +267,7 @@ COMMANDS: dict[str, list[Command]] = {
         Command("x", "remove", "Remove"),
     ],
     "plan": [
-        Command("arrows, drag", "", "Pan"),
+        Command("arrows, drag", "", "Pan. In the gallery, arrows choose and enter opens"),
         Command("[ ] s e w", "",
             "The previous and the next seed; sweep; export; list the warnings"),
         Command("## ..", "", "Wall that is new, in red; floor that is new, in pale green"),
@@ -274,6 +276,7 @@ COMMANDS: dict[str, list[Command]] = {
             "Flip to the pinned floor; with none, mark the last change again"),
         Command("b,f8", "watch_building", "Watch the floor being built", "Build"),
         Command("s,f9", "app.sweep", footer="Sweep"),
+        Command("g,f10", "gallery", "A gallery of a dozen seeds, or the plan again", "Gallery"),
         Command("e", "app.export", footer="Export"),
         Command("z", "zoom", "Zoom the plan", "Zoom"),
         Command("right_square_bracket", "app.reseed(1)", footer="Seed", hint="[ ]"),

@@ -16,9 +16,13 @@ class TroubleBar(TextLabel):
     def on_mount(self) -> None:
         for kind in (
             *(events.FilesOpened, events.DocumentsChanged),
-            *(events.BuildFinished, events.BuildFailed),
+            *(events.BuildStarted, events.BuildFinished, events.BuildFailed),
         ):
             self._workspace.events.subscribe(kind, lambda _: self._follow())
+
+    async def on_click(self) -> None:
+        if self._workspace.untrusted:
+            await self.run_action("app.run_generator")
 
     def _follow(self) -> None:
         troubles = self._workspace.troubles

@@ -90,5 +90,9 @@ class EventChosen(NamedTuple):
     event: Event
 
 
+class GalleryChanged:
+    """One of the gallery's floors has been built, or all are to be."""
+
+
 class FloorChosen:
     """The user has asked to see another floor."""

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from delvewright.analysis.recipe import Recipe
 from delvewright.core.text import pluralise
-from delvewright.dungeon.floor import Floor
+from delvewright.dungeon.floor import Floor, Pack
 from delvewright.dungeon.floor_cache import FloorCache
 from delvewright.dungeon.measures import Measures, measure
 from delvewright.dungeon.sheet.model import Order, Sheet
@@ -72,6 +72,10 @@ def build(
         timeline.seek(clock)
     if timeline.has_begun:
         summary = f"Played again to {stamp(timeline.world.clock)}"
+        if previous and _casts(previous.floor) != _casts(in_view.floor):
+            summary += ", with other packs"
+    elif len(floors) != len(earlier.floors):
+        summary = f"Now {pluralise(len(floors), 'floor')}"
     else:
         summary = _describe_change(previous, in_view) if previous else "Another floor"
     return BuildResult(recipe, timeline, floors, summary, previous)
@@ -84,6 +88,11 @@ def _have_same_monsters(old: Sequence[BuiltFloor], new: Sequence[BuiltFloor]) ->
         return [len(pack.members) for built in floors for pack in built.floor.packs]
 
     return rosters(old) == rosters(new)
+
+
+def _casts(floor: Floor) -> list[Pack]:
+    """Return its packs, less what freezing a floor renames."""
+    return [replace(pack, room=None, facing=round(pack.facing)) for pack in floor.packs]
 
 
 def are_comparable(old: Floor, new: Floor) -> bool:
@@ -100,7 +109,7 @@ def _describe_change(before: BuiltFloor, after: BuiltFloor) -> str:
     rows = (pair for pair in zip(old.rows, new.rows, strict=True) if pair[0] != pair[1])
     if squares := sum(sum(map(ne, *pair)) for pair in rows):
         return f"{pluralise(squares, 'square')} changed"
-    if old.packs != new.packs:
+    if _casts(old) != _casts(new):
         return "Same walls, other packs"
     if after.recipe != before.recipe and after.recipe.differs_only_in_rules(before.recipe):
         return "Same floor, new rules"
@@ -145,7 +154,7 @@ class Rebuilder:
         if not is_typed or now - self._typed_at > _TYPING_SECONDS:
             self._baseline = self.result
         self._typed_at = now if is_typed else -math.inf
-        squares = sum(math.prod(plan.size) for plan in recipe.sheet.floors if not plan.rows)
+        squares = sum(math.prod(plan.size) for plan in recipe.sheet.floors if not plan.is_drawn)
         delay = _LARGE_DELAY if squares > _LARGE_SQUARES and not moment else 0
         task = partial(build, recipe, self.cache, number, self._baseline, moment)
         self.worker.submit(task, self._receive, self.on_error, delay)

@@ -103,7 +103,7 @@ def _restore_constants(files: OpenFiles, copy: RecoveryFile) -> ConstantsDocumen
 def _restore_sheet(files: OpenFiles, copy: RecoveryFile) -> SheetDocument:
     def make(data: bytes) -> SheetDocument:
         return SheetDocument(
-            copy.path, not copy.is_example, copy.encoding, data, files.unsaved_text
+            copy.path, not copy.is_example, copy.encoding, data, files.unsaved_text, files.generator
         )
 
     if copy.is_example and copy.began_from == digest(b""):

@@ -32,7 +32,9 @@ def save(
 def _save_as_file(
     files: OpenFiles, constants: SheetConstants, path: Path, even_if_read_only: bool
 ) -> WrittenFile:
-    document = ConstantsDocument(path, True, constants.encoding, constants.to_bytes())
+    document = ConstantsDocument(
+        path, True, constants.encoding, constants.to_bytes(), files.sheet_document.sheet.generator
+    )
     document.saved_state = None
     document.save(even_if_read_only=even_if_read_only)
     files.add(document)

@@ -1,14 +1,15 @@
 """The one owner of the app's state. Widgets call it, and subscribe to its events."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Any, NamedTuple
 
-from delvewright.analysis.recipe import Recipe
+from delvewright.analysis.recipe import Recipe, given_generator
 from delvewright.analysis.settings import PARTY, StatName
 from delvewright.core.backups import WrittenFile
+from delvewright.core.constants.generator import Generator
 from delvewright.core.errors import InputError, format_error
 from delvewright.dungeon.floor_cache import FloorCache
 from delvewright.dungeon.sheet.model import Sheet
@@ -30,6 +31,8 @@ from delvewright.workspace.editors.floor_editor import FloorEditor
 from delvewright.workspace.editors.monster_editor import MonsterEditor
 from delvewright.workspace.editors.pack_editor import SheetPacks, VaultPacks
 from delvewright.workspace.editors.vault_editor import VaultEditor
+from delvewright.workspace.gallery import Gallery
+from delvewright.workspace.generators import Generators
 from delvewright.workspace.last_vault import last_vault, remember_vault
 from delvewright.workspace.playback import Playback
 from delvewright.workspace.rebuild import BuildResult, BuiltFloor, Rebuilder, build
@@ -58,8 +61,10 @@ class Workspace:
         dialect: str | None = None,
         run_lua: bool = True,
         encoding: str | None = None,
+        generator: str | None = None,
     ) -> None:
         """Open the paths and build their dungeon. Raises InputError."""
+        self._generators = Generators()
         self.events = events.EventBus()
         self._inbox: SimpleQueue[Callable[[], object]] = SimpleQueue()
         self._wake: Callable[[], object] = lambda: None
@@ -69,13 +74,14 @@ class Workspace:
         self._is_typing = False
         self._is_saving = False
         self._cache = FloorCache()
-        loaded = self.load(paths, dialect)
+        loaded = self.load(paths, dialect, given_generator(generator))
         ref = first_with_map(loaded.files.refs)
         self.editor = VaultEditor(ref)
         self.analyser = VaultAnalyser(self._new_worker(), self.events, ref, self.run_lua)
         self.search = VaultSearch(self._new_worker(), self.events, self.analyser)
         self.playback = Playback(loaded.build.timeline)
         self._rebuilder = Rebuilder(self._new_worker(), self._cache, self._show_build, self._fail)
+        self.gallery = Gallery(self._new_worker(), self.events, self.report)
         self._autosave = Autosave()
         self.autosave_error: InputError | None = None
         self.replace_files(loaded)
@@ -105,10 +111,14 @@ class Workspace:
 
     # Documents
 
-    def load(self, paths: Sequence[Path], dialect: str | None = None) -> LoadedFiles:
+    def load(
+        self, paths: Sequence[Path], dialect: str | None = None, generator: Generator | None = None
+    ) -> LoadedFiles:
         """Read and build other files for `replace_files`, on any thread. Raises InputError."""
-        files = OpenFiles(paths, dialect, self._encoding)
-        return LoadedFiles(files, build(files.recipe(None, None, self.run_lua), self._cache))
+        files = OpenFiles(paths, dialect, self._encoding, generator)
+        # A generator may hang, so even a trusted one runs only once the files are open.
+        recipe = files.recipe(None, None, self.run_lua).with_generators(lambda _: None)
+        return LoadedFiles(files, build(recipe, self._cache))
 
     def replace_files(self, loaded: LoadedFiles) -> None:
         """Close every document, saved or not, and start afresh with these."""
@@ -136,6 +146,8 @@ class Workspace:
         self.search.reset(self.files)
         self.events.publish(events.FilesOpened())
         self._follow_editor()
+        self._generators.have_changed(self._written_recipe)
+        self._rebuild()
 
     def _follow_document(self, document: Document[Any]) -> None:
         if isinstance(document, VaultDocument):
@@ -231,6 +243,22 @@ class Workspace:
     def check_files(self) -> None:
         """Follow what other programs have done to the files, or ask where edits would be lost."""
         self._watcher.poll()
+        if self._generators.have_changed(self._written_recipe):
+            with suppress(InputError):  # The build tells of a parameter that is gone.
+                self.files.sheet_document.reread()
+            self.files.constants_document.follow_generator(
+                self.files.sheet_document.sheet.generator
+            )
+            self._follow_files()
+
+    @property
+    def untrusted(self) -> list[Generator]:
+        """Return the generators that the files name, and that the user has not allowed to run."""
+        return self._generators.untrusted(self._written_recipe)
+
+    def trust(self, generators: Iterable[Generator]) -> None:
+        self._generators.trust(generators)
+        self._follow_files()
 
     def find_missing_files(self) -> None:
         self._watcher.find_missing()
@@ -242,6 +270,10 @@ class Workspace:
         if self._build_error:
             cause = format_error(self._build_error).partition("\n")[0]
             troubles.append(f"The floor is an earlier one: {cause}")
+        for generator in self.untrusted:
+            troubles.append(
+                f"A built-in layout stands in for {generator}. Click here, or ctrl+p, to run it."
+            )
         if missing := [each for each in self.files.documents if each.is_missing]:
             troubles.append(f"Not on disk until you save: {names_of(missing)}")
         return list(dict.fromkeys(troubles))
@@ -351,6 +383,10 @@ class Workspace:
 
     @property
     def recipe(self) -> Recipe:
+        return self._generators.runnable(self._written_recipe)
+
+    @property
+    def _written_recipe(self) -> Recipe:
         return self.files.recipe(self._seed, self._dice_seed, self.run_lua)
 
     @property

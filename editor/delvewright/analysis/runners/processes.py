@@ -14,6 +14,7 @@ from multiprocessing.connection import Connection
 from typing import Any, Protocol, TypeVar
 
 from delvewright.core.cancellation import raise_if_cancelled
+from delvewright.core.child_processes import kill_all
 from delvewright.core.errors import InputError
 
 T = TypeVar("T")
@@ -126,6 +127,7 @@ def _start_worker(pipe: Connection, work: Callable[[Any], object]) -> None:
     def exit_when_pipe_closes() -> None:
         with suppress(EOFError, OSError):
             pipe.recv_bytes()
+        kill_all()
         os._exit(0)
 
     global _work

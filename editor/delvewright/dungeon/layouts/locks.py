@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from delvewright.core import terrain
 from delvewright.core.dice import Dice
 from delvewright.core.geometry import Square, ahead
-from delvewright.core.grid import UNREACHED, Mask
+from delvewright.core.grid import UNREACHED
 from delvewright.dungeon.chambers import CHAMBER
 from delvewright.dungeon.floor import Room
 from delvewright.dungeon.layouts.site import Site
@@ -23,12 +23,14 @@ def lock_rooms(
     goal: Room | None,
 ) -> tuple[set[int], dict[Square, Square]]:
     """Lock rooms and hide their keys. Return the ids of those rooms, and each door's key."""
-    passable = Mask(site.rows(), terrain.PASSABLE)
+    # A drawn lock is left shut, since its key may lie behind one of these.
+    passable = site.mask(terrain.OPEN + terrain.DOOR)
     in_chambers = {square for room in rooms if CHAMBER in room.kinds for square in room.squares}
     to_lock = [
         room
         for room in rooms
         if room is not start
+        and site.fixed.isdisjoint(_doors([room]))
         and (_has_only_doors(room) or _takes_gate(site, room, in_chambers))
         and (room is goal or Dice(room.identity, "lock").percent(site.constants.lockProb))
     ]

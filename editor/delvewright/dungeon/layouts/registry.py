@@ -5,12 +5,20 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from delvewright.core.arguments import argument_error
-from delvewright.core.constants.table import CONSTANT_TABLE, Constant, Stage, register_constants
+from delvewright.core.constants.generator import GENERATOR
+from delvewright.core.constants.table import (
+    CONSTANT_TABLE,
+    Constant,
+    Constants,
+    Stage,
+    register_constants,
+)
 from delvewright.core.registry import Registry
 from delvewright.dungeon.layouts.site import RoomPlan, Site
 from delvewright.dungeon.measures import STATS, Stat
 
 LayOut = Callable[[Site], Iterable[RoomPlan] | None]
+_NOT_FOR_GENERATORS = ("layout", "minCorrWidth", "lockProb", "gates", "vaultsPerFloor")
 STARTS = ("northwest", "northeast", "southwest", "southeast", "middle", "edge", "anywhere")
 
 
@@ -20,6 +28,7 @@ class Layout(NamedTuple):
     marker_key: str
     topics: tuple[str, ...] = ()
     stairs_up: str = "edge"
+    has_wide_halls: bool = False
 
 
 LAYOUTS: Registry[Layout] = Registry(
@@ -35,6 +44,7 @@ def register_layout(
     *,
     topics: Iterable[str] = (),
     stairs_up: str = "edge",
+    has_wide_halls: bool = False,
 ) -> None:
     """Add a layout, which the constant `layout` can then choose.
 
@@ -43,25 +53,31 @@ def register_layout(
     `marker_key` explains its markers in the build view, after their number.
     Its own constants are those whose topic is its name, or is one of `topics`.
     `stairs_up` is where its floors start while the constant `stairsUp` is `usual`.
+    With `has_wide_halls` a narrow passage is rare, and so the packs near one guard it.
     """
     if not isinstance(name, str) or not re.fullmatch(r"[a-z][a-z0-9_]*", name):
         raise argument_error("a layout's name", "one word in small letters", name)
     if stairs_up not in STARTS:
         raise argument_error("stairs_up", f"one of {', '.join(STARTS)}", stairs_up)
-    LAYOUTS.add(name, Layout(name, lay_out, marker_key, (name, *topics), stairs_up))
+    LAYOUTS.add(name, Layout(name, lay_out, marker_key, (name, *topics), stairs_up, has_wide_halls))
     for statistic, (label, meaning) in (statistics or {}).items():
         STATS.add(statistic, Stat(label, meaning, layout=name))
 
 
-def constants_for(layout: str) -> list[Constant]:
-    """Return the constants that have an effect with this layout: all but other layouts' own."""
-    unused = {topic for other in LAYOUTS.values() for topic in other.topics}
-    unused -= set(LAYOUTS[layout].topics)
-    return [
-        constant
-        for constant in CONSTANT_TABLE.values()
-        if constant.stage is not Stage.WALLS or constant.topic not in unused
-    ]
+def constants_for(constants: Constants) -> list[Constant]:
+    """Return those that have an effect with the layout or the generator in use, its own first."""
+    unused = {topic for layout in LAYOUTS.values() for topic in layout.topics}
+    if not constants.generator:
+        unused = unused - set(LAYOUTS[constants.layout].topics) | {GENERATOR}
+
+    def is_used(constant: Constant) -> bool:
+        if constants.generator and constant.stage is Stage.WALLS:
+            is_hidden = constants.find(constant.name) is not constant
+            if is_hidden or constant.name in _NOT_FOR_GENERATORS:
+                return False
+        return constant.stage is not Stage.WALLS or constant.topic not in unused
+
+    return [*constants.parameters, *filter(is_used, CONSTANT_TABLE.values())]
 
 
 # fmt: off
@@ -86,5 +102,14 @@ register_constants(Stage.WALLS, "floor",
     Constant("gates", True, 0, 1, "",
         "Whether a chamber with one narrow mouth and no door can be locked, with a gate."),
     order=20,
+)
+register_constants(Stage.WALLS, GENERATOR,
+    Constant("generatorLegend", "", 0, 0, "",
+        "What the glyphs of your own generator mean, such as X:wall D:door space:floor."),
+    Constant("generatorTimeout", 10.0, 0.1, 600, "s",
+        "How long your own generator may take over one map."),
+    Constant("generatorStaysAlive", False, 0, 1, "",
+        "Whether your own program answers many requests, and ends each map with an empty line."),
+    order=70,
 )
 # fmt: on

@@ -1,5 +1,6 @@
 """What a layout works on and hands back, and the replay of its steps for the build view."""
 
+import hashlib
 from collections import Counter
 from collections.abc import Collection, Hashable, Sequence
 from itertools import compress
@@ -8,9 +9,9 @@ from typing import NamedTuple
 
 from delvewright.core import terrain
 from delvewright.core.constants.table import Constants
-from delvewright.core.dice import Dice
+from delvewright.core.dice import Dice, key
 from delvewright.core.errors import InputError
-from delvewright.core.geometry import Rect, Square
+from delvewright.core.geometry import HEADINGS, Rect, Square, ahead
 from delvewright.core.grid import Mask
 from delvewright.dungeon.floor import Floor, Mouth, area_share
 
@@ -59,6 +60,12 @@ class Site:
         self.vaults: list[Rect] = []
         self.reserved = {square for square, _ in bounds.edge()}
         """The squares that a layout cannot change: the border, each vault and the way round it."""
+        self.fixed: set[Square] = set()
+        """The squares that the designer has drawn. They are reserved too."""
+        self.openings: set[Square] = set()
+        """The reserved floor in front of each way into the drawn parts."""
+        self.is_repaired = True
+        """Whether the shared passes may dig tunnels and put in locks."""
         self.warnings: list[str] = []
         self.counts: Counter[str] = Counter()
         self.is_recording = is_recording
@@ -73,6 +80,22 @@ class Site:
     def dice(self, *purpose: int | str) -> Dice:
         """Return dice that depend only on the seed, the floor's number and this purpose."""
         return Dice(self.identity, "layout", *purpose)
+
+    def noise(self, *purpose: int | str) -> bytes:
+        """Return a random byte for each index of a mask. A square's stays when the floor grows."""
+        stem = key(self.identity, "noise", *purpose)
+        rows = (f"{stem} {row}".encode() for row in range(self.height + 2))
+        return b"".join(hashlib.shake_128(row).digest(self.width + 2) for row in rows)
+
+    def scattered(self, percent: int, *purpose: int | str) -> Mask:
+        """Return a mask that holds each free square by chance. A higher chance only adds some."""
+        least = round(256 * percent / 100)
+        free = self.free_squares()
+        return free & free.like(self.noise(*purpose).translate((b"\1" * least).ljust(256, b"\0")))
+
+    def mask(self, glyphs: str) -> Mask:
+        """Return a mask of the squares that hold one of these glyphs."""
+        return Mask(self.rows(), glyphs)
 
     def rows(self) -> tuple[str, ...]:
         return tuple(row.decode() for row in self._rows)
@@ -104,10 +127,49 @@ class Site:
             if not set(glyphs).issubset(_LAYOUT_GLYPHS):
                 for column, glyph in enumerate(glyphs):
                     self.put((column, row), glyph)  # It raises at the first bad one.
-        before = self._rows
-        self._rows = [bytearray("".join(glyphs), "ascii") for glyphs in drawn]
+        encoded = [bytearray("".join(glyphs), "ascii") for glyphs in drawn]
         for column, row in self.reserved:
-            self._rows[row][column] = before[row][column]
+            encoded[row][column] = self._rows[row][column]
+        self.replace_rows(encoded)
+
+    def fill(self, squares: Mask, glyph: str) -> None:
+        """Set all the squares of a mask at once, but for those that are reserved."""
+        if glyph not in _LAYOUT_GLYPHS:
+            raise InputError(f"{glyph!r} is not one of {' '.join(_LAYOUT_GLYPHS)}")
+        chosen = int(squares & self.free_squares())
+        stride = squares.stride
+        # With a mask's rim round them, the rows are one long integer that lines up with it.
+        old = int.from_bytes(bytes(stride + 1) + b"\0\0".join(self._rows), "little")
+        new = (old & ~(chosen * 0xFF) | chosen * ord(glyph)).to_bytes(len(squares.open), "little")
+        starts = (squares.index((0, row)) for row in range(self.height))
+        self.replace_rows([bytearray(new[start : start + self.width]) for start in starts])
+
+    def ensure_ground(self, least: int) -> None:
+        """Make a clearing in the middle for the stairs, if fewer squares than this are open."""
+        if self.mask(terrain.GROUND).open.count(1) < least:
+            for square in Rect(*self.bounds.middle, 1, 1).grown(2).squares():
+                if self.bounds.holds(square):
+                    self.put(square, terrain.FLOOR)
+
+    def fix(self, rows: Sequence[str]) -> None:
+        """Set and reserve the drawn squares of a sheet's map, and keep the ways into them open."""
+        for square in self.bounds.squares():
+            glyph = rows[square[1]][square[0]]
+            is_plain_border = glyph == terrain.WALL and square in self.reserved
+            if glyph != terrain.UNDRAWN and not is_plain_border:
+                self.overwrite(square, glyph)
+                self.fixed.add(square)
+        self.reserved |= self.fixed
+        ways = (square for square in self.fixed if self.glyph_at(square) in terrain.PASSABLE)
+        beside = {ahead(square, heading) for square in ways for heading in HEADINGS}
+        self.openings = set(filter(self.bounds.holds, beside)) - self.reserved
+        self.reserved |= self.openings
+        self.end_step("The drawn parts are set down")
+
+    def replace_rows(self, rows: list[bytearray]) -> None:
+        """Set every square to any glyph, as only the shared passes may."""
+        before = self._rows
+        self._rows = rows
         if self.is_recording:
             for row, (old, new) in enumerate(zip(before, self._rows, strict=True)):
                 changed = compress(range(self.width), map(ne, old, new))

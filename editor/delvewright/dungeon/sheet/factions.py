@@ -36,7 +36,7 @@ def implied_factions(own: Sequence[Species], floors: Sequence[FloorPlan]) -> tup
     Two new factions replace the built-in ones. A single new one joins them, unless the sheet
     places it by hand. None stands for all that its bestiary names.
     """
-    if all(plan.rows for plan in floors):
+    if all(plan.is_drawn for plan in floors):
         return None
     named = Bestiary(own, default_factions()).factions
     new = [folded(name) for name in named if name not in default_factions()]

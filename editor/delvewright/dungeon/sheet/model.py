@@ -2,10 +2,20 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from delvewright.core.constants.table import Constants, Value, fold_name
+from delvewright.core import terrain
+from delvewright.core.constants.generator import Generator
+from delvewright.core.constants.table import (
+    CONSTANT_TABLE,
+    DEFAULTS,
+    Constants,
+    Parameter,
+    Value,
+    fold_name,
+)
 from delvewright.core.errors import Problem
 from delvewright.core.geometry import Square
 from delvewright.core.toml.reader import Location
@@ -23,6 +33,7 @@ from delvewright.dungeon.sheet.scene import Scene
 
 DEFAULT_SEED = 1
 VERBS = ("go", "put", "hit", "strike", "raise", "heal", "stairs", "delve", "fights")
+VAULT_PARTS = ("start", "goal", "boss")
 ROOM_MARKS = ("lair", "boss", "goal")
 PARTY_SPECIES = Species(
     "Party", health=(100, 100), strength=(8, 8), verbs=("slashes", "stabs", "whacks"), pace=4.0
@@ -81,10 +92,16 @@ class RoomMark(NamedTuple):
     place: Location
 
 
+class RequiredVault(NamedTuple):
+    name: str
+    kind: str = ""
+    """One of VAULT_PARTS, if it is that room of the floor."""
+
+
 @dataclass(frozen=True)
 class FloorPlan:
     rows: tuple[str, ...] | None = None
-    """None if the floor is generated."""
+    """Its map, if it has one. The layout fills any square that is `terrain.UNDRAWN`."""
     size: tuple[int, int] = DEFAULT_SIZE
     depth: int | None = None
     """Its number in the dungeon, if None."""
@@ -100,9 +117,32 @@ class FloorPlan:
     vaults: tuple[Path, ...] | None = None
     """What it draws vaults from in place of the sheet's, if not None."""
 
+    required: tuple[RequiredVault, ...] = ()
+    has_chambers: bool = False
+    """Whether narrow places part the rooms of its map, as in a cave, and not doors alone."""
+    generator: Generator | None = None
+    """The user's own generator, if this floor names one itself."""
+
+    @property
+    def is_drawn(self) -> bool:
+        """Tell whether its map leaves nothing to the layout."""
+        return self.rows is not None and not any(terrain.UNDRAWN in row for row in self.rows)
+
+    def with_own_generator(self, constants: Constants) -> Constants:
+        """Return the sheet's constants with this floor's generator. Its own layout means none."""
+        has_own = self.generator or "layout" in dict(self.settings)
+        return constants.with_generator(self.generator) if has_own else constants
+
     def constants_over(self, constants: Constants) -> Constants:
         """Return the constants in force on this floor, given the sheet's."""
+        constants = self.with_own_generator(constants)
         return constants.with_values(dict(self.settings)) if self.settings else constants
+
+    def built_in_settings(self, constants: Constants) -> dict[str, Value]:
+        """Return its settings, but for those that go to a generator."""
+        known = self.with_own_generator(constants)
+        own = (pair for pair in self.settings if pair[0] in CONSTANT_TABLE)
+        return {name: value for name, value in own if not isinstance(known.find(name), Parameter)}
 
 
 @dataclass(frozen=True)
@@ -133,6 +173,13 @@ class Sheet:
     """Whether flyers and simple minds are stocked too."""
     pack_counts: tuple[tuple[int, int], ...] = ()
     """Packs whose size is overridden, as ids and counts. No file holds these."""
+    generator: Generator | None = None
+    """The user's own generator, if the sheet names one for all its floors."""
+
+    @cached_property
+    def own_constants(self) -> Constants:
+        """Return the defaults, with its generator and the values of its own table."""
+        return DEFAULTS.with_generator(self.generator).with_values(dict(self.settings))
 
     @property
     def stocked_factions(self) -> tuple[str, ...]:
@@ -147,7 +194,7 @@ class Sheet:
     def colours(self, *others: str) -> dict[str, str]:
         """Return a distinct `#rrggbb` for each faction that it may hold, and for any others."""
         stocked = self.stocked_factions
-        if self.factions is None and all(plan.rows for plan in self.floors):
+        if self.factions is None and all(plan.is_drawn for plan in self.floors):
             stocked = tuple(name for name in stocked if name not in default_factions())
         written = (each.pack.faction for plan in self.floors for each in plan.packs)
         names = [*stocked, *filter(None, written), *others]

@@ -1,16 +1,14 @@
 """Reads a sheet from TOML. What needs the finished floor to check is left to `build`."""
 
-import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
 
 from delvewright.core import limits, terrain
 from delvewright.core.arguments import SEED_RANGE
-from delvewright.core.constants import file as constants_file
-from delvewright.core.constants.table import Value, require_constant
+from delvewright.core.constants.generator import GENERATOR, Generator
 from delvewright.core.errors import InputError
 from delvewright.core.files import read_bytes
 from delvewright.core.geometry import Square
@@ -29,14 +27,26 @@ from delvewright.dungeon.sheet.factions import (
     read_factions,
     read_friends,
 )
-from delvewright.dungeon.sheet.model import VERBS, FloorPlan, Order, PartyPlan, RoomMark, Sheet
+from delvewright.dungeon.sheet.model import (
+    VERBS,
+    FloorPlan,
+    Order,
+    PartyPlan,
+    RequiredVault,
+    RoomMark,
+    Sheet,
+)
+from delvewright.dungeon.sheet.own_constants import (
+    ConstantsReader,
+    OwnConstants,
+    Unsaved,
+    named_file,
+)
 from delvewright.dungeon.sheet.pack_tables import PackReader
 from delvewright.dungeon.sheet.scene import read_scene
 from delvewright.dungeon.sheet.size_limits import check_floors, check_size
 
 FORMAT = 1
-Unsaved = Callable[[Path], str | None]
-"""Gives the text of a file that an editor holds, if that is not what is on disk."""
 _SIGN_OF_SHEET = re.compile(r"""\s*(["']?format["']?\s*=|\[\[?\s*(floor|party)\b)""", re.IGNORECASE)
 _ONLY_IN_A_SHEET = re.compile(r"\s*(\[\[?\s*)?(floor|party|constants|scene)\s*[].=]", re.IGNORECASE)
 _SHEET_KEY = re.compile(r"\s*(name|about|seed|vaults|bestiary|friends|show|factions)\s*=")
@@ -55,8 +65,11 @@ def looks_like_bestiary(lines: Sequence[str]) -> bool:
     return not (looks_like_sheet(lines) and any(map(_SHEET_KEY.match, top)))
 
 
-def load_sheet(path: Path, encoding: str | None = None) -> Sheet:
-    return parse_sheet(sheet_source(read_bytes(path), path, encoding), path, encoding)
+def load_sheet(
+    path: Path, encoding: str | None = None, generator: Generator | None = None
+) -> Sheet:
+    text = sheet_source(read_bytes(path), path, encoding)
+    return parse_sheet(text, path, encoding, generator=generator)
 
 
 def sheet_source(data: bytes, path: Path, encoding: str | None = None) -> str:
@@ -79,10 +92,12 @@ def parse_sheet(
     *,
     files_must_exist: bool = True,
     unsaved: Unsaved = lambda _: None,
+    generator: Generator | None = None,
 ) -> Sheet:
     """Read a sheet's text. The files that it names lie relative to `path`. Raises InputError.
 
     Its bestiary is read, and so must exist or be `unsaved`, whatever `files_must_exist` says.
+    A `generator` takes the place of the one that the sheet names for all its floors.
     """
     # Each pack has a member, and so many would take seconds to parse.
     if len(_PACK_HEADER.findall(text)) > limits.MONSTERS.most:
@@ -97,15 +112,15 @@ def parse_sheet(
     top.check_keys(
         *("format", "name", "about", "seed", "constants", "vaults", "bestiary", "friends"),
         *("monster", "party", "floor", "show", "scene"),
-        *("factions", "factionColours", "stockAllMinds"),
+        *("factions", "factionColours", "stockAllMinds", GENERATOR),
     )
     monsters = bestiary.built_in_bestiary()
     bestiary_path = None
     if "bestiary" in top:
         name = top.text("bestiary", "")
-        bestiary_path = _file(top, "bestiary", name, must_exist=False)
+        bestiary_path = named_file(top, "bestiary", name, must_exist=False)
         if (source := unsaved(bestiary_path)) is None:
-            monsters, warnings = bestiary.load_bestiary(_file(top, "bestiary", name), encoding)
+            monsters, warnings = bestiary.load_bestiary(named_file(top, "bestiary", name), encoding)
         else:
             monsters, warnings = bestiary.parse_bestiary(source, bestiary_path)
         top.warnings.extend(warnings)
@@ -115,8 +130,10 @@ def parse_sheet(
     packs = PackReader(monsters, factions or monsters.factions or default_factions())
     if len(tables := top.tables("floor")) > MAX_LEVEL:
         raise top.location("floor").error(f"a dungeon has at most {MAX_LEVEL} floors")
+    reader = ConstantsReader(encoding, files_must_exist, unsaved)
+    own_constants = reader.of_sheet(top, generator)
     plans = (
-        _with_own_files(_floor(each, packs), each, encoding, files_must_exist, unsaved)
+        _with_own_files(_floor(each, packs), each, reader.of_floor(each), files_must_exist)
         for each in tables
     )
     floors = tuple(plans) or (FloorPlan(),)
@@ -126,14 +143,14 @@ def parse_sheet(
         factions = factions if is_listed else implied_factions(own, floors)
         if factions is not None and (is_listed or factions != default_factions()):
             monsters = own_bestiary(own, factions, floors)
-    constants, settings = _constants(top, files_must_exist)
-    return Sheet(
+    sheet = Sheet(
         path=path,
         name=top.text("name", path.stem if path else ""),
         about=top.text("about", ""),
         seed=top.whole("seed", model.DEFAULT_SEED, *SEED_RANGE),
-        constants=constants,
-        settings=settings,
+        constants=own_constants.path,
+        settings=own_constants.settings,
+        generator=own_constants.generator,
         vaults=_vault_paths(top, files_must_exist),
         bestiary=monsters,
         bestiary_path=bestiary_path,
@@ -147,73 +164,52 @@ def parse_sheet(
         scene=read_scene(top.table("scene"), len(floors)) if "scene" in top else None,
         warnings=tuple(top.warnings),
     )
-
-
-def _file(top: Table, key: str, name: str, must_exist: bool = True) -> Path:
-    sheet_path = top.location().path
-    path = (sheet_path.parent if sheet_path else Path()) / name.replace("\\", "/")
-    if must_exist and not os.path.exists(path):  # noqa: PTH110 (Path.exists can raise)
-        raise top.location(key).error(f"{key} names {path}, and there is no such file")
-    return path
+    _ = sheet.own_constants  # Worked out now, while its generator has the parameters just read.
+    return sheet
 
 
 def _vault_paths(table: Table, must_exist: bool) -> tuple[Path, ...]:
     table.check_limit("vaults", len(table.texts("vaults")), limits.VAULT_PATHS)
-    return tuple(_file(table, "vaults", name, must_exist) for name in table.texts("vaults"))
-
-
-def _constants(table: Table, must_exist: bool) -> tuple[Path | None, tuple[tuple[str, Value], ...]]:
-    """Return the constants file that a table names, or else the settings that it holds."""
-    if isinstance(table.values.get("constants", {}), dict):
-        return None, _settings(table.table("constants"))
-    return _file(table, "constants", table.text("constants", ""), must_exist), ()
+    return tuple(named_file(table, "vaults", name, must_exist) for name in table.texts("vaults"))
 
 
 def _with_own_files(
-    plan: FloorPlan, table: Table, encoding: str | None, must_exist: bool, unsaved: Unsaved
+    plan: FloorPlan, table: Table, own: OwnConstants, must_exist: bool
 ) -> FloorPlan:
-    """Return a floor's plan with its own constants, read from their file if need be, and vaults."""
-    path, settings = _constants(table, must_exist)
-    source = unsaved(path) if path else None
-    if path and (source is not None or os.path.lexists(path)):
-        if source is None:
-            reading = constants_file.load(path, encoding)
-        else:
-            reading = constants_file.parse(bare_lines(source), path)
-        settings = tuple(reading.values.items())
-        table.warnings.extend(each for each in reading.problems if each not in table.warnings)
+    """Return a floor's plan with its own constants and vaults."""
     vaults = _vault_paths(table, must_exist) if "vaults" in table else None
-    return replace(plan, constants=path, settings=settings, vaults=vaults)
+    return replace(
+        plan, constants=own.path, settings=own.settings, generator=own.generator, vaults=vaults
+    )
 
 
 def _floor(table: Table, packs: PackReader) -> FloorPlan:
-    table.check_keys("map", "size", "depth", "room", "pack", "locks", "constants", "vaults")
+    table.check_keys(
+        *("map", "size", "depth", "room", "pack", "locks", "chambers", "constants", "vaults"),
+        *("requiredVaults", *(f"{kind}Vault" for kind in model.VAULT_PARTS), GENERATOR),
+    )
     size = table.pair("size", "[width, height]") if "size" in table else DEFAULT_SIZE
     try:
         if "map" not in table:
             check_size(*size)
     except InputError as error:
         raise table.location("size").error(str(error)) from None
+    rows = _map(table) if "map" in table else None
+    parts = ((table.text(f"{kind}Vault", ""), kind) for kind in model.VAULT_PARTS)
+    required = [RequiredVault(name, kind) for name, kind in parts if name]
+    required += map(RequiredVault, table.texts("requiredVaults"))
+    table.check_limit("requiredVaults", len(required), limits.REQUIRED_VAULTS)
     return FloorPlan(
-        rows=_map(table) if "map" in table else None,
-        size=size,
+        rows=rows,
+        size=(len(rows[0]), len(rows)) if rows and terrain.UNDRAWN in "".join(rows) else size,
+        required=tuple(required),
+        has_chambers=table.flag("chambers", False),
         depth=table.whole("depth", None, 1, MAX_LEVEL),
         marks=tuple(map(_room_mark, table.tables("room"))),
         packs=packs.packs(table),
         locks=tuple(map(_lock, table.tables("locks"))),
         place=table.location(),
     )
-
-
-def _settings(table: Table) -> tuple[tuple[str, Value], ...]:
-    settings = []
-    for name, value in table.values.items():
-        try:
-            constant = require_constant(name)
-            settings.append((constant.name, constant.checked(value)))
-        except InputError as error:
-            raise table.location(name).error(str(error)) from None
-    return tuple(settings)
 
 
 def _map(table: Table) -> tuple[str, ...]:
@@ -227,12 +223,12 @@ def _map(table: Table) -> tuple[str, ...]:
     if width > MAX_SIZE[0] or len(rows) > MAX_SIZE[1]:
         raise place.error("the map is over the limit of {}x{} squares".format(*MAX_SIZE))
     for row, (offset, text) in enumerate(numbered):
-        if strays := set(text) - terrain.NAMES.keys():
+        if strays := set(text) - terrain.NAMES.keys() - {terrain.UNDRAWN}:
             column = min(map(text.index, strays))
             line = place.line and place.line + offset
             raise replace(place, line=line).error(
                 f"{text[column]!r} at square {column},{row} is not a floor glyph;"
-                f" those are {' '.join(terrain.DRAWN_GLYPHS)} and the digits"
+                f" those are {' '.join(terrain.DRAWN_GLYPHS)}, the digits and ?"
             )
     return tuple(row.ljust(width) for row in rows)
 

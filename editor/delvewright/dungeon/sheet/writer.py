@@ -13,6 +13,7 @@ from delvewright.core.toml.reader import parse_toml
 from delvewright.core.toml.sections import Keys, find_sections, outside_strings
 from delvewright.core.toml.writer import assignment, joined, map_assignment, table
 from delvewright.dungeon.bestiary import built_in_bestiary, default_factions, species_values
+from delvewright.dungeon.chambers import CHAMBER
 from delvewright.dungeon.floor import Floor
 from delvewright.dungeon.room_finding import read_drawn
 from delvewright.dungeon.sheet.model import ROOM_MARKS, Order, PartyPlan, Sheet
@@ -36,7 +37,7 @@ def sheet_text(sheet: Sheet, constants: Constants, floors: Sequence[Floor]) -> s
     if sheet.overlays != Sheet.overlays:
         top.append(assignment("show", sheet.overlays))
     parts = ["\n".join(top)]
-    if changes := constants.changes_from(DEFAULTS):
+    if changes := constants.with_generator(None).changes_from(DEFAULTS):
         parts.append(table("[constants]", changes))
     built_in = set(built_in_bestiary())
     members = (name for floor in floors for pack in floor.packs for name in pack.members)
@@ -46,7 +47,7 @@ def sheet_text(sheet: Sheet, constants: Constants, floors: Sequence[Floor]) -> s
     if sheet.party:
         parts.append(table("[party]", _party_values(sheet.party)))
     for floor in floors:
-        settings = dict(sheet.floors[floor.number - 1].settings)
+        settings = sheet.floors[floor.number - 1].built_in_settings(constants)
         own = [assignment("constants", settings)] if settings else []
         parts.append("\n".join(["[[floor]]", *own, *floor_assignments(floor)]))
         parts += (table("[[floor.room]]", {"at": at, "kind": k}) for at, k in room_marks(floor))
@@ -59,12 +60,18 @@ def sheet_text(sheet: Sheet, constants: Constants, floors: Sequence[Floor]) -> s
 def floor_assignments(floor: Floor) -> list[str]:
     locks = [{"door": door, "key": key} for door, key in floor.key_of_door.items()]
     lines = [assignment("depth", floor.depth), map_assignment(floor.rows)]
+    if _has_chambers(floor):
+        lines.insert(1, assignment("chambers", True))
     return [*lines, assignment("locks", locks, by_line=True)] if locks else lines
+
+
+def _has_chambers(floor: Floor) -> bool:
+    return any(CHAMBER in room.kinds for room in floor.rooms)
 
 
 def room_marks(floor: Floor) -> Iterator[tuple[Square, str]]:
     """Yield the marks to write. A drawn floor finds its rooms anew, and misses the smallest."""
-    drawn = read_drawn(floor.seed, floor.number, floor.rows)
+    drawn = read_drawn(floor.seed, floor.number, floor.rows, _has_chambers(floor))
     for room in floor.rooms:
         at = next(filter(drawn.room_at, (room.middle, *sorted(room.squares))), None)
         for kind in room.kinds:

@@ -14,7 +14,7 @@ from delvewright.core.geometry import Rect, Square
 from delvewright.core.grid import UNREACHED, Mask
 from delvewright.dungeon.floor import LAIR, MAX_LEVEL, Mouth, Pack, Room, Spawn, StampedVault
 from delvewright.dungeon.layouts.site import Site
-from delvewright.dungeon.sheet.model import FloorPlan
+from delvewright.dungeon.sheet.model import FloorPlan, RequiredVault
 from delvewright.dungeon.sheet.pack_tables import PackReader
 from delvewright.dungeon.stamping.glyphs import STAND_INS, floor_rows
 from delvewright.dungeon.stamping.orientation import Orientation, orientations
@@ -41,6 +41,11 @@ class VaultPool:
         """Return the sheet's vaults, and then those that floors name as their own."""
         return (*self.vaults, *(vault for _, vaults in self.by_path for vault in vaults))
 
+    def named(self, name: str) -> Vault | None:
+        """Return the first vault with a map that has this name, in any letter case."""
+        drawn = (vault for vault in self.vaults if vault.width)
+        return next((vault for vault in drawn if vault.name.casefold() == name.casefold()), None)
+
     def for_floor(self, plan: FloorPlan) -> "VaultPool":
         """Return the pool of one floor: its own vaults if it names any, and otherwise these."""
         if plan.vaults is None or self.insisted:
@@ -61,24 +66,59 @@ class Stamp(NamedTuple):
     scenery: Mapping[Square, str]
 
 
-def stamp_vaults(site: Site, pool: VaultPool, depth: int) -> list[Stamp]:
-    stamps = []
+def stamp_vaults(
+    site: Site, pool: VaultPool, depth: int, required: Sequence[RequiredVault] = ()
+) -> list[Stamp]:
+    """Stamp the vaults that the floor requires, and then those that are drawn by lot."""
     space = site.bounds.grown(-1 - site.constants.minCorrWidth)
-    for number, vault in enumerate(_choose_vaults(site, pool, depth, space)):
-        raise_if_cancelled()
+    needed = [(vault, kind) for name, kind in required if (vault := pool.named(name))]
+    stamps: list[Stamp] = []
+    for number, (vault, kind) in enumerate(needed):
+        identity = key(site.identity, "required vault", number)
+        if not (stamp := _try_to_stamp(site, pool, vault, depth, identity, space, kind)):
+            size = f"{site.width}x{site.height}"
+            raise InputError(f"the required {_named(vault)} finds no place on a {size} floor")
+        kinds = (*stamp.room.kinds, kind) if kind else stamp.room.kinds
+        stamps.append(stamp._replace(room=replace(stamp.room, kinds=kinds)))
+    others = tuple(vault for vault in pool.vaults if all(vault is not own for own, _ in needed))
+    for number, vault in enumerate(
+        _choose_vaults(site, replace(pool, vaults=others), depth, space)
+    ):
         identity = key(site.identity, "vault", number)
-        rows = floor_rows(vault, identity, depth, pool.vaults, pool.run_lua)
-        # The size is that of the rows, since Lua can make a map grow.
-        turns = orientations((len(rows[0]), len(rows)), vault.facts, identity)
-        turn = next((turn for turn in turns if _fits(turn.size, space)), None)
-        if turn and (rect := _find_place(site, space, turn.size, Dice(identity, "place"))):
-            stamps.append(_stamp(site, vault, turn.turn_rows(rows), turn, rect, identity))
-            site.vaults.append(rect)
-            site.reserved.update(rect.grown(1).squares())
-            site.end_step(f"The vault {vault.name} is stamped")
+        if stamp := _try_to_stamp(site, pool, vault, depth, identity, space):
+            stamps.append(stamp)
         else:
             site.warnings.append(f"{_named(vault)} found no place: not stamped")
     return stamps
+
+
+def _try_to_stamp(
+    site: Site,
+    pool: VaultPool,
+    vault: Vault,
+    depth: int,
+    identity: int,
+    space: Rect,
+    required_as: str | None = None,
+) -> Stamp | None:
+    raise_if_cancelled()
+    rows = floor_rows(vault, identity, depth, pool.vaults, pool.run_lua)
+    # The size is that of the rows, since Lua can make a map grow.
+    turns = orientations((len(rows[0]), len(rows)), vault.facts, identity)
+    if not (turn := next((turn for turn in turns if _fits(turn.size, space)), None)):
+        return None
+    dice = Dice(identity, "place")
+    if required_as is None:
+        rect = next(_free_places(site, space, turn.size, dice), None)
+    else:
+        rect = _required_place(site, space, turn.size, dice)
+    if not rect:
+        return None
+    stamp = _stamp(site, vault, turn.turn_rows(rows), turn, rect, identity)
+    site.vaults.append(rect)
+    site.reserved.update(rect.grown(1).squares())
+    site.end_step(f"The vault {vault.name} is stamped")
+    return stamp
 
 
 def suits_depth(vault: Vault, depth: int) -> bool:
@@ -133,14 +173,34 @@ def _fits(size: tuple[int, int], space: Rect) -> bool:
     return size[0] <= space.width and size[1] <= space.height
 
 
-def _find_place(site: Site, space: Rect, size: tuple[int, int], dice: Dice) -> Rect | None:
+def _is_free(site: Site, rect: Rect) -> bool:
+    around = rect.grown(site.constants.minCorrWidth)
+    is_on_drawing = site.fixed and not site.fixed.isdisjoint(around.squares())
+    return not (is_on_drawing or any(map(around.overlaps, site.vaults)))
+
+
+def _free_places(site: Site, space: Rect, size: tuple[int, int], dice: Dice) -> Iterator[Rect]:
     for _ in range(_TRIES):
         left = space.left + dice.between(0, space.width - size[0])
         top = space.top + dice.between(0, space.height - size[1])
-        rect = Rect(left, top, *size)
-        if not any(map(rect.grown(site.constants.minCorrWidth).overlaps, site.vaults)):
-            return rect
-    return None
+        if _is_free(site, rect := Rect(left, top, *size)):
+            yield rect
+
+
+def _required_place(site: Site, space: Rect, size: tuple[int, int], dice: Dice) -> Rect | None:
+    """Return a place far from the vaults before it, or for the first, from the floor's middle.
+
+    So the start lies far from the goal, and the first vault leaves the most room for the others.
+    """
+    others = [vault.middle for vault in site.vaults] or [space.middle]
+
+    def distance(rect: Rect) -> float:
+        return min(math.dist(rect.middle, other) for other in others)
+
+    corners = Rect(space.left, space.top, space.width - size[0] + 1, space.height - size[1] + 1)
+    everywhere = (Rect(*corner, *size) for corner in corners.squares())
+    found = max(_free_places(site, space, size, dice), key=distance, default=None)
+    return found or next((rect for rect in everywhere if _is_free(site, rect)), None)
 
 
 def _stamp(

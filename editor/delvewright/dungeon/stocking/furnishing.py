@@ -31,7 +31,7 @@ def _treasure(floor: Floor, room: Room, rate: float) -> Iterator[Square]:
     """Yield squares along the walls, as far from the ways in as may be."""
     dice = Dice(room.identity, "treasure")
     hoard = sum(_HOARD.get(kind, 0) for kind in room.kinds)
-    if {"start", "vault"} & set(room.kinds) or not (dice.chance(rate) or (hoard and rate)):
+    if room.is_spared or not (dice.chance(rate) or (hoard and rate)):
         return
     ways = [mouth.middle for mouth in room.mouths]
 
@@ -39,7 +39,7 @@ def _treasure(floor: Floor, room: Room, rate: float) -> Iterator[Square]:
         column, row = square
         return -min([abs(x - column) + abs(y - row) for x, y in ways]), square
 
-    bare = [(x, y) for x, y in room.squares if floor.rows[y][x] == terrain.FLOOR]
+    bare = [(x, y) for x, y in room.squares if floor.rows[y][x] in terrain.GROUND]
     bare.sort(key=seclusion)
     yield from dice.shuffled(bare[: 2 * (hoard + 2)])[: min(1 + hoard, len(bare) // 3)]
 
@@ -54,9 +54,8 @@ def _traps(floor: Floor, per_floor: float) -> Iterator[Square]:
             continue
         for _ in range(_TRIES):
             square = left + dice.below(_PLOT), top + dice.below(_PLOT)
-            in_vault = any(vault.rect.holds(square) for vault in floor.vaults)
-            spared = in_vault or (start and square in start.squares)
-            if floor.glyph_at(square) == terrain.FLOOR and not spared:
+            spared = floor.is_authored(square) or (start and square in start.squares)
+            if floor.glyph_at(square) in terrain.GROUND and not spared:
                 yield square
                 break
 
@@ -64,7 +63,7 @@ def _traps(floor: Floor, per_floor: float) -> Iterator[Square]:
 def roll_glyphs(rows: Sequence[str], identity: int) -> tuple[list[str], list[Spawn]]:
     """Roll `*` and the digits. Return rows of terrain only, and the monsters asked for."""
     grid = [list(text) for text in rows]
-    spawns = []
+    spawns: list[Spawn] = []
     for row, glyphs in enumerate(grid):
         for column, glyph in enumerate(glyphs):
             if glyph == terrain.TREASURE_OR_TRAP:

@@ -6,7 +6,7 @@ Each room rolls its own dice, and roles are rolled last, so tuning one thing mov
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -19,6 +19,7 @@ from delvewright.core.grid import Mask
 from delvewright.core.space import bearing
 from delvewright.dungeon.bestiary import Bestiary, Species, folded
 from delvewright.dungeon.floor import GUARD, LAIR, PATROL, Floor, Pack, Room, area_share
+from delvewright.dungeon.layouts.registry import LAYOUTS
 from delvewright.dungeon.routes import footing, nearest_other_room
 from delvewright.dungeon.sheet.model import Sheet
 from delvewright.dungeon.stocking.rosters import Rosters, pick, uniques_due
@@ -132,17 +133,19 @@ def _facing(at: Square, target: Square) -> float:
 
 def _den_of(floor: Floor) -> Room | None:
     """Return the room of the floor's lair."""
-    habitable = [room for room in floor.rooms if room.mouths and room.squares]
+    habitable = sorted(filter(_is_habitable, floor.rooms), key=lambda r: "drawn" not in r.kinds)
     dens = (room for kind in (LAIR, "boss", "goal") for room in habitable if kind in room.kinds)
     return next(dens, None)
 
 
 def _rooms_to_stock(floor: Floor, empty_den: Room | None) -> list[Room]:
-    """Return the rooms that may get packs. A vault or the start does only as an empty den."""
-    habitable = (room for room in floor.rooms if room.mouths and room.squares)
-    return [
-        room for room in habitable if room is empty_den or not {"start", "vault"} & set(room.kinds)
-    ]
+    """Return the rooms that may get packs. One that is spared does only as an empty den."""
+    habitable = filter(_is_habitable, floor.rooms)
+    return [room for room in habitable if room is empty_den or not room.is_spared]
+
+
+def _is_habitable(room: Room) -> bool:
+    return bool(room.squares) and any(mouth.is_way_in for mouth in room.mouths)
 
 
 class _Stocker:
@@ -153,14 +156,19 @@ class _Stocker:
         self.constants = constants
         self.bestiary = sheet.bestiary
         self.rosters = Rosters(sheet, floor.depth)
-        self.halls = halls_of(floor)
         self.written = [each.pack for each in sheet.floors[floor.number - 1].packs]
         self.of_vaults = [*floor.packs, *spawned_packs(floor, sheet, GUARD)]
         self.den = _den_of(floor)
         self.in_den = [pack for pack in self.of_vaults if self.den and pack.at in self.den.squares]
-        self.rooms = _rooms_to_stock(floor, None if self.in_den else self.den)
+        drawn_den = self.den.squares if self.den and "drawn" in self.den.kinds else ()
+        is_den_taken = self.in_den or any(pack.at in drawn_den for pack in self.written)
+        self.rooms = _rooms_to_stock(floor, None if is_den_taken else self.den)
         in_vaults = (name for pack in self.of_vaults for name in pack.members)
         self.uniques = uniques_due(sheet, floor.number, {*met, *in_vaults})
+
+    @cached_property
+    def halls(self) -> Mask:
+        return halls_of(self.floor)
 
     def packs(self) -> Iterator[Pack]:
         yield from self._of_rooms()
@@ -252,16 +260,21 @@ class _Stocker:
         wanted = room.middle if asleep else ahead(mouth.middle, mouth.outward, -1)
         size = self.bestiary.biggest(members)
         nearest = sorted(room.squares, key=lambda at: (_steps_between(at, wanted), at))
-        bare = ((x, y) for x, y in nearest if self.floor.rows[y][x] == terrain.FLOOR)
+        bare = ((x, y) for x, y in nearest if self.floor.rows[y][x] in terrain.GROUND)
         spots = [at for at in bare if at not in taken] or nearest
         at = next((at for at in spots if footing(self.floor, at, size)), spots[0])
         return at, _facing(at, mouth.middle)
+
+    def _is_at_a_choke(self, room: Room) -> bool:
+        if self.constants.generator or not LAYOUTS[self.constants.layout].has_wide_halls:
+            return False
+        return _has_choke_near(self.floor, self.halls, room, self.constants)
 
     def _with_role(self, pack: Pack, room: Room, index: int) -> Pack:
         constants = self.constants
         wanders = room.exits >= 2 and Dice(room.identity, "role").chance(constants.patrolRate)
         may_leave = (index == 1 or wanders) and not {"goal", "locked"} & set(room.kinds)
-        if may_leave and not _has_choke_near(self.floor, self.halls, room, constants):
+        if may_leave and not self._is_at_a_choke(room):
             size = self.bestiary.biggest(pack.members)
             if destination := nearest_other_room(self.floor, pack.at, size):
                 return replace(pack, role=PATROL, route=(destination,))

@@ -50,7 +50,7 @@ def _possible_raids(
         if pack.faction not in rival_of or pack.role == LAIR:
             continue
         rival = rival_of[pack.faction]
-        is_authored = index < written or any(vault.rect.holds(pack.at) for vault in floor.vaults)
+        is_authored = index < written or floor.is_authored(pack.at)
         if not is_authored:
             stocked[index] = replace(pack, raids=rival)
         is_free_patrol = pack.role == PATROL and not (is_authored and pack.route)
@@ -149,7 +149,7 @@ class _RaidPlanner:
             return prey.walk_from(pack.at)
         for square in _downhill(self._floor.passable, prey.distances_past_doors, pack.at):
             room = self._floor.room_at(square)
-            is_spared = room and {"start", "vault"} & set(room.kinds)
+            is_spared = room and room.is_spared
             if not is_spared and _SHORTEST_APPROACH <= prey.distance(square) <= longest:
                 return prey.walk_from(square)
         return None

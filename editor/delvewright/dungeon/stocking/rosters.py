@@ -99,7 +99,7 @@ def _home_floor(sheet: Sheet, unique: Species) -> int | None:
     suitable = []
     for number, plan in enumerate(sheet.floors, 1):
         depth = plan.depth or number
-        if not plan.rows and Rosters(sheet, depth).suits(unique, unique.faction, depth):
+        if not plan.is_drawn and Rosters(sheet, depth).suits(unique, unique.faction, depth):
             suitable.append(number)
     dice = Dice(sheet.seed, "unique", unique.name)
     return dice.pick(suitable) if suitable and dice.chance(1 / unique.rarity) else None

@@ -13,7 +13,7 @@ def choose_factions(sheet: Sheet, two_faction_rate: float) -> tuple[str, ...]:
     """Roll the factions that appear. Only the dungeon's seed is used, so that its floors agree."""
     factions = sheet.stocked_factions
     if len(factions) > 2:
-        generated = (plan for plan in sheet.floors if not plan.rows)
+        generated = (plan for plan in sheet.floors if not plan.is_drawn)
         written = {each.pack.faction for plan in generated for each in plan.packs}
         by_lot = Dice(sheet.seed, "pair of factions").shuffled(factions)
         pair = sorted(by_lot, key=lambda name: name not in written)[:2]

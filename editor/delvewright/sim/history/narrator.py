@@ -109,7 +109,7 @@ def _outcome_text(feud: _Feud, winner: str | None) -> str:
     factions = sorted(began, key=lambda faction: faction != winner)
     counts = ", ".join(f"{faction} {left[faction]} of {began[faction]}" for faction in factions)
     verdict = f"Victory for {winner}" if winner else "The feud ends undecided"
-    return f"{verdict}. Still alive: {counts}."
+    return f"{verdict}. Left from this fight: {counts}."
 
 
 def as_told(world: World, event: Event) -> str:

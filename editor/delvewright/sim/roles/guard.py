@@ -31,7 +31,7 @@ register_constants(Stage.BEHAVIOUR, "guards",
 AT_POST = Cause("stands at its post")
 HEARS_PARTY = Cause("turns toward the party, unseen at {0:.1f} m, within its {1} m")
 HEARS_FIGHT = Cause("turns toward the noise of {0} at {1:.1f} m, within {noiseRange}")
-LEASH = Cause("gave up {0:.1f} m from its post, at {guardLeash}", "gives up", "leash")
+LEASH = Cause("gave up {0:.1f} m from its post, at {guardLeash}", "turns back", "leash")
 LEASH_IN_FEUD = LEASH._replace(
     template="gave up the feud {0:.1f} m from its post, at {guardLeash}, with {leashInFeud}"
 )

@@ -1,6 +1,7 @@
 """Writes a clip in the format that its file's suffix names."""
 
 import json
+import sys
 from collections.abc import Callable, Iterable
 from functools import cache
 from importlib.util import find_spec
@@ -66,6 +67,10 @@ def _gif(frames: Iterable[Frame]) -> bytes:
 _WRITERS: dict[str, Callable[[Iterable[Frame]], bytes]] = {".gif": _gif, ".cast": _asciicast}
 
 
+def can_write_gif() -> bool:
+    return bool(find_spec("PIL"))
+
+
 def check_clip(path: Path, seconds: float) -> None:
     """Raise InputError if such a clip cannot be written, before any time is spent on it."""
     if path.suffix.lower() not in _WRITERS:
@@ -74,10 +79,8 @@ def check_clip(path: Path, seconds: float) -> None:
         raise InputError(
             f"a clip lasts up to {LONGEST_SECONDS} game seconds, not {seconds:g}", path
         )
-    if path.suffix.lower() == ".gif" and not find_spec("PIL"):
-        advice = (
-            "install it with: pip install pillow (or delvewright's extra 'gif'), or write a .cast"
-        )
+    if path.suffix.lower() == ".gif" and not can_write_gif():
+        advice = f"install it with {sys.executable} -m pip install pillow, or write a .cast"
         raise InputError(f"a GIF needs the library Pillow: {advice}", path)
 
 

@@ -1,5 +1,6 @@
 """Asks which stretch of play to record, and where to write it."""
 
+import math
 import re
 from pathlib import Path
 
@@ -17,7 +18,10 @@ _STRETCH = re.compile(r"(\d{1,6}(?:\.\d+)?)\s*(?:-|\.\.|to)\s*(\d{1,6}(?:\.\d+)?
 
 
 def ask_for_clip(workspace: Workspace, prompter: Prompter, shown_by: MomentPainter) -> None:
-    from delvewright.ui.clips.files import clip_bytes  # The app starts sooner without these.
+    from delvewright.ui.clips.files import (
+        can_write_gif,
+        clip_bytes,
+    )  # The app starts sooner without these.
     from delvewright.ui.clips.frames import Take
 
     world = workspace.world
@@ -38,9 +42,10 @@ def ask_for_clip(workspace: Workspace, prompter: Prompter, shown_by: MomentPaint
             return [(path, clip_bytes(Take(timeline, stretch, painter, floor), path))]
 
         question = "Write the clip to a .gif, or to a .cast for asciinema:"
-        SavePrompts(workspace, prompter).write_new(question, make, "clip.gif")
+        suggestion = "clip.gif" if can_write_gif() else "clip.cast"
+        SavePrompts(workspace, prompter).write_new(question, make, suggestion)
 
-    now = int(seconds(world.clock))
-    prompter.ask(
-        Prompt("Record these seconds of play:", "Go on", f"{now}-{now + _USUAL_SECONDS}"), ask_path
-    )
+    # What has just been watched is what the user wants, unless nothing has.
+    end = math.ceil(seconds(world.clock)) or _USUAL_SECONDS
+    start = max(0, end - _USUAL_SECONDS)
+    prompter.ask(Prompt("Record these seconds of play:", "Go on", f"{start}-{end}"), ask_path)

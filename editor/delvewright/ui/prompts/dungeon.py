@@ -17,7 +17,7 @@ from delvewright.core.files import expand_home, read_bytes
 from delvewright.core.text import decode
 from delvewright.dungeon.sheet.reader import load_sheet
 from delvewright.ui.prompts.saving import SavePrompts
-from delvewright.ui.widgets.dialogs import MenuItem, Picker, Prompt, Prompter, numbered
+from delvewright.ui.widgets.dialogs import MenuItem, Picker, Prompt, Prompter, Question, numbered
 from delvewright.workspace.documents.constants import ConstantsDocument
 from delvewright.workspace.documents.sheet_constants import SheetConstants
 from delvewright.workspace.user_state import recent_files
@@ -119,3 +119,17 @@ def save_scene(workspace: Workspace, prompter: Prompter) -> None:
     world = workspace.world
     question = "Save this moment, as a sheet that plays on from it:"
     SavePrompts(workspace, prompter).write_new(question, make, "scene.toml")
+
+
+def ask_to_run_generators(workspace: Workspace, prompter: Prompter) -> None:
+    if not (generators := workspace.untrusted):
+        workspace.notify("No generator is waiting. To name one, type: generator = FILE.py:FUNCTION")
+        return
+
+    def obey(answer: str) -> None:
+        if answer != "No":
+            workspace.trust(generators)
+
+    question = "These files name code, which can do all that you can. Run it?"
+    details = [f"{generator}, in {generator.folder}" for generator in generators]
+    prompter.ask(Question(question, "No", "Yes, run it", details=details), obey)

@@ -1,5 +1,7 @@
 """What the sweep and the balance screens share: a form, a run in other processes, and its bar."""
 
+import math
+import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -34,6 +36,7 @@ from delvewright.ui.widgets.text_box import TextBox
 G = TypeVar("G", bound=SweepGroup | BalanceGroup)
 Work = Callable[[Runner, Progress], list[G]]
 """Runs a batch, and returns a group of results for each setting."""
+_SECONDS_BEFORE_ESTIMATE = 3
 _PROGRESS_WIDTH = 24
 _OUT_OF_DATE = "These results are from before your last changes: F9 runs it again."
 
@@ -130,7 +133,9 @@ class BatchScreen(WorkingDialog[ChosenRun | None], Generic[G]):
 
     def settings(self, runs_each: int) -> list[Combination]:
         typed = (field.value for field in (self._vary, self._vary_too) if field.value.strip())
-        return combinations(map(parse_variation, typed), runs_each)
+        return combinations(
+            (parse_variation(text, self.recipe.constants) for text in typed), runs_each
+        )
 
     def compose(self) -> ComposeResult:
         with Horizontal(classes="bar", id="batch-top"):
@@ -176,12 +181,17 @@ class BatchScreen(WorkingDialog[ChosenRun | None], Generic[G]):
         self._button.set_text("Cancel", layout=True)
         if not self.result:
             self._show_caveats("", "")
+        self._started = time.monotonic()
         self._show_progress(label, 0)
 
     def _show_progress(self, label: str, share: float) -> None:
         done = round(_PROGRESS_WIDTH * share)
         bar = ("█" * done, colours.TORCH), ("░" * (_PROGRESS_WIDTH - done), colours.GRIT)
-        self.status.set_text(*bar, f" {share:4.0%} of {label}; esc cancels")
+        elapsed = time.monotonic() - self._started
+        left = ""
+        if share and elapsed > _SECONDS_BEFORE_ESTIMATE:
+            left = f", about {math.ceil(elapsed * (1 - share) / share / 5) * 5} s left"
+        self.status.set_text(*bar, f" {share:4.0%} of {label}{left}; esc cancels")
 
     def _end_run(self, text: str = "", colour: str = "") -> None:
         self._button.set_text("Run", layout=True)

@@ -26,6 +26,7 @@ _LEGEND = {
     terrain.LAVA: {"terrain": "lava"},
     terrain.SHALLOWS: {"terrain": "shallow water"},
     terrain.GRASS: {"terrain": "floor", "text": terrain.NAMES[terrain.GRASS]},
+    terrain.UNDRAWN: {"terrain": "floor", "text": "left to the layout"},
 }
 """The glyphs of a floor that a common vault does not know."""
 _NOT_A_VAULT = "this is a floor of the sheet: only its map, and where its packs stand, change here"
@@ -103,7 +104,7 @@ class FloorMaps(VaultDocument):
             raise InputError(_NOT_A_VAULT)
         if len(packs_of(vault)) != len(plan.packs):
             raise InputError("a floor's packs are placed and removed in the floor pane: F4, then 3")
-        if strays := set("".join(vault.rows)) - terrain.NAMES.keys():
+        if strays := set("".join(vault.rows)) - terrain.NAMES.keys() - {terrain.UNDRAWN}:
             raise InputError(f"{min(strays)!r} is not a floor glyph: the legend lists those")
         self.edit_sheet(lambda text: _write_floor(text, number, plan, vault), group)
         self.state = self.saved_state = self.state._replace(square=square)
@@ -127,7 +128,7 @@ def _drop_what_is_painted_over(
     """Forget the locks whose door or key is gone, and the marks of rooms that are no more."""
     if not (plan.locks or plan.marks):
         return
-    floor = read_drawn(1, number, tuple(rows))
+    floor = read_drawn(1, number, tuple(rows), plan.has_chambers)
     for index, lock in reversed(list(enumerate(plan.locks))):
         if tuple(map(floor.glyph_at, lock)) != (terrain.LOCKED_DOOR, terrain.KEY):
             text.remove(("floor", number - 1, "locks"), index)

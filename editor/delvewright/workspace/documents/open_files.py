@@ -10,7 +10,7 @@ from delvewright.analysis.input_files import FileKind, kind_of
 from delvewright.analysis.projects import is_project, sheet_in
 from delvewright.analysis.recipe import Recipe, make_recipe
 from delvewright.core import shipped
-from delvewright.core.constants.table import DEFAULTS
+from delvewright.core.constants.generator import GENERATOR, Generator
 from delvewright.core.errors import InputError, Problem
 from delvewright.core.files import is_folder, is_same_path, read_bytes
 from delvewright.dungeon.bestiary import Bestiary
@@ -47,8 +47,14 @@ class OpenFiles:
     """Opens the paths, and takes whatever they leave out from the tour. Raises InputError."""
 
     def __init__(
-        self, paths: Sequence[Path] = (), dialect: str | None = None, encoding: str | None = None
+        self,
+        paths: Sequence[Path] = (),
+        dialect: str | None = None,
+        encoding: str | None = None,
+        generator: Generator | None = None,
     ) -> None:
+        self.generator = generator
+        """The one that the user named on the command line."""
         self.paths = paths = tuple(sheet_in(path) if is_project(path) else path for path in paths)
         self.dialect = dialect
         self.encoding = encoding
@@ -67,7 +73,9 @@ class OpenFiles:
         constants_path = _only_path(kinds, FileKind.CONSTANTS, "constants file")
         sheet_path = _only_path(kinds, FileKind.SHEET, "sheet")
         self.job = Job.DUNGEON
-        if not paths:
+        if generator and not paths:
+            self.first_kind = FileKind.CONSTANTS
+        if not (paths or generator):
             self.job = Job.TOUR
         elif not sheet_path and not (vault_paths and constants_path):
             self.job = Job.VAULTS if vault_paths else Job.CONSTANTS
@@ -76,11 +84,16 @@ class OpenFiles:
         named_refs = _refs_in(named)
         if vault_paths and not named_refs:
             raise InputError("holds no vault", vault_paths[0])
-        if constants_path and not sheet_path:
-            document = untitled_sheet({"name": constants_path.name}, {})
+        if (constants_path or generator) and not sheet_path:
+            top = {"name": constants_path.name if constants_path else str(generator)}
+            document = untitled_sheet(
+                top | ({GENERATOR: str(generator)} if generator else {}), {}, generator=generator
+            )
         else:
             path = sheet_path or shipped.TOUR
-            document = SheetDocument(path, bool(sheet_path), self._encoding_of(path))
+            document = SheetDocument(
+                path, bool(sheet_path), self._encoding_of(path), generator=generator
+            )
         self.sheet_document = self.add(document)
         self._followed = document.sheet
         self._titled_sheet = None if document.is_untitled else document
@@ -214,7 +227,7 @@ class OpenFiles:
             vaults = [self.tried.vault] if self.tried.exists else []
         return make_recipe(
             sheet,
-            self.constants_document.constants.changes_from(DEFAULTS),
+            self.constants_document.constants,
             vaults,
             seed=seed,
             dice_seed=dice_seed,
@@ -335,6 +348,7 @@ class OpenFiles:
             document = self.constants_of(document)
         if not isinstance(document, ConstantsDocument):
             raise InputError("is open as another kind of file", path)
+        document.follow_generator(self.sheet_document.sheet.generator)
         self.constants_document = document
         self._constants_error = None
 
@@ -398,6 +412,8 @@ class OpenFiles:
         names_others = not is_same_path(sheet.constants, before.constants)
         if (is_other or names_others) and not document.is_untitled:
             self._follow_constants()
+        if sheet.generator != before.generator:
+            self.constants_document.follow_generator(sheet.generator)
         self._open_sheets_parts()
         self.floor_maps.follow(document)
         if _real_vault_paths(sheet) != _real_vault_paths(before):
@@ -439,7 +455,7 @@ class OpenFiles:
         top = {"name": f"Trying {vault.name}", "about": about, "seed": seed}
         floor = {"size": tuple(map(min, MAX_SIZE, size)), "depth": plan.depth or 1}
         party = {"health": 500, "pace": 5, "fights": False, "orders": "delve"}
-        self.use_sheet(self.add(untitled_sheet(top, floor, party)))
+        self.use_sheet(self.add(untitled_sheet(top, floor, party, sheet.generator)))
 
 
 def _vault_paths(sheet: Sheet) -> list[Path]:

@@ -4,25 +4,17 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from delvewright.core.constants.table import DEFAULTS, Constants
+from delvewright.core.constants.generator import Generator
+from delvewright.core.constants.table import Constants
 from delvewright.core.errors import InputError
 from delvewright.core.files import is_same_path, read_bytes
 from delvewright.core.toml.editor import Values
 from delvewright.core.toml.writer import assignment, joined, table
 from delvewright.dungeon.sheet.model import Sheet
-from delvewright.dungeon.sheet.reader import Unsaved, load_sheet, parse_sheet, sheet_source
+from delvewright.dungeon.sheet.own_constants import Unsaved
+from delvewright.dungeon.sheet.reader import load_sheet, parse_sheet, sheet_source
 from delvewright.dungeon.sheet.writer import SheetText
 from delvewright.workspace.documents.text import TextDocument, TextState, read_state
-
-
-def _parse(text: str, path: Path, encoding: str | None, unsaved: Unsaved) -> Sheet:
-    """Read a sheet. The constants and vaults that it names may be open here, and gone from disk."""
-    return parse_sheet(text, path, encoding, files_must_exist=False, unsaved=unsaved)
-
-
-def _read(data: bytes, path: Path, encoding: str | None, unsaved: Unsaved) -> TextState[Sheet]:
-    sheet = _parse(sheet_source(data, path, encoding), path, encoding, unsaved)
-    return read_state(data, path, encoding, lambda _: sheet)
 
 
 class SheetDocument(TextDocument[Sheet]):
@@ -35,15 +27,32 @@ class SheetDocument(TextDocument[Sheet]):
         encoding: str | None = None,
         data: bytes | None = None,
         unsaved: Unsaved = lambda _: None,
+        generator: Generator | None = None,
     ) -> None:
         """Open a file, whose own files must all exist; or take `data` for what it holds."""
         self.unsaved = unsaved
+        self._given_generator = generator
         if data is None:
-            sheet = load_sheet(path, encoding)
+            sheet = load_sheet(path, encoding, generator)
             state = read_state(read_bytes(path), path, encoding, lambda _: sheet)
         else:
-            state = _read(data, path, encoding, unsaved)
+            state = self._read(data, path, encoding)
         super().__init__(path, named_by_user, state, encoding)
+
+    def _parse(self, text: str, path: Path, encoding: str | None) -> Sheet:
+        """Read a sheet. The files that it names may be open here, and gone from disk."""
+        return parse_sheet(
+            text,
+            path,
+            encoding,
+            files_must_exist=False,
+            unsaved=self.unsaved,
+            generator=self._given_generator,
+        )
+
+    def _read(self, data: bytes, path: Path, encoding: str | None) -> TextState[Sheet]:
+        sheet = self._parse(sheet_source(data, path, encoding), path, encoding)
+        return read_state(data, path, encoding, lambda _: sheet)
 
     @property
     def sheet(self) -> Sheet:
@@ -52,18 +61,18 @@ class SheetDocument(TextDocument[Sheet]):
     @property
     def own_constants(self) -> Constants:
         """Return the defaults, with the values of its own table."""
-        return DEFAULTS.with_values(dict(self.sheet.settings))
+        return self.sheet.own_constants
 
     def make_untitled(self) -> None:
         self.is_untitled = True
         self.needs_new_path = True
 
     def load(self, data: bytes) -> None:
-        self.commit(_read(data, self.path, self.encoding, self.unsaved))
+        self.commit(self._read(data, self.path, self.encoding))
 
     def refreshed(self, state: TextState[Sheet]) -> TextState[Sheet]:
         source = "".join(state.original.lines_for(state.text))
-        return state._replace(meaning=_parse(source, self.path, self.encoding, self.unsaved))
+        return state._replace(meaning=self._parse(source, self.path, self.encoding))
 
     def reread(self) -> None:
         """Read the text again, with the files that it names as they are now. Raises InputError."""
@@ -123,11 +132,13 @@ def path_from(folder: Path, path: Path) -> str:
     return (path.resolve() if relative.parts.count("..") > 1 else relative).as_posix()
 
 
-def untitled_sheet(top: Values, floor: Values, party: Values | None = None) -> SheetDocument:
+def untitled_sheet(
+    top: Values, floor: Values, party: Values | None = None, generator: Generator | None = None
+) -> SheetDocument:
     """Begin a sheet of one floor, from the values of its tables."""
     head = "\n".join(assignment(*pair) for pair in {"format": 1, **top}.items())
     tables = [table("[party]", party)] if party else []
     text = joined([head, *tables, table("[[floor]]", floor)])
-    document = SheetDocument(Path("dungeon.toml"), data=text.encode())
+    document = SheetDocument(Path("dungeon.toml"), data=text.encode(), generator=generator)
     document.make_untitled()
     return document

@@ -4,12 +4,27 @@ from collections import Counter
 
 from delvewright.core import shipped
 from delvewright.core.constants.file import COMMENT, with_values
-from delvewright.core.constants.table import DEFAULTS
+from delvewright.core.constants.table import DEFAULTS, SHARED_TOPICS, Constants, Stage, format_value
 from delvewright.core.errors import InputError
 from delvewright.core.files import read_bytes
 from delvewright.core.text import decode
+from delvewright.dungeon.layouts.registry import constants_for
 from delvewright.workspace.documents.constants import ConstantsDocument
 from delvewright.workspace.documents.sheet import SheetDocument
+
+_STOCKING_HEADING = "# Stocking"
+
+
+def text_of_defaults(constants: Constants) -> str:
+    """Return the default constants file, with the walls of another layout or generator."""
+    text, _ = decode(read_bytes(shipped.DEFAULT_CONSTANTS))
+    if not constants.generator and constants.layout == DEFAULTS.layout:
+        return text
+    walls = (each for each in constants_for(constants) if each.stage is Stage.WALLS)
+    shown = [each for each in walls if each.has_default]
+    shown.sort(key=lambda each: (each.name != "layout", each.topic in SHARED_TOPICS))
+    lines = (f"{each.name} = {format_value(each.default)}".rstrip() for each in shown)
+    return "\n".join([*lines, "", text[text.index(_STOCKING_HEADING) :]])
 
 
 class SheetConstants(ConstantsDocument):
@@ -18,10 +33,11 @@ class SheetConstants(ConstantsDocument):
     format_name = "sheet constants"
 
     def __init__(self, sheet_document: SheetDocument) -> None:
-        defaults, _ = decode(read_bytes(shipped.DEFAULT_CONSTANTS))
+        own = sheet_document.own_constants
+        defaults = text_of_defaults(own)
         encoding = sheet_document.encoding
         data = defaults.encode(encoding or "utf-8", "replace")
-        super().__init__(sheet_document.path, True, encoding, data)
+        super().__init__(sheet_document.path, True, encoding, data, own.generator)
         self.sheet_document = sheet_document
         self._followed = self.constants
         self.follow_sheet()
@@ -50,13 +66,17 @@ class SheetConstants(ConstantsDocument):
         """Take on the sheet's path, and its new values for the constants that are not tuned."""
         self.path = self.sheet_document.path
         in_sheet = self.sheet_document.own_constants
+        if in_sheet.generator != self._followed.generator:
+            self.follow_generator(in_sheet.generator)
         changed = in_sheet.changes_from(self._followed)
         tuned = self.constants.changes_from(self._followed)
         self._followed = in_sheet
         if changed and self.saved_state:
-            self.saved_state = self._with_text(with_values(self.saved_state.text, changed))
+            self.saved_state = self._with_text(
+                with_values(self.saved_state.text, changed, in_sheet)
+            )
         if untuned := {name: value for name, value in changed.items() if name not in tuned}:
-            self.state = self._with_text(with_values(self.text, untuned))
+            self.state = self._with_text(with_values(self.text, untuned, in_sheet))
             self.forget_history()  # An undo would bring back values that the sheet has dropped.
 
     def move_into_sheet(self) -> None:
@@ -64,6 +84,11 @@ class SheetConstants(ConstantsDocument):
         if self.errors:
             error = self.errors[0]
             cause = f"line {error.line} of the constants cannot go into it: {error.message}"
+            raise InputError(cause, self.path)
+        if self.constants.generator != self.sheet_document.sheet.generator:
+            cause = (
+                "its generator is named in the constants pane: use Save as, for a constants file"
+            )
             raise InputError(cause, self.path)
         if self.is_replaced:
             raise InputError("names a constants file now, so it cannot hold these", self.path)

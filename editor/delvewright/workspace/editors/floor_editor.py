@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from delvewright.core import terrain
+from delvewright.core import limits, terrain
 from delvewright.core.constants.table import Value
 from delvewright.core.errors import InputError
 from delvewright.core.toml.editor import Values
@@ -110,6 +110,21 @@ class FloorEditor:
     def resize(self, number: int, width: int, height: int) -> None:
         check_size(width, height)
         self.set_values(number, {"size": (width, height)})
+
+    def begin_map(self, number: int) -> None:
+        """Give a generated floor a map that leaves every square to the layout, to be drawn on."""
+        width, height = self.plan(number).size
+        limits.VAULT_SIDE.check(max(width, height))
+        inside = terrain.WALL + terrain.UNDRAWN * (width - 2) + terrain.WALL
+        rows = [terrain.WALL * width, *[inside] * (height - 2), terrain.WALL * width]
+        self._edit(lambda text: text.set_floor(number, {"size": None}, [map_assignment(rows)]))
+
+    def require_vaults(self, number: int, kind: str, names: Sequence[str]) -> None:
+        """Name the vault that is a floor's room of that kind, or with none, others it must have."""
+        if kind:
+            self.set_values(number, {f"{kind}Vault": names[0] if names else None})
+        else:
+            self.set_values(number, {"requiredVaults": names or None})
 
     def set_constant(self, number: int, name: str, value: Value | None) -> None:
         """Lay a constant over the sheet's on one floor, or with None take it off again."""

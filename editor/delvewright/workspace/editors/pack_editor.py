@@ -211,7 +211,7 @@ class SheetPacks(PackEditor):
         marked = {(floor.room_at(mark.at), mark.kind) for mark in plan.marks}
 
         def freeze(text: SheetText) -> None:
-            generated_keys = dict.fromkeys(("size", "depth", "map", "locks"))
+            generated_keys = dict.fromkeys(("size", "depth", "map", "locks", "chambers"))
             text.set_floor(self._number, generated_keys, floor_assignments(floor))
             for at, kind in room_marks(floor):
                 if (floor.room_at(at), kind) not in marked:

@@ -20,6 +20,7 @@ def lay_out(site: Site) -> list[RoomPlan]:
     rooms = build_rooms(ground)
     Crew(ground).run(rooms)
     ground.backfill()
+    site.ensure_ground(2)
     return list(rooms.values())
 
 
@@ -32,6 +33,7 @@ register_layout(
     },
     marker_key="builders live. ↑ crawler, J jumper, of generation",
     stairs_up="northwest",
+    has_wide_halls=True,
 )
 
 # fmt: off

@@ -23,6 +23,11 @@ class Ground:
         self._blocked_in_column = [0] * site.width
         self._piece_at = {square: BORDER_PIECE for square, _ in site.bounds.edge()}
         self._parent_piece = [NO_PIECE, BORDER_PIECE]
+        for square in (site.fixed | site.openings) - self._piece_at.keys():
+            if site.glyph_at(square) == terrain.WALL:
+                self._piece_at[square] = BORDER_PIECE
+            else:
+                self._block(square, _OTHER)
         for square in self._piece_at:
             self._block(square, _PLAIN_WALL)
         for vault in site.vaults:

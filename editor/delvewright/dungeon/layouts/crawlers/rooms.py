@@ -65,6 +65,8 @@ def build_rooms(ground: Ground) -> Rooms:
             rect = Rect(xs.start, ys.start, len(xs), len(ys))
             if not xs or not ys or any(map(rect.grown(gap).overlaps, site.vaults)):
                 continue
+            if site.fixed and not site.fixed.isdisjoint(rect.grown(gap).squares()):
+                continue
             narrowest = min(rect.width, rect.height) - 2
             if narrowest < site.constants.smallestRoomWidth:
                 site.warnings.append(

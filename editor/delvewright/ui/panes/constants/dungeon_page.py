@@ -7,12 +7,13 @@ from pathlib import Path
 from textual.message import Message
 
 from delvewright.core.constants.file import nudged, parse_setting
-from delvewright.core.constants.table import CONSTANT_TABLE, Value, format_value
+from delvewright.core.constants.table import Constant, Constants, Value, format_value
 from delvewright.core.errors import InputError
 from delvewright.core.text import pluralise
 from delvewright.dungeon.floor import MAX_LEVEL, MAX_SIZE, MIN_SIZE
 from delvewright.dungeon.keys import MONSTER_KEYS, Key, Kind
-from delvewright.dungeon.sheet.model import FloorPlan
+from delvewright.dungeon.layouts.registry import constants_for
+from delvewright.dungeon.sheet.model import VAULT_PARTS, FloorPlan
 from delvewright.ui.panes.constants.form import Button, Field, Form, Group, Row
 from delvewright.ui.widgets.dialogs import Picker
 from delvewright.workspace.documents.sheet import path_from
@@ -139,13 +140,17 @@ class DungeonPage(Form):
                 yield _number_field(key, plan.size[axis], partial(set_side, axis))
         depth = _number_field(_DEPTH, plan.depth or number, set_depth)
         yield depth._replace(reset=partial(set_depth, None) if plan.depth else None)
-        if not plan.rows:
+        if not plan.is_drawn:
             yield self._vaults_field(number, plan.vaults, "Its own, in place of the dungeon's.")
+            yield from self._required_fields(number, plan)
         for name, value in plan.settings:
             yield self._constant_field(number, name, value)
         meaning = "It holds on this floor only."
         yield Button("constant", "Give it a constant", meaning, partial(self._ask_constant, number))
         if not plan.rows:
+            meaning = "Paint the fixed parts. The layout fills every square that stays ?."
+            yield Button("design", "Draw parts of it", meaning, partial(self._design, number))
+        if not plan.is_drawn:
             meaning = "Keeps its walls and packs as they are, so that you can paint it."
             yield Button("freeze", "Freeze it", meaning, partial(self._freeze, number))
         yield Button(
@@ -160,8 +165,30 @@ class DungeonPage(Form):
         yield Button("copy", "Copy it", "The copy goes below it.", partial(editor.copy, number))
         yield Button("remove", "Remove it", "ctrl+z brings it back.", remove)
 
+    def _required_fields(self, number: int, plan: FloorPlan) -> Iterator[Field]:
+        def put(kind: str, text: str) -> None:
+            names = [] if text == _NONE else [text]
+            if not kind:
+                names = [name.strip() for each in names for name in each.split(",")]
+            self.workspace.floor_editor.require_vaults(number, kind, list(filter(None, names)))
+
+        for kind in (*VAULT_PARTS, ""):
+            names = ", ".join(each.name for each in plan.required if each.kind == kind)
+            meaning = "The names of more vaults that this floor always has, with commas."
+            if kind:
+                meaning = f"The name of a vault that is always this floor's {kind} room."
+            label = f"{kind}Vault" if kind else "requiredVaults"
+            field = Field(label, label, names or _NONE, meaning, set_text=partial(put, kind))
+            yield field._replace(reset=partial(put, kind, _NONE)) if names else field
+
+    def _known(self, number: int) -> Constants:
+        files = self.workspace.files
+        plan = files.sheet_document.sheet.floors[number - 1]
+        return plan.with_own_generator(files.constants_document.constants)
+
     def _constant_field(self, number: int, name: str, value: Value) -> Field:
-        constant = CONSTANT_TABLE[name]
+        known = self._known(number)
+        constant = known.find(name) or Constant(name, "", 0, 0, "", "It means nothing now.")
         put = partial(self.workspace.floor_editor.set_constant, number, name)
         text = format_value(value)
         return Field(
@@ -170,21 +197,27 @@ class DungeonPage(Form):
             text,
             f"{constant.meaning} Reset leaves it to the dungeon.",
             constant.range_text,
-            lambda typed: put(parse_setting(f"{name} = {typed}")[1]),
-            lambda notches: put(parse_setting(nudged(f"{name} = {text}", notches))[1]),
+            lambda typed: put(parse_setting(f"{name} = {typed}", known)[1]),
+            lambda notches: put(
+                parse_setting(nudged(f"{name} = {text}", notches, known=known), known)[1]
+            ),
             partial(put, None),
         )
 
     def _ask_constant(self, number: int) -> None:
         editor = self.workspace.floor_editor
-        in_force = editor.plan(number).constants_over(self.workspace.recipe.constants)
-        names = {f"{name}  {constant.meaning}": name for name, constant in CONSTANT_TABLE.items()}
+        in_force = editor.plan(number).constants_over(self._known(number))
+        offered = sorted(constants_for(in_force), key=lambda each: each.name != "layout")
+        constants = {f"{each.name}  {each.meaning}": each for each in offered}
 
         def add(label: str) -> None:
-            editor.set_constant(number, names[label], getattr(in_force, names[label]))
-            self.go_to_constant(number, names[label])
+            constant = constants[label]
+            editor.set_constant(number, constant.name, in_force.value_of(constant))
+            self.go_to_constant(number, constant.name)
 
-        self.prompter.ask(Picker(f"A constant of floor {number} alone:", list(names), "Add"), add)
+        self.prompter.ask(
+            Picker(f"A constant of floor {number} alone:", list(constants), "Add"), add
+        )
 
     def _freeze(self, number: int) -> None:
         if self.workspace.is_building:
@@ -192,6 +225,10 @@ class DungeonPage(Form):
         self.workspace.show_floor(number)
         self.workspace.pack_editor.freeze()
         self.go_to(f"floor {number}", "paint")
+
+    def _design(self, number: int) -> None:
+        self.workspace.floor_editor.begin_map(number)
+        self._paint(number)
 
     def _paint(self, number: int) -> None:
         self.workspace.paint_floor(number)
@@ -234,9 +271,13 @@ class DungeonPage(Form):
 
 
 def _summary(plan: FloorPlan) -> str:
-    if plan.rows:
+    if plan.rows and plan.is_drawn:
         return f"{len(plan.rows[0])}x{len(plan.rows)}, drawn"
     own = [f"{name} {format_value(value)}" for name, value in plan.settings]
+    if plan.constants:
+        own = [plan.constants.stem]
+    if plan.rows:
+        own.insert(0, "partly drawn")
     return ", ".join(["{}x{}".format(*plan.size), *own])
 
 

@@ -19,9 +19,10 @@ from delvewright.core.constants.file import (
     value_on,
     value_span,
 )
-from delvewright.core.constants.table import Constant, format_value
+from delvewright.core.constants.table import DEFAULTS, Constant, Constants, Parameter, format_value
 from delvewright.core.errors import Problem
 from delvewright.core.text import printable
+from delvewright.dungeon.layouts.registry import constants_for
 from delvewright.ui.theme.colours import DANGER, GOOD, MUTED, MUTED_TEXT, TORCH, text_style
 from delvewright.ui.widgets.textual_internals import act_at_once
 
@@ -41,9 +42,12 @@ def _margin_notes(constant: Constant, wide: bool) -> Iterator[str]:
     """Yield ever shorter notes of a constant's range. The short ones bracket its default."""
     default = format_value(constant.default)
     bracketed = f"({default.replace(' ', '')})"
+    if isinstance(constant, Parameter):
+        yield f"default {default}" if constant.has_default else "passed on"
+        return
     if isinstance(constant.default, bool | str):
         full = constant.range_text
-        shorter = [bracketed]
+        shorter = [bracketed if default else ""]
     else:
         high = "+" if constant.high == math.inf else f"-{format_value(constant.high)}"
         span = format_value(constant.low) + high
@@ -57,6 +61,8 @@ def _margin_notes(constant: Constant, wide: bool) -> Iterator[str]:
 class ConstantsEditor(TextArea):
     def __init__(self) -> None:
         self.problem_on: dict[int, Problem] = {}  # By row, from 0.
+        self.known = DEFAULTS
+        self.offered: list[Constant] = []
         self._drawn: dict[int, tuple[object, Strip]] = {}
         super().__init__(soft_wrap=False, show_line_numbers=True, compact=True)
         self.cursor_blink = False
@@ -80,8 +86,22 @@ class ConstantsEditor(TextArea):
         line = self.document[row]
         if self.cursor_location != (row, len(line)) or "=" in line:
             return []
-        present = filter(None, map(constant_on, self.lines))
-        return completions(line, {constant.name for constant in present})
+        present = filter(None, map(self.constant_on, self.lines))
+        return completions(line, {constant.name for constant in present}, self.offered)
+
+    def constant_on(self, line: str) -> Constant | None:
+        return constant_on(line, self.known)
+
+    def use_constants(self, constants: Constants) -> None:
+        """Learn which names there are, and which of them the layout in use takes notice of."""
+        self.known = constants
+        if (offered := constants_for(constants)) != self.offered:
+            self.offered = offered
+            self.notify_style_update()
+            self.refresh()
+
+    def is_unused(self, constant: Constant) -> bool:
+        return not isinstance(constant, Parameter) and constant not in self.offered
 
     @property
     def lines(self) -> list[str]:
@@ -106,7 +126,7 @@ class ConstantsEditor(TextArea):
 
     def nudge(self, notches: int) -> None:
         row, column = self.cursor_location
-        self.replace_line(row, nudged(self.document[row], notches, column))
+        self.replace_line(row, nudged(self.document[row], notches, column, self.known))
 
     def get_line(self, line_index: int) -> Text:
         text = super().get_line(line_index)
@@ -115,6 +135,8 @@ class ConstantsEditor(TextArea):
         text.stylize(MUTED_TEXT, end)
         if (problem := self.problem_on.get(line_index)) and not self.completions(line_index):
             text.stylize(text_style(_colour_of(problem), underline=True), 0, end)
+        elif (constant := self.constant_on(text.plain)) and self.is_unused(constant):
+            text.stylize(MUTED_TEXT)
         elif value := value_span(text.plain):
             text.stylize(MUTED_TEXT, text.plain.index("="), value.start)
             text.stylize(text_style(TORCH, bold=True), value.start, value.stop)
@@ -160,11 +182,13 @@ class ConstantsEditor(TextArea):
             return "", f"⇥ {found[0].name}", MUTED
         if problem:
             return "✗", f" ✗ {printable(problem.message)}", _colour_of(problem)
-        if not (constant := constant_on(line)):
+        if not (constant := self.constant_on(line)):
             return "", "", MUTED
+        if self.is_unused(constant):
+            return "", "unused".rjust(room), MUTED
         choices = _margin_notes(constant, wide=self.size.width >= _WIDE)
         note = next((choice for choice in choices if len(choice) <= room), "")
-        sign = "" if value_on(line) == constant.default else "●"
+        sign = "" if value_on(line, self.known) == constant.default else "●"
         return sign, note.rjust(room), MUTED
 
     def on_resize(self) -> None:

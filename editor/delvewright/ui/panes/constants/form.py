@@ -142,14 +142,15 @@ class Form(Vertical):
         sign = "● " if row.reset else "  "
         label = f"{row.label} ".ljust(_VALUE_COLUMN - len(indent + sign))
         room = width - cell_len(indent + sign + label + row.text) - 1
-        note = row.range_text.partition(",")[0]
+        note = "" if row.range_text.startswith("one of") else row.range_text.partition(",")[0]
         note = set_cell_size(note.rjust(room), room) if len(note) < room else ""
         value = row.text, text_style(row.colour, bold=True)
         return indent, (sign, text_style(colours.GOOD)), label, value, (note, MUTED_TEXT)
 
     def _show_help(self) -> None:
         if row := self.row:
-            facts = f" {row.range_text}." if isinstance(row, Field) and row.range_text else ""
+            allowed = row.range_text if isinstance(row, Field) else ""
+            facts = allowed and f" {allowed[0].upper()}{allowed[1:]}."
             label = f"{row.label}: ", f"bold {colours.TORCH}"
             self._help.set_text(label, row.meaning, (facts, colours.MUTED))
 

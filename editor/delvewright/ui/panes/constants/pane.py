@@ -10,8 +10,8 @@ from textual.widgets import TextArea
 
 from delvewright.analysis.settings import is_stat
 from delvewright.core.constants import table
-from delvewright.core.constants.file import constant_on, value_span, with_value
-from delvewright.core.constants.table import CONSTANT_TABLE, Constant, Constants, format_value
+from delvewright.core.constants.file import names_generator, value_span, with_value
+from delvewright.core.constants.table import Constant, Constants, format_value
 from delvewright.core.errors import Problem, only_errors
 from delvewright.ui.commands import bindings
 from delvewright.ui.panes.constants.dungeon_page import DungeonPage
@@ -38,13 +38,14 @@ def _about_line(constant: Constant | None, problem: Problem | None, used: Consta
         hint = "Type a name, and tab completes it. ctrl+n lists those that are left out."
         return parts or [(f"{hint} ● marks a value that is not the default.", MUTED)]
     if problem:
-        in_force = format_value(getattr(used, constant.name))
+        in_force = format_value(used.value_of(constant))
         parts.append((f"Using {in_force}. ", FACTIONS[0]))
     parts.append((f"{constant.name}: ", f"bold {TORCH}"))
     if constant.name == "corrWidth" and min(used.corrWidth) < used.minCorrWidth:
         parts.append((f"Raised to {used.minCorrWidth}. ", FACTIONS[0]))
     effect = _EFFECTS.get(constant.stage, "")
-    facts = f"{constant.range_text}; default {format_value(constant.default)}.{effect}"
+    default = format_value(constant.default) if constant.has_default else ""
+    facts = constant.range_text + (f"; default {default}." if default else ".") + effect
     return [*parts, f"{constant.meaning} ", (facts, MUTED)]
 
 
@@ -77,9 +78,8 @@ class ConstantsPane(Pane):
     @property
     def constant(self) -> Constant | None:
         """Return the constant on the cursor's line."""
-        return (
-            None if self.form else constant_on(self.editor.document[self.editor.cursor_location[0]])
-        )
+        line = self.editor.document[self.editor.cursor_location[0]]
+        return None if self.form else self.editor.constant_on(line)
 
     def compose(self) -> ComposeResult:
         with Horizontal(classes="bar", id="pages"):
@@ -150,7 +150,9 @@ class ConstantsPane(Pane):
         self._outcome = _UNTOUCHED
         self._shared_text = self._document.text
         self.editor.load_text(self._document.text)
-        row = next((row for row, line in enumerate(self.editor.lines) if constant_on(line)), 0)
+        self.editor.use_constants(self._document.constants)
+        lines = enumerate(self.editor.lines)
+        row = next((row for row, line in lines if self.editor.constant_on(line)), 0)
         self.editor.move_cursor((row, 0))
         self._show_state()
 
@@ -187,11 +189,12 @@ class ConstantsPane(Pane):
 
     def go_to(self, name: str) -> None:
         """Put the cursor on a constant's value. Add the constant if the file leaves it out."""
-        constant = CONSTANT_TABLE[name]
+        constant = self._document.constants.require(name)
+        constant_on = self.editor.constant_on
         if constant not in map(constant_on, self.editor.lines):
-            self.set_values({name: getattr(self._document.constants, name)})
+            self.set_values({name: self._document.constants.value_of(constant)})
         lines = self.editor.lines
-        row = max(row for row, line in enumerate(lines) if constant_on(line) is constant)
+        row = max(row for row, line in enumerate(lines) if constant_on(line) == constant)
         self.editor.move_cursor((row, value_span(lines[row]).stop), center=True)
 
     def _show_building(self, event: events.BuildStarted) -> None:
@@ -207,16 +210,51 @@ class ConstantsPane(Pane):
         document = self._document
         row = self.editor.cursor_location[0]
         self._show_heading()
+        self.editor.use_constants(document.constants)
         self.editor.mark(document.problems)
         errors = only_errors(document.problems)
         problem = self.editor.problem_on.get(row)
         if completions := self.editor.completions(row):
             self._help.set_text(*_about_completions(completions))
             errors = [error for error in errors if error is not problem]
+        elif not problem and (advice := self._advice(row)):
+            self._help.set_text(*advice)
         else:
             self._help.set_text(*_about_line(self.constant, problem, document.constants))
         first_error = [(f"✗ line {error.line} ", DANGER) for error in errors[:1]]
         self._status.set_text(*first_error, self._outcome)
+
+    def _advice(self, row: int) -> StyledText:
+        """Return the help for a line that chooses the layout, or that the layout does not use."""
+        constant = self.constant
+        maker = self._maker
+        adding = f" ctrl+n adds the constants of {maker}." if self._left_out_of_layout() else ""
+        if names_generator(self.editor.document[row]):
+            about = "Your own: FILE.py:FUNCTION, or a command. It runs again when you save it."
+            return [("generator: ", f"bold {TORCH}"), about, (adding, MUTED)]
+        if constant and self.editor.is_unused(constant):
+            return [
+                (f"{constant.name} ", f"bold {TORCH}"),
+                f"has no effect on {maker}.",
+                (adding, MUTED),
+            ]
+        if constant and constant.name == "layout" and adding:
+            return [("layout: ", f"bold {TORCH}"), f"{constant.range_text}.", (adding, GOOD)]
+        return []
+
+    @property
+    def _maker(self) -> str:
+        constants = self._document.constants
+        return str(constants.generator or constants.layout)
+
+    def _left_out(self) -> list[Constant]:
+        present = set(map(self.editor.constant_on, self.editor.lines))
+        return [constant for constant in self.editor.offered if constant not in present]
+
+    def _left_out_of_layout(self) -> list[Constant]:
+        walls = (each for each in self._left_out() if each.stage is table.Stage.WALLS)
+        own = (each for each in walls if each.topic not in table.SHARED_TOPICS)
+        return [each for each in own if each.has_default]
 
     def _show_heading(self) -> None:
         files = self.workspace.files
@@ -243,15 +281,15 @@ class ConstantsPane(Pane):
     def action_add(self) -> None:
         def add(label: str | None) -> None:
             if label:
-                self.go_to(left_out[label])
+                self.set_values({each.name: each.default for each in left_out[label]})
+                self.go_to(left_out[label][0].name)
                 self.screen.set_focus(self.editor)
 
-        present = set(map(constant_on, self.editor.lines))
-        left_out = {
-            f"{name} = {format_value(constant.default)}  {constant.meaning}": name
-            for name, constant in CONSTANT_TABLE.items()
-            if constant not in present
-        }
+        left_out = {}
+        if len(of_layout := self._left_out_of_layout()) > 1:
+            left_out[f"All {len(of_layout)} of {self._maker}"] = of_layout
+        for each in self._left_out():
+            left_out[f"{each.name} = {format_value(each.default)}  {each.meaning}"] = [each]
         if left_out:
             picker = Picker("Left out, and so at its default:", list(left_out), "Add")
             self.app.push_screen(picker, add)

@@ -236,7 +236,7 @@ class PackMode(Mode):
             items = pack_menu(editor, index, self._prompter, move, draw_route)
             if not editor.is_written(index):
                 items = [item._replace(run=partial(self._freeze_for, item.run)) for item in items]
-        if not editor.plan.rows:
+        if not editor.plan.is_drawn:
             items.append(MenuItem("Z", "Freeze into a drawn floor", self._freeze))
         return items
 

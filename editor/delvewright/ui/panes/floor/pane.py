@@ -509,7 +509,8 @@ class FloorPane(Pane):
                 )
                 raise InputError(f"{cause}. Try twoFactionRate = 1 and raidRate = 1.")
             when = stamp(steps(feud.firstBlow))
-            note = f"Seed {feud.seed}: rivals come to blows at {when}. Space plays."
+            note = f"Seed {feud.seed}: rivals here come to blows at {when}. Space plays."
+            self._stays_with_party = False
             start = max(0, feud.firstBlow - _BEFORE_A_FEUD)
             self.workspace.show_moment(feud.seed, start, note)
 

@@ -17,6 +17,7 @@ from delvewright.ui.map.terrain import TerrainLayer
 from delvewright.ui.map.view import MapView
 from delvewright.ui.map.zoom import HALF_BLOCKS, SQUARES, Zoom
 from delvewright.ui.panes.pane import Pane
+from delvewright.ui.panes.plan.gallery import GalleryView
 from delvewright.ui.theme import colours
 from delvewright.ui.widgets.labels import Chip, StyledText, TextLabel
 from delvewright.workspace import events
@@ -46,6 +47,7 @@ class PlanPane(Pane):
         self.main = self.view = MapView()
         self._pinned_view = MapView("pinned")
         self._pinned_view.can_focus = False
+        self.gallery = GalleryView(workspace)
         self._is_flipped = False
         self._glow = 0.0
         self._zoom: Zoom | None = None
@@ -60,11 +62,13 @@ class PlanPane(Pane):
             yield Chip("Next", "app.reseed(1)", "The next seed: ctrl+right", id="plan-next")
             yield Chip("Pin", "pin", "Compare with this floor, or stop: F6", id="pin")
             yield Chip("Flip", "flip", "Show the other floor: F7", id="flip")
-            yield Chip("Zoom", "zoom", id="plan-zoom")
+            yield Chip("Zoom", "zoom", id="plan-zoom").add_class("if-wide")
             yield Chip("Build", "watch_building", "Watch the floor being built: F8", id="build")
+            yield Chip("Gallery", "gallery", "A dozen seeds at once: F10", id="to-gallery")
             yield Chip("Sweep", "app.sweep", "Many seeds: F9", id="sweep")
             export = Chip("Export", "app.export", "Write the floor to a file", id="export")
             yield export.add_class("if-wide")
+        yield self.gallery
         with Vertical(id="plan-body"):
             with Vertical(id="plan-maps"):
                 yield self.view
@@ -74,11 +78,16 @@ class PlanPane(Pane):
                 yield self._figures
 
     def on_mount(self) -> None:
+        for kind in (events.FilesOpened, events.BuildStarted, events.FloorChosen):
+            self.workspace.events.subscribe(kind, lambda _: self._follow_with_gallery())
+        self.workspace.events.subscribe(events.GalleryChanged, lambda _: self.gallery.redraw())
         self.shown = self.workspace.built_floor
         self.workspace.events.subscribe(events.BuildFinished, self._show_build)
 
     def _show_build(self, _: events.BuildFinished) -> None:
-        self.flash(self.workspace.build.previous)
+        previous = self.workspace.build.previous
+        is_same_floor = previous and previous.floor.number == self.workspace.floor_number
+        self.flash(previous if is_same_floor else None)
         self.view.show_at_once()
 
     def follow_floor(self) -> None:
@@ -178,6 +187,25 @@ class PlanPane(Pane):
             old and are_comparable(old, self.shown.floor) and old.rows != self.shown.floor.rows
         )
 
+    def action_gallery(self) -> None:
+        had_keys = self.has_focus_within
+        self.toggle_class("-gallery")
+        if had_keys:
+            self.screen.set_focus(self.gallery if self.has_class("-gallery") else self.view)
+        if not self.has_class("-gallery"):
+            self.workspace.gallery.close()
+        self._follow_with_gallery()
+
+    def _follow_with_gallery(self) -> None:
+        if self.has_class("-gallery"):
+            self.workspace.gallery.follow(self.workspace.recipe, self.workspace.floor_number)
+            self.gallery.redraw()
+
+    @on(GalleryView.Opened)
+    def _open_seed(self, event: GalleryView.Opened) -> None:
+        self.workspace.set_seed(event.seed)
+        self.action_gallery()
+
     def action_pin(self) -> None:
         self.pinned = None if self.pinned else self.shown
         self._is_flipped = False
@@ -205,7 +233,7 @@ class PlanPane(Pane):
 
         recipe = self.shown.recipe
         number = self.shown.floor.number
-        if recipe.sheet.floors[number - 1].rows:
+        if recipe.sheet.floors[number - 1].is_drawn:
             self.notify("This floor is drawn, so no layout built it.", timeout=4)
         else:
             self.app.push_screen(BuildingScreen(recipe, number))

@@ -1,0 +1,34 @@
+"""Keeps which of the user's own generators may run, and notices when their sources are saved."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from delvewright.analysis.recipe import Recipe
+from delvewright.core.constants.generator import Generator
+
+
+class Generators:
+    """Trust lasts until the app ends, and is for one text in one folder."""
+
+    def __init__(self) -> None:
+        self._trusted: set[tuple[str, Path]] = set()
+        self._last_seen: list[Generator] = []
+
+    def trust(self, generators: Iterable[Generator]) -> None:
+        self._trusted.update(generator.identity for generator in generators)
+
+    def _may_run(self, generator: Generator) -> bool:
+        return generator.is_trusted or generator.identity in self._trusted
+
+    def untrusted(self, recipe: Recipe) -> list[Generator]:
+        return [generator for generator in recipe.generators if not self._may_run(generator)]
+
+    def runnable(self, recipe: Recipe) -> Recipe:
+        """Return a recipe in which a built-in layout stands in for those that may not run."""
+        return recipe.with_generators(lambda each: each.trusted() if self._may_run(each) else None)
+
+    def have_changed(self, recipe: Recipe) -> bool:
+        """Tell whether a generator or its source differs from the last time that this was asked."""
+        before = self._last_seen
+        self._last_seen = [generator.as_it_is_now() for generator in recipe.generators]
+        return self._last_seen != before
