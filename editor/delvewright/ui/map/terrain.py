@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from delvewright.core import terrain
@@ -79,13 +79,15 @@ def _open_in(glyphs: str) -> int:
 
 
 @lru_cache(maxsize=4096)
-def _shade(glyphs: str, side: int) -> float:
-    return round(_SHADES * math.pow(_open_in(glyphs) / side**2, 1.5)) / _SHADES
+def _shade(glyphs: str, side: int, contrast: float) -> float:
+    return round(_SHADES * math.pow(_open_in(glyphs) / side**2, contrast)) / _SHADES
 
 
 @lru_cache(maxsize=4096)
-def _block_colour(shown: str, old: str, side: int, ground: str, glow: float) -> str | None:
-    shade = _shade(shown, side)
+def _block_colour(
+    shown: str, old: str, side: int, ground: str, glow: float, contrast: float
+) -> str | None:
+    shade = _shade(shown, side, contrast)
     colour = blend(colours.ROCK, ground, shade) if shade else None
     if not colour and terrain.TREE in shown:
         colour = _FEATURES[terrain.TREE].far
@@ -204,7 +206,16 @@ class TerrainLayer:
         old = "".join([row[left : left + side] for row in (self.before or ())[top : top + side]])
         middle = left + side // 2, top + side // 2
         ground = _open_in(shown) and (self._far_colour(middle) or self._far_colour(square))
-        return _block_colour(shown, old, side, ground or _FAR_HALL, self.glow)
+        return _block_colour(shown, old, side, ground or _FAR_HALL, self.glow, self._contrast)
+
+    @cached_property
+    def _contrast(self) -> float:
+        """Return the power of a block's open share that is its brightness.
+
+        What is scarce must still show: thin walls on an open floor, and corridors in rock.
+        """
+        squares = "".join(self.floor.rows)
+        return 1.5 if _open_in(squares) > 0.45 * len(squares) else 0.6
 
     def _far_colour(self, square: Square) -> str | None:
         glyph = self.floor.look_at(square)

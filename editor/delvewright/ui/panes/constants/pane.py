@@ -45,7 +45,8 @@ def _about_line(constant: Constant | None, problem: Problem | None, used: Consta
         parts.append((f"Raised to {used.minCorrWidth}. ", FACTIONS[0]))
     effect = _EFFECTS.get(constant.stage, "")
     default = format_value(constant.default) if constant.has_default else ""
-    facts = constant.range_text + (f"; default {default}." if default else ".") + effect
+    allowed = constant.range_text[0].upper() + constant.range_text[1:]
+    facts = allowed + (f"; default {default}." if default else ".") + effect
     return [*parts, f"{constant.meaning} ", (facts, MUTED)]
 
 
