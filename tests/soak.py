@@ -11,10 +11,11 @@ from delvewright.dungeon.bestiary import Bestiary, Species
 from delvewright.dungeon.sheet.model import FloorPlan, PartyPlan, Sheet
 from delvewright.sim.clock import stamp, steps
 from delvewright.sim.creation import create_world
-from delvewright.sim.roles.patrol import AWAITS_OTHERS, GIVES_WAY
+from delvewright.sim.roles.patrol import AWAITS_OTHERS, AWAITS_TURN, GIVES_WAY
 from delvewright.sim.step import step
 
 STYLES = ("default", "halls", "warren", "temple", "fortress", "ruin")
+STYLES += ("passages", "mausoleum", "village", "cavern", "flooded_cave", "volcano", "wood")
 PATIENCE = steps(12)
 
 
@@ -105,10 +106,8 @@ def _patience_with(world, monster):
     """Return for how many steps it may neither move nor attack."""
     if monster.state in ("idle", "asleep", "dead"):
         return math.inf
-    if monster.why.cause in (
-        AWAITS_OTHERS,
-        GIVES_WAY,
-    ):  # One that rejoins may have the whole route to go.
+    if monster.why.cause in (AWAITS_OTHERS, AWAITS_TURN, GIVES_WAY):
+        # One that rejoins, or another patrol, may have the whole route to go.
         march = monster.role.march
         return PATIENCE + 2 * march.route.length / march.stride
     if monster.state == "fleeing" or (monster.target and not monster.role.closes_in):

@@ -85,7 +85,9 @@ def test_code_that_a_file_names_runs_only_when_trusted(cli, sheet, tmp_path, mon
         status, _, error = cli(command, path)
         assert status == 2
         assert "--trust" in error
-    assert "its floors are not checked" in cli("check", path, tmp_path / "m.constants")[1]
+    status, _, notes = cli("check", "--strict", path, tmp_path / "m.constants")
+    assert status == 0
+    assert "its floors are not checked" in notes
     with pytest.raises(dw.InputError, match="not run"):
         dw.open_dungeon(path)
     assert not (tmp_path / "ran").exists()

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+import delvewright as dw
 from delvewright.core import shipped
 from delvewright.ui.app import WorkbenchApp
 from delvewright.workspace.workspace import Workspace
@@ -99,7 +100,49 @@ async def test_the_layout_fills_a_floor_round_what_is_painted(opened):
         await pilot.press("enter")
         await until(pilot, "???")
         assert (await settled(pilot)).rows == before
+        await until(pilot, "no findings")
         await pilot.press(*["down", "right"] * 9, "~", "right", "<")
         floor = await settled(pilot)
         assert floor.rows[9][9:11] == "~<"
         assert "".join(floor.rows).count("<") == 1
+
+
+@pytest.mark.parametrize("target", ["a.toml", "own/a.toml", "b.constants", "own/b.constants"])
+def test_tuned_values_are_saved_with_their_generator(target):
+    Path("g.py").write_text(FUNCTION)
+    Path("own").mkdir()
+    workspace = Workspace(generator="g.py:make")
+    workspace.files.constants_document.set_values({"halls": 2})
+    is_sheet = target.endswith(".toml")
+    document = workspace.files.sheet_document if is_sheet else workspace.files.constants_document
+    workspace.save(document, Path(target))
+    workspace.wait()
+    assert workspace.troubles == []
+    named = {"path" if is_sheet else "constants_file": target}
+    assert len(dw.open_dungeon(**named, trust=True).floors[0].rooms) == 2
+
+
+def test_a_project_that_is_tuned_under_a_flag_opens_again_without_it():
+    Path("g.py").write_text(FUNCTION)
+    workspace = Workspace([dw.new_project("mire")], generator="g.py:make")
+    constants = workspace.files.constants_document
+    constants.set_values({"halls": 2})
+    workspace.save(constants, constants.path)
+    assert len(dw.open_dungeon("mire", trust=True).floors[0].rooms) == 2
+
+
+async def test_a_floor_is_given_a_generator_and_its_constants_on_the_dungeon_page(opened):
+    sheet = dw.new_project("mire")
+    Path("mire/g.py").write_text(FUNCTION)
+    async with opened(sheet, size=WIDE) as (app, pilot):
+        page = app.constants_pane.dungeon
+        await pilot.press("f3", "ctrl+t", "ctrl+t")
+        page.go_to("floor 1", "generator")
+        await pilot.press("enter", *"g.py:make", "enter")
+        assert len((await settled(pilot)).rooms) == 4
+        page.go_to("floor 1", "constant")
+        await pilot.press("enter", "enter", "left")
+        assert len((await settled(pilot)).rooms) == 3
+        page.go_to("floor 1", "generator")
+        await pilot.press("ctrl+g")
+        assert (await settled(pilot)).vaults

@@ -233,7 +233,8 @@ def _check_once(file: InputFile, options: CheckOptions) -> FileReport:
         return FileReport([Finding.of(problem, None) for problem in problems])
     if file.named or looks_like_sheet(lines):
         run_lua = options.context.run_lua
-        return FileReport(check_sheet(file.path, options.rolls, run_lua, options.encoding))
+        findings, unchecked = check_sheet(file.path, options.rolls, run_lua, options.encoding)
+        return FileReport(findings, notes=unchecked)
     return _SKIPPED
 
 

@@ -20,20 +20,21 @@ _MOST_ROLLS = 40
 """Each is a whole floor set out, where a rule of the map takes hundreds at once."""
 
 
-def check_sheet(path: Path, rolls: int, run_lua: bool, encoding: str | None) -> list[Finding]:
-    """Check a sheet's floors, and the packs of its vaults against its own bestiary."""
+def check_sheet(
+    path: Path, rolls: int, run_lua: bool, encoding: str | None
+) -> tuple[list[Finding], list[Problem]]:
+    """Check a sheet's floors and its vaults' packs. Return the findings, and what is unchecked."""
     try:
         recipe, problems = load_recipe(path, run_lua=run_lua, encoding=encoding)
     except InputError as error:
-        return [Finding.of(problem, None, path) for problem in error.problems]
-    for generator in recipe.generators:
-        cause = f"the generator {generator} is never run by a check, so its floors are not checked"
-        problems.append(Problem(cause, path, rule="generator", severity="warning"))
+        return [Finding.of(problem, None, path) for problem in error.problems], []
+    cause = "is never run by a check, so the walls of its floors are not checked"
+    unchecked = [Problem(f"the generator {each} {cause}", path) for each in recipe.generators]
     recipe = recipe.with_generators(lambda _: None)
     findings = [Finding.of(problem, None, path) for problem in (*problems, *_set_out(recipe))]
     for vault in dict.fromkeys(recipe.pool.all_vaults):
         findings += check_packs(vault, rolls, recipe.sheet.bestiary)
-    return findings
+    return findings, unchecked
 
 
 def check_book_packs(

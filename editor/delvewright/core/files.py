@@ -143,3 +143,12 @@ def _write_through_links(target: Path, data: bytes, temporary: Path) -> None:
 def _describe(error: Exception) -> str:
     cause = str(getattr(error, "strerror", None) or error)
     return cause[:1].lower() + cause[1:]
+
+
+def path_from(folder: Path, path: Path) -> str:
+    """Spell a path as a file in that folder names it: relative, if it is near."""
+    try:
+        relative = Path(os.path.relpath(path.resolve(), folder.resolve()))
+    except ValueError:  # It is on another drive.
+        return path.resolve().as_posix()
+    return (path.resolve() if relative.parts.count("..") > 1 else relative).as_posix()

@@ -59,6 +59,8 @@ def measure(floor: Floor) -> Measures:
     squares = "".join(floor.rows)
     roles = Counter(pack.role for pack in floor.packs)
     without_columns = Mask(floor.rows, _OPEN_OR_COLUMN)
+    if terrain.TREE in squares:  # A lone tree is like a column.
+        without_columns |= without_columns.crowded(7) & Mask(floor.rows, terrain.TREE)
     one_way_in = sum(sum(mouth.is_way_in for mouth in room.mouths) == 1 for room in floor.rooms)
     return {
         "openShare": floor.passable.open.count(1) / len(squares),

@@ -47,6 +47,7 @@ from delvewright.workspace.documents.constants import ConstantsDocument
 from delvewright.workspace.documents.document import Document
 from delvewright.workspace.documents.vault import VaultDocument
 from delvewright.workspace.events import (
+    BuildFailed,
     BuildFinished,
     FileConflict,
     FilesOpened,
@@ -99,6 +100,7 @@ class WorkbenchApp(OrderedInputApp):
         self.quit_by_user = False
         self._has_all_panes = False
         self._last_notice_was_brief = False
+        self._has_build_failed = False
         self._heading = TextLabel("heading")
         self._prompter = Prompter(self.push_screen, self._attempt)
         self._arranger = PaneArranger(workspace, self._prompter, self._arrange)
@@ -167,6 +169,8 @@ class WorkbenchApp(OrderedInputApp):
         subscribe(Notice, self._show_notice)
         subscribe(FilesOpened, lambda _: self._show_first_pane())
         subscribe(BuildFinished, lambda _: self._choose_view())
+        subscribe(BuildFailed, lambda _: setattr(self, "_has_build_failed", True))
+        subscribe(BuildFinished, lambda _: self._drop_stale_error())
         subscribe(FloorChosen, lambda _: self.plan_pane.follow_floor())
         subscribe(FileConflict, lambda event: self._saving.ask_to_reload(event.document))
         for warning in PLUGINS.warnings:
@@ -213,6 +217,11 @@ class WorkbenchApp(OrderedInputApp):
         text = "\n".join(map(printable, notice.text.split("\n")[:_MOST_NOTICE_LINES]))
         timeout = _NOTICE_SECONDS[notice.severity]
         self.notify(text, severity=notice.severity, timeout=timeout, markup=False)
+
+    def _drop_stale_error(self) -> None:
+        if self._has_build_failed:
+            self._has_build_failed = False
+            self.clear_notifications()
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         own = (self._daylight, self._sixteen_colours)

@@ -66,6 +66,8 @@ def build(
     in_view = floors[min(number, len(floors)) - 1]
     _ = in_view.measures, in_view.floor.room_at((0, 0))  # Both are worked out on first use.
     previous = earlier.floors[number - 1] if number <= len(earlier.floors) else None
+    if bool(recipe.generators) != bool(earlier.recipe.generators):
+        previous = None  # The layout that stood in is nothing to compare with.
     if moment and _have_same_monsters(earlier.floors, floors):
         clock, commands = moment
         timeline.world.commands.update(commands)

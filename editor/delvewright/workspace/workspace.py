@@ -223,6 +223,10 @@ class Workspace:
     ) -> WrittenFile:
         """Write a document to a path. Raises InputError."""
         with self._saving():
+            sheet = self.files.sheet_document
+            is_sheet_saved = document is sheet or isinstance(document, SheetConstants)
+            if is_sheet_saved and sheet.is_untitled and self.seed != self._written_seed:
+                sheet.edit(lambda text: text.set_top({"seed": self.seed}))
             written = saving.save(self.files, document, path, even_if_read_only)
         remember([path])
         return written
@@ -256,6 +260,12 @@ class Workspace:
         """Return the generators that the files name, and that the user has not allowed to run."""
         return self._generators.untrusted(self._written_recipe)
 
+    def name_generator(self, number: int, text: str | None) -> None:
+        """Give a floor a generator, or none. The user has typed it, so it may run."""
+        if text:
+            self._generators.trust([Generator.named(text, self.files.sheet_document.path.parent)])
+        self.floor_editor.set_generator(number, text)
+
     def trust(self, generators: Iterable[Generator]) -> None:
         self._generators.trust(generators)
         self._follow_files()
@@ -268,7 +278,7 @@ class Workspace:
         """Return why the screen does not show what the files would give. It is usually empty."""
         troubles = [f"Not read: {error.problems[0]}" for error in self.files.read_errors]
         if self._build_error:
-            cause = format_error(self._build_error).partition("\n")[0]
+            cause = " ".join(format_error(self._build_error).split())
             troubles.append(f"The floor is an earlier one: {cause}")
         for generator in self.untrusted:
             troubles.append(

@@ -12,6 +12,7 @@ from delvewright.core import limits
 from delvewright.core.constants import table
 from delvewright.core.constants.generator import GENERATOR, Generator
 from delvewright.core.constants.table import (
+    COMMENT,
     DEFAULTS,
     Constant,
     Constants,
@@ -23,7 +24,7 @@ from delvewright.core.errors import InputError, Problem, only_errors
 from delvewright.core.files import read_bytes
 from delvewright.core.text import CURLY_QUOTE, decode, split_lines
 
-COMMENT = re.compile(r"#|;|//")
+_QUOTED_VALUE = re.compile(r"""[\w\s]*=\s*("[^"]*"|'[^']*')""")
 _NUMBER = re.compile(r"[-+]?(\d{1,30}(\.\d*)?|\.\d+)(e[-+]?\d{1,3})?", re.IGNORECASE)
 _QUOTED = re.compile(r"""(["'])((?:(?!\1).)*)\1""")
 _DIGITS = re.compile(r"[\d.]+")
@@ -40,8 +41,15 @@ class ParsedConstants(NamedTuple):
     generator: Generator | None = None
 
 
+def find_comment(line: str) -> re.Match[str] | None:
+    """Return the sign that begins a line's comment. One inside a quoted value begins none."""
+    quoted = _QUOTED_VALUE.match(line)
+    return COMMENT.search(line, quoted.end() if quoted else 0)
+
+
 def without_comment(line: str) -> str:
-    return COMMENT.split(line, maxsplit=1)[0].strip()
+    comment = find_comment(line)
+    return (line[: comment.start()] if comment else line).strip()
 
 
 def constant_on(line: str, known: Constants = DEFAULTS) -> Constant | None:

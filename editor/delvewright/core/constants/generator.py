@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from delvewright.core.errors import InputError
-from delvewright.core.files import Stamp, expand_home, read_bytes, stamp_of
+from delvewright.core.files import Stamp, expand_home, is_same_path, path_from, read_bytes, stamp_of
 
 GENERATOR = "generator"
 """The key by which a sheet or a constants file names one."""
@@ -93,6 +93,20 @@ class Generator:
                 files = filter(stamp_of, (stem.with_suffix(".py"), stem / "__init__.py"))
                 found += [file for file in files if file not in found][: _MOST_SOURCES - len(found)]
         return found
+
+    def text_from(self, folder: Path) -> str:
+        """Return the text by which a file in another folder names it."""
+        if is_same_path(folder, self.folder):
+            return self.text
+        if self.function:
+            return f"{path_from(folder, self.function[0])}:{self.function[1]}"
+        words = []
+        for word in self.command:
+            if self.folder / word in self.sources:
+                word = path_from(folder, self.folder / word)
+                word = word if "/" in word else f"./{word}"
+            words.append(f'"{word}"' if " " in word else word)
+        return " ".join(words)
 
     def as_it_is_now(self) -> "Generator":
         return replace(self, version=tuple(map(stamp_of, self.sources)))

@@ -22,6 +22,7 @@ PerGeneration = tuple[int, ...]
 Value = bool | int | float | str | PerGeneration
 SHARED_TOPICS = ("floor", "generator")
 """The topics of the walls' constants that are no one layout's own."""
+COMMENT = re.compile(r"#|;|//")
 _LARGEST = 2**63 - 1
 """The most that TOML holds, for a constant with no bound of its own."""
 
@@ -321,4 +322,8 @@ def format_value(value: Value) -> str:
     """Return a value as a constants file writes it."""
     if isinstance(value, tuple):
         return ", ".join(map(str, value))
-    return value if isinstance(value, str) else str(value).lower().removesuffix(".0")
+    if not isinstance(value, str):
+        return str(value).lower().removesuffix(".0")
+    if value and value == value.strip() and not COMMENT.search(value):
+        return value
+    return f"'{value}'" if '"' in value else f'"{value}"'

@@ -23,8 +23,6 @@ _MEANINGS = {name.replace(" ", "-"): glyph for glyph, name in terrain.NAMES.item
     "up": terrain.UP_STAIRS,
     "down": terrain.DOWN_STAIRS,
 }
-_SPELT_OUT = {"space": " ", "hash": "#", "semicolon": ";"}
-"""A constants file would take these for a gap, or for the start of a comment."""
 _NUMBERS = {"0": terrain.FLOOR, "1": terrain.WALL}
 _UNSTEADY = "one seed gave it two different maps: make all its dice depend on the seed"
 _is_steady: dict[Generator, bool] = {}
@@ -90,7 +88,7 @@ def parse_legend(text: str) -> dict[str, str]:
         if not own or glyph not in terrain.NAMES:
             cause = f"has {entry[:30]!r}, and needs a glyph and its meaning, such as X:wall"
             raise InputError(f"generatorLegend {cause}{did_you_mean(meaning, _MEANINGS)}")
-        legend[_SPELT_OUT.get(own, own)] = glyph
+        legend[" " if own == "space" else own] = glyph
     return legend
 
 

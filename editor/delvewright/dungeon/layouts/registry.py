@@ -8,6 +8,7 @@ from delvewright.core.arguments import argument_error
 from delvewright.core.constants.generator import GENERATOR
 from delvewright.core.constants.table import (
     CONSTANT_TABLE,
+    SHARED_TOPICS,
     Constant,
     Constants,
     Stage,
@@ -78,6 +79,12 @@ def constants_for(constants: Constants) -> list[Constant]:
         return constant.stage is not Stage.WALLS or constant.topic not in unused
 
     return [*constants.parameters, *filter(is_used, CONSTANT_TABLE.values())]
+
+
+def own_constants_of(constants: Constants) -> list[Constant]:
+    """Return those that only the layout or the generator in use has, if they have defaults."""
+    walls = (each for each in constants_for(constants) if each.stage is Stage.WALLS)
+    return [each for each in walls if each.topic not in SHARED_TOPICS and each.has_default]
 
 
 # fmt: off

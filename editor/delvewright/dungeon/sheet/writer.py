@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from delvewright.core.constants.generator import GENERATOR
 from delvewright.core.constants.table import DEFAULTS, Constants, fold_name
 from delvewright.core.errors import InputError
 from delvewright.core.geometry import Square
@@ -136,6 +137,17 @@ class SheetText(TomlEditor):
             self.update((*floor, "constants"), spelt)
         else:
             self.remove(floor, "constants")
+
+    def set_generator(self, number: int | None, generator: str | None) -> None:
+        """Name the generator of a floor, or with no number of the sheet, where it names one now."""
+        top = parse_toml(str(self), None)
+        keys = self._floor(number) if number else ()
+        floors = top.tables("floor")
+        holder = (floors[number - 1] if floors else None) if number else top
+        constants = holder.values.get("constants") if holder else None
+        if isinstance(constants, dict) and GENERATOR in constants:
+            keys = (*keys, "constants")
+        self.update(keys, {GENERATOR: generator})
 
     def rearrange_floors(self, order: Sequence[int]) -> None:
         """Rewrite the floors as those with these numbers, which may repeat or leave some out."""

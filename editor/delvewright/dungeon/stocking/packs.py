@@ -257,7 +257,10 @@ class _Stocker:
         """
         ways_in = Dice(room.identity, "posts").shuffled(m for m in room.mouths if m.is_way_in)
         mouth = ways_in[index % len(ways_in)]
-        wanted = room.middle if asleep else ahead(mouth.middle, mouth.outward, -1)
+        # One chamber may open straight on the next, where a rival could stand a step away.
+        beyond = self.floor.room_at(mouth.middle) or room
+        stands_back = asleep or beyond.faction != room.faction
+        wanted = room.middle if stands_back else ahead(mouth.middle, mouth.outward, -1)
         size = self.bestiary.biggest(members)
         nearest = sorted(room.squares, key=lambda at: (_steps_between(at, wanted), at))
         bare = ((x, y) for x, y in nearest if self.floor.rows[y][x] in terrain.GROUND)

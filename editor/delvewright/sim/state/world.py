@@ -15,7 +15,7 @@ from delvewright.dungeon.floor import Floor, Pack
 from delvewright.dungeon.routes import Route
 from delvewright.dungeon.sheet.model import Order
 from delvewright.sim.state.creature import Creature, Monster, Party, Pursuit, State, Transit
-from delvewright.sim.state.reasons import Cause, Why
+from delvewright.sim.state.reasons import FOE_TOO_FAR, Cause, Why
 from delvewright.sim.state.role import RoleGroup
 from delvewright.sim.state.spots import Spots
 from delvewright.sim.state.ways import way_to_sound
@@ -197,6 +197,9 @@ class World:
         """Wake a monster and set it on a foe that it has not seen, unless it has one already."""
         if monster.is_ally or monster.transit or monster.hunt or monster.feud or monster.grudge:
             return
+        has_let_go = monster.state is State.RETURNING and monster.end_reason.cause == FOE_TOO_FAR
+        if has_let_go and monster.distance_to(foe) > monster.level.constants.feudSight:
+            return  # Or it would tremble at feudKeep, called on and letting go by turns.
         monster.role.on_alerted(self, why)
         pursuit = Pursuit(foe, self.clock, why)
         pursuit.in_sight = False

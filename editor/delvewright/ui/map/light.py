@@ -1,7 +1,7 @@
 """Works out how much light falls on a square.
 
 Each room has a torch in its middle, and stairs and lava shine too. Lights add in red, green and
-blue, fade with distance, and stop at whatever stops sight.
+blue, fade with distance, and stop at whatever stops sight. A grassy floor has daylight.
 """
 
 import math
@@ -20,6 +20,7 @@ Light = tuple[float, float, float]
 
 EVEN: Light = (1, 1, 1)
 _AMBIENT = (0.62, 0.64, 0.76)
+_OPEN_AIR = (1.35, 1.35, 1.15)
 _TORCH = (0.95, 0.76, 0.42)
 _DAYLIGHT = (0.4, 0.55, 0.7)
 _LAVA_GLOW = (0.3, 0.08, 0.0)
@@ -38,6 +39,9 @@ class Lighting:
     def __init__(self, floor: Floor, clear: Mask) -> None:
         self._floor = floor
         self._clear = clear
+        grass = sum(row.count(terrain.GRASS) for row in floor.rows)
+        is_outdoors = 2 * grass > floor.passable.open.count(1)
+        self._ambient = _OPEN_AIR if is_outdoors else _AMBIENT
         self._has_lava = terrain.LAVA in floor.scenery.values() or bool(floor.find(terrain.LAVA))
         self._near: defaultdict[Square, list[_Source]] = defaultdict(list)
         """The sources that may reach each block of squares."""
@@ -58,8 +62,8 @@ class Lighting:
         """Return the light on a square. A solid one has that of its brightest open neighbour."""
         if not self._clear.is_open(square):
             around = filter(self._clear.is_open, Rect(*square, 1, 1).grown(1).squares())
-            return max(map(self.at, around), key=sum, default=_AMBIENT)
-        lights = [_AMBIENT]
+            return max(map(self.at, around), key=sum, default=self._ambient)
+        lights = [self._ambient]
         for at, colour, radius in self._near.get((square[0] // _WIDEST, square[1] // _WIDEST), ()):
             share = round(_STEPS * (1 - math.dist(at, square) / radius)) / _STEPS
             is_inside = not self._clear.is_open(at)  # A room's middle may be a column.

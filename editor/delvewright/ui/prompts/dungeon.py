@@ -11,7 +11,7 @@ from pathlib import Path
 
 from delvewright.analysis.projects import create_project
 from delvewright.core import shipped
-from delvewright.core.constants.file import COMMENT
+from delvewright.core.constants.table import COMMENT
 from delvewright.core.errors import InputError
 from delvewright.core.files import expand_home, read_bytes
 from delvewright.core.text import decode

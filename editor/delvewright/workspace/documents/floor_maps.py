@@ -26,7 +26,7 @@ _LEGEND = {
     terrain.LAVA: {"terrain": "lava"},
     terrain.SHALLOWS: {"terrain": "shallow water"},
     terrain.GRASS: {"terrain": "floor", "text": terrain.NAMES[terrain.GRASS]},
-    terrain.UNDRAWN: {"terrain": "floor", "text": "left to the layout"},
+    terrain.UNDRAWN: {"terrain": "outside", "text": "left to the layout"},
 }
 """The glyphs of a floor that a common vault does not know."""
 _NOT_A_VAULT = "this is a floor of the sheet: only its map, and where its packs stand, change here"

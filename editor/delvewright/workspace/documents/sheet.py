@@ -1,13 +1,12 @@
 """An open sheet. Its text is always one that can be read."""
 
-import os
 from collections.abc import Callable
 from pathlib import Path
 
 from delvewright.core.constants.generator import Generator
 from delvewright.core.constants.table import Constants
 from delvewright.core.errors import InputError
-from delvewright.core.files import is_same_path, read_bytes
+from delvewright.core.files import is_same_path, path_from, read_bytes
 from delvewright.core.toml.editor import Values
 from delvewright.core.toml.writer import assignment, joined, table
 from delvewright.dungeon.sheet.model import Sheet
@@ -112,8 +111,12 @@ class SheetDocument(TextDocument[Sheet]):
         if self.sheet.vaults:
             values["vaults"] = [path_from(folder, path) for path in self.sheet.vaults]
         text = SheetText(self.text)
+        if generator := self.sheet.generator:
+            text.set_generator(None, generator.text_from(folder))
         text.set_top(values)
         for number, plan in enumerate(self.sheet.floors, 1):
+            if plan.generator and not plan.constants:
+                text.set_generator(number, plan.generator.text_from(folder))
             if plan.constants:
                 text.set_floor(number, {"constants": path_from(folder, plan.constants)})
             if plan.vaults:
@@ -121,15 +124,6 @@ class SheetDocument(TextDocument[Sheet]):
                     number, {"vaults": [path_from(folder, each) for each in plan.vaults]}
                 )
         return self.text if str(text) == str(SheetText(self.text)) else str(text)
-
-
-def path_from(folder: Path, path: Path) -> str:
-    """Spell a path as a sheet in that folder names it: relative, if it is near."""
-    try:
-        relative = Path(os.path.relpath(path.resolve(), folder.resolve()))
-    except ValueError:  # It is on another drive.
-        return path.resolve().as_posix()
-    return (path.resolve() if relative.parts.count("..") > 1 else relative).as_posix()
 
 
 def untitled_sheet(

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from delvewright.core import shipped
-from delvewright.core.constants.file import COMMENT, with_values
+from delvewright.core.constants.file import find_comment, with_values
 from delvewright.core.constants.table import DEFAULTS, SHARED_TOPICS, Constants, Stage, format_value
 from delvewright.core.errors import InputError
 from delvewright.core.files import read_bytes
@@ -44,7 +44,9 @@ class SheetConstants(ConstantsDocument):
 
     @property
     def name(self) -> str:
-        return f"{self.path.name}'s constants"
+        sheet = self.sheet_document
+        owner = sheet.sheet.generator if sheet.is_untitled else None
+        return f"{owner or self.path.name}'s constants"
 
     @property
     def has_own_file(self) -> bool:
@@ -109,8 +111,8 @@ def _comments(text: str) -> Counter[str]:
     """Count the comments in a text. One that follows a setting is given that constant's name."""
     comments: Counter[str] = Counter()
     for line in text.split("\n"):
-        setting, *comment = COMMENT.split(line, maxsplit=1)
-        if comment:
-            name = setting.partition("=")[0].strip()
-            comments[f"{name}: {comment[0].strip()}" if name else comment[0].strip()] += 1
+        if sign := find_comment(line):
+            name = line[: sign.start()].partition("=")[0].strip()
+            comment = line[sign.end() :].strip()
+            comments[f"{name}: {comment}" if name else comment] += 1
     return comments

@@ -1,7 +1,7 @@
 """Edits which floors a dungeon has, and what each is made from. A refusal is an InputError."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from delvewright.core import limits, terrain
@@ -111,6 +111,19 @@ class FloorEditor:
         check_size(width, height)
         self.set_values(number, {"size": (width, height)})
 
+    def set_generator(self, number: int, generator: str | None) -> None:
+        """Name a floor's generator, and drop the constants that were for the one before."""
+        plan = self.plan(number)
+        kept = plan.built_in_settings(self._files.constants_document.constants)
+        dropped = dict.fromkeys(name for name, _ in plan.settings if name not in kept)
+
+        def change(text: SheetText) -> None:
+            text.set_generator(number, generator)
+            if dropped and not plan.constants:
+                text.set_floor_constants(number, dropped)
+
+        self._edit(change)
+
     def begin_map(self, number: int) -> None:
         """Give a generated floor a map that leaves every square to the layout, to be drawn on."""
         width, height = self.plan(number).size
@@ -127,17 +140,20 @@ class FloorEditor:
             self.set_values(number, {"requiredVaults": names or None})
 
     def set_constant(self, number: int, name: str, value: Value | None) -> None:
-        """Lay a constant over the sheet's on one floor, or with None take it off again."""
+        self.set_constants(number, {name: value})
+
+    def set_constants(self, number: int, values: Mapping[str, Value | None]) -> None:
+        """Lay constants over the sheet's on one floor, or with None take them off again."""
         path = self.plan(number).constants
         document = self._files.document_at(path) if path else None
         if not path:
-            self._edit(lambda text: text.set_floor_constants(number, {name: value}))
-        elif not isinstance(document, ConstantsDocument):
-            raise InputError("cannot be read, so its constants cannot be changed", path)
-        elif value is None:
-            document.remove_value(name)
+            self._edit(lambda text: text.set_floor_constants(number, values))
+        elif isinstance(document, ConstantsDocument):
+            document.set_values({name: new for name, new in values.items() if new is not None})
+            for name in (name for name, new in values.items() if new is None):
+                document.remove_value(name)
         else:
-            document.set_values({name: value})
+            raise InputError("cannot be read, so its constants cannot be changed", path)
 
     def set_vaults(self, number: int | None, names: Sequence[str] | None) -> None:
         """Name the vault files of a floor, or with no number of the sheet. A new name is begun."""

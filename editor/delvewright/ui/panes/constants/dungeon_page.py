@@ -9,17 +9,18 @@ from textual.message import Message
 from delvewright.core.constants.file import nudged, parse_setting
 from delvewright.core.constants.table import Constant, Constants, Value, format_value
 from delvewright.core.errors import InputError
+from delvewright.core.files import path_from
 from delvewright.core.text import pluralise
 from delvewright.dungeon.floor import MAX_LEVEL, MAX_SIZE, MIN_SIZE
 from delvewright.dungeon.keys import MONSTER_KEYS, Key, Kind
-from delvewright.dungeon.layouts.registry import constants_for
+from delvewright.dungeon.layouts.registry import constants_for, own_constants_of
 from delvewright.dungeon.sheet.model import VAULT_PARTS, FloorPlan
 from delvewright.ui.panes.constants.form import Button, Field, Form, Group, Row
 from delvewright.ui.widgets.dialogs import Picker
-from delvewright.workspace.documents.sheet import path_from
 from delvewright.workspace.workspace import Workspace
 
 _NONE = "none"
+_MOST_NAMES = 12
 _SIDES = (
     Key("width", "", Kind.WHOLE, "From west to east.", MIN_SIZE[0], MAX_SIZE[0], "squares", 2),
     Key("height", "", Kind.WHOLE, "From north to south.", MIN_SIZE[1], MAX_SIZE[1], "squares", 2),
@@ -143,7 +144,15 @@ class DungeonPage(Form):
         if not plan.is_drawn:
             yield self._vaults_field(number, plan.vaults, "Its own, in place of the dungeon's.")
             yield from self._required_fields(number, plan)
-        for name, value in plan.settings:
+        settings = dict(plan.settings)
+        if not plan.is_drawn:
+            yield self._generator_field(number, plan)
+            if not (known := self._known(number)).generator:
+                layout = self._constant_field(
+                    number, "layout", settings.get("layout", known.layout)
+                )
+                yield layout if settings.pop("layout", None) else layout._replace(reset=None)
+        for name, value in settings.items():
             yield self._constant_field(number, name, value)
         meaning = "It holds on this floor only."
         yield Button("constant", "Give it a constant", meaning, partial(self._ask_constant, number))
@@ -165,6 +174,19 @@ class DungeonPage(Form):
         yield Button("copy", "Copy it", "The copy goes below it.", partial(editor.copy, number))
         yield Button("remove", "Remove it", "ctrl+z brings it back.", remove)
 
+    def _generator_field(self, number: int, plan: FloorPlan) -> Field:
+        put = partial(self.workspace.name_generator, number)
+        generator = self._known(number).generator
+        meaning = "Your own code that makes its map: FILE.py:FUNCTION, or a command."
+        return Field(
+            "generator",
+            "generator",
+            str(generator or _NONE),
+            meaning,
+            set_text=lambda text: put(None if text == _NONE else text),
+            reset=partial(put, None) if plan.generator else None,
+        )
+
     def _required_fields(self, number: int, plan: FloorPlan) -> Iterator[Field]:
         def put(kind: str, text: str) -> None:
             names = [] if text == _NONE else [text]
@@ -172,11 +194,13 @@ class DungeonPage(Form):
                 names = [name.strip() for each in names for name in each.split(",")]
             self.workspace.floor_editor.require_vaults(number, kind, list(filter(None, names)))
 
+        at_hand = [vault.name for vault in self.workspace.recipe.pool.for_floor(plan).vaults]
         for kind in (*VAULT_PARTS, ""):
             names = ", ".join(each.name for each in plan.required if each.kind == kind)
             meaning = "The names of more vaults that this floor always has, with commas."
             if kind:
-                meaning = f"The name of a vault that is always this floor's {kind} room."
+                meaning = f"The vault that is always this floor's {kind} room."
+            meaning += f" There are: {', '.join(at_hand[:_MOST_NAMES]) or _NONE}."
             label = f"{kind}Vault" if kind else "requiredVaults"
             field = Field(label, label, names or _NONE, meaning, set_text=partial(put, kind))
             yield field._replace(reset=partial(put, kind, _NONE)) if names else field
@@ -207,13 +231,17 @@ class DungeonPage(Form):
     def _ask_constant(self, number: int) -> None:
         editor = self.workspace.floor_editor
         in_force = editor.plan(number).constants_over(self._known(number))
-        offered = sorted(constants_for(in_force), key=lambda each: each.name != "layout")
-        constants = {f"{each.name}  {each.meaning}": each for each in offered}
+        offered = constants_for(in_force)
+        own = own_constants_of(in_force)
+        constants = (
+            {f"All {len(own)} of {in_force.generator or in_force.layout}": own} if own else {}
+        )
+        constants |= {f"{each.name}  {each.meaning}": [each] for each in offered}
 
         def add(label: str) -> None:
-            constant = constants[label]
-            editor.set_constant(number, constant.name, in_force.value_of(constant))
-            self.go_to_constant(number, constant.name)
+            chosen = constants[label]
+            editor.set_constants(number, {each.name: in_force.value_of(each) for each in chosen})
+            self.go_to_constant(number, chosen[0].name)
 
         self.prompter.ask(
             Picker(f"A constant of floor {number} alone:", list(constants), "Add"), add
@@ -228,6 +256,7 @@ class DungeonPage(Form):
 
     def _design(self, number: int) -> None:
         self.workspace.floor_editor.begin_map(number)
+        self.go_to(f"floor {number}", "paint")
         self._paint(number)
 
     def _paint(self, number: int) -> None:
@@ -276,6 +305,8 @@ def _summary(plan: FloorPlan) -> str:
     own = [f"{name} {format_value(value)}" for name, value in plan.settings]
     if plan.constants:
         own = [plan.constants.stem]
+    if plan.generator:
+        own = [str(plan.generator)]
     if plan.rows:
         own.insert(0, "partly drawn")
     return ", ".join(["{}x{}".format(*plan.size), *own])

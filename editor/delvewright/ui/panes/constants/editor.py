@@ -12,9 +12,9 @@ from textual.strip import Strip
 from textual.widgets import TextArea
 
 from delvewright.core.constants.file import (
-    COMMENT,
     completions,
     constant_on,
+    find_comment,
     nudged,
     value_on,
     value_span,
@@ -130,7 +130,7 @@ class ConstantsEditor(TextArea):
 
     def get_line(self, line_index: int) -> Text:
         text = super().get_line(line_index)
-        comment = COMMENT.search(text.plain)
+        comment = find_comment(text.plain)
         end = comment.start() if comment else len(text)
         text.stylize(MUTED_TEXT, end)
         if (problem := self.problem_on.get(line_index)) and not self.completions(line_index):

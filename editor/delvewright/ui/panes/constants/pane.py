@@ -13,6 +13,7 @@ from delvewright.core.constants import table
 from delvewright.core.constants.file import names_generator, value_span, with_value
 from delvewright.core.constants.table import Constant, Constants, format_value
 from delvewright.core.errors import Problem, only_errors
+from delvewright.dungeon.layouts.registry import own_constants_of
 from delvewright.ui.commands import bindings
 from delvewright.ui.panes.constants.dungeon_page import DungeonPage
 from delvewright.ui.panes.constants.editor import ConstantsEditor
@@ -253,9 +254,8 @@ class ConstantsPane(Pane):
         return [constant for constant in self.editor.offered if constant not in present]
 
     def _left_out_of_layout(self) -> list[Constant]:
-        walls = (each for each in self._left_out() if each.stage is table.Stage.WALLS)
-        own = (each for each in walls if each.topic not in table.SHARED_TOPICS)
-        return [each for each in own if each.has_default]
+        left_out = self._left_out()
+        return [each for each in own_constants_of(self._document.constants) if each in left_out]
 
     def _show_heading(self) -> None:
         files = self.workspace.files
