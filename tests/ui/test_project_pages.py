@@ -68,5 +68,5 @@ async def test_a_reason_links_to_the_monsters_own_number(opened):
 async def test_the_next_seed_with_a_feud_is_found(opened, folder):
     async with opened(folder) as (app, pilot):
         await pilot.press("f")
-        await until(pilot, "rivals come to blows at")
+        await until(pilot, "rivals here come to blows at")
         assert app.workspace.seed == dw.next_feud(dw.open_dungeon(folder)).seed

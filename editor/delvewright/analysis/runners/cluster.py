@@ -14,7 +14,7 @@ from importlib.util import find_spec
 from typing import Any, TypeVar
 
 from delvewright.analysis.runners.processes import ProcessRunner, Progress, chunks_of, gather
-from delvewright.core.cancellation import is_wanted
+from delvewright.core.cancellation import Cancelled, is_wanted
 from delvewright.core.errors import InputError
 
 T = TypeVar("T")
@@ -157,6 +157,9 @@ def _run_chunk(release: str, pickled_work: bytes, pickled_tasks: bytes) -> list[
     try:
         work = _unpickle_once(pickled_work)
         return ProcessRunner(jobs=1).map(work, pickle.loads(pickled_tasks), lambda _: None)
+    except Cancelled:
+        # When a worker dies, Dask cancels the tasks that needed its data, and then wants them back.
+        raise distributed.Reschedule from None
     finally:
         is_wanted.reset(token)
 

@@ -75,7 +75,10 @@ def _run(generator: Generator, constants: Constants, request: Mapping[str, objec
 
 
 def _lines(text: str) -> list[str]:
-    return bare_lines(text.strip("\r\n"))
+    """Return the rows of a map. A row of spaces is one only if it is as long as the others."""
+    lines = bare_lines(text.strip("\r\n"))
+    width = max(map(len, lines), default=0)
+    return [line for line in lines if line.strip() or len(line) == width]
 
 
 def parse_legend(text: str) -> dict[str, str]:

@@ -137,7 +137,7 @@ class Digger:
         box = room.box
         core = room.core
         column, row = core.middle
-        if room.shape == "plain" and not self._lattice.axis:
+        if room.shape == "rectangular" and not self._lattice.axis:
             dice = Dice(room.identity, "port", *side)
             column = dice.between(core.left, core.right)
             row = dice.between(core.top, core.bottom)

@@ -98,7 +98,7 @@ def _shaped(site: Site, dice: Dice, box: Rect) -> tuple[str, set[Square]]:
     is_cross = dice.percent(site.constants.crossRoomProb)
     is_round = dice.percent(site.constants.roundRoomProb)
     if min(box.width, box.height) < _SMALLEST_SHAPED or not (is_cross or is_round):
-        return "plain", set(box.squares())
+        return "rectangular", set(box.squares())
     if not is_cross:
         return "round", ellipse(box)
     column, row = box.middle

@@ -37,7 +37,7 @@ class GalleryView(PictureGrid):
         seed: int
 
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__("seeds")
+        super().__init__("seed-gallery")
         self._workspace = workspace
         self._across = 1
         self._tile = (1, 1)
