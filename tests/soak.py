@@ -19,12 +19,13 @@ STYLES += ("passages", "mausoleum", "village", "cavern", "flooded_cave", "volcan
 PATIENCE = steps(12)
 
 
-def crowded_floor(seed):
+def crowded_floor(seed, style=None):
     """Return a world with two factions and a delving party. The seed picks style and depth.
 
     Odd seeds have raids, pack alerts, cowards, timid monsters, sentries and heals too.
     """
-    file = shipped.DUNGEONS / f"{STYLES[seed // 2 % len(STYLES)]}.constants"
+    style = style or STYLES[seed // 2 % len(STYLES)]
+    file = shipped.DUNGEONS / f"{style}.constants"
     has_all_rules = seed % 2
     settings = ["twoFactionRate=1", "packsPerFloor=14", "patrolRate=1"]
     settings += [f"raidRate={has_all_rules}", f"packAlertRange={15 * has_all_rules}"]

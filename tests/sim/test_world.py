@@ -177,3 +177,7 @@ def test_monsters_that_settle_act_as_they_would_if_they_never_did():
         step(restless)
     assert len(settling.levels[0].active) < len(settling.levels[0].living) / 2
     assert records.frame(settling) == records.frame(restless)
+
+
+def test_nobody_trembles_between_a_mates_call_and_feud_keep():
+    assert faults(crowded_floor(197, "warren"), seconds=110) == []

@@ -67,15 +67,24 @@ def footing(floor: Floor, square: Square, size: int) -> Square | None:
 
 
 def nearest_other_room(
-    floor: Floor, at: Square, size: int, counted: Callable[[Square], Square] = lambda block: block
+    floor: Floor,
+    at: Square,
+    size: int,
+    counted: Callable[[Square], Square] = lambda block: block,
+    least: int = 0,
 ) -> Square | None:
-    """Return the middle of the nearest other room that can be walked to with no door."""
+    """Return the middle of the nearest other room that can be walked to with no door.
+
+    One whose middle is nearer than `least` squares is passed over.
+    """
     if not (start := footing(floor, at, size)):
         return None
     blocks = map(counted, floor.doorless(size).reachable_from(start))
     own = floor.room_at(at)
     for entrance in blocks:
         if (room := floor.room_at(entrance)) and room is not own and "vault" not in room.kinds:
+            if math.dist(at, room.middle) < least:
+                continue
             middle = set(blocks_over(room.middle, size))
             return entrance if middle.isdisjoint(chain([entrance], blocks)) else room.middle
     return None

@@ -18,6 +18,7 @@ from delvewright.core.geometry import Square, ahead
 from delvewright.core.grid import Mask
 from delvewright.core.space import bearing
 from delvewright.dungeon.bestiary import Bestiary, Species, folded
+from delvewright.dungeon.chambers import CHAMBER
 from delvewright.dungeon.floor import GUARD, LAIR, PATROL, Floor, Pack, Room, area_share
 from delvewright.dungeon.layouts.registry import LAYOUTS
 from delvewright.dungeon.routes import footing, nearest_other_room
@@ -29,6 +30,8 @@ from delvewright.dungeon.stocking.territories import (
     with_territories,
 )
 
+_SHORTEST_PATROL = 8
+"""Squares. The next chamber may begin a step away, and a file would have no room to walk there."""
 _DEN_LEVELS = 2
 """How much deeper than its floor a lair's room is stocked."""
 
@@ -279,7 +282,8 @@ class _Stocker:
         may_leave = (index == 1 or wanders) and not {"goal", "locked"} & set(room.kinds)
         if may_leave and not self._is_at_a_choke(room):
             size = self.bestiary.biggest(pack.members)
-            if destination := nearest_other_room(self.floor, pack.at, size):
+            least = _SHORTEST_PATROL if CHAMBER in room.kinds else 0
+            if destination := nearest_other_room(self.floor, pack.at, size, least=least):
                 return replace(pack, role=PATROL, route=(destination,))
         return replace(pack, role=GUARD)
 

@@ -25,6 +25,8 @@ from delvewright.ui.widgets.scrubber import Scrubber
 _FRAMES_PER_SECOND = 15
 _USUAL_SECONDS = 30
 _GROUP_COLOURS = (*colours.FACTIONS, colours.NO_FACTION, colours.GOOD)
+_FEW_STEPS = 40
+"""A layout with fewer, such as the caves, is shown slowly."""
 
 
 class BuildingScreen(WorkingDialog[None]):
@@ -81,6 +83,8 @@ class BuildingScreen(WorkingDialog[None]):
 
     def _start(self, replay: Replay) -> None:
         self.building = replay
+        if self.building.last < _FEW_STEPS:
+            self._steps_per_frame = 1 / 8
         self._steps_per_frame = max(1, round(replay.last / _USUAL_SECONDS / _FRAMES_PER_SECOND))
         self.show_state()
 

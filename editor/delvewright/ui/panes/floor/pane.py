@@ -16,7 +16,7 @@ from delvewright.analysis.settings import PARTY
 from delvewright.core import shipped
 from delvewright.core.constants.table import format_value
 from delvewright.core.errors import InputError
-from delvewright.core.geometry import EAST, NORTH, SOUTH, WEST
+from delvewright.core.geometry import EAST, NORTH, SOUTH, WEST, Square
 from delvewright.sim.clock import stamp, steps
 from delvewright.sim.state.creature import Creature, Monster
 from delvewright.ui.commands import bindings
@@ -40,6 +40,7 @@ from delvewright.ui.widgets.labels import Chip, StyledText, TextLabel, wrapped_h
 from delvewright.ui.widgets.textual_internals import act_at_once
 from delvewright.ui.widgets.virtual_list import VirtualList
 from delvewright.workspace import events
+from delvewright.workspace.documents.vault import VaultRef
 from delvewright.workspace.playback import SEARCH_SECONDS, SPEEDS
 from delvewright.workspace.workspace import Workspace
 
@@ -208,6 +209,8 @@ class FloorPane(Pane):
         is_idle = self.mode is self._watching and not self._playback.timeline.has_begun
         inspected = None if is_idle and not self._selected else subject
         aim = squares_round(subject) if subject and subject.level is self.workspace.level else []
+        if is_idle and not inspected and (painted := self._painted_square):
+            aim = [painted]
         is_overview = is_idle and not inspected and not self.workspace.files.paths
         # Only the user's own choice is marked: the camera's would flit from one to another.
         self.painter.show(
@@ -216,6 +219,13 @@ class FloorPane(Pane):
         self._transport.redraw()
         if with_texts or not self._playback.playing:
             self._show_texts(inspected)
+
+    @property
+    def _painted_square(self) -> Square | None:
+        """Return the vault editor's cursor, if that has the floor in view open."""
+        editor = self.workspace.editor
+        in_view = VaultRef(self.workspace.files.floor_maps, self.workspace.floor_number)
+        return editor.cursor if editor.ref == in_view else None
 
     @property
     def _selected(self) -> Creature | None:
