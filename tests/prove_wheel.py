@@ -24,7 +24,7 @@ def main():
             for text in ("The tour", "toll_house", "minCorrWidth"):
                 terminal.wait_for(text)
             terminal.press("++ ")
-            terminal.wait_for("evades attack!")
+            terminal.wait_for(" kills ")
             terminal.press("ctrl+q")
             assert terminal.exit_status() == 0
         print(f"{wheel.name} opens the tour")

@@ -83,9 +83,9 @@ class BuildingScreen(WorkingDialog[None]):
 
     def _start(self, replay: Replay) -> None:
         self.building = replay
-        if self.building.last < _FEW_STEPS:
-            self._steps_per_frame = 1 / 8
         self._steps_per_frame = max(1, round(replay.last / _USUAL_SECONDS / _FRAMES_PER_SECOND))
+        if replay.last < _FEW_STEPS:
+            self._steps_per_frame = 1 / 8
         self.show_state()
 
     def _next_frame(self) -> None:
