@@ -96,10 +96,7 @@ class Recipe:
 
     @property
     def generators(self) -> list[Generator]:
-        """Return the user's own generators that building it would run."""
-        plans = (plan for plan in self.sheet.floors if not plan.is_drawn)
-        in_use = (plan.with_own_generator(self.constants).generator for plan in plans)
-        return list(dict.fromkeys(filter(None, in_use)))
+        return self.sheet.generators_under(self.constants)
 
     def with_generators(self, change: Callable[[Generator], Generator | None]) -> "Recipe":
         """Return a recipe with each generator changed. For None, a built-in layout stands in."""

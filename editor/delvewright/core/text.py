@@ -122,3 +122,8 @@ def without_entities(text: str) -> str:
 
 def pluralise(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def capitalised(text: str) -> str:
+    """Return a text with a capital first letter. Unlike `str.capitalize`, it keeps the others."""
+    return text[:1].upper() + text[1:]

@@ -20,15 +20,15 @@ class Generators:
     def _may_run(self, generator: Generator) -> bool:
         return generator.is_trusted or generator.identity in self._trusted
 
-    def untrusted(self, recipe: Recipe) -> list[Generator]:
-        return [generator for generator in recipe.generators if not self._may_run(generator)]
+    def untrusted(self, generators: Iterable[Generator]) -> list[Generator]:
+        return [generator for generator in generators if not self._may_run(generator)]
 
     def runnable(self, recipe: Recipe) -> Recipe:
         """Return a recipe in which a built-in layout stands in for those that may not run."""
         return recipe.with_generators(lambda each: each.trusted() if self._may_run(each) else None)
 
-    def have_changed(self, recipe: Recipe) -> bool:
+    def have_changed(self, generators: Iterable[Generator]) -> bool:
         """Tell whether a generator or its source differs from the last time that this was asked."""
         before = self._last_seen
-        self._last_seen = [generator.as_it_is_now() for generator in recipe.generators]
+        self._last_seen = [generator.as_it_is_now() for generator in generators]
         return self._last_seen != before

@@ -146,7 +146,7 @@ class Workspace:
         self.search.reset(self.files)
         self.events.publish(events.FilesOpened())
         self._follow_editor()
-        self._generators.have_changed(self._written_recipe)
+        self._generators.have_changed(self.files.generators_in_use)
         self._rebuild()
 
     def _follow_document(self, document: Document[Any]) -> None:
@@ -247,7 +247,7 @@ class Workspace:
     def check_files(self) -> None:
         """Follow what other programs have done to the files, or ask where edits would be lost."""
         self._watcher.poll()
-        if self._generators.have_changed(self._written_recipe):
+        if self._generators.have_changed(self.files.generators_in_use):
             with suppress(InputError):  # The build tells of a parameter that is gone.
                 self.files.sheet_document.reread()
             self.files.constants_document.follow_generator(
@@ -258,7 +258,7 @@ class Workspace:
     @property
     def untrusted(self) -> list[Generator]:
         """Return the generators that the files name, and that the user has not allowed to run."""
-        return self._generators.untrusted(self._written_recipe)
+        return self._generators.untrusted(self.files.generators_in_use)
 
     def name_generator(self, number: int, text: str | None) -> None:
         """Give a floor a generator, or none. The user has typed it, so it may run."""
@@ -393,11 +393,8 @@ class Workspace:
 
     @property
     def recipe(self) -> Recipe:
-        return self._generators.runnable(self._written_recipe)
-
-    @property
-    def _written_recipe(self) -> Recipe:
-        return self.files.recipe(self._seed, self._dice_seed, self.run_lua)
+        written = self.files.recipe(self._seed, self._dice_seed, self.run_lua)
+        return self._generators.runnable(written)
 
     @property
     def seed(self) -> int:

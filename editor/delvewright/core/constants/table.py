@@ -127,7 +127,12 @@ class Parameter(Constant):
         meaning = f"It is passed to {generator}."
         is_known = _is_plain(default)
         return cls(
-            *(name, default if is_known else 0, -math.inf, math.inf, "", meaning),
+            name,
+            default if is_known else 0,
+            -math.inf,
+            math.inf,
+            "",
+            meaning,
             stage=Stage.WALLS,
             has_default=is_known,
         )

@@ -64,8 +64,7 @@ class _Program(Child):
         talk.join(_POLL_SECONDS)
         if talk.is_alive():
             return False
-        is_flooding = len(self._output) > limits.GENERATOR_OUTPUT.most
-        if is_flooding or (stays_alive and _ends_a_map(self._output)):
+        if self._has_printed_enough(stays_alive):
             return True
         with suppress(TimeoutExpired):
             self.wait(_POLL_SECONDS)
@@ -80,9 +79,13 @@ class _Program(Child):
         with suppress(OSError, ValueError):
             while chunk := os.read(self.stdout.fileno(), 1 << 16):
                 self._output += chunk
-                is_flooding = len(self._output) > limits.GENERATOR_OUTPUT.most
-                if is_flooding or (stays_alive and _ends_a_map(self._output)):
+                if self._has_printed_enough(stays_alive):
                     return
+
+    def _has_printed_enough(self, stays_alive: bool) -> bool:
+        """Tell whether it has passed the limit, or ended a map with an empty line."""
+        ends_a_map = stays_alive and self._output.endswith((b"\n\n", b"\n\r\n"))
+        return ends_a_map or len(self._output) > limits.GENERATOR_OUTPUT.most
 
     def _last_words(self) -> str:
         self._errors.seek(max(0, self._errors.seek(0, os.SEEK_END) - _LAST_WORDS))
@@ -98,10 +101,6 @@ class _Program(Child):
     def close(self) -> None:
         super().close()
         self._errors.close()
-
-
-def _ends_a_map(output: bytearray) -> bool:
-    return output.endswith((b"\n\n", b"\n\r\n"))
 
 
 def _command(generator: Generator) -> list[str]:

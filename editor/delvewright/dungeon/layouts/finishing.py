@@ -148,13 +148,16 @@ def _farthest(
     return None
 
 
+def _authored_squares(site: Site) -> list[Square]:
+    return [*site.fixed, *(square for vault in site.vaults for square in vault.squares())]
+
+
 def _connect(site: Site) -> bool:
     """Dig the shortest tunnels that join all the floor's parts. Return whether any was dug.
 
     No way through a vault or a drawn part counts, so each opening of those is joined.
     """
-    in_vaults = [square for vault in site.vaults for square in vault.squares()]
-    ground = site.mask(terrain.PASSABLE).closed([*in_vaults, *site.fixed])
+    ground = site.mask(terrain.PASSABLE).closed(_authored_squares(site))
     parts = list(ground.areas())
     if len(parts) < 2:
         return False
@@ -188,8 +191,7 @@ def _rooms_of(plans: Sequence[RoomPlan] | None, site: Site) -> tuple[list[Room],
 
 def _hall_squares(site: Site, rooms: Sequence[Room]) -> list[Square]:
     """Return the ground outside every room and vault, or if there is none, that inside rooms."""
-    in_vaults = {square for vault in site.vaults for square in vault.squares()}
-    ground = site.mask(terrain.GROUND).closed([*in_vaults, *site.fixed])
+    ground = site.mask(terrain.GROUND).closed(_authored_squares(site))
     floor = list(map(ground.square, ground.indices()))
     in_rooms = {square for room in rooms for square in room.squares}
     return [at for at in floor if at not in in_rooms] or floor

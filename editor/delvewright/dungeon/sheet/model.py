@@ -191,6 +191,12 @@ class Sheet:
         """Return each path that some floor names as its own vaults, once."""
         return tuple(dict.fromkeys(path for plan in self.floors for path in plan.vaults or ()))
 
+    def generators_under(self, constants: Constants) -> list[Generator]:
+        """Return the user's own generators that building it with these constants would run."""
+        plans = (plan for plan in self.floors if not plan.is_drawn)
+        in_use = (plan.with_own_generator(constants).generator for plan in plans)
+        return list(dict.fromkeys(filter(None, in_use)))
+
     def colours(self, *others: str) -> dict[str, str]:
         """Return a distinct `#rrggbb` for each faction that it may hold, and for any others."""
         stocked = self.stocked_factions

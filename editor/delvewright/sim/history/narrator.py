@@ -5,8 +5,9 @@ It only watches, so a history is the same with it or without.
 
 from collections import Counter
 
+from delvewright.core.text import capitalised
 from delvewright.sim.clock import steps
-from delvewright.sim.state.creature import Monster, State
+from delvewright.sim.state.creature import Monster, State, pack_of
 from delvewright.sim.state.world import Event, EventKind, Level, World
 
 OUTCOME = "outcome"
@@ -57,7 +58,7 @@ class Narrator:
         state = event.details.get("state")
         if state and state not in _NEWS_STATES and not (event.cause and event.cause.highlight):
             return False
-        teller = event.actor if state is State.FLEEING else event.actor.partition(".")[0]
+        teller = event.actor if state is State.FLEEING else pack_of(event.actor)
         topic = teller, str(state or event.kind)
         is_new = event.step >= self._told.get(topic, -_SAID_AGAIN_AFTER) + _SAID_AGAIN_AFTER
         self._told[topic] = event.step
@@ -127,4 +128,4 @@ def as_told(world: World, event: Event) -> str:
         text = f"{target.label} evades {actor.label}."
     elif target and event.kind is EventKind.POISON:
         text = f"Poison hurts {target.label}." if event.damage else f"{target.label} is poisoned."
-    return text[0].upper() + text[1:] + event.damage_suffix
+    return capitalised(text) + event.damage_suffix

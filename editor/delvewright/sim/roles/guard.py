@@ -10,7 +10,7 @@ from delvewright.dungeon.floor import GUARD, Pack
 from delvewright.sim.ai.senses import SpatialHash
 from delvewright.sim.roles.homing import HomingRole
 from delvewright.sim.roles.registry import register_role
-from delvewright.sim.state.creature import Creature, Monster, State
+from delvewright.sim.state.creature import Creature, Monster, State, pack_of
 from delvewright.sim.state.reasons import Cause, Why
 from delvewright.sim.state.role import Role, RoleGroup
 from delvewright.sim.state.signs import LegendEntry, Overlay, OverlayView, Sign
@@ -162,7 +162,7 @@ def _noises(view: OverlayView) -> Iterator[Sign]:
     packs = set()
     for monster in view.level.active:
         is_shown = view.is_on and monster.target and view.window.holds(monster.square)
-        if is_shown and (pack := monster.id.partition(".")[0]) not in packs:
+        if is_shown and (pack := pack_of(monster.id)) not in packs:
             packs.add(pack)
             yield Sign(monster.at, "∘", view.level.constants.noiseRange, _NOISE_COLOUR)
 

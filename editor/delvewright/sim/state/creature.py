@@ -34,6 +34,11 @@ class State(StrEnum):
     DEAD = "dead"
 
 
+def pack_of(id_: str) -> str:
+    """Return the part of a creature's id that its whole pack shares: `2` of `2.1`."""
+    return id_.partition(".")[0]
+
+
 class Poison(NamedTuple):
     next_harm: int
     ends: int | None  # The step at which it wears off. The party's never does.

@@ -14,7 +14,15 @@ from delvewright.dungeon.build import Dungeon
 from delvewright.dungeon.floor import Floor, Pack
 from delvewright.dungeon.routes import Route
 from delvewright.dungeon.sheet.model import Order
-from delvewright.sim.state.creature import Creature, Monster, Party, Pursuit, State, Transit
+from delvewright.sim.state.creature import (
+    Creature,
+    Monster,
+    Party,
+    Pursuit,
+    State,
+    Transit,
+    pack_of,
+)
 from delvewright.sim.state.reasons import FOE_TOO_FAR, Cause, Why
 from delvewright.sim.state.role import RoleGroup
 from delvewright.sim.state.spots import Spots
@@ -97,6 +105,7 @@ class Level:
         self.attackers: dict[Creature, list[Monster]] = {}
         self.packs: list[list[Monster]] = []  # The members that each pack began with.
         self.spots = Spots()
+        self._raids = {str(pack.id) for pack in floor.packs if pack.raids}
 
     @property
     def warnings(self) -> list[str]:
@@ -122,6 +131,9 @@ class Level:
         factions = dict.fromkeys(monster.faction for monster in self.living if monster.faction)
         pairs = combinations(factions, 2)
         self.hostile = [pair for pair in pairs if frozenset(pair) not in friends]
+
+    def is_raiding(self, monster: Monster) -> bool:
+        return monster.state is State.PATROLLING and pack_of(monster.id) in self._raids
 
     def nearest_fighter(self, to: Monster) -> Monster | None:
         fighters = (other for other in self.active if other.target and other is not to)
@@ -175,6 +187,11 @@ class World:
     @property
     def warnings(self) -> list[str]:
         return list(dict.fromkeys(text for level in self.levels for text in level.warnings))
+
+    @property
+    def everyone(self) -> list[Creature]:
+        """Return the party, if there is one, and then every monster, alive or dead."""
+        return [self.party, *self.monsters] if self.party else list(self.monsters)
 
     def creature(self, id_: str | None) -> Creature | None:
         return self.party if id_ == "party" else self.by_id.get(id_ or "")

@@ -18,7 +18,7 @@ from delvewright.sim.state.world import Level
 from delvewright.ui.map import camera
 from delvewright.ui.map.marks import Marks
 from delvewright.ui.map.moment import MomentPainter, squares_in_view
-from delvewright.ui.map.view import with_banner
+from delvewright.ui.map.view import banner_line, with_banner
 from delvewright.ui.map.zoom import CLOSE_UP, SQUARES, Zoom
 from delvewright.ui.panes.floor.director import Director, squares_round
 from delvewright.ui.panes.floor.event_log import LogFilter, LogLine, draw_line, lines_of
@@ -75,8 +75,7 @@ class _Cameraman:
         picture = painter.paint(timeline, level, marks, squares_in_view(self._zoom, view), None)
         rows = list(self._map_rows(level, marks, view))
         if picture.banner:
-            is_high = subject and self._zoom.cell_of(subject.square)[1] - view.top < view.height / 3
-            line = -1 if is_high else 0
+            line = banner_line(self._zoom, view, subject.square if subject else None)
             rows[line] = with_banner(rows[line], picture.banner)
         entries = entries_of(picture.tokens.cell_of, len(rows))
         roster = [draw_entry(entry, _ROSTER_WIDTH, painter.by_role) for entry in entries]

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from delvewright.core.geometry import line
-from delvewright.sim.state.creature import Creature
+from delvewright.sim.state.creature import Creature, pack_of
 from delvewright.sim.state.reasons import ALERT
 from delvewright.sim.state.world import Event, EventKind, World
 from delvewright.ui.map.marks import Marks
@@ -76,7 +76,7 @@ class Effects:
             elif event.kind is EventKind.TRAP and age < _NUMBER:
                 self._numbers[actor] = f"trap -{event.damage}", colours.DANGER
             elif cry := _PARTY_CRIES.get(event.kind) or (event.cause and event.cause.cry):
-                pack = event.actor.partition(".")[0]
+                pack = pack_of(event.actor)
                 if actor.alive and (cry != ALERT or pack not in cries or cries[pack][1] == ALERT):
                     cries[pack] = actor, cry
         if not self._marks.zoom.rows:

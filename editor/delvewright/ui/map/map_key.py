@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from delvewright.core.text import capitalised
 from delvewright.dungeon.roles import ROLES
 from delvewright.sim.state.signs import LegendEntry
 from delvewright.sim.state.world import Level
@@ -26,7 +27,7 @@ def map_key() -> list[tuple[str, str]]:
     def row(entries: list[LegendEntry]) -> tuple[str, str]:
         meanings = "; ".join(entry.help for entry in entries if entry.help)
         glyphs = " ".join(entry.glyph for entry in entries if entry.help)
-        return glyphs, meanings[0].upper() + meanings[1:]
+        return glyphs, capitalised(meanings)
 
     of_roles: list[LegendEntry] = []
     of_anyone: list[LegendEntry] = []

@@ -64,11 +64,12 @@ class MomentPainter:
     ) -> Picture:
         """Add to the marks all that is within a window of squares."""
         world = timeline.world
-        party = world.party
-        everyone: list[Creature] = [*filter(None, [party]), *world.monsters]
-        in_view = [each for each in everyone if each.level is level and window.holds(each.square)]
+        party = world.party_on(level)
+        in_view = [
+            each for each in world.everyone if each.level is level and window.holds(each.square)
+        ]
         watched = watched if watched and watched.level is level else None
-        if self.is_lit and marks.zoom.rows and party and party.alive and party in in_view:
+        if self.is_lit and marks.zoom.rows and party and party in in_view:
             for share, squares in _torchlight(party.square, level.clear).items():
                 marks.tint_squares(dict.fromkeys(squares, _TORCH_COLOUR), share)
         draw_overlays(marks, world, level, window.grown(_TORCH_RADIUS), self.overlays, watched)

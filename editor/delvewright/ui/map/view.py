@@ -25,6 +25,12 @@ from delvewright.ui.widgets.grid import Cell, Grid
 _WHEEL_ROWS = 2
 
 
+def banner_line(zoom: Zoom, view: Rect, away_from: Square | None) -> int:
+    """Return the line of a view for a banner: the top one, unless that is near a square."""
+    is_high = away_from and zoom.cell_of(away_from)[1] - view.top < view.height / 3
+    return view.height - 1 if is_high else 0
+
+
 def with_banner(strip: Strip, banner: Banner) -> Strip:
     """Return a line of the map with a banner over its middle."""
     style = text_style(NIGHT, banner.colour, bold=True)
@@ -106,8 +112,7 @@ class MapView(Grid):
 
     def announce(self, banner: Banner | None, away_from: Square | None) -> None:
         """Show a line across the map, at the edge that is farther from a square."""
-        row = self.zoom.cell_of(away_from)[1] - self.origin.y if away_from else self.size.height
-        line = self.size.height - 1 if row < self.size.height / 3 else 0
+        line = banner_line(self.zoom, self.cells_in_view, away_from)
         if (banner, line) != (self._banner, self._banner_line) and (banner or self._banner):
             self._banner = banner
             self._banner_line = line

@@ -68,17 +68,13 @@ class OpenFiles:
         self._constants_error: InputError | None = None
         self._users_paths: list[VaultPath] = []
         kinds = {path: _kind_to_open(path, encoding) for path in paths}
-        self.first_kind = next(iter(kinds.values()), FileKind.SHEET)
+        self.first_kind = next(
+            iter(kinds.values()), FileKind.CONSTANTS if generator else FileKind.SHEET
+        )
         vault_paths = [path for path in kinds if kinds[path] is FileKind.VAULTS]
         constants_path = _only_path(kinds, FileKind.CONSTANTS, "constants file")
         sheet_path = _only_path(kinds, FileKind.SHEET, "sheet")
-        self.job = Job.DUNGEON
-        if generator and not paths:
-            self.first_kind = FileKind.CONSTANTS
-        if not (paths or generator):
-            self.job = Job.TOUR
-        elif not sheet_path and not (vault_paths and constants_path):
-            self.job = Job.VAULTS if vault_paths else Job.CONSTANTS
+        self.job = _job_for(set(kinds.values())) if paths or generator else Job.TOUR
 
         named = self._open_users_vaults(vault_paths, dialect)
         named_refs = _refs_in(named)
@@ -214,6 +210,10 @@ class OpenFiles:
         if self.document_at(path):
             raise InputError("is open here, and would be lost: choose another name", path)
 
+    @property
+    def generators_in_use(self) -> list[Generator]:
+        return self.sheet_document.sheet.generators_under(self.constants_document.constants)
+
     def recipe(self, seed: int | None, dice_seed: int | None, run_lua: bool) -> Recipe:
         """Derive what to build from the documents as they are now, unsaved edits and all."""
         sheet = self.sheet_document.sheet
@@ -341,14 +341,19 @@ class OpenFiles:
 
     def use_constants(self, path: Path, named_by_user: bool = True) -> None:
         """Switch to a constants file, or to a sheet's own. Those that are left stay open."""
+        generator = self.sheet_document.sheet.generator
         document = self.document_at(path)
-        if document is None:
-            document = self.add(ConstantsDocument(path, named_by_user, self._encoding_of(path)))
-        elif isinstance(document, SheetDocument):
+        if isinstance(document, SheetDocument):
             document = self.constants_of(document)
-        if not isinstance(document, ConstantsDocument):
+        if document is None:
+            encoding = self._encoding_of(path)
+            document = self.add(
+                ConstantsDocument(path, named_by_user, encoding, generator=generator)
+            )
+        elif isinstance(document, ConstantsDocument):
+            document.follow_generator(generator)
+        else:
             raise InputError("is open as another kind of file", path)
-        document.follow_generator(self.sheet_document.sheet.generator)
         self.constants_document = document
         self._constants_error = None
 
@@ -456,6 +461,12 @@ class OpenFiles:
         floor = {"size": tuple(map(min, MAX_SIZE, size)), "depth": plan.depth or 1}
         party = {"health": 500, "pace": 5, "fights": False, "orders": "delve"}
         self.use_sheet(self.add(untitled_sheet(top, floor, party, sheet.generator)))
+
+
+def _job_for(kinds: set[FileKind]) -> Job:
+    if FileKind.SHEET in kinds or kinds >= {FileKind.VAULTS, FileKind.CONSTANTS}:
+        return Job.DUNGEON
+    return Job.VAULTS if FileKind.VAULTS in kinds else Job.CONSTANTS
 
 
 def _vault_paths(sheet: Sheet) -> list[Path]:

@@ -91,7 +91,7 @@ class VaultPacks(PackEditor):
     """Edits the packs of the common vault that is in the editor."""
 
     def __init__(self, editor: VaultEditor, bestiary: Bestiary | None = None) -> None:
-        """With no bestiary, use that of the project that the vault's file belongs to."""
+        """Use the given bestiary, or else that of the project that the vault's file belongs to."""
         self._editor = editor
         sheet = None if bestiary else project_sheet_of(editor.ref.document.path)
         self.bestiary = bestiary or (sheet.bestiary if sheet else built_in_bestiary())

@@ -94,6 +94,8 @@ class ConstantsEditor(TextArea):
 
     def use_constants(self, constants: Constants) -> None:
         """Learn which names there are, and which of them the layout in use takes notice of."""
+        if constants is self.known and self.offered:
+            return
         self.known = constants
         if (offered := constants_for(constants)) != self.offered:
             self.offered = offered

@@ -10,6 +10,7 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
 from delvewright.core.errors import InputError
+from delvewright.core.text import capitalised
 from delvewright.ui.commands import bindings
 from delvewright.ui.theme import colours
 from delvewright.ui.theme.colours import MUTED_TEXT, text_style
@@ -150,7 +151,7 @@ class Form(Vertical):
     def _show_help(self) -> None:
         if row := self.row:
             allowed = row.range_text if isinstance(row, Field) else ""
-            facts = allowed and f" {allowed[0].upper()}{allowed[1:]}."
+            facts = allowed and f" {capitalised(allowed)}."
             label = f"{row.label}: ", f"bold {colours.TORCH}"
             self._help.set_text(label, row.meaning, (facts, colours.MUTED))
 
@@ -196,7 +197,7 @@ class Form(Vertical):
         elif row.press:
             row.press()
         elif isinstance(row, Field) and row.set_text:
-            facts = f"\n{row.range_text[:1].upper()}{row.range_text[1:]}." if row.range_text else ""
+            facts = f"\n{capitalised(row.range_text)}." if row.range_text else ""
             self.ask(f"{row.label}: {row.meaning}{facts}", "Set", row.text, row.set_text)
 
     async def on_key(self, event: input_events.Key) -> None:

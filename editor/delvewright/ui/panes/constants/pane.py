@@ -13,6 +13,7 @@ from delvewright.core.constants import table
 from delvewright.core.constants.file import names_generator, value_span, with_value
 from delvewright.core.constants.table import Constant, Constants, format_value
 from delvewright.core.errors import Problem, only_errors
+from delvewright.core.text import capitalised
 from delvewright.dungeon.layouts.registry import own_constants_of
 from delvewright.ui.commands import bindings
 from delvewright.ui.panes.constants.dungeon_page import DungeonPage
@@ -46,8 +47,9 @@ def _about_line(constant: Constant | None, problem: Problem | None, used: Consta
         parts.append((f"Raised to {used.minCorrWidth}. ", FACTIONS[0]))
     effect = _EFFECTS.get(constant.stage, "")
     default = format_value(constant.default) if constant.has_default else ""
-    allowed = constant.range_text[0].upper() + constant.range_text[1:]
-    facts = allowed + (f"; default {default}." if default else ".") + effect
+    facts = (
+        capitalised(constant.range_text) + (f"; default {default}." if default else ".") + effect
+    )
     return [*parts, f"{constant.meaning} ", (facts, MUTED)]
 
 

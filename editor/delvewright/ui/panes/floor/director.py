@@ -96,14 +96,13 @@ class Director:
         if current and _is_busy(current):
             yield current
         yield from filter(_is_busy, level.active)
-        raids = {str(pack.id) for pack in level.floor.packs if pack.raids}
         walkers = [each for each in level.living if each.state is State.PATROLLING]
         walkers.sort(key=lambda each: each is not current)
         party = world.party if world.party and world.party.level is level else None
         if party and party.way:
             yield party
         if world.clock:
-            yield from (each for each in walkers if each.id.partition(".")[0] in raids)
+            yield from filter(level.is_raiding, walkers)
         if party and party.alive:
             yield party
         if world.clock:

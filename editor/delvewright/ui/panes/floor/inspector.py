@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from delvewright.core.text import capitalised
 from delvewright.sim.explain import timers, why_not
 from delvewright.sim.state.creature import Creature, Monster, Party
 from delvewright.sim.state.world import Event, World
@@ -34,7 +35,7 @@ class CreatureReport:
             facts = f"  {'ally' if creature.is_ally else side or 'no role'}, {creature.state}"
         return [
             (f"{glyph_of(creature) if creature.alive else BODY} ", style),
-            (creature.label[0].upper() + creature.label[1:], style),
+            (capitalised(creature.label), style),
             (f"{facts}  ", colours.MUTED),
             (full, health_colour(creature)),
             (f"{empty} {creature.health}/{creature.full_health}", colours.MUTED),

@@ -11,7 +11,7 @@ from delvewright.core.space import square_at
 from delvewright.dungeon.members import format_members
 from delvewright.dungeon.sheet.model import Order
 from delvewright.sim.clock import STEPS_PER_SECOND
-from delvewright.sim.state.creature import Creature, Monster, Party
+from delvewright.sim.state.creature import Creature, Monster, Party, pack_of
 from delvewright.ui.commands import COMMANDS
 from delvewright.ui.map.marks import Marks
 from delvewright.ui.prompts.packs import compass_point, pack_menu, place_pack
@@ -196,7 +196,7 @@ class PackMode(Mode):
         if self._task and self._held < len(packs):
             return self._held
         living = self.workspace.level.living
-        ids_here = [each.id.partition(".")[0] for each in living if each.square == self.cursor]
+        ids_here = [pack_of(each.id) for each in living if each.square == self.cursor]
         for index, pack in enumerate(packs):
             is_standing_here = str(pack.id) in ids_here and not self.workspace.is_building
             if pack.at == self.cursor or is_standing_here:

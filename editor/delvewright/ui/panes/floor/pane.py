@@ -450,8 +450,7 @@ class FloorPane(Pane):
     def action_select_next(self, by: int) -> None:
         world = self.workspace.world
         selected = self.workspace.selected
-        everyone: list[Creature] = [*filter(None, [world.party]), *world.monsters]
-        if ids := [each.id for each in everyone if each.alive or each.id == selected]:
+        if ids := [each.id for each in world.everyone if each.alive or each.id == selected]:
             index = ids.index(selected) + by if selected in ids else min(by, 0)
             self._watch(ids[index % len(ids)])
 

@@ -63,9 +63,7 @@ def doing(creature: Creature) -> str:
         return "balks"
     if target and (creature.state is State.FEUDING or creature.distance_to(target) < 6):
         return "shoots" if creature.species.range else "fights"
-    pack_id = creature.id.partition(".")[0]
-    raids = any(str(pack.id) == pack_id and pack.raids for pack, _ in creature.level.routes)
-    if raids and creature.state is State.PATROLLING:
+    if creature.level.is_raiding(creature):
         return "raids"
     return _DOING.get(creature.state) or (
         "guards" if creature.role.home_name == "post" else "stands"
