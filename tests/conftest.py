@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from tests.games import make_checkout
+
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=40)
 settings.register_profile("searching", database=None, deadline=None, max_examples=500)
 settings.load_profile("seeded")
@@ -28,10 +30,17 @@ def write(tmp_path):
     return write
 
 
+@pytest.fixture
+def checkout(tmp_path):
+    """The `source` folder of a tiny made-up game."""
+    return make_checkout(tmp_path / "game")
+
+
 @pytest.fixture(autouse=True)
 def state_folder(tmp_path_factory, monkeypatch):
     """Recent files and recovery copies stay out of the developer's own."""
     folder = tmp_path_factory.mktemp("state")
     monkeypatch.setenv("XDG_STATE_HOME", str(folder))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.getbasetemp() / "cache"))
     monkeypatch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", str(folder))
     return folder

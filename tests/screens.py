@@ -19,6 +19,7 @@ KEYS = {
     "f2": "\x1bOQ",
     "f3": "\x1bOR",
     "f4": "\x1bOS",
+    "f10": "\x1b[21~",
     "enter": "\r",
     "down": "\x1b[B",
     "right": "\x1b[C",

@@ -41,7 +41,7 @@ def commands_in(text):
     for block in re.findall(r"```sh\n(.*?)```", text, re.DOTALL):
         for found in re.finditer(r"^(?:delvewright|\./dev run) (.*)", block, re.MULTILINE):
             words = shlex.split(found[1], comments=True)
-            if words[1:] and not re.search(r"dat/des|crawl-ref|--scheduler", found[1]):
+            if words[1:] and not re.search(r"dat/des|--game|--scheduler", found[1]):
                 yield words
 
 

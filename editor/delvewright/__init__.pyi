@@ -36,7 +36,7 @@ from delvewright.vault.dialects.base import Dialect as Dialect
 from delvewright.vault.dialects.base import register_dialect as register_dialect
 from delvewright.vault.library import open_library as open_library
 from delvewright.vault.library import open_vaults as open_vaults
-from delvewright.vault.lint.rule import Finding as Finding
+from delvewright.vault.lint.findings import Finding as Finding
 from delvewright.vault.lint.rule import register_rule as register_rule
 from delvewright.vault.model import Book as Book
 from delvewright.vault.model import Library as Library

@@ -35,6 +35,7 @@ from delvewright.sim.creation import create_world
 from delvewright.sim.history.scenes import scene_text
 from delvewright.sim.step import run_to
 from delvewright.vault.dialects.base import find_dialect
+from delvewright.vault.games.finding import check_game
 from delvewright.vault.model import Book
 from delvewright.vault.rolling.context import MAX_DEPTH, RollContext, lua_enabled, parse_level
 
@@ -143,11 +144,17 @@ def check(
     branch: str | None = None,
     depth: int | None = None,
     run_lua: bool = True,
+    game: AnyPath | None = None,
+    in_game: bool | AnyPath = False,
     jobs: int = 1,
     progress: Progress | None = None,
 ) -> "FindingList":
-    """Lint vault files, constants files, sheets, bestiaries and folders of them."""
+    """Lint vault files, constants files, sheets, bestiaries and folders of them.
+
+    With `in_game`, the real Crawl is asked too: the game's own, or the program that is given.
+    """
     from delvewright.analysis import check as checking
+    from delvewright.analysis.in_game import ask_the_game
 
     usual = checking.CheckOptions.rolls
     rolls = usual if rolls is None else whole("rolls", rolls, 1, limits.ROLLS.most)
@@ -158,13 +165,17 @@ def check(
     branch, depth, _ = parse_level(_optional(_text, "branch", branch), depth)
     encoding = _encoding(encoding)
     books = open_books(_each(_path, "library", library), dialect, encoding).books
-    context = RollContext(books, branch, depth, run_lua and lua_enabled())
+    game = check_game(_optional(_path, "game", game), "game")
+    context = RollContext(books, branch, depth, run_lua and lua_enabled(), game)
     options = checking.CheckOptions(rolls, disabled, dialect, fix, context, encoding)
     if not (named := _each(_path, "paths", paths)):
         raise argument_error("paths", "one path or more", paths)
     files = checking.list_files(*named)
     jobs = whole("jobs", jobs, 1, MOST_JOBS)
     reports = checking.check_files(files, options, jobs, _progress(progress))
+    if in_game:
+        program = None if in_game is True else _path("in_game", in_game)
+        reports = ask_the_game(files, reports, options, program, _progress(progress))
     findings = checking.FindingList(files, reports)
     if errors := checking.failures(named, reports):
         raise InputError(*errors, *map(Problem, backup_notes(findings.files)))

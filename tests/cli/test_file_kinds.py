@@ -7,10 +7,12 @@ import pytest
 import delvewright as dw
 from delvewright.analysis.check import find_flagged
 from delvewright.core import shipped
+from delvewright.vault.rolling.context import RollContext
 from tests import samples
 
 MONSTER = '[[monster]]\nname = "Ghoul"\nhealth = 9\n'
 SOUND = "NAME: a\nMAP\nxxx\nx.@\nxxx\nENDMAP\n"
+SOUND_WITH_NO_GAME = 'format = 1\n[[vault]]\nname = "a"\nmap = "..."\n'
 FILES = {
     "a vault file": [
         ("a.des", samples.CRAWL),
@@ -84,13 +86,13 @@ def test_a_folder_with_nothing_to_check_is_no_success(cli, write, tmp_path):
 
 
 def test_the_files_that_a_folders_check_skips_are_named(cli, write, tmp_path):
-    write("a.des", SOUND)
+    write("a.vault.toml", SOUND_WITH_NO_GAME)
     sheet = write("half.toml", "name = 'Half'\n")
     status, _, err = cli("check", tmp_path)
     assert status == 0
     assert f"of no kind that is read: {sheet}" in err
     assert err.endswith("1 vault in 1 file: 0 errors, 0 warnings; 1 file skipped\n")
-    assert dw.check(tmp_path).unchecked == [str(sheet)]
+    assert [each.path for each in dw.check(tmp_path).unchecked] == [str(sheet)]
 
 
 def test_a_named_file_is_not_skipped_for_being_in_a_named_folder_too(cli, write, tmp_path):
@@ -99,9 +101,10 @@ def test_a_named_file_is_not_skipped_for_being_in_a_named_folder_too(cli, write,
 
 
 def test_json_names_a_file_that_could_not_be_checked(cli, write, tmp_path):
-    status, out, _ = cli("check", write("a.des", SOUND), tmp_path / "gone.des", "--json")
+    status, out, _ = cli("check", tmp_path / "gone.des", "--json")
     assert status == 2
-    assert json.loads(out) == {"findings": [], "unchecked": [str(tmp_path / "gone.des")]}
+    (unchecked,) = json.loads(out)["unchecked"]
+    assert (unchecked["path"], unchecked["reason"]) == (str(tmp_path / "gone.des"), "no such file")
 
 
 def test_a_plain_grid_is_not_counted_as_checked(cli, write):
@@ -125,11 +128,14 @@ def test_another_games_files_in_a_folder_are_named(cli, write, tmp_path):
 
 @pytest.mark.parametrize(
     ("lua", "flags", "count"),
-    [("mystery()", (), 1), ("tags('a')", ("--no-lua",), 1), ("tags('a')", (), 0)],
+    [("you.shoe_size()", (), 1), ("tags('a')", ("--no-lua",), 1), ("tags('a')", (), 0)],
 )
-def test_a_map_whose_lua_did_not_run_whole_is_counted(cli, write, lua, flags, count):
-    path = write("a.des", SOUND.replace("MAP", f": {lua}\nMAP", 1))
-    assert cli("check", path, *flags)[2].count("1 map checked only in part") == count
+def test_a_map_whose_lua_did_not_run_whole_is_counted(cli, write, checkout, lua, flags, count):
+    path = write("a.des", SOUND.replace("MAP", f"DEPTH: D\n: {lua}\nMAP", 1))
+    assert (
+        cli("check", path, "--game", checkout, *flags)[2].count("1 vault checked only in part")
+        == count
+    )
 
 
 def test_counting_unknown_calls_says_which_files_could_not_be_read(cli, write, tmp_path):
@@ -139,7 +145,7 @@ def test_counting_unknown_calls_says_which_files_could_not_be_read(cli, write, t
 
 
 def test_flagging_says_why_a_file_was_not_checked(tmp_path):
-    [(_, _, [problem])] = find_flagged([tmp_path / "gone.des"], None, [])
+    [(_, _, [problem])] = find_flagged([tmp_path / "gone.des"], None, RollContext(()))
     assert str(problem) == f"{tmp_path / 'gone.des'}: no such file"
 
 

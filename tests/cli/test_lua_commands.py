@@ -42,7 +42,10 @@ def test_helpers_come_from_the_folder_or_the_library(as_json, write, tmp_path):
 
 def test_no_lua_holds_for_one_command_and_its_workers(as_json, write):
     padding = "# Enough to be worth a pool.\n" * 4000
-    paths = [write(f"{name}.des", padding + HELPER + USER) for name in "ab"]
+    paths = [
+        write(f"{name}.des", padding + HELPER + USER.replace("NAME: ", f"NAME: {name}"))
+        for name in "ab"
+    ]
     for flags, runs in ((["--no-lua"], False), ([], True)):
         assert as_json("show", paths[0], *flags)["exact"] is runs
         assert len(as_json("check", *paths, "--jobs", 2, *flags)["findings"]) == 2 * runs
@@ -74,4 +77,5 @@ def test_check_lists_the_unknown_calls_by_how_many_maps_use_them(cli, write):
         "unknownCalls": [{"name": "usual", "maps": 2}, {"name": "rare", "maps": 1}],
         "drawn": 3,
         "exact": 1,
+        "assuming": 0,
     }

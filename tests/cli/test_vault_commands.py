@@ -37,6 +37,7 @@ def test_show_prints_the_roll_that_the_library_makes(as_json, cli, write):
         "seed": 9,
         "exact": False,
         "skipped": ["Lua: unknown call setup"],
+        "assumptions": [],
         "place": "D:1",
         "rows": list(roll.rows),
         "contents": [{"at": [7, 0], "monster": "rat"}],

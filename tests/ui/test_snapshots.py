@@ -51,15 +51,16 @@ class Wait(NamedTuple):
 
 
 CHECKED = Wait("no findings")
+CHECKED_IN_PART = Wait("no game was found")
 SCREENS = {
     "tour": (None, SMALL, [Wait("Space plays")]),
     "tour_120x36": (None, MEDIUM, [Wait("Space plays")]),
     "tour_140x36": (None, LEAST_FOR_THREE_PANES, [Wait("Space plays"), CHECKED]),
     "tour_200x55": (None, LARGE, [Wait("Space plays"), CHECKED]),
-    "vault_list": (CRAWL, SMALL, ["right", "down", CHECKED]),
-    "vault_roll": (CRAWL, SMALL, [CHECKED, "f6"]),
-    "vault_text": (CRAWL, SMALL, [CHECKED, "f7"]),
-    "vault_menu": (CRAWL, SMALL, [CHECKED, "ctrl+d", Wait("Pencil")]),
+    "vault_list": (CRAWL, SMALL, ["right", "down", CHECKED_IN_PART]),
+    "vault_roll": (CRAWL, SMALL, [CHECKED_IN_PART, "f6"]),
+    "vault_text": (CRAWL, SMALL, [CHECKED_IN_PART, "f7"]),
+    "vault_menu": (CRAWL, SMALL, [CHECKED_IN_PART, "ctrl+d", Wait("Pencil")]),
     "constants": (CONSTANTS, SMALL, [Wait("joinDist"), "down", "down"]),
     "floor_start": (FEUD, SMALL, [Wait("Space plays")]),
     "floor_feud": (FEUD, SMALL, [*">" * 16, "n", "n"]),

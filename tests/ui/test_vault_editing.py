@@ -90,7 +90,8 @@ async def test_a_finding_leads_to_its_square_and_its_roll_and_goes_when_mended(o
         await pilot.press("up")
         assert "floor 89%, rock wall 11%" in shown(app)
         await pilot.press(".")
-        await until(pilot, "no findings")
+        await until(pilot, "unused-directive")  # That was the last square of its glyph.
+        assert "closet" not in shown(app)
 
 
 @pytest.mark.parametrize(

@@ -43,11 +43,11 @@ async def test_keys_and_the_gallery_never_wait_for_lua(opened, write, monkeypatc
     may_answer = threading.Event()
     ask = running.ask
 
-    def slow_ask(request):
+    def slow_ask(setup, request):
         asked.set()
         assert threading.current_thread() is not threading.main_thread()
         may_answer.wait(PATIENCE)
-        return ask(request)
+        return ask(setup, request)
 
     monkeypatch.setattr(running, "ask", slow_ask)
     async with opened(write("a.des", crawl(": subst('. = w') -- slow", "....."))) as (app, pilot):

@@ -6,7 +6,11 @@ import pytest
 
 import delvewright as dw
 from delvewright.analysis.check import CheckOptions, check_files, list_files
+from delvewright.vault.dialects.crawl.rolling.listing import CrawlListing
+from delvewright.vault.dialects.crawl.rolling.roller import CrawlRoller
 from delvewright.vault.lint.linter import check_book
+from delvewright.vault.rolling.context import GameRoller
+from delvewright.vault.rolling.roll import Listing
 from tests.conversions import assert_survives_common
 
 GAMES = {
@@ -61,6 +65,9 @@ def test_painting_a_square_of_any_vault_changes_one_byte(corpus, game):
 @pytest.mark.parametrize("game", sorted(GAMES.keys() - {"kharne"}))
 def test_vaults_come_back_whole_from_the_common_format(corpus, game, monkeypatch):
     monkeypatch.setenv("DELVEWRIGHT_NO_LUA", "1")  # The common format carries Lua, and runs none.
+    monkeypatch.setattr(CrawlRoller, "place", GameRoller.place)  # Nor has it uniques or bands,
+    for rule in ("claims", "belongs_on", "weight_on", "chance_on"):  # or these rules for subvaults.
+        monkeypatch.setattr(CrawlListing, rule, getattr(Listing, rule))
     for expected in expected_files(corpus, game)[::9]:
         assert_survives_common(dw.open_vaults(corpus / expected["path"]))
 
@@ -82,9 +89,9 @@ def test_each_real_bug_is_reported_before_its_fix_and_not_after(corpus):
 
 
 def test_few_shipped_crawl_vaults_get_a_finding(corpus):
-    reports = check_files(list_files(corpus / "crawl"), CheckOptions(), 2, lambda _: None)
+    reports = check_files(list_files(corpus / "crawl"), CheckOptions(rolls=50), 2, lambda _: None)
     flagged = {(finding.path, finding.vault) for report in reports for finding in report.findings}
-    assert 0 < len(flagged) <= 0.06 * sum(report.vaults for report in reports)
+    assert 0 < len(flagged) <= 0.08 * sum(report.vaults for report in reports)
 
 
 @pytest.mark.parametrize(

@@ -138,7 +138,7 @@ def test_a_fault_is_found_at_its_place(rule, text, place):
         crawl(": setup(_G)", *POCKET, "_2e"),
         crawl("KPROP: ' = bloody\nCOLOUR: - = red", "'-"),
         crawl("SUBST: 2 = 1\nMONS: rat\nKMONS: 3 = bat", "123089"),
-        crawl("SUBST: = = +, : = x=, ? = . x:5\nNSUBST: a = 2 = x. / ., b = 1 = x:5 *:9", "=:?"),
+        crawl("SUBST: = = +, : = x=, ? = . x:5\nNSUBST: a = 2 = x. / ., b = 1 = x:5 *:9", "=:?ab"),
         crawl(f"KPROP: a = no_tele_into\n{FLOOR}", *POCKET),
         crawl(f"KPROP: a = no_rtele_into\n{FLOOR}", *POCKET),
         crawl(f"TAGS: no_tele_into\n{FLOOR}", *POCKET),

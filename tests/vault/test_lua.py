@@ -174,7 +174,7 @@ def test_a_map_that_spoils_its_functions_spoils_no_other():
     spoiler = ": string.rep, crawl.random2, subst, dgn.persist.seen = nil, nil, nil, true"
     assert vault_of(spoiler).roll().exact
     assert value_of("('x'):rep(2) .. crawl.random2(1)") == "xx0"
-    assert vault_of(": local seen = dgn.persist.seen").roll().unknown == ("dgn.persist.seen",)
+    assert value_of("dgn.persist.seen") == "nil"
 
 
 @pytest.mark.parametrize(
@@ -318,17 +318,15 @@ def test_validate_rolls_again_until_it_is_content():
         (": pcall(function() hidden() end)", ["hidden"]),
         (": local alias = aliased\n: alias()", ["aliased"]),
         (": (function(e) return e.tail() end)(_G)", ["tail"]),
-        (": if you.god() == 'Zin' then end", ["you.god"]),
+        (": if you.gold() > 9 then end", ["you.gold"]),
         (": for at in iter.squares() do at.x() end", ["iter.squares"]),
         (": Marker:new{}:add()", ["Marker.new"]),
         (": kitem('b = ' .. dgn.loot_potions)", ["dgn.loot_potions"]),
         (": subst('a = ' .. glyph_for(1))", ["glyph_for"]),
         (": kitem('b = ' .. LOOT)", ["LOOT"]),
-        (": set_random_mon_list('rat')", ["set_random_mon_list"]),
         (": hook('post_place', function() dgn.place_maps{} end)", ["dgn.place_maps"]),
         ("epilogue {{ dgn.terrain_changed(1, 1, 'lava') }}", ["dgn.terrain_changed"]),
         ("validate {{ return is_fine() }}", ["is_fine"]),
-        (": if dgn.persist.hard then end", ["dgn.persist.hard"]),
     ],
 )
 def test_an_unknown_name_is_named_and_the_directives_still_apply(code, unknown):

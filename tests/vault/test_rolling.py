@@ -66,7 +66,7 @@ def test_crawls_substitutions_have_the_games_odds(header, row, expected):
         ("KFEAT: a = w:30 deep_water / x", "a", "terrain", {T.DEEP_WATER: 0.75, T.WALL: 0.25}),
         ("KMONS: x = rat", "x", "terrain", {T.FLOOR: 1}),
         ("KFEAT: a = x\nKFEAT: a = W\nKMONS: a = eel", "a", "terrain", {T.SHALLOW_WATER: 1}),
-        ("KMONS: a = rat weight:30 / nothing, bat", "a", "monster", {"rat": 0.75, None: 0.25}),
+        ("KMONS: a = rat weight:30 / nothing", "a", "monster", {"rat": 0.75, None: 0.25}),
         ("MONS: rat\nMONS: bat / eel, yak", "2", "monster", {"bat": 0.5, "eel": 0.5}),
         (
             "MONS: orc ; axe w:90 | club / rat",

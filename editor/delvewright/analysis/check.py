@@ -25,17 +25,19 @@ from delvewright.vault.dialects.base import vault_suffixes
 from delvewright.vault.folders import files_below
 from delvewright.vault.foreign import foreign_files
 from delvewright.vault.library import caveats_of, open_found, open_vaults
-from delvewright.vault.lint.linter import DEFAULT_ROLLS, check_book
-from delvewright.vault.lint.rule import Finding, rule_names
-from delvewright.vault.model import Book, Vault
+from delvewright.vault.lint.findings import Finding, Unchecked, joined_repairs
+from delvewright.vault.lint.linter import ALL_RULES, DEFAULT_ROLLS, check_book
+from delvewright.vault.lint.rule import rule_names
+from delvewright.vault.model import Book
 from delvewright.vault.records import UnknownFormat
-from delvewright.vault.rolling.context import RollContext, check_branch, lua_enabled
+from delvewright.vault.rolling.context import RollContext, check_branch
 from delvewright.vault.rolling.roller import roll_vault
 
 _WORTH_A_POOL = 150_000
 """Bytes. Less is checked before the workers would have started."""
-_MOST_PASSES = 3
+_MOST_PASSES = 4
 _FILES_AT_ONCE = 24
+_NO_KIND_THAT_IS_READ = "it is of no kind that is read"
 
 
 @dataclass(frozen=True)
@@ -68,8 +70,7 @@ class FileReport(NamedTuple):
     """How it was read, or why no rule applies. These are not findings."""
     is_skipped: bool = False
     """Whether it was found in a folder, and is of no kind that is read."""
-    partly_checked: int = 0
-    """How many of its maps missed some rules, since their Lua did not run whole."""
+    unchecked: Sequence[Unchecked] = ()
     backup: Path | None = None
     """Where the file is kept as it was before its repair."""
 
@@ -91,8 +92,12 @@ class FindingList(list[Finding]):
                     self.append(replace(finding, path=str(finding.path)))
         pairs = [(file.path, report) for file, report in zip(files, reports, strict=True)]
         self.files = [WrittenFile(path, each.backup) for path, each in pairs if each.repaired]
-        self.unchecked = [str(path) for path, report in pairs if not report.checked]
-        self.partlyChecked = sum(report.partly_checked for report in reports)
+        left = (each for report in reports for each in report.unchecked)
+        self.unchecked = [replace(each, path=str(each.path)) for each in left]
+        for path, report in pairs:
+            if not (report.checked or report.unchecked):
+                reason = report.errors[0].message if report.errors else _NO_KIND_THAT_IS_READ
+                self.unchecked.append(Unchecked(str(path), None, ALL_RULES, reason))
 
 
 def known_rules(names: Iterable[str], argument: str) -> frozenset[str]:
@@ -136,11 +141,11 @@ def failures(paths: Iterable[Path], reports: Sequence[FileReport]) -> list[Probl
 def check_files(
     files: Sequence[InputFile], options: CheckOptions, jobs: int, progress: Progress
 ) -> list[FileReport]:
-    """Check files that may use each other's Lua. Return their reports, in the same order."""
+    """Check files that may use each other's Lua and maps. Return their reports, in order."""
     context = options.context
     library = context.books or ()
     check_branch(context.branch, chain(library, _readable_books(files, options)))
-    if len(files) > 1 and context.run_lua:
+    if len(files) > 1:
         books = _readable_books(files, options)
         lenders = (book for book in books if book.source.dialect.lends_helpers)
         options = replace(options, context=replace(context, books=(*lenders, *library)))
@@ -161,8 +166,7 @@ def check_files(
 def find_flagged(
     paths: Sequence[Path],
     dialect: str | None,
-    library: Sequence[Book],
-    run_lua: bool = True,
+    context: RollContext,
     encoding: str | None = None,
 ) -> Iterator[tuple[float, set[tuple[Path, str]], list[Problem]]]:
     """Check files a few at a time, in other processes only, so that typing never waits.
@@ -170,7 +174,7 @@ def find_flagged(
     Yield the share that is done, the path and name of each vault that has findings, and why any
     file could not be checked.
     """
-    context = RollContext(tuple(library), run_lua=run_lua and lua_enabled())
+    context = RollContext(context.books, run_lua=context.run_lua, game=context.game)
     work = partial(
         check_file, options=CheckOptions(dialect=dialect, context=context, encoding=encoding)
     )
@@ -203,10 +207,9 @@ def check_file(file: InputFile, options: CheckOptions) -> FileReport:
     try:
         report = _check_once(file, options)
         for _ in range(_MOST_PASSES):  # One repair can uncover the need of another.
-            repairable = [finding for finding in report.findings if finding.repair]
-            if not options.fix or not repairable:
+            if not (options.fix and any(finding.repair for finding in report.findings)):
                 break
-            mended = _mended(file.path, repairable, options.encoding)
+            repairable, mended = _mended(file.path, report.findings, options.encoding)
             if repaired:  # The user's own version has been kept already.
                 write_atomically(file.path, mended)
             else:
@@ -240,8 +243,8 @@ def _check_once(file: InputFile, options: CheckOptions) -> FileReport:
 
 def _check_vaults(book: Book, options: CheckOptions) -> FileReport:
     dialect = book.source.dialect
-    partly_checked: list[Vault] = []
-    findings = check_book(book, options.rolls, options.disabled, options.context, partly_checked)
+    verdict = check_book(book, options.rolls, options.disabled, options.context)
+    findings = list(verdict)
     if dialect.has_packs:
         findings += check_book_packs(
             book, book.vaults, options.rolls, options.sheets, options.encoding
@@ -255,7 +258,7 @@ def _check_vaults(book: Book, options: CheckOptions) -> FileReport:
         vaults=len(book.vaults),
         checked=not dialect.unchecked_reason,
         notes=notes,
-        partly_checked=len(partly_checked),
+        unchecked=verdict.unchecked,
     )
 
 
@@ -267,25 +270,36 @@ def _check_bestiary(path: Path, encoding: str | None) -> list[Finding]:
     return [Finding.of(problem, None, path) for problem in problems]
 
 
-def _mended(path: Path, findings: Sequence[Finding], codec: str | None) -> bytes:
+def _mended(
+    path: Path, findings: Sequence[Finding], codec: str | None
+) -> tuple[list[Finding], bytes]:
+    """Return the findings that can be repaired at once, and the file with those repairs."""
     text, encoding = decode(read_bytes(path), path, codec)
     lines = split_lines(text)
-    for number, new in (repair for finding in findings for repair in finding.repair):
+    repaired, texts = joined_repairs(findings, lambda number: chomp(lines[number - 1]))
+    for number, new in texts.items():
         old = lines[number - 1]
         lines[number - 1] = new + old.removeprefix(chomp(old))
     try:
-        return encoding.encode("".join(lines))
+        return repaired, encoding.encode("".join(lines))
     except UnicodeEncodeError:
         cause = f"cannot be mended: its encoding, {encoding.codec}, lacks a glyph"
         raise InputError(cause, path) from None
 
 
-def lua_coverage(
-    books: Sequence[Book], context: RollContext, progress: Progress
-) -> tuple[int, int, Counter[str]]:
-    """Count the drawn maps, those that roll exactly with seed 1, and each unknown name's users."""
+class Coverage(NamedTuple):
+    drawn: int
+    exact: int
+    assuming: int
+    """How many of the exact maps are so only under assumptions that their rolls name."""
+    unknown: Counter[str]
+    """How many maps use each name that is not known."""
+
+
+def lua_coverage(books: Sequence[Book], context: RollContext, progress: Progress) -> Coverage:
+    """Roll every map with seed 1, and count how that went."""
     vaults = [vault for book in books for vault in book.vaults]
-    drawn = exact = 0
+    drawn = exact = assuming = 0
     unknown: Counter[str] = Counter()
     for done, vault in enumerate(vaults, 1):
         roll = roll_vault(vault, 1, context)
@@ -293,5 +307,6 @@ def lua_coverage(
         if vault.width:
             drawn += 1
             exact += roll.exact
+            assuming += roll.exact and bool(roll.assumptions)
         progress(done / len(vaults))
-    return drawn, exact, unknown
+    return Coverage(drawn, exact, assuming, unknown)

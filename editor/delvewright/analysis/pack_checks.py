@@ -13,7 +13,7 @@ from delvewright.dungeon.bestiary import Bestiary, built_in_bestiary
 from delvewright.dungeon.sheet.model import FloorPlan, Sheet
 from delvewright.dungeon.sheet.pack_tables import PackReader
 from delvewright.dungeon.stamping.glyphs import glyph_of
-from delvewright.vault.lint.rule import Finding
+from delvewright.vault.lint.findings import Finding
 from delvewright.vault.model import Book, Vault
 
 _MOST_ROLLS = 40

@@ -9,9 +9,14 @@ from delvewright.analysis.pack_checks import check_book_packs, check_packs
 from delvewright.core.cancellation import raise_if_cancelled
 from delvewright.core.geometry import Square
 from delvewright.dungeon.bestiary import Bestiary
-from delvewright.vault.lint.linter import DEFAULT_ROLLS, check_vault, ignored_rules
+from delvewright.vault.lint.findings import Finding, Unchecked, Verdict
+from delvewright.vault.lint.linter import (
+    DEFAULT_ROLLS,
+    check_vault,
+    check_whole_file,
+    ignored_rules,
+)
 from delvewright.vault.lint.roll_planes import RollPlanes
-from delvewright.vault.lint.rule import Finding
 from delvewright.vault.lint.rules.reach import reached_on_foot
 from delvewright.vault.model import Book, Vault
 from delvewright.vault.rolling.context import RollContext
@@ -23,7 +28,7 @@ from delvewright.vault.tiles import WALKABLE, Meaning
 class PlacedFinding(NamedTuple):
     finding: Finding
     line: int
-    """The vault's own, from 0."""
+    """The vault's own, from 0. It is below 0 for a finding in the lines before the vaults."""
     square: Square | None
 
 
@@ -40,6 +45,9 @@ class VaultAnalysis(NamedTuple):
     levels: Sequence[LevelChoice]
     """Every level that it can be rolled on, if its game has branches."""
     bestiary: Bestiary | None = None
+    unchecked: Sequence[Unchecked] = ()
+    game_title: str | None = None
+    """The user's game that it was checked against, if one was found."""
 
 
 def analyse(
@@ -56,34 +64,42 @@ def analyse(
     """
     is_same_vault = earlier and earlier.vault is vault
     if earlier and is_same_vault and (earlier.context, earlier.bestiary) == (context, bestiary):
-        findings = earlier.findings
+        findings, unchecked = earlier.findings, earlier.unchecked
     else:
-        findings = _findings(book, vault, context, bestiary)
+        verdict = _verdict(book, vault, context, bestiary)
+        findings = [_placed(vault, finding) for finding in verdict]
+        unchecked = verdict.unchecked
     raise_if_cancelled()
     rolled = roll_cells(vault, seed, context)
     _, variant, script_seed = rolled.outcome
     reached: dict[Square, bool] = {}
     if vault.width:
-        rolls = RollPlanes(vault, variant, [script_seed])
+        rolls = RollPlanes(vault, variant, [script_seed], context)
         on_foot = reached_on_foot(rolls)[:, :, 0]
         for row, column in np.argwhere(rolls.made_of(*WALKABLE)[:, :, 0]).tolist():
             reached[column, row] = bool(on_foot[row, column])
     game = context.roller_for(vault)
     legend = game.changed_legend(vault, variant)
     levels = game.level_choices(vault)
-    return VaultAnalysis(vault, seed, context, findings, rolled, reached, legend, levels, bestiary)
+    users_game = context.game_of(vault.source)
+    title = users_game.title if users_game else None
+    rolling = rolled, reached, legend, levels
+    return VaultAnalysis(vault, seed, context, findings, *rolling, bestiary, unchecked, title)
 
 
-def _findings(
-    book: Book, vault: Vault, context: RollContext, bestiary: Bestiary | None
-) -> list[PlacedFinding]:
-    found = check_vault(vault, DEFAULT_ROLLS, context)
+def _verdict(book: Book, vault: Vault, context: RollContext, bestiary: Bestiary | None) -> Verdict:
+    """Check a vault, and whatever of its file is no other vault's."""
+    results = check_vault(vault, DEFAULT_ROLLS, context).results
+    last_line = vault.line_in_file(len(vault.lines) - 1)
+    for result in check_whole_file(book, context).results:
+        is_own = isinstance(result, Finding) and vault.line <= result.line <= last_line
+        if is_own or result.vault is None:
+            results.append(result)
     if bestiary is None:
-        found = found + check_book_packs(book, [vault], DEFAULT_ROLLS)
+        results += check_book_packs(book, [vault], DEFAULT_ROLLS)
     else:
-        found = found + check_packs(vault, DEFAULT_ROLLS, bestiary)
-    off = ignored_rules(book.preamble)
-    return [_placed(vault, finding) for finding in dict.fromkeys(found) if finding.rule not in off]
+        results += check_packs(vault, DEFAULT_ROLLS, bestiary)
+    return Verdict(results).without(ignored_rules(book.preamble))
 
 
 def _placed(vault: Vault, finding: Finding) -> PlacedFinding:

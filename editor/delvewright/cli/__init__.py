@@ -9,7 +9,7 @@ from pathlib import Path
 
 from delvewright.cli.output import prepare_streams, print_note, silence_streams
 from delvewright.core.errors import InputError, did_you_mean
-from delvewright.core.files import expand_home
+from delvewright.core.files import expand_home, is_folder
 from delvewright.core.registry import PLUGINS
 
 COMMANDS = {
@@ -18,6 +18,7 @@ COMMANDS = {
     "list": "vaults:list_vaults",
     "show": "vaults:show",
     "check": "check:check",
+    "play": "vaults:play",
     "convert": "vaults:convert",
     "generate": "dungeons:generate",
     "sweep": "batches:sweep",
@@ -77,6 +78,7 @@ def _dispatch(words: list[str]) -> None:
         words = ["open", *words]
     from delvewright.cli.parser import create_parser
 
+    words = _with_optional_values(words)
     needed = {words[0]: COMMANDS[words[0]]} if words[0] in COMMANDS else COMMANDS
     try:
         create_parser(needed)(words, prog_name="delvewright")
@@ -84,6 +86,21 @@ def _dispatch(words: list[str]) -> None:
         if isinstance(leaving.__context__, BrokenPipeError):  # Typer would make it status 1.
             raise leaving.__context__ from None
         raise
+
+
+def _with_optional_values(words: list[str]) -> list[str]:
+    """Give `--in-game` an empty value unless a program follows it, since Typer demands one."""
+    filled = []
+    for word, following in zip(words, [*words[1:], "-"], strict=True):
+        is_bare = word == "--in-game" and not _may_be_program(following)
+        filled.append("--in-game=" if is_bare else word)
+    return filled
+
+
+def _may_be_program(word: str) -> bool:
+    if word.startswith("-") or is_folder(Path(word)):
+        return False
+    return Path(word).suffix.lower() not in (".des", ".txt", ".toml", ".constants", ".vault")
 
 
 def _run_and_report(words: list[str]) -> None:

@@ -17,6 +17,7 @@ from delvewright.dungeon.floor import MAX_LEVEL
 from delvewright.dungeon.sheet.scene import LONGEST_PLAY
 from delvewright.dungeon.sheet.size_limits import parse_size
 from delvewright.vault.dialects.base import find_dialect
+from delvewright.vault.games.finding import check_game
 from delvewright.vault.rolling.context import MAX_DEPTH, parse_level
 
 T = TypeVar("T")
@@ -31,6 +32,10 @@ def check_dialect(name: str | None) -> str | None:
     if name is not None:
         find_dialect(name)
     return name
+
+
+def _check_game(path: Path | None) -> Path | None:
+    return check_game(path, "--game")
 
 
 def check_seed(seed: int | None) -> int | None:
@@ -51,6 +56,7 @@ _BRANCH = "Roll Crawl's maps in this branch. Their own otherwise."
 _DEPTH = "Roll on this level of the branch. A map's own otherwise."
 _GENERATOR = 'Your own generator: FILE.py:FUNCTION, or "COMMAND ARGUMENTS".'
 _LIBRARY = "A file or folder that also supplies Lua helpers and subvaults. Repeatable."
+_GAME = "The checkout or install that supplies names and Lua. Found from the files otherwise."
 
 Paths = Annotated[list[Path], Argument(metavar="PATH")]
 SheetPath = Annotated[Path, Argument(metavar="SHEET")]
@@ -73,6 +79,7 @@ BranchName = Annotated[str | None, flag("NAME", _BRANCH)]
 Depth = Annotated[int | None, flag("N", _DEPTH, min=1, max=MAX_DEPTH)]
 GeneratorText = Annotated[str | None, flag("CODE", _GENERATOR)]
 Trust = Annotated[bool, Option("--trust", help="Run the generator that a file names.")]
+GamePath = Annotated[Path | None, flag("PATH", _GAME, callback=_check_game)]
 LibraryPaths = Annotated[list[Path] | None, flag("PATH", _LIBRARY)]
 
 

@@ -13,6 +13,7 @@ from delvewright.cli.options import (
     Depth,
     DialectName,
     EncodingName,
+    GamePath,
     GeneratorText,
     NoLua,
     Trust,
@@ -71,6 +72,7 @@ def open_app(
     paths: Annotated[list[Path] | None, Argument(metavar="PATH")] = None,
     branch: BranchName = None,
     depth: Depth = None,
+    game: GamePath = None,
     no_lua: NoLua = False,
     dialect: DialectName = None,
     encoding: EncodingName = None,
@@ -88,4 +90,5 @@ def open_app(
         encoding,
         generator,
         trust,
+        game,
     )

@@ -27,6 +27,7 @@ def start_app(
     encoding: str | None = None,
     generator: str | None = None,
     trust: bool = False,
+    game: Path | None = None,
 ) -> None:
     """Open the app on the paths. `level` is the branch and the depth that vaults are rolled on."""
     has_terminal = sys.stdin.isatty() and sys.stdout.isatty()
@@ -51,6 +52,8 @@ def start_app(
     if any(level) and not workspace.files.opening_error:
         check_branch(level[0], workspace.files.library)
         workspace.analyser.choose_level(*level)
+    if game:
+        workspace.analyser.choose_game(game)
     if not has_terminal:
         raise InputError("the app needs a terminal; the other commands work without one")
     if trust:

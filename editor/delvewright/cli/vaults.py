@@ -1,5 +1,6 @@
-"""The commands `list`, `show` and `convert`, which read vault files."""
+"""The commands `list`, `show`, `play` and `convert`, which read vault files."""
 
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -13,6 +14,7 @@ from delvewright.cli import options, output
 from delvewright.cli.options import check_dialect, flag
 from delvewright.core.errors import InputError, Problem, only_errors
 from delvewright.core.text import pluralise
+from delvewright.vault.games.programs import program_for
 from delvewright.vault.library import caveats_of
 from delvewright.vault.model import Vault
 from delvewright.vault.rolling.context import RollContext, check_branch, lua_enabled
@@ -22,6 +24,7 @@ from delvewright.vault.tiles import Terrain, describe, tile_table
 _FIELDS = ("name", "dialect", "variant", "line", "width", "height")
 _FEATURES = (Terrain.FEATURE, Terrain.PORTAL)
 _LINE = "Of vaults that share a name, the one on this line."
+_PROGRAM = "The program to start. The game's own, or the one on the PATH, otherwise."
 _NAME = "Only this vault. Repeatable."
 _TO = "crawl, angband4, nxd, frog, kharne, plain or common. Told from OUT's suffix otherwise."
 
@@ -66,6 +69,7 @@ def show(
     branch: options.BranchName = None,
     depth: options.Depth = None,
     library: options.LibraryPaths = None,
+    game: options.GamePath = None,
     no_lua: options.NoLua = False,
     dialect: options.DialectName = None,
     encoding: options.EncodingName = None,
@@ -83,14 +87,17 @@ def show(
     output.warn([*own, *vault.problems])
     books = input_files.open_books(library or (), dialect, encoding, opened.books).books
     check_branch(branch, books)
-    roll = roll_vault(vault, seed, RollContext(books, branch, depth, lua_enabled() and not no_lua))
+    context = RollContext(books, branch, depth, lua_enabled() and not no_lua, game)
+    roll = roll_vault(vault, seed, context)
     if as_json:
         contents = [
             {"at": at, **tile_table(tile)}
             for at, tile in roll.squares()
             if tile.monster or tile.items or tile.trap or tile.terrain in _FEATURES
         ]
-        fields = output.pick(roll, "name", "seed", "exact", "skipped", "rows", "place")
+        fields = output.pick(
+            roll, "name", "seed", "exact", "skipped", "assumptions", "rows", "place"
+        )
         output.print_json({**fields, "contents": contents})
         return
     for row in roll.rows:
@@ -99,8 +106,34 @@ def show(
         output.print_note(note)
     level = f", on {roll.place}" if roll.place and (vault.has_lua or branch or depth) else ""
     verdict = "exact" if roll.exact else "not exact"
+    verdict += f", assuming: {'; '.join(roll.assumptions)}" if roll.assumptions else ""
     no_map = "" if roll.rows else "; it draws no map"
     output.print_note(f"{vault.name}, seed {seed}{level}: {verdict}{no_map}")
+
+
+def play(
+    file: Annotated[Path, Argument(metavar="FILE")],
+    name: Annotated[str | None, Argument(metavar="NAME")] = None,
+    line: Annotated[int | None, flag("N", _LINE)] = None,
+    branch: options.BranchName = None,
+    depth: options.Depth = None,
+    game: options.GamePath = None,
+    program: Annotated[Path | None, flag("BINARY", _PROGRAM)] = None,
+    encoding: options.EncodingName = None,
+) -> None:
+    """Start the real Crawl at the way in to a vault. It touches none of your saves."""
+    branch, depth = options.read_level(branch, depth)
+    opened = input_files.open_vault_path(file, None, encoding)
+    vault = _choose_vault(opened.vaults, name, line, file)
+    book = next(book for book in opened.books if book.source is vault.source)
+    check_branch(branch, opened.books)
+    context = RollContext(opened.books, branch, depth, game=game)
+    real_game = program_for(vault.source, context, program)
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise InputError("play needs a terminal; check --in-game asks the game without one")
+    output.print_note(f"starting {real_game.path}")
+    with real_game.visit(book, vault) as lend_terminal:
+        lend_terminal()
 
 
 def _choose_vault(vaults: Sequence[Vault], name: str | None, line: int | None, file: Path) -> Vault:

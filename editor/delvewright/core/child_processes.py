@@ -5,13 +5,20 @@ import os
 import signal
 import subprocess
 import sys
-from collections.abc import Hashable, Sequence
-from contextlib import suppress
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from subprocess import DEVNULL, PIPE, Popen
 from typing import IO
 
 _MOST_IDLE = 8
+_CLEAN_UP = """
+import contextlib, os, shutil, signal, sys
+sys.stdin.read()
+with contextlib.suppress(OSError):
+    os.kill(int(sys.argv[1]), getattr(signal, "SIGKILL", signal.SIGTERM))
+shutil.rmtree(sys.argv[2], ignore_errors=True)
+"""
 
 
 class Child(Popen[bytes]):
@@ -21,12 +28,17 @@ class Child(Popen[bytes]):
     stdout: IO[bytes]
 
     def __init__(
-        self, command: Sequence[str], folder: Path | None = None, errors: IO[bytes] | None = None
+        self,
+        command: Sequence[str],
+        folder: Path | None = None,
+        errors: IO[bytes] | None = None,
+        environment: Mapping[str, str] | None = None,
     ) -> None:
         # Its own session spares it ctrl+c, and lets its own children be killed with it.
         super().__init__(
             command,
             cwd=folder,
+            env=environment,
             stdin=PIPE,
             stdout=PIPE,
             stderr=errors or DEVNULL,
@@ -73,6 +85,19 @@ def take_idle(kind: Hashable) -> Child | None:
                     return entry[1]
                 entry[1].close()
     return None
+
+
+@contextmanager
+def cleaned_up_after_us(process_id: int, folder: Path) -> Iterator[None]:
+    """Have another program killed, and its temporary folder removed, if this one is killed.
+
+    A helper waits for the end of its input, which comes however this process ends.
+    """
+    helper = Child([sys.executable, "-I", "-S", "-c", _CLEAN_UP, str(process_id), str(folder)])
+    try:
+        yield
+    finally:
+        helper.close()
 
 
 @atexit.register

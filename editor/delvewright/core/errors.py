@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
+from itertools import count
 from pathlib import Path
 from typing import Any, Literal, overload
 
@@ -64,3 +65,27 @@ def did_you_mean(word: str, known: Iterable[str], cutoff: float = 0.6) -> str:
     """Return the tail of a message that offers the nearest known word, or nothing."""
     nearest = nearest_word(word, known, cutoff)
     return f"; did you mean {nearest}?" if nearest else ""
+
+
+def is_one_slip(written: str, meant: str) -> bool:
+    """Return whether one letter was added, lost, changed, or swapped with the next."""
+    if abs(len(written) - len(meant)) > 1 or written == meant:
+        return False
+    same = next(n for n in count() if written[n : n + 1] != meant[n : n + 1])
+    left = written[same:]
+    right = meant[same:]
+    swapped = left[1::-1] + left[2:]
+    return right in (left[1:], swapped) or right[1:] in (left, left[1:])
+
+
+def surely_meant(word: str, known: Iterable[str]) -> str | None:
+    """Return the known word that differs from this by one slip, or only in case and spacing."""
+    bare = _letters_of(word)
+    ordered = sorted(known)
+    same = (name for name in ordered if name != word and _letters_of(name) == bare)
+    slips = (name for name in ordered if is_one_slip(word.casefold(), name.casefold()))
+    return next(same, None) or next(slips, None)
+
+
+def _letters_of(word: str) -> str:
+    return "".join(filter(str.isalnum, word.casefold()))

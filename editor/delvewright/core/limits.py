@@ -40,6 +40,7 @@ ROLL_WORK = Limit(20_000_000, "squares times steps in one roll")
 ROLLS = Limit(100_000, "rolls of one vault")
 ROLLED_SQUARES = Limit(100_000_000, "squares times rolls of one vault")
 FLOOD_WORK = Limit(1_000_000_000, "squares visited to follow one vault's passages")
+GAME_FILES = Limit(5_000, "Lua and vault files in one game")
 
 DUNGEON_SQUARES = Limit(2_000_000, "squares on all floors together")
 GENERATOR_OUTPUT = Limit(16_000_000, "bytes that a generator prints for one map")

@@ -23,6 +23,7 @@ from delvewright.core.files import write_atomically
 from delvewright.core.geometry import Square
 from delvewright.core.text import Encoding, chomp, split_lines
 from delvewright.vault.dialects.base import Dialect, Lines
+from delvewright.vault.games.finding import check_game
 from delvewright.vault.records import Facts, Record, RowSpan
 from delvewright.vault.rolling.roll import Roll
 from delvewright.vault.script import Script
@@ -149,12 +150,14 @@ class Vault:
         library: Library | Book | None = None,
         branch: str | None = None,
         depth: int | None = None,
+        game: str | os.PathLike[str] | None = None,
     ) -> Roll:
         """Apply its randomness as its game does. One seed is one roll.
 
         Subvaults and other files' Lua helpers come from `library`. A Crawl map is rolled on level
         `depth` of `branch`, and what is left out comes from its own PLACE or DEPTH; a branch that
         does not exist raises InputError. In other games, `depth` only sets the monsters' levels.
+        `game` is the checkout or install to take Lua from, in place of the one round its file.
         """
         from delvewright.vault.rolling.context import RollContext  # It imports this module.
         from delvewright.vault.rolling.roller import roll_vault  # NumPy is slow to load.
@@ -167,7 +170,12 @@ class Vault:
         if isinstance(library, Book):
             library = Library((library,))
         books = library.books if library else None
-        return roll_vault(self, integer("seed", seed), RollContext(books, branch, depth))
+        if not isinstance(game, str | os.PathLike | None):
+            raise argument_error("game", "a path", game)
+        named = check_game(None if game is None else Path(game), "game")
+        return roll_vault(
+            self, integer("seed", seed), RollContext(books, branch, depth, game=named)
+        )
 
     @property
     def name(self) -> str:

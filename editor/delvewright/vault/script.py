@@ -71,7 +71,7 @@ def glyphs_read_by(step: Step) -> str:
     return "".join(step.blocks) if isinstance(step, Shuffle) else step.keys
 
 
-def _glyphs_added_by(step: Step) -> str:
+def glyphs_added_by(step: Step) -> str:
     match step:
         case Replace():
             return "".join(glyph for glyph, _ in step.choices)
@@ -79,6 +79,8 @@ def _glyphs_added_by(step: Step) -> str:
             return "".join(glyph for share in step.shares for glyph, _ in share.choices)
         case Paint():
             return step.glyphs
+        case Shuffle():
+            return "".join(step.blocks)
     return ""
 
 
@@ -129,5 +131,5 @@ class Script:
 
     def alphabet(self, rows: tuple[str, ...]) -> str:
         """Return every glyph that is drawn, or that a step names."""
-        named = "".join(glyphs_read_by(step) + _glyphs_added_by(step) for step in self.steps)
+        named = "".join(glyphs_read_by(step) + glyphs_added_by(step) for step in self.steps)
         return "".join(dict.fromkeys("".join(rows) + named))

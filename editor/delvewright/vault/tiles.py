@@ -95,6 +95,8 @@ class Definition(NamedTuple):
 
     text: str
     layers: tuple[Layer, ...]
+    fallbacks: tuple[Layer, ...] = ()
+    """The monsters that are tried in turn if the first cannot be placed."""
 
     @property
     def tiles(self) -> list[Tile]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from delvewright.dungeon.bestiary import Bestiary
@@ -28,6 +29,8 @@ class VaultAnalyser:
         self.branch: str | None = None
         self.depth: int | None = None
         """The level that vaults are rolled on. If None, each is rolled on its own."""
+        self.game: Path | None = None
+        """The checkout or install that the user named. If None, each file's own is found."""
         self.ref = ref
         self._library: tuple[Book, ...] = ()
         self.bestiary: Bestiary | None = None
@@ -38,7 +41,7 @@ class VaultAnalyser:
 
     @property
     def context(self) -> RollContext:
-        return RollContext(self._library, self.branch, self.depth, self._run_lua)
+        return RollContext(self._library, self.branch, self.depth, self._run_lua, self.game)
 
     @property
     def legend(self) -> dict[str, Meaning]:
@@ -64,6 +67,10 @@ class VaultAnalyser:
     def choose_level(self, branch: str | None, depth: int | None) -> None:
         self.branch = branch
         self.depth = depth
+        self._submit(0)
+
+    def choose_game(self, path: Path | None) -> None:
+        self.game = path
         self._submit(0)
 
     def _submit(self, delay: float) -> None:

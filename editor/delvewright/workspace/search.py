@@ -43,7 +43,7 @@ class VaultSearch:
         """The share of the saved files that has been checked for findings."""
         self._flagged: set[tuple[Path, str]] = set()
         self._checked: list[object] = []
-        """The saved states of the files that `_flagged` tells of."""
+        """The saved states of the files that `_flagged` tells of, and the game that was named."""
         self._failures: dict[Path, str] = {}
         """Why each of those files that could not be checked was not."""
         self._analysed: dict[VaultRef, _Verdict] = {}
@@ -125,9 +125,10 @@ class VaultSearch:
             if document.saved_state and document.has_own_file
         ]
         states = [document.saved_state for document in saved]
-        if list(map(id, states)) == list(map(id, self._checked)):
+        basis: list[object] = [*states, self._analyser.game]
+        if list(map(id, basis)) == list(map(id, self._checked)):
             return
-        self._checked = list(states)
+        self._checked = basis
         self._flagged = set()
         self._failures = {}
         self.progress = 0
@@ -139,8 +140,7 @@ class VaultSearch:
         def check() -> None:
             from delvewright.analysis.check import find_flagged  # NumPy loads off the keys.
 
-            library = context.books or ()
-            for progress in find_flagged(paths, dialect, library, context.run_lua, encoding):
+            for progress in find_flagged(paths, dialect, context, encoding):
                 self._worker.report(self._receive, *progress)
 
         self._worker.submit(check, lambda _: self._receive(1, set()), partial(self._fail, paths))

@@ -17,6 +17,7 @@ from delvewright.dungeon.sheet.writer import SheetText
 from delvewright.sim.clock import steps
 from delvewright.sim.state.world import Event, Level, World
 from delvewright.vault import editing
+from delvewright.vault.lint.findings import joined_repairs
 from delvewright.vault.rolling.context import lua_enabled
 from delvewright.workspace import events, restoring, saving
 from delvewright.workspace.analyser import VaultAnalyser
@@ -372,13 +373,16 @@ class Workspace:
         analysis = self.analyser.result
         if not analysis or analysis.vault.lines != self.editor.vault.lines:
             raise InputError("the last edit is still being checked")
-        fixable = [placed.finding for placed in analysis.findings if placed.finding.repair]
+        vault = analysis.vault
+        lines = range(vault.line, vault.line + len(vault.lines))
+        own = (placed.finding for placed in analysis.findings if placed.finding.line in lines)
+        fixable, in_file = joined_repairs(own, lambda line: vault.text[line - vault.line])
         if not fixable:
             raise InputError("no finding here has a mechanical fix")
-        first_line = analysis.vault.first_line
-        texts = {line - first_line: text for finding in fixable for line, text in finding.repair}
+        texts = {line - vault.line: text for line, text in in_file.items()}
         self.editor.commit(editing.with_texts(self.editor.vault, texts))
-        return f"fixed {fixable[0].rule}; look at the result, and ctrl+z if it is wrong"
+        rules = ", ".join(dict.fromkeys(finding.rule for finding in fixable))
+        return f"fixed {rules}; look at the result, and ctrl+z if it is wrong"
 
     def try_vault(self, then: Callable[[], object]) -> None:
         """Put the vault that is in the editor into a floor, and call `then` when that is built."""

@@ -53,7 +53,8 @@ def floor_rows(
         # A map with no depth of the main dungeon is rolled on a level of its own branch.
         level = depth if vault.facts.shallowest else None
         books = (Book(vault.source, (), others),)
-        roll = roll_vault(vault, identity, RollContext(books, depth=level, run_lua=run_lua))
+        context = RollContext(books, depth=level, run_lua=run_lua, uses_game=False)
+        roll = roll_vault(vault, identity, context)
         rows = [[_with_contents(tile, depth) for tile in tiles] for tiles in roll.tiles]
         outer_wall = {at for at, tile in roll.squares() if tile.terrain is T.OUTER_WALL}
     open_up(rows, outer_wall, Dice(identity, "doors"), diagonals=not dialect.is_native)

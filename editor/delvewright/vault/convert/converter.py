@@ -4,12 +4,14 @@ Within a dialect the lines are copied. To the common format nothing is lost, and
 restores the game's own header. Any other way goes by meaning, and lists what it loses.
 """
 
+import tomllib
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cache
 from typing import NamedTuple
 
+from delvewright.core import shipped
 from delvewright.core.errors import InputError, only_errors
 from delvewright.core.text import line_ending, pluralise
 from delvewright.vault.assumed_glyphs import ASSUMED
@@ -186,6 +188,7 @@ def _redraw(
     lost = draft.losses
     lost += _assumptions(vault)
     own_names = through_common.home_dialect(vault) in (None, new.name)
+    own_names = own_names and not (old.is_native and _uses_our_names(vault))
     if not new.draw_with_odds(draft, vault.rows, vault.script, own_names):
         draft = Draft(vault.name, vault.facts, draft.palette, lost, draft.taken_names)
         _draw_one_roll(vault, draft, seed, context)
@@ -210,10 +213,24 @@ def _redraw(
     return text
 
 
+def _uses_our_names(vault: Vault) -> bool:
+    """Return whether a vault holds a floor's key or a built-in monster, which no game has."""
+    used = filter(None, map(vault.script.glyphs.get, vault.script.alphabet(vault.rows)))
+    tiles = (tile for definition in used for tile in definition.tiles)
+    return any(tile.monster in _our_monsters() or "key" in tile.items for tile in tiles)
+
+
+@cache
+def _our_monsters() -> set[str]:
+    bestiary = tomllib.loads(shipped.BESTIARY.read_text(encoding="utf-8"))
+    return {monster["name"] for monster in bestiary["monster"]}
+
+
 def _draw_one_roll(vault: Vault, draft: Draft, seed: int, context: RollContext) -> None:
     """Freeze a vault's randomness. A square's own roll stays, if the game has one like it."""
-    cells, skipped, _, outcome, place = roll_cells(vault, seed, context)
-    variant = outcome.variant
+    rolled = roll_cells(vault, seed, context)
+    cells, skipped, place = rolled.cells, rolled.skipped, rolled.place
+    variant = rolled.outcome.variant
 
     @cache
     def must_freeze(own: Definition) -> bool:

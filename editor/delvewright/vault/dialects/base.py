@@ -10,6 +10,7 @@ from delvewright.core.errors import InputError, Problem, did_you_mean
 from delvewright.core.registry import Registry
 from delvewright.core.toml.reader import Table
 from delvewright.vault.convert.draft import Draft
+from delvewright.vault.games.game import Game
 from delvewright.vault.records import Facts, Record
 from delvewright.vault.script import Script, glyphs_read_by
 from delvewright.vault.tiles import ANY, Glyphs, Kind, Meaning, Terrain, meaning_of
@@ -71,6 +72,10 @@ class Dialect(ABC):
     """Completes the advice "define it with ..."."""
     errors_spoil_legend: ClassVar[bool] = False
     """Whether a vault with a reading error has no legend, so that its map cannot be checked."""
+    game_sign: ClassVar[str] = ""
+    """What `game_at` looks for, as a message would name it."""
+    has_program: ClassVar[bool] = False
+    """Whether its roller can start the real game."""
     unchecked_reason: str | None = None
     """Why no lint rule applies. What its glyphs mean is then only assumed."""
     caveats: Sequence[Problem] = ()
@@ -84,6 +89,11 @@ class Dialect(ABC):
     @property
     def full_name(self) -> str:
         return f"{self.name}:{self.variant}" if self.variant else self.name
+
+    @classmethod
+    def game_at(cls, folder: Path) -> Game | None:
+        """Return the copy of its game that this very folder is, if the dialect can read one."""
+        return None
 
     # Reading a file
 

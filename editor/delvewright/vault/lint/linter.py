@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
 
 from delvewright.core.errors import InputError, only_errors
+from delvewright.vault.lint.findings import Finding, Unchecked, Verdict
 from delvewright.vault.lint.roll_planes import check_rolls
-from delvewright.vault.lint.rule import Finding, VaultCheck, rules_for
+from delvewright.vault.lint.rule import VaultCheck, rules_for
 from delvewright.vault.model import Book, Vault
 from delvewright.vault.rolling.context import RollContext
 
 DEFAULT_ROLLS = 200
 """Real faults show in as few as 6% of rolls. Those escape 200 four times in a million."""
+ALL_RULES = ("all",)
 _IGNORE = re.compile(r"\s*#\s*delvewright:\s*ignore\s+(.*)")
 
 
@@ -19,40 +22,52 @@ def check_book(
     rolls: int = DEFAULT_ROLLS,
     disabled: Collection[str] = (),
     context: RollContext | None = None,
-    partly_checked: list[Vault] | None = None,
-) -> list[Finding]:
-    """Lint a file. A map whose Lua kept some rules from running is added to `partly_checked`."""
-    context = context or RollContext()
-    found = [Finding.of(problem, None) for problem in book.preamble_problems]
-    if not book.source.dialect.unchecked_reason:
-        for rule in rules_for(book.dialect, "file"):
-            found += rule.check(book, context)
+) -> Verdict:
+    """Lint a file, and each of its vaults."""
+    context = _with_book(context or RollContext(), book)
+    results = check_whole_file(book, context).results
     for vault in book.vaults:
-        found += check_vault(vault, rolls, context, partly_checked)
-    off = {*disabled, *ignored_rules(book.preamble)}
-    return list(_said_once(finding for finding in found if finding.rule not in off))
+        results += check_vault(vault, rolls, context).results
+    return Verdict(_said_once(results)).without({*disabled, *ignored_rules(book.preamble)})
 
 
-def _said_once(findings: Iterable[Finding]) -> Iterator[Finding]:
+def _with_book(context: RollContext, book: Book) -> RollContext:
+    """Return a context in which a book's vaults can use each other."""
+    books = context.books or ()
+    if any(each.source.text == book.source.text and each.path == book.path for each in books):
+        return context
+    return replace(context, books=(book, *(each for each in books if each.path != book.path)))
+
+
+def check_whole_file(book: Book, context: RollContext) -> Verdict:
+    """Run the rules that look at a file as a whole."""
+    results: list[Finding | Unchecked] = [Finding.of(each, None) for each in book.preamble_problems]
+    if reason := book.source.dialect.unchecked_reason:
+        results.append(Unchecked(book.path, None, ALL_RULES, reason.removeprefix("not checked: ")))
+    else:
+        for rule in rules_for(book.dialect, "file"):
+            results += rule.check(book, context)
+    return Verdict(results)
+
+
+def _said_once(results: Iterable[Finding | Unchecked]) -> Iterator[Finding | Unchecked]:
     """Leave out the repeats of a sign of another variant, which is a fact about the whole file."""
     said = set()
-    for finding in findings:
-        if finding.message not in said:
-            yield finding
-        if finding.rule == "unknown-variant":
-            said.add(finding.message)
+    for result in results:
+        if isinstance(result, Finding) and result.rule == "unknown-variant":
+            if result.message in said:
+                continue
+            said.add(result.message)
+        yield result
 
 
 def check_vault(
-    vault: Vault,
-    rolls: int = DEFAULT_ROLLS,
-    context: RollContext | None = None,
-    partly_checked: list[Vault] | None = None,
-) -> list[Finding]:
+    vault: Vault, rolls: int = DEFAULT_ROLLS, context: RollContext | None = None
+) -> Verdict:
     """Lint a vault. If it is over a limit, that is its one finding, and hides no other vault's."""
     check = VaultCheck(vault, rolls, context or RollContext())
     if vault.is_too_large or vault.source.dialect.unchecked_reason:
-        return check.findings
+        return Verdict(check.findings)
     try:
         with vault.named_in_errors():
             for rule in rules_for(vault.dialect, "text"):
@@ -63,12 +78,9 @@ def check_vault(
             if vault.width and not lacks_legend:
                 check_rolls(check, rules_for(vault.dialect, "map"))
     except InputError as error:
-        return [Finding.of(problem, vault.name) for problem in error.problems]
-    if partly_checked is not None and vault.has_lua and vault.width and not check.outcomes:
-        partly_checked.append(vault)
-    off = ignored_rules(vault.text)
-    kept = (finding for finding in check.findings if finding.rule not in off)
-    return sorted(kept, key=lambda finding: (finding.line, finding.column))
+        return Verdict(Finding.of(problem, vault.name) for problem in error.problems)
+    findings = sorted(check.findings, key=lambda finding: (finding.line, finding.column))
+    return Verdict([*findings, *check.unchecked]).without(ignored_rules(vault.text))
 
 
 def ignored_rules(lines: Iterable[str]) -> set[str]:

@@ -16,10 +16,10 @@ from delvewright.core import limits
 from delvewright.core.cancellation import raise_if_cancelled
 from delvewright.core.errors import InputError
 from delvewright.core.geometry import Square
-from delvewright.vault.lint.rule import Rule, VaultCheck
+from delvewright.vault.lint.rule import LevelRolls, Rule, VaultCheck
 from delvewright.vault.model import Vault
 from delvewright.vault.rolling.batch import Batch, Squares
-from delvewright.vault.rolling.context import as_written
+from delvewright.vault.rolling.context import RollContext, as_written
 from delvewright.vault.rolling.roll import Outcome, Variant
 from delvewright.vault.script import LANDING, SUBVAULT, TRANSPORTER
 from delvewright.vault.tiles import WALKABLE, Terrain
@@ -44,8 +44,11 @@ class Violation(NamedTuple):
 class RollPlanes:
     """Shows a rule of the map many rolls of one variant. Planes combine with `&`, `|` and `~`."""
 
-    def __init__(self, vault: Vault, variant: Variant, seeds: Sequence[int]) -> None:
+    def __init__(
+        self, vault: Vault, variant: Variant, seeds: Sequence[int], context: RollContext
+    ) -> None:
         self.vault = vault
+        self.context = context
         self.variant = variant
         self.batch = Batch(variant.rows, variant.script, seeds)
         self.nowhere: Plane = np.zeros((*self.batch.shape, (len(seeds) + 7) // 8), np.uint8)
@@ -126,6 +129,12 @@ class RollPlanes:
             result[0] = result[-1] = result[:, 0] = result[:, -1] = 255
         return result
 
+    @staticmethod
+    def next_to(plane: Plane) -> Plane:
+        """Return the squares that have one of the plane's on one of their four sides."""
+        padded = np.pad(plane, ((1, 1), (1, 1), (0, 0)))
+        return padded[:-2, 1:-1] | padded[2:, 1:-1] | padded[1:-1, :-2] | padded[1:-1, 2:]
+
     @classmethod
     def flood(
         cls, start: Plane, within: Plane, diagonals: bool = False, links: Sequence[Link] = ()
@@ -147,6 +156,10 @@ class RollPlanes:
         """Return, for each roll, whether any square is set. The result broadcasts as a plane."""
         return np.bitwise_or.reduce(plane, axis=(0, 1), keepdims=True)
 
+    def in_any_roll(self, plane: Plane) -> Plane:
+        """Return, for every roll, the squares that are set in at least one."""
+        return self.nowhere | _in_every_roll(np.asarray(plane.any(axis=2)))
+
     @staticmethod
     def first_square(plane: Plane) -> Plane:
         flat = plane.reshape(-1, plane.shape[2])
@@ -160,17 +173,32 @@ def _in_every_roll(squares: Squares) -> Plane:
 
 
 def check_rolls(check: VaultCheck, rules: Sequence[Rule]) -> None:
-    """Run rules of the map on the rolls of the seeds from 1, and report how often each fails."""
+    """Run rules of the map on the rolls of the seeds from 1, and report how often each fails.
+
+    A fault that shows on several levels is reported for the first.
+    """
     vault = check.vault
     written = as_written(vault)
     seeds = range(1, 1 + (check.rolls if vault.script.is_random(vault.rows) else 1))
-    outcomes = check.outcomes or [Outcome(seed, written, seed) for seed in seeds]
+    plain = LevelRolls(None, [Outcome(seed, written, seed) for seed in seeds])
+    for level_name, outcomes in check.runs or [plain]:
+        check.level_name = level_name
+        count = len(check.findings)
+        earlier = {(finding.rule, finding.square) for finding in check.findings}
+        _check_outcomes(check, rules, outcomes)
+        found = check.findings[count:]
+        check.findings[count:] = (each for each in found if (each.rule, each.square) not in earlier)
+
+
+def _check_outcomes(check: VaultCheck, rules: Sequence[Rule], outcomes: Sequence[Outcome]) -> None:
+    vault = check.vault
     area = vault.width * vault.height
     limits.ROLLED_SQUARES.check(len(outcomes) * area, advice="use fewer --rolls")
     shape = vault.height, vault.width, (len(outcomes) + 7) // 8
     totals: dict[tuple[Rule, str], Violation] = {}
     for batch in _batches(outcomes, max(8, _SQUARES_IN_A_BATCH // area)):
-        rolls = RollPlanes(vault, batch[0].variant, [outcome.script_seed for outcome in batch])
+        seeds = [outcome.script_seed for outcome in batch]
+        rolls = RollPlanes(vault, batch[0].variant, seeds, check.context)
         bits_in_use = np.packbits(np.ones(len(batch), np.bool_))
         for rule, violation in rolls.violations_of(rules):
             if not (where := violation.where & bits_in_use).any():

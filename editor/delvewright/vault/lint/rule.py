@@ -1,15 +1,14 @@
 """Defines what a lint rule is and how it reports, and keeps the rules that are registered."""
 
 import re
-from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, Literal, NamedTuple, TypeVar, get_args
 
 from delvewright.core.arguments import argument_error
-from delvewright.core.errors import Problem, Severity
+from delvewright.core.errors import Severity
 from delvewright.core.geometry import Square
 from delvewright.core.registry import Registry
+from delvewright.vault.lint.findings import Finding, Repair, Unchecked
 from delvewright.vault.model import Vault
 from delvewright.vault.rolling.context import RollContext, game_packages
 from delvewright.vault.rolling.roll import Outcome
@@ -29,35 +28,11 @@ class Rule(NamedTuple):
     order: int = 0
 
 
-class Repair(NamedTuple):
-    """Gives a line of the file new text."""
+class LevelRolls(NamedTuple):
+    """Holds the outcomes of a vault's own program on one level, which is named if that matters."""
 
-    line: int
-    text: str
-
-
-@dataclass(frozen=True)
-class Finding:
-    path: Path | str | None
-    vault: str | None
-    line: int
-    column: int
-    rule: str
-    severity: Severity
-    message: str
-    rate: float | None = None
-    """The share of rolls that show it, for a rule of the map."""
-    seed: int | None = None
-    repair: tuple[Repair, ...] = ()
-    square: Square | None = None
-
-    def __str__(self) -> str:
-        return f"{self.path}:{self.line}:{self.column}: {self.severity} {self.rule}: {self.message}"
-
-    @classmethod
-    def of(cls, problem: Problem, vault: str | None, path: Path | None = None) -> "Finding":
-        place = problem.path or path, vault, problem.line or 1, problem.column or 1
-        return cls(*place, problem.rule, problem.severity, problem.message)
+    level_name: str | None
+    outcomes: Sequence[Outcome]
 
 
 class VaultCheck:
@@ -71,9 +46,19 @@ class VaultCheck:
         self.rolls = rolls
         self.context = context
         self.findings = [Finding.of(problem, vault.name) for problem in vault.problems]
-        # A rule that runs the vault's own program leaves these two for the rules of the map.
-        self.outcomes: list[Outcome] = []
+        self.unchecked: list[Unchecked] = []
+        self.runs: list[LevelRolls] = []
+        """A rule that runs the vault's own program leaves these for the rules of the map."""
         self.level_name: str | None = None
+        """The level that is being checked, if that matters."""
+
+    def leave_unchecked(self, reason: str, *rules: str, game_can_tell: bool = False) -> None:
+        """Say why some rules, or with none named this one, could not run in full."""
+        vault = self.vault
+        rules = rules or (self.rule.name,)
+        self.unchecked.append(
+            Unchecked(vault.source.path, vault.name, rules, reason, game_can_tell)
+        )
 
     def report(
         self,
@@ -126,8 +111,9 @@ def register_rule(
     """Return a decorator that makes a function a lint rule.
 
     A rule that `checks` the "text" is given a VaultCheck; one of the "map", a RollPlanes; and one
-    of the "file", a Book and a RollContext. It applies to the `dialects` named, where it replaces
-    any general rule of its name, or else to all. Findings at one place come in the rules' `order`.
+    of the "file", a Book and a RollContext, and yields Finding and Unchecked. It applies to the
+    `dialects` named, where it replaces any general rule of its name, or else to all. Findings at
+    one place come in the rules' `order`.
     """
     if not (isinstance(name, str) and re.fullmatch(r"[\w-]+", name)):
         raise argument_error("name", "one word, with hyphens for spaces", name)

@@ -32,7 +32,10 @@ def check_height(check: VaultCheck, height: int | None, header_line: int) -> Non
     counts = f"the map has {pluralise(check.vault.height, 'row')}, and the header says {height}"
     if check.vault.height > height:
         message = f"{counts}, so the game drops the rest; correct one of them"
-        check.report_square((0, max(0, height)), message)
+        # Beside a game, only what stops that game is an error.
+        severity = "warning" if check.context.game_of(check.vault.source) else check.rule.severity
+        line, start, _ = check.vault.spans[max(0, height)]
+        check.report(line, start, message, severity=severity)
     else:
         check.report(header_line, 0, f"{counts}; correct one of them", severity="warning")
 

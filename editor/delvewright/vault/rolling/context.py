@@ -3,15 +3,25 @@
 import os
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from pathlib import Path
 from typing import ClassVar
 
 from delvewright.core.errors import InputError
 from delvewright.core.registry import Registry
+from delvewright.vault.games.finding import game_around
+from delvewright.vault.games.game import Game
 from delvewright.vault.model import Book, Source, Vault
-from delvewright.vault.rolling.roll import Level, LevelChoice, Listing, Outcome, Variant
+from delvewright.vault.rolling.roll import (
+    Cell,
+    Level,
+    LevelChoice,
+    Listing,
+    Outcome,
+    Placement,
+    Variant,
+)
 from delvewright.vault.tiles import Meaning
 
 MAX_DEPTH = 100
@@ -42,6 +52,30 @@ class RollContext:
     branch: str | None = None
     depth: int | None = None
     run_lua: bool = field(default_factory=lua_enabled)
+    game: Path | None = None
+    """The checkout or install that the user named. Otherwise each file's own is found."""
+    uses_game: bool = True
+    """False for a floor, which must come out the same wherever its files lie."""
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Leave out what is cached, which another process finds for itself."""
+        return RollContext, tuple(getattr(self, each.name) for each in fields(self))
+
+    @cached_property
+    def _games(self) -> dict[tuple[str, Path], Game | None]:
+        return {}
+
+    def game_of(self, source: Source) -> Game | None:
+        """Return the game that was named, if it is of the file's dialect; or else its own."""
+        if not self.uses_game:
+            return None
+        for path in filter(None, (self.game, source.path and source.path.parent)):
+            key = source.dialect.name, path
+            if key not in self._games:
+                self._games[key] = game_around(path, type(source.dialect))
+            if self._games[key]:
+                return self._games[key]
+        return None
 
     @cached_property
     def sources(self) -> list[Source]:
@@ -55,7 +89,10 @@ class RollContext:
         return {dialect: roller(self) for dialect, roller in ROLLERS.items()}
 
     def roller_for(self, vault: Vault) -> "GameRoller":
-        return self._rollers.get(vault.dialect) or GameRoller(self)
+        return self.roller_of(vault.dialect)
+
+    def roller_of(self, dialect: str) -> "GameRoller":
+        return self._rollers.get(dialect) or GameRoller(self)
 
 
 class GameRoller:
@@ -88,6 +125,20 @@ class GameRoller:
     def listing(self, vault: Vault, may_run_lua: bool) -> Listing:
         return Listing((vault.width, vault.height), vault.facts)
 
+    def subvault_pool(self, parent: Vault, tags: set[str]) -> Iterable[Vault]:
+        """Return vaults among which are all that have the tags."""
+        return (vault for book in self.context.books or () for vault in book.vaults)
+
+    def veto(self, vault: Vault, seed: int, level: Level) -> Variant | None:
+        """Run the test by which a vault may decline to be placed, if it has one."""
+        return None
+
+    def place(
+        self, vault: Vault, outcome: Outcome, level: Level, cells: list[list[Cell]]
+    ) -> Placement:
+        """Do to a finished roll what the game does as it puts the vault on a level."""
+        return Placement(cells)
+
     def changed_legend(self, vault: Vault, variant: Variant) -> dict[str, Meaning]:
         """Return the glyphs that mean something else in this variant than the text says."""
         return {}
@@ -95,7 +146,10 @@ class GameRoller:
 
 def as_written(vault: Vault) -> Variant:
     """Return the variant that the text gives with no Lua run."""
-    return Variant(vault.rows, vault.script, vault.facts, is_complete=not vault.has_lua)
+    is_plain = not vault.has_lua
+    return Variant(
+        vault.rows, vault.script, vault.facts, is_complete=is_plain, knows_squares=is_plain
+    )
 
 
 def parse_level(branch: str | None, depth: int | None) -> tuple[str | None, int | None, list[str]]:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from delvewright.core.geometry import Square
 from delvewright.vault.records import Facts
 from delvewright.vault.script import Script
-from delvewright.vault.tiles import TRANSPARENT, WALKABLE, Terrain, Tile
+from delvewright.vault.tiles import TRANSPARENT, WALKABLE, Definition, Terrain, Tile
 
 if TYPE_CHECKING:
     import numpy as np
@@ -28,10 +28,14 @@ class Variant:
     facts: Facts
     is_complete: bool = True
     """Whether all its Lua ran, and knew all that it asked."""
+    knows_squares: bool = True
+    """Whether all its Lua ran, and nothing that is unknown can have changed a square."""
     unknown: tuple[str, ...] = ()
+    assumed: tuple[str, ...] = ()
     is_capped: bool = False
+    is_vetoed: bool = False
     asks: frozenset[str] = frozenset()
-    """Which of "dice" and "place" its Lua asked about."""
+    """Which of "dice", "branch" and "depth" its Lua asked about."""
 
     @property
     def size(self) -> Size:
@@ -79,8 +83,27 @@ class Listing:
     def weight_on(self, level: Level) -> int:
         return self.facts.weight
 
+    def chance_on(self, level: Level) -> float | None:
+        """Return its own chance of being picked, if it has one in place of a weight."""
+        return None
+
     def belongs_on(self, level: Level) -> bool:
         return True
+
+    def claims(self, name: str) -> set[str]:
+        """Return what the map uses up. No two subvaults of one roll may claim the same."""
+        return set()
+
+
+Cell = tuple[str, Tile, Definition]
+"""A square's final glyph, tile and definition."""
+
+
+class Placement(NamedTuple):
+    """Holds a rolled map after the game has put it on a level."""
+
+    cells: list[list[Cell]]
+    skipped: tuple[str, ...] = ()
 
 
 class RolledMonster(NamedTuple):
@@ -106,10 +129,12 @@ class Roll:
     """The level that a Crawl map was rolled on, such as "Lair:3"."""
     unknown: tuple[str, ...] = ()
     """The names that its Lua used, and nothing defines."""
+    assumptions: tuple[str, ...] = ()
+    """What it takes for granted about the game so far, such as a new character."""
 
     @property
     def exact(self) -> bool:
-        """Return whether all that the game does to this vault was done."""
+        """Return whether all that the game does to this vault was done, given its `assumptions`."""
         return not self.skipped
 
     @property

@@ -1,6 +1,6 @@
 """The vault pane: the canvas, with the list, a roll or the text beside it and findings below."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -11,32 +11,31 @@ from textual.events import DescendantFocus
 from textual.widget import Widget
 from textual.widgets import Input
 
-from delvewright.core.errors import format_error
 from delvewright.core.shapes import Symmetry
 from delvewright.ui.commands import COMMANDS, Command, bindings
 from delvewright.ui.panes.pane import Pane
 from delvewright.ui.panes.vault.canvas import Canvas
+from delvewright.ui.panes.vault.findings import FindingList, describe_counts
 from delvewright.ui.panes.vault.rolls import RollPanel
 from delvewright.ui.panes.vault.sidebar import Sidebar
 from delvewright.ui.panes.vault.text_panel import TextPanel
 from delvewright.ui.prompts.drafts import DraftChosen
+from delvewright.ui.prompts.games import ask_for_game, play_vault
 from delvewright.ui.prompts.vaults import VaultPrompts
 from delvewright.ui.theme import colours
 from delvewright.ui.widgets.dialogs import Menu, MenuItem, Prompter
 from delvewright.ui.widgets.labels import Chip, StyledText, TextLabel
-from delvewright.ui.widgets.virtual_list import TextRun, VirtualList
+from delvewright.ui.widgets.virtual_list import VirtualList
 from delvewright.vault.dialects.common.packs import packs_of
 from delvewright.vault.rolling.odds import odds_at
 from delvewright.vault.tiles import Meaning
 from delvewright.vault.turning import mirrored, turned
 from delvewright.workspace import events
-from delvewright.workspace.analyser import VaultAnalyser
-from delvewright.workspace.documents.vault import VaultRef
 from delvewright.workspace.editors.vault_editor import Tool, VaultEditor
 from delvewright.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
-    from delvewright.analysis.vault_analysis import PlacedFinding, VaultAnalysis
+    from delvewright.analysis.vault_analysis import VaultAnalysis
 
 _MENUS = {"d": "Draw", "e": "Edit", "n": "Vault", "l": "Look"}
 _SEARCH_HELP = "Try words, tag:water, mons:orc, <20x12, has:findings, has:lua, is:unsaved."
@@ -54,16 +53,6 @@ _TOOL_HINTS = {
 }
 
 
-def _draw_finding(placed: "PlacedFinding", width: int) -> Sequence[TextRun]:
-    finding = placed.finding
-    sign, colour = ("✗", colours.DANGER) if finding.severity == "error" else ("!", colours.TORCH)
-    return (
-        (f" {sign} {finding.rule} ", colours.text_style(colour, bold=True)),
-        ("F9 fixes: " if finding.repair else "", colours.text_style(colours.GOOD)),
-        finding.message.removeprefix(f"{finding.rule} "),
-    )
-
-
 class VaultPane(Pane):
     BINDINGS = bindings("vault")
 
@@ -76,12 +65,13 @@ class VaultPane(Pane):
         self.sidebar = Sidebar(workspace)
         self.roll = RollPanel(workspace, self._prompter)
         self.text = TextPanel(workspace)
-        self._findings: VirtualList[PlacedFinding] = VirtualList(_draw_finding, "", id="findings")
-        self._findings.can_focus = False
+        self._findings = FindingList()
         self._tool = TextLabel("in-hand")
+        self._counts = Chip("", "next_finding", "Go to the next finding", id="finding-counts")
         self._status = TextLabel("vault-status")
         self._last_change = events.VaultEditorChanged()
         self._search_began_in_roll = False
+        self._can_play = self.check_action("play", ())
         self.add_class("-no-text")  # The text would show the map a third time.
 
     def compose(self) -> ComposeResult:
@@ -89,6 +79,7 @@ class VaultPane(Pane):
             for key, name in _MENUS.items():
                 yield Chip(f"^{key} {name}", f"menu({name!r})", id=f"menu-{name.lower()}")
             yield self._tool
+            yield self._counts
         with Horizontal():
             yield self.sidebar
             yield self.canvas
@@ -108,21 +99,19 @@ class VaultPane(Pane):
 
     def _show_state(self, change: events.VaultEditorChanged) -> None:
         self._last_change = change
+        if self._can_play != (can_play := self.check_action("play", ())):
+            self._can_play = can_play
+            self.refresh_bindings()
         vault = self._editor.vault
         document = self._editor.ref.document
         size = f" {vault.width}x{vault.height}" if vault.width else ""
         self.set_heading(f"{vault.name}{size}", document.path.name, document.is_dirty)
         self._tool.set_text(*_describe_tool(self._editor))
-        self._show_findings()
+        self._findings.follow(self._editor.ref, self.workspace.analyser)
+        if analysis := self.workspace.analyser.result:
+            self._counts.set_text(*describe_counts(analysis.findings), layout=True)
+        self._counts.display = bool(analysis and analysis.findings)
         self._show_status()
-
-    def _show_findings(self) -> None:
-        analysis = self.workspace.analyser.result
-        found = analysis.findings if analysis and not self._editor.ref.draft else ()
-        empty = f" {_without_findings(self._editor.ref, self.workspace.analyser)}"
-        if found is not self._findings.items or empty != self._findings.empty:
-            self._findings.empty = empty
-            self._findings.show(found)
 
     @on(DescendantFocus)
     def _show_status(self) -> None:
@@ -162,6 +151,8 @@ class VaultPane(Pane):
         analysis = self.workspace.analyser.result
         if command.action in ("tool('pack')", "tool('route')"):
             return dialect.has_packs
+        if command.action in ("play", "choose_game"):
+            return dialect.has_program if command.action == "play" else bool(dialect.game_sign)
         if command.action == "roll('choose_level')":
             return not analysis or bool(analysis.levels)
         if command.action in ("prompt('duplicate')", "prompt('rename')", "prompt('delete')"):
@@ -239,11 +230,15 @@ class VaultPane(Pane):
             self._edit(self._go_to_finding, (index + 1) % len(findings))
 
     def _go_to_finding(self, index: int) -> str:
-        finding, line, square = self._findings.items[index]
+        row = self._findings.items[index]
         self._findings.show(self._findings.items, index)
-        if square is None and line >= self._editor.ref.excerpt.length:
+        if isinstance(row, str):
+            return row
+        finding, line, square = row
+        if square is None and not 0 <= line < self._editor.ref.excerpt.length:
             name = self._editor.ref.document.path.name
-            return f"line {finding.line} of {name}, below this vault's text: {finding.message}"
+            side = "above" if line < 0 else "below"
+            return f"line {finding.line} of {name}, {side} this vault's text: {finding.message}"
         if square is None:
             self._go_to_text()
             self.text.go_to(line, finding.column - 1)
@@ -257,6 +252,15 @@ class VaultPane(Pane):
 
     def action_fix(self) -> None:
         self._edit(self.workspace.fix_findings)
+
+    def action_play(self) -> None:
+        self._edit(play_vault, self.workspace, self._prompter, self.app.suspend)
+
+    def action_choose_game(self) -> None:
+        ask_for_game(self.workspace, self._prompter)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "play" or self._editor.vault.source.dialect.has_program
 
     def action_edit(self, method: str) -> None:
         """Call a method of the editor. Whatever it copies goes to the terminal's clipboard too."""
@@ -296,22 +300,6 @@ class VaultPane(Pane):
         self.canvas.cell_width = self.roll.cell_width = 3 - self.canvas.cell_width
         self.canvas.redraw()
         self.roll.redraw()
-
-
-def _without_findings(ref: VaultRef, analyser: VaultAnalyser) -> str:
-    """Say why the list of findings is empty. Only a whole check that found none gets a tick."""
-    if ref.draft:
-        return "? not checked: the map is from before the text that is not applied"
-    if analyser.error:
-        return f"✗ the check failed: {format_error(analyser.error)}"
-    if reason := ref.vault.source.dialect.unchecked_reason:
-        return f"? {reason}"
-    if not analyser.result or analyser.result.vault.lines != ref.vault.lines:
-        return "checking…"
-    rolled = analyser.result.rolled
-    if not rolled.outcome.variant.is_complete:
-        return f"? checked only in part: {'; '.join(rolled.skipped)}"
-    return "✓ no findings"
 
 
 def _describe_square(editor: VaultEditor, analysis: "VaultAnalysis | None") -> StyledText:

@@ -114,7 +114,9 @@ class RollPanel(Vertical):
     def redraw(self) -> None:
         analysis = self._shown = self._analyser.result
         self._level.display = bool(analysis and analysis.rolled.place)
-        self._skipped.display = bool(analysis and analysis.rolled.skipped)
+        self._skipped.display = bool(
+            analysis and (analysis.rolled.skipped or analysis.rolled.assumed)
+        )
         if not analysis:
             self._marked = None
             self.grid.show(())
@@ -134,7 +136,10 @@ class RollPanel(Vertical):
         self._caption.set_text((verdict, GOOD), (turns, MUTED))
         more = f"; and {len(skipped) - _MOST_SKIPPED} more" if len(skipped) > _MOST_SKIPPED else ""
         reasons = "; ".join(skipped[:_MOST_SKIPPED])
-        self._skipped.update(to_content((f"not exact: {reasons}{more}", TORCH)))
+        assumed = f"assuming: {'; '.join(analysis.rolled.assumed)}", MUTED
+        self._skipped.update(
+            to_content((f"not exact: {reasons}{more}", TORCH) if skipped else assumed)
+        )
 
     def _looks_of(self, analysis: "VaultAnalysis") -> tuple[RollCells, str]:
         """Return the roll's squares as they are to be drawn, and how they have been turned."""

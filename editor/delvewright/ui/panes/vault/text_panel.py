@@ -72,6 +72,12 @@ class TextPanel(TextArea):
         """Move to a line of the vault, counted from its first."""
         with self.prevent(TextArea.SelectionChanged):
             self.move_cursor((self._above + line, column))
+        self.call_after_refresh(self._scroll_to_cursor)  # Until then, the pane may have no size.
+
+    def _scroll_to_cursor(self) -> None:
+        """Show the cursor, with as much of the text above it and to its left as fits."""
+        self.scroll_to(0, 0, animate=False, immediate=True)
+        self.scroll_cursor_visible()
 
     def edit(self, edit: Edit) -> EditResult:
         """Hand each edit to the document at once, so that no text is only in this widget."""

@@ -1,12 +1,14 @@
 """Angband 4.2 and FAangband: vaults, room templates and themed levels."""
 
 from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path
 
 from delvewright.core.errors import nearest_word
 from delvewright.vault.convert.draft import Draft, Size
 from delvewright.vault.dialects.angband import family
 from delvewright.vault.dialects.angband.family import fields, first, flags, value, whole
 from delvewright.vault.dialects.base import Lines, register_dialect
+from delvewright.vault.games.game import Game
 from delvewright.vault.records import Facts
 from delvewright.vault.script import Script
 
@@ -39,6 +41,7 @@ ITEM_CLASSES = (
     *("flask", "food", "mushroom", "magic book", "prayer book", "nature book", "shadow book"),
     *("other book", "gold"),
 )
+_NEARBY = "the game scatters the monsters and items of 8 and 9 round their squares"
 _LETTER_LEVELS = {"Lesser": 2, "Medium": 4, "Greater": 6}
 
 
@@ -59,6 +62,13 @@ class Angband4(family.AngbandDialect):
     order = 30
     kinds = ("room templates",)
     name_key = "name"
+    game_sign = "Angband's lib/gamedata"
+
+    @classmethod
+    def game_at(cls, folder: Path) -> Game | None:
+        from delvewright.vault.dialects.angband.game import game_at  # Only a check needs it.
+
+        return game_at(folder)
 
     @classmethod
     def recognises(cls, lines: Lines) -> bool:
@@ -109,7 +119,9 @@ class Angband4(family.AngbandDialect):
 
         if is_template(lines):
             item_class = "any" if value(lines, "tval") in ("", "0") else value(lines, "tval")
-            return Script(glyphs.template(whole(value(lines, "doors")) or 0, item_class, old=False))
+            table = glyphs.template(whole(value(lines, "doors")) or 0, item_class, old=False)
+            drawn = "".join(field.value for field in fields(lines) if field.key == "D")
+            return Script(table, skipped=(_NEARBY,) if {"8", "9"} & set(drawn) else ())
         levels = _LETTER_LEVELS.get(value(lines, "type").partition(" ")[0], 0)
         return Script(glyphs.modern(levels, wilderness=self.variant == "faangband"))
 

@@ -214,7 +214,7 @@ def template(doors: int, item_class: str, old: bool) -> Glyphs:
     if not old:
         fixed |= glyph_table(("+", "closed door", T.DOOR), ("^", "trap, 25%", odds((TRAP, 25))))
     numbers = range(1, 10 if old else 7)
-    item_or_stairs = odds((item(), 80), (Tile(T.STAIRS_DOWN), 20))
+    item_or_stairs = odds((item(), 80), (Tile(T.STAIRS_DOWN), 10), (Tile(T.STAIRS_UP), 10))
     wall_or_door = optional(_GRANITE, _HIDDEN)
     return fixed | glyph_table(
         *((str(n), f"secret door if door {n} is rolled, else granite", door(n)) for n in numbers),

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Collection, Hashable, Iterator, Sequence
 from itertools import islice, pairwise
+from pathlib import Path
 
 from delvewright.core.errors import Problem
 from delvewright.vault.convert.draft import Draft
 from delvewright.vault.dialects.base import Dialect, Lines, register_dialect
 from delvewright.vault.dialects.crawl import glyphs, syntax
 from delvewright.vault.dialects.crawl.syntax import Directive, Lua, Row, entries, scan, values_of
+from delvewright.vault.games.game import Game
 from delvewright.vault.records import Facts, Record, RowSpan
 from delvewright.vault.script import Script
 from delvewright.vault.tiles import Glyphs, Meaning
@@ -20,6 +22,8 @@ _DUNGEON_RANGE = re.compile(r"(?:D:)?(\d{1,2})(?:(-)(\d{1,2})?\$?)?")
 _TAG_LINES = re.compile(r"(?:TAGS:|tags\()((?:.*\\\s*\n)*.*)")
 _MONSTER_LINES = re.compile(r"(?:MONS:|mons\()((?:.*\\\s*\n)*.*)")
 _MANY_MAPS = 10
+_WIDEST_TURNED = 70
+"""A wider map would not fit in a level if it were turned."""
 _CARRIED_WORDS = {"NAME", "TAGS", "FLAGS", "WEIGHT", "MONS", "ITEM", "KFEAT", "KMONS", "KITEM"}
 _CARRIED_WORDS |= {"SUBST", "NSUBST", "SHUFFLE", "CLEAR", "SUBVAULT"}
 """The directives whose whole meaning is in a vault's facts or its script."""
@@ -37,11 +41,19 @@ class Crawl(Dialect):
     comment_prefixes = ("#",)
     lends_helpers = True
     moves_diagonally = True
+    has_program = True
+    game_sign = "Crawl's dat/dlua"
 
     def __init__(self, variant: str | None = None) -> None:
         super().__init__(variant)
         self.is_old = self.variant == "0.4"
         self.defaults = glyphs.OLD if self.is_old else glyphs.MODERN
+
+    @classmethod
+    def game_at(cls, folder: Path) -> Game | None:
+        from delvewright.vault.dialects.crawl.game.game import game_at
+
+        return game_at(folder)
 
     @classmethod
     def recognises(cls, lines: Lines) -> bool:
@@ -126,12 +138,14 @@ class Crawl(Dialect):
         return legend_of(scan(lines), self.defaults)
 
     def facts(self, lines: Lines) -> Facts:
-        return self.facts_from(syntax.first_arm_header(lines))
+        rows = (lines[token.line] for token in syntax.own_tokens(lines) if isinstance(token, Row))
+        width = max((len(row.rstrip()) for row in rows), default=0)
+        return self.facts_from(syntax.first_arm_header(lines), width)
 
     def has_lua(self, lines: Lines) -> bool:
         return any(isinstance(token, Lua) for token in syntax.own_tokens(lines))
 
-    def facts_from(self, header: syntax.Header) -> Facts:
+    def facts_from(self, header: syntax.Header, width: int) -> Facts:
         tags = tuple(dict.fromkeys(" ".join(values_of(header, "TAGS", "FLAGS")).split()))
         written = entries(*values_of(header, "CHANCE" if self.is_old else "WEIGHT"))
         weights = (int(text[:9]) for text in written if text.isdecimal())
@@ -143,7 +157,7 @@ class Crawl(Dialect):
             shallowest=min((int(first) for first, _, _ in ranges), default=None),
             deepest=None if None in ends else max(map(int, ends), default=0) or None,
             weight=next(weights, syntax.DEFAULT_WEIGHT),
-            turns="no_rotate" not in tags,
+            turns="no_rotate" not in tags and width <= _WIDEST_TURNED,
             mirrors_across="no_hmirror" not in tags,
             mirrors_down="no_vmirror" not in tags,
         )

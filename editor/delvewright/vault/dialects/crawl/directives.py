@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from math import lcm
 from typing import NamedTuple
 
 from delvewright.vault import script
@@ -14,11 +15,12 @@ from delvewright.vault.script import Deal, Mark, Paint, Replace, Script, Shuffle
 from delvewright.vault.tiles import BARE, Definition, Glyphs, Layer, Tile, item, monster
 
 _KEYED = re.compile(r"(..*?)([=:])(.*)", re.DOTALL)
-_WEIGHT = re.compile(r"(?<!\S)(?:w|weight):(\d{1,9})(?!\S)")
+_WEIGHT = re.compile(r"(?<!\S)(?:w|weight):(-?\d{1,9})(?!\S)")
 _NAMED_WEIGHT = re.compile(r"(?<!\s)\s*+:\s*+(\d{1,9})$")
 NO_TELEPORT = "no_tele_into"
 TRANSPORT = re.compile(r"""transp_(dest_)?loc\s*+\(?\s*+["']([^"']*)["']\s*+\)?\s*+$""")
 _DEFINITIONS = ("KFEAT", "KMONS", "KITEM")
+_SLOTS = glyphs.MONSTER_SLOTS + glyphs.ITEM_SLOTS
 _MIMIC = re.compile(r"(?<!\s)\s++(no_)?mimic(:\d+)?\b|\b(no_)?mimic(:\d+)?\s+")
 _FIXED = re.compile(r"(?:(?<!\s)\s++)?\bfix_slot\b\s*")
 
@@ -105,7 +107,9 @@ SUBSTITUTIONS: dict[str, Callable[[str], Step]] = {
 }
 
 
-def _alternatives(text: str, *, bare_weights: bool = False) -> list[tuple[str, int]]:
+def _alternatives(
+    text: str, *, bare_weights: bool = False, instead_of_none: int = 0
+) -> list[tuple[str, int]]:
     """Split `a / b` into names with weights above 0. With `bare_weights`, `a:5` gives one too."""
     found = []
     for alternative in filter(str.strip, text.split("/")):
@@ -115,7 +119,8 @@ def _alternatives(text: str, *, bare_weights: bool = False) -> list[tuple[str, i
         if match:
             head = head[: match.start()] + head[match.end() :]
         name = " ".join(f"{head}{semicolon}{equipment}".split())
-        found.append((name, int(match[1]) if match else DEFAULT_WEIGHT))
+        weight = int(match[1]) if match else DEFAULT_WEIGHT
+        found.append((name, weight if weight > 0 else instead_of_none))
     return [choice for choice in found if choice[1]]
 
 
@@ -153,10 +158,14 @@ class ScriptBuilder:
                 self._steps.append(step)
             else:
                 self._add(step)
+        slots = dict(self._glyphs)
         for glyph, parts in self._keyed.items():
             own = [parts[word] for word in _DEFINITIONS if word in parts]
-            layers = tuple(layer for part in own for layer in part.layers)
-            self._glyphs[glyph] = Definition("; ".join(part.text for part in own), layers)
+            layers = tuple(_with_slots(layer, slots) for part in own for layer in part.layers)
+            fallbacks = tuple(layer for part in own for layer in part.fallbacks)
+            self._glyphs[glyph] = Definition(
+                "; ".join(part.text for part in own), layers, fallbacks
+            )
         masks = {flag: "".join(sorted(keys)) for flag, keys in self._masks.items()}
         skipped = (f"{bad.word}: {bad.value}, which the game refuses" for bad, _ in self.refused)
         return Script(self._glyphs, tuple(self._steps), tuple(skipped), masks)
@@ -181,11 +190,11 @@ class ScriptBuilder:
             keys, together, value = keyed(entry)
             # Commas part a monster's fallbacks, but items that are all placed.
             parts = [value] if word == "KFEAT" else entries(value)
-            if word == "KMONS":
-                del parts[1:]
-            layers = tuple(self._layer(word, part, together) for part in parts)
+            placed = 1 if word == "KMONS" else len(parts)
+            layers = tuple(self._layer(word, part, together) for part in parts[:placed])
+            fallbacks = tuple(self._layer(word, part, False) for part in parts[placed:])
             for glyph in keys:
-                self._keyed[glyph][word] = Definition(value, layers)
+                self._keyed[glyph][word] = Definition(value, layers, fallbacks)
         elif word == "CLEAR":
             self._steps.append(Replace("".join(entry.split()), ((" ", 1),)))
         elif word in ("SUBVAULT", "KPROP", "KMASK", "MARKER"):
@@ -202,7 +211,7 @@ class ScriptBuilder:
             end = script.LANDING if found[1] else script.TRANSPORTER
             self._steps.append(Mark(keys, end + found[2]))
         elif word == "KMASK":
-            for flag in value.split():
+            for flag in value.replace("/", " ").split():
                 if flag.startswith("!"):
                     self._masks[flag[1:]] -= set(keys)
                 else:
@@ -213,10 +222,28 @@ class ScriptBuilder:
         return Layer(_tiles(word, text, self._is_old), self._groups if together else None)
 
 
+def _with_slots(layer: Layer, slots: Glyphs) -> Layer:
+    """Return a layer with the choices of each MONS or ITEM slot that it names in place of that."""
+    if not any(tile.glyph for tile, _ in layer.choices):
+        return layer
+    inner = [
+        slots[tile.glyph].layers[0].choices if tile.glyph and slots[tile.glyph].layers else None
+        for tile, _ in layer.choices
+    ]
+    totals = [sum(weight for _, weight in choices) if choices else 1 for choices in inner]
+    scale = lcm(*totals)
+    flat: list[tuple[Tile, int]] = []
+    for (tile, weight), choices, total in zip(layer.choices, inner, totals, strict=True):
+        plain = ((tile._replace(glyph=None), 1),)
+        flat += ((each, weight * own * scale // total) for each, own in choices or plain)
+    return layer._replace(choices=tuple(flat))
+
+
 @lru_cache(maxsize=1024)  # The variants of one map repeat most of their definitions.
 def _tiles(word: str, text: str, is_old: bool) -> tuple[tuple[Tile, int], ...]:
     defaults = glyphs.OLD if is_old else glyphs.MODERN
-    choices = tuple((_tile(word, name, defaults), weight) for name, weight in _alternatives(text))
+    named = _alternatives(text, instead_of_none=DEFAULT_WEIGHT if word == "KFEAT" else 0)
+    choices = tuple((_tile(word, name, defaults), weight) for name, weight in named)
     return choices or ((BARE, 1),)
 
 
@@ -225,6 +252,8 @@ def _tile(word: str, name: str, defaults: Glyphs) -> Tile:
         if "mimic" in name.split():  # It is gone once it is touched.
             return Tile(feature=name)
         name = _MIMIC.sub("", name)
+        if len(name) == 1 and name in _SLOTS:
+            return Tile(glyph=name)  # The slot may be filled later, so `_with_slots` looks it up.
     if name in defaults:
         return next(iter(defaults[name].tiles), BARE)
     if word == "KFEAT":

@@ -2,6 +2,7 @@
 
 import re
 
+from delvewright.vault.script import Script
 from delvewright.vault.tiles import TRAP, T, Tile, glyph_table, item, monster
 
 MONSTER_SLOTS = "1234567"
@@ -91,3 +92,13 @@ def feature_named(name: str) -> Tile:
     matches = (terrain for names, terrain in _TERRAIN_OF_FEATURE if re.fullmatch(names, name))
     terrain = next(matches, T.FLOOR if is_trap else T.FEATURE)
     return Tile(terrain, None if name == "floor" else name, is_trap)
+
+
+def is_empty_slot(script: Script, glyph: str) -> bool:
+    return glyph in MONSTER_SLOTS + ITEM_SLOTS and script.glyphs[glyph] is MODERN[glyph]
+
+
+def is_pad(script: Script, glyph: str) -> bool:
+    """Return whether a glyph may be a transporter."""
+    tiles = script.glyphs[glyph].tiles if glyph in script.glyphs else []
+    return any(tile.feature == "transporter" for tile in tiles)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from delvewright.core.errors import InputError, did_you_mean
@@ -20,9 +21,15 @@ class Branch(NamedTuple):
     """The absolute depth of its first level."""
     entrance: tuple[str, int, int] | None = None
     """The branch that it is entered from, and the first and last level that may have the stairs."""
+    long_title: str | None = None
+
+    @property
+    def names(self) -> list[str]:
+        """Return all that Lua may call it."""
+        return [name for name in (self.code, self.title, self.long_title) if name]
 
 
-BRANCHES = (
+_RECENT = (
     Branch("D", "Dungeon", 15, 1),
     Branch("Temple", "Temple", 1, 6, ("D", 4, 7)),
     Branch("Lair", "Lair", 5, 11, ("D", 8, 11)),
@@ -61,11 +68,10 @@ BRANCHES = (
     Branch("Necropolis", "Necropolis", 1),
     Branch("Gulch", "Gulch", 1),
 )
-DUNGEON = BRANCHES[0]
+DUNGEON = _RECENT[0]
 LEVEL_SIZE = (80, 70)
 FLOATING_SIZE = (53, 46)
 """The largest map that floats in a level."""
-_BY_NAME = {name.casefold(): branch for branch in BRANCHES for name in (branch.title, branch.code)}
 _RANGE = re.compile(
     r"(!?)\s*+(?:([A-Za-z]\w*)\s*+:?)?\s*+(\*|\$|\d{1,3})?(?:\s*+(-)\s*+(\$|\d{1,3})?)?"
 )
@@ -102,43 +108,70 @@ class Range(NamedTuple):
         return self.branch in (None, level.branch) and self.first <= depth <= self.last
 
 
-def branch_called(name: str) -> Branch:
-    """Look a branch up. Of a branch of a fork or an older release, only the name is known."""
-    return _BY_NAME.get(name.strip().casefold()) or Branch(name.strip(), name.strip())
+class Branches(tuple[Branch, ...]):
+    """Holds the branches of one game, the main dungeon first."""
+
+    def called(self, name: str) -> Branch:
+        """Look a branch up. Of one that the game does not have, only the name is known."""
+        return self._by_name.get(name.strip().casefold()) or Branch(name.strip(), name.strip())
+
+    @cached_property
+    def _by_name(self) -> dict[str, Branch]:
+        return {name.casefold(): branch for branch in self for name in branch.names}
+
+    def ranges_in(self, text: str) -> list[Range]:
+        found = (_RANGE.fullmatch(" ".join(entry.split())) for entry in text.split(","))
+        return [self._range(*match.groups()) for match in found if match and (match[2] or match[3])]
+
+    def _range(self, denial: str, name: str, first: str, dash: str, last: str) -> Range:
+        branch = self.called(name) if name and name.casefold() != "any" else None
+        if first in (None, "*"):
+            return Range(branch, 1, MAX_DEPTH, bool(denial))
+        bottom = (branch or self[0]).depth or 1
+        start = bottom if first == "$" else int(first)
+        end = MAX_DEPTH if last in (None, "$") else int(last)
+        return Range(branch, start, end if dash else start, bool(denial))
+
+    def allowed_levels(self, ranges: Sequence[Range]) -> list[BranchLevel]:
+        branches = dict.fromkeys([*self, *(span.branch for span in ranges if span.branch)])
+        return [level for level in levels_of(branches) if allows(ranges, level)]
+
+    def first_level(
+        self, ranges: Sequence[Range], branch: Branch | None = None, depth: int | None = None
+    ) -> BranchLevel | None:
+        """Return the first level that the ranges allow, of those with this branch and depth."""
+        for span in ranges:
+            within = branch or span.branch or self[0]
+            last = max(within.depth or 1, span.first if span.branch == within else 1)
+            for number in range(depth or 1, (depth or last) + 1):
+                if allows(ranges, level := BranchLevel(number, within)):
+                    return level
+        if branch or depth or not ranges:
+            return None
+        return next(iter(self.allowed_levels(ranges)), None)
+
+
+RECENT = Branches(_RECENT)
+"""The branches of recent releases, for a file that belongs to no game."""
 
 
 def check_level(branch: str | None, depth: int | None, texts: Iterable[str]) -> None:
     """Raise InputError for a bad level. An unknown branch passes if one of the texts names it."""
     if depth is not None and not 1 <= depth <= MAX_DEPTH:
         raise InputError(f"a depth is from 1 to {MAX_DEPTH}, not {depth}")
-    if branch is None or branch_called(branch) in BRANCHES:
+    if branch is None or RECENT.called(branch) in RECENT:
         return
     named = re.compile(rf"(?:DEPTH|PLACE|depth|place|branch)\W.*\b{re.escape(branch)}\b")
     if not (branch.isidentifier() and any(map(named.search, set(texts)))):
-        codes = [known.code for known in BRANCHES]
+        codes = [known.code for known in RECENT]
         guess = did_you_mean(branch, codes) or f"; the branches are {', '.join(codes)}"
         raise InputError(f"no branch is called {branch!r}{guess}")
 
 
 def level_warnings(branch: str, depth: int) -> list[str]:
-    levels = branch_called(branch).depth or depth
+    levels = RECENT.called(branch).depth or depth
     warning = f"{branch} has {pluralise(levels, 'level')} in recent releases, and no level {depth}"
     return [warning] if depth > levels else []
-
-
-def ranges_in(text: str) -> list[Range]:
-    found = (_RANGE.fullmatch(" ".join(entry.split())) for entry in text.split(","))
-    return [_range(*match.groups()) for match in found if match and (match[2] or match[3])]
-
-
-def _range(denial: str, name: str, first: str, dash: str, last: str) -> Range:
-    branch = branch_called(name) if name and name.casefold() != "any" else None
-    if first in (None, "*"):
-        return Range(branch, 1, MAX_DEPTH, bool(denial))
-    bottom = (branch or DUNGEON).depth or 1
-    start = bottom if first == "$" else int(first)
-    end = MAX_DEPTH if last in (None, "$") else int(last)
-    return Range(branch, start, end if dash else start, bool(denial))
 
 
 def allows(ranges: Sequence[Range], level: BranchLevel) -> bool:
@@ -147,18 +180,3 @@ def allows(ranges: Sequence[Range], level: BranchLevel) -> bool:
 
 def levels_of(branches: Iterable[Branch]) -> Iterator[BranchLevel]:
     return (BranchLevel(n + 1, branch) for branch in branches for n in range(branch.depth or 1))
-
-
-def first_level(
-    ranges: Sequence[Range], branch: Branch | None = None, depth: int | None = None
-) -> BranchLevel | None:
-    """Return the first level that the ranges allow, of those with the chosen branch and depth."""
-    for span in ranges:
-        within = branch or span.branch or DUNGEON
-        last = max(within.depth or 1, span.first if span.branch == within else 1)
-        for number in range(depth or 1, (depth or last) + 1):
-            if allows(ranges, level := BranchLevel(number, within)):
-                return level
-    if branch or depth or not ranges:
-        return None
-    return next((level for level in levels_of(BRANCHES) if allows(ranges, level)), None)

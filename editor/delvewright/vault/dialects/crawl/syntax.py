@@ -22,6 +22,9 @@ RECENT_WORDS |= {"DESC", "ORDER", "LFLOORCOL", "LROCKCOL", "LFLOORTILE", "LROCKT
 WORDS = OLD_WORDS | RECENT_WORDS | {"NAME", "TAGS", "ORIENT", "DEPTH", "PLACE", "default-depth"}
 WORDS |= {"CHANCE", "WELCOME", "MONS", "ITEM", "SUBST", "NSUBST", "SHUFFLE", "COLOUR", "MARKER"}
 WORDS |= {"KFEAT", "KMONS", "KITEM", "KMASK"}
+LISTED_WORDS = {"MONS", "ITEM", "SUBST", "NSUBST", "SHUFFLE", "COLOUR", "FHEIGHT"}
+LISTED_WORDS |= {"TILE", "FTILE", "RTILE"}
+"""The directives that the game splits at commas, and takes entry by entry."""
 _NEVER_CONTINUED = ("NAME", "WEIGHT", "CHANCE", "ORDER")
 _NO_ENDMAP = "this MAP has no ENDMAP; add one after its last row"
 _NO_BRACES = "this {{ has no closing }}; end a line with one"
@@ -38,6 +41,10 @@ class Directive(NamedTuple):
 
 class Call(Directive):
     """A directive that Lua called as a function. Its value is one entry, commas and all."""
+
+
+class VagueCall(Call):
+    """A call whose value holds the name of something that is not known, in place of its text."""
 
 
 class Row(NamedTuple):

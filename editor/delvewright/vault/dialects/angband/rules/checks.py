@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
-from delvewright.core.errors import Problem, did_you_mean
+from delvewright.core.errors import Problem, did_you_mean, surely_meant
 from delvewright.core.text import pluralise
 from delvewright.vault.dialects.angband import angband4, family, frog
 from delvewright.vault.dialects.angband.angband4 import Angband4, is_template
@@ -12,9 +12,11 @@ from delvewright.vault.dialects.angband.family import Field, fields, first, valu
 from delvewright.vault.dialects.angband.frog import Frog
 from delvewright.vault.dialects.angband.hengband_json import HengbandJson
 from delvewright.vault.dialects.angband.nxd import Nxd
+from delvewright.vault.dialects.angband.rules.loading import game_of
 from delvewright.vault.lint import sizes
+from delvewright.vault.lint.findings import Finding
 from delvewright.vault.lint.roll_planes import Plane, RollPlanes
-from delvewright.vault.lint.rule import Finding, VaultCheck, register_rule
+from delvewright.vault.lint.rule import VaultCheck, register_rule
 from delvewright.vault.lint.rules import reach
 from delvewright.vault.model import Book, Vault
 from delvewright.vault.rolling.context import RollContext
@@ -55,10 +57,14 @@ def preamble_syntax(book: Book, context: RollContext) -> Iterator[Finding]:
             yield Finding.of(Problem(cause, book.path, line + 1), None)
 
 
-def _report(check: VaultCheck, field: Field, message: str, word: str = "") -> None:
+def _report(
+    check: VaultCheck, field: Field, message: str, word: str = "", meant: str | None = None
+) -> None:
     line = check.vault.text[field.line]
     start = len(line) - len(field.value)
-    check.report(field.line, max(start, line.find(word, start)), message)
+    mended = line[:start] + field.value.replace(word, meant, 1) if meant else line
+    repair = {field.line: mended} if mended != line else None
+    check.report(field.line, max(start, line.find(word, start)), message, repair=repair)
 
 
 def _expect_keys(check: VaultCheck) -> None:
@@ -74,7 +80,7 @@ def _expect_keys(check: VaultCheck) -> None:
 def _expect(check: VaultCheck, field: Field, word: str, what: str, known: Collection[str]) -> None:
     if word not in known:
         guess = did_you_mean(word, known) or f"; use one of {', '.join(list(known)[:8])}"
-        _report(check, field, f"{word!r} is no {what}{guess}", word)
+        _report(check, field, f"{word!r} is no {what}{guess}", word, surely_meant(word, known))
 
 
 @register_rule("syntax", "error", "text", [Angband4.name], order=30)
@@ -83,16 +89,19 @@ def angband4_syntax(check: VaultCheck) -> None:
     template = is_template(lines)
     _expect_keys(check)
     wilderness = angband4.WILDERNESS_TYPES if check.vault.variant == "faangband" else {}
+    game = game_of(check)
+    types = (game and game.room_sizes) or angband4.VAULT_TYPES | wilderness
+    item_classes = sorted({"none", *game.item_classes}) if game and game.item_classes else None
     for field in fields(lines):
         text = field.value.strip()
         if field.key in _NUMBER_KEYS or (field.key == "type" and template):
             if whole(text) is None:
                 _report(check, field, f"{field.key} must be a whole number, not {text!r}")
         elif field.key == "type":
-            _expect(check, field, text, "vault type", angband4.VAULT_TYPES | wilderness)
+            _expect(check, field, text, "vault type", types)
         elif field.key == "tval" and whole(text) is None:
             name = text.lower().replace("armour", "armor")
-            _expect(check, field, name, "item class", angband4.ITEM_CLASSES)
+            _expect(check, field, name, "item class", item_classes or angband4.ITEM_CLASSES)
         elif field.key == "name" and not text:
             _report(check, field, "the name is empty; give it one")
     for key in ("type", "rows", "columns"):
@@ -227,9 +236,10 @@ def size_mismatch(check: VaultCheck) -> None:
     sizes.check_height(check, declared.height, header.line if header else 0)
     if check.findings and not any(finding.repair for finding in check.findings):
         _offer_resizing(check, rows, usual)
-    if declared.limit:
+    game = game_of(check)
+    if limit := (game and game.room_sizes.get(declared.kind)) or declared.limit:
         size = declared.width or vault.width, declared.height or vault.height
-        sizes.check_limit(check, size, declared.limit, f"a {declared.kind}")
+        sizes.check_limit(check, size, limit, f"a {declared.kind}")
 
 
 @register_rule("size-mismatch", "error", "text", [HengbandJson.name], order=50)

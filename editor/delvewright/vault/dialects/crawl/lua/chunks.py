@@ -7,8 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from delvewright.core.text import chomp, split_lines
-from delvewright.vault.dialects.crawl.dialect import Crawl
-from delvewright.vault.dialects.crawl.lua.process import Halted, ask
+from delvewright.vault.dialects.crawl.lua.process import Halted, LuaSetup, ask
 from delvewright.vault.dialects.crawl.syntax import Directive, Lua, Token, scan
 from delvewright.vault.model import Source, Vault
 
@@ -18,6 +17,7 @@ _DEFINITION = re.compile(
 )
 _ONE_DEFINITION_OF_MANY = re.compile(r"^(\w+(?:[ \t]*,[ \t]*\w+)+)[ \t]*=(?!=)", re.MULTILINE)
 _LOCAL = re.compile(r"\blocal\s+(?:function\s+)?\w+")
+_LUA_MARKER = re.compile(r"..*?[=:]\s*lua:(.*)")
 _MAIN = "main"
 _POSITION = re.compile(r"map:(\d+): (.*)", re.DOTALL)
 _OTHER_LINE = re.compile(r"(?<=at line )\d+|(?<=on line )\d+")
@@ -25,13 +25,24 @@ _OPENING = re.compile(r"(?:to close '[^']+'|starting) at line (\d+)")
 _LONG_QUOTE = re.compile(r"( near '.{40}).+", re.DOTALL)
 
 
+def marker_code(directive: Directive) -> str:
+    """Return the Lua that makes a directive's marker, if it has any."""
+    found = _LUA_MARKER.match(directive.value) if directive.word == "MARKER" else None
+    return found[1] if found else ""
+
+
+def _call_for(directive: Directive) -> str:
+    tags = re.sub(r"[^\w -]", " ", directive.value) if directive.word == "TAGS" else ""
+    marker = f", function() return {code} end" if (code := marker_code(directive)) else ""
+    return f"_directive({directive.line}, '{directive.word}', '{tags}'{marker});"
+
+
 def blocks_of(tokens: Iterable[Token]) -> dict[str, str]:
     """Return the main program, and any of prelude, veto, validate and epilogue."""
     pieces: defaultdict[str, dict[int, str]] = defaultdict(dict)
     for token in tokens:
         if isinstance(token, Directive) and token.word != "NAME":
-            tags = re.sub(r"[^\w -]", " ", token.value) if token.word == "TAGS" else ""
-            pieces[_MAIN][token.line] = f"_directive({token.line}, '{token.word}', '{tags}');"
+            pieces[_MAIN][token.line] = _call_for(token)
         elif isinstance(token, Lua):
             block = _BLOCK.fullmatch(token.text) if token.is_block else None
             kind = block[1] if block and block[1] not in ("", "lua") else _MAIN
@@ -50,6 +61,12 @@ class Prelude(NamedTuple):
 
     path: str
     text: str
+    given_names: frozenset[str] | None = None
+
+    @property
+    def names(self) -> frozenset[str]:
+        """Return the globals that it may define."""
+        return self.given_names or defined_names(self.text)
 
 
 Preludes = tuple[Prelude, ...]
@@ -61,7 +78,8 @@ def defined_names(lua: str) -> frozenset[str]:
     code = _LOCAL.sub("", lua)
     names = {"".join(found) for found in _DEFINITION.findall(code)}
     names.update(re.findall(r"\w+", " ".join(_ONE_DEFINITION_OF_MANY.findall(code))))
-    return frozenset(names)
+    # Lua's errors name a missing field without its table.
+    return frozenset(names | {f".{name.rpartition('.')[2]}" for name in names if "." in name})
 
 
 @lru_cache(maxsize=1024)
@@ -81,8 +99,12 @@ def _outside_maps(text: str) -> tuple[str, list[Directive]]:
     return blocks_of(lua).get(_MAIN, ""), depths
 
 
+def lua_outside_maps(text: str) -> str:
+    return _outside_maps(text)[0]
+
+
 def prelude_of(source: Source) -> Prelude | None:
-    if isinstance(source.dialect, Crawl) and (lua := _outside_maps(source.text)[0]):
+    if source.dialect.lends_helpers and (lua := lua_outside_maps(source.text)):
         return Prelude(str(source.path or "the file"), lua)
     return None
 
@@ -93,14 +115,16 @@ def default_depth_of(vault: Vault) -> str:
 
 
 @lru_cache(maxsize=256)
-def _messages(chunks: tuple[str, ...]) -> list[str]:
-    return ask({"compile": chunks})
+def _messages(setup: LuaSetup, chunks: tuple[str, ...]) -> list[str]:
+    return ask(setup, {"compile": chunks})
 
 
-def syntax_errors(chunks: Collection[str], first_line: int) -> Iterator[tuple[int, str]]:
+def syntax_errors(
+    setup: LuaSetup, chunks: Collection[str], first_line: int
+) -> Iterator[tuple[int, str]]:
     """Yield each error's line, from 0, and message. The chunks begin on the file's `first_line`."""
     try:
-        messages = _messages(tuple(chunks))
+        messages = _messages(setup, tuple(chunks))
     except Halted:  # A roll says why.
         return
     for chunk, message in zip(chunks, messages, strict=True):
@@ -110,6 +134,7 @@ def syntax_errors(chunks: Collection[str], first_line: int) -> Iterator[tuple[in
         line = int(found[1]) if found else 1
         text = found[2] if found else message
         # The end of a chunk is no place to look for what was left open.
+        text = text.replace("'<eof>'", "<eof>")  # Lua 5.1 quotes it.
         if text.endswith("<eof>") and (opening := _OPENING.search(text)):
             line = int(opening[1])
         elif text.endswith("'_directive'"):  # It is the Lua before it that is unfinished.

@@ -8,14 +8,15 @@ import time
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from itertools import takewhile
+from typing import Literal, NamedTuple
 from zlib import crc32
 
 from delvewright.core.dice import key
 from delvewright.vault.dialects.crawl.lua import chunks
 from delvewright.vault.dialects.crawl.lua.chunks import Prelude, Preludes, syntax_errors
-from delvewright.vault.dialects.crawl.lua.process import Halted, ask
+from delvewright.vault.dialects.crawl.lua.process import NO_GAME, Halted, LuaSetup, ask
 from delvewright.vault.dialects.crawl.lua.trace import Ending, Trace, variant_of
 from delvewright.vault.dialects.crawl.places import BranchLevel
 from delvewright.vault.dialects.crawl.syntax import own_tokens, written_header
@@ -29,8 +30,20 @@ _MAX_PEEKS = 12
 _MAX_TRIES = 20
 _MAX_SECONDS = 10
 """This bounds all the tries together, each of which has caps of its own."""
+ALWAYS_REFUSED = f"validate refused {_MAX_TRIES} rolls in a row"
 _TOO_LATE = Ending("cap", f"its tries passed the cap of {_MAX_SECONDS} s of time")
 Grid = Mapping[str, Sequence[str]]
+Purpose = Literal["roll", "probe", "load", "veto"]
+"""A probe is a roll that also tries the map's markers, and notes what dice it threw. A load is the
+run that the game makes as it starts, before there is a level. A veto runs only that block."""
+
+
+class LuaSurroundings(NamedTuple):
+    """Holds all that a map's Lua can draw on, besides its own file."""
+
+    setup: LuaSetup
+    helpers: Preludes
+    """The preludes of other files. The game runs them all; a roll, those that it needs."""
 
 
 @dataclass(frozen=True)
@@ -50,9 +63,18 @@ class _Try:
 
 def _job(preludes: Sequence[Prelude], level: BranchLevel) -> dict[str, object]:
     place = {"code": level.branch.code, "title": level.branch.title, "depth": level.depth}
-    seeds = {text: 1 + crc32(ascii(text).encode()) for _, text in preludes}
-    files = [{"name": path, "text": text, "seed": seeds[text]} for path, text in preludes]
-    return {"preludes": files, "place": place}
+    seeds = {text: 1 + crc32(ascii(text).encode()) for _, text, _ in preludes}
+    files = [{"name": path, "text": text, "seed": seeds[text]} for path, text, _ in preludes]
+    return {"preludes": files, "place": place, "blocks": {}, "width": 0, "height": 0}
+
+
+@lru_cache(maxsize=8)
+def sandbox_names(setup: LuaSetup) -> list[str]:
+    """List the functions and tables that the sandbox itself gives to a map."""
+    try:
+        return ask(setup, {"job": _job((), BranchLevel(1))})[0].split()
+    except Halted:
+        return []
 
 
 def _ascii(rows: Sequence[str]) -> list[str]:
@@ -61,12 +83,11 @@ def _ascii(rows: Sequence[str]) -> list[str]:
 
 
 @lru_cache(maxsize=1024)  # Or a prelude that hangs would cost each of its maps the whole cap.
-def _failure_of(prelude: Prelude) -> Ending | None:
-    for line, message in syntax_errors([prelude.text], 1):
+def _failure_of(setup: LuaSetup, prelude: Prelude) -> Ending | None:
+    for line, message in syntax_errors(setup, [prelude.text], 1):
         return Ending("unsupported", f"syntax error: {message}", prelude.path, line + 1)
-    job = _job([prelude], BranchLevel(1)) | {"blocks": {}, "width": 0, "height": 0}
     try:
-        ask({"job": job, "rolls": [_Try(1).request]})
+        ask(setup, {"job": _job([prelude], BranchLevel(1)), "rolls": [_Try(1).request]})
     except Halted as halt:
         if (ending := Ending(*halt.args)).kind == "cap":
             return Ending("cap", f"{ending.message}, in the Lua before the maps")
@@ -74,14 +95,21 @@ def _failure_of(prelude: Prelude) -> Ending | None:
 
 
 class LuaRunner:
-    def __init__(self, vault: Vault, level: BranchLevel, helpers: Preludes) -> None:
+    def __init__(
+        self,
+        vault: Vault,
+        level: BranchLevel,
+        surroundings: LuaSurroundings,
+        purpose: Purpose = "roll",
+    ) -> None:
         self._vault = vault
         self._level = level
-        self._helpers = helpers
+        self._setup, self._helpers = surroundings
+        self._purpose = purpose
         self._blocks = chunks.blocks_of(own_tokens(vault.text))
         directives = {str(directive.line): directive for directive in written_header(vault.text)}
         self._trace = cache(Trace)
-        self._variant = cache(lambda trace: variant_of(vault, directives, trace))
+        self._variant = cache(partial(variant_of, vault, directives, self._setup != NO_GAME))
         self._found: dict[int, Outcome] = {}
         self._first_seed = 1
         self._deadline = time.monotonic() + _MAX_SECONDS
@@ -97,8 +125,8 @@ class LuaRunner:
         @cache
         def helpers_for(trace: Trace) -> list[Prelude]:
             """Return the other files that may define a name that the run missed."""
-            names = {*trace.subjects["missed"], *trace.subjects["unknown value"]}
-            found = (file for file in self._helpers if names & chunks.defined_names(file.text))
+            names = trace.names_sought
+            found = (file for file in self._helpers if names & file.names)
             return [file for file in found if file not in preludes]
 
         again: defaultdict[Preludes, list[_Try]] = defaultdict(list)
@@ -127,10 +155,10 @@ class LuaRunner:
                 obstacle = f"it passed the cap of {_MAX_PEEKS} looks at what a substitution left"
             else:
                 return replace(attempt, grids=(*attempt.grids, _grid(batch)))
-        elif trace.is_refused:
+        elif trace.is_refused and self._purpose != "load":
             if attempt.number + 1 < _MAX_TRIES:
                 return _Try(attempt.seed, attempt.number + 1)
-            obstacle = f"validate refused {_MAX_TRIES} rolls in a row"
+            obstacle = ALWAYS_REFUSED
         if obstacle:
             variant = self._variant(Trace(trace.text, Ending("unsupported", obstacle)))
         if attempt.grids or attempt.number:
@@ -139,13 +167,15 @@ class LuaRunner:
         return None
 
     def _traces(self, tries: Sequence[_Try], preludes: Preludes) -> list[Trace]:
-        if failure := next(filter(None, map(_failure_of, preludes)), None):
+        failures = (_failure_of(self._setup, prelude) for prelude in preludes)
+        if failure := next(filter(None, failures), None):
             return [Trace(ending=failure)]
         vault = self._vault
         job = _job(preludes, self._level) | {"blocks": self._blocks, "name": vault.name}
         job |= {"rows": _ascii(vault.rows), "width": vault.width, "height": vault.height}
+        job["purpose"] = self._purpose
         try:
-            texts = ask({"job": job, "rolls": [attempt.request for attempt in tries]})
+            texts = ask(self._setup, {"job": job, "rolls": [attempt.request for attempt in tries]})
             return [self._reworded(self._trace(text)) for text in texts]
         except Halted as halt:
             if len(tries) == 1:
@@ -160,7 +190,9 @@ class LuaRunner:
     def _reworded(self, trace: Trace) -> Trace:
         """Reword a syntax error as the linter words it."""
         if trace.ending and trace.ending.kind == "error" and not trace.ending.line:
-            for line, message in syntax_errors(self._blocks.values(), self._vault.first_line):
+            for line, message in syntax_errors(
+                self._setup, self._blocks.values(), self._vault.first_line
+            ):
                 cause = f"syntax error: {message}"
                 return Trace(ending=Ending("unsupported", cause, map_line=line + 1))
         return trace

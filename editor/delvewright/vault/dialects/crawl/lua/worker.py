@@ -1,6 +1,7 @@
 """Holds Lua in a process of its own, and answers each line of JSON with another.
 
-It is run as a script, and imports nothing of the package, so that it starts quickly.
+The first line tells it of the game. It is run as a script, and imports nothing of the package, so
+that it starts quickly.
 """
 
 import json
@@ -10,27 +11,40 @@ import signal
 import sys
 import threading
 import time
+from importlib import import_module
 from pathlib import Path
 from typing import Any
-
-from lupa import lua54  # type: ignore[import-untyped]
 
 _SANDBOX = Path(__file__).with_name("sandbox")
 _ROLLS_OF_WORK = 4
 """A batch ends early once it has cost what this many rolls may."""
+_MASK_64 = (1 << 64) - 1
+_FRACTIONS = 1 << 53
 
 
 class _Sandbox:
-    def __init__(self, caps: dict[str, int], branches: list[Any]) -> None:
-        self._caps = caps
-        self._lua = lua54.LuaRuntime(
+    def __init__(self, setup: dict[str, Any]) -> None:
+        self._caps: dict[str, int] = setup["caps"]
+        self._seed = 0
+        self._lua = import_module(f"lupa.lua{setup['version'].replace('.', '')}").LuaRuntime(
             encoding=None, register_eval=False, register_builtins=False, max_memory=0
         )
         files = _SANDBOX.glob("*.lua")
         parts = {f.stem.encode(): self._lua.compile(f.read_bytes(), f"={f.name}") for f in files}
         runner = parts.pop(b"runner")
         builders = self._lua.table_from({name: part() for name, part in parts.items()})
-        self._roll, self._syntax_error = runner(builders, self._value(caps), self._value(branches))
+        functions = runner(builders, self._value(setup), self._draw)
+        self._roll, self._syntax_error, self._names = functions
+
+    def _draw(self, stream: float, count: float, limit: float) -> int:
+        """Return one draw of a SplitMix64 stream. Lua 5.1 has no numbers wide enough for that.
+
+        Only the sandbox's own code holds this function: no map can reach it.
+        """
+        z = ((self._seed ^ int(stream)) + int(count) * 0x9E3779B97F4A7C15) & _MASK_64
+        z = ((z ^ (z >> 30)) * 0xBF58476D1CE4E5B9) & _MASK_64
+        z = ((z ^ (z >> 27)) * 0x94D049BB133111EB) & _MASK_64
+        return int(((z ^ (z >> 31)) >> 11) / _FRACTIONS * limit)
 
     def _value(self, value: Any) -> Any:
         """Convert to Lua's own strings and tables, so that no object of Python's ever gets in."""
@@ -63,11 +77,14 @@ class _Sandbox:
             chunks = map(self._value, request["compile"])
             return [self._capped(self._syntax_error, chunk) or b"" for chunk in chunks]
         job = self._value(request["job"])
+        if "rolls" not in request:
+            return [self._capped(self._names, job)]
         traces = []
         spent = {"instructions": 0, "trace": 0, "seconds": 0.0}
         began = time.process_time()
         for seed, grids in request["rolls"]:
-            trace, instructions = self._capped(self._roll, job, seed, self._value(grids))
+            self._seed = seed
+            trace, instructions = self._capped(self._roll, job, self._value(grids))
             traces.append(trace)
             if self.needs_collecting:
                 self._lua.gccollect()
@@ -92,8 +109,8 @@ def main() -> None:
         signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGPROF])
     requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=[requests], daemon=True).start()
-    caps, branches = map(json.loads, sys.argv[1:])
-    sandbox = _Sandbox(caps, branches)
+    setup = json.loads(requests.get())
+    sandbox = _Sandbox(setup)
     while True:
         request = json.loads(requests.get())
         try:
@@ -102,7 +119,7 @@ def main() -> None:
             answer = None
         print(json.dumps(answer), flush=True)
         if answer is None or sandbox.needs_collecting:
-            sandbox = _Sandbox(caps, branches)
+            sandbox = _Sandbox(setup)
 
 
 if __name__ == "__main__":

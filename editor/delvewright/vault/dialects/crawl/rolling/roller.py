@@ -1,43 +1,37 @@
 """Chooses the level of a Crawl map, and runs its Lua there."""
 
-import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property, lru_cache
+from pathlib import Path
 
+from delvewright.core.cancellation import raise_if_cancelled
+from delvewright.core.disk_cache import cached, digest
 from delvewright.vault.dialects.crawl import places, syntax
 from delvewright.vault.dialects.crawl.dialect import Crawl
+from delvewright.vault.dialects.crawl.game.game import CrawlGame
+from delvewright.vault.dialects.crawl.game.versions import OWN_CODE
 from delvewright.vault.dialects.crawl.legend import legend_of
-from delvewright.vault.dialects.crawl.lua.chunks import Preludes, default_depth_of, prelude_of
-from delvewright.vault.dialects.crawl.lua.runner import LuaRunner
+from delvewright.vault.dialects.crawl.lua.chunks import Prelude, blocks_of, prelude_of
+from delvewright.vault.dialects.crawl.lua.process import NO_GAME
+from delvewright.vault.dialects.crawl.lua.runner import LuaRunner, LuaSurroundings, Purpose
 from delvewright.vault.dialects.crawl.lua.trace import LuaVariant, dialect_of
-from delvewright.vault.dialects.crawl.places import DUNGEON, BranchLevel, Range, branch_called
-from delvewright.vault.model import Vault
-from delvewright.vault.rolling.context import ROLLERS, GameRoller, as_written
-from delvewright.vault.rolling.roll import Level, LevelChoice, Listing, Outcome, Variant
+from delvewright.vault.dialects.crawl.places import RECENT, Branches, BranchLevel, Range
+from delvewright.vault.dialects.crawl.rolling import placing
+from delvewright.vault.dialects.crawl.rolling.listing import CrawlListing, listing_of, ranges_of
+from delvewright.vault.model import Book, Source, Vault
+from delvewright.vault.rolling.context import ROLLERS, GameRoller, RollContext, as_written
+from delvewright.vault.rolling.roll import (
+    Cell,
+    Level,
+    LevelChoice,
+    Listing,
+    Outcome,
+    Placement,
+    Variant,
+)
 from delvewright.vault.tiles import Meaning
-
-_WEIGHT = re.compile(r"(\d{1,9})\s*(?:\(([^()]*)\))?")
-
-
-@dataclass(frozen=True)
-class CrawlListing(Listing):
-    ranges: Sequence[Range] = ()
-    """Those of `PLACE`, and then those of `DEPTH`."""
-    weights: str = ""
-
-    def weight_on(self, level: Level) -> int:
-        """Read the `WEIGHT:`. The first range that matches wins, and else the last bare number."""
-        bare = syntax.DEFAULT_WEIGHT
-        for weight, where in _WEIGHT.findall(self.weights):
-            if not where:
-                bare = int(weight)
-            elif places.allows(places.ranges_in(where), BranchLevel.of(level)):
-                return int(weight)
-        return bare
-
-    def belongs_on(self, level: Level) -> bool:
-        return not self.ranges or places.allows(self.ranges, BranchLevel.of(level))
 
 
 class CrawlRoller(GameRoller):
@@ -45,69 +39,181 @@ class CrawlRoller(GameRoller):
     check_level = staticmethod(places.check_level)
     level_warnings = staticmethod(places.level_warnings)
 
+    def __init__(self, context: RollContext) -> None:
+        super().__init__(context)
+        self._surroundings: dict[CrawlGame | None, LuaSurroundings] = {}
+        self._tags: dict[CrawlGame, list[tuple[Vault, list[str]]]] = {}
+
+    def game_of(self, source: Source) -> CrawlGame | None:
+        game = self.context.game_of(source)
+        return game if isinstance(game, CrawlGame) else None
+
+    def branches_of(self, vault: Vault) -> Branches:
+        game = self.game_of(vault.source)
+        return game.branches if game else RECENT
+
     @cached_property
-    def _helpers(self) -> Preludes:
-        """Return the books' preludes. The game runs them all; a roll, those that it needs."""
-        return tuple(dict.fromkeys(filter(None, map(prelude_of, self.context.sources))))
+    def _opened_paths(self) -> set[str]:
+        """Return the files whose opened text counts, in place of what the game has on disk."""
+        return {os.path.realpath(source.path) for source in self.context.sources if source.path}
+
+    def surroundings_of(self, source: Source) -> LuaSurroundings:
+        game = self.game_of(source)
+        if game not in self._surroundings:
+            helpers = list(filter(None, map(prelude_of, self.context.sources)))
+            for path, file in game.des_files.items() if game else ():
+                if file.prelude and path not in self._opened_paths:
+                    helpers.append(Prelude(file.path, file.prelude))
+            helpers += game.extensions if game else ()
+            setup = game.lua if game else NO_GAME
+            self._surroundings[game] = LuaSurroundings(setup, tuple(dict.fromkeys(helpers)))
+        return self._surroundings[game]
+
+    def maps_of_other_files(self, source: Source) -> dict[str, str]:
+        """Return where each map is of the files that the game would load along with this one.
+
+        A game's file of the same name is taken for an earlier version of this one.
+        """
+        own_path = os.path.realpath(source.path or "")
+        game = self.game_of(source)
+        found: dict[str, str] = {}
+        files = game.des_files if game else {}
+        for path, file in files.items():
+            is_copied = own_path not in files and Path(path).name == Path(own_path).name
+            if path != own_path and path not in self._opened_paths and not is_copied:
+                found |= {name: f"{file.path}:{line}" for name, line in file.maps.items()}
+        for book in self.context.books or ():
+            path = os.path.realpath(book.path or "")
+            is_beside = self.game_of(book.source) is game if game else _share_folder(path, own_path)
+            if is_beside and book.dialect == Crawl.name and path != own_path:
+                found |= {vault.name: f"{book.path}:{vault.line}" for vault in book.vaults}
+        return found
 
     def level_of(self, vault: Vault) -> BranchLevel:
-        branch = None if self.context.branch is None else branch_called(self.context.branch)
+        branches = self.branches_of(vault)
+        branch = None if self.context.branch is None else branches.called(self.context.branch)
         depth = self.context.depth
         if branch and depth is not None:
             return BranchLevel(depth, branch)
         ranges = self._ranges_of(vault)
-        if level := places.first_level(ranges, branch, depth):
+        if level := branches.first_level(ranges, branch, depth):
             return level
         if branch:
             return BranchLevel(1, branch)
-        if home := places.first_level(ranges):
+        if home := branches.first_level(ranges):
             return BranchLevel(depth or 1, home.branch)
         hinted = self._hinted_level(vault)
         return BranchLevel(depth or hinted.depth, hinted.branch)
 
+    def levels_of(self, vault: Vault) -> list[BranchLevel]:
+        """Return its own level, and then all that it allows and the user has not ruled out."""
+        own = self.level_of(vault)
+        if self.context.depth is not None:
+            return [own]
+        allowed = self.branches_of(vault).allowed_levels(self._ranges_of(vault))
+        allowed = [level for level in allowed if level.branch.depth]  # Others have been removed.
+        if self.context.branch is not None:
+            allowed = [level for level in allowed if level.branch == own.branch]
+        return list(dict.fromkeys([own, *allowed]))
+
     def _ranges_of(self, vault: Vault) -> Sequence[Range]:
-        return _ranges(syntax.written_header(vault.text)) or self.listing(vault, True).ranges
+        written = ranges_of(syntax.written_header(vault.text), self.branches_of(vault))
+        return written or self.listing(vault, True).ranges
 
     def _hinted_level(self, vault: Vault) -> BranchLevel:
         """Guess from a map's tags and file, which usually name its branch: `vaults_room`."""
         path = vault.source.path
+        branches = self.branches_of(vault)
         names = [*sorted(self.listing(vault, True).facts.tags), path.stem if path else ""]
-        branches = {name: branch_called(name.partition("_")[0]) for name in names}
-        hinted = {name: branch for name, branch in branches.items() if branch in places.BRANCHES}
+        named = {name: branches.called(name.partition("_")[0]) for name in names}
+        hinted = {name: branch for name, branch in named.items() if branch in branches}
         for name, branch in hinted.items():
             if name.partition("_")[2] == "entry" and branch.entrance:  # It lies outside.
                 parent, first, _ = branch.entrance
-                return BranchLevel(first, branch_called(parent))
-        return BranchLevel(1, next(iter(hinted.values()), DUNGEON))
+                return BranchLevel(first, branches.called(parent))
+        return BranchLevel(1, next(iter(hinted.values()), branches[0]))
 
     def level_choices(self, vault: Vault) -> list[LevelChoice]:
         ranges = self._ranges_of(vault)
-        branches = dict.fromkeys([*places.BRANCHES, *(at.branch for at in ranges if at.branch)])
+        named = (span.branch for span in ranges if span.branch)
         choices = []
-        for at in places.levels_of(branches):
+        for at in places.levels_of(dict.fromkeys([*self.branches_of(vault), *named])):
             allowed = places.allows(ranges, at)
             choices.append(LevelChoice(at.name, at.branch.title, at.branch.code, at.depth, allowed))
         return sorted(choices, key=lambda choice: not choice.is_allowed)
 
     def outcome(self, vault: Vault, seed: int, level: Level) -> Outcome:
         if vault.has_lua and self.context.run_lua:
-            return _run_once(vault, seed, BranchLevel.of(level), self._helpers)
+            return self.run(vault, seed, BranchLevel.of(level), "roll")
         variant = as_written(vault)
         if vault.has_lua:
             script = replace(vault.script, skipped=("Lua is turned off", *vault.script.skipped))
             variant = replace(variant, script=script)
         return Outcome(seed, variant, seed)
 
-    def outcomes(self, vault: Vault, rolls: int, level: BranchLevel) -> list[Outcome]:
+    def run(self, vault: Vault, seed: int, level: BranchLevel, purpose: Purpose) -> Outcome:
+        return _run_once(vault, seed, level, self.surroundings_of(vault.source), purpose)
+
+    def outcomes(
+        self, vault: Vault, rolls: int, level: BranchLevel, purpose: Purpose = "roll"
+    ) -> list[Outcome]:
         """Run a map's Lua for the seeds from 1. There are fewer than `rolls` if it takes long."""
-        variant = self.outcome(vault, 1, level).variant
+        variant = self.run(vault, 1, level, purpose).variant
         if "dice" in variant.asks:
-            return LuaRunner(vault, level, self._helpers).outcomes(range(1, rolls + 1))
+            runner = LuaRunner(vault, level, self.surroundings_of(vault.source), purpose)
+            return runner.outcomes(range(1, rolls + 1))
         return [Outcome(seed, variant, seed) for seed in range(1, rolls + 1)]
 
+    def loaded(self, vault: Vault) -> LuaVariant:
+        """Run a map as the game does when it starts: on no level of its own, and with no player."""
+        variant = self.run(vault, 1, BranchLevel(1, self.branches_of(vault)[0]), "load").variant
+        assert isinstance(variant, LuaVariant)
+        return variant
+
+    def veto(self, vault: Vault, seed: int, level: Level) -> Variant | None:
+        if not (vault.has_lua and self.context.run_lua):
+            return None
+        if "veto" not in blocks_of(syntax.own_tokens(vault.text)):
+            return None
+        return self.run(vault, seed, BranchLevel.of(level), "veto").variant
+
     def listing(self, vault: Vault, may_run_lua: bool) -> CrawlListing:
-        runs_lua = may_run_lua and self.context.run_lua and vault.has_lua
-        return _listing(vault, self._helpers if runs_lua else None)
+        branches = self.branches_of(vault)
+        if not (may_run_lua and self.context.run_lua and vault.has_lua):
+            return _listing(vault, branches, None)
+        return _listing(vault, branches, self.surroundings_of(vault.source))
+
+    def subvault_pool(self, parent: Vault, tags: set[str]) -> Iterable[Vault]:
+        if game := self.game_of(parent.source):
+            if game not in self._tags:
+                self._tags[game] = list(self._tags_in_game(game))
+            return (vault for vault, own_tags in self._tags[game] if tags.issubset(own_tags))
+        return super().subvault_pool(parent, tags)
+
+    def _tags_in_game(self, game: CrawlGame) -> Iterator[tuple[Vault, list[str]]]:
+        for book in (*(self.context.books or ()), *game.books_except(self._opened_paths)):
+            yield from zip(book.vaults, self._tags_in(book), strict=True)
+
+    def _tags_in(self, book: Book) -> list[list[str]]:
+        """Return the tags of each map. They are cached, since all the game's Lua has to run."""
+        if not (self.context.run_lua and isinstance(book.source.dialect, Crawl)):
+            return [list(vault.facts.tags) for vault in book.vaults]
+
+        def read() -> list[tuple[str, ...]]:
+            raise_if_cancelled()
+            return [self.listing(vault, True).facts.tags for vault in book.vaults]
+
+        inputs = _digest_of(book, self.surroundings_of(book.source))
+        tags: list[list[str]] = cached(["tags", os.path.realpath(book.path or "")], inputs, read)
+        return tags
+
+    def place(
+        self, vault: Vault, outcome: Outcome, level: Level, cells: list[list[Cell]]
+    ) -> Placement:
+        game = self.game_of(vault.source)
+        return placing.place(
+            cells, outcome, BranchLevel.of(level), game.catalogue if game else None
+        )
 
     def changed_legend(self, vault: Vault, variant: Variant) -> dict[str, Meaning]:
         if not (isinstance(variant, LuaVariant) and variant.header):
@@ -119,29 +225,37 @@ class CrawlRoller(GameRoller):
 ROLLERS.add(Crawl.name, CrawlRoller)
 
 
+def _share_folder(path: str, other: str) -> bool:
+    return Path(path).parent == Path(other).parent
+
+
+def _digest_of(book: Book, surroundings: LuaSurroundings) -> str:
+    return digest([_digest_of_surroundings(surroundings), book.source.text])
+
+
+@lru_cache(maxsize=4)
+def _digest_of_surroundings(surroundings: LuaSurroundings) -> str:
+    helpers = sorted(prelude.text for prelude in surroundings.helpers)
+    return digest([OWN_CODE, surroundings.setup.key, *helpers])
+
+
 @lru_cache(maxsize=32)  # The editor asks for one roll several times.
-def _run_once(vault: Vault, seed: int, level: BranchLevel, helpers: Preludes) -> Outcome:
-    return LuaRunner(vault, level, helpers).outcomes([seed])[0]
-
-
-def _ranges(header: syntax.Header) -> list[Range]:
-    values = syntax.values_of(header, "PLACE") + syntax.values_of(header, "DEPTH")
-    return places.ranges_in(",".join(values))
+def _run_once(
+    vault: Vault, seed: int, level: BranchLevel, surroundings: LuaSurroundings, purpose: Purpose
+) -> Outcome:
+    return LuaRunner(vault, level, surroundings, purpose).outcomes([seed])[0]
 
 
 @lru_cache(maxsize=16_384)  # Enough for every map of a checkout.
-def _listing(vault: Vault, helpers: Preludes | None) -> CrawlListing:
-    """Load a map as the game does. With no `helpers`, its Lua is not run."""
+def _listing(
+    vault: Vault, branches: Branches, surroundings: LuaSurroundings | None
+) -> CrawlListing:
+    """Load a map as the game does. With no `surroundings`, its Lua is not run."""
     header = syntax.first_arm_header(vault.text)
-    listing = Listing((vault.width, vault.height), vault.facts)
-    if helpers is not None:
-        level = places.first_level(_ranges(header)) or BranchLevel(1)
-        variant = _run_once(vault, 1, level, helpers).variant
+    plain = Listing((vault.width, vault.height), vault.facts)
+    if surroundings:
+        variant = _run_once(vault, 1, BranchLevel(1, branches[0]), surroundings, "load").variant
         assert isinstance(variant, LuaVariant)
         header = variant.header
-        listing = Listing(variant.size, variant.facts, variant.is_capped)
-    ranges = _ranges(header)
-    if not syntax.values_of(header, "DEPTH"):
-        ranges += places.ranges_in(default_depth_of(vault))
-    weights = ", ".join(syntax.values_of(header, "WEIGHT")) or str(listing.facts.weight)
-    return CrawlListing(listing.size, listing.facts, listing.is_capped, ranges, weights)
+        plain = Listing(variant.size, variant.facts, variant.is_capped)
+    return listing_of(vault, header, plain, branches)

@@ -1,29 +1,22 @@
-"""Checks the drawing of a Crawl map: its glyphs, its size, and rows that lost their padding."""
+"""Checks the drawing of a Crawl map: its glyphs, and rows that lost their padding."""
 
 from collections.abc import Sequence
 
 from delvewright.vault.dialects.crawl.directives import SUBSTITUTIONS
-from delvewright.vault.dialects.crawl.glyphs import ITEM_SLOTS, MODERN, MONSTER_SLOTS
+from delvewright.vault.dialects.crawl.glyphs import ITEM_SLOTS, MONSTER_SLOTS, is_empty_slot
 from delvewright.vault.dialects.crawl.lua.trace import LuaVariant
-from delvewright.vault.dialects.crawl.places import FLOATING_SIZE, LEVEL_SIZE
-from delvewright.vault.dialects.crawl.rules.header import CRAWL, keys_of
+from delvewright.vault.dialects.crawl.rules.header import keys_of
+from delvewright.vault.dialects.crawl.rules.reporting import CRAWL, misreading_severity
 from delvewright.vault.dialects.crawl.syntax import Header, values_of, written_header
 from delvewright.vault.lint import sizes
 from delvewright.vault.lint.roll_planes import RollPlanes
 from delvewright.vault.lint.rule import VaultCheck, declare_rule, register_rule
 from delvewright.vault.lint.rules.glyphs import report_undefined, stray_characters
-from delvewright.vault.script import Script
 
 _ALIASING_WORDS = ("KPROP", "KMASK", "MARKER", "COLOUR", "TILE", "FTILE", "RTILE", "FHEIGHT")
 _USUAL_ALIASES = "'\"`-_;"
 _DRAWN_ALIASES = _USUAL_ALIASES + "~,"
 _MORE_THAN_A_SLIP = 4
-_MINIVAULT_SIZE = (76, 66)
-_LIMITS = {
-    "encompass": LEVEL_SIZE,
-    **dict.fromkeys(("north", "south"), (LEVEL_SIZE[0], FLOATING_SIZE[1])),
-    **dict.fromkeys(("east", "west"), (FLOATING_SIZE[0], LEVEL_SIZE[1])),
-}
 _DEFINING_WORDS = ("SUBST", "NSUBST", "SHUFFLE", "KITEM", "KFEAT", "KMONS")
 
 
@@ -39,6 +32,7 @@ def _is_glyph(character: str) -> bool:
 
 @register_rule("stray-character", "error", "text", CRAWL, order=10)
 def strays(check: VaultCheck) -> None:
+    check.rule = check.rule._replace(severity=misreading_severity(check))
     # A tab is reported as a syntax error.
     stray_characters(check, lambda character: _is_glyph(character) or character == "\t")
 
@@ -48,7 +42,7 @@ declare_rule("undefined-slot", *CRAWL)
 
 @register_rule("undefined-glyph", "warning", "map", CRAWL, order=10)
 def undefined_glyphs_and_slots(rolls: RollPlanes) -> None:
-    if not rolls.variant.is_complete:  # Lua that did not run may define glyphs.
+    if not rolls.variant.knows_squares:  # Lua that did not run may define glyphs.
         return
     script = rolls.variant.script
     header = full_header(rolls)
@@ -58,10 +52,6 @@ def undefined_glyphs_and_slots(rolls: RollPlanes) -> None:
             _report_empty_slot(rolls, header, glyph)
         elif glyph not in script.glyphs and not _is_floor_alias(header, rolls.vault.rows, glyph):
             report_undefined(rolls, glyph, "KFEAT, KMONS, KITEM or SUBST")
-
-
-def is_empty_slot(script: Script, glyph: str) -> bool:
-    return glyph in MONSTER_SLOTS + ITEM_SLOTS and script.glyphs[glyph] is MODERN[glyph]
 
 
 def _report_empty_slot(rolls: RollPlanes, header: Header, glyph: str) -> None:
@@ -87,19 +77,6 @@ def _is_floor_alias(header: Header, rows: Sequence[str], glyph: str) -> bool:
     if glyph in _DRAWN_ALIASES and "".join(rows).count(glyph) >= _MORE_THAN_A_SLIP:
         return True
     return glyph in _USUAL_ALIASES and glyph in "".join(values_of(header, *SUBSTITUTIONS))
-
-
-@register_rule("size-mismatch", "error", "text", CRAWL, order=50)
-def size_mismatch(check: VaultCheck) -> None:
-    size = check.vault.width, check.vault.height
-    orients = values_of(written_header(check.vault.text), "ORIENT")
-    if check.vault.has_lua and len(orients) != 1:  # Lua often sets the orientation.
-        sizes.check_limit(check, size, LEVEL_SIZE, "a level")
-    elif orients:
-        limit = max(_LIMITS.get(orient, FLOATING_SIZE) for orient in orients)
-        sizes.check_limit(check, size, limit, f"ORIENT: {orients[0]}")
-    else:
-        sizes.check_limit(check, size, _MINIVAULT_SIZE, "a minivault")
 
 
 @register_rule("lost-padding", "warning", "text", CRAWL, order=20)

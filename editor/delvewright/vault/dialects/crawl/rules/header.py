@@ -1,50 +1,32 @@
-"""Checks the header of a Crawl map: syntax, unknown-variant, bad-substitution and unknown-tag."""
+"""Checks that each line of a `.des` file is one that Crawl knows, in a place where it may be."""
 
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import count
 
 from delvewright.core.errors import Problem, did_you_mean, nearest_word
-from delvewright.vault.dialects.crawl import directives, syntax
-from delvewright.vault.dialects.crawl.dialect import Crawl
-from delvewright.vault.dialects.crawl.directives import SUBSTITUTIONS, DirectiveError, keyed
-from delvewright.vault.dialects.crawl.syntax import WORDS, Directive, entries, written_header
-from delvewright.vault.lint.rule import Finding, VaultCheck, register_rule
-from delvewright.vault.model import Book, Vault
+from delvewright.vault.dialects.crawl import syntax
+from delvewright.vault.dialects.crawl.directives import DirectiveError, keyed
+from delvewright.vault.dialects.crawl.game.game import CrawlGame
+from delvewright.vault.dialects.crawl.rules.reporting import (
+    CRAWL,
+    Spot,
+    find_fragment,
+    game_of,
+    indent_of,
+    is_for_old_release,
+    roller_of,
+)
+from delvewright.vault.dialects.crawl.syntax import LISTED_WORDS, WORDS, Directive, entries
+from delvewright.vault.lint.findings import Finding, Repair
+from delvewright.vault.lint.rule import VaultCheck, register_rule
+from delvewright.vault.model import Book
 from delvewright.vault.rolling.context import RollContext
 
-CRAWL = (Crawl.name,)
-_ORIENTS = (
-    *("float", "encompass", "centre", "north", "south", "east", "west"),
-    *("northeast", "northwest", "southeast", "southwest"),
-)
-_KEYED_WORDS = ("KFEAT", "KMONS", "KITEM", "KMASK", "KPROP", "MARKER", "SUBVAULT")
-_LISTED_WORDS = ("SUBST", "NSUBST", "COLOUR", "TILE", "FTILE", "RTILE", "FHEIGHT")
 _LOOKS_LIKE_HEADER = re.compile(r"\s*([A-Za-z_-]+)\s*:")
-_MISSING_SLASH = re.compile(r"(?:^|/)\s*\d+:\S+(?:\s+\d+:\S+)*\s+(\*:\S+)\s*$")
-_TAGS = frozenset(
-    """
-    abyss abyss_exit abyss_rune allow_dup allow_tele_closets arrival bloody decor dummy entry extra
-    generate_awake highlight mini_float no_automap no_cloud_gen no_descent no_dump no_exits
-    no_hmirror no_item_gen no_jiyva no_monster_gen no_pool_fixup no_rotate no_rtele_into
-    no_tele_into no_tide no_trap_gen no_vmirror no_wall_fixup overwritable overwrite_floor_cell
-    opaque passable patrolling place_unique preserve_wall removed replace_portal ruin transparent
-    uniq unrand water_ok
-    """.split()  # noqa: SIM905 (a word list reads better as words)
-)
-_TAG_PREFIXES = (
-    *("uniq_", "luniq_", "buniq_", "chance_", "layout_", "nolayout_"),
-    *("no_species_", "temple_overflow_"),
-)
 _NEAR_MISS = 0.66
 """How like a header word another must be, to be a slip and not a word of a fork."""
-_SHORTEST_TAG = 5
-"""Shorter words are too often one letter from another."""
-
-
-def directives_of(vault: Vault, *words: str) -> list[Directive]:
-    return [directive for directive in written_header(vault.text) if directive.word in words]
+_MAY_BE_EMPTY = ("MONS", "ITEM")
 
 
 def keys_of(header: syntax.Header, *words: str) -> str:
@@ -54,64 +36,101 @@ def keys_of(header: syntax.Header, *words: str) -> str:
         if word in ("SHUFFLE", "CLEAR"):
             keys.append(value.replace(" ", ""))
             continue
-        parts = entries(value) if word in _LISTED_WORDS else [value]
+        parts = entries(value) if word in LISTED_WORDS else [value]
         for entry in parts:
             with suppress(DirectiveError):
                 keys.append(keyed(entry).keys)
     return "".join(keys)
 
 
-def _report_fragment(check: VaultCheck, directive: Directive, fragment: str, message: str) -> None:
-    """Report a finding at the place where a part of a directive is written."""
-    lines = check.vault.text
-    whole_word = re.compile(rf"(?<![^\s,:/]){re.escape(fragment)}(?![^\s,/\\])")
-    start = lines[directive.line].find(":") + 1
-    for number in range(directive.line, len(lines)):
-        if found := whole_word.search(lines[number], start):
-            check.report(number, found.start(), message)
-            return
-        if not lines[number].rstrip().endswith("\\"):
-            break
-        start = 0
-    check.report(directive.line, max(0, lines[directive.line].find(fragment)), message)
+def finding_in_preamble(book: Book, spot: Spot, problem: Problem) -> Finding:
+    repair = tuple(Repair(line + 1, text) for line, text in spot.repair.items())
+    place = book.path, None, spot.line + 1, spot.column + 1
+    return Finding(*place, problem.rule, problem.severity, problem.message, repair=repair)
 
 
 @register_rule("syntax", "error", "file", CRAWL, order=30)
 def file_syntax(book: Book, context: RollContext) -> Iterator[Finding]:
+    game = roller_of(context).game_of(book.source)
+    lines = [line.rstrip("\r\n") for line in book.preamble]
+    for spot, cause in _unknown_lines(lines, game):
+        yield finding_in_preamble(book, spot, Problem(cause))
+    if game and book.source.encoding.mark:
+        cause = "Crawl refuses a file that begins with a byte order mark; save it as plain UTF-8"
+        yield Finding.of(Problem(cause, book.path), None)
+
+
+@register_rule("syntax", "error", "file", CRAWL, order=30)
+def names_used_twice(book: Book, context: RollContext) -> Iterator[Finding]:
+    elsewhere = roller_of(context).maps_of_other_files(book.source)
     first_lines: dict[str, int] = {}
     for vault in book.vaults:
-        if (line := first_lines.setdefault(vault.name, vault.line)) != vault.line:
-            cause = f"the map on line {line} has this name too, and Crawl refuses that; rename one"
-            yield Finding.of(Problem(cause, book.path, vault.line), vault.name)
-    for line, column, cause in _unknown_lines(book.preamble):
-        yield Finding.of(Problem(cause, book.path, line + 1, column + 1), None)
+        line = first_lines.setdefault(vault.name, vault.line)
+        where = f"on line {line}" if line != vault.line else None
+        if other := elsewhere.get(vault.name):
+            where = where or f"at {other}"
+        if where:
+            cause = f"the map {where} has this name too, and Crawl refuses that; rename one"
+            # With no game, the other file may be an older copy that is never loaded with this.
+            is_sure = line != vault.line or context.game_of(book.source)
+            problem = Problem(
+                cause, book.path, vault.line, severity="error" if is_sure else "warning"
+            )
+            yield Finding.of(problem, vault.name)
 
 
-def _unknown_lines(lines: Sequence[str]) -> Iterator[tuple[int, int, str]]:
-    """Yield each one's line, column and message; but of a run of stray lines, only the first's."""
+def _unknown_lines(lines: Sequence[str], game: CrawlGame | None) -> Iterator[tuple[Spot, str]]:
+    """Yield the place of each and a message; but of a run of stray lines, only the first's."""
+    words = game.header_words if game else WORDS
     last_stray = None
+    is_in_map = False
     for token in syntax.scan(lines):
-        if isinstance(token, Directive) and token.word not in WORDS:
-            if guess := did_you_mean(token.word, WORDS, _NEAR_MISS):
-                column = lines[token.line].index(token.word)
-                yield token.line, column, f"{token.word}: is no header word{guess}"
-        elif isinstance(token, syntax.Stray):
+        if isinstance(token, syntax.Stray):
             if last_stray != token.line - 1:
-                yield token.line, 0, _stray_line_message(lines[token.line])
+                yield _stray_spot(lines, token.line), _stray_line_message(lines[token.line])
             last_stray = token.line
+        elif not isinstance(token, Directive):
+            continue
+        elif token.word in ("NAME", "default-depth"):
+            is_in_map = token.word == "NAME"
+        elif token.word not in words:
+            meant = nearest_word(token.word, words, _NEAR_MISS)
+            if meant or game:
+                guess = f"; did you mean {meant}?" if meant else " of this release"
+                yield (
+                    _respelt(lines, token.line, token.word, meant),
+                    f"{token.word}: is no header word{guess}",
+                )
+        elif not is_in_map:
+            cause = f"{token.word}: belongs to no map here; put it below a NAME: line"
+            yield Spot(token.line, indent_of(lines[token.line]), {}), cause
+
+
+def _respelt(lines: Sequence[str], line: int, word: str, meant: str | None) -> Spot:
+    repair = {line: lines[line].replace(word, meant, 1)} if meant else {}
+    return Spot(line, lines[line].index(word), repair)
+
+
+def _stray_spot(lines: Sequence[str], line: int) -> Spot:
+    header = _LOOKS_LIKE_HEADER.match(lines[line])
+    meant = header and nearest_word(header[1], WORDS)
+    repair = _respelt(lines, line, header[1], meant).repair if header and meant else {}
+    return Spot(line, 0, repair)
 
 
 @register_rule("unknown-variant", "warning", "file", CRAWL)
 def preamble_words_of_a_fork(book: Book, context: RollContext) -> Iterator[Finding]:
-    for line, cause in _words_of_a_fork(book.preamble):
-        problem = Problem(cause, book.path, line + 1, 1, "unknown-variant", "warning")
-        yield Finding.of(problem, None)
+    if not context.game_of(book.source):
+        for line, cause in _words_of_a_fork(book.preamble):
+            problem = Problem(cause, book.path, line + 1, 1, "unknown-variant", "warning")
+            yield Finding.of(problem, None)
 
 
 @register_rule("unknown-variant", "warning", "text", CRAWL)
 def map_words_of_a_fork(check: VaultCheck) -> None:
-    for line, cause in _words_of_a_fork(check.vault.text):
-        check.report(line, 0, cause)
+    if not game_of(check):
+        for line, cause in _words_of_a_fork(check.vault.text):
+            check.report(line, 0, cause)
 
 
 def _words_of_a_fork(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
@@ -136,97 +155,59 @@ def _stray_line_message(line: str) -> str:
 
 @register_rule("syntax", "error", "text", CRAWL, order=30)
 def map_syntax(check: VaultCheck) -> None:
-    for line, column, message in _unknown_lines(check.vault.text):
-        check.report(line, column, message)
-    for row, text in enumerate(check.vault.drawn):
+    vault = check.vault
+    flaws = [*_unknown_lines(vault.text, game_of(check)), *_indented_brackets(vault.text)]
+    if not is_for_old_release(vault.source, check.context):
+        for directive in syntax.written_header(vault.text):
+            flaws += _punctuation(vault.text, directive)
+    for spot, message in flaws:
+        check.report(spot.line, spot.column, message, repair=spot.repair)
+    for row, text in enumerate(vault.drawn):
         if "\t" in text:
             message = "Crawl refuses a tab in a map row; use spaces"
             check.report_square((text.index("\t"), row), message)
-    for directive in written_header(check.vault.text):
-        word, value, _ = directive
-        if word == "ORIENT" and value not in _ORIENTS:
-            guess = did_you_mean(value, _ORIENTS) or f"; use one of {', '.join(_ORIENTS)}"
-            _report_fragment(check, directive, value, f"{value!r} is no orientation{guess}")
-        elif word in ("WEIGHT", "CHANCE", "ORDER") and not re.match(r"-?\d", value):
-            _report_fragment(check, directive, value, f"{word} needs a number; write one")
-        elif word in _KEYED_WORDS:
-            try:
-                keyed(value)
-            except DirectiveError as error:
-                _report_fragment(check, directive, error.fragment, str(error))
 
 
-@register_rule("bad-substitution", "error", "text", CRAWL, order=31)
-def bad_substitutions(check: VaultCheck) -> None:
-    for directive in directives_of(check.vault, *SUBSTITUTIONS):
-        for entry in entries(directive.value):
-            try:
-                SUBSTITUTIONS[directive.word](entry)
-                if directive.word != "SHUFFLE":
-                    _refuse_misreading(directive.word, entry)
-            except DirectiveError as error:
-                _report_fragment(check, directive, error.fragment, str(error))
+def _indented_brackets(lines: Sequence[str]) -> Iterator[tuple[Spot, str]]:
+    rows = [token.line for token in syntax.own_tokens(lines) if isinstance(token, syntax.Row)]
+    for number in sorted({n + step for n in rows for step in (-1, 1)} - {*rows, len(lines)}):
+        word = lines[number].strip()
+        if word in ("MAP", "ENDMAP") and indent_of(lines[number]):
+            yield Spot(number, 0, {number: word}), f"Crawl reads {word} only at the start of a line"
 
 
-def _refuse_misreading(word: str, entry: str) -> None:
-    """Raise DirectiveError if a SUBST or NSUBST would load, but not as its author meant."""
-    keys, _, value = keyed(entry)
-    if " " in keys:
-        cause = f"the key {keys!r} holds a space, so the blanks round the map change too"
-        raise DirectiveError(f"{cause}; remove the space, or add the missing = or comma", keys)
-    if word == "NSUBST" and (run := _MISSING_SLASH.search(value)):
-        raise DirectiveError(f"{run[1]} is read as more choices; put a / before it", run[1])
-    lists = [part.value for part in directives.nsubst_parts(value)] if word == "NSUBST" else [value]
-    for tokens in map(str.split, lists):
-        for index, token in enumerate(tokens):
-            is_between = 0 < index < len(tokens) - 1
-            if token in ("=", ":") and is_between:
-                key = tokens[index - 1]
-                separator = "/" if word == "NSUBST" and re.fullmatch(r"\d+|\*", key) else "comma"
-                cause = f"{key} and {token} are read as more choices; put a {separator} before it"
-                raise DirectiveError(cause, key)
-            if token == "/" and is_between:
-                cause = "/ is read as a glyph in a SUBST; remove it, or use NSUBST"
-                raise DirectiveError(cause, token)
-            if word == "NSUBST" and index and re.match(r"(\d+|\*)=.|\d\d+:.", token):
-                raise DirectiveError(f"{token} is read as more choices; put a / before it", token)
-            if re.fullmatch(r"[^:]{2,}:\d+", token):
-                cause = f"the weight in {token} is read as glyphs; give each glyph its own, as x:5"
-                raise DirectiveError(cause, token)
-
-
-@register_rule("unknown-tag", "warning", "text", CRAWL, order=32)
-def unknown_tags(check: VaultCheck) -> None:
-    """Report near misses of the tags that Crawl acts on. Any other tag is the author's own."""
-    for directive in directives_of(check.vault, "TAGS", "FLAGS", "KPROP", "KMASK"):
-        for tag in directive.value.replace("!", " ").split():
-            if meant := _intended_tag(tag):
-                message = f"the tag {tag} does nothing; did you mean {meant}?"
-                _report_fragment(check, directive, tag, message)
-
-
-def _is_one_slip(written: str, meant: str) -> bool:
-    """Return whether one letter was added, lost, changed, or swapped with the next."""
-    if abs(len(written) - len(meant)) > 1 or written == meant:
-        return False
-    same = next(n for n in count() if written[n : n + 1] != meant[n : n + 1])
-    left = written[same:]
-    right = meant[same:]
-    swapped = left[1::-1] + left[2:]
-    return right in (left[1:], swapped) or right[1:] in (left, left[1:])
-
-
-def _intended_tag(tag: str) -> str | None:
-    if tag in _TAGS or tag.startswith(_TAG_PREFIXES):
-        return None
-    for known in sorted(_TAGS):
-        rest = tag.removeprefix(known).removeprefix(",")
-        if len(known) >= _SHORTEST_TAG and _is_one_slip(tag, known):
-            return known
-        if tag.startswith(known) and (rest in _TAGS or rest.startswith(_TAG_PREFIXES)):
-            return f"{known} {rest}"
-    for prefix in _TAG_PREFIXES:
-        for length in (len(prefix), len(prefix) - 1, len(prefix) + 1):
-            if tag[length - 1 : length] == "_" and _is_one_slip(tag[:length], prefix):
-                return prefix + tag[length:]
-    return None
+def _punctuation(lines: Sequence[str], directive: Directive) -> Iterator[tuple[Spot, str]]:
+    """Yield what the game cannot even split into entries."""
+    word, value, line = directive
+    if word == "TAGS" and (stray := re.search(r"[^\w\s-]", value, re.ASCII)):
+        mended = {",": "" if ", " in value else " "}.get(stray[0])
+        advice = "a comment needs a line of its own" if stray[0] == "#" else "spaces part the tags"
+        yield (
+            find_fragment(lines, directive, stray[0], mended),
+            f"TAGS cannot hold {stray[0]}; {advice}",
+        )
+    elif word == "MARKER" and len(keys := keys_of([directive], word)) > 1:
+        yield (
+            find_fragment(lines, directive, keys),
+            "a MARKER line takes one glyph; write one line for each",
+        )
+    elif word == "CLEAR" and not value:
+        yield Spot(line, 0, {}), "CLEAR names no glyph; add one, or remove the line"
+    elif word in LISTED_WORDS and (value or word not in _MAY_BE_EMPTY):
+        parts = [part.strip() for part in value.split(",")]
+        if not value:
+            yield Spot(line, 0, {}), f"{word} has no value; add one, or remove the line"
+        elif not all(parts):
+            text = lines[line].rstrip()
+            repair = {line: text.rstrip(", ")} if text.endswith(",") else {}
+            advice = "remove it; to go on in the next line, end this one with \\"
+            yield (
+                Spot(line, max(0, text.rfind(",")), repair),
+                f"a comma has no entry beside it: {advice}",
+            )
+        elif short := next((part for part in parts if len(part) == 1), None):
+            advice = f"write w:10 {short}" if word in _MAY_BE_EMPTY else "add to it, or remove it"
+            yield (
+                find_fragment(lines, directive, short),
+                f"Crawl cannot read an entry of one character; {advice}",
+            )

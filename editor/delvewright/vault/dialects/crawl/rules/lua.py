@@ -1,124 +1,201 @@
-"""Checks that a Crawl map's Lua compiles and finishes, and hands its variants to other rules."""
+"""Checks a map's Lua: that it compiles, and that it runs on every level that the map allows."""
 
+import re
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator
 
-from delvewright.core.errors import Problem
-from delvewright.vault.dialects.crawl.directives import TRANSPORT
-from delvewright.vault.dialects.crawl.lua.chunks import blocks_of, prelude_of, syntax_errors
+from delvewright.core.errors import Problem, Severity, nearest_word, surely_meant
+from delvewright.vault.dialects.crawl.lua.chunks import prelude_of, syntax_errors
+from delvewright.vault.dialects.crawl.lua.runner import ALWAYS_REFUSED, sandbox_names
 from delvewright.vault.dialects.crawl.lua.trace import Fault, LuaVariant
-from delvewright.vault.dialects.crawl.rolling.roller import CrawlRoller
-from delvewright.vault.dialects.crawl.rules.drawing import is_empty_slot
-from delvewright.vault.dialects.crawl.rules.header import CRAWL, directives_of
-from delvewright.vault.dialects.crawl.rules.reach import is_pad
-from delvewright.vault.dialects.crawl.syntax import Lua, own_tokens, scan
-from delvewright.vault.lint.rule import Finding, VaultCheck, register_rule
-from delvewright.vault.model import Book, Vault
+from delvewright.vault.dialects.crawl.rules.reporting import (
+    CRAWL,
+    find_fragment,
+    game_of,
+    indent_of,
+    roller_of,
+)
+from delvewright.vault.dialects.crawl.rules.runs import (
+    LevelRun,
+    Runs,
+    can_compile,
+    for_rules_of_the_map,
+    has_lua_markers,
+    runs_of,
+)
+from delvewright.vault.dialects.crawl.syntax import Call
+from delvewright.vault.lint.findings import Finding
+from delvewright.vault.lint.rule import VaultCheck, register_rule
+from delvewright.vault.model import Book
 from delvewright.vault.rolling.context import RollContext
-from delvewright.vault.rolling.roll import Outcome
 
-_MAX_VARIANTS = 32
-"""Each is checked by itself. The rolls after the one that would make more are left out."""
-_MAX_WORK = 300_000_000
-"""Squares passed over. A short loop can make a very long script."""
 _MAX_FAULTS = 3
+_NEW_CHARACTER = "a new human character"
+_MOST_NAMED = 3
 _REFUSED = "Lua refuses this: "
-
-
-def _can_compile(lines: Sequence[str], context: RollContext) -> bool:
-    # Where an unclosed block ends is a guess, and it has its finding already.
-    blocks = (token.text for token in scan(lines) if isinstance(token, Lua) and token.is_block)
-    return context.run_lua and all(block.rstrip().endswith("}}") for block in blocks)
-
-
-def _errors_in_blocks(vault: Vault) -> list[tuple[int, str]]:
-    chunks = blocks_of(own_tokens(vault.text)).values() if vault.has_lua else ()
-    return list(syntax_errors(chunks, vault.first_line)) if chunks else []
-
-
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip())
+_NEED_THE_SQUARES = ("closet", "disconnected", "undefined-glyph", "undefined-slot", "no-exit")
+_NEED_EVERY_ARM = ("lua", "unknown-name")
+_SEVERITIES: dict[str, Severity] = {"error": "error", "substitution": "error"}
+_FUNCTION = re.compile(r"\bfunction\s+([\w.]+)")
+_CALLED_IN_VAIN = re.compile(r"attempt to call .*?(?:global|field) '(\w+)'")
 
 
 @register_rule("syntax", "error", "file", CRAWL, order=40)
 def prelude_syntax(book: Book, context: RollContext) -> Iterator[Finding]:
-    if _can_compile(book.preamble, context) and (prelude := prelude_of(book.source)):
-        for line, message in syntax_errors([prelude.text], 1):
+    if can_compile(book.preamble, context) and (prelude := prelude_of(book.source)):
+        setup = roller_of(context).surroundings_of(book.source).setup
+        for line, message in syntax_errors(setup, [prelude.text], 1):
             yield Finding.of(Problem(_REFUSED + message, book.path, line + 1), None)
 
 
 @register_rule("syntax", "error", "text", CRAWL, order=40)
 def lua_syntax(check: VaultCheck) -> None:
-    vault = check.vault
-    if not _can_compile(vault.text, check.context):
-        return
-    for marker in directives_of(vault, "MARKER"):
-        _, is_lua, code = marker.value.partition("lua:")
-        if is_lua and not TRANSPORT.fullmatch(code.strip()):
-            for _, message in syntax_errors([f"return {code}"], vault.line_in_file(marker.line)):
-                column = max(0, vault.text[marker.line].find("lua:"))
-                check.report(marker.line, column, _REFUSED + message)
-    for line, message in _errors_in_blocks(vault):
-        check.report(line, _indent(vault.text[line]), _REFUSED + message)
+    for line, message in runs_of(check).syntax_errors:
+        check.report(line, indent_of(check.vault.text[line]), _REFUSED + message)
 
 
-@register_rule("lua", "warning", "text", CRAWL, order=41)
+@register_rule("lua", "error", "text", CRAWL, order=41)
 def run_lua(check: VaultCheck) -> None:
-    """Report what stops the Lua. Unless every roll ran whole, the other rules see only the text."""
+    """Report what stops the Lua, and leave its rolls for the rules of the map."""
+    runs = runs_of(check)
     vault = check.vault
-    if not (vault.has_lua and _can_compile(vault.text, check.context)) or _errors_in_blocks(vault):
-        return
-    roller = check.context.roller_for(vault)
-    assert isinstance(roller, CrawlRoller)
-    level = roller.level_of(vault)
-    outcomes = roller.outcomes(vault, check.rolls, level)
-    variants = [variant for _, variant, _ in outcomes if isinstance(variant, LuaVariant)]
-    if any("place" in variant.asks for variant in variants):
-        check.level_name = level.name
-    _report_faults(check, variants)
-    if vault.width and all(run.is_complete and run.rows == vault.rows for run in variants):
-        check.outcomes = list(_merged(outcomes, variants))
-    else:
-        check.level_name = None
+    if not check.context.run_lua and (vault.has_lua or has_lua_markers(vault)):
+        rules = (*_NEED_EVERY_ARM, *(_NEED_THE_SQUARES if vault.has_lua else ()))
+        check.leave_unchecked("Lua is turned off", *rules)
+    elif vault.has_lua and not runs.full:
+        check.leave_unchecked("its Lua does not compile", *_NEED_EVERY_ARM, *_NEED_THE_SQUARES)
+    _report_faults(check, runs)
+    _report_misspelt_unknowns(check, runs)
+    for run in runs.full:
+        if vault.width and _is_whole(check, run):
+            check.runs.append(for_rules_of_the_map(run))
+    _say_what_was_left(check, runs)
+    check.level_name = None
 
 
-def _report_faults(check: VaultCheck, variants: Sequence[LuaVariant]) -> None:
-    by_seed: defaultdict[tuple[bool, int], dict[int, Fault]] = defaultdict(dict)
-    for seed, variant in enumerate(variants, 1):
-        for fault in variant.faults:
-            by_seed[fault.is_bad_substitution, fault.line].setdefault(seed, fault)
+def _report_faults(check: VaultCheck, runs: Runs) -> None:
+    """Report each fault once: for the first level that shows it, with its odds there."""
     lua_rule = check.rule
-    substitution_rule = lua_rule._replace(name="bad-substitution", severity="error")
-    for faults in list(by_seed.values())[:_MAX_FAULTS]:
-        seed, (line, message, is_bad_substitution) = next(iter(faults.items()))
-        rate = len(faults) / len(variants)
-        if when := check.odds(rate, seed).strip():
-            message += f" ({when})"
-        check.rule = substitution_rule if is_bad_substitution else lua_rule
-        check.report(line, _indent(check.vault.text[line]), message, rate=rate, seed=seed)
+    reported: set[tuple[str, int]] = set()
+    for run in (*runs.full, *runs.probes):
+        check.level_name = run.level_name
+        by_seed: defaultdict[tuple[str, int], dict[int, Fault]] = defaultdict(dict)
+        for seed, variant in enumerate(run.variants, 1):
+            for fault in variant.faults:
+                by_seed[fault.kind, fault.line].setdefault(seed, fault)
+        for key in [key for key in by_seed if key not in reported][: _MAX_FAULTS - len(reported)]:
+            reported.add(key)
+            seed, fault = next(iter(by_seed[key].items()))
+            rate = len(by_seed[key]) / len(run.variants)
+            # A stand-in may have led the run into an arm that the game never takes.
+            if run.variants[seed - 1].unknown and not (runs.loaded and runs.loaded.faults):
+                fault = fault._replace(kind="unsure")
+            _report_fault(check, fault, check.odds(rate, seed).strip(), rate, seed)
+            check.rule = lua_rule
+    for fault in runs.loaded.faults if runs.loaded else ():
+        if (fault.kind, fault.line) not in reported and len(reported) < _MAX_FAULTS:
+            _report_fault(check, fault, "as the game starts" if runs.full else "")
+            check.rule = lua_rule
 
 
-def _merged(outcomes: Sequence[Outcome], variants: Sequence[LuaVariant]) -> Iterator[Outcome]:
-    """Join the variants that differ only in what no rule looks at, such as a monster's name."""
-    by_signature: dict[Hashable, LuaVariant] = {}
-    stand_ins: dict[int, LuaVariant] = {}
-    work = 0
-    for outcome, variant in zip(outcomes, variants, strict=True):
-        if id(variant) not in stand_ins:
-            stand_ins[id(variant)] = by_signature.setdefault(_signature(variant), variant)
-        if len(by_signature) > _MAX_VARIANTS or work > _MAX_WORK:
-            return
-        yield outcome._replace(variant=stand_ins[id(variant)])
-        work += variant.script.passes * len(variant.rows) * len(variant.rows[0])
+def _report_fault(
+    check: VaultCheck, fault: Fault, when: str, rate: float | None = None, seed: int | None = None
+) -> None:
+    severity = _SEVERITIES.get(fault.kind, "warning")
+    message = f"{fault.message} ({when})" if when else fault.message
+    if fault.kind == "substitution":
+        check.rule = check.rule._replace(name="bad-substitution")
+    if _may_be_in_the_program(check, fault):
+        severity = "warning"
+        message += "; no Lua of this install calls it, so the game most likely lacks it"
+    line = fault.line
+    column = indent_of(check.vault.text[line])
+    repair = None
+    for name in reversed(fault.missed):
+        is_involved = re.search(rf"\b{re.escape(name)}\b", check.vault.text[fault.line])
+        is_involved = is_involved or re.search(rf"'{name.rpartition('.')[2]}'", fault.message)
+        if is_involved and (meant := _name_meant(check, name, only_if_sure=False)):
+            message += f"; did you mean {meant}?"
+            sure = _name_meant(check, name, only_if_sure=True)
+            line, column, repair = find_fragment(check.vault.text, Call("", "", line), name, sure)
+            break
+    check.report(line, column, message, severity=severity, repair=repair, rate=rate, seed=seed)
 
 
-def _signature(variant: LuaVariant) -> Hashable:
-    """Return all of a variant that the rules of the map look at."""
-    script = variant.script
-    meanings = []
-    for glyph in script.alphabet(variant.rows):
-        if definition := script.glyphs.get(glyph):
-            terrain = definition.layers if len(definition.terrains) > 1 else definition.terrains[0]
-            meanings.append((glyph, terrain, is_empty_slot(script, glyph), is_pad(script, glyph)))
-    header = (directive for directive in variant.header if directive.word in ("ORIENT", "KMASK"))
-    return script.steps, tuple(meanings), variant.facts.tags, tuple(header)
+def _may_be_in_the_program(check: VaultCheck, fault: Fault) -> bool:
+    """Return whether a function that is not known may be one that an install never calls itself."""
+    game = game_of(check)
+    found = _CALLED_IN_VAIN.search(fault.message)
+    if not (game and found) or game.is_checkout:
+        return False
+    is_luas_own = re.search(rf"\b(string|table|math)\.{found[1]}\b", check.vault.text[fault.line])
+    return game.mentions(found[1]) and not is_luas_own
+
+
+def _name_meant(check: VaultCheck, name: str, only_if_sure: bool) -> str | None:
+    setup, helpers = roller_of(check.context).surroundings_of(check.vault.source)
+    known = {*sandbox_names(setup), *setup.names}
+    known.update(each.removeprefix("dgn.") for each in setup.names)
+    for text in (check.vault.source.text, *(helper.text for helper in helpers)):
+        known.update(_FUNCTION.findall(text))
+    known.update(re.findall(r"\blocal\s+(?:function\s+)?(\w+)", "\n".join(check.vault.text)))
+    table, _, member = name.rpartition(".")
+    members = [each.rpartition(".")[2] for each in known if each.rpartition(".")[0] == table]
+    others = [each for each in members if each != member]
+    meant = surely_meant(member, others) or (
+        None if only_if_sure else nearest_word(member, others, 0.7)
+    )
+    return f"{table}.{meant}".lstrip(".") if meant else None
+
+
+def _report_misspelt_unknowns(check: VaultCheck, runs: Runs) -> None:
+    """With no game any name may be right, but one that is a slip from a known one is suspect."""
+    if game_of(check):
+        return
+    for name in dict.fromkeys(name for variant in runs.variants for name in variant.unknown):
+        lines = (n for n, line in enumerate(check.vault.text) if name in line)
+        line = next(lines, None)
+        if line is not None and len(name) > 4 and (meant := _name_meant(check, name, True)):
+            spot = find_fragment(check.vault.text, Call("", "", line), name, meant)
+            message = f"{name} is not known; did you mean {meant}?"
+            check.report(spot.line, spot.column, message, severity="warning", repair=spot.repair)
+
+
+def _say_what_was_left(check: VaultCheck, runs: Runs) -> None:
+    variants = runs.variants
+    unknown = list(dict.fromkeys(name for variant in variants for name in variant.unknown))
+    more = f" and {len(unknown) - _MOST_NAMED} more" if unknown[_MOST_NAMED:] else ""
+    asks = f"its Lua uses {', '.join(unknown[:_MOST_NAMED])}{more}, which cannot be run here"
+    assumed = dict.fromkeys(each for variant in variants for each in variant.assumed)
+    lost = [run for run in runs.full if not _is_whole(check, run)]
+    if lost and check.vault.width:
+        stops = (variant.stop for run in lost for variant in run.variants if variant.stop)
+        other = "its Lua depends on other maps" if assumed else "its Lua changes the map's size"
+        reason = asks if unknown else next(stops, other)
+        check.leave_unchecked(reason, *_NEED_EVERY_ARM, *_NEED_THE_SQUARES)
+    elif unknown:
+        check.leave_unchecked(asks, *_NEED_EVERY_ARM)
+    elif stop := next((variant.stop for variant in variants if variant.stop), ""):
+        check.leave_unchecked(stop, *_NEED_EVERY_ARM)
+    elif assumed:
+        check.leave_unchecked(f"its Lua was run only for this case: {'; '.join(assumed)}", "lua")
+    if runs.levels_left_out:
+        reason = f"its Lua acts anew on too many levels, from {runs.levels_left_out[0]} on"
+        check.leave_unchecked(reason, *_NEED_THE_SQUARES)
+
+
+def _is_whole(check: VaultCheck, run: LevelRun) -> bool:
+    """Return whether the rules of the map can trust a run.
+
+    What a map assumes of earlier maps may be a state in which the game never places it.
+    """
+    is_known = all(each.knows_squares and each.rows == check.vault.rows for each in run.variants)
+    return is_known and not any(set(each.assumed) - {_NEW_CHARACTER} for each in run.variants)
+
+
+@register_rule("never-placed", "warning", "text", CRAWL, order=42)
+def never_validated(check: VaultCheck) -> None:
+    variants: list[LuaVariant] = [each for run in runs_of(check).probes for each in run.variants]
+    if variants and all(ALWAYS_REFUSED in variant.stop for variant in variants):
+        lines = (n for n, line in enumerate(check.vault.text) if re.match(r"\s*validate", line))
+        check.report(next(lines, 0), 0, "validate refused every roll, so the map is never placed")

@@ -2,17 +2,16 @@
 
 import re
 
-import numpy as np
-
 from delvewright.vault.dialects.crawl.directives import NO_TELEPORT
-from delvewright.vault.dialects.crawl.glyphs import MODERN
+from delvewright.vault.dialects.crawl.glyphs import MODERN, is_pad
 from delvewright.vault.dialects.crawl.lua.trace import LuaVariant
 from delvewright.vault.dialects.crawl.rules.drawing import full_header
-from delvewright.vault.dialects.crawl.rules.header import CRAWL, keys_of
+from delvewright.vault.dialects.crawl.rules.header import keys_of
+from delvewright.vault.dialects.crawl.rules.reporting import CRAWL, roller_of
 from delvewright.vault.dialects.crawl.syntax import values_of
 from delvewright.vault.lint.roll_planes import Plane, RollPlanes
 from delvewright.vault.lint.rule import register_rule
-from delvewright.vault.script import LANDING, SUBVAULT, TRANSPORTER, Script
+from delvewright.vault.script import LANDING, SUBVAULT, TRANSPORTER
 from delvewright.vault.tiles import DOORS, GAPS, GROUND, STAIRS, WALKABLE, WAYS_OFF_THE_LEVEL, T
 
 _SUBVAULT_TAGS = re.compile(r"(?:SUBVAULT:|subvault\()[^:\n]*:(.*)")
@@ -39,7 +38,10 @@ def closets(rolls: RollPlanes) -> None:
     tags = set(rolls.variant.facts.tags)
     is_exempt = tags & {NO_TELEPORT, "no_rtele_into", "allow_tele_closets"}
     is_sprint = any(tag.startswith("sprint") for tag in tags)  # Nobody teleports in Sprint.
-    if is_exempt or is_sprint or not rolls.variant.is_complete:
+    game = roller_of(rolls.context).game_of(rolls.vault.source)
+    if game and game.catalogue.masks_closets:
+        return
+    if is_exempt or is_sprint or not rolls.variant.knows_squares:
         return
     gaps = rolls.made_of(*GAPS)
     flyable = rolls.walkable | gaps
@@ -85,7 +87,7 @@ def blind_entrances(rolls: RollPlanes) -> None:
 @register_rule("disconnected", "warning", "map", CRAWL, order=31)
 def cut_off_stairs(rolls: RollPlanes) -> None:
     stairs = rolls.made_of(*STAIRS) & ~_masked(rolls, "opaque") & ~rolls.marked(SUBVAULT)
-    if not rolls.variant.is_complete or not stairs.any():
+    if not rolls.variant.knows_squares or not stairs.any():
         return
     # Authors mark stairs that they know to be cut off in these ways too.
     unmasks = any("!opaque" in value for value in values_of(full_header(rolls), "KMASK"))
@@ -108,7 +110,7 @@ def inner_exits(rolls: RollPlanes) -> None:
     header = full_header(rolls)
     if "@" in keys_of(header, "SUBST", "NSUBST", "SHUFFLE", "CLEAR", "SUBVAULT", "KFEAT"):
         return
-    if not rolls.variant.is_complete and _LUA_REPLACES_EXITS.search(rolls.vault.source.text):
+    if not rolls.variant.knows_squares and _LUA_REPLACES_EXITS.search(rolls.vault.source.text):
         return
     blanks = rolls.drawn(" " + keys_of(header, "CLEAR", "SUBVAULT")) | rolls.blank
     inner = rolls.drawn("@") & ~rolls.beside(blanks, border=True)
@@ -120,10 +122,8 @@ def inner_exits(rolls: RollPlanes) -> None:
 def holes(rolls: RollPlanes) -> None:
     if _is_whole_level(rolls):  # In any other map, blanks let the level show through.
         blank = rolls.blank & rolls.drawn(" ")
-        padded = np.pad(blank, ((1, 1), (1, 1), (0, 0)))
-        next_to_blank = padded[:-2, 1:-1] | padded[2:, 1:-1] | padded[1:-1, :-2] | padded[1:-1, 2:]
         next_to_floor = rolls.beside(rolls.made_of(*WALKABLE) & ~rolls.marked(SUBVAULT))
-        lone = blank & ~rolls.outside & ~next_to_blank & next_to_floor
+        lone = blank & ~rolls.outside & ~rolls.next_to(blank) & next_to_floor
         rolls.report(lone, "lone blank", "the level's rock stays there, so draw floor or wall")
 
 
@@ -148,24 +148,20 @@ def transporters(rolls: RollPlanes) -> None:
             rolls.report(end & ~rolls.anywhere(partner), what, advice, once=True)
     advice = "one overwrites the other, so give each a square of its own"
     rolls.report(sources & targets, "transporter and landing on one square", advice)
-    if rolls.variant.is_complete:
+    if rolls.variant.knows_squares:
         pads = (glyph for glyph in rolls.batch.alphabet if is_pad(rolls.variant.script, glyph))
         advice = 'add MARKER: X = lua:transp_loc("name")'
         rolls.report(rolls.holding(pads) & ~sources, "transporter with no marker", advice)
 
 
-def is_pad(script: Script, glyph: str) -> bool:
-    tiles = script.glyphs[glyph].tiles if glyph in script.glyphs else []
-    return any(tile.feature == "transporter" for tile in tiles)
-
-
 def _may_be_named_elsewhere(rolls: RollPlanes, name: str) -> bool:
-    """Return whether a transporter's partner may be in Lua, or in another map of the file."""
+    """Return whether a transporter's partner may be in Lua, in a helper, or in another map."""
     vault = rolls.vault
     others = "\n".join(line for line in vault.text if not line.lstrip().startswith(("MARKER", "#")))
-    if not rolls.variant.is_complete and re.search("transp|marker", others):
+    if not rolls.variant.knows_squares and re.search("transp|marker", others):
         return True
     if _COMPUTED_NAME.search(vault.source.text):
         return True
     quoted = re.compile(f"[\"']{re.escape(name)}[\"']")
-    return len(quoted.findall(vault.source.text)) > len(quoted.findall("".join(vault.lines)))
+    own = len(quoted.findall("".join(vault.lines)))
+    return not own or len(quoted.findall(vault.source.text)) > own

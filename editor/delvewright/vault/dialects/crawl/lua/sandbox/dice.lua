@@ -1,36 +1,34 @@
 -- Every random number that a map can ask for, from one SplitMix64 stream of the roll's seed.
 
-local FRACTIONS = 1 << 53
+local FRACTIONS = 2 ^ 53
 -- A run of more draws is unlikely to come again, and is not remembered.
 local LONGEST_PATH = 32
 
--- Returns one draw of one stream, as a number below the limit.
-local function draw(seed, stream, count, limit)
-  local z = (seed ~ stream) + count * 0x9E3779B97F4A7C15
-  z = (z ~ (z >> 30)) * 0xBF58476D1CE4E5B9
-  z = (z ~ (z >> 27)) * 0x94D049BB133111EB
-  return math.floor(((z ~ (z >> 31)) >> 11) / FRACTIONS * limit)
-end
-
-return function(run)
+return function(run, job, _, draw)
   local stream, count, crawl = 0, 0, run.namespace("crawl", {})
-  run.crawl, run.draw = crawl, draw
+  run.crawl = crawl
 
   -- Each prelude has its own stream, so opening another file changes no roll.
   function run:reseed(own) stream, count = own, 0 end
 
   local function whole(number)
-    if run.is_unknown(number) then return 1 end
+    if run.is_unknown(number) then
+      run.lose_sight(number)
+      return 1
+    end
     local value = tonumber(number) or error("expected a number, and got " .. type(number), 0)
-    return (math.tointeger(math.modf(value)) or error("the number is too large", 0))
+    if not (math.abs(value) <= FRACTIONS) then error("the number is too large", 0) end
+    return value < 0 and math.ceil(value) or math.floor(value)
   end
 
   local function below(limit)
     limit = whole(limit)
-    if limit <= 1 then return 0 end
+    if limit <= 1 or run.is_quiet then return 0 end
     run:emit_once("asked", "dice")
+    -- Two levels that throw other dice may differ, though a few seeds do not show it.
+    if job.purpose == "probe" then run:emit_once("die", math.min(limit, 1000)) end
     count = count + 1
-    local result = draw(run.seed, stream, count, limit)
+    local result = draw(stream, count, limit)
     if run.draws then
       table.insert(run.draws, { stream = stream, count = count, limit = limit, result = result })
       if #run.draws > LONGEST_PATH then run.draws = false end
@@ -44,12 +42,12 @@ return function(run)
     limit, rolls = whole(limit), math.max(1, whole(rolls))
     local sum = below(limit)
     for _ = 2, rolls do sum = sum + below(limit + 1) end
-    return sum // rolls
+    return math.floor(sum / rolls)
   end
 
   local function between(low, high, rolls)
     low, high = whole(low), whole(high)
-    if low > high then error("the range " .. low .. " to " .. high .. " is empty", 0) end
+    if low > high then run:stop("unsound", "the range " .. low .. " to " .. high .. " is empty") end
     return low + average_below(high - low + 1, rolls or 1)
   end
 
@@ -73,7 +71,19 @@ return function(run)
 
   function crawl.div_rand_round(amount, parts)
     amount, parts = whole(amount), whole(parts)
-    return amount // parts + (below(parts) < amount % parts and 1 or 0)
+    if parts == 0 then error("it divides by 0", 0) end
+    return math.floor(amount / parts) + (below(parts) < amount % parts and 1 or 0)
+  end
+
+  function crawl.random_element(choices)
+    local chosen, total = nil, 0
+    for key, value in run.globals.pairs(choices) do
+      local is_listed = type(key) == "number"
+      local weight = is_listed and 1 or tonumber(value) or 1
+      total = total + weight
+      if weight > 0 and below(total) < weight then chosen = is_listed and value or key end
+    end
+    return chosen
   end
 
   function run.globals.math.random(first, last)

@@ -5,7 +5,6 @@
 
 local LEVEL_WIDTH, LEVEL_HEIGHT = 80, 70
 local SQUARES_A_RECORD = 500
-local SIDES = { { 1, 0 }, { -1, 0 }, { 0, 1 }, { 0, -1 } }
 
 return function(run, job)
   local map, width, height = {}, job.width, job.height
@@ -62,7 +61,8 @@ return function(run, job)
 
   local function write(x, y, glyph)
     local square = square_at(x, y)
-    if is_placed or run.is_unknown(glyph) then return end
+    if run.is_unknown(glyph) then return run.lose_sight(glyph) end
+    if is_placed then return end
     if not string.find(run.text(glyph), "^[ -~]$") then error("a glyph is one ASCII character", 0) end
     drawn[square], is_defined = run.text(glyph), true
     if not unsent[square] then unsent[square], unsent[#unsent + 1] = true, square end
@@ -98,7 +98,7 @@ return function(run, job)
 
   function map.map(row)
     row = run.text(row)
-    if run.is_unknown(row) then return end
+    if run.is_unknown(row) then return run.lose_sight(row) end
     grow(#row, height + 1, " ")
     for x = 1, #row do write(x - 1, height - 1, string.sub(row, x, x)) end
   end
@@ -117,30 +117,30 @@ return function(run, job)
     end
   end
 
-  function map.gly_point(glyph)
+  local function points_of(glyph, most)
+    local found = {}
     for y = 0, height - 1 do
       for x = 0, width - 1 do
-        if read(x, y) == glyph then return x, y end
+        if #found < 2 * most and read(x, y) == glyph then found[#found + 1], found[#found + 2] = x, y end
       end
     end
+    return (table.unpack or unpack)(found)
   end
 
-  local function is_on_edge(x, y)
-    for _, side in ipairs(SIDES) do
-      local column, row = x + side[1], y + side[2]
-      if not holds(column, row) or read(column, row) == " " then return true end
-    end
-  end
+  function map.gly_point(glyph) return points_of(glyph, 1) end
+  function map.gly_points(glyph) return points_of(glyph, width * height) end
 
-  -- Returns whether a walk from the first such glyph comes to a square that passes the test.
+  local function is_outside(x, y) return not holds(x, y) or read(x, y) == " " end
+
+  -- Returns whether a walk from the first such glyph comes beside a square that passes the test.
   local function leads_to(glyph, is_goal)
     if is_defined or not seen.walkable then peek() end
     local queue, met = { { map.gly_point(glyph) } }, {}
     if not queue[1][1] then error("no square holds " .. run.text(glyph), 0) end
     for _, at in ipairs(queue) do
-      if is_goal(at[1], at[2]) then return true end
       for y = at[2] - 1, at[2] + 1 do
         for x = at[1] - 1, at[1] + 1 do
+          if is_goal(x, y) then return true end
           local is_new = holds(x, y) and not met[y * width + x]
           if is_new and string.sub(seen.walkable[y + 1], x + 1, x + 1) == "1" then
             met[y * width + x], queue[#queue + 1] = true, { x, y }
@@ -151,11 +151,12 @@ return function(run, job)
     return false
   end
 
-  function map.has_exit_from_glyph(glyph) return leads_to(glyph, is_on_edge) end
+  function map.has_exit_from_glyph(glyph) return leads_to(glyph, is_outside) end
 
   function map.glyphs_connected(first, ...)
     for _, glyph in ipairs({ ... }) do
       local goal_x, goal_y = map.gly_point(glyph)
+      if not goal_x then error("no square holds " .. run.text(glyph), 0) end
       if not leads_to(first, function(x, y) return x == goal_x and y == goal_y end) then
         return false
       end

@@ -5,13 +5,20 @@ local CHANGE_GLYPHS = { SUBST = true, NSUBST = true, SHUFFLE = true, CLEAR = tru
 local WORDS = {
   "SUBST", "NSUBST", "SHUFFLE", "CLEAR", "SUBVAULT", "KFEAT", "KMONS", "KITEM", "MONS", "ITEM",
   "KMASK", "KPROP", "MARKER", "COLOUR", "TILE", "FTILE", "RTILE", "FHEIGHT",
-  "TAGS", "ORIENT", "DEPTH", "PLACE", "WEIGHT",
+  "TAGS", "ORIENT", "DEPTH", "PLACE", "LFLOORCOL", "LROCKCOL", "LFLOORTILE", "LROCKTILE",
 }
-local CAN_BE_ASKED = { TAGS = true, ORIENT = true, DEPTH = true, PLACE = true }
--- These name things, colour the level, or say how often the map is picked.
+local TAKE_SEVERAL = { DEPTH = true, COLOUR = true }
+-- To the game, nil undoes the earlier calls of these.
+local CAN_BE_CLEARED = {
+  MONS = true, ITEM = true, TAGS = true, ORIENT = true, DEPTH = true, PLACE = true, MARKER = true,
+}
+-- An unknown in the value of one of these cannot change what the rules of the map look at.
+local ONLY_FURNISH = {
+  MONS = true, ITEM = true, KMONS = true, KITEM = true, COLOUR = true, TILE = true, FTILE = true,
+  RTILE = true, WEIGHT = true, CHANCE = true,
+}
 local HARMLESS = {
-  "desc", "order", "welcome", "set_feature_name", "lfloorcol", "lrockcol", "lfloortile",
-  "lrocktile", "floor_colour", "rock_colour", "chance", "depth_chance",
+  "desc", "order", "welcome", "floor_colour", "rock_colour", "set_random_mon_list",
 }
 local HOOKS = {
   pre_main = "pre_main", main = "post_main", post_main = "post_main", place = "post_place",
@@ -21,7 +28,7 @@ local HOOKS = {
 
 local function nothing() end
 
-return function(run, job)
+return function(run, job, setup)
   local map, tags, hooks = run.map, {}, {}
   setmetatable(map, { __index = run.globals })
   map._G = map
@@ -31,36 +38,78 @@ return function(run, job)
     return run:before_step(CHANGE_GLYPHS[word])
   end
 
-  function run.directive(line, word, text)
+  -- The game only complains of a marker that fails, and builds the level without it.
+  local function try_marker(make)
+    if not setup.game or job.purpose == "roll" then return end
+    local unknowns = run.unknowns_met
+    local finished, fault = run:quietly(make)
+    if not finished and unknowns == run.unknowns_met and type(fault) == "string" then
+      run:emit("bad marker", string.sub(fault, 1, 600), (select(3, run:position())))
+    end
+  end
+
+  function run.directive(line, word, text, make_marker)
     if takes(word, text) then run:emit("directive", line) end
+    if make_marker then try_marker(make_marker) end
+  end
+
+  -- Notes a value that the game would read, and where the map gave it.
+  function run:pass(word, value)
+    local kind = run.is_unknown(value) and "vague call" or "call"
+    if not run.is_quiet then run:emit(kind, word, run.text(value), (select(3, run:position()))) end
   end
 
   local function call(word, value)
     local text = run.text(value)
-    -- An unknown's name may stand for a monster, but would be misread as glyphs.
-    if not (CHANGE_GLYPHS[word] and run.is_unknown(text)) and takes(word, text) then
-      run:emit("call", word, text, CHANGE_GLYPHS[word] and select(3, run:position()) or 0)
+    if run.is_unknown(text) then
+      (ONLY_FURNISH[word] and run.report_use or run.lose_sight)(value)
+      -- An unknown's name may stand for a monster, but would be misread as glyphs.
+      if CHANGE_GLYPHS[word] then return end
     end
+    if takes(word, text) then run:pass(word, text) end
+  end
+
+  local function tag_list()
+    local list = {}
+    for tag in run.globals.pairs(tags) do list[#list + 1] = tag end
+    return table.concat(list, " ")
   end
 
   for _, word in ipairs(WORDS) do
     map[string.lower(word)] = function(...)
-      -- To the game, nil undoes the earlier calls, and no argument at all may be a question.
-      local count = select("#", ...)
-      if count > 0 and ... == nil or count == 0 and CAN_BE_ASKED[word] then
+      local count, first = select("#", ...), ...
+      if count == 0 and word == "TAGS" then return tag_list() end
+      if count == 0 and (word == "MONS" or word == "ITEM") then return end
+      if count == 0 and CAN_BE_CLEARED[word] or word == "MONS" and count > 1 and type(first) == "number" then
         run:stop("unsupported", string.lower(word) .. " is given no text")
+      elseif first == nil and CAN_BE_CLEARED[word] then
+        if word == "TAGS" then tags = {} end
+        return run:emit("clear", word, (select(3, run:position())))
       end
-      for n, value in ipairs({ ... }) do
-        if n == 1 or CHANGE_GLYPHS[word] or word == "DEPTH" then call(word, value) end
+      for n = 1, (CHANGE_GLYPHS[word] or TAKE_SEVERAL[word]) and math.max(1, count) or 1 do
+        call(word, (select(n, ...)))
       end
     end
   end
   for _, name in ipairs(HARMLESS) do map[name] = nothing end
+  for _, name in ipairs({ "set_feature_name", "set_border_fill_type" }) do
+    map[name] = function(feature) run:pass(string.upper(name), feature) end
+  end
 
-  function map.weight(weight) call("WEIGHT", run.whole(weight)) end
-  function map.depth_weight(where, weight) call("WEIGHT", run.whole(weight) .. " (" .. where .. ")") end
+  local function number(value) return run.is_unknown(value) and run.text(value) or run.whole(value) end
+
+  function map.weight(weight) if weight ~= nil then call("WEIGHT", number(weight)) end end
+  function map.chance(chance) if chance ~= nil then call("CHANCE", number(chance)) end end
+  function map.depth_weight(where, weight) call("WEIGHT", number(weight) .. " (" .. where .. ")") end
+  function map.depth_chance(where, chance) call("CHANCE", number(chance) .. " (" .. where .. ")") end
   function map.name() return job.name end
-  function map.is_validating() return false end
+  function map.is_validating() return job.purpose == "load" end
+
+  function map.tags_remove(...)
+    for tag in string.gmatch(table.concat({ ... }, " "), "%S+") do tags[tag] = nil end
+    run:emit("clear", "TAGS")
+    call("TAGS", tag_list())
+  end
 
   function map.has_tag(wanted)
     for tag in string.gmatch(wanted, "%S+") do
@@ -70,6 +119,11 @@ return function(run, job)
   end
 
   function map.lua_marker(glyphs, marker)
+    if type(marker) == "function" then
+      try_marker(marker)
+    elseif type(marker) ~= "table" then
+      error("a marker is a table or a function, not " .. type(marker), 0)
+    end
     local link = type(marker) == "table" and rawget(marker, "link")
     local made = link and link .. '("' .. marker.name .. '")' or "marker"
     call("MARKER", glyphs .. " = lua:" .. made)

@@ -5,10 +5,14 @@ local BASICS = {
   "assert", "error", "ipairs", "rawequal", "rawget", "rawlen", "rawset", "select", "tonumber",
   "type", "_VERSION",
 }
+local unpack = table.unpack or unpack
 local WITHHELD = { dump = true, random = true, randomseed = true }
 local KEY_RANKS = { number = 1, string = 2, boolean = 3 }
 
+local function pack(...) return { n = select("#", ...), ... } end
+
 local function copy(library)
+  if not library then return nil end
   local own = {}
   for name, value in next, library do
     if not WITHHELD[name] then own[name] = value end
@@ -27,16 +31,21 @@ local function has_address(value)
   return type(value) == "table" or type(value) == "function"
 end
 
-return function(run)
+return function(run, _, setup)
   local globals = run.globals
   for _, name in ipairs(BASICS) do globals[name] = _G[name] end
   globals._G = globals
   globals.string, globals.table = copy(string), copy(table)
   globals.math, globals.utf8 = copy(math), copy(utf8)
 
-  -- Older releases of the game had Lua 5.1.
-  globals.unpack, globals.table.getn = table.unpack, rawlen
-  function globals.math.pow(base, exponent) return base ^ exponent end
+  globals.unpack = _G.unpack
+  globals.math.pow = setup.version == "5.1" and math.pow or nil
+
+  -- A file that belongs to no game may be meant for Lua 5.1 or for 5.4.
+  if not setup.game then
+    globals.unpack, globals.table.getn = unpack, rawlen
+    function globals.math.pow(base, exponent) return base ^ exponent end
+  end
 
   -- Lua's own order of keys follows addresses, which change from process to process.
   local function ordered_keys(of)
@@ -51,6 +60,7 @@ return function(run)
   end
 
   function globals.pairs(of)
+    if type(of) ~= "table" then error("pairs needs a table, and got " .. type(of), 0) end
     local meta = debug.getmetatable(of)
     if meta and rawget(meta, "__pairs") then return pairs(of) end
     local keys, place = ordered_keys(of), 0
@@ -75,11 +85,11 @@ return function(run)
 
   function globals.string.format(format, ...)
     if string.find(string.gsub(format, "%%%%", ""), "%%[-%d]*p") then error("%p is withheld", 0) end
-    local values = table.pack(...)
+    local values = pack(...)
     for n = 1, values.n do
       if has_address(values[n]) then values[n] = globals.tostring(values[n]) end
     end
-    return string.format(format, table.unpack(values, 1, values.n))
+    return string.format(format, unpack(values, 1, values.n))
   end
 
   -- The metatable of strings is shared with every later run.
@@ -105,8 +115,8 @@ return function(run)
   function globals.pcall(...) return unless_stopped(pcall(...)) end
 
   function globals.xpcall(work, handler, ...)
-    local results = table.pack(unless_stopped(pcall(work, ...)))
-    if results[1] then return table.unpack(results, 1, results.n) end
+    local results = pack(unless_stopped(pcall(work, ...)))
+    if results[1] then return unpack(results, 1, results.n) end
     return false, handler(results[2])
   end
 end

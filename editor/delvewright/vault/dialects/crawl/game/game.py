@@ -1,0 +1,206 @@
+"""Finds a copy of Crawl, and joins what is read of it."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+from delvewright.core import limits
+from delvewright.core.disk_cache import cached, digest
+from delvewright.core.errors import InputError
+from delvewright.core.files import Stamp, stamp_of
+from delvewright.vault.dialects.crawl import syntax
+from delvewright.vault.dialects.crawl.game import checkout, des_index, install, versions
+from delvewright.vault.dialects.crawl.game.catalogue import Catalogue
+from delvewright.vault.dialects.crawl.game.des_index import DesFile
+from delvewright.vault.dialects.crawl.lua.chunks import Prelude
+from delvewright.vault.dialects.crawl.lua.process import LuaSetup
+from delvewright.vault.dialects.crawl.places import RECENT, Branch, Branches
+from delvewright.vault.dialects.crawl.specs.reading import Kind
+from delvewright.vault.dialects.crawl.specs.values import without_comments
+from delvewright.vault.games.game import Game, text_of
+from delvewright.vault.library import open_vaults
+from delvewright.vault.model import Book
+
+Stamps = tuple[tuple[Path, Stamp | None], ...]
+_ROOTS = ("", "source", "crawl-ref/source")
+_FIRST_LIBRARIES = [
+    f"dlua/{name}.lua" for name in ("util", "iter", "tags", "init", "dungeon", "luamark")
+]
+"""The game loads these by itself. Any other has to be required by one of them, or by a map."""
+_DEFINED = re.compile(
+    r"""^(?:function +([\w.]+)|([A-Za-z_][\w.]*) *=(?!=))|(?:namespace|defclass) *\( *["'](\w+)""",
+    re.MULTILINE,
+)
+_TABLES = ["dgn", "you", "crawl", "feat", "mons", "items", "file", "los", "debug", "view"]
+_TABLES += ["colour", "wiz", "travel", "spells"]
+"""The tables in which the game's program gives functions to Lua."""
+
+
+def game_at(folder: Path) -> "CrawlGame | None":
+    roots = [folder / below for below in _ROOTS]
+    if folder.name.startswith("crawl") and folder.parent.name in ("games", "bin"):
+        roots.append(folder.parents[1] / "share" / "crawl")  # The user has named the program.
+    for root in roots:
+        if stamp_of(root / "dat" / "dlua" / "dungeon.lua"):
+            reader = checkout if checkout.is_checkout(root) else install
+            libraries = sorted((root / "dat" / "dlua").rglob("*.lua"))
+            maps = sorted((root / "dat" / "des").rglob("*.des"))
+            limits.GAME_FILES.check(len(libraries) + len(maps), root)
+            return _game(root, *map(_stamps, (reader.source_files(root), libraries, maps)))
+    return None
+
+
+def _stamps(paths: list[Path]) -> Stamps:
+    return tuple((path, stamp_of(path)) for path in paths)
+
+
+@lru_cache(maxsize=4)
+def _game(root: Path, sources: Stamps, libraries: Stamps, maps: Stamps) -> "CrawlGame":
+    """Return the same object for as long as none of the game's files changes."""
+    return CrawlGame(root, sources, libraries, maps)
+
+
+@lru_cache(maxsize=4)
+def _catalogue(root: Path, sources: Stamps) -> Catalogue:
+    reader = checkout if checkout.is_checkout(root) else install
+    inputs = digest([versions.OWN_CODE, sources])
+    plain = cached(["catalogue", root], inputs, lambda: vars(reader.read_catalogue(root)))
+    return Catalogue.from_plain(plain)
+
+
+@lru_cache(maxsize=1024)
+def _book(path: Path, stamp: Stamp | None) -> Book:
+    return open_vaults(path, "crawl")
+
+
+class CrawlGame(Game):
+    """Holds a checkout or an install as it was at one moment. Each part is read when needed."""
+
+    def __init__(self, root: Path, sources: Stamps, libraries: Stamps, maps: Stamps) -> None:
+        self.root = root
+        self.title = f"Crawl {versions.release_of(root) or 'of no known release'}"
+        self.is_checkout = checkout.is_checkout(root)
+        self._sources = sources
+        self._libraries = libraries
+        self._maps = maps
+
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        return _catalogue(self.root, self._sources)
+
+    @cached_property
+    def des_files(self) -> dict[str, DesFile]:
+        """Return its own `.des` files, by their real paths."""
+        return {os.path.realpath(each[0]): des_index.des_file(*each) for each in self._maps}
+
+    def books_except(self, real_paths: set[str]) -> Iterator[Book]:
+        for path, stamp in self._maps:
+            if os.path.realpath(path) not in real_paths:
+                with suppress(InputError):  # Checking that file says what is wrong with it.
+                    yield _book(path, stamp)
+
+    @cached_property
+    def branches(self) -> Branches:
+        if self.is_checkout:
+            return Branches(self.catalogue.branches) or RECENT
+        # An install has no table of branches, but its own vaults name those that ours lacks.
+        known = {branch.code: branch for branch in self.catalogue.branches}
+        for file in self.des_files.values():
+            for code in file.used.get(Kind.BRANCH, ()):
+                if self.mentions(code.lower()) or not self.catalogue.words:
+                    known.setdefault(code, Branch(code, code))
+        return Branches(known.values())
+
+    def mentions(self, text: str) -> bool:
+        """Return whether its loader or its program holds exactly this piece of text."""
+        return f"\n{text}\n" in self.catalogue.words
+
+    @cached_property
+    def _library_texts(self) -> dict[str, str]:
+        data = self.root / "dat"
+        return {path.relative_to(data).as_posix(): text_of(path) for path, _ in self._libraries}
+
+    @cached_property
+    def header_words(self) -> frozenset[str]:
+        """Return the words that may begin a directive. A checkout may be of a fork, with more."""
+        lexer = text_of(self.root / "util" / "levcomp.lpp")
+        words = re.findall(r"^([A-Z]+|default-depth):", lexer, re.MULTILINE)
+        return frozenset(words or syntax.WORDS - syntax.OLD_WORDS)
+
+    @cached_property
+    def flag_tags(self) -> frozenset[str]:
+        """Return the tags that only say how a map is placed, so that no map is chosen by them."""
+        lists = re.findall(
+            r'register_flags\("(.*)"', self._library_texts.get("dlua/mapinit.lua", "")
+        )
+        return frozenset(" ".join(lists).split())
+
+    @cached_property
+    def extensions(self) -> list[Prelude]:
+        """Return a prelude for each library that adds to another's table, and so is not missed."""
+        members: defaultdict[str, set[str]] = defaultdict(set)
+        for name, library in self._definers.items():
+            if "." in name and name.partition(".")[0] not in _TABLES:
+                members[library].update((name, f".{name.rpartition('.')[2]}"))
+        return [
+            Prelude(library, f'crawl_require("{library}")', frozenset(names))
+            for library, names in members.items()
+        ]
+
+    @cached_property
+    def _loaded(self) -> list[str]:
+        """List the libraries that the game has loaded by the time that it builds a level."""
+        required = [name for file in self.des_files.values() for name in file.required]
+        return self._loaded_with([*_FIRST_LIBRARIES, *required])
+
+    @cached_property
+    def _definers(self) -> dict[str, str]:
+        definers: dict[str, str] = {}
+        for library in self._loaded:
+            for found in _DEFINED.findall(self._library_texts[library]):
+                definers.setdefault("".join(found), library)
+        return definers
+
+    @cached_property
+    def lua(self) -> LuaSetup:
+        texts = self._library_texts
+        first_loaders: dict[str, str] = {}
+        for first in _FIRST_LIBRARIES:
+            first_loaders = dict.fromkeys(self._loaded_with([first]), first) | first_loaders
+        functions = self.catalogue.functions or self._functions_in_use()
+        version = versions.lua_version(texts["dlua/dungeon.lua"])
+        return LuaSetup.of(version, self.branches, texts, self._definers, first_loaders, functions)
+
+    def _loaded_with(self, libraries: list[str]) -> list[str]:
+        """List these libraries, and all that they require."""
+        waiting = list(libraries)
+        loaded: list[str] = []
+        for name in waiting:
+            if name in self._library_texts and name not in loaded:
+                loaded.append(name)
+                waiting += des_index.libraries_required(self._library_texts[name])
+        return loaded
+
+    def _functions_in_use(self) -> list[str]:
+        """List what an install's own Lua calls and does not define, which its program must have."""
+        called = {name for file in self.des_files.values() for name in file.called}
+        for library in self._loaded:
+            called |= des_index.functions_called(without_comments(self._library_texts[library]))
+        lua = "\n".join(
+            [*self._library_texts.values(), *(f.prelude for f in self.des_files.values())]
+        )
+        own = set(re.findall(r"(?:function|local) +([\w.]+)", lua)) | self._definers.keys()
+        functions = set()
+        for name in called - own:
+            table, _, member = name.rpartition(".")
+            full_name = name if table in _TABLES else f"dgn.{member}"
+            is_in_program = (
+                f"{member.lower()}\n" in self.catalogue.words or not self.catalogue.words
+            )
+            if table in (*_TABLES, "", "e", "_G") and is_in_program and full_name not in own:
+                functions.add(full_name)
+        return sorted(functions)
