@@ -65,7 +65,9 @@ def test_each_reported_fault_is_found_before_its_fix_and_not_after(corpus):
 
 
 @needs_crawl
-@pytest.mark.parametrize("file", ["branches/orc.des", "altar/ecumenical.des", "portals/trove.des"])
+@pytest.mark.parametrize(
+    "file", ["branches/orc.des", "altar/overflow.des", "portals/icecave.des", "portals/trove.des"]
+)
 def test_the_games_own_vaults_get_no_error(file):
     assert not has_error(dw.check(INSTALL / "dat/des" / file, rolls=8))
 

@@ -18,7 +18,10 @@ from delvewright.vault.dialects.crawl.specs.reading import Flaw, Kind, Pair, Pai
 _TILES = (Kind.TERRAIN_TILE, Kind.ITEM_TILE, Kind.MONSTER_TILE)
 _NEAR = 1200
 """In Debian's 0.28, every right name lies within so many pieces of text of two of its kind."""
-_SIGNS = {"weapon": r"\b(weapon|sword|axe|mace|dagger)$", "armour": r"\b(armour|mail|robe|cloak)$"}
+_SIGNS = {
+    "weapon": r"\b(weapon|sword|axe|mace|dagger)$",
+    "armour": r"\b(armour|mail|robe|cloak|shield|buckler|helmet|gloves|boots)$",
+}
 _RIVALS = {Kind.PROPERTY: Kind.MASK, Kind.MASK: Kind.PROPERTY}
 _ANY_OF_CLASS = {"any weapon": "weapon", "any armour": "armour", "any missile": "missile"}
 _ANY_OF_CLASS |= dict.fromkeys(("any body armour", "any aux armour", "any shield"), "armour")

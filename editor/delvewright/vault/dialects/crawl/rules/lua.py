@@ -87,8 +87,10 @@ def _report_faults(check: VaultCheck, runs: Runs) -> None:
             reported.add(key)
             seed, fault = next(iter(by_seed[key].items()))
             rate = len(by_seed[key]) / len(run.variants)
-            # A stand-in may have led the run into an arm that the game never takes.
-            if run.variants[seed - 1].unknown and not (runs.loaded and runs.loaded.faults):
+            # A stand-in or an assumption may have led the run where the game never goes.
+            variant = run.variants[seed - 1]
+            is_guessed = variant.unknown or set(variant.assumed) - {_NEW_CHARACTER}
+            if is_guessed and not (runs.loaded and runs.loaded.faults):
                 fault = fault._replace(kind="unsure")
             _report_fault(check, fault, check.odds(rate, seed).strip(), rate, seed)
             check.rule = lua_rule
