@@ -3,10 +3,12 @@ from delvewright.api import arena as arena
 from delvewright.api import balance as balance
 from delvewright.api import check as check
 from delvewright.api import convert as convert
+from delvewright.api import diff as diff
 from delvewright.api import export as export
 from delvewright.api import new_project as new_project
 from delvewright.api import next_feud as next_feud
 from delvewright.api import open_dungeon as open_dungeon
+from delvewright.api import stats as stats
 from delvewright.api import sweep as sweep
 from delvewright.core.constants.table import Constant as Constant
 from delvewright.core.constants.table import Stage as Stage

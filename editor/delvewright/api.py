@@ -36,11 +36,13 @@ from delvewright.sim.history.scenes import scene_text
 from delvewright.sim.step import run_to
 from delvewright.vault.dialects.base import find_dialect
 from delvewright.vault.games.finding import check_game
-from delvewright.vault.model import Book
+from delvewright.vault.model import Book, Library, Vault
 from delvewright.vault.rolling.context import MAX_DEPTH, RollContext, lua_enabled, parse_level
 
 if TYPE_CHECKING:  # The linter loads NumPy, so `check` imports it when it is called.
     from delvewright.analysis.check import FindingList
+    from delvewright.analysis.review import Review
+    from delvewright.analysis.vault_stats import VaultStats
 
 T = TypeVar("T")
 AnyPath = str | os.PathLike[str]
@@ -146,14 +148,17 @@ def check(
     run_lua: bool = True,
     game: AnyPath | None = None,
     in_game: bool | AnyPath = False,
+    since: str | None = None,
     jobs: int = 1,
     progress: Progress | None = None,
 ) -> "FindingList":
     """Lint vault files, constants files, sheets, bestiaries and folders of them.
 
     With `in_game`, the real Crawl is asked too: the game's own, or the program that is given.
+    With `since`, a git revision, only the findings that are new since then are returned.
     """
     from delvewright.analysis import check as checking
+    from delvewright.analysis.check_since import check_since
     from delvewright.analysis.in_game import ask_the_game
 
     usual = checking.CheckOptions.rolls
@@ -165,14 +170,18 @@ def check(
     branch, depth, _ = parse_level(_optional(_text, "branch", branch), depth)
     encoding = _encoding(encoding)
     books = open_books(_each(_path, "library", library), dialect, encoding).books
-    game = check_game(_optional(_path, "game", game), "game")
-    context = RollContext(books, branch, depth, run_lua and lua_enabled(), game)
+    context = RollContext(books, branch, depth, run_lua and lua_enabled(), _game(game))
     options = checking.CheckOptions(rolls, disabled, dialect, fix, context, encoding)
     if not (named := _each(_path, "paths", paths)):
         raise argument_error("paths", "one path or more", paths)
     files = checking.list_files(*named)
     jobs = whole("jobs", jobs, 1, MOST_JOBS)
-    reports = checking.check_files(files, options, jobs, _progress(progress))
+    if since is None:
+        reports = checking.check_files(files, options, jobs, _progress(progress))
+    elif in_game:
+        raise InputError("the game is asked about whole files: leave out in_game", "since")
+    else:
+        reports = check_since(_text("since", since), files, options, _progress(progress))
     if in_game:
         program = None if in_game is True else _path("in_game", in_game)
         reports = ask_the_game(files, reports, options, program, _progress(progress))
@@ -180,6 +189,67 @@ def check(
     if errors := checking.failures(named, reports):
         raise InputError(*errors, *map(Problem, backup_notes(findings.files)))
     return findings
+
+
+def stats(
+    vault: Vault,
+    *,
+    rolls: int = 200,
+    library: Library | Book | None = None,
+    branch: str | None = None,
+    depth: int | None = None,
+    game: AnyPath | None = None,
+    run_lua: bool = True,
+) -> "VaultStats":
+    """Count a vault's monsters, items and features over many rolls, on each level that it allows.
+
+    Subvaults and Lua helpers come from `library`, and from the game.
+    """
+    from delvewright.analysis.vault_stats import vault_stats
+
+    if not isinstance(vault, Vault):
+        raise argument_error("vault", "a vault, such as book.vaults[0]", vault)
+    if not isinstance(library, Library | Book | None):
+        raise argument_error("library", "what open_library or open_vaults returns", library)
+    books = library.books if isinstance(library, Library) else (library,) if library else ()
+    depth = None if depth is None else whole("depth", depth, 1, MAX_DEPTH)
+    branch, depth, _ = parse_level(_optional(_text, "branch", branch), depth)
+    context = RollContext(books, branch, depth, run_lua and lua_enabled(), _game(game))
+    context.roller_for(vault).check_level(branch, depth, [vault.source.text])
+    return vault_stats(vault, context, whole("rolls", rolls, 1, limits.ROLLS.most))
+
+
+def diff(
+    revision: str,
+    paths: AnyPath | Iterable[AnyPath] = ".",
+    *,
+    rolls: int = 200,
+    game: AnyPath | None = None,
+    run_lua: bool = True,
+    dialect: str | None = None,
+    encoding: str | None = None,
+    progress: Progress | None = None,
+) -> "Review":
+    """List the vaults that changed since a git revision, with what each change did.
+
+    `revision` may also be a range, `OLD..NEW`, or one commit, `REV^!`.
+    """
+    from delvewright.analysis.changes import compare_files
+    from delvewright.analysis.review import review
+
+    rolls = whole("rolls", rolls, 1, limits.ROLLS.most)
+    if dialect is not None:
+        find_dialect(_text("dialect", dialect))
+    if not (named := _each(_path, "paths", paths)):
+        raise argument_error("paths", "one path or more", paths)
+    context = RollContext(run_lua=run_lua and lua_enabled(), game=_game(game))
+    revision = _text("revision", revision)
+    comparison = compare_files(revision, named, context, dialect, _encoding(encoding))
+    return review(comparison, rolls, _progress(progress))
+
+
+def _game(game: object) -> Path | None:
+    return check_game(_optional(_path, "game", game), "game")
 
 
 def convert(

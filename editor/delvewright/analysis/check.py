@@ -144,9 +144,9 @@ def check_files(
     """Check files that may use each other's Lua and maps. Return their reports, in order."""
     context = options.context
     library = context.books or ()
-    check_branch(context.branch, chain(library, _readable_books(files, options)))
+    check_branch(context.branch, chain(library, readable_books(files, options)))
     if len(files) > 1:
-        books = _readable_books(files, options)
+        books = readable_books(files, options)
         lenders = (book for book in books if book.source.dialect.lends_helpers)
         options = replace(options, context=replace(context, books=(*lenders, *library)))
     options = replace(options, sheets=tuple(filter(may_be_sheet, (file.path for file in files))))
@@ -187,7 +187,7 @@ def find_flagged(
         yield (start + len(files)) / len(paths), flagged, errors
 
 
-def _readable_books(files: Sequence[InputFile], options: CheckOptions) -> Iterator[Book]:
+def readable_books(files: Sequence[InputFile], options: CheckOptions) -> Iterator[Book]:
     for file in files:
         with suppress(InputError):  # Checking the file will say why it cannot be read.
             yield open_vaults(file.path, options.dialect, options.encoding)

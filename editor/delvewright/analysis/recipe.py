@@ -20,11 +20,13 @@ from delvewright.core.constants.table import CONSTANT_TABLE, DEFAULTS, Constants
 from delvewright.core.errors import InputError, Problem
 from delvewright.core.text import pluralise
 from delvewright.core.toml.reader import Location
+from delvewright.dungeon.bestiary import Bestiary
 from delvewright.dungeon.build import NO_VAULTS, Dungeon, build_floors
 from delvewright.dungeon.floor_cache import FloorCache
 from delvewright.dungeon.sheet.model import PartyPlan, Sheet
 from delvewright.dungeon.sheet.reader import load_sheet
 from delvewright.dungeon.stamping.placement import VaultPool
+from delvewright.dungeon.stamping.trial import TriedRoll
 from delvewright.sim.creation import create_world
 from delvewright.sim.state.world import World
 from delvewright.vault.model import Vault
@@ -82,6 +84,13 @@ class Recipe:
     def with_cache(self) -> "Recipe":
         """Return a recipe that shares the floors it builds with every recipe made from it."""
         return replace(self, cache=self.cache or FloorCache())
+
+    def with_tried_roll(self, roll: TriedRoll) -> "Recipe":
+        """Return a recipe that stamps this roll. The sheet's own monster of a name is preferred."""
+        own = self.sheet.bestiary
+        guests = [guest for guest in roll.guests if guest.name not in own]
+        sheet = replace(self.sheet, bestiary=Bestiary([*own, *guests])) if guests else self.sheet
+        return replace(self, sheet=sheet, pool=replace(self.pool, tried=roll))
 
     def with_seed(self, seed: int) -> "Recipe":
         return replace(self, sheet=replace(self.sheet, seed=seed))

@@ -18,6 +18,8 @@ COMMANDS = {
     "list": "vaults:list_vaults",
     "show": "vaults:show",
     "check": "check:check",
+    "stats": "reviews:stats",
+    "diff": "reviews:diff",
     "play": "vaults:play",
     "convert": "vaults:convert",
     "generate": "dungeons:generate",

@@ -9,6 +9,7 @@ from typing import Annotated
 from typer import Exit, Option
 
 from delvewright.analysis import check as checking
+from delvewright.analysis.check_since import check_since
 from delvewright.analysis.in_game import ask_the_game
 from delvewright.analysis.input_files import open_books
 from delvewright.analysis.runners.processes import count_cores
@@ -29,6 +30,7 @@ _FIELDS = ("vault", "line", "column", "rule", "severity", "message", "rate", "se
 _UNCHECKED_FIELDS = ("path", "vault", "rules", "reason")
 _ROLLS = "Rolls of each random vault: 200."
 _DISABLE = "Turn rules off. Repeatable, or with commas."
+_SINCE = "Only the findings that are new since this git revision."
 _IN_GAME = (
     "Also have the real Crawl load the files and place their maps. It runs their Lua outside any"
     " sandbox. BINARY is the program; the game's own otherwise."
@@ -45,6 +47,7 @@ def check(
     strict: Annotated[bool, Option("--strict", help="Fail on a warning too.")] = False,
     disable: Annotated[list[str] | None, flag("RULE", _DISABLE)] = None,
     fix: Annotated[bool, Option("--fix", help="Make the repairs that findings offer.")] = False,
+    since: Annotated[str | None, flag("REV", _SINCE)] = None,
     jobs: options.Jobs = None,
     unknown_calls: Annotated[bool, Option("--unknown-calls", help=_UNKNOWN_CALLS)] = False,
     branch: options.BranchName = None,
@@ -58,6 +61,8 @@ def check(
     as_json: options.AsJson = False,
 ) -> None:
     """Lint vault files, constants files, sheets and bestiaries."""
+    if since is not None and in_game is not None:
+        raise InputError("the game is asked about whole files: leave out --in-game", "--since")
     disabled = checking.known_rules(" ".join(disable or ()).replace(",", " ").split(), "--disable")
     branch, depth = options.read_level(branch, depth)
     opened = open_books(paths if unknown_calls else (), dialect, encoding)
@@ -76,7 +81,10 @@ def check(
     rolls = rolls or checking.CheckOptions.rolls
     chosen = checking.CheckOptions(rolls, disabled, dialect, fix, context, encoding)
     with output.progress_bar(f"checking {pluralise(len(files), 'file')}") as bar:
-        reports = checking.check_files(files, chosen, jobs or count_cores(), bar)
+        if since is None:
+            reports = checking.check_files(files, chosen, jobs or count_cores(), bar)
+        else:
+            reports = check_since(since, files, chosen, bar)
     if in_game is not None:
         with output.progress_bar("asking the game") as bar:
             reports = ask_the_game(files, reports, chosen, Path(in_game) if in_game else None, bar)
@@ -91,7 +99,8 @@ def check(
     if errors:
         raise InputError(*errors)
     if not as_json:
-        output.print_note(_summary(findings, reports))
+        prefix = "" if since is None else f"new since {since}, in "
+        output.print_note(prefix + _summary(findings, reports))
     if any(strict or finding.severity == "error" for finding in findings):
         raise Exit(1)
 

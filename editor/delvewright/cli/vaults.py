@@ -10,20 +10,23 @@ from typer import Argument
 
 import delvewright as dw  # Its calls load only when they are used.
 from delvewright.analysis import input_files
+from delvewright.analysis.file_search import search_files
+from delvewright.analysis.vault_query import Match
 from delvewright.cli import options, output
 from delvewright.cli.options import check_dialect, flag
 from delvewright.core.errors import InputError, Problem, only_errors
 from delvewright.core.text import pluralise
 from delvewright.vault.games.programs import program_for
 from delvewright.vault.library import caveats_of
-from delvewright.vault.model import Vault
+from delvewright.vault.model import Book, Vault
 from delvewright.vault.rolling.context import RollContext, check_branch, lua_enabled
 from delvewright.vault.rolling.roll import Roll
 from delvewright.vault.tiles import Terrain, describe, tile_table
 
 _FIELDS = ("name", "dialect", "variant", "line", "width", "height")
 _FEATURES = (Terrain.FEATURE, Terrain.PORTAL)
-_LINE = "Of vaults that share a name, the one on this line."
+LINE_HELP = "Of vaults that share a name, the one on this line."
+_FIND = 'Only the vaults that match, as in the app: depth:Lair:3 mons:"cane toad" item:curing.'
 _PROGRAM = "The program to start. The game's own, or the one on the PATH, otherwise."
 _NAME = "Only this vault. Repeatable."
 _TO = "crawl, angband4, nxd, frog, kharne, plain or common. Told from OUT's suffix otherwise."
@@ -31,12 +34,15 @@ _TO = "crawl, angband4, nxd, frog, kharne, plain or common. Told from OUT's suff
 
 def list_vaults(
     paths: options.Paths,
+    find: Annotated[str | None, flag("QUERY", _FIND)] = None,
+    game: options.GamePath = None,
+    no_lua: options.NoLua = False,
     dialect: options.DialectName = None,
     encoding: options.EncodingName = None,
     as_json: options.AsJson = False,
 ) -> None:
     """List the vaults in files and folders."""
-    vaults: list[Vault] = []
+    books: list[Book] = []
     errors: list[Problem] = []
     for path in paths:
         try:
@@ -44,28 +50,42 @@ def list_vaults(
         except InputError as error:
             errors += error.problems
             continue
-        vaults += library.vaults
+        books += library.books
         output.warn(dict.fromkeys(input_files.problems_of(library)))
         if not library.vaults:
             output.warn([Problem("holds no vault", path)])
     if errors:
         raise InputError(*errors)
+    found: Sequence[tuple[Vault, Match | None]] = [(v, None) for book in books for v in book.vaults]
+    if find is not None:
+        context = RollContext(tuple(books), run_lua=lua_enabled() and not no_lua, game=game)
+        with output.progress_bar("searching") as bar:
+            found = search_files(find, context, dialect, encoding, bar)
     if as_json:
-        listed = [{"path": str(each.source.path), **output.pick(each, *_FIELDS)} for each in vaults]
-        output.print_json({"vaults": listed})
+        output.print_json({"vaults": [_listed(*pair) for pair in found]})
         return
-    widest = min(40, max((len(vault.name) for vault in vaults), default=0))
-    for vault in vaults:
+    widest = min(40, max((len(vault.name) for vault, _ in found), default=0))
+    for vault, match in found:
         size = f"{vault.width}x{vault.height}" if vault.height else "no map"
         location = f"{vault.source.path}:{vault.line}"
-        output.print_line(f"{vault.name:{widest}}  {size:>7}  {vault.dialect:8}  {location}")
+        line = f"{vault.name:{widest}}  {size:>7}  {vault.dialect:8}  {location}  {match or ''}"
+        output.print_line(line.rstrip())
+    if find is not None:
+        output.print_note(f"{pluralise(len(found), 'vault')} found")
+
+
+def _listed(vault: Vault, match: Match | None) -> dict[str, object]:
+    fields = {"path": str(vault.source.path), **output.pick(vault, *_FIELDS)}
+    if match is not None:
+        fields["why"] = match.reasons
+    return fields | match.frequency._asdict() if match and match.frequency else fields
 
 
 def show(
     file: Annotated[Path, Argument(metavar="FILE")],
     name: Annotated[str | None, Argument(metavar="NAME")] = None,
     seed: Annotated[int, flag("N", "Which roll.")] = 1,
-    line: Annotated[int | None, flag("N", _LINE)] = None,
+    line: Annotated[int | None, flag("N", LINE_HELP)] = None,
     branch: options.BranchName = None,
     depth: options.Depth = None,
     library: options.LibraryPaths = None,
@@ -80,7 +100,7 @@ def show(
 
     branch, depth = options.read_level(branch, depth)
     opened = input_files.open_vault_path(file, dialect, encoding)
-    vault = _choose_vault(opened.vaults, name, line, file)
+    vault = choose_vault(opened.vaults, name, line, file)
     if not vault.width and (errors := only_errors(vault.problems)):
         raise InputError(*errors)
     own = [problem for problem in opened.problems if problem.path == vault.source.path]
@@ -114,7 +134,7 @@ def show(
 def play(
     file: Annotated[Path, Argument(metavar="FILE")],
     name: Annotated[str | None, Argument(metavar="NAME")] = None,
-    line: Annotated[int | None, flag("N", _LINE)] = None,
+    line: Annotated[int | None, flag("N", LINE_HELP)] = None,
     branch: options.BranchName = None,
     depth: options.Depth = None,
     game: options.GamePath = None,
@@ -124,7 +144,7 @@ def play(
     """Start the real Crawl at the way in to a vault. It touches none of your saves."""
     branch, depth = options.read_level(branch, depth)
     opened = input_files.open_vault_path(file, None, encoding)
-    vault = _choose_vault(opened.vaults, name, line, file)
+    vault = choose_vault(opened.vaults, name, line, file)
     book = next(book for book in opened.books if book.source is vault.source)
     check_branch(branch, opened.books)
     context = RollContext(opened.books, branch, depth, game=game)
@@ -136,7 +156,7 @@ def play(
         lend_terminal()
 
 
-def _choose_vault(vaults: Sequence[Vault], name: str | None, line: int | None, file: Path) -> Vault:
+def choose_vault(vaults: Sequence[Vault], name: str | None, line: int | None, file: Path) -> Vault:
     if name is not None:
         vaults = input_files.vaults_called(name, vaults, file)
     if line is not None:

@@ -48,6 +48,8 @@ class Species:
     unique: bool = False
     flee_below: float = 0.0
     aggression: float = 1.0
+    is_guest: bool = False
+    """Whether it stands in for a monster of a vault that is being tried, and is stocked nowhere."""
 
     @property
     def letter(self) -> str:

@@ -23,6 +23,7 @@ from delvewright.dungeon.routes import footing
 from delvewright.dungeon.sheet.model import DEFAULT_SEED, FloorPlan, PackPlan, Sheet
 from delvewright.dungeon.sheet.size_limits import check_floors, check_routeless_patrols
 from delvewright.dungeon.stamping.placement import VaultPool
+from delvewright.dungeon.stamping.trial import with_start_at_vault
 from delvewright.dungeon.stocking.furnishing import furnish
 from delvewright.dungeon.stocking.packs import spawned_packs, stock
 from delvewright.dungeon.stocking.raids import with_raids
@@ -125,6 +126,8 @@ def _generated_floor(
     floor = cache.get((walls, pool), lambda: lay_out(walls, pool))
     plan = sheet.floors[number - 1]
     floor = _with_locks(_with_room_marks(floor, plan), plan if plan.rows else FloorPlan())
+    if pool.tried and number == 1:
+        floor = with_start_at_vault(floor)
     vault_monsters = len(floor.spawns) + sum(len(pack.members) for pack in floor.packs)
     limits.MONSTERS.check(vault_monsters, sheet.path, advice=_FEWER_MONSTERS)
     return furnish(stock(floor, constants, sheet, met), constants)

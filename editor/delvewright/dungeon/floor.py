@@ -103,6 +103,8 @@ class Spawn(NamedTuple):
 
     at: Square
     levels: int
+    name: str | None = None
+    """The very monster, in a vault that is being tried."""
 
 
 class StampedVault(NamedTuple):

@@ -254,5 +254,7 @@ def with_new_vault(book: Book, after: int, name: str) -> tuple[Book, int]:
     """Return the book with an empty room after a vault and of its kind, and the room's index."""
     dialect = book.source.dialect
     record = new_record(dialect, "new", dialect.kind_of(book.vaults[after].text))
+    before = _split_at(book, after, body_length(book.vaults[after]))[0]
+    record = [line for line in record if not dialect.overrides_default(line, before)]
     added, index = with_record(book, after, record)
     return added.replace(renamed(added, added.vaults[index], name)), index

@@ -1,5 +1,7 @@
 """Turns one roll of a vault of any dialect into the glyphs of a floor."""
 
+from collections.abc import Sequence
+
 from delvewright.core import terrain
 from delvewright.core.dice import Dice
 from delvewright.core.geometry import Square
@@ -39,23 +41,35 @@ def _with_contents(tile: Tile, depth: int) -> str:
 
 
 def floor_rows(
-    vault: Vault, identity: int, depth: int, others: tuple[Vault, ...], run_lua: bool
+    vault: Vault,
+    identity: int,
+    depth: int,
+    others: tuple[Vault, ...],
+    run_lua: bool,
+    rolled: Sequence[Sequence[Tile]] = (),
 ) -> list[str]:
-    """Roll a vault, neither turned nor mirrored. Subvaults come from `others`."""
+    """Roll a vault, unless it is `rolled` already. Subvaults come from `others`."""
     outer_wall: set[Square] = set()
     dialect = vault.source.dialect
     if dialect.uses_floor_glyphs:  # This needs no roll, and so no NumPy.
         known = {*vault.script.glyphs, terrain.OUTSIDE} & terrain.NAMES.keys()
         rows = [[g if g in known else terrain.FLOOR for g in row] for row in vault.rows]
     else:
-        from delvewright.vault.rolling.roller import roll_vault  # NumPy is slow to load.
-
-        # A map with no depth of the main dungeon is rolled on a level of its own branch.
-        level = depth if vault.facts.shallowest else None
-        books = (Book(vault.source, (), others),)
-        context = RollContext(books, depth=level, run_lua=run_lua, uses_game=False)
-        roll = roll_vault(vault, identity, context)
-        rows = [[_with_contents(tile, depth) for tile in tiles] for tiles in roll.tiles]
-        outer_wall = {at for at, tile in roll.squares() if tile.terrain is T.OUTER_WALL}
+        rolled = rolled or _roll(vault, identity, depth, others, run_lua)
+        rows = [[_with_contents(tile, depth) for tile in tiles] for tiles in rolled]
+        squares = (((c, r), tile) for r, tiles in enumerate(rolled) for c, tile in enumerate(tiles))
+        outer_wall = {at for at, tile in squares if tile.terrain is T.OUTER_WALL}
     open_up(rows, outer_wall, Dice(identity, "doors"), diagonals=not dialect.is_native)
     return list(map("".join, rows))
+
+
+def _roll(
+    vault: Vault, identity: int, depth: int, others: tuple[Vault, ...], run_lua: bool
+) -> Sequence[Sequence[Tile]]:
+    from delvewright.vault.rolling.roller import roll_vault  # NumPy is slow to load.
+
+    # A map with no depth of the main dungeon is rolled on a level of its own branch.
+    level = depth if vault.facts.shallowest else None
+    books = (Book(vault.source, (), others),)
+    context = RollContext(books, depth=level, run_lua=run_lua, uses_game=False)
+    return roll_vault(vault, identity, context).tiles

@@ -18,9 +18,11 @@ from delvewright.dungeon.sheet.model import FloorPlan, RequiredVault
 from delvewright.dungeon.sheet.pack_tables import PackReader
 from delvewright.dungeon.stamping.glyphs import STAND_INS, floor_rows
 from delvewright.dungeon.stamping.orientation import Orientation, orientations
+from delvewright.dungeon.stamping.trial import TriedRoll
 from delvewright.dungeon.stocking.furnishing import roll_glyphs
 from delvewright.vault.model import Vault
 from delvewright.vault.rolling.context import lua_enabled
+from delvewright.vault.tiles import ANY, Tile
 
 _TRIES = 50
 
@@ -35,6 +37,8 @@ class VaultPool:
     run_lua: bool = field(default_factory=lua_enabled)
     by_path: tuple[tuple[Path, tuple[Vault, ...]], ...] = ()
     """The vaults at each of `Sheet.floor_vaults`."""
+    tried: TriedRoll | None = None
+    """What the one vault comes out as, if its author is trying it in the app."""
 
     @property
     def all_vaults(self) -> tuple[Vault, ...]:
@@ -102,7 +106,8 @@ def _try_to_stamp(
     required_as: str | None = None,
 ) -> Stamp | None:
     raise_if_cancelled()
-    rows = floor_rows(vault, identity, depth, pool.vaults, pool.run_lua)
+    tiles = pool.tried.tiles if pool.tried else ()
+    rows = floor_rows(vault, identity, depth, pool.vaults, pool.run_lua, tiles)
     # The size is that of the rows, since Lua can make a map grow.
     turns = orientations((len(rows[0]), len(rows)), vault.facts, identity)
     if not (turn := next((turn for turn in turns if _fits(turn.size, space)), None)):
@@ -115,10 +120,22 @@ def _try_to_stamp(
     if not rect:
         return None
     stamp = _stamp(site, vault, turn.turn_rows(rows), turn, rect, identity)
+    if tiles:
+        stamp = stamp._replace(
+            spawns=tuple(_named_spawn(each, tiles, turn, rect) for each in stamp.spawns)
+        )
     site.vaults.append(rect)
     site.reserved.update(rect.grown(1).squares())
     site.end_step(f"The vault {vault.name} is stamped")
     return stamp
+
+
+def _named_spawn(
+    spawn: Spawn, tiles: Sequence[Sequence[Tile]], turn: Orientation, rect: Rect
+) -> Spawn:
+    column, row = turn.source_of((spawn.at[0] - rect.left, spawn.at[1] - rect.top))
+    name = tiles[row][column].monster
+    return spawn if name == ANY else spawn._replace(name=name)
 
 
 def suits_depth(vault: Vault, depth: int) -> bool:
@@ -248,7 +265,7 @@ def _stamp(
     return Stamp(
         StampedVault(vault.name, (rect.left, rect.top), rect.width, rect.height, turn.words),
         Room(0, rect.middle, kinds, frozenset(reached), mouths, identity=identity),
-        tuple(Spawn(placed(at), levels) for at, levels in spawns if placed(at) in reached),
+        tuple(Spawn(placed(at), levels) for at, levels, _ in spawns if placed(at) in reached),
         tuple(packs),
         scenery,
     )

@@ -116,10 +116,13 @@ def _with_known_members(floor: Floor, bestiary: Bestiary) -> Floor:
 def spawned_packs(floor: Floor, sheet: Sheet, role: str | None) -> Iterator[Pack]:
     """Yield a pack of one for each digit that the floor's map or vaults had."""
     rosters = Rosters(sheet, floor.depth)
-    for number, (at, levels) in enumerate(floor.spawns):
+    for number, (at, levels, name) in enumerate(floor.spawns):
         room = floor.room_at(at)
         faction = room.faction if room else None
-        if candidates := rosters.candidates(faction, floor.depth + levels, _fits_on(floor, at)):
+        candidates = rosters.candidates(faction, floor.depth + levels, _fits_on(floor, at))
+        if name and _fits_on(floor, at)(sheet.bestiary[name]):
+            candidates = [sheet.bestiary[name]]
+        if candidates:
             species = pick(Dice(floor.seed, floor.number, "spawn", number), candidates)
             mouths = [mouth.middle for mouth in room.mouths] if room else []
             door = min(mouths, key=partial(_steps_between, at), default=at)

@@ -19,7 +19,8 @@ class Rosters:
 
     def __init__(self, sheet: Sheet, depth: int) -> None:
         self._sheet = sheet
-        self._species = [kind for kind in sheet.bestiary if _is_stocked_at(kind, depth)]
+        own = (kind for kind in sheet.bestiary if not kind.is_guest)
+        self._species = [kind for kind in own if _is_stocked_at(kind, depth)]
         # Stored seeds of the built-in factions rest on exactly three kinds.
         self._keeps_ties = sheet.stocked_factions != default_factions()
 

@@ -245,6 +245,10 @@ class Dialect(ABC):
         """
         return False
 
+    def overrides_default(self, line: str, lines_before: Lines) -> bool:
+        """Return whether a line of a new vault would override a default that its file has set."""
+        return False
+
     def write_record(self, draft: Draft) -> Iterable[str]:
         """Return the lines of a draft, and add to its losses whatever must change to fit."""
         raise InputError(f"the dialect {self.name} does not say how to write a vault")

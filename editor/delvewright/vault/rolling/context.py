@@ -56,6 +56,10 @@ class RollContext:
     """The checkout or install that the user named. Otherwise each file's own is found."""
     uses_game: bool = True
     """False for a floor, which must come out the same wherever its files lie."""
+    favourite: Vault | None = None
+    """The subvault that fills each hole that it may, for a preview of it."""
+    finds_masked_closets: bool = False
+    """Whether closets count even in a game that masks them, as they do in a review."""
 
     def __reduce__(self) -> tuple[object, ...]:
         """Leave out what is cached, which another process finds for itself."""

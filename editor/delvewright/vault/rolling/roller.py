@@ -172,8 +172,14 @@ class _Roller:
         if failure:
             return hole._replace(failure=failure), {}
         shape = squares[box.top : box.top + box.height, box.left : box.left + box.width]
+        favourite = self._context.favourite
+        favoured = (
+            each for each in candidates if favourite and each.vault.lines == favourite.lines
+        )
         for _ in range(_MAX_PICKS):
-            if not (chosen := subvaults.pick(candidates, self._level, dice)):
+            if not (
+                chosen := next(favoured, None) or subvaults.pick(candidates, self._level, dice)
+            ):
                 break
             if cells := self._try(chosen, shape, dice, nesting):
                 top = box.top + dice.between(0, box.height - len(cells))

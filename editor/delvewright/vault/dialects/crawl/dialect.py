@@ -103,6 +103,12 @@ class Crawl(Dialect):
     def sets_default(self, line: str) -> bool:
         return line.lstrip().startswith("default-depth:")
 
+    def overrides_default(self, line: str, lines_before: Lines) -> bool:
+        defaults = (
+            list(filter(self.sets_default, lines_before)) if line.startswith("DEPTH:") else []
+        )
+        return bool(defaults and defaults[-1].partition(":")[2].strip())
+
     def read_record(self, lines: Lines) -> Record:
         tokens = list(scan(lines))
         name = next(token.value for token in tokens if isinstance(token, Directive))

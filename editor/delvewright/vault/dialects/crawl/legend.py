@@ -52,10 +52,14 @@ def _changed(
     """Return the meaning of a glyph that the noted directives replace or move."""
     if subvaults := [note for note in notes if note.startswith("SUBVAULT")]:
         return Meaning(Kind.RANDOM, "; ".join(dict.fromkeys(subvaults + notes)))
-    word, _, choices = notes[0].partition(" ")
-    if word == "SUBST" and legend.get(glyph) == defaults.get(glyph):
+    for number, note in enumerate(notes):
+        word, _, choices = note.partition(" ")
         results = set(_WEIGHT.sub("", choices).replace(" ", ""))
-        if results and glyph not in results:  # Only a placeholder: its usual meaning would mislead.
+        is_replaced = word == "SUBST" and results and glyph not in results
+        # It is only a placeholder, and its usual meaning would mislead.
+        if is_replaced and legend.get(glyph) == defaults.get(glyph):
+            if number:
+                return Meaning(Kind.RANDOM, "; ".join(notes))
             kinds = {legend[result].kind if result in legend else Kind.RANDOM for result in results}
             mixed = Kind.WALL if kinds <= {Kind.WALL, Kind.HARD_WALL} else Kind.RANDOM
             return Meaning(kinds.pop() if len(kinds) == 1 else mixed, "; ".join(notes))

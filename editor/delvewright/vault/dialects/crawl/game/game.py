@@ -120,7 +120,7 @@ class CrawlGame(Game):
         return f"\n{text}\n" in self.catalogue.words
 
     @cached_property
-    def _library_texts(self) -> dict[str, str]:
+    def library_texts(self) -> dict[str, str]:
         data = self.root / "dat"
         return {path.relative_to(data).as_posix(): text_of(path) for path, _ in self._libraries}
 
@@ -135,7 +135,7 @@ class CrawlGame(Game):
     def flag_tags(self) -> frozenset[str]:
         """Return the tags that only say how a map is placed, so that no map is chosen by them."""
         lists = re.findall(
-            r'register_flags\("(.*)"', self._library_texts.get("dlua/mapinit.lua", "")
+            r'register_flags\("(.*)"', self.library_texts.get("dlua/mapinit.lua", "")
         )
         return frozenset(" ".join(lists).split())
 
@@ -161,13 +161,13 @@ class CrawlGame(Game):
     def _definers(self) -> dict[str, str]:
         definers: dict[str, str] = {}
         for library in self._loaded:
-            for found in _DEFINED.findall(self._library_texts[library]):
+            for found in _DEFINED.findall(self.library_texts[library]):
                 definers.setdefault("".join(found), library)
         return definers
 
     @cached_property
     def lua(self) -> LuaSetup:
-        texts = self._library_texts
+        texts = self.library_texts
         first_loaders: dict[str, str] = {}
         for first in _FIRST_LIBRARIES:
             first_loaders = dict.fromkeys(self._loaded_with([first]), first) | first_loaders
@@ -180,18 +180,18 @@ class CrawlGame(Game):
         waiting = list(libraries)
         loaded: list[str] = []
         for name in waiting:
-            if name in self._library_texts and name not in loaded:
+            if name in self.library_texts and name not in loaded:
                 loaded.append(name)
-                waiting += des_index.libraries_required(self._library_texts[name])
+                waiting += des_index.libraries_required(self.library_texts[name])
         return loaded
 
     def _functions_in_use(self) -> list[str]:
         """List what an install's own Lua calls and does not define, which its program must have."""
         called = {name for file in self.des_files.values() for name in file.called}
         for library in self._loaded:
-            called |= des_index.functions_called(without_comments(self._library_texts[library]))
+            called |= des_index.functions_called(without_comments(self.library_texts[library]))
         lua = "\n".join(
-            [*self._library_texts.values(), *(f.prelude for f in self.des_files.values())]
+            [*self.library_texts.values(), *(f.prelude for f in self.des_files.values())]
         )
         own = set(re.findall(r"(?:function|local) +([\w.]+)", lua)) | self._definers.keys()
         functions = set()

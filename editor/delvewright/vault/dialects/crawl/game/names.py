@@ -127,6 +127,8 @@ class Names:
 
     def choices(self, kind: Kind) -> list[str]:
         """List the names that could be written where one of this kind is."""
+        if kind is Kind.BRANCH and self._game.is_checkout:  # It lists removed ones, with no depth.
+            return sorted(branch.code for branch in self._game.branches if branch.depth)
         return sorted(
             {*self.known(kind), *(self.known(Kind.ARTEFACT) if kind is Kind.ITEM else ())}
         )

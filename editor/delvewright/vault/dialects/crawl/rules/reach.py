@@ -39,7 +39,7 @@ def closets(rolls: RollPlanes) -> None:
     is_exempt = tags & {NO_TELEPORT, "no_rtele_into", "allow_tele_closets"}
     is_sprint = any(tag.startswith("sprint") for tag in tags)  # Nobody teleports in Sprint.
     game = roller_of(rolls.context).game_of(rolls.vault.source)
-    if game and game.catalogue.masks_closets:
+    if game and game.catalogue.masks_closets and not rolls.context.finds_masked_closets:
         return
     if is_exempt or is_sprint or not rolls.variant.knows_squares:
         return

@@ -5,10 +5,12 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import takewhile
+from pathlib import Path
 
 from delvewright.core.errors import Problem, is_one_slip, nearest_word, surely_meant
 from delvewright.vault.dialects.crawl.game.game import CrawlGame
 from delvewright.vault.dialects.crawl.game.names import Doubt, Names, Wrong, names_for
+from delvewright.vault.dialects.crawl.lua.chunks import prelude_of
 from delvewright.vault.dialects.crawl.lua.trace import LuaVariant
 from delvewright.vault.dialects.crawl.places import RECENT
 from delvewright.vault.dialects.crawl.rules.header import finding_in_preamble
@@ -103,7 +105,23 @@ def _judge(
                     if directive.word in _TAKE_ANY_NAME or is_forgiven:
                         severity = "warning"
                     spot = find_fragment(lines, directive, fragment, replacement)
+                    if not any(fragment in line for line in lines):
+                        message += _place_in_helper(fragment, source, context)
                     yield spot, Problem(message, rule=rule, severity=severity)
+
+
+def _place_in_helper(fragment: str, source: Source, context: RollContext) -> str:
+    """Say where a text that a map gets from a Lua helper is written, if in just one place."""
+    quoted = re.compile(rf"""["'].*(?<!\w){re.escape(fragment)}(?!\w)""")
+    preludes = {prelude_of(source), *roller_of(context).surroundings_of(source).helpers}
+    places = {
+        f"{Path(prelude.path).name}:{number}"
+        for prelude in preludes
+        if prelude and fragment in prelude.text
+        for number, line in enumerate(prelude.text.split("\n"), 1)
+        if quoted.search(line)
+    }
+    return f" (written at {places.pop()})" if len(places) == 1 else ""
 
 
 def _judgements(

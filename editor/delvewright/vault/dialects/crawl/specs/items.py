@@ -159,3 +159,10 @@ def _read_ego(spec: Spec, ego: str, item: str) -> None:
     if ego != "none":
         spec.use(Kind.EGO, ego)
     spec.notes.append(Pair(Pairing.EGO, item, ego))
+
+
+def item_in(choice: str) -> str:
+    """Return the name of the item that a choice places, without its modifiers."""
+    spec = Spec(choice, [])
+    _read_item(spec)
+    return {"$": "gold", "": "book"}.get(spec.rest, spec.rest)

@@ -1,0 +1,1 @@
+"""Answers an author's questions about an Angband vault."""
