@@ -20,6 +20,7 @@ KEYS = {
     "f3": "\x1bOR",
     "f4": "\x1bOS",
     "f10": "\x1b[21~",
+    "f11": "\x1b[23~",
     "enter": "\r",
     "down": "\x1b[B",
     "right": "\x1b[C",

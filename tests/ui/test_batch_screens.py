@@ -64,6 +64,7 @@ async def test_a_sweep_shows_its_floors_warnings(opened, write):
     sheet = write("a.toml", "format = 1\nvaults = 'wide.vault.toml'\n[[floor]]\nsize = [40, 30]")
     async with opened(sheet) as (app, pilot):
         await swept(pilot)
+        await until(pilot, "3 of 3 floors")
         assert "on 3 of 3 floors, such as seed 1" in " ".join(shown(app).split())
 
 

@@ -49,7 +49,7 @@ async def test_the_filter_finds_a_vault_whose_text_is_never_markup(opened, path)
         assert "[bold]brackets[/]" in shown(app)
         assert "plain_cell" not in shown(app)
         await pilot.press("ctrl+f", *"zzz")
-        assert "no vault matches" in shown(app)
+        await until(pilot, "no vault matches")
         assert "x1?Ax" in shown(app)
 
 

@@ -37,9 +37,13 @@ def start_app(
     from delvewright.cli.running import run_in_terminal
     from delvewright.ui.app import WorkbenchApp
     from delvewright.vault.rolling.context import check_branch
+    from delvewright.workspace.documents.vault import VaultDocument
+    from delvewright.workspace.places import split_place
     from delvewright.workspace.recovery import recovery_files
     from delvewright.workspace.workspace import Workspace
 
+    places = list(map(split_place, paths))
+    paths = [path for path, _ in places]
     try:
         workspace = Workspace(paths, dialect, run_lua, encoding, generator)
     except InputError as error:
@@ -59,6 +63,11 @@ def start_app(
     if trust:
         workspace.trust(workspace.untrusted)
     app = WorkbenchApp(workspace, light or os.environ.get("DELVEWRIGHT_LIGHT", "") not in ("", "0"))
+    for path, line in places:
+        if line is not None and isinstance(
+            document := workspace.files.document_at(path), VaultDocument
+        ):
+            app.first_line = document, line
     run_in_terminal(app, partial(_keep_work, app))
 
 

@@ -98,6 +98,8 @@ class WorkbenchApp(OrderedInputApp):
         }
         self.pane = self.panes[_PANE_OF_KIND[workspace.files.first_kind]]
         self.quit_by_user = False
+        self.first_line: tuple[VaultDocument, int] | None = None
+        """The line of a vault file that the user asked to start on."""
         self._has_all_panes = False
         self._last_notice_was_brief = False
         self._has_build_failed = False
@@ -176,6 +178,8 @@ class WorkbenchApp(OrderedInputApp):
         for warning in PLUGINS.warnings:
             self._show_notice(Notice(warning, "warning"))
         self._poll_timer = self.set_interval(_POLL_SECONDS, self._poll)
+        if self.first_line:
+            self.vault_pane.go_to_line(*self.first_line)
         self._recovery.offer(of_all_files=False)
         self._ask_about_new_generators()
         if len(self.screen_stack) > 1:
@@ -448,6 +452,7 @@ class WorkbenchApp(OrderedInputApp):
     def flush_editors(self) -> None:
         """Bring the documents up to what has just been typed."""
         self.constants_pane.flush()
+        self.vault_pane.flush()
 
     def _document_in_view(self) -> Document[Any]:
         files = self.workspace.files

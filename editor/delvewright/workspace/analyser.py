@@ -38,10 +38,15 @@ class VaultAnalyser:
         self.result: VaultAnalysis | None = None
         """The newest analysis of this vault. Until the next arrives, it may be an edit behind."""
         self.error: Exception | None = None
+        self._context: RollContext | None = None
 
     @property
     def context(self) -> RollContext:
-        return RollContext(self._library, self.branch, self.depth, self._run_lua, self.game)
+        """Return the settings of a roll: one object for each analysis, since it holds caches."""
+        if self._context is None:
+            settings = self._library, self.branch, self.depth, self._run_lua, self.game
+            self._context = RollContext(*settings)
+        return self._context
 
     @property
     def legend(self) -> dict[str, Meaning]:
@@ -74,6 +79,7 @@ class VaultAnalyser:
         self._submit(0)
 
     def _submit(self, delay: float) -> None:
+        self._context = None  # A game's files may have changed too.
         given = self.ref.document.book, self.ref.vault, self.seed, self.context, self.result
         bestiary = self.bestiary
 

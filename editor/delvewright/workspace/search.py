@@ -1,11 +1,11 @@
-"""Finds vaults among thousands, by name, file, tag, monster, size and findings."""
+"""Finds vaults among thousands, as the user types."""
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from delvewright.analysis.vault_query import CHANGED, FINDINGS, UNSAVED, Match, Query, find_vaults
 from delvewright.core.errors import Problem, format_error
 from delvewright.core.text import pluralise
 from delvewright.workspace.analyser import VaultAnalyser
@@ -13,10 +13,11 @@ from delvewright.workspace.background import Worker
 from delvewright.workspace.documents.open_files import OpenFiles
 from delvewright.workspace.documents.vault import VaultDocument, VaultRef
 from delvewright.workspace.events import EventBus, Notice, SearchChanged, VaultAnalysed
+from delvewright.workspace.reviewing import comparison_task
 
-_SIZE = re.compile(r"(?:size:)?([<>]?)=?(\d+)x(\d+)|size:([<>]?)=?(\d+)")
-_FINDINGS = "has:f"
-"""As much of has:findings as tells it from has:lua."""
+_DELAY = 0.25
+"""Seconds. The full search shares the interpreter with the keys, and waits for a pause in them."""
+Matches = dict[VaultRef, Match]
 
 
 class _Verdict(NamedTuple):
@@ -30,8 +31,13 @@ class _Verdict(NamedTuple):
 class VaultSearch:
     """Keeps the listed vaults that match a query, and knows which of them have findings."""
 
-    def __init__(self, worker: Worker, events: EventBus, analyser: VaultAnalyser) -> None:
-        self._worker = worker
+    def __init__(
+        self, new_worker: Callable[[], Worker], events: EventBus, analyser: VaultAnalyser
+    ) -> None:
+        self._worker = new_worker()
+        self._inside_worker = new_worker()
+        self.revision = "HEAD"
+        """What `is:changed` compares with."""
         self._events = events
         self._analyser = analyser
         events.subscribe(VaultAnalysed, self._note_analysis)
@@ -66,22 +72,69 @@ class VaultSearch:
             self.refresh()
 
     def refresh(self, is_cleared: bool = False) -> None:
-        """List the vaults that match every word. Those whose names match come first."""
-        words = self.query.casefold().split()
-        found = self._files.refs
-        for word in words:
-            if not word.startswith(_FINDINGS):
-                found = list(filter(self._test_for(word), found))
-        self.unchecked = ""
-        """Says which vaults may be missing from the matches, because they were not checked."""
-        if any(word.startswith(_FINDINGS) for word in words):
-            self._check_saved_files()
-            self.unchecked = self._describe_unchecked(found)
-            found = list(filter(self.has_findings, found))
-        if words:
-            found.sort(key=lambda ref: not all(word in ref.vault.name.casefold() for word in words))
-        self.matches = found
+        """List the vaults that match at a glance, and look inside the others in the background."""
+        self._inside_worker.cancel()
+        self._failure = ""
+        query = self._query = Query(self.query)
+        refs = self._files.refs
+        self._matches = {} if query.terms else dict.fromkeys(refs, Match())
+        if query.terms and CHANGED not in query.states:
+            quick = ((ref, query.match_quickly(ref.vault, ref.document.path)) for ref in refs)
+            self._matches = {ref: match for ref, match in quick if match is not None}
         self._listed_ids = {each: each.state.indexes for each in self._files.listed}
+        if query.looks_inside or CHANGED in query.states:
+            self._look_inside(query)
+        self._list_matches(is_cleared)
+
+    @property
+    def is_searching(self) -> bool:
+        """Tell whether the matches so far are only those of a glance."""
+        return self._inside_worker.is_busy
+
+    def match_of(self, ref: VaultRef) -> Match | None:
+        return self._matches.get(ref)
+
+    def _look_inside(self, query: Query) -> None:
+        documents = [document for document in self._files.listed if document.refs]
+        books = [document.book for document in documents]
+        refs = [document.refs for document in documents]
+        context = self._analyser.context
+        comparing = comparison_task(self._files, context, self.revision)
+
+        def search() -> Matches:
+            found = find_vaults(query, books, context, lambda _: None)
+            if CHANGED in query.states:
+                changed = {change.new for change in comparing().changes}
+                found = {
+                    at: it for at, it in found.items() if books[at[0]].vaults[at[1]] in changed
+                }
+            return {refs[book][index]: match for (book, index), match in found.items()}
+
+        def receive(matches: Matches, failure: str = "") -> None:
+            self._matches = matches
+            self._failure = failure
+            self._list_matches()
+
+        def fail(error: Exception) -> None:
+            receive(self._matches, format_error(error))
+
+        self._inside_worker.submit(search, receive, fail, _DELAY)
+
+    def _list_matches(self, is_cleared: bool = False) -> None:
+        """Keep the matches that are in the states that are asked for, those by name first."""
+        query = self._query
+        found = [ref for ref in self._matches if ref.exists]
+        if UNSAVED in query.states:
+            found = [ref for ref in found if ref.is_dirty]
+        self.unchecked = self._failure
+        """Says why vaults may be missing from the matches."""
+        if FINDINGS in query.states:
+            self._check_saved_files()
+            self.unchecked = self._failure or self._describe_unchecked(found)
+            found = list(filter(self.has_findings, found))
+        if query.terms:
+            found.sort(key=lambda ref: not query.is_in_name(ref.vault))
+        self.matches = found
         self._events.publish(SearchChanged(is_cleared))
 
     def has_findings(self, ref: VaultRef) -> bool | None:
@@ -100,8 +153,8 @@ class VaultSearch:
             self._analysed[ref] = _Verdict(result.vault.lines, bool(result.findings))
         elif (error := self._analyser.error) and ref.exists:
             self._analysed[ref] = _Verdict(ref.vault.lines, False, format_error(error))
-        if self.unchecked or (self._analyser.error and _FINDINGS in self.query.casefold()):
-            self.refresh()
+        if self.unchecked or (self._analyser.error and FINDINGS in self._query.states):
+            self._list_matches()
 
     def _describe_unchecked(self, refs: Iterable[VaultRef]) -> str:
         causes = list(filter(None, map(self._why_unchecked, refs)))
@@ -151,42 +204,10 @@ class VaultSearch:
         self._flagged |= flagged
         self._failures |= {Path(error.path or ""): str(error) for error in errors}
         self.progress = share
-        self.refresh()
+        self._list_matches()
 
     def _fail(self, paths: Sequence[Path], error: Exception) -> None:
         left = paths[round(self.progress * len(paths)) :]
         self._failures |= dict.fromkeys(left, format_error(error))
         self._receive(1, set())
         self._events.publish(Notice(f"The files were not checked: {format_error(error)}", "error"))
-
-    def _test_for(self, word: str) -> Callable[[VaultRef], object]:
-        kind, _, text = word.partition(":")
-        if size := _SIZE.fullmatch(word):
-            return _size_test(size)
-        if word.startswith("has:"):
-            return lambda ref: not text or ("lua".startswith(text) and ref.vault.has_lua)
-        if word.startswith("is:"):
-            return lambda ref: ref.is_dirty
-        if word.startswith("tag:"):
-            return lambda ref: text in ref.vault.keywords[0]
-        if kind in ("mons", "monster") and word != kind:
-            return lambda ref: text in ref.vault.keywords[1]
-        if word.startswith(("size:", "<", ">")):  # It is only half typed.
-            return lambda _: True
-        if "/" in word:
-            return lambda ref: word in f"{ref.vault.name} {ref.document.path.as_posix()}".casefold()
-        return lambda ref: (
-            word in f"{ref.vault.name} {ref.document.path.name}".casefold()
-            or any(word in keywords for keywords in ref.vault.keywords)
-        )
-
-
-def _size_test(size: re.Match[str]) -> Callable[[VaultRef], bool]:
-    sign = size[1] or size[4]
-    width = int((size[2] or size[5])[:9])
-    height = int((size[3] or size[5])[:9])
-    if sign == "<":
-        return lambda ref: 0 < ref.vault.width <= width and ref.vault.height <= height
-    if sign == ">":
-        return lambda ref: ref.vault.width >= width and ref.vault.height >= height
-    return lambda ref: (ref.vault.width, ref.vault.height) == (width, height)

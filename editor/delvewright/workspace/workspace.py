@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Any, NamedTuple
@@ -14,9 +15,11 @@ from delvewright.core.errors import InputError, format_error
 from delvewright.dungeon.floor_cache import FloorCache
 from delvewright.dungeon.sheet.model import Sheet
 from delvewright.dungeon.sheet.writer import SheetText
+from delvewright.dungeon.stamping.trial import TriedRoll, tried_roll
 from delvewright.sim.clock import steps
 from delvewright.sim.state.world import Event, Level, World
 from delvewright.vault import editing
+from delvewright.vault.guide import guide_for
 from delvewright.vault.lint.findings import joined_repairs
 from delvewright.vault.rolling.context import lua_enabled
 from delvewright.workspace import events, restoring, saving
@@ -79,12 +82,13 @@ class Workspace:
         ref = first_with_map(loaded.files.refs)
         self.editor = VaultEditor(ref)
         self.analyser = VaultAnalyser(self._new_worker(), self.events, ref, self.run_lua)
-        self.search = VaultSearch(self._new_worker(), self.events, self.analyser)
+        self.search = VaultSearch(self._new_worker, self.events, self.analyser)
         self.playback = Playback(loaded.build.timeline)
         self._rebuilder = Rebuilder(self._new_worker(), self._cache, self._show_build, self._fail)
         self.gallery = Gallery(self._new_worker(), self.events, self.report)
         self._autosave = Autosave()
         self.autosave_error: InputError | None = None
+        self.events.subscribe(events.VaultAnalysed, lambda _: self._follow_tried_roll())
         self.replace_files(loaded)
 
     def _new_worker(self) -> Worker:
@@ -131,6 +135,8 @@ class Workspace:
         """Each stands in for the sheet's, whose file it does not change."""
         self._written_seed = self.files.sheet_document.sheet.seed
         self._last_playable: TextState[Sheet] | None = None
+        self._tried_roll: TriedRoll | None = None
+        """The editor's last roll of the vault that the user has chosen to try."""
         self._after_build: Callable[[], object] | None = None
         self._floor_to_show: int | None = None
         self._build_error: Exception | None = None
@@ -390,14 +396,32 @@ class Workspace:
         if not self.editor.vault.width:
             raise InputError("this vault draws no map")
         self.files.try_in_floor(self.editor.ref, self.seed)
+        self._tried_roll = self._roll_in_editor() or TriedRoll()
         self._follow_sheet()
         self._rebuild(then)
+
+    def _roll_in_editor(self) -> TriedRoll | None:
+        analysis = self.analyser.result
+        if not (analysis and analysis.rolled.cells and self.analyser.ref == self.files.tried):
+            return None
+        vault = analysis.vault
+        if vault.source.dialect.uses_floor_glyphs:
+            return None
+        tiles = [[tile for _, tile, _ in row] for row in analysis.rolled.cells]
+        return tried_roll(tiles, partial(guide_for(vault, analysis.context).monster, vault))
+
+    def _follow_tried_roll(self) -> None:
+        if self._tried_roll and (roll := self._roll_in_editor()):
+            self._tried_roll = roll
+            self._rebuild()
 
     # The dungeon
 
     @property
     def recipe(self) -> Recipe:
         written = self.files.recipe(self._seed, self._dice_seed, self.run_lua)
+        if self._tried_roll and self.files.tried:
+            written = written.with_tried_roll(self._tried_roll)
         return self._generators.runnable(written)
 
     @property

@@ -14,7 +14,9 @@ from delvewright.ui.widgets.dialogs import Picker, Prompt, Prompter, Question
 from delvewright.vault import editing
 from delvewright.vault.dialects.base import Dialect, writable_dialects
 from delvewright.vault.excerpts import inner_starts, may_hide_others
+from delvewright.vault.guide import guide_for
 from delvewright.vault.model import Book
+from delvewright.vault.new_vaults import with_template
 from delvewright.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -48,6 +50,17 @@ class VaultPrompts:
         else:
             prompt = Prompt(f"The name of the new vault in {self._document.path.name}:", "Add")
             self._ask_name(prompt, editing.with_new_vault)
+
+    def from_template(self) -> None:
+        def ask_name(label: str) -> None:
+            prompt = Prompt(f"The name of the new vault in {self._document.path.name}:", "Add")
+            self._ask_name(prompt, partial(with_template, templates[label]))
+
+        templates = guide_for(self._vault, self._workspace.analyser.context).templates(self._vault)
+        if templates:
+            self._prompter.ask(Picker("Which kind of vault?", list(templates)), ask_name)
+        else:
+            self.new_vault()
 
     def duplicate(self) -> None:
         editing.require_names(self._vault)

@@ -457,6 +457,7 @@ class OpenFiles:
         if is_the_users and not plan.rows and size == plan.size:
             return
         about = f"{vault.name} is the violet part of the floor, which follows your edits."
+        about += " The monsters that it names fight by delvewright's rules, not their game's."
         top = {"name": f"Trying {vault.name}", "about": about, "seed": seed}
         floor = {"size": tuple(map(min, MAX_SIZE, size)), "depth": plan.depth or 1}
         party = {"health": 500, "pace": 5, "fights": False, "orders": "delve"}

@@ -130,11 +130,16 @@ class VaultDocument(Document[BookState]):
             ref.require_no_draft()
         super().save(*arguments, **options)
 
-    def load(self, data: bytes, dialect: str | None = None) -> None:
-        book = read_book(data, self.path, dialect or self.dialect, self.encoding)
+    def load(self, data: bytes, dialect: str | None = None, codec: str | None = None) -> None:
+        book = read_book(data, self.path, dialect or self.dialect, codec or self.encoding)
         if not book.vaults and self.book.vaults:
             raise InputError("holds no vault now", self.path)
         self._replace_book(book)
+
+    def retype_file(self, lines: Sequence[str]) -> None:
+        """Take on new text for the whole file. Raises InputError if it could not be read again."""
+        source = self.book.source
+        self.load(source.encode("".join(lines)), self.format_name, source.encoding.codec)
 
     def _replace_book(self, book: Book) -> None:
         ids = _match_ids(self.state, book)

@@ -29,6 +29,7 @@ Destinations = dict[Square, Square]
 
 class Tool(StrEnum):
     PENCIL = "pencil"
+    TYPING = "typing"
     LINE = "line"
     RECTANGLE = "rectangle"
     FILLED_RECTANGLE = "filled rectangle"
@@ -68,6 +69,16 @@ class _Lifted(NamedTuple):
     """The vault and the selection after it was last set down. If either changes, it has landed."""
 
 
+class _Typing(NamedTuple):
+    """Holds a run of typed glyphs. It ends when anything else moves the cursor."""
+
+    margin: int
+    """The column to which enter returns."""
+    next_square: Square
+    """It may be just beyond the map, where the cursor cannot go."""
+    cursor: Square
+
+
 class VaultEditor:
     def __init__(self, ref: VaultRef) -> None:
         self.ref = ref
@@ -85,6 +96,7 @@ class VaultEditor:
         self.clip: Clip | None = None
         self._lifted: _Lifted | None = None
         self._move_stroke: object = None
+        self._typing: _Typing | None = None
 
     @property
     def bounds(self) -> Rect:
@@ -106,6 +118,7 @@ class VaultEditor:
                 self.tool = Tool.PENCIL
         if ref != self.ref:
             self.pack = None
+            self._typing = None
         self.ref = ref
         self.vault = ref.vault
         self.deselect()
@@ -213,6 +226,9 @@ class VaultEditor:
 
     def apply(self, glyph: str) -> None:
         """Paint what the tool is aimed at, and take the glyph as the brush."""
+        if self.tool is Tool.TYPING and not self.selection:
+            self._type(glyph)
+            return
         squares: Iterable[Square] = [self.cursor]
         if self.tool is Tool.REPLACE and self.vault.width:
             area = (self.selection or self.bounds).squares()
@@ -225,9 +241,47 @@ class VaultEditor:
         self.brush = glyph
         self.anchor = None
 
+    @property
+    def _typed_so_far(self) -> _Typing:
+        if self._typing and self._typing.cursor == self.cursor:
+            return self._typing
+        return _Typing(self.cursor[0], self.cursor, self.cursor)
+
+    def _go_on_typing_at(self, square: Square) -> None:
+        margin = self._typed_so_far.margin
+        self.move_to(square)
+        self._typing = _Typing(margin, square, self.cursor)
+
+    def _type(self, glyph: str) -> None:
+        """Paint a square and step to the right. The map grows to take what is typed."""
+        typing = self._typed_so_far
+        column, row = typing.next_square
+        self.vault.check_glyph(glyph)
+        outer_stroke = self.stroke
+        self.stroke = self.stroke or (self.ref, "typing", row)  # A row undoes as one edit.
+        try:
+            if not self.bounds.holds((column, row)):
+                self.resize(max(self.vault.width, column + 1), max(self.vault.height, row + 1))
+            self.paint([(column, row)], glyph)
+        finally:
+            self.stroke = outer_stroke
+        self._go_on_typing_at((column + 1, row))
+
+    def begin_next_row(self) -> None:
+        margin, (_, row), _ = self._typed_so_far
+        self._go_on_typing_at((margin, min(row + 1, self.vault.height)))
+
+    def take_back_glyph(self) -> None:
+        column, row = self._typed_so_far.next_square
+        self._go_on_typing_at((max(0, column - 1), row))
+        if row < self.vault.height:
+            self.erase()
+
     def press(self) -> None:
         """Use the tool at the cursor, as enter or a click does."""
-        if self.tool is Tool.PICK:
+        if self.tool is Tool.TYPING:
+            self.begin_next_row()
+        elif self.tool is Tool.PICK:
             self.pick()
             self.tool = Tool.PENCIL
         elif self.tool is Tool.ERASER:

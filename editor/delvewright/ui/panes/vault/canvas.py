@@ -20,6 +20,7 @@ from delvewright.ui.widgets.dialogs import Prompter
 from delvewright.ui.widgets.grid import Cell, Grid
 from delvewright.ui.widgets.textual_internals import act_at_once
 from delvewright.vault.dialects.common.packs import packs_of
+from delvewright.vault.new_vaults import records_in, with_pasted_record
 from delvewright.vault.tiles import Kind
 from delvewright.workspace.editors.vault_editor import FLOOR, PACK_TOOLS, SHAPES, Tool
 from delvewright.workspace.events import VaultAnalysed, VaultEditorChanged
@@ -50,7 +51,8 @@ class Canvas(Grid):
         *(Binding(f"shift+{key}", f"move{(*by, True)}", show=False) for key, by in _MOVES.items()),
         *(Binding(f"ctrl+{key},alt+{key}", f"carry{by}", show=False) for key, by in _STEPS.items()),
         Binding("enter", "press", show=False),
-        Binding("delete,backspace", "erase", show=False),
+        Binding("delete", "erase", show=False),
+        Binding("backspace", "take_back", show=False),
     ]
 
     def __init__(self, workspace: Workspace, prompter: Prompter) -> None:
@@ -146,6 +148,12 @@ class Canvas(Grid):
         else:
             self._edit(self._editor.erase)
 
+    def action_take_back(self) -> None:
+        if self._editor.tool is Tool.TYPING and not self._editor.selection:
+            self._edit(self._editor.take_back_glyph)
+        else:
+            self.action_erase()
+
     def _chosen_pack(self) -> int:
         if self._editor.pack is None:
             raise InputError("choose a pack first: press enter on it, or click it")
@@ -184,7 +192,20 @@ class Canvas(Grid):
     def on_paste(self, event: events.Paste) -> None:
         event.stop()
         is_typed = len(event.text) == 1  # That is how some input methods type.
-        self._edit(self._editor.apply if is_typed else self._editor.paste_clip, event.text)
+        self._edit(self._editor.apply if is_typed else self._paste, event.text)
+
+    def _paste(self, text: str) -> str:
+        """Add whole records as new vaults. Other text, or any over a selection, is squares."""
+        ref = self._editor.ref
+        records = [] if self._editor.selection else records_in(text, ref.document.book)
+        if not records:
+            return self._editor.paste_clip(text)
+        for comment, record in records:
+            book, index = with_pasted_record(ref.document.book, ref.vault.index, record, comment)
+            ref = ref.document.insert(book, index, ref)
+            self._workspace.show_new_vault(ref)
+        added = ref.vault.name if len(records) == 1 else f"{len(records)} vaults"
+        return f"added {added}; to paste only a map, select its place first"
 
     def _square_under(self, event: events.MouseEvent) -> Square:
         column, row = self.cell_under(event)
@@ -203,7 +224,7 @@ class Canvas(Grid):
             self._edit(editor.pick)
         elif is_in_selection and editor.tool is not Tool.REPLACE:
             self._drag = "carry"
-        elif editor.tool is Tool.SELECT or has_no_brush:
+        elif editor.tool in (Tool.SELECT, Tool.TYPING) or has_no_brush:
             editor.deselect()
             self._drag = "select"
             self._edit(editor.move_to, square)

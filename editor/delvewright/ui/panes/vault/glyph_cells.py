@@ -1,10 +1,11 @@
 """Colours the glyphs of a vault or a roll by what they mean, in whatever game."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cache
 
 from rich.cells import cell_len
 
+from delvewright.core.geometry import Square
 from delvewright.core.text import REPLACEMENT_CHARACTER
 from delvewright.ui.theme import colours
 from delvewright.ui.theme.colours import text_style
@@ -58,3 +59,15 @@ def cells_of_roll(cells: Sequence[Sequence[tuple[str, Tile, object]]]) -> list[l
         shown = "." if kind is Kind.FLOOR else tile.glyph or glyph
         known[glyph, tile] = glyph_cell(shown, kind), kind
     return [[known[glyph, tile] for glyph, tile, _ in row] for row in cells]
+
+
+def dimmed_except(looks: RollCells, lit: Collection[Square]) -> list[list[Look]]:
+    """Return the squares with all but the lit ones in shadow."""
+    shadow = text_style("#5a5560", colours.NIGHT)
+    return [
+        [
+            look if (column, row) in lit else ((look[0][0], shadow), look[1])
+            for column, look in enumerate(own)
+        ]
+        for row, own in enumerate(looks)
+    ]

@@ -1,8 +1,7 @@
 """The vault pane: the canvas, with the list, a roll or the text beside it and findings below."""
 
-from collections.abc import Mapping
+from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING
 
 from textual import on
 from textual.app import ComposeResult
@@ -11,46 +10,41 @@ from textual.events import DescendantFocus
 from textual.widget import Widget
 from textual.widgets import Input
 
+from delvewright.core.errors import InputError
 from delvewright.core.shapes import Symmetry
 from delvewright.ui.commands import COMMANDS, Command, bindings
 from delvewright.ui.panes.pane import Pane
 from delvewright.ui.panes.vault.canvas import Canvas
 from delvewright.ui.panes.vault.findings import FindingList, describe_counts
+from delvewright.ui.panes.vault.parents import show_parents
+from delvewright.ui.panes.vault.review import review_changes
 from delvewright.ui.panes.vault.rolls import RollPanel
 from delvewright.ui.panes.vault.sidebar import Sidebar
+from delvewright.ui.panes.vault.status import describe_square, describe_tool, tool_hint
 from delvewright.ui.panes.vault.text_panel import TextPanel
+from delvewright.ui.panes.vault.totals import TotalsPanel
+from delvewright.ui.panes.vault.vault_text import VaultText
+from delvewright.ui.panes.vault.whole_file import Place, WholeFile, choose_definition
 from delvewright.ui.prompts.drafts import DraftChosen
 from delvewright.ui.prompts.games import ask_for_game, play_vault
+from delvewright.ui.prompts.outside_editor import edit_outside
 from delvewright.ui.prompts.vaults import VaultPrompts
 from delvewright.ui.theme import colours
 from delvewright.ui.widgets.dialogs import Menu, MenuItem, Prompter
-from delvewright.ui.widgets.labels import Chip, StyledText, TextLabel
+from delvewright.ui.widgets.labels import Chip, TextLabel
 from delvewright.ui.widgets.virtual_list import VirtualList
-from delvewright.vault.dialects.common.packs import packs_of
-from delvewright.vault.rolling.odds import odds_at
-from delvewright.vault.tiles import Meaning
 from delvewright.vault.turning import mirrored, turned
 from delvewright.workspace import events
-from delvewright.workspace.editors.vault_editor import Tool, VaultEditor
+from delvewright.workspace.documents.vault import VaultDocument
+from delvewright.workspace.editors.vault_editor import Tool
+from delvewright.workspace.places import ref_at
 from delvewright.workspace.workspace import Workspace
 
-if TYPE_CHECKING:
-    from delvewright.analysis.vault_analysis import VaultAnalysis
-
 _MENUS = {"d": "Draw", "e": "Edit", "n": "Vault", "l": "Look"}
-_SEARCH_HELP = "Try words, tag:water, mons:orc, <20x12, has:findings, has:lua, is:unsaved."
+_SEARCH_HELP = 'Try depth:Lair:3 mons:"cane toad" item: tag: <20x12 has:findings is:changed'
+_TEXT_HELP = "Tab completes a name. ctrl+g goes to a helper, and ctrl+b to the whole file."
+_ROLL_HELP = "Click a square, or use shift with the arrows, to learn what put it there."
 _REACH_HELP = "Green can be walked to from an entrance in this roll; underlined red cannot."
-_TOOL_HINTS = {
-    Tool.PENCIL: "Type a glyph, or pick one in the legend and drag. Shift with arrows selects.",
-    Tool.FILL: "Type a glyph to flood this area with it, or click with a brush.",
-    Tool.REPLACE: "Type a glyph to replace all like the one under the cursor, or click one.",
-    Tool.ERASER: "Enter or drag makes floor. Type a space for outside.",
-    Tool.PICK: "Enter or click takes that glyph as the brush.",
-    Tool.SELECT: "Enter starts and ends a selection, or drag. Ctrl with arrows moves it.",
-    Tool.PACK: "Enter or click places a pack, or edits the one that is there.",
-    Tool.ROUTE: "Enter or click adds a stop to the chosen pack's route; backspace drops one.",
-    Tool.MOVE_PACK: "Enter or click puts the chosen pack there.",
-}
 
 
 class VaultPane(Pane):
@@ -65,6 +59,8 @@ class VaultPane(Pane):
         self.sidebar = Sidebar(workspace)
         self.roll = RollPanel(workspace, self._prompter)
         self.text = TextPanel(workspace)
+        self._totals = TotalsPanel(workspace)
+        self._whole_file: WholeFile | None = None
         self._findings = FindingList()
         self._tool = TextLabel("in-hand")
         self._counts = Chip("", "next_finding", "Go to the next finding", id="finding-counts")
@@ -86,6 +82,7 @@ class VaultPane(Pane):
             with Vertical(id="panels"):
                 yield self.roll
                 yield self.text
+                yield self._totals
         yield self._findings
         yield self._status
 
@@ -106,7 +103,7 @@ class VaultPane(Pane):
         document = self._editor.ref.document
         size = f" {vault.width}x{vault.height}" if vault.width else ""
         self.set_heading(f"{vault.name}{size}", document.path.name, document.is_dirty)
-        self._tool.set_text(*_describe_tool(self._editor))
+        self._tool.set_text(*describe_tool(self._editor))
         self._findings.follow(self._editor.ref, self.workspace.analyser)
         if analysis := self.workspace.analyser.result:
             self._counts.set_text(*describe_counts(analysis.findings), layout=True)
@@ -114,6 +111,7 @@ class VaultPane(Pane):
         self._show_status()
 
     @on(DescendantFocus)
+    @on(VaultText.HintChanged)
     def _show_status(self) -> None:
         note = self._last_change.note
         error = self._last_change.error or self._editor.text_error
@@ -126,10 +124,19 @@ class VaultPane(Pane):
         elif note:
             self._status.set_text(note)
         else:
-            is_searching = self.sidebar.search_box.has_focus
-            hint = _SEARCH_HELP if is_searching else _hint(self._editor, analyser.legend)
-            square = _describe_square(self._editor, analyser.result)
-            self._status.set_text(*square, "\n", (hint, colours.MUTED))
+            hint = tool_hint(self._editor, analyser.legend)
+            said = describe_square(self._editor, analyser.result)
+            if self.sidebar.search_box.has_focus:
+                hint = _SEARCH_HELP
+            elif self.text.has_focus:
+                said = self.text.hint or said
+                hint = _TEXT_HELP
+            elif self.roll.grid.has_focus:
+                hint = _ROLL_HELP
+            match = self.workspace.search.match_of(self._editor.ref)
+            if match and match.reasons and self.sidebar.has_focus_within:
+                said = [("matches  ", colours.MUTED), str(match)]
+            self._status.set_text(*said, "\n", (hint, colours.MUTED))
 
     def _focus(self, widget: Widget) -> None:
         """Move the focus now, even from under a menu that is still closing."""
@@ -166,6 +173,8 @@ class VaultPane(Pane):
             f"tool('{self._editor.tool}')": True,
             f"symmetry('{self._editor.symmetry}')": True,
             "roll('turn_rolls')": self.roll.is_turning,
+            "roll('toggle_player_view')": self.roll.shows_player_view,
+            "roll('toggle_sight')": self.roll.shows_sight,
             "toggle_reach": self.canvas.shows_reach,
             "toggle_wide": self.canvas.cell_width > 1,
         }
@@ -174,7 +183,7 @@ class VaultPane(Pane):
         return command.hint or command.keys.replace("f", "F")
 
     def action_show_panel(self, name: str | None) -> None:
-        self.update_classes({"-roll": name == "roll", "-text": name == "text"})
+        self.update_classes({f"-{each}": name == each for each in ("roll", "text", "totals")})
         self.text.follow(even_if_hidden=name == "text")
         if name:
             self.remove_class(f"-no-{name}")
@@ -190,6 +199,80 @@ class VaultPane(Pane):
         else:
             self.action_show_panel(name)
             self._focus(panel)
+
+    def action_toggle_totals(self) -> None:
+        self.action_show_panel(None if self.has_class("-totals") else "totals")
+        self._focus(self.canvas)
+
+    def go_to_line(self, document: VaultDocument, line: int) -> None:
+        """Show a line of a file: on the map, in its vault's text, or else in the whole file."""
+        ref = ref_at(document, line)
+        self.workspace.show_new_vault(ref)
+        own = line - ref.vault.line
+        rows = {span.line: row for row, span in enumerate(ref.vault.spans)}
+        if own in rows:
+            self._edit(self._editor.move_to, (0, rows[own]))
+        elif own and -ref.excerpt.above <= own < ref.excerpt.length:
+            self._go_to_text()
+            self.text.go_to(own, 0)
+        elif own and not document.book.source.image:
+            self._show_file(Place(document.path, line))
+
+    @property
+    def _place(self) -> Place:
+        """Return where the cursor is in the vault's file."""
+        vault = self._editor.vault
+        path = self._editor.ref.document.path
+        if self.text.has_focus:
+            return Place(path, self.text.line_in_file, self.text.cursor_location[1])
+        column, row = self._editor.cursor
+        if not vault.width or (column, row) == (0, 0):
+            return Place(path, vault.line)
+        return Place(
+            path, vault.line_in_file(vault.spans[row].line), vault.spans[row].start + column
+        )
+
+    def _show_file(self, place: Place, follows_cursor: bool = True) -> None:
+        def close(_: None) -> None:
+            self._whole_file = None
+            self._edit(self._editor.follow_document)
+
+        self._whole_file = WholeFile(self.workspace, place, follows_cursor)
+        self.app.push_screen(self._whole_file, close)
+
+    def flush(self) -> None:
+        """Bring the document up to what has just been typed in the whole file, if it can be."""
+        if self._whole_file:
+            with suppress(InputError):  # The file's screen says why, and keeps the text.
+                self._whole_file.flush()
+
+    def action_whole_file(self) -> None:
+        def show() -> None:
+            document = self._editor.ref.document
+            if document is self.workspace.files.floor_maps or document.book.source.image:
+                raise InputError("this vault has no text file of its own")
+            for ref in document.refs_with_drafts:
+                ref.require_no_draft()
+            self._show_file(self._place)
+
+        self._edit(show)
+
+    def action_go_to_definition(self) -> None:
+        if self.text.has_focus:
+            go = partial(self._show_file, follows_cursor=False)
+            self._edit(choose_definition, self.workspace, self._prompter, self.text, go)
+        else:
+            self._go_to_text()
+            self._edit(lambda: "put the cursor on a helper or a subvault's tag, then ctrl+g")
+
+    def action_edit_outside(self) -> None:
+        self._edit(edit_outside, self.workspace, *self._place[:2], self.app.suspend)
+
+    def action_show_parents(self) -> None:
+        show_parents(self.workspace, self._prompter)
+
+    def action_review(self) -> None:
+        review_changes(self.workspace, self._prompter)
 
     def _go_to_text(self) -> None:
         self.action_show_panel("text")
@@ -300,46 +383,3 @@ class VaultPane(Pane):
         self.canvas.cell_width = self.roll.cell_width = 3 - self.canvas.cell_width
         self.canvas.redraw()
         self.roll.redraw()
-
-
-def _describe_square(editor: VaultEditor, analysis: "VaultAnalysis | None") -> StyledText:
-    """Say what the square can become. With Lua, the odds assume the branches of the shown roll."""
-    vault = editor.vault
-    if not vault.width:
-        return []
-    script = vault.script
-    if analysis and vault.has_lua and analysis.vault.lines == vault.lines:
-        script = analysis.rolled.outcome.variant.script
-    odds = odds_at(vault, editor.cursor, script)
-    if len(odds) > 1:
-        shares = [(name, f"{chance:.0%}" if chance >= 0.01 else "<1%") for name, chance in odds]
-        text = ", ".join(f"{name} {share}" for name, share in shares)
-    elif odds[0][0] == "floor" and editor.glyph not in script.glyphs:
-        text = vault.legend[editor.glyph].text
-    else:
-        text = odds[0][0]
-    for pack in packs_of(vault):
-        if pack.at == editor.cursor:
-            kind = f"{pack.faction or ''} {pack.role or 'pack'}".strip()
-            text = f"{kind}: {', '.join(pack.members)}; {text}"
-    return [("{},{}  ".format(*editor.cursor), colours.MUTED), (f"{editor.glyph} ", "bold"), text]
-
-
-def _hint(editor: VaultEditor, legend: Mapping[str, Meaning]) -> str:
-    """Say what can be done next with the tool or the selection."""
-    if box := editor.selection:
-        advice = "type to fill, ctrl+arrows or drag to move, ctrl+e for more"
-        return f"{box.width}x{box.height} selected: {advice}."
-    if editor.tool is Tool.PENCIL and editor.brush and editor.brush in legend:
-        return f"Click paints, esc puts the brush down: {editor.brush} {legend[editor.brush].text}"
-    if editor.tool in _TOOL_HINTS:
-        return _TOOL_HINTS[editor.tool]
-    if editor.anchor:
-        return "Move, then type a glyph or press enter."
-    return "Enter starts the shape at the cursor, or drag it."
-
-
-def _describe_tool(editor: VaultEditor) -> StyledText:
-    brush = {None: "", " ": " space"}.get(editor.brush, f" {editor.brush}")
-    symmetry = "" if editor.symmetry is Symmetry.NONE else f" · {editor.symmetry}"
-    return [editor.tool, (brush, f"bold {colours.TORCH}"), symmetry]

@@ -1,4 +1,4 @@
-"""Shows rolls of the vault: one beside the canvas, or many in a gallery."""
+"""Shows one roll of the vault beside the canvas, and tells of any square of it."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -7,29 +7,35 @@ from typing import TYPE_CHECKING, ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
-from textual.events import Click, Resize
+from textual.events import Click
 from textual.geometry import Region
 from textual.widgets import Static
 
-from delvewright.core.cancellation import raise_if_cancelled
-from delvewright.core.errors import InputError, format_error
+from delvewright.core.errors import InputError
 from delvewright.core.geometry import Square
-from delvewright.ui.panes.vault.glyph_cells import RollCells, cells_of_roll, widen_cell
-from delvewright.ui.theme.colours import DANGER, GOOD, MUTED, NIGHT, PARTY, TEXT, TORCH, text_style
-from delvewright.ui.widgets.dialogs import Picker, Prompter, WorkingDialog
-from delvewright.ui.widgets.grid import Cell, PictureGrid
+from delvewright.ui.panes.vault.gallery import Gallery
+from delvewright.ui.panes.vault.glyph_cells import (
+    RollCells,
+    cells_of_roll,
+    dimmed_except,
+    widen_cell,
+)
+from delvewright.ui.panes.vault.player_view import as_the_player_sees, squares_in_sight, way_in
+from delvewright.ui.theme.colours import GOOD, MUTED, NIGHT, PARTY, TORCH, text_style
+from delvewright.ui.widgets.dialogs import Picker, Prompter
+from delvewright.ui.widgets.grid import PictureGrid
 from delvewright.ui.widgets.labels import Chip, TextLabel, to_content
+from delvewright.vault.guide import guide_for
 from delvewright.vault.turning import random_orientation
 from delvewright.workspace import events
-from delvewright.workspace.analyser import VaultAnalyser
 from delvewright.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from delvewright.analysis.vault_analysis import VaultAnalysis
 
 _MOST_SKIPPED = 3
-_ROOM_FOR_WORDS = 17
-_BLANK: Cell = (" ", text_style(TEXT, NIGHT))
+_POINTED = text_style(PARTY, NIGHT, bold=True, reverse=True)
+_STEPS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 _MARKED = text_style(PARTY, "#b3261c", bold=True, underline=True)
 
 
@@ -40,6 +46,10 @@ class RollPanel(Vertical):
         Binding("t", "turn_rolls", "Turn"),
         Binding("g", "gallery", "Gallery"),
         Binding("b", "choose_level", "Level"),
+        Binding("p", "toggle_player_view", "Player"),
+        Binding("v", "toggle_sight", "Sight"),
+        Binding("escape", "stop_pointing", show=False),
+        *(Binding(f"shift+{key}", f"point{by}", show=False) for key, by in _STEPS.items()),
     ]
 
     def __init__(self, workspace: Workspace, prompter: Prompter) -> None:
@@ -50,6 +60,13 @@ class RollPanel(Vertical):
         self.grid = PictureGrid()
         self.cell_width = 1
         self.is_turning = False
+        self.shows_player_view = False
+        self.shows_sight = False
+        self._pointed: Square | None = None
+        """The square that the user asks about, and sees from."""
+        self._squares: Sequence[Sequence[Square]] = ()
+        """The square of the roll that each square of the picture shows, since it may be turned."""
+        self._story = Static(id="roll-story", markup=False)
         self._marked: Square | None = None
         """The square of the finding that led to this roll."""
         self._shown: VaultAnalysis | None = None
@@ -66,6 +83,7 @@ class RollPanel(Vertical):
             yield Chip("Turn", "turn_rolls", "Turn and mirror it as the game may", id="turn")
             yield Chip("Gallery", "gallery", id="gallery")
         yield self.grid
+        yield self._story
         yield self._skipped
         with Horizontal(classes="bar"):
             yield self._level
@@ -92,7 +110,66 @@ class RollPanel(Vertical):
         self.action_reroll(0)
 
     def action_gallery(self) -> None:
-        self._prompter.ask(Gallery(self._analyser, self.is_turning), self.show_roll)
+        analyser = self._analyser
+        cells = analyser.result.rolled.cells if analyser.result else ()
+        gallery = Gallery(
+            analyser.ref.vault, analyser.context, analyser.seed, self.is_turning, cells
+        )
+        self._prompter.ask(gallery, self.show_roll)
+
+    def action_toggle_player_view(self) -> None:
+        self.shows_player_view = not self.shows_player_view
+        self.redraw()
+
+    def action_toggle_sight(self) -> None:
+        self.shows_sight = not self.shows_sight
+        if self.shows_sight and not self._pointed and self._shown:
+            self._pointed = way_in(self._shown.rolled.cells)
+        self.redraw()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "stop_pointing" or self._pointed is not None
+
+    def action_stop_pointing(self) -> None:
+        self._pointed = None
+        self.shows_sight = False
+        self.redraw()
+
+    def action_point(self, across: int, down: int) -> None:
+        """Move the pointer as the picture lies. At first it is at the canvas's cursor."""
+        wanted = self._pointed or self._workspace.editor.cursor
+        for row, squares in enumerate(self._squares):
+            if wanted in squares:
+                steps = 1 if self._pointed else 0
+                self._point_at(squares.index(wanted) + across * steps, row + down * steps)
+                return
+
+    def on_click(self, event: Click) -> None:
+        if event.widget is self.grid:
+            column, row = self.grid.cell_under(event)
+            self._point_at(column // self.cell_width, row)
+
+    def _point_at(self, column: int, row: int) -> None:
+        if 0 <= row < len(self._squares) and 0 <= column < len(self._squares[row]):
+            self._pointed = self._squares[row][column]
+            self.redraw()
+            region = Region(column * self.cell_width, row, self.cell_width, 1)
+            self.call_after_refresh(self.grid.scroll_to_region, region, animate=False)
+
+    def _tell_story(self, analysis: "VaultAnalysis | None") -> None:
+        if analysis and self._pointed:
+            width, height = analysis.rolled.outcome.variant.size
+            if self._pointed[0] >= width or self._pointed[1] >= height:
+                self._pointed = None
+        self._story.display = bool(analysis and self._pointed)
+        if analysis and self._pointed:
+            from delvewright.analysis.square_story import story_of  # The app starts without NumPy.
+
+            what, *causes = story_of(
+                analysis.vault, analysis.rolled, self._pointed, analysis.context
+            )
+            place = "{},{}  ".format(*self._pointed), MUTED
+            self._story.update(to_content(place, (what, "bold"), "\n", "; ".join(causes)))
 
     def action_choose_level(self) -> None:
         self._workspace.edit_vault(self._offer_levels)
@@ -117,8 +194,10 @@ class RollPanel(Vertical):
         self._skipped.display = bool(
             analysis and (analysis.rolled.skipped or analysis.rolled.assumed)
         )
+        self._tell_story(analysis)
         if not analysis:
-            self._marked = None
+            self._marked = self._pointed = None
+            self._squares = ()
             self.grid.show(())
             caption = "no roll" if self._analyser.error else "rolling…"
             self._caption.set_text((caption, MUTED))
@@ -143,7 +222,18 @@ class RollPanel(Vertical):
 
     def _looks_of(self, analysis: "VaultAnalysis") -> tuple[RollCells, str]:
         """Return the roll's squares as they are to be drawn, and how they have been turned."""
-        looks = cells_of_roll(analysis.rolled.cells)
+        cells = analysis.rolled.cells
+        guide = guide_for(analysis.vault, analysis.context)
+        looks = cells_of_roll(cells)
+        if self.shows_player_view:
+            looks = as_the_player_sees(cells, partial(guide.monster, analysis.vault))
+        if self._pointed:
+            if self.shows_sight:
+                looks = dimmed_except(looks, squares_in_sight(cells, self._pointed, guide.sight))
+            column, row = self._pointed
+            (char, _), kind = looks[row][column]
+            looks[row][column] = ("@" if self.shows_sight else char, _POINTED), kind
+        self._squares = [[(c, r) for c in range(len(row))] for r, row in enumerate(cells)]
         if self._marked and self._marked[1] < len(looks) and self._marked[0] < len(looks[0]):
             column, row = self._marked
             (char, _), kind = looks[row][column]
@@ -153,119 +243,6 @@ class RollPanel(Vertical):
         elif self.is_turning:
             facts = analysis.rolled.outcome.variant.facts
             turned, turns = random_orientation(looks, facts, analysis.seed)
+            self._squares, _ = random_orientation(self._squares, facts, analysis.seed)
             return turned, ", ".join(turns) or "left as it is, this time"
         return looks, "not turned"
-
-
-class Gallery(WorkingDialog[int | None]):
-    """Shows as many rolls as fit the screen, and answers with the seed of the one chosen."""
-
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape,g,q", "dismiss"),
-        Binding("right", "move(1)"),
-        Binding("left", "move(-1)"),
-        Binding("down", "move_rows(1)"),
-        Binding("up", "move_rows(-1)"),
-        Binding("pagedown,space", "page(1)"),
-        Binding("pageup", "page(-1)"),
-        Binding("enter", "choose"),
-    ]
-
-    def __init__(self, analyser: VaultAnalyser, turning: bool) -> None:
-        super().__init__()
-        self._vault = analyser.ref.vault
-        self._roll_context = analyser.context
-        self._seed = analyser.seed
-        self._is_turning = turning
-        cells = analyser.result.rolled.cells if analyser.result else ()
-        size = max([self._vault.width, *map(len, cells)]), max(self._vault.height, len(cells))
-        width, height = (max(size), max(size)) if turning else size
-        self._slot = max(width, 9) + 2, height + 1
-        self._rolls: dict[int, tuple[RollCells, bool]] = {}
-        """The squares of each seed's roll, and whether it is exact."""
-        self._grid = PictureGrid()
-        self._failure = TextLabel("gallery-failure")
-        self._failure.display = False
-        self._across = 1
-        self._count = 1
-
-    def compose(self) -> ComposeResult:
-        yield self._failure
-        yield self._grid
-        with Horizontal(classes="bar"):
-            yield Chip("pgup Earlier", "page(-1)")
-            yield Chip("pgdn More", "page(1)")
-            yield Chip("enter Show this roll", "choose")
-            yield Chip("esc Close", "dismiss")
-
-    def on_resize(self, event: Resize) -> None:
-        self._across = max(1, event.size.width // self._slot[0])
-        self._count = self._across * max(1, min(4, (event.size.height - 1) // self._slot[1]))
-        self._turn_to_page()
-
-    @property
-    def _seeds(self) -> range:
-        first = (self._seed - 1) // self._count * self._count + 1
-        return range(first, first + self._count)
-
-    def _turn_to_page(self) -> None:
-        self._rolls = {seed: self._rolls[seed] for seed in self._seeds if seed in self._rolls}
-        missing = [seed for seed in self._seeds if seed not in self._rolls]
-        self._failure.display = False
-        self.worker.submit(lambda: self._roll(missing), lambda _: None, self._fail)
-        self._draw()
-
-    def _roll(self, seeds: Sequence[int]) -> None:
-        """Roll on the worker's thread, since NumPy is slow to load and Lua may take its time."""
-        from delvewright.vault.rolling.roller import roll_cells
-
-        for seed in seeds:
-            raise_if_cancelled()
-            rolled = roll_cells(self._vault, seed, self._roll_context)
-            looks: RollCells = cells_of_roll(rolled.cells)
-            if self._is_turning:
-                looks, _ = random_orientation(looks, rolled.outcome.variant.facts, seed)
-            self.worker.report(self._receive, seed, looks, not rolled.skipped)
-
-    def _receive(self, seed: int, looks: RollCells, is_exact: bool) -> None:
-        self._rolls[seed] = looks, is_exact
-        self._draw()
-
-    def _fail(self, error: Exception) -> None:
-        self._failure.display = True
-        self._failure.set_text((f"✗ no roll: {format_error(error)}", DANGER), layout=True)
-
-    def _draw(self) -> None:
-        width, height = self._slot
-        rows = height * self._count // self._across
-        picture = [[_BLANK] * (width * self._across) for _ in range(rows)]
-        inexact_mark = " inexact" if width > _ROOM_FOR_WORDS else " !"
-        for number, seed in enumerate(self._seeds):
-            looks, is_exact = self._rolls.get(seed, ((), True))
-            style = text_style(TORCH, NIGHT, reverse=seed == self._seed)
-            label = [(char, style) for char in f"seed {seed}{'' if is_exact else inexact_mark}"]
-            left = number % self._across * width
-            lines: list[Sequence[Cell]] = [label, *([cell for cell, _ in line] for line in looks)]
-            for row, cells in enumerate(lines[:height], number // self._across * height):
-                picture[row][left : left + len(cells[:width])] = cells[:width]
-        self._grid.show(picture)
-
-    def action_move(self, by: int) -> None:
-        self._seed = max(1, self._seed + by)
-        self._turn_to_page()
-
-    def action_move_rows(self, by: int) -> None:
-        self.action_move(by * self._across)
-
-    def action_page(self, by: int) -> None:
-        self.action_move(by * self._count)
-
-    def action_choose(self) -> None:
-        self.dismiss(self._seed)
-
-    def on_click(self, event: Click) -> None:
-        column, row = self._grid.cell_under(event)
-        is_in_view = self._grid.region.contains(*event.screen_offset)
-        if is_in_view and self._grid.virtual_size.contains(column, row):
-            width, height = self._slot
-            self.dismiss(self._seeds[row // height * self._across + column // width])

@@ -36,6 +36,7 @@ class Sidebar(Vertical):
         self._legend_list.border_title = "Legend"
         self._count = TextLabel("count")
         self._pointed_at: VaultRef | None = None
+        self._legend_of: VaultRef | None = None
         self._before_search: VaultRef | None = None
         self._legend: dict[str, Meaning] = {}
         self._used_glyphs: set[str] = set()
@@ -61,9 +62,12 @@ class Sidebar(Vertical):
             with self.search_box.prevent(Input.Changed):
                 self.search_box.value = ""
         progress = f" {self._search.progress:.0%}" if self._search.progress < 1 else ""
+        progress = progress or ("…" if self._search.is_searching else "")
         warning = " ✗" if self._search.unchecked else "", colours.DANGER
         self._count.set_text(f"{len(self._search.matches):,}{progress}", warning, layout=True)
-        self.vault_list.empty = "checking…" if progress else _NO_MATCH
+        self.vault_list.empty = _NO_MATCH
+        if progress:
+            self.vault_list.empty = "searching…" if self._search.is_searching else "checking…"
         if self._search.unchecked:
             self.vault_list.empty = "not all were checked"
         self._point_at_vault()
@@ -76,15 +80,21 @@ class Sidebar(Vertical):
         self.vault_list.show(matches, matches.index(ref) if ref in matches else None)
 
     def _show_vault(self) -> None:
+        is_other_vault = self._editor.ref != self._legend_of
+        self._legend_of = self._editor.ref
         if self._editor.ref != self._pointed_at:
             self._point_at_vault()
         self.vault_list.refresh_cursor()
         legend = self._workspace.analyser.legend
         used = set("".join(self._editor.vault.rows))
-        if (used, legend) != (self._used_glyphs, self._legend):
+        if is_other_vault or (used, legend) != (self._used_glyphs, self._legend):
             self._used_glyphs = used
             self._legend = legend
-            self._legend_list.show(sorted(legend, key=lambda glyph: glyph not in used))
+            # Rows stay where they are while one vault is painted, or the next click would miss.
+            kept = [] if is_other_vault else [g for g in self._legend_list.items if g in legend]
+            self._legend_list.show(
+                list(dict.fromkeys([*kept, *sorted(legend, key=lambda g: g not in used)]))
+            )
 
     def _open(self, ref: VaultRef) -> None:
         if ref.exists:
@@ -100,6 +110,13 @@ class Sidebar(Vertical):
         has_findings = self._search.has_findings(ref)
         mark = "!" if has_findings or (has_findings is None and vault.problems) else " "
         size = f" {vault.width}x{vault.height}" if vault.width else " -"
+        match = self._search.match_of(ref)
+        if match and (frequency := match.frequency):
+            size = (
+                f" w:{frequency.weight}"
+                if frequency.chance is None
+                else f" {frequency.chance * 100:g}%"
+            )
         name = printable(vault.name)
         room = max(2, width - len(size) - 1)
         if len(name) > room:  # Names in one file often differ only at the end.

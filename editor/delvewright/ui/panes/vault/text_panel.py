@@ -7,7 +7,8 @@ from textual.widgets import TextArea
 from textual.widgets.text_area import Edit, EditResult
 
 from delvewright.ui.panes.vault.glyph_cells import glyph_cell
-from delvewright.ui.theme.colours import DANGER, FACTIONS, GOOD, MUTED, TORCH, text_style
+from delvewright.ui.panes.vault.vault_text import VaultText, colour_syntax
+from delvewright.ui.theme.colours import DANGER, text_style
 from delvewright.ui.widgets.textual_internals import act_at_once
 from delvewright.vault import editing
 from delvewright.workspace import events
@@ -15,17 +16,9 @@ from delvewright.workspace.documents.text import EditableText
 from delvewright.workspace.documents.vault import VaultRef
 from delvewright.workspace.workspace import Workspace
 
-_SYNTAX = {
-    r"^\s*(?:[\w!-]+:|\S+ *=(?= )|\[.*\]|MAP|ENDMAP)": text_style(TORCH, bold=True),
-    r"\b(?:w|weight):\d+": text_style(GOOD),
-    r"^\s*:.*|\{\{|\}\}": text_style(FACTIONS[1]),
-    r"^\s*#.*": text_style(MUTED),
-}
 
-
-class TextPanel(TextArea):
+class TextPanel(VaultText):
     def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
         self._editor = workspace.editor
         self._ref: VaultRef | None = None
         self._lines: tuple[str, ...] = ()
@@ -33,9 +26,7 @@ class TextPanel(TextArea):
         self._above = 0
         """How many of those lines come before the vault's first."""
         self._editable = EditableText(())
-        super().__init__(soft_wrap=False, compact=True, id="record")
-        self.cursor_blink = False
-        self.match_cursor_bracket = False
+        super().__init__(workspace, id="record")
 
     def on_mount(self) -> None:
         self._workspace.events.subscribe(events.VaultEditorChanged, lambda _: self.follow())
@@ -50,6 +41,7 @@ class TextPanel(TextArea):
             return
         ref = self._editor.ref
         self._above = ref.excerpt.above
+        self.line_number_start = ref.vault.first_line - self._above
         if ref != self._ref or ref.lines != self._lines:
             self._load()
         self.notify_style_update()  # Forgets the lines drawn so far.
@@ -73,6 +65,10 @@ class TextPanel(TextArea):
         with self.prevent(TextArea.SelectionChanged):
             self.move_cursor((self._above + line, column))
         self.call_after_refresh(self._scroll_to_cursor)  # Until then, the pane may have no size.
+
+    @property
+    def line_in_file(self) -> int:
+        return self.line_number_start + self.cursor_location[0]
 
     def _scroll_to_cursor(self) -> None:
         """Show the cursor, with as much of the text above it and to its left as fits."""
@@ -110,13 +106,13 @@ class TextPanel(TextArea):
         vault = self._editor.vault
         line = self._vault_line(line_index)
         spans = [span for span in vault.spans if span.line == line and span.end]
+        legend = self._workspace.analyser.legend
         for _, start, end in spans:
             for column, glyph in enumerate(text.plain[start:end], start):
-                if glyph in vault.legend:
-                    text.stylize(glyph_cell(glyph, vault.legend[glyph].kind)[1], column, column + 1)
+                if glyph in legend:
+                    text.stylize(glyph_cell(glyph, legend[glyph].kind)[1], column, column + 1)
         if not spans:
-            for pattern, style in _SYNTAX.items():
-                text.highlight_regex(pattern, style)
+            colour_syntax(text)
         analysis = self._workspace.analyser.result
         findings = analysis.findings if analysis else ()
         if any(placed.line == line and not placed.square for placed in findings):
@@ -130,6 +126,8 @@ class TextPanel(TextArea):
         self._workspace.edit_vault(self._editor.redo)
 
     async def on_key(self, event: Key) -> None:
+        if self.takes_key(event):
+            return
         if not event.is_printable and event.key != "enter":
             await act_at_once(self, event)
         elif self.read_only:
