@@ -221,7 +221,8 @@ class WholeFile(Dialog[None]):
         if self._error:
             self._status.set_text((f"✗ {self._error}", DANGER))
         else:
-            said = [(f"✗ {here[0]}", DANGER)] if here else [(f"line {self._cursor.line}", MUTED)]
+            said = [(f"line {self._cursor.line}  ", MUTED)]
+            said += [(f"✗ {message}", DANGER) for message in here[:1]]
             self._status.set_text(*(self._text.hint or said))
 
     def action_close(self) -> None:
