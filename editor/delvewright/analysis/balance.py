@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import NamedTuple
 
+from delvewright.analysis.heat import HEAT_RUNS, HeatMaps, HeatRecorder, Trace
 from delvewright.analysis.recipe import Recipe
 from delvewright.analysis.runners.processes import Progress, Runner
 from delvewright.analysis.statistics import Estimate, mean_of, rate_of
@@ -18,6 +19,8 @@ from delvewright.sim.state.world import EventKind, World
 from delvewright.sim.step import step
 
 USUAL_SECONDS = 120
+TRAP = "a trap"
+"""Stands for the name of a killer, when there is none."""
 _NO_FEUD = "there are not two factions, so nothing is fought, and a win means nothing"
 MonsterKind = tuple[str, str | None]
 """A monster's name and its faction."""
@@ -36,6 +39,7 @@ class Fight(NamedTuple):
     feud_kills: Counter[str]
     """The rivals that each faction killed."""
     party_death: "PartyDeath | None"
+    traces: Counter[Trace] | None = None
 
     @property
     def leader(self) -> str | None:
@@ -99,6 +103,7 @@ class BalanceGroup:
     warnings: Sequence[str] = ()
     """What went amiss as the floors were built and the packs set out."""
     party: PartyResult | None = None
+    heat: HeatMaps | None = field(default=None, repr=False)
 
     def remarks(self) -> Iterator[str]:
         """Yield sentences on how the draws went, and on how the party fared."""
@@ -124,13 +129,16 @@ def run_balance(
     combinations: Sequence[Combination],
     runner: Runner,
     progress: Progress,
+    with_heat: bool = False,
 ) -> list[BalanceGroup]:
     """Play each combination with the dice seeds 1 to `runs`. Raises InputError with no feud."""
     recipe = recipe.with_cache()
     rosters = []
     warnings = []
+    floors = []
     for combination in combinations:
-        world = _create_world(recipe, combination)
+        world = create_varied_world(recipe, combination)
+        floors.append(world.dungeon.floors)
         rosters.append(_roster(world))
         has_feud = len(_factions(rosters[-1])) > 1
         warnings.append(world.warnings if has_feud else [_NO_FEUD, *world.warnings])
@@ -138,11 +146,13 @@ def run_balance(
         cause = "has no feud to balance: that takes living packs of two factions"
         raise InputError(f"{cause} (on a generated floor, set twoFactionRate=1)", recipe.sheet.path)
     tasks = [(combination, seed) for combination in combinations for seed in range(1, runs + 1)]
-    fights = runner.map(partial(_fight, recipe, seconds), tasks, progress)
+    fights = runner.map(partial(_play_task, recipe, seconds, with_heat), tasks, progress)
     groups = []
     for index, combination in enumerate(combinations):
         own = fights[index * runs : (index + 1) * runs]
         group = _summarise(combination, rosters[index], own, warnings[index])
+        if with_heat:
+            group = replace(group, heat=HeatMaps.of(floors[index], (each.traces for each in own)))
         groups.append(replace(group, party=_party_result(own)) if recipe.sheet.party else group)
     return groups
 
@@ -154,7 +164,8 @@ def _party_result(fights: Sequence[Fight]) -> PartyResult:
     return PartyResult(len(deaths), dict(floors), dict(killers.most_common()))
 
 
-def _create_world(recipe: Recipe, combination: Combination) -> World:
+def create_varied_world(recipe: Recipe, combination: Combination) -> World:
+    """Create the world of one combination. An error says which combination that was."""
     try:
         return recipe.with_values(combination).create_world()
     except InputError as error:
@@ -162,9 +173,17 @@ def _create_world(recipe: Recipe, combination: Combination) -> World:
         raise InputError(*error.problems, *which) from None
 
 
-def _fight(recipe: Recipe, seconds: float, task: tuple[Combination, int]) -> Fight:
+def _play_task(
+    recipe: Recipe, seconds: float, with_heat: bool, task: tuple[Combination, int]
+) -> Fight:
     combination, dice_seed = task
     world = recipe.with_values(combination).create_world(dice_seed)
+    return play_fight(world, seconds, with_heat and dice_seed <= HEAT_RUNS)
+
+
+def play_fight(world: World, seconds: float, with_heat: bool = False) -> Fight:
+    """Play until only one faction lives, or until the time is up."""
+    recorder = HeatRecorder(world) if with_heat else None
     kinds = {monster.id: (monster.name, monster.faction) for monster in world.monsters}
     damage: Counter[MonsterKind] = Counter()
     kills: Counter[MonsterKind] = Counter()
@@ -187,13 +206,18 @@ def _fight(recipe: Recipe, seconds: float, task: tuple[Combination, int]) -> Fig
                 if killer:
                     kills[killer] += 1
                 if event.actor not in kinds:
-                    party_death = PartyDeath(event.floor, killer[0] if killer else "a trap")
+                    party_death = PartyDeath(event.floor, killer[0] if killer else TRAP)
                 elif killer and killer[1] and killer[1] != kinds[event.actor][1]:
                     feud_kills[killer[1]] += 1
+        if recorder:
+            recorder.record()
         world.events.clear()
     winner = next(iter(living)) if len(living) == 1 else None
     length = clock.seconds(blows[-1] - blows[0]) if blows else None
-    return Fight(dice_seed, winner, living, length, damage, kills, feud_kills, party_death)
+    traces = recorder.traces if recorder else None
+    return Fight(
+        world.dice_seed, winner, living, length, damage, kills, feud_kills, party_death, traces
+    )
 
 
 def _roster(world: World) -> Counter[MonsterKind]:

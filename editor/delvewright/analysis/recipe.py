@@ -103,6 +103,39 @@ class Recipe:
         sheet = with_stats(self.sheet.without_floor_settings(others), stats)
         return replace(self, constants=constants, sheet=sheet)
 
+    def with_floor_values(self, number: int, values: Mapping[str, object]) -> "Recipe":
+        """Return a recipe with these stats, and with these constants on one floor alone."""
+        stats = {name: value for name, value in values.items() if is_stat(name)}
+        plans = list(self.sheet.floors)
+        known = self.constants_on(number)
+        settings = dict(plans[number - 1].settings)
+        for name in (name for name in values if name not in stats):
+            constant = known.require(name)
+            settings[constant.name] = constant.checked(values[name])
+        plans[number - 1] = replace(plans[number - 1], settings=tuple(settings.items()))
+        return replace(self, sheet=with_stats(replace(self.sheet, floors=tuple(plans)), stats))
+
+    def constants_on(self, number: int) -> Constants:
+        """Return the constants in force on a floor."""
+        return self.sheet.floors[number - 1].constants_over(self.constants)
+
+    def with_delving_party(self) -> "Recipe":
+        """Return a recipe whose party delves. With no party, a plain one is added."""
+        if self.sheet.scene:
+            cause = "is a saved scene, where play has begun: use the sheet that it was saved from"
+            raise InputError(cause, self.sheet.path)
+        party = replace(self.sheet.party or PartyPlan(), orders="delve")
+        return replace(self, sheet=replace(self.sheet, party=party))
+
+    @property
+    def floor_numbers(self) -> range:
+        return range(1, len(self.sheet.floors) + 1)
+
+    @property
+    def factions(self) -> list[str]:
+        """Return every faction that its floors may hold."""
+        return list(self.sheet.colours())
+
     @property
     def generators(self) -> list[Generator]:
         return self.sheet.generators_under(self.constants)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from delvewright.core.constants.file import parse_setting as parse_constant
 from delvewright.core.constants.table import Constants
 from delvewright.core.errors import InputError, did_you_mean
-from delvewright.dungeon.bestiary import Bestiary, folded
+from delvewright.dungeon.bestiary import Bestiary, Species, folded
 from delvewright.dungeon.keys import MONSTER_KEYS, PACK_KEYS, PARTY_KEYS, Key, require_key
 from delvewright.dungeon.sheet.model import Sheet
 
@@ -89,8 +89,13 @@ def with_stats(sheet: Sheet, values: Mapping[str, object]) -> Sheet:
     return sheet
 
 
-def _with_species(bestiary: Bestiary, stat: StatName, change: Mapping[str, object]) -> Bestiary:
+def species_of(stat: StatName, bestiary: Bestiary) -> Species:
+    """Return the monster whose stat this is. Raises InputError if there is none."""
     if stat.owner not in bestiary:
         guess = did_you_mean(stat.owner, (kind.name for kind in bestiary), cutoff=0)
         raise InputError(f"no monster is called {stat.owner[:60]!r}{guess}", str(stat))
-    return Bestiary([*bestiary, bestiary[stat.owner].with_values(change)], bestiary.factions)
+    return bestiary[stat.owner]
+
+
+def _with_species(bestiary: Bestiary, stat: StatName, change: Mapping[str, object]) -> Bestiary:
+    return Bestiary([*bestiary, species_of(stat, bestiary).with_values(change)], bestiary.factions)

@@ -33,6 +33,17 @@ class Estimate(NamedTuple):
         return f"{rate} ({100 * self.low:.0f} to {100 * self.high:.0f})"
 
 
+class Rate(NamedTuple):
+    """An estimate of a share of runs, under the names that JSON gives it."""
+
+    rate: float
+    low: float
+    high: float
+
+    def format(self) -> str:
+        return Estimate(*self).format_rate()
+
+
 def mean_of(values: Sequence[float]) -> Estimate:
     """Estimate a mean by Student's t. One value has no spread, so its interval is a point."""
     if len(values) == 1:

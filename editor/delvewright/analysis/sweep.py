@@ -2,23 +2,21 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
 
-from delvewright.analysis.feuds import FEUD_STATS, unaided_first_blow
+from delvewright.analysis.figures import FloorFigures, figure_called, measure_floor
 from delvewright.analysis.recipe import Recipe
 from delvewright.analysis.runners.processes import Progress, Runner
-from delvewright.analysis.statistics import Estimate, change_of, mean_of, rate_of
+from delvewright.analysis.statistics import Estimate, change_of
 from delvewright.analysis.variations import Combination, label_of
+from delvewright.analysis.wants import Want, WantResult, check_floor_wants, judge_floors
 from delvewright.core.errors import InputError, Problem
 from delvewright.core.text import pluralise
-from delvewright.dungeon.build import build_floor
-from delvewright.dungeon.measures import STATS, Stat, measure
 
 _MOST_WARNINGS = 5
-_YES_OR_NO = ("twoFactions", "feuds")
 Values = Sequence[float | None]
 """A statistic's values in the order of the seeds. A floor with no feud has no `firstBlow`."""
 
@@ -60,6 +58,17 @@ class SweepGroup:
     values: dict[str, Values] = field(repr=False)
     warnings: Sequence[str] = ()
     """What went amiss as the floors were built, such as a vault that found no place."""
+    want: WantResult | None = None
+
+    def want_sentences(self) -> Iterator[str]:
+        """Say how many floors meet the wants, and which wants the others fail."""
+        if not (want := self.want):
+            return
+        rate = Estimate(want.rate, want.low, want.high).format_rate()
+        floors = pluralise(self.floors, "floor")
+        yield f"Every want is met on {len(want.seeds):,} of {floors}: {rate}."
+        if failed := [f"{each.want} on {each.floors:,}" for each in want.failures if each.floors]:
+            yield f"Fails most: {'; then '.join(failed)}."
 
     def samples(self, name: str) -> dict[int, float]:
         """Return a statistic's values by seed, for the floors that have one."""
@@ -67,12 +76,8 @@ class SweepGroup:
 
 
 class _MeasuredFloor(NamedTuple):
-    values: dict[str, float | None]
+    values: FloorFigures
     warnings: tuple[str, ...]
-
-
-def stat_called(name: str) -> Stat:
-    return FEUD_STATS.get(name) or STATS[name]
 
 
 def count_comparisons(groups: int, stats: int) -> int:
@@ -87,11 +92,13 @@ def run_sweep(
     runner: Runner,
     progress: Progress,
     feud_seconds: float | None = None,
+    wants: Sequence[Want] = (),
 ) -> list[SweepGroup]:
     """Build one floor for each seed and combination, and summarise their statistics.
 
     With `feud_seconds`, each floor is also played for that long, to see whether it has a feud.
     """
+    check_floor_wants(wants)
     # A seed's combinations lie together, so that those which move no wall share one layout.
     tasks = [(seed, combination) for seed in seeds for combination in combinations]
     work = partial(_measure_floor, recipe.with_cache(), floor_number, feud_seconds)
@@ -110,7 +117,9 @@ def run_sweep(
                 baseline = groups[0].samples(name) if groups else {}
                 stats[name] = _summarise(name, samples, baseline, comparisons)
         warnings = _sum_up_warnings(seeds, floors)
-        groups.append(SweepGroup(combination, len(seeds), stats, seeds, values, warnings))
+        by_seed = {seed: floor.values for seed, floor in zip(seeds, floors, strict=True)}
+        verdict = judge_floors(wants, by_seed) if wants else None
+        groups.append(SweepGroup(combination, len(seeds), stats, seeds, values, warnings, verdict))
     return groups
 
 
@@ -120,11 +129,7 @@ def _measure_floor(
     seed, combination = task
     recipe = recipe.with_seed(seed).with_values(combination)
     try:
-        floor = build_floor(recipe.sheet, number, recipe.constants, recipe.pool, cache=recipe.cache)
-        values: dict[str, float | None] = dict(measure(floor))
-        if feud_seconds is not None:
-            first_blow = unaided_first_blow(recipe, number, feud_seconds)
-            values |= {"feuds": int(first_blow is not None), "firstBlow": first_blow}
+        floor, values = measure_floor(recipe, number, feud_seconds)
     except InputError as error:
         which = Problem(f"that is on seed {seed} {label_of(combination)}".strip())
         raise InputError(*error.problems, which) from None
@@ -155,10 +160,9 @@ def _summarise(
     name: str, samples: dict[int, float], baseline: dict[int, float], comparisons: int
 ) -> Summary:
     values = list(samples.values())
-    ceiling = 1 if stat_called(name).is_share else math.inf
-    estimate = rate_of(int(sum(values)), len(values)) if name in _YES_OR_NO else mean_of(values)
-    if min(values) >= 0:  # A plug-in's statistic may be negative.
-        estimate = estimate.within(0, ceiling)
+    figure = figure_called(name)
+    ceiling = 1 if figure.stat.is_share else math.inf
+    estimate = figure.estimate(values)
     change = None
     differences = [value - baseline[seed] for seed, value in samples.items() if seed in baseline]
     if len(differences) > 1:

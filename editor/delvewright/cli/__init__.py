@@ -23,10 +23,13 @@ COMMANDS = {
     "play": "vaults:play",
     "convert": "vaults:convert",
     "generate": "dungeons:generate",
-    "sweep": "batches:sweep",
+    "sweep": "sweep:sweep",
+    "influence": "tuning:influence",
+    "tune": "tuning:tune",
     "simulate": "dungeons:simulate",
-    "balance": "batches:balance",
-    "arena": "batches:arena",
+    "balance": "balance:balance",
+    "arena": "balance:arena",
+    "difficulty": "difficulty:difficulty",
 }
 """The module and the function of each command, in the order of the help."""
 _WORDS_FOR_TYPER = (*COMMANDS, "-h", "--help", "--version")

@@ -31,6 +31,7 @@ _ALL_FLOORS = "Every floor. A format that holds one gets a numbered file for eac
 _SAVE = "Write the last moment as a .toml sheet that plays on."
 _RECORD = "Write a clip, up to --seconds: a .gif, or a .cast for asciinema."
 _CLIP_FLOOR = "The floor that the clip shows. The party's otherwise, or the first."
+_DELVE = "Have the party delve, as difficulty does, whatever its orders."
 _DICE_SEED = "Decides what is rolled in play. The seed otherwise."
 
 
@@ -106,6 +107,7 @@ def simulate(
     floor: Annotated[int | None, flag("N", _CLIP_FLOOR, min=1, max=MAX_LEVEL)] = None,
     seed: options.Seed = None,
     dice_seed: Annotated[int | None, flag("N", _DICE_SEED, callback=check_seed)] = None,
+    delve: Annotated[bool, Option("--delve", help=_DELVE)] = False,
     constants: options.ConstantsFile = None,
     settings: options.Settings = None,
     generator: options.GeneratorText = None,
@@ -128,6 +130,8 @@ def simulate(
         generator=generator,
         trust=trust,
     )
+    if delve:
+        recipe = recipe.with_delving_party()
     if save:  # Before the run, which may be long.
         if not recipe.sheet.scene:
             recipe.check_not_an_input(save, constants)

@@ -86,11 +86,15 @@ def _escape_formula(cell: object) -> object:
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
-def print_table(rows: Sequence[Sequence[str]]) -> None:
-    """Print rows with the first column aligned to the left, and the others to the right."""
+def print_table(rows: Sequence[Sequence[str]], words: int = 0) -> None:
+    """Print rows. The first column is aligned to the left, as are the last `words` columns."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for first, *others in rows:
-        cells = [first.ljust(widths[0]), *map(str.rjust, others, widths[1:])]
+    numbers = range(1, len(widths) - words)
+    for row in rows:
+        cells = (
+            cell.rjust(width) if index in numbers else cell.ljust(width)
+            for index, (cell, width) in enumerate(zip(row, widths, strict=True))
+        )
         print_line("  ".join(cells).rstrip())
 
 

@@ -56,5 +56,7 @@ ROUTE_SEARCH = Limit(50_000_000, "squares to search for one floor's routes")
 
 RUNS = Limit(250_000, "floors or runs in one batch")
 COMBINATIONS = Limit(400, "combinations of varied values")
+WANTS = Limit(30, "wants at once")
+ADJUSTED = Limit(12, "values to adjust at once")
 RECORDS = Limit(500_000, "frames times creatures in JSON")
 EVENTS = Limit(500_000, "events in JSON")

@@ -13,7 +13,14 @@ from importlib.metadata import version
 from importlib.util import find_spec
 from typing import Any, TypeVar
 
-from delvewright.analysis.runners.processes import ProcessRunner, Progress, chunks_of, gather
+from delvewright.analysis.runners.processes import (
+    ProcessRunner,
+    Progress,
+    RunBatch,
+    Runner,
+    chunks_of,
+    gather,
+)
 from delvewright.core.cancellation import Cancelled, is_wanted
 from delvewright.core.errors import InputError
 
@@ -29,7 +36,7 @@ _CHUNKS = 1000
 """Enough to keep hundreds of cores busy, and to lose little with a worker."""
 
 
-class ClusterRunner:
+class ClusterRunner(Runner):
     def __init__(self, address: str) -> None:
         """Check the address, and contact nothing yet. Raises InputError."""
         self._address = address.strip()
@@ -42,18 +49,22 @@ class ClusterRunner:
     def _error(self, cause: str) -> InputError:
         return InputError(cause, f"--scheduler {self._address}".strip())
 
-    def map(self, work: Callable[[T], R], tasks: Sequence[T], progress: Progress) -> list[R]:
+    @contextmanager
+    def started(self, work: Callable[[T], R]) -> Iterator[RunBatch[T, R]]:
+        def run_batch(tasks: Sequence[T], progress: Progress) -> list[R]:
+            futures = [
+                executor.submit(_run_chunk, _release(), pickled_work, pickle.dumps(chunk))
+                for chunk in chunks_of(tasks, _CHUNKS)
+            ]
+            return gather(futures, self._watch_workers(client, progress))
+
         with self._connected() as client:
             self._check_releases(client)
             # A task, since the scheduler can make that again if its worker dies. What is
             # scattered would be lost.
             pickled_work = client.submit(bytes, pickle.dumps(work), pure=False)
             executor = client.get_executor(pure=False)
-            futures = [
-                executor.submit(_run_chunk, _release(), pickled_work, pickle.dumps(chunk))
-                for chunk in chunks_of(tasks, _CHUNKS)
-            ]
-            return gather(futures, self._watch_workers(client, progress))
+            yield run_batch
 
     @contextmanager
     def _connected(self) -> Iterator[Any]:

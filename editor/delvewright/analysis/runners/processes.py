@@ -6,12 +6,13 @@ import signal
 import sys
 import threading
 import time
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ProcessPoolExecutor, wait
-from contextlib import contextmanager, redirect_stderr, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, redirect_stderr, suppress
 from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
-from typing import Any, Protocol, TypeVar
+from typing import Any, TypeVar
 
 from delvewright.core.cancellation import raise_if_cancelled
 from delvewright.core.child_processes import kill_all
@@ -21,6 +22,8 @@ T = TypeVar("T")
 R = TypeVar("R")
 Progress = Callable[[float], object]
 """Is called now and then with the share of the work that is done."""
+RunBatch = Callable[[Sequence[T], Progress], list[R]]
+"""Runs some tasks, and returns their results in the same order."""
 
 MOST_JOBS = 1024
 _MOST_WORKERS_ON_WINDOWS = 61
@@ -33,37 +36,69 @@ _work: Callable[[Any], object]
 """Set in a worker process only."""
 
 
-class Runner(Protocol):
+class Runner(ABC):
+    """Runs tasks somewhere. The work is pickled once for each worker."""
+
+    @abstractmethod
+    def started(self, work: Callable[[T], R]) -> AbstractContextManager[RunBatch[T, R]]:
+        """Provide a function that runs a batch. One batch after another uses the same workers."""
+
     def map(self, work: Callable[[T], R], tasks: Sequence[T], progress: Progress) -> list[R]:
-        """Return the results in the order of the tasks. `work` is pickled once for each worker."""
+        """Run one batch, and return the results in the order of the tasks."""
+        with self.started(work) as run_batch:
+            return run_batch(tasks, progress)
 
 
-class ProcessRunner:
-    """Starts a batch in this process, and hands the rest to workers once it proves long."""
+class ProcessRunner(Runner):
+    """Starts in this process, and hands the rest to workers once the work proves long."""
 
     def __init__(self, jobs: int | None = None, workers_only: bool = False) -> None:
         """The app uses only workers, since work in its own process would delay the keys."""
         self._jobs = jobs or count_cores()
         self._workers_only = workers_only
 
-    def map(self, work: Callable[[T], R], tasks: Sequence[T], progress: Progress) -> list[R]:
-        results: list[R] = []
-        start = time.monotonic()
-        while not self._workers_only and len(results) < len(tasks):
-            raise_if_cancelled()
-            results.append(work(tasks[len(results)]))
-            progress(len(results) / len(tasks))
-            seconds_left = (time.monotonic() - start) * (len(tasks) / len(results) - 1)
-            if self._jobs > 1 and seconds_left > _WORTH_A_POOL:
-                break
-        if not (chunks := chunks_of(tasks[len(results) :])):
-            return results
+    @contextmanager
+    def started(self, work: Callable[[T], R]) -> Iterator[RunBatch[T, R]]:
         most = _MOST_WORKERS_ON_WINDOWS if sys.platform == "win32" else MOST_JOBS
-        with _pool(min(self._jobs, len(chunks), most), work) as pool:
+        pool: ProcessPoolExecutor | None = None
+        seconds_of_earlier_batches = 0.0
+
+        def run_batch(tasks: Sequence[T], progress: Progress) -> list[R]:
+            nonlocal pool, seconds_of_earlier_batches
+            start = time.monotonic()
+            patience = _WORTH_A_POOL - seconds_of_earlier_batches
+            uses_workers = pool is not None or self._workers_only
+            results = [] if uses_workers else self._run_here(work, tasks, progress, patience)
+            seconds_of_earlier_batches += time.monotonic() - start
+            if not (chunks := chunks_of(tasks[len(results) :])):
+                return results
+            pool = pool or stack.enter_context(_pool(min(self._jobs, most), work))
             with _interrupts_held():
                 futures = [pool.submit(_run_chunk, chunk) for chunk in chunks]
-            before = len(results) / len(tasks)
-            return results + gather(futures, lambda share: progress(before + (1 - before) * share))
+            return results + gather(futures, part_of(progress, len(results) / len(tasks), 1))
+
+        with ExitStack() as stack:
+            yield run_batch
+
+    def _run_here(
+        self, work: Callable[[T], R], tasks: Sequence[T], progress: Progress, patience: float
+    ) -> list[R]:
+        """Run tasks in this process, until those that are left would take over `patience` s."""
+        results: list[R] = []
+        start = time.monotonic()
+        for task in tasks:
+            raise_if_cancelled()
+            results.append(work(task))
+            progress(len(results) / len(tasks))
+            seconds_left = (time.monotonic() - start) * (len(tasks) / len(results) - 1)
+            if self._jobs > 1 and seconds_left > patience:
+                break
+        return results
+
+
+def part_of(progress: Progress, start: float, end: float) -> Progress:
+    """Return the progress of one stage, which takes the whole work from `start` to `end`."""
+    return lambda share: progress(start + (end - start) * share)
 
 
 def count_cores() -> int:

@@ -10,8 +10,9 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 
 from delvewright.analysis.feuds import FEUD_SECONDS, FEUD_STATS
+from delvewright.analysis.figures import stat_called
 from delvewright.analysis.recipe import Recipe
-from delvewright.analysis.sweep import SweepGroup, run_sweep, stat_called
+from delvewright.analysis.sweep import SweepGroup, run_sweep
 from delvewright.analysis.variations import label_of, parse_seeds
 from delvewright.core.text import pluralise
 from delvewright.ui.screens.batch import BatchScreen, Work, setting_label

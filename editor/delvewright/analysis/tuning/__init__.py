@@ -1,0 +1,1 @@
+"""Finds the values that give a designer the figures that they want."""

@@ -1,0 +1,162 @@
+"""The commands `balance` and `arena`, which play a feud many times."""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument
+
+import delvewright as dw
+from delvewright.analysis import variations
+from delvewright.analysis.arena import arena_recipe
+from delvewright.analysis.balance import USUAL_SECONDS, BalanceGroup
+from delvewright.analysis.heat import Layer
+from delvewright.analysis.recipe import Recipe, load_recipe
+from delvewright.cli import options, output
+from delvewright.cli.batches import (
+    HeatLayer,
+    Runs,
+    check_one_format,
+    describe_groups,
+    print_groups,
+    print_heat,
+    read_jobs,
+    read_variations,
+    varied_columns,
+)
+from delvewright.cli.options import flag
+from delvewright.core.text import pluralise
+
+_SECONDS = "Game seconds after which a run is a draw."
+_BESTIARY = "A bestiary, a sheet or a project. The built-in monsters otherwise."
+
+
+def balance(
+    sheet: options.SheetPath,
+    runs: Runs = 200,
+    seconds: Annotated[float, flag("S", _SECONDS)] = USUAL_SECONDS,
+    varied: options.Variations = None,
+    heat: HeatLayer = None,
+    seed: options.Seed = None,
+    constants: options.ConstantsFile = None,
+    settings: options.Settings = None,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    generator: options.GeneratorText = None,
+    trust: options.Trust = False,
+    no_lua: options.NoLua = False,
+    encoding: options.EncodingName = None,
+    as_csv: options.AsCsv = False,
+    as_json: options.AsJson = False,
+) -> None:
+    """Tell who wins a sheet's feud, and how surely."""
+    check_one_format(as_csv, as_json)
+    jobs = read_jobs(jobs, scheduler)
+    options.check_seconds(seconds)
+    recipe, _ = load_recipe(
+        sheet,
+        seed,
+        constants,
+        settings,
+        run_lua=not no_lua,
+        encoding=encoding,
+        generator=generator,
+        trust=trust,
+    )
+    _report_balance(recipe, runs, seconds, varied, heat, jobs, scheduler, as_csv, as_json)
+
+
+def arena(
+    first: Annotated[str, Argument(metavar="PACK", help='Such as "3 Goblin, Hobgoblin".')],
+    second: Annotated[str, Argument(metavar="PACK")],
+    bestiary: Annotated[Path | None, flag("FILE", _BESTIARY)] = None,
+    runs: Runs = 200,
+    seconds: Annotated[float, flag("S", _SECONDS)] = USUAL_SECONDS,
+    varied: options.Variations = None,
+    heat: HeatLayer = None,
+    constants: options.ConstantsFile = None,
+    settings: options.Settings = None,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    encoding: options.EncodingName = None,
+    as_csv: options.AsCsv = False,
+    as_json: options.AsJson = False,
+) -> None:
+    """Tell who wins when two packs meet in a plain hall."""
+    check_one_format(as_csv, as_json)
+    jobs = read_jobs(jobs, scheduler)
+    options.check_seconds(seconds)
+    recipe = arena_recipe((first, second), bestiary, constants, settings, encoding)
+    _report_balance(recipe, runs, seconds, varied, heat, jobs, scheduler, as_csv, as_json)
+
+
+def _report_balance(
+    recipe: Recipe,
+    runs: int,
+    seconds: float,
+    varied: list[str] | None,
+    heat: Layer | None,
+    jobs: int,
+    scheduler: str | None,
+    as_csv: bool,
+    as_json: bool,
+) -> None:
+    vary, total = read_variations(varied, runs, recipe)
+    recipe = recipe.with_cache()  # The runs then reuse what is built here for its warnings.
+    first = recipe.with_values({name: values[0] for name, values in vary.items()})
+    said = first.create_world().warnings
+    output.warn([*recipe.warnings, *said])
+    with output.progress_bar(f"playing {pluralise(total, 'run')}") as bar:
+        groups = dw.balance(
+            recipe,
+            runs,
+            seconds=seconds,
+            vary=vary,
+            heat=bool(heat),
+            jobs=jobs,
+            scheduler=scheduler,
+            progress=bar,
+        )
+    for group in groups:
+        output.warn(variations.labelled(group.set, (w for w in group.warnings if w not in said)))
+    if as_json:
+        output.print_json(describe_groups(groups, heat))
+    elif as_csv:
+        output.print_csv([row for group in groups for row in _balance_rows(group)])
+    else:
+        print_groups(groups, partial(_print_balance, heat))
+
+
+def _balance_rows(group: BalanceGroup) -> Iterator[dict[str, object]]:
+    for faction, result in group.factions.items():
+        yield {
+            **varied_columns(group.set),
+            **output.pick(group, "runs", "draws"),
+            "faction": faction,
+            **result._asdict(),
+            "survivors": result.survivors and result.survivors.mean,
+            "fightSeconds": group.fightSeconds and group.fightSeconds.mean,
+            "damage": sum(kind.damage.mean for kind in group.monsters if kind.faction == faction),
+        }
+
+
+def _print_balance(heat: Layer | None, group: BalanceGroup) -> None:
+    counts = f"{pluralise(group.runs, 'run')}, {pluralise(group.draws, 'draw')}"
+    seconds = group.fightSeconds
+    length = f"a fight lasts {seconds.format(' s')}" if seconds else "no blow falls"
+    output.print_line(f"{variations.label_of(group.set) or 'As set'}: {counts}; {length}")
+    rows = [["", "wins", "rate (95% interval)", "survivors of a win", "dice seed"]]
+    for faction, result in group.factions.items():
+        left = f"{result.survivors.mean:.1f} of {result.members}" if result.survivors else ""
+        rate = result.estimate.format_rate()
+        rows.append([faction, str(result.wins), rate, left, str(result.exampleSeed or "")])
+    output.print_table(rows)
+    for remark in group.remarks():
+        output.print_line(remark)
+    rows = [["", "faction", "damage a run", "kills a run"]]
+    for kind in group.monsters:
+        label = f"{kind.members} {kind.name}"
+        rows.append([label, kind.faction or "", kind.damage.format(), f"{kind.kills:.2f}"])
+    output.print_table(rows)
+    print_heat(group.heat, heat)

@@ -1,0 +1,148 @@
+"""The command `sweep`, which measures many floors."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from typer import Option
+
+import delvewright as dw
+from delvewright.analysis import variations
+from delvewright.analysis.feuds import FEUD_SECONDS
+from delvewright.analysis.figures import stat_called
+from delvewright.analysis.recipe import load_recipe
+from delvewright.analysis.sweep import SweepGroup, count_comparisons
+from delvewright.cli import options, output
+from delvewright.cli.batches import (
+    check_one_format,
+    print_groups,
+    read_jobs,
+    read_variations,
+    read_wants,
+    varied_columns,
+)
+from delvewright.cli.options import flag
+from delvewright.core.text import pluralise
+
+_FEUDS = "Also play each floor with no party, and report its feuds."
+_FEUD_SECONDS = f"Game seconds to wait for a feud: {FEUD_SECONDS} otherwise. Implies --feuds."
+_MOST_SEEDS = 40
+_WANT = "Also say which seeds have this figure in this range, such as rooms=14..16. Repeatable."
+
+
+def sweep(
+    sheet: options.OptionalSheetPath = None,
+    seeds: Annotated[str, flag("A-B", "Such as 1-200, or 3,7,10-12.")] = "1-200",
+    varied: options.Variations = None,
+    want: Annotated[list[str] | None, flag("FIGURE=LOW..HIGH", _WANT)] = None,
+    size: options.Size = None,
+    floor: options.FloorNumber = 1,
+    feuds: Annotated[bool, Option("--feuds", help=_FEUDS)] = False,
+    seconds: Annotated[float | None, flag("S", _FEUD_SECONDS)] = None,
+    vaults: options.VaultPaths = None,
+    constants: options.ConstantsFile = None,
+    settings: options.Settings = None,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    generator: options.GeneratorText = None,
+    trust: options.Trust = False,
+    no_lua: options.NoLua = False,
+    encoding: options.EncodingName = None,
+    as_csv: options.AsCsv = False,
+    as_json: options.AsJson = False,
+) -> None:
+    """Print the statistics of many floors."""
+    check_one_format(as_csv, as_json)
+    jobs = read_jobs(jobs, scheduler)
+    feuds = feuds or seconds is not None
+    seconds = FEUD_SECONDS if seconds is None else seconds
+    options.check_seconds(seconds)
+    chosen = options.read_flag("--seeds", seeds, variations.parse_seeds)
+    recipe, _ = load_recipe(
+        sheet,
+        None,
+        constants,
+        settings,
+        vaults,
+        run_lua=not no_lua,
+        encoding=encoding,
+        generator=generator,
+        trust=trust,
+    )
+    vary, total = read_variations(varied, len(chosen), recipe)
+    recipe = options.apply_floor_flags(recipe, size, floor, bool(vaults))
+    wants = read_wants(want, recipe)
+    output.warn(recipe.warnings)
+    if recipe.sheet.floors[floor - 1].is_drawn:
+        output.warn([f"{sheet}: floor {floor} is drawn, so a seed changes little"])
+    with output.progress_bar(f"building {pluralise(total, 'floor')}") as bar:
+        groups = dw.sweep(
+            recipe,
+            chosen,
+            vary=vary,
+            want=wants,
+            floor=floor,
+            feuds=feuds,
+            seconds=seconds,
+            jobs=jobs,
+            scheduler=scheduler,
+            progress=bar,
+        )
+    for group in groups:
+        output.warn(variations.labelled(group.set, group.warnings))
+    if as_json:
+        described = output.to_plain(groups)
+        for summary in (summary for group in described for summary in group["stats"].values()):
+            if summary["change"] is None:
+                del summary["change"]
+        for plain in described:
+            if plain["want"] is None:
+                del plain["want"]
+        output.print_json({"groups": described})
+    elif as_csv:
+        output.print_csv([row for group in groups for row in _sweep_rows(group, len(groups) > 1)])
+    else:
+        print_groups(groups, _print_sweep)
+        if len(groups) > 1 and len(chosen) > 1:
+            first = variations.label_of(groups[0].set)
+            comparisons = count_comparisons(len(groups), len(groups[0].values))
+            confidence = f"95% confidence over all {comparisons:,} comparisons"
+            output.print_line(f"* differs from {first}, seed by seed, with {confidence}")
+
+
+def _sweep_rows(group: SweepGroup, has_changes: bool) -> Iterator[dict[str, object]]:
+    values = varied_columns(group.set)
+    for name, summary in group.stats.items():
+        row = {**values, "floors": group.floors, "stat": name, **output.to_plain(summary)}
+        del row["change"]
+        if has_changes:
+            row["change"], row["changeLow"], row["changeHigh"] = summary.change or ("", "", "")
+        if group.want:
+            row["wantRate"] = group.want.rate
+        yield row
+
+
+def _print_sweep(group: SweepGroup) -> None:
+    floors = pluralise(group.floors, "floor")
+    output.print_line(f"{variations.label_of(group.set) or 'As set'}: {floors}")
+    has_spread = group.floors > 1
+    rows = [["", "mean", "95% interval", "least (seed)", "most (seed)"]]
+    has_changes = any(summary.change for summary in group.stats.values())
+    if has_changes:
+        rows[0].append("change")
+    for name, summary in group.stats.items():
+        show = stat_called(name).format
+        interval = f"{show(summary.low, 1)} to {show(summary.high, 1)}" if has_spread else ""
+        least = f"{show(summary.min)} ({summary.minSeed})"
+        most = f"{show(summary.max)} ({summary.maxSeed})"
+        rows.append([name, show(summary.mean, 1), interval, least, most])
+        if summary.change:
+            mark = " *" if summary.change_is_real else "  "
+            rows[-1].append(show(summary.change.mean, 2, signed=True) + mark)
+        elif has_changes:
+            rows[-1].append("")
+    output.print_table(rows)
+    for sentence in group.want_sentences():
+        output.print_line(sentence)
+    if group.want and (seeds := group.want.seeds):
+        more = f" and {len(seeds) - _MOST_SEEDS:,} more" if len(seeds) > _MOST_SEEDS else ""
+        output.print_line(f"Seeds that pass: {', '.join(map(str, seeds[:_MOST_SEEDS]))}{more}.")
