@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 import delvewright as dw
 from delvewright.analysis.runners.processes import ProcessRunner
-from delvewright.analysis.tuning.adjustments import parse_adjustment
+from delvewright.analysis.tuning.adjustments import parse_adjustments
 from delvewright.analysis.tuning.experiment import values_in
 from delvewright.analysis.tuning.request import make_request
 from delvewright.analysis.tuning.search import Search, are_met, seeds_to_be_sure
@@ -211,7 +211,7 @@ METHODS = (Trial.ours, Trial.random_search, Trial.hill_climb, Trial.optuna)
 
 def request_for(problem, folder):
     recipe = recipe_of(_dungeon_for(problem, folder))
-    asked = list(map(parse_adjustment, problem.adjust.split(",")))
+    asked = parse_adjustments(problem.adjust)
     return make_request(recipe, 1, asked, parse_wants(problem.wants, recipe.factions))
 
 

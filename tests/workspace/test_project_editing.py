@@ -44,7 +44,7 @@ def comments(folder):
 
 
 EDITS = {
-    "a stat": lambda w: w.set_stats({"ghoul.health": (30, 40), "party.heals": 1}),
+    "a stat": lambda w: w.set_values({"ghoul.health": (30, 40), "party.heals": 1}),
     "a new monster": lambda w: w.monster_editor.add("Wight 'the' \"Old\"", Species("")),
     "a monster's name": lambda w: w.monster_editor.rename("Goblin", "Kobold"),
     "a faction's name": lambda w: w.monster_editor.rename_faction("Undead", "The Dead"),
@@ -115,7 +115,7 @@ def test_a_refused_edit_changes_nothing(workspace, edit, cause):
 
 def test_a_stat_plays_the_same_moment_again(workspace):
     workspace.playback.timeline.seek(steps(25))
-    workspace.set_stats({"Ghoul.health": 500})
+    workspace.set_values({"Ghoul.health": 500})
     workspace.wait()
     assert workspace.world.clock == steps(25)
     assert {each.full_health for each in workspace.world.monsters if each.name == "Ghoul"} == {500}
@@ -124,7 +124,7 @@ def test_a_stat_plays_the_same_moment_again(workspace):
 def test_a_built_in_monster_is_tuned_in_the_sheet_and_cannot_be_removed(write):
     workspace = Workspace([write("a.toml", (shipped.DUNGEONS / "feud.toml").read_text())])
     names = [kind.name for kind in workspace.recipe.sheet.bestiary]
-    workspace.set_stats({"Meat Beast.strength": 9})
+    workspace.set_values({"Meat Beast.strength": 9})
     assert [kind.name for kind in sheet_of(workspace).bestiary] == names
     assert sheet_of(workspace).bestiary["Meat Beast"].verbs[0] == "mauls"
     with pytest.raises(dw.InputError, match="is built in"):
@@ -182,7 +182,7 @@ def test_a_floors_constants_file_is_edited_and_watched(write):
 
 
 def test_unsaved_monsters_are_recovered(workspace, folder):
-    workspace.set_stats({"Ghoul.health": 77})
+    workspace.set_values({"Ghoul.health": 77})
     workspace.autosave()
     workspace.close(keeps_work=True)
     later = Workspace([folder])

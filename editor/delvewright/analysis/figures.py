@@ -68,7 +68,7 @@ class Figure(NamedTuple):
 
 def figure_called(name: str, factions: Iterable[str] = ()) -> Figure:
     """Return the figure of a name, however it is spelt. Raises InputError if there is none."""
-    figures = _all_figures(factions)
+    figures = all_figures(factions)
     by_label = {fold_name(figure.stat.label): figure for figure in figures}
     by_name = {fold_name(figure.name): figure for figure in figures}
     if figure := by_name.get(fold_name(name)) or by_label.get(fold_name(name)):
@@ -88,7 +88,7 @@ def floor_figures() -> list[Figure]:
     return [Figure(name, stat, Source.FLOOR) for name, stat in STATS.items()]
 
 
-def _all_figures(factions: Iterable[str]) -> list[Figure]:
+def all_figures(factions: Iterable[str]) -> list[Figure]:
     figures = floor_figures()
     figures += (Figure(name, stat, Source.PLAYED_FLOOR) for name, stat in FEUD_STATS.items())
     for faction in factions:

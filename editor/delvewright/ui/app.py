@@ -4,7 +4,7 @@ import gc
 import math
 import sys
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -34,8 +34,10 @@ from delvewright.ui.panes.pane import Pane
 from delvewright.ui.panes.plan.pane import PlanPane
 from delvewright.ui.panes.vault.pane import VaultPane
 from delvewright.ui.prompts import dungeon as dungeon_prompts
+from delvewright.ui.prompts import wants as want_prompts
 from delvewright.ui.prompts.recovery import RecoveryPrompts
 from delvewright.ui.prompts.saving import SavePrompts
+from delvewright.ui.proposal_bar import ProposalBar
 from delvewright.ui.theme import colours
 from delvewright.ui.theme.filters import LightThemeFilter, SixteenColourFilter
 from delvewright.ui.trouble_bar import TroubleBar
@@ -60,7 +62,7 @@ from delvewright.workspace.user_state import remember
 from delvewright.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
-    from delvewright.ui.screens.batch import BatchScreen, ChosenRun
+    from delvewright.ui.batches import Batches
 
 _ROOM_FOR_THREE = (140, 36)
 _POLL_SECONDS = 0.5
@@ -133,6 +135,7 @@ class WorkbenchApp(OrderedInputApp):
             yield Chip("New project", "app.new_project", "N")
             yield Chip("Open", "app.open", "ctrl+o")
         yield TroubleBar(self.workspace)
+        yield ProposalBar(self.workspace)
         with Horizontal(id="panes"):
             with self._editors:
                 if self.pane is not self.floor_pane:
@@ -306,6 +309,9 @@ class WorkbenchApp(OrderedInputApp):
         self._heading.set_text(self.pane.heading)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action in ("accept_proposal", "undo_proposal"):
+            has_the_keys = len(self.screen_stack) == 1 and self.pane is not self.vault_pane
+            return has_the_keys and self.workspace.proposal is not None
         return action not in ("go", "fill") or len(self.screen_stack) == 1
 
     def action_command_palette(self) -> None:
@@ -397,55 +403,30 @@ class WorkbenchApp(OrderedInputApp):
     def action_save_scene(self) -> None:
         dungeon_prompts.save_scene(self.workspace, self._prompter)
 
-    def action_sweep(self) -> None:
-        from delvewright.ui.screens.sweep import SweepScreen  # The app starts sooner without it.
+    @cached_property
+    def _batches(self) -> "Batches":
+        from delvewright.ui.batches import Batches  # The app starts sooner without it.
 
-        def show_floor(seed: int) -> None:
-            self.workspace.set_seed(seed)
-            self.action_go("constants")
+        panes = self.constants_pane, self.floor_pane
+        batches = Batches(self.workspace, self._prompter, *panes, self.action_go)
+        batches.install_in(self)
+        return batches
 
+    def action_batch(self, name: str) -> None:
+        self._batches.open(name)
+
+    def action_ask_wants(self) -> None:
+        want_prompts.ask_wants(self.workspace, self._prompter)
+
+    def action_next_passing(self) -> None:
         self.constants_pane.flush()
-        document = self.workspace.files.constants_document
-        constant = self.constants_pane.constant
-        floor = self.workspace.built_floor.floor
-        subject = f"{document.path.name}, floor {floor.number}, {floor.width}x{floor.height}"
-        suggestion = document.suggest_variation(constant) if constant else ""
-        self._open_batch(SweepScreen, subject, suggestion, show_floor)
+        want_prompts.go_to_next_passing(self.workspace, self._prompter)
 
-    def action_balance(self) -> None:
-        from delvewright.ui.screens.balance import BalanceScreen  # As above.
+    def action_accept_proposal(self) -> None:
+        self.workspace.accept_proposal()
 
-        def watch(dice_seed: int) -> None:
-            self.action_go("floor")
-            self.workspace.play_run(dice_seed)
-
-        self.workspace.control_play(self.workspace.playback.pause)
-        sheet = self.workspace.recipe.sheet
-        subject = f"{sheet.name or 'the floor'}, seed {sheet.seed}"
-        monsters = self.constants_pane.monsters
-        suggestion = monsters.suggest_variation() if monsters.has_focus_within else ""
-        self._open_batch(BalanceScreen, subject, suggestion, watch)
-
-    def _open_batch(
-        self,
-        kind: "type[BatchScreen[Any]]",
-        subject: str,
-        suggestion: str,
-        show: Callable[[int], object],
-    ) -> None:
-        """Show the one screen of that kind, which keeps its form and its results."""
-
-        def adopt(chosen: "ChosenRun") -> None:
-            in_use = self.workspace.files.constants_document.constants
-            self.constants_pane.set_values(chosen.constants.changes_from(in_use))
-            self.workspace.set_stats(chosen.stats)
-            show(chosen.seed)
-
-        if not self.is_screen_installed(kind.NAME):
-            self.install_screen(kind(), kind.NAME)
-        screen = self.get_screen(kind.NAME, kind)
-        screen.prepare(self.workspace.recipe, self.workspace.floor_number, subject, suggestion)
-        self._prompter.ask(screen, adopt)
+    def action_undo_proposal(self) -> None:
+        self._attempt(self.workspace.undo_proposal)
 
     # The files
 

@@ -9,6 +9,7 @@ from textual.keys import format_key
 from delvewright.core.shapes import Symmetry
 from delvewright.sim.clock import STEPS_PER_SECOND as SECOND
 from delvewright.ui.map.map_key import map_key
+from delvewright.ui.screens.answers import BATCHES
 
 
 class Command(NamedTuple):
@@ -59,7 +60,10 @@ COMMANDS: dict[str, list[Command]] = {
         Command("", "edit('dungeon')", "Edit the floors and the factions",
             hint="Add, reorder, resize, name"),
         Command("", "freeze", "Freeze the floor", hint="Make a generated floor a drawn one"),
-        Command("", "sweep", "Sweep", hint="The statistics of many seeds"),
+        *(Command("", f"batch({name!r})", name, hint=about) for name, about in BATCHES.items()),
+        Command("ctrl+a", "accept_proposal", is_urgent=True),
+        Command("ctrl+z", "undo_proposal", is_urgent=True),
+        Command("ctrl+a ctrl+z", "", "Accept or undo the edit that Tune has proposed"),
         Command("", "ask_seed", "Go to a seed", hint="By its number"),
         Command("", "export", "Export the floor",
             hint="As a sheet, text, JSON, Tiled, REXPaint or SVG"),
@@ -198,8 +202,11 @@ COMMANDS: dict[str, list[Command]] = {
         Command("f6", "app.plan('pin')", footer="Pin"),
         Command("f7", "app.plan('flip')"),
         Command("f8", "app.plan('watch_building')", footer="Build"),
-        Command("f9", "app.sweep", footer="Sweep"),
+        Command("f9", "app.batch('Sweep')", footer="Sweep"),
         Command("f10", "app.plan('gallery')", "A gallery of a dozen seeds, or the plan", "Gallery"),
+        Command("ctrl+b", "app.ask_wants", "Say what you want of a floor, in figures"),
+        Command("ctrl+f", "app.next_passing", "Go to the next seed that meets the wants"),
+        Command("f11", "app.batch('Tune')", "Search for constants that meet the wants"),
         Command("", "app.run_generator", "Run the generator that the files name"),
     ],
     "form": [
@@ -210,7 +217,7 @@ COMMANDS: dict[str, list[Command]] = {
         Command("escape", "fold", "Close what is open"),
         Command("ctrl+z,super+z", "undo", "Undo in the sheet or its bestiary"),
         Command("ctrl+y,super+y", "redo", "Redo there"),
-        Command("b", "app.balance", "Balance the feud, varying this number", "Balance"),
+        Command("b", "app.batch('Balance')", "Balance the feud, varying this number", "Balance"),
     ],
     "floor": [
         Command("arrows, drag", "", "Pan"),
@@ -234,7 +241,7 @@ COMMANDS: dict[str, list[Command]] = {
         Command("n", "select_next(1)", "Watch the next creature", "Next"),
         Command("p", "select_next(-1)", "Watch the previous creature"),
         Command("i", "inspect", "All about this creature: stats, timers, why and why not"),
-        Command("c", "tune", "Go to the constant or the stat behind this creature's reason"),
+        Command("c", "cause", "Go to the constant or the stat behind this creature's reason"),
         Command("m", "edit_monster", "Go to this creature's own numbers"),
         Command("escape", "follow", "Let the camera follow the action again"),
         Command("o", "overlays",
@@ -247,7 +254,9 @@ COMMANDS: dict[str, list[Command]] = {
         Command("3", "mode('packs')", "Design the packs: place, move and edit them"),
         Command("ctrl+z", "undo", "Undo in the sheet"),
         Command("ctrl+y", "redo", "Redo in the sheet"),
-        Command("b", "app.balance", "Balance: who wins the feud, over many runs"),
+        Command("b", "app.batch('Balance')", "Balance: who wins the feud, over many runs"),
+        Command("D", "app.batch('Difficulty')", "Difficulty: how the party fares, over many runs"),
+        Command("T", "app.batch('Tune')", "Tune: even the feud, or set the party's chances"),
         Command("t", "app.tour", "The tour: choose a scene", "Tour"),
         Command("S", "app.save_scene", "Save this moment as a scene"),
         Command("V", "record", "Record a clip, as a GIF or an asciicast"),
@@ -291,7 +300,7 @@ COMMANDS: dict[str, list[Command]] = {
         Command("f,f7", "flip",
             "Flip to the pinned floor; with none, mark the last change again"),
         Command("b,f8", "watch_building", "Watch the floor being built", "Build"),
-        Command("s,f9", "app.sweep", footer="Sweep"),
+        Command("s,f9", "app.batch('Sweep')", footer="Sweep"),
         Command("g,f10", "gallery", "A gallery of a dozen seeds, or the plan again", "Gallery"),
         Command("e", "app.export", footer="Export"),
         Command("z", "zoom", "Zoom the plan", "Zoom"),
@@ -353,7 +362,7 @@ def palette_entries(first: str) -> Iterator[tuple[str, str, str, Command]]:
                 continue
             if scope == "party":
                 yield f"Party: {command.title}", f"{key} while playing the party", scope, command
-            elif scope == "app":
+            elif scope == "app" and command.title:
                 yield command.title, key or command.hint, scope, command
             elif command.title:
                 yield command.title, f"{key} in the {scope} pane", scope, command

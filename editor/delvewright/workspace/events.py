@@ -96,3 +96,11 @@ class GalleryChanged:
 
 class FloorChosen:
     """The user has asked to see another floor."""
+
+
+class WantsJudged:
+    """The wants, or the figures of the floor in view that they are about, have changed."""
+
+
+class ProposalChanged:
+    """An edit has been proposed, or accepted."""

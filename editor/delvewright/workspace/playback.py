@@ -50,12 +50,13 @@ class Playback:
         owed = self._owed + min(real_seconds, _LONGEST_FRAME) * self.speed * STEPS_PER_SECOND
         due, self._owed = divmod(owed, 1)
         deadline = time.perf_counter() + _MOST_WORK
-        for _ in range(steps(SEARCH_SECONDS) if self.is_hurrying else int(due)):
+        is_hurrying = self.is_hurrying
+        for _ in range(steps(SEARCH_SECONDS) if is_hurrying else int(due)):
             self.timeline.seek(self.timeline.world.clock + 1)
             if self._until and self._until():
                 self.pause(self.found_nothing)
                 return
-            if time.perf_counter() > deadline:
+            if time.perf_counter() > deadline or self.is_hurrying != is_hurrying:
                 return
 
     def go_to(self, step: int) -> None:
@@ -66,6 +67,17 @@ class Playback:
             self._target_step = step
             self.play(lambda: self.timeline.world.clock >= step, hurry=True)
             self.advance(0)
+
+    def play_from(self, step: int) -> None:
+        """Hurry on to a step, and play from there."""
+
+        def slow_down() -> bool:
+            if self.timeline.world.clock >= step:
+                self.play()
+            return False
+
+        self._target_step = step
+        self.play(slow_down if step else None, hurry=bool(step))
 
     def jump(self, by: int) -> None:
         """Go so many steps from here, or from the target of a jump that is still under way."""

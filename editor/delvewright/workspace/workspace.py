@@ -8,7 +8,6 @@ from queue import SimpleQueue
 from typing import Any, NamedTuple
 
 from delvewright.analysis.recipe import Recipe, given_generator
-from delvewright.analysis.settings import PARTY, StatName
 from delvewright.core.backups import WrittenFile
 from delvewright.core.constants.generator import Generator
 from delvewright.core.errors import InputError, format_error
@@ -34,6 +33,7 @@ from delvewright.workspace.documents.vault import VaultDocument, VaultRef, first
 from delvewright.workspace.editors.floor_editor import FloorEditor
 from delvewright.workspace.editors.monster_editor import MonsterEditor
 from delvewright.workspace.editors.pack_editor import SheetPacks, VaultPacks
+from delvewright.workspace.editors.value_editor import Proposal, ValueEditor
 from delvewright.workspace.editors.vault_editor import VaultEditor
 from delvewright.workspace.gallery import Gallery
 from delvewright.workspace.generators import Generators
@@ -43,6 +43,7 @@ from delvewright.workspace.rebuild import BuildResult, BuiltFloor, Rebuilder, bu
 from delvewright.workspace.recovery import Autosave, RecoveryFile
 from delvewright.workspace.search import VaultSearch
 from delvewright.workspace.user_state import remember
+from delvewright.workspace.wants import FloorWants
 from delvewright.workspace.watcher import FileWatcher
 
 
@@ -86,6 +87,7 @@ class Workspace:
         self.playback = Playback(loaded.build.timeline)
         self._rebuilder = Rebuilder(self._new_worker(), self._cache, self._show_build, self._fail)
         self.gallery = Gallery(self._new_worker(), self.events, self.report)
+        self.wants = FloorWants(self._new_worker(), self.events)
         self._autosave = Autosave()
         self.autosave_error: InputError | None = None
         self.events.subscribe(events.VaultAnalysed, lambda _: self._follow_tried_roll())
@@ -140,6 +142,10 @@ class Workspace:
         self._after_build: Callable[[], object] | None = None
         self._floor_to_show: int | None = None
         self._build_error: Exception | None = None
+        self._proposal: Proposal | None = None
+        self._sends_party_down = False
+        """Whether the party delves, whatever the sheet says, as in a run of `difficulty`."""
+        self.wants.open(self.files)
         self._watcher = FileWatcher(self.files, self.editor, self.events, self._follow_files)
         self._rebuilder.start_from(loaded.build)
         self.playback.start_from(loaded.build.timeline)
@@ -169,6 +175,7 @@ class Workspace:
         self._rebuild()
 
     def _follow_sheet(self) -> None:
+        self._sends_party_down = False
         self._last_playable = None
         if (written := self.files.sheet_document.sheet.seed) != self._written_seed:
             self._written_seed = written
@@ -431,6 +438,7 @@ class Workspace:
     def set_seed(self, seed: int) -> None:
         self._seed = seed
         self._dice_seed = None
+        self._sends_party_down = False
         self._rebuild()
 
     @property
@@ -456,7 +464,7 @@ class Workspace:
         """Build the recipe if it has changed. With `then`, start play afresh, and call that."""
         if self._is_saving:
             return
-        recipe = self.recipe
+        recipe = self.recipe.with_delving_party() if self._sends_party_down else self.recipe
         if then or recipe != self._rebuilder.requested:
             self._after_build = then or self._after_build
             world = None if self._after_build else self.world
@@ -530,26 +538,40 @@ class Workspace:
     def floor_editor(self) -> FloorEditor:
         return FloorEditor(self.files, self.edit_sheet)
 
-    def set_stats(self, values: Mapping[str, object]) -> None:
-        """Write stats such as `Ghoul.health` into the files. Raises InputError."""
-        for name, value in values.items():
-            stat = StatName.parse(name)
-            if stat.pack_id is not None:
-                self._set_pack_count(stat.pack_id, stat.checked(value))
-            elif stat.owner == PARTY:
-                self.monster_editor.set_party({stat.key.name: value})
-            else:
-                self.monster_editor.set_values(stat.owner, {stat.key.name: value})
+    def set_values(
+        self, values: Mapping[str, object], floor: int | None = None
+    ) -> list[Document[Any]]:
+        """Write constants and stats such as `Ghoul.health` into the files. Raises InputError."""
+        editor = ValueEditor(self.files, self.edit_sheet, lambda: self.recipe.build(self._cache))
+        changed = editor.set_values(values, floor)
+        self._announce_documents()
+        return changed
 
-    def _set_pack_count(self, id_: int, count: int) -> None:
-        dungeon = self.world.dungeon
-        for floor in dungeon.floors:
-            editor = SheetPacks(self.files.sheet_document, dungeon, floor.number, self.edit_sheet)
-            for index, pack in enumerate(editor.packs):
-                if pack.id == id_ and len(pack.members) != count:
-                    if not editor.is_written(index):
-                        raise InputError(f"pack {id_} was rolled: freeze its floor to resize it")
-                    editor.set_count(index, count)
+    def propose(self, values: Mapping[str, object], floor: int | None, text: str) -> None:
+        """Make an edit that awaits the user's word. Raises InputError."""
+        drawn = self._drawn_floors()
+        if changed := self.set_values(values, floor):
+            frozen = sorted(self._drawn_floors() - drawn)
+            text += "".join(f"; floor {number} is frozen into a drawn one" for number in frozen)
+            self._proposal = Proposal(text, {each: each.last_done for each in changed})
+            self.events.publish(events.ProposalChanged())
+
+    def _drawn_floors(self) -> set[int]:
+        plans = enumerate(self.files.sheet_document.sheet.floors, 1)
+        return {number for number, plan in plans if plan.is_drawn}
+
+    @property
+    def proposal(self) -> Proposal | None:
+        return self._proposal if self._proposal and self._proposal.is_pending else None
+
+    def accept_proposal(self) -> None:
+        self._proposal = None
+        self.events.publish(events.ProposalChanged())
+
+    def undo_proposal(self) -> None:
+        if self.proposal:
+            self.proposal.undo()
+            self._announce_documents()
 
     # Play
 
@@ -610,10 +632,12 @@ class Workspace:
 
         self._seed = seed
         self._dice_seed = None
+        self._sends_party_down = False
         self._rebuild(arrive)
 
-    def play_run(self, dice_seed: int) -> None:
-        """Play the dungeon from its start, with other dice."""
+    def play_run(self, dice_seed: int, delves: bool = False, skipped: float = 0) -> None:
+        """Play the dungeon with other dice, and hurry through its first `skipped` seconds."""
         self._dice_seed = dice_seed
+        self._sends_party_down = delves
         self.playback.speed = 1
-        self._rebuild(lambda: self.control_play(self.playback.play))
+        self._rebuild(lambda: self.control_play(self.playback.play_from, steps(skipped)))

@@ -1,6 +1,7 @@
 """Turns a name and a range, such as `Ghoul.health=10..40`, into the values that may be tried."""
 
 import math
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -49,6 +50,11 @@ def parse_adjustment(text: str) -> tuple[str, Bounds]:
         raise InputError(f"expected a range such as {name.strip()[:40]}=8..30, or only the name")
     # A constant that is a percentage runs from 0 to 100.
     return name.strip(), parse_bounds(bounds.replace("%", "")) if equals else (None, None)
+
+
+def parse_adjustments(text: str) -> list[tuple[str, Bounds]]:
+    """Read a line of them, with commas between. Raises InputError."""
+    return [parse_adjustment(part) for part in re.split(r"[,;]", text) if part.strip()]
 
 
 def make_adjustment(name: str, bounds: Bounds, recipe: Recipe, known: Constants) -> Adjustment:

@@ -187,14 +187,14 @@ class TerrainLayer:
                 usual = (text * 3,) * 3 if is_pattern else ("      ", f"  {text}  ", "      ")
                 text = _CLOSE_UP.get(text, usual)[row % 3]
             return text[column % len(text)], text_style(colour, ground)
-        upper = self._block((left, top), zoom.shrink)
-        lower = self._block((left, top + zoom.shrink), zoom.shrink)
+        upper = self.block_colour((left, top), zoom.shrink)
+        lower = self.block_colour((left, top + zoom.shrink), zoom.shrink)
         if upper and lower and upper != lower:
             return "▀", text_style(upper, lower)
         # Shapes, not only colours, so that the walls show where there is no colour.
         return " ▀▄█"[bool(upper) + 2 * bool(lower)], text_style(upper or lower, colours.ROCK)
 
-    def _block(self, square: Square, side: int) -> str | None:
+    def block_colour(self, square: Square, side: int) -> str | None:
         """Return the colour of a block of squares, or None for rock."""
         if side == 1:
             colour = self._far_colour(square)

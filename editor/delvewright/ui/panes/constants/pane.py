@@ -20,6 +20,7 @@ from delvewright.ui.panes.constants.dungeon_page import DungeonPage
 from delvewright.ui.panes.constants.editor import ConstantsEditor
 from delvewright.ui.panes.constants.form import Form
 from delvewright.ui.panes.constants.monsters_page import MonstersPage
+from delvewright.ui.panes.constants.wants_bar import WantsBar
 from delvewright.ui.panes.pane import Pane
 from delvewright.ui.theme.colours import DANGER, FACTIONS, GOOD, MUTED, TORCH
 from delvewright.ui.widgets.dialogs import Picker
@@ -104,6 +105,7 @@ class ConstantsPane(Pane):
             yield self.editor
             yield self._help
             yield self._status
+            yield WantsBar(self.workspace)
 
     async def action_show_page(self, name: str) -> None:
         """Show a page. A form is mounted when it is first wanted, so that the app starts sooner."""

@@ -93,7 +93,12 @@ class FloorPane(Pane):
         self._mode_keys = KeyBar(self._use_mode, "mode-keys")
         self._seed = Chip("", "choose_seed", "Another seed: ] and [", id="seed")
         self._floor = Chip("", "choose_floor", "Another floor: page down, page up", id="next-floor")
-        self._balance = Chip("Balance", "app.balance", "Many runs of the feud: b", id="balance")
+        self._balance = Chip(
+            "Balance", "app.batch('Balance')", "Many runs of the feud: b", id="balance"
+        )
+        self._difficulty = Chip(
+            "Difficulty", "app.batch('Difficulty')", "Many runs of the party: D", id="difficulty"
+        )
         self._tour = Chip("Tour", "app.tour", "Choose a scene: t", id="tour")
         self._follow = Chip("Follow", "follow", "Follow the action again: esc", id="follow")
         self._about = TextLabel("about")
@@ -111,8 +116,9 @@ class FloorPane(Pane):
                 "Show", "overlays", "Overlays, role letters and the roster: o", id="overlays"
             )
             yield Chip("Log", "filter_log", "Filter or enlarge the log: l", id="filter-log")
-            yield Chip("Tune", "tune", "Go to the number behind the reason: c", id="tune")
+            yield Chip("Cause", "cause", "Go to the number behind the reason: c", id="cause")
             yield self._balance
+            yield self._difficulty
             yield self._tour
             yield self._seed
             yield Chip("Next seed", "app.reseed(1)", "] and [", id="next-seed").add_class("if-wide")
@@ -185,6 +191,17 @@ class FloorPane(Pane):
         if vaults := self.workspace.level.floor.vaults:
             self.view.look_at(vaults[0].rect.middle)
         self._update()
+
+    def edit_packs_at(self, square: Square) -> None:
+        self.action_mode("packs")
+        self.mode.cursor = square
+        self._update()
+
+    def follow_the_action(self) -> None:
+        """Watch what happens next, and go down with the party."""
+        self.mode = self._watching
+        self._stays_with_party = True
+        self._watch(None)
 
     def _next_frame(self) -> None:
         if not self._playback.playing:
@@ -301,6 +318,8 @@ class FloorPane(Pane):
         self._seed.set_text(f"Seed {sheet.seed}", layout=True)
         self._floor.set_text(f"Floor {level.floor.number} of {len(world.levels)}", layout=True)
         is_example = self.workspace.files.sheet_document.path in shipped.SCENES
+        has_feud = any(len(each.floor.factions) > 1 for each in world.levels)
+        delves = bool(sheet.party and sheet.party.orders == "delve")
         items = self.mode.items()
         self._mode_keys.show(items)
         offers_follow = bool(self.workspace.selected or not self.view.follows) and not items
@@ -308,7 +327,8 @@ class FloorPane(Pane):
         self._map_key.set_text(*key_line(level, self.painter.overlays, room, self.painter.by_role))
         for widget, is_shown in (
             (self._about, bool(sheet.about) and not self.has_class("-low")),
-            (self._balance, any(len(each.floor.factions) > 1 for each in world.levels)),
+            (self._difficulty, delves),
+            (self._balance, has_feud and not (delves and self.has_class("-narrow"))),
             (self._tour, is_example and not self.has_class("-narrow")),
             (self._floor, len(world.levels) > 1),
             (self._follow, offers_follow),
@@ -486,7 +506,7 @@ class FloorPane(Pane):
             title = "".join(piece[0] for piece in report.heading())
             self.app.push_screen(Help({title: list(report.sections())}))
 
-    def action_tune(self) -> None:
+    def action_cause(self) -> None:
         def choose(name: str) -> None:
             self.post_message(self.ConstantChosen(name))
 

@@ -65,7 +65,7 @@ class PlanPane(Pane):
             yield Chip("Zoom", "zoom", id="plan-zoom").add_class("if-wide")
             yield Chip("Build", "watch_building", "Watch the floor being built: F8", id="build")
             yield Chip("Gallery", "gallery", "A dozen seeds at once: F10", id="to-gallery")
-            yield Chip("Sweep", "app.sweep", "Many seeds: F9", id="sweep")
+            yield Chip("Sweep", "app.batch('Sweep')", "Many seeds: F9", id="sweep")
             export = Chip("Export", "app.export", "Write the floor to a file", id="export")
             yield export.add_class("if-wide")
         yield self.gallery

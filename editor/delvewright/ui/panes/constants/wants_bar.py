@@ -1,0 +1,61 @@
+"""Says whether the floor in view meets the user's wants."""
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+
+from delvewright.analysis.wants import unmet
+from delvewright.ui.theme.colours import DANGER, GOOD, MUTED
+from delvewright.ui.widgets.labels import Chip, StyledText, TextLabel
+from delvewright.workspace import events
+from delvewright.workspace.workspace import Workspace
+
+
+class WantsBar(Vertical):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(id="wants-bar")
+        self._workspace = workspace
+        self._verdict = TextLabel("wants-verdict")
+        self._next = Chip("Next that passes", "app.next_passing", "ctrl+f", "next-passing")
+
+    def compose(self) -> ComposeResult:
+        yield self._verdict
+        with Horizontal(classes="bar"):
+            yield Chip("Wants", "app.ask_wants", "Ask for a floor's figures: ctrl+b", "ask-wants")
+            yield self._next
+            yield Chip("Tune", "app.batch('Tune')", "Find constants that meet them: F11", "to-tune")
+
+    def on_mount(self) -> None:
+        workspace = self._workspace
+        workspace.events.subscribe(events.WantsJudged, lambda _: self._show_verdict())
+        for kind in (
+            events.FilesOpened,
+            events.BuildFinished,
+            events.FloorChosen,
+            events.PlayChanged,
+        ):
+            workspace.events.subscribe(
+                kind, lambda _: workspace.wants.follow(workspace.built_floor)
+            )
+        workspace.wants.follow(workspace.built_floor)
+
+    def _show_verdict(self) -> None:
+        has_wants = bool(self._workspace.wants.wants)
+        if self._next.display != has_wants:  # Setting it has the screen laid out again.
+            self._next.display = has_wants
+            self._verdict.display = has_wants
+        if has_wants:
+            self._verdict.set_text(*self._describe())
+
+    def _describe(self) -> StyledText:
+        wanted = self._workspace.wants
+        if wanted.error:
+            return [(f"✗ The wants could not be checked: {wanted.error}", DANGER)]
+        if wanted.figures is None:
+            return [("Playing the floor, to check the wants…", MUTED)]
+        failed = unmet(wanted.wants, wanted.figures)
+        parts: StyledText = [("✗ Fails: ", DANGER) if failed else ("✓ Passes: ", GOOD)]
+        for want in failed or wanted.wants:
+            value = wanted.figures[want.name]
+            shown = "none" if value is None else want.figure.stat.format(value)
+            parts += [f"{want.name} {shown}", (f" ({want.range_text}) ", MUTED)]
+        return parts
