@@ -17,6 +17,9 @@ from delvewright.analysis.wants import Want
 Array = NDArray[np.float64]
 _SHARED_LUCK = 0.3
 """The share of a value's variance that is taken to come from its seed, whatever is adjusted."""
+_NEAR_LUCK = 0.6
+_NEAR = 0.1
+"""Values as near as this give nearly the same floor, and so share more of their luck."""
 _REACHES = (0.15, 0.35, 0.8)
 """How far along a range one measurement may tell about another. The likeliest is used."""
 _SIZES = (0.5, 1, 2)
@@ -40,8 +43,10 @@ class FigureModel:
         self._centre = float(np.average(means, weights=counts))
         self.spread = float(np.average(spreads, weights=counts))
         """The standard deviation of one value, on the model's scale."""
-        shared = _SHARED_LUCK * np.outer(spreads, spreads) / np.maximum.outer(counts, counts)
-        noise = shared + np.diag((1 - _SHARED_LUCK) * spreads**2 / counts)
+        distances = np.linalg.norm(points[:, None, :] - points[None, :, :], axis=2)
+        luck = _SHARED_LUCK + _NEAR_LUCK * _matern(distances / _NEAR)
+        np.fill_diagonal(luck, 1)
+        noise = luck * np.outer(spreads, spreads) / np.maximum.outer(counts, counts)
         self._fit(means - self._centre, noise)
 
     def _scaled_bounds(self) -> tuple[float, float]:

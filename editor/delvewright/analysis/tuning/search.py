@@ -30,15 +30,21 @@ _FIRST_SEEDS = 6
 _FEWEST_TO_BE_SURE = 16
 _SEEDS_TO_BE_SURE = (32, 600)
 _SURE = math.log(0.9)
+_SURE_ENOUGH = math.log(0.7)
+"""This will do for a candidate that has had all the seeds that it should need."""
 _HOPELESS = math.log(0.002)
-_WORTH_A_SMALLER_CHANGE = math.log(0.5)
-_SMALLER = 0.8
+_WORTH_A_SMALLER_CHANGE = math.log(0.6)
+_SMALLER = 0.85
 _COST_OF_CHANGE = 1.5
 """Moving a value over its whole range must be e to this power times as likely to work."""
+_COST_ONCE_MET = 5
+"""The same, once the wants are met and only a smaller change is of interest."""
 _CHANGE_OF_TOUCHING = 0.1
 _CHANGE_OF_CHOICE = 0.7
 _LOYALTY = 0.25
 """A measured candidate is preferred by so much, since its seeds are paid for."""
+_STALE = 0.7
+"""Beside a candidate that has had all its seeds in vain, another is a worse bet by this share."""
 _MOST_ROUNDS = 150
 _MOST_FAILURES = 12
 _RANDOM_CANDIDATES = 400
@@ -101,7 +107,7 @@ class Search:
                 raise self.errors[self.start]
             self._settle_start()
         found = self._find(math.inf, _HOPELESS, self._budget)
-        allowance = min(self._budget, self.used * 3 // 2)
+        allowance = min(self._budget, self.used * 3 // 2 + 2 * _SEEDS_TO_BE_SURE[0])
         while found not in (None, self.start) and self.used < allowance:
             limit = _SMALLER * float(self._change(np.array([found]))[0])
             if not (smaller := self._find(limit, _WORTH_A_SMALLER_CHANGE, allowance)):
@@ -187,7 +193,10 @@ class Search:
 
     def _is_exhausted(self, candidate: Candidate) -> bool:
         samples = self.samples[candidate]
-        return len(samples) >= seeds_to_be_sure(self._wants, samples)
+        return len(samples) >= self._most_seeds(samples)
+
+    def _most_seeds(self, samples: Sequence[Sample]) -> int:
+        return min(2 * seeds_to_be_sure(self._wants, samples), _SEEDS_TO_BE_SURE[1])
 
     def _is_sure(self, candidate: Candidate) -> bool:
         samples = self.samples[candidate]
@@ -195,7 +204,9 @@ class Search:
             return False
         if not are_met(self._wants, samples):
             return False
-        return self._is_exhausted(candidate) or self._log_chance(np.array([candidate]))[0] >= _SURE
+        has_enough = len(samples) >= seeds_to_be_sure(self._wants, samples)
+        chance = float(self._log_chance(np.array([candidate]))[0])
+        return chance >= (_SURE_ENOUGH if has_enough else _SURE)
 
     def _seeds_for(self, candidate: Candidate) -> int:
         """Return how many seeds would halve the doubt about the figure that is least sure."""
@@ -206,7 +217,7 @@ class Search:
             model = min(self._models, key=lambda model: float(model.log_chance(point)[0]))
             wanted = max(wanted, (model.spread / model.predict(point)[1][0]) ** 2)
         if samples:
-            wanted = min(wanted, 2 * len(samples), seeds_to_be_sure(self._wants, samples))
+            wanted = min(wanted, 2 * len(samples), self._most_seeds(samples))
         return math.ceil(max(_FIRST_SEEDS, len(samples) + 1, min(wanted, _SEEDS_TO_BE_SURE[1])))
 
     def _best_bet(self, most_change: float) -> Candidate | None:
@@ -214,11 +225,16 @@ class Search:
         usable = self._usable
         open_ = [each for each in usable if each not in self._rejected]
         open_ = [each for each in open_ if not self._is_exhausted(each)]
+        spent = [each for each in usable if each not in open_]
         known = {each: _LOYALTY if each in open_ else -math.inf for each in self.samples}
 
         def best_of(candidates: Candidates) -> tuple[Candidate, float]:
             change = self._change(candidates)
-            scores = self._log_chance(candidates) - _COST_OF_CHANGE * change
+            chance = self._log_chance(candidates) + self._repulsion(candidates, spent, _STALE)
+            scores = chance - _COST_OF_CHANGE * change
+            if math.isfinite(most_change):
+                is_likely = chance >= _WORTH_A_SMALLER_CHANGE
+                scores = np.where(is_likely, chance - _COST_ONCE_MET * change, scores - 100)
             scores += [known.get(tuple(row), 0) for row in candidates.tolist()]
             scores[change > most_change] = -math.inf
             return _as_candidate(candidates[np.argmax(scores)]), float(scores.max())
@@ -265,10 +281,20 @@ class Search:
         chance = np.zeros(len(candidates))
         for model in self._models:
             chance += model.log_chance(points)
-        for failed in self.samples.keys() - self._usable:
-            distance = np.sum((points - self._points(np.array([failed]))) ** 2, axis=1)
-            chance += np.log(1e-9 - np.expm1(-distance / 0.1**2))
-        return chance
+        usable = set(self._usable)
+        failed = [each for each in self.samples if each not in usable]
+        return chance + self._repulsion(candidates, failed, 1 - 1e-9)
+
+    def _repulsion(
+        self, candidates: Candidates, others: Sequence[Candidate], strength: float
+    ) -> Array:
+        """Return the log of a factor that falls to 1 - `strength` at each of the others."""
+        points = self._points(candidates)
+        factor = np.zeros(len(candidates))
+        for other in others:
+            distance = np.sum((points - self._points(np.array([other]))) ** 2, axis=1)
+            factor += np.log1p(-strength * np.exp(-distance / 0.1**2))
+        return factor
 
 
 def _axes_of(adjustment: Adjustment) -> Array:
