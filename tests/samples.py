@@ -133,3 +133,20 @@ def database(*vaults):
             base.execute("INSERT INTO VAULT VALUES (?, ?, ?, ?, ?)", (id_, *fields, drawn))
         base.commit()
         return base.serialize()
+
+
+GAUNTLET = """
+format = 1
+[party]
+health = 60
+orders = "delve"
+[[floor]]
+map = ["#########", "#<.....>#", "#########"]
+[[floor.pack]]
+members = ["Line Pikeman", "Line Recruit", "Line Recruit"]
+at = [3, 1]
+role = "guard"
+[constants]
+attackEvery = 0.1
+"""
+"""A party that must pass three guards, in a fight that is soon over."""

@@ -25,8 +25,9 @@ from delvewright.analysis.wants import parse_wants
 from delvewright.api.arguments import recipe_of
 from tests.benchmarks import peers
 from tests.benchmarks.scenes import Line
+from tests.samples import GAUNTLET
 
-REPEATS = 5
+REPEATS = 3
 BUDGET = 3000
 FRESH = 100
 OPTUNA = "optuna==4.5.0"
@@ -47,20 +48,6 @@ def dig(seed, width, height, steps=600, turn=0.5, hall=0.02, side=3):
             for column in range(x, min(width - 1, x + reach)):
                 rows[row][column] = "."
     return ["".join(row) for row in rows]
-"""
-GAUNTLET = """
-format = 1
-[party]
-health = 60
-orders = "delve"
-[[floor]]
-map = ["#########", "#<.....>#", "#########"]
-[[floor.pack]]
-members = ["Line Pikeman", "Line Recruit", "Line Recruit"]
-at = [3, 1]
-role = "guard"
-[constants]
-attackEvery = 0.1
 """
 
 

@@ -120,6 +120,8 @@ CASES = [
     Case(limits.RUNS, "sweep --seeds 1-250001"),
     Case(limits.RUNS, f"sweep --seeds 1-3000 --vary joinDist={values(100)}"),
     Case(limits.COMBINATIONS, f"sweep --vary joinDist={values(21)} --vary roomProb={values(20)}"),
+    Case(limits.WANTS, "sweep" + " --want rooms=1..2" * 31),
+    Case(limits.ADJUSTED, "tune --want rooms=1..2" + " --adjust roomProb" * 13),
     Case(limits.RECORDS, "simulate a.toml --seconds 600 --every 0.01 --json", brawl),
     Case(limits.EVENTS, "simulate a.toml --seconds 9999 --json", brawl),
 ]

@@ -231,3 +231,11 @@ def test_without_the_extra_the_flag_says_what_to_install(cli, monkeypatch, comma
     assert status == 2
     assert out == ""
     assert "pip install '.[cluster]'" in err
+
+
+def test_a_search_and_a_delve_give_the_same_on_a_cluster(local_cluster, as_json, write):
+    sheet = write("a.toml", samples.GAUNTLET)
+    search = ("tune", "--size", "40x30", "--adjust", "trapsPerFloor", "--want", "traps=6..10")
+    for arguments in (search, ("difficulty", sheet, "--runs", 6, "--heat", "die")):
+        alone = as_json(*arguments, "--jobs", 1)
+        assert as_json(*arguments, "--scheduler", local_cluster.address) == alone

@@ -50,7 +50,7 @@ async def swept(pilot):
 async def test_a_failed_sweep_leaves_no_earlier_result_on_show(opened, write, monkeypatch):
     async with opened(write("a.toml", "format = 1\n[[floor]]\nsize = [40, 30]\n")) as (app, pilot):
         await swept(pilot)
-        monkeypatch.setattr("delvewright.ui.screens.sweep.run_sweep", lambda *_: 1 / 0)
+        monkeypatch.setattr("delvewright.ui.screens.sweep.run_sweep", lambda *_, **__: 1 / 0)
         await pilot.press("f9")
         await until(pilot, "ZeroDivisionError")
         await pilot.press("down", "tab", "down")

@@ -34,7 +34,7 @@ _SURE_ENOUGH = math.log(0.7)
 """This will do for a candidate that has had all the seeds that it should need."""
 _HOPELESS = math.log(0.002)
 _WORTH_A_SMALLER_CHANGE = math.log(0.6)
-_SMALLER = 0.85
+_SMALLER = 0.9
 _COST_OF_CHANGE = 1.5
 """Moving a value over its whole range must be e to this power times as likely to work."""
 _COST_ONCE_MET = 5

@@ -95,6 +95,8 @@ class ScatterPlot(PictureGrid):
         self._draw_axes(x_range, y_range, bottom)
         self._draw_key()
         self._draw_spots()
+        if self.has_focus:
+            self._go_to(self._cursor)
 
     def _write(self, at: Position, text: str, colour: str = colours.MUTED, **style: bool) -> None:
         row = self._rows[at[1]]
