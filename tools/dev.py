@@ -17,7 +17,7 @@ USAGE = """\
 usage: ./dev COMMAND [ARGUMENT...]
 
   run          open the app, or run a subcommand: ./dev run generate --seed 3
-  test         run the tests; arguments go to pytest
+  test         run the tests on every core; arguments go to pytest, in place of that
   lowest       run a quick part of the tests on the lowest versions that pyproject.toml allows;
                arguments go to pytest, in place of that part
   check        ruff (lint and format), strict mypy and import-linter
@@ -172,7 +172,7 @@ def docs(_: Sequence[str]) -> None:
 
 COMMANDS: dict[str, Callable[[Sequence[str]], None]] = {
     "run": run,
-    "test": lambda arguments: tools().run("pytest", *arguments),
+    "test": lambda arguments: tools().run("pytest", *(arguments or ["-n", "auto"])),
     "lowest": lowest,
     "check": check,
     "format": format_source,

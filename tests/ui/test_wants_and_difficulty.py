@@ -97,7 +97,7 @@ async def test_the_deadliest_room_is_softened_by_a_click(opened, gauntlet):
         await pilot.click(offset=where(app, "floor 1, "))
         await until(pilot, "Soften")
         await pilot.click(offset=where(app, "Soften"))
-        await until(pilot, "Proposed: pack 1 loses its Line Recruit")
+        await until(pilot, "Proposed: pack 1 loses one Line Recruit")
         assert len(app.workspace.recipe.build().floors[0].packs[0].members) == 2
         await pilot.press("D")
         await until(pilot, "from before your last changes")

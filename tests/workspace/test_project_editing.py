@@ -136,6 +136,7 @@ def test_a_project_lists_only_its_own_vaults_and_knows_their_monsters(workspace)
         "Flooded shrine",
         "Goblin larder",
         "Crypt",
+        "Tomb",
     ]
     workspace.edit_vault(workspace.editor.open, workspace.files.refs[2])
     workspace.wait()

@@ -129,8 +129,8 @@ class DifficultyScreen(VaryingScreen[DifficultyGroup]):
     def _show_place(self, entry: _PlaceEntry) -> None:
         self._show_floor(*entry)
         packs = "; ".join(map(str, entry.place.packs))
-        harm = f"{entry.place.healthLost:.1f} health a visit"
-        self.say(f"Takes {harm}. {packs}".strip())
+        harm = f"The party loses {entry.place.healthLost:.0f} health here"
+        self.say(f"{harm}, to {packs}." if packs else f"{harm}.")
 
     @on(VirtualList.Picked, "#floor-table")
     def _floor_picked(self, event: VirtualList.Picked) -> None:
@@ -172,7 +172,7 @@ def _choices_at(entry: _PlaceEntry) -> Iterator[tuple[str, str, Answer]]:
     if visit:
         yield "e", "Go there, and edit its packs", visit
     if (count := len(worst.members)) > 1:
-        text = f"pack {worst.id} loses its {worst.members[-1]}"
+        text = f"pack {worst.id} loses one {worst.members[-1]}"
         proposal = ProposeValues({f"pack{worst.id}.count": count - 1}, text, place=visit)
         yield "s", "Soften it by one monster", proposal
     names = [
@@ -200,7 +200,9 @@ def _table_lines(group: DifficultyGroup) -> Iterator[_TableLine]:
 
 def _draw_place(entry: _PlaceEntry, width: int) -> Sequence[TextRun]:
     group, floor, place = entry
-    died = f"{place.died} die ", text_style(colours.DANGER) if place.died else MUTED_TEXT
+    died = f"{place.died} die ", text_style(colours.DANGER)
+    if not place.died:
+        died = f"-{place.healthLost:.0f} ", MUTED_TEXT
     label = f" floor {floor}, {place.label}{setting_label(group.set)}"
     return label.ljust(width - len(died[0]) - 1) + " ", died
 

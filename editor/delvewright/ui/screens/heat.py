@@ -86,8 +86,7 @@ class HeatView(Vertical):
         marks = Marks(TerrainLayer(floor), zoom)
         if zoom.rows:
             for square, shade in shades(counts).items():
-                ink = colours.NIGHT if shade > SHADES // 2 else colours.PARTY
-                marks.put(square, f"{shade} ", ink, _RAMP[shade - 1], bold=True)
+                marks.put(square, f"{shade} ", _ink(shade), _RAMP[shade - 1], bold=True)
         else:
             counts = _by_block(counts, zoom.shrink)
             _mark_blocks(marks, shades(counts))
@@ -98,7 +97,7 @@ class HeatView(Vertical):
         self._layer_chip.set_text(_NOUNS[self._layer], layout=True)
         self._who_chip.set_text(f"of {self._who}", layout=True)
         self._floor_chip.set_text(f"on floor {self._number}", layout=True)
-        self._key.set_text(*_key(counts, self._heat.runs))
+        self._key.set_text(*_key(counts, _NOUNS[self._layer].lower(), self._heat.runs))
 
     def action_next_layer(self) -> None:
         layers = list(Layer)
@@ -145,8 +144,15 @@ def _mark_blocks(marks: Marks, graded: dict[Square, int]) -> None:
         marks.write(cell, "▀", colour_of((left, top)), colour_of((left, top + zoom.shrink)))
 
 
-def _key(counts: Counter[Square], runs: int) -> StyledText:
+def _ink(shade: int) -> str:
+    return colours.NIGHT if shade > SHADES // 2 else colours.PARTY
+
+
+def _key(counts: Counter[Square], noun: str, runs: int) -> StyledText:
     if not counts:
-        return [(f"None, in {runs:,} runs.", colours.MUTED)]
-    ramp = ((str(shade), f"{colours.NIGHT} on {colour}") for shade, colour in enumerate(_RAMP, 1))
-    return [*ramp, (f" {SHADES} is {max(counts.values()):,} in {runs:,} runs", colours.MUTED)]
+        return [(f"No {noun} in {runs:,} runs.", colours.MUTED)]
+    ramp = ((str(shade), f"{_ink(shade)} on {colour}") for shade, colour in enumerate(_RAMP, 1))
+    return [
+        *ramp,
+        (f" {SHADES} is {max(counts.values()):,} {noun} in {runs:,} runs", colours.MUTED),
+    ]
