@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from delvewright.core import limits
 from tests import samples
+from tests.generators import PYTHON
 
 
 class Case(NamedTuple):
@@ -56,6 +57,12 @@ def brawl():
     return sheet("[constants]\nattackEvery = 0.01", imp, hall(9), *sides)
 
 
+def printing(stream):
+    """Return a sheet whose generator never stops printing."""
+    program = f"import sys; [print(chr(46) * 9999, file=sys.{stream}) for _ in iter(int, 1)]"
+    return sheet(f"generator = '''{PYTHON} -c \"{program}\" '''")
+
+
 SQUARE = ["a" * 500] * 500
 CASES = [
     Case(limits.FILE_MEGABYTES, "list a.des", lambda: b"#" * (32 * 2**20 + 1)),
@@ -86,6 +93,8 @@ CASES = [
         "simulate a.toml",
         lambda: sheet(*["[[floor]]\nsize = [1000, 1000]"] * 3),
     ),
+    Case(limits.GENERATOR_OUTPUT, "generate a.toml --trust", lambda: printing("stdout")),
+    Case(limits.GENERATOR_MESSAGES, "generate a.toml --trust", lambda: printing("stderr")),
     Case(limits.MONSTERS, "simulate a.toml", lambda: sheet(hall(1000, "1"))),
     Case(limits.MONSTERS, "simulate a.toml", lambda: sheet(hall(9), *[pack(1000)] * 31)),
     Case(limits.MONSTERS, "simulate a.toml", lambda: sheet(hall(9), "[[floor.pack]]\n" * 30_001)),
@@ -112,16 +121,31 @@ CASES = [
         "simulate a.toml",
         lambda: sheet(hall(500), pack(1, f"route = {[[0, 0], [499, 499]] * 101}")),
     ),
-    Case(
-        limits.ROUTE_SEARCH,
-        "simulate a.toml",
-        lambda: sheet(hall(200), *[pack(1, "role = 'patrol'")] * 1251),
-    ),
     Case(limits.RUNS, "sweep --seeds 1-250001"),
     Case(limits.RUNS, f"sweep --seeds 1-3000 --vary joinDist={values(100)}"),
     Case(limits.COMBINATIONS, f"sweep --vary joinDist={values(21)} --vary roomProb={values(20)}"),
     Case(limits.WANTS, "sweep" + " --want rooms=1..2" * 31),
     Case(limits.ADJUSTED, "tune --want rooms=1..2" + " --adjust roomProb" * 13),
+    Case(limits.CLIP_SECONDS, "simulate a.toml --record a.cast --seconds 300.5", brawl),
     Case(limits.RECORDS, "simulate a.toml --seconds 600 --every 0.01 --json", brawl),
     Case(limits.EVENTS, "simulate a.toml --seconds 9999 --json", brawl),
+]
+
+
+class GameCase(NamedTuple):
+    limit: limits.Limit
+    files: dict[str, str | int]
+    """What to put into a checkout: the text of each file, or else its size in MB."""
+    at_fault: str
+
+
+GAME_CASES = [
+    GameCase(limits.GAME_FILES, {f"dat/des/{n}.des": "" for n in range(5000)}, "source"),
+    GameCase(limits.FILE_MEGABYTES, {"mapdef.cc": 33}, "mapdef.cc"),
+    GameCase(limits.GAME_MEGABYTES, {f"dat/mons/{n}.yaml": 26 for n in range(5)}, "source"),
+    GameCase(
+        limits.BRANCH_LEVELS,
+        {"branch-data.h": '{ BRANCH_FEN, NONE, 0, 0, 999999999, 0, "Fenland", "the Fen", "Fen" }'},
+        "branch-data.h",
+    ),
 ]

@@ -58,8 +58,10 @@ def fits(mask: Mask, x: float, y: float, radius: float) -> bool:
     bottom = int((y + radius) // SQUARE_METRES)
     if left < 0 or top < 0 or right >= mask.width or bottom >= mask.height:
         return False
-    for row in range(top + 1, bottom + 2):
-        start = row * mask.stride + 1
+    first = (top + 1) * mask.stride + 1
+    if top == bottom and right - left < 2:
+        return mask.open[first + left] == mask.open[first + right] == 1
+    for start in range(first, (bottom + 2) * mask.stride, mask.stride):
         if mask.open.find(0, start + left, start + right + 1) >= 0:
             return False
     return True
@@ -74,21 +76,22 @@ def is_clear(mask: Mask, start: Point, end: Point, radius: float = EPSILON) -> b
         return False
     is_horizontal = y1 - y0 < EPSILON
     slope = 0.0 if is_horizontal else (x1 - x0) / (y1 - y0)
+    find = mask.open.find
     for row in range(top, bottom + 1):
         # The stretch of the line along which the body touches this row.
         enters = x0
         leaves = x1
         if not is_horizontal:
-            enters += slope * (max(y0, row * SQUARE_METRES - radius) - y0)
-            leaves += slope * (min(y1, (row + 1) * SQUARE_METRES + radius) - y1)
+            if (above := row * SQUARE_METRES - radius) > y0:
+                enters += slope * (above - y0)
+            if (below := (row + 1) * SQUARE_METRES + radius) < y1:
+                leaves += slope * (below - y1)
         if enters > leaves:
             enters, leaves = leaves, enters
         left = int((enters - radius) // SQUARE_METRES)
         right = int((leaves + radius) // SQUARE_METRES)
         first = (row + 1) * mask.stride + 1
-        if left < 0 or right >= mask.width:
-            return False
-        if mask.open.find(0, first + left, first + right + 1) >= 0:
+        if left < 0 or right >= mask.width or find(0, first + left, first + right + 1) >= 0:
             return False
     return True
 

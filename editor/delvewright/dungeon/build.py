@@ -21,7 +21,7 @@ from delvewright.dungeon.roles import ROLES, walks_route
 from delvewright.dungeon.room_finding import read_drawn
 from delvewright.dungeon.routes import footing
 from delvewright.dungeon.sheet.model import DEFAULT_SEED, FloorPlan, PackPlan, Sheet
-from delvewright.dungeon.sheet.size_limits import check_floors, check_routeless_patrols
+from delvewright.dungeon.sheet.size_limits import check_floors
 from delvewright.dungeon.stamping.placement import VaultPool
 from delvewright.dungeon.stamping.trial import with_start_at_vault
 from delvewright.dungeon.stocking.furnishing import furnish
@@ -169,7 +169,6 @@ def _with_written_packs(floor: Floor, plan: FloorPlan, sheet: Sheet, first_pack:
             walkers = " or ".join(filter(walks_route, ROLES))
             cause = f"its route is unused, since its role is not {walkers}"
             warnings.append(written.place.problem(cause))
-    check_routeless_patrols(floor, plan, sheet.path)
     floor = _with_two_factions_at_most(floor, plan)
     packs = [written.pack for written in plan.packs] + list(floor.packs)
     counts = dict(sheet.pack_counts)

@@ -98,6 +98,8 @@ class RoutePlanner:
         self._most_steps = most_steps
         self._path = path
         self._searched = 0
+        self._cut_off: dict[tuple[int, int | None], set[Square]] = {}
+        """By a body's size and its own room, the blocks from which no other room can be reached."""
 
     def plan(self, pack: Pack, size: int) -> tuple[Route | None, str | None]:
         """Return the route, or None if the pack has nowhere to go, and any warning."""
@@ -121,8 +123,21 @@ class RoutePlanner:
         return Route(points), warning and f"{warning}, so it walks the part before"
 
     def _default_stops(self, pack: Pack, size: int) -> tuple[Square, ...]:
-        middle = nearest_other_room(self._floor, pack.at, size, self._counted)
-        return (middle,) if middle else ()
+        room = self._floor.room_at(pack.at)
+        key = size, room.id if room else None
+        start = footing(self._floor, pack.at, size)
+        if start in self._cut_off.setdefault(key, set()):
+            return ()
+        searched: list[Square] = []
+
+        def note(block: Square) -> Square:
+            searched.append(block)
+            return self._counted(block)
+
+        if middle := nearest_other_room(self._floor, pack.at, size, note):
+            return (middle,)
+        self._cut_off[key].update(searched)
+        return ()
 
     def _walk(self, start: Square, stop: Square, size: int) -> list[Square] | None:
         goals = blocks_over(stop, size)

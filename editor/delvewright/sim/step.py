@@ -24,7 +24,7 @@ def step(world: World) -> None:
             group.sense_party(world, party)
     fighters: list[Creature] = []
     for level in world.levels:
-        fighters += _move_monsters(world, level)
+        _move_monsters(world, level, fighters)
     world.positions_invalidated = False
     while world.arriving:
         followers.arrive(world, *world.arriving.pop(0))
@@ -45,22 +45,23 @@ def run_to(world: World, clock: int) -> None:
         step(world)
 
 
-def _move_monsters(world: World, level: Level) -> list[Creature]:
-    """Let a level's monsters decide, and then move. Return those that are ready to attack."""
+def _move_monsters(world: World, level: Level, fighters: list[Creature]) -> None:
+    """Let a level's monsters decide, and then move. Those ready to attack join the fighters."""
     activate_monsters(world, level)
-    for group in level.groups.values():
+    groups = level.groups.values()
+    for group in groups:
         group.before_decisions(world)
-    settled = [monster for monster in level.active if decide(world, monster)]
-    for group in level.groups.values():
+    settled = (
+        [monster for monster in level.active if decide(world, monster)] if level.active else ()
+    )
+    for group in groups:
         group.after_decisions(world)
-    fighters: list[Creature] = []
     for monster in level.active:
-        if monster.next_at != monster.at:
-            monster.at = monster.next_at
+        if (at := monster.next_at) != monster.at:
+            monster.at = at
             if monster.trail:
-                monster.trail.record(square_at(monster.at[0], monster.at[1], monster.size))
+                monster.trail.record(square_at(at[0], at[1], monster.size))
         if monster.target and monster.ready_step <= world.clock:
             fighters.append(monster)
     for monster in settled:
         del level.active[monster]
-    return fighters

@@ -8,8 +8,7 @@ from pathlib import Path
 
 from delvewright.core import limits, terrain
 from delvewright.core.errors import InputError
-from delvewright.dungeon.floor import MAX_SIZE, MIN_SIZE, Floor
-from delvewright.dungeon.roles import walks_route
+from delvewright.dungeon.floor import MAX_SIZE, MIN_SIZE
 from delvewright.dungeon.sheet.model import FloorPlan
 
 
@@ -32,14 +31,6 @@ def check_floors(plans: Sequence[FloorPlan], path: Path | None) -> None:
     for plan in plans:
         advice = "use fewer stops, or nearer ones"
         limits.ROUTE_SEARCH.check(_route_search(plan), path, plan.place.line, advice)
-
-
-def check_routeless_patrols(floor: Floor, plan: FloorPlan, path: Path | None) -> None:
-    """Count also the patrols with no route, which may search a whole room for a way out."""
-    packs = (written.pack for written in plan.packs if not written.pack.route)
-    rooms = (floor.room_at(pack.at) for pack in packs if walks_route(pack.role))
-    search = _route_search(plan) + sum(len(room.squares) for room in rooms if room)
-    limits.ROUTE_SEARCH.check(search, path, plan.place.line, "give its patrols routes")
 
 
 def _squares(plan: FloorPlan) -> int:

@@ -5,30 +5,62 @@ checked here too.
 """
 
 import math
+from itertools import product, starmap
 
 from delvewright.core.space import SQUARE_METRES
 from delvewright.sim.ai.mates import call_mates
-from delvewright.sim.ai.senses import scan_for_rivals
+from delvewright.sim.ai.senses import scan_for_rivals, within
 from delvewright.sim.roles.registry import ROLE_ENTRIES
 from delvewright.sim.state.creature import Monster, Party
 from delvewright.sim.state.world import Level, World
 
 _CHECK_EVERY = 15  # Steps.
+_FEW_MONSTERS = 200
+"""With more, measuring every pair of rivals costs more than the scans that it saves."""
 _ADJACENT = 9.0  # Metres within which anyone may be on the next square.
 
 
 def activate_monsters(world: World, level: Level) -> None:
     elapsed = world.clock - 1
+    if world.positions_invalidated:
+        level.next_scan = 0
     if world.party and (world.positions_invalidated or elapsed % _CHECK_EVERY == 0):
         _activate_near_party(world, world.party, level)
-    if level.hostile and elapsed % level.constants.feudScanSteps == 0:
-        scan_for_rivals(world, level)
-    if level.constants.packAlertRange and level.attackers and elapsed % _CHECK_EVERY == 1:
-        call_mates(world, level)
-    level.attackers = {}
+    if elapsed >= level.next_scan and elapsed % level.constants.feudScanSteps == 0:
+        are_any_near = level.hostile and scan_for_rivals(world, level)
+        level.next_scan = elapsed + (1 if are_any_near else _steps_until_rivals_meet(level))
+    if level.attackers:
+        if level.constants.packAlertRange and elapsed % _CHECK_EVERY == 1:
+            call_mates(world, level)
+        level.attackers = {}
+    if level.active:
+        _list_attackers(level)
+
+
+def _steps_until_rivals_meet(level: Level) -> float:
+    """Return the fewest steps in which any two rivals could come within sight of each other."""
+    if not level.hostile:
+        return math.inf
+    if len(level.living) > _FEW_MONSTERS:
+        return 1
+    gap = math.inf
+    for pair in level.hostile:
+        sides = ([one.at for one in level.living if one.faction == faction] for faction in pair)
+        gap = min(gap, min(starmap(math.dist, product(*sides)), default=math.inf))
+    stride = max((monster.stride for monster in level.living), default=0) * _top_pace(level)
+    sight: float = level.constants.feudSight
+    return (gap - sight) / (2 * stride + 1e-6) - 1
+
+
+def _top_pace(level: Level) -> float:
+    return max(1, *(entry.role.top_pace(level.constants) for entry in ROLE_ENTRIES.values()))
+
+
+def _list_attackers(level: Level) -> None:
+    attackers = level.attackers
     for monster in level.active:
         if monster.target:
-            level.attackers.setdefault(monster.target, []).append(monster)
+            attackers.setdefault(monster.target, []).append(monster)
     if level.constants.dozeRange:
         for victim in level.attackers:
             if isinstance(victim, Monster) and victim.is_dozing and victim.alive:
@@ -45,7 +77,8 @@ def _activate_near_party(world: World, party: Party, level: Level) -> None:
     is_here = party.alive and party.level is level
     if not (is_here or doze_range):
         return
-    for monster in level.living:
+    near = level.living if doze_range else within(level.living, party.at, world.activation_range)
+    for monster in near:
         distance = math.dist(monster.at, party.at) if party.level is level else math.inf
         if doze_range and monster.is_dozing != (distance > doze_range):
             monster.is_dozing = not monster.is_dozing
@@ -57,8 +90,7 @@ def _activate_near_party(world: World, party: Party, level: Level) -> None:
 
 
 def set_activation_ranges(world: World, party: Party) -> None:
-    roles = [entry.role for entry in ROLE_ENTRIES.values()]
-    top_pace = max(1, *(role.top_pace(level.constants) for role in roles for level in world.levels))
+    top_pace = max(map(_top_pace, world.levels))
     # The party may meet a monster on any floor, and each floor has its own constants.
     blow = max(level.constants.reach for level in world.levels) + party.radius
     senses = max(level.constants.simpleChaseRange for level in world.levels) * SQUARE_METRES
@@ -67,3 +99,4 @@ def set_activation_ranges(world: World, party: Party) -> None:
         notice = senses if monster.is_simple else monster.species.notice
         reach = max(notice, blow + monster.radius, party.species.range, _ADJACENT)
         monster.activation_range = reach + pace * (_CHECK_EVERY + 1)
+        world.activation_range = max(world.activation_range, monster.activation_range)

@@ -1,5 +1,7 @@
 """Makes one monster's choice in one step: allies, its feud, its role, then its mind (rule W6)."""
 
+from operator import attrgetter
+
 from delvewright.core.space import Point
 from delvewright.sim import movement
 from delvewright.sim.ai import followers, nerve, senses
@@ -10,6 +12,7 @@ from delvewright.sim.state.reasons import CORNERED, DOZES, PARTY_NEARER, WANDERS
 from delvewright.sim.state.world import EventKind, World
 
 _WANDERS = Why(WANDERS)
+_position = attrgetter("at")
 
 
 def decide(world: World, monster: Monster) -> bool:
@@ -56,7 +59,7 @@ def decide(world: World, monster: Monster) -> bool:
 
 
 def _positions(monster: Monster, quarry: Creature) -> list[Point]:
-    return [quarry.at, *[other.at for other in monster.level.attackers.get(quarry, ())]]
+    return [quarry.at, *map(_position, monster.level.attackers.get(quarry, ()))]
 
 
 def _stands_off(world: World, monster: Monster, feud: Pursuit) -> bool:

@@ -1,10 +1,13 @@
 """Lets a monster notice the party or a rival, and lose it again (rules M1 to M3, F1 to F3)."""
 
 import math
-from collections.abc import Iterable, Sequence
-from itertools import product
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, compress, product, repeat
+from math import floor
+from operator import attrgetter
 
 from delvewright.core.space import EPSILON, SQUARE_METRES, Point, square_at
+from delvewright.sim.ai.views import possible_view
 from delvewright.sim.clock import steps
 from delvewright.sim.state import reasons
 from delvewright.sim.state.creature import Monster, Pursuit, State
@@ -14,6 +17,9 @@ from delvewright.sim.state.world import EventKind, Level, World
 _TIE = 1e-9
 _BOX_EVERY = 4  # Steps.
 _UNSEEING = (State.ASLEEP, State.FOLLOWING)
+_MANY_RIVALS = 24
+"""With more, it pays to rule out at once those that are behind walls."""
+_position = attrgetter("at")
 _ROW = 1 << 16
 _AROUND = tuple(across + down * _ROW for down in (-1, 0, 1) for across in (-1, 0, 1))
 
@@ -28,20 +34,31 @@ class SpatialHash:
 
     def add(self, monsters: Iterable[Monster]) -> None:
         side = self._side
+        buckets = self.buckets
         for monster in monsters:
             x, y = monster.at  # As in bucket_of, which is too slow to call for every monster.
-            self.buckets.setdefault(int(x / side) + int(y / side) * _ROW, []).append(monster)
+            if (bucket := floor(x / side) + floor(y / side) * _ROW) in buckets:
+                buckets[bucket].append(monster)
+            else:
+                buckets[bucket] = [monster]
 
     def bucket_of(self, point: Point) -> int:
-        return int(point[0] / self._side) + int(point[1] / self._side) * _ROW
+        return floor(point[0] / self._side) + floor(point[1] / self._side) * _ROW
 
     def around(self, bucket: int) -> list[Monster]:
         """Return all who are within reach of any point of a bucket, and some who are not."""
-        return [monster for offset in _AROUND for monster in self.buckets.get(bucket + offset, ())]
+        near = filter(None, map(self.buckets.get, map(bucket.__add__, _AROUND)))
+        return list(chain.from_iterable(near))
 
     def neighbourhood(self) -> set[int]:
         """Return the buckets that have anyone around them."""
-        return {bucket + offset for bucket in self.buckets for offset in _AROUND}
+        return set().union(*(map(offset.__add__, self.buckets) for offset in _AROUND))
+
+
+def within(monsters: Sequence[Monster], point: Point, reach: float) -> Iterator[Monster]:
+    """Yield those that are no farther than that from a point, in their order."""
+    distances = map(math.dist, map(_position, monsters), repeat(point))
+    return compress(monsters, map(float(reach).__ge__, distances))
 
 
 def notice_range(monster: Monster) -> float:
@@ -84,21 +101,54 @@ def _sees_party(monster: Monster, distance: float) -> Why:
     return Why(reasons.SEES_PARTY, (distance, monster.stat("notice")))
 
 
-def scan_for_rivals(world: World, level: Level) -> None:
+def scan_for_rivals(world: World, level: Level) -> bool:
+    """Let every monster that has no foe look for one. Return whether any rivals are near."""
     sight = level.constants.feudSight
     by_faction = {
         faction: SpatialHash([one for one in level.living if one.faction == faction], sight)
         for faction in dict.fromkeys(faction for pair in level.hostile for faction in pair)
     }
+    are_any_near = False
     for faction, own in by_faction.items():
         pairs = [pair for pair in level.hostile if faction in pair]
         enemies = [by_faction[other] for pair in pairs for other in pair if other != faction]
         front = set().union(*(enemy.neighbourhood() for enemy in enemies))
         for bucket in filter(front.__contains__, own.buckets):
+            are_any_near = True
             if seekers := list(filter(_seeks_foe, own.buckets[bucket])):
                 rivals = [rival for enemy in enemies for rival in enemy.around(bucket)]
-                for monster in seekers:
-                    _choose_foe(world, monster, rivals, reasons.SEES_RIVAL)
+                _choose_foes(world, seekers, rivals)
+    return are_any_near
+
+
+def _choose_foes(world: World, seekers: Sequence[Monster], rivals: Sequence[Monster]) -> None:
+    if len(rivals) <= _MANY_RIVALS:
+        for monster in seekers:
+            _choose_foe(world, monster, rivals, reasons.SEES_RIVAL)
+        return
+    by_row: dict[int, list[tuple[int, int]]] = {}
+    for index, (column, row) in enumerate(rival.square for rival in rivals):
+        by_row.setdefault(row, []).append((column, index))
+    for monster in seekers:
+        # Where the first is in sight, the ground is open, and few would be ruled out.
+        unhidden = rivals
+        if not monster.has_line_to(rivals[0]):
+            unhidden = [rivals[index] for index in _possibly_in_sight(monster, by_row)]
+        _choose_foe(world, monster, unhidden, reasons.SEES_RIVAL)
+
+
+def _possibly_in_sight(monster: Monster, by_row: dict[int, list[tuple[int, int]]]) -> list[int]:
+    """Return the indices of those rivals, given by row and column, that no wall surely hides."""
+    rows = math.ceil(monster.level.constants.feudSight / SQUARE_METRES) + 1
+    view = possible_view(monster.level.clear, monster.square, rows)
+    found = {
+        index
+        for row in view.keys() & by_row.keys()
+        for first, last in view[row]
+        for column, index in by_row[row]
+        if first <= column <= last
+    }
+    return sorted(found)
 
 
 def _seeks_foe(monster: Monster) -> bool:
@@ -109,8 +159,8 @@ def _choose_foe(world: World, monster: Monster, rivals: Sequence[Monster], cause
     """Take the nearest in sight. Dice break a tie, so that no place in a list draws more foes."""
     nearest: list[Monster] = []
     limit = monster.level.constants.feudSight
-    distances = [math.dist(monster.at, rival.at) for rival in rivals]
-    if min(distances, default=math.inf) > limit + _TIE:
+    distances = list(map(math.dist, map(_position, rivals), repeat(monster.at)))
+    if not distances or min(distances) > limit + _TIE:
         return
     for distance, index in sorted(zip(distances, range(len(rivals)), strict=True)):
         if distance > limit + _TIE:
@@ -131,7 +181,8 @@ def update_feud(world: World, monster: Monster, feud: Pursuit) -> None:
         return
     pairs = (pair for pair in monster.level.hostile if monster.faction in pair)
     enemies = {faction for pair in pairs for faction in pair} - {monster.faction}
-    rivals = [other for other in monster.level.living if other.faction in enemies]
+    near = within(monster.level.living, monster.at, monster.level.constants.feudSight + 1)
+    rivals = [other for other in near if other.faction in enemies]
     _choose_foe(world, monster, rivals, reasons.NEXT_FOE)
     if (next_feud := monster.feud) and monster.state is State.FEUDING:
         world.announce(EventKind.NEXT_FOE, monster, next_feud.quarry, next_feud.why)
@@ -148,10 +199,9 @@ def update_pursuit(world: World, monster: Monster, feud: Pursuit) -> Pursuit | N
     elif (distance := math.dist(monster.at, foe.at)) > constants.feudKeep and not feud.way:
         monster.end_reason = Why(reasons.FOE_TOO_FAR, (foe.label, distance))
     else:
-        feud.update_sight(
-            distance <= constants.feudKeep and _sees_foe(world, monster, feud), world.clock
-        )
-        if feud.in_sight or world.clock - feud.seen_step < steps(constants.forgetAfter):
+        in_sight = distance <= constants.feudKeep and _sees_foe(world, monster, feud)
+        feud.update_sight(in_sight, world.clock)
+        if in_sight or world.clock - feud.seen_step < steps(constants.forgetAfter):
             return feud
         monster.end_reason = Why(reasons.FORGOT_FOE, (foe.label,))
     return None

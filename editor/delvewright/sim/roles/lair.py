@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from delvewright.core.constants.table import Constant, Stage, register_constants
 from delvewright.dungeon.build import Dungeon
 from delvewright.dungeon.floor import LAIR, Pack
+from delvewright.sim.ai.senses import within
 from delvewright.sim.clock import steps
 from delvewright.sim.roles.homing import HomingRole
 from delvewright.sim.roles.registry import register_role
@@ -98,6 +99,8 @@ class Lairs(RoleGroup):
     def __init__(self, role: type[Role], level: Level, dungeon: Dungeon) -> None:
         super().__init__(role, level, dungeon)
         self._by_room: dict[int | None, list[Lair]] = {}
+        self._lair_of: dict[Monster, Lair] = {}
+        self._room_by_room: list[Monster] = []
 
     def add_pack(self, pack: Pack, monsters: Sequence[Monster]) -> None:
         if not (room := self.level.floor.room_at(pack.at)):
@@ -105,6 +108,8 @@ class Lairs(RoleGroup):
         for monster in monsters:
             monster.role = Lair(monster)
             self._by_room.setdefault(room.id if room else None, []).append(monster.role)
+            self._lair_of[monster] = monster.role
+        self._room_by_room = [lair.monster for lairs in self._by_room.values() for lair in lairs]
 
     def sense_party(self, world: World, party: Creature) -> None:
         if room := self.level.floor.room_at(party.square):
@@ -112,11 +117,9 @@ class Lairs(RoleGroup):
                 lair.disturb(world, Why(WOKEN_BY_PARTY))
 
     def on_attack(self, world: World, attacker: Creature) -> None:
-        for lairs in self._by_room.values():
-            for lair in lairs:
-                distance = lair.monster.distance_to(attacker)
-                if distance <= self.level.constants.lairWakeRange:
-                    lair.disturb(world, Why(WOKEN_BY_BLOW, (attacker.label, distance)))
+        for monster in within(self._room_by_room, attacker.at, self.level.constants.lairWakeRange):
+            why = Why(WOKEN_BY_BLOW, (attacker.label, monster.distance_to(attacker)))
+            self._lair_of[monster].disturb(world, why)
 
 
 def _rooms(level: Level) -> Iterator[RoomTint]:

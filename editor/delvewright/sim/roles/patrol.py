@@ -55,6 +55,7 @@ NO_ROUTE = Cause("stands: its patrol has nowhere to go")
 SETS_OUT_IN = Cause("sets out in {0:.1f} s ({patrolStagger})")
 TURNS_IN = Cause("turns round in {0:.1f} s ({patrolRest})")
 
+_AWAITS_TURN = Why(AWAITS_TURN)
 _NO_LEG = Leg(1, 0, 0, 0, 0, 0)  # It holds no distance, so the real leg is looked up.
 _ON_ROUTE = 1e-6
 _WAITING = (KEEPS_GAP, GIVES_WAY)
@@ -175,7 +176,7 @@ class March:
         metres = math.inf
         for member in self.members:
             monster = member.monster
-            if member.is_away:
+            if not (member.is_marching or (member.is_frozen and not member.is_away)):
                 continue
             if member.is_frozen or monster in monster.level.active:
                 return
@@ -202,7 +203,8 @@ class Patrol(HomingRole):
         """Join a march. `trail` leads from the start of the route to where the monster stands."""
         super().__init__(monster)
         self.march = march
-        self._rank = len(march.members)
+        rank = len(march.members)
+        self._sets_out_after = steps(rank * monster.level.constants.patrolStagger)
         march.members.append(self)
         self.joined_step = math.inf  # The march moves it after this step.
         self.distance = self.stop = 0.0  # Metres along the route.
@@ -212,7 +214,7 @@ class Patrol(HomingRole):
         self._to_start = way_back(monster, trail, lambda _: trail.origin)
         monster.trail = trail
         monster.state = State.PATROLLING
-        monster.why = Why(AWAITS_TURN) if self._rank else march.why_out
+        monster.why = _AWAITS_TURN if rank else march.why_out
 
     @staticmethod
     def top_pace(constants: Constants) -> float:
@@ -253,9 +255,6 @@ class Patrol(HomingRole):
     def _nearest_on_route(self, point: Point) -> Point:
         return self.march.route.point_at(self.march.route.nearest(point))
 
-    def _sets_out_after(self) -> int:
-        return steps(self._rank * self.monster.level.constants.patrolStagger)
-
     def _join_at(self, point: Point) -> None:
         self.distance = self.march.route.nearest(point)
         self.leg = _NO_LEG
@@ -267,14 +266,19 @@ class Patrol(HomingRole):
         """Return the metres that it has yet to walk to the route's start: negative once past it."""
         if self.is_marching:
             return -self.distance
-        return sum(math.dist(*leg) for leg in pairwise([self.monster.at, *self._to_start]))
+        way = self._to_start
+        return sum(map(math.dist, [self.monster.at, *way], way))
 
     def _may_set_out(self, world: World) -> bool:
         """Return whether its turn has come, and the one before it is a body's length ahead."""
-        if world.clock <= self._sets_out_after():
+        if world.clock <= self._sets_out_after:
             return False
-        before = self.march.members[: self.march.members.index(self)]
-        ahead = next((member for member in reversed(before) if not member.is_away), None)
+        ahead = None
+        for member in self.march.members:
+            if member is self:
+                break
+            if not member.is_away:
+                ahead = member
         if not ahead or (ahead.is_marching and ahead.distance >= ahead.stop):
             return True
         gap = self.monster.radius + ahead.monster.radius
@@ -287,9 +291,8 @@ class Patrol(HomingRole):
                 return False
             self._join_at(self.monster.at)
             self.march.regroup()
-        self.march.interrupt()
         if self.joined_step > world.clock:
-            why = Why(AWAITS_TURN)
+            why = _AWAITS_TURN
             if self._may_set_out(world):
                 why = self.march.why_out
                 self.monster.level.spots.release(self.monster)
@@ -298,7 +301,9 @@ class Patrol(HomingRole):
                     self.monster.trail = None
             if self.monster.why.cause != why.cause:
                 world.set_state(self.monster, State.PATROLLING, why)
-        return self.joined_step <= world.clock
+        if has_joined := self.joined_step <= world.clock:
+            self.march.interrupt()
+        return has_joined
 
     def on_chase(self) -> None:
         if not self.is_away:
@@ -321,7 +326,7 @@ class Patrol(HomingRole):
 
     def on_scene_loaded(self, world: World) -> None:
         monster = self.monster
-        if world.clock <= self._sets_out_after() and monster.at == self.home:
+        if world.clock <= self._sets_out_after and monster.at == self.home:
             return
         if math.dist(nearest := self._nearest_on_route(monster.at), monster.at) < _ON_ROUTE:
             self._join_at(nearest)
@@ -333,7 +338,7 @@ class Patrol(HomingRole):
 
     def timer(self, world: World) -> tuple[Cause, int] | None:
         if (cause := self.monster.why.cause) == AWAITS_TURN:
-            return SETS_OUT_IN, self._sets_out_after()
+            return SETS_OUT_IN, self._sets_out_after
         rest_ends = self.march.rest_ends
         return (TURNS_IN, rest_ends) if cause == RESTS and rest_ends else None
 

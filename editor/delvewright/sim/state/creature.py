@@ -106,8 +106,8 @@ class Creature:
         return is_clear(self.level.clear, self.at, other.at)
 
     def face(self, point: Point) -> None:
-        if point != self.at:
-            self.facing = bearing(point[0] - self.at[0], point[1] - self.at[1])
+        if point != (at := self.at):
+            self.facing = bearing(point[0] - at[0], point[1] - at[1])
 
 
 class Party(Creature):
@@ -144,7 +144,9 @@ class Trail(NamedTuple):
     squares: dict[Square, None]
 
     def record(self, square: Square) -> None:
-        self.squares[square] = None
+        if square not in self.squares:
+            self.squares[square] = None
+            return
         while next(reversed(self.squares)) != square:
             self.squares.popitem()
 

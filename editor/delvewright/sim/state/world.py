@@ -101,6 +101,7 @@ class Level:
         self.active: dict[Monster, None] = {}  # Those that have not settled, in a repeatable order.
         self.near_party: list[Monster] = []
         self.hostile: list[tuple[str, str]] = []
+        self.next_scan = 0.0  # Before this step, no rivals can be in sight of each other.
         self.groups: dict[str, RoleGroup] = {}  # By the name of their role.
         self.attackers: dict[Creature, list[Monster]] = {}
         self.packs: list[list[Monster]] = []  # The members that each pack began with.
@@ -131,6 +132,7 @@ class Level:
         factions = dict.fromkeys(monster.faction for monster in self.living if monster.faction)
         pairs = combinations(factions, 2)
         self.hostile = [pair for pair in pairs if frozenset(pair) not in friends]
+        self.next_scan = 0
 
     def is_raiding(self, monster: Monster) -> bool:
         return monster.state is State.PATROLLING and pack_of(monster.id) in self._raids
@@ -176,6 +178,7 @@ class World:
         self.events: list[Event] = []  # Whoever reads them may clear them.
         self.commands = Commands()
         self.positions_invalidated = True  # Someone has appeared where nobody could have walked.
+        self.activation_range = 0.0  # The greatest of any monster's.
         self.poisoned: dict[Creature, None] = {}
         self.arriving: list[tuple[Monster, Transit]] = []  # Who reaches another floor in this step.
         self.levels = [Level(floor, dungeon.constants_of(floor.number)) for floor in dungeon.floors]

@@ -1,0 +1,63 @@
+"""The short cuts that make play fast change nothing that happens."""
+
+from itertools import product
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from delvewright.analysis.recipe import load_recipe
+from delvewright.core.grid import Mask
+from delvewright.core.space import is_clear, square_at
+from delvewright.sim.ai.views import possible_view
+from delvewright.sim.step import run_to
+
+SIDE = 9
+maps = st.lists(st.text("...#", min_size=SIDE, max_size=SIDE), min_size=SIDE, max_size=SIDE)
+points = st.tuples(*[st.floats(0.01, 3 * SIDE - 0.01)] * 2)
+
+
+def may_see(view, square):
+    return any(first <= square[0] <= last for first, last in view.get(square[1], ()))
+
+
+@given(maps, st.lists(points, min_size=12, max_size=12))
+def test_nothing_that_can_be_seen_is_ruled_out(rows, places):
+    mask = Mask(rows, ".")
+    for eye, seen in product(places, repeat=2):
+        if is_clear(mask, eye, seen):
+            assert may_see(possible_view(mask, square_at(*eye), SIDE), square_at(*seen))
+
+
+def test_what_lies_round_a_bend_is_ruled_out():
+    view = possible_view(Mask([".....", "####.", "....."], "."), (0, 0), 9)
+    assert may_see(view, (4, 2))
+    assert not may_see(view, (3, 2))
+
+
+def history(seed, sight):
+    settings = ["twoFactionRate=1", "raidRate=1", "packsPerFloor=30", f"feudSight={sight}"]
+    world = load_recipe(None, seed, settings=settings)[0].create_world()
+    run_to(world, 1500)
+    return [(event.step, event.text) for event in world.events]
+
+
+def test_feuds_begin_as_if_everyone_looked_for_every_rival_at_every_scan(monkeypatch):
+    cases = [(1, 4), (2, 14), (3, 90)]
+    monkeypatch.setattr("delvewright.sim.ai.senses._MANY_RIVALS", 0)
+    quick = [history(*case) for case in cases]
+    monkeypatch.setattr("delvewright.sim.ai.senses._MANY_RIVALS", 10**6)
+    monkeypatch.setattr("delvewright.sim.ai.activation._FEW_MONSTERS", 0)
+    assert quick == [history(*case) for case in cases]
+    assert all(any("feuds with" in text for _, text in each) for each in quick)
+
+
+def test_a_patrol_is_stranded_only_if_its_own_ground_has_no_other_room(write):
+    rows = ["#########", "#...#...#", "#...:...#", "#...#...#", "#+#######", "#...#####"]
+    rows += ["#...#####", "#########"]
+    packs = (
+        f"[[floor.pack]]\nmembers = ['Meat Beast']\nrole = 'patrol'\nat = {at}"
+        for at in ([1, 5], [3, 6], [1, 1])
+    )
+    sheet = write("a.toml", "\n".join(["format = 1", "[[floor]]", f"map = {rows}", *packs]))
+    [level] = load_recipe(sheet)[0].create_world().levels
+    assert [route.pack.id for route in level.routes] == [3]
