@@ -10,7 +10,8 @@ from delvewright.core import limits
 from delvewright.dungeon.sheet.reader import parse_sheet
 from delvewright.vault.editing import with_rows
 from tests import samples
-from tests.cli.past_limits import CASES, hall, pack, sheet, snake
+from tests.cli.past_limits import CASES, GAME_CASES, hall, pack, sheet, snake
+from tests.games import hut
 
 LIMITS = {name: value for name, value in vars(limits).items() if isinstance(value, limits.Limit)}
 NAMES = {limit: name for name, limit in LIMITS.items()}
@@ -47,6 +48,20 @@ def test_the_search_for_routes_is_counted_as_it_is_made(
     status, _, err = cli(*command.split())
     assert status == 2
     assert "floor 1 is over the limit of 10,000 squares to search" in err
+
+
+@pytest.mark.parametrize("case", GAME_CASES, ids=lambda case: NAMES[case.limit])
+def test_a_game_that_is_past_a_limit_is_refused_by_name(cli, checkout, write, case):
+    for name, content in case.files.items():
+        with (checkout / name).open("w") as file:
+            if isinstance(content, str):
+                file.write(content)
+            else:
+                file.truncate(content * 2**20)
+    status, _, err = cli("show", write("a.des", hut("MONS: moss rat")), "--game", checkout)
+    assert status == 2
+    assert f"{case.at_fault}: " in err
+    assert f"over the limit of {case.limit.most:,} {case.limit.of}" in err
 
 
 def test_a_folder_is_limited_as_a_whole(cli, write, tmp_path, monkeypatch):

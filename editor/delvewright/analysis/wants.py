@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import NamedTuple
 
 from delvewright.analysis.feuds import FEUD_SECONDS
@@ -57,10 +58,16 @@ class Want:
         """Return the range as it is typed."""
         scale, unit = (100, "%") if self.figure.stat.is_share else (1, "")
         ends = dict.fromkeys((self.low, self.high))
-        return "..".join(f"{end * scale:.10g}{unit}" if math.isfinite(end) else "" for end in ends)
+        return "..".join(_typed(end, scale) + unit if math.isfinite(end) else "" for end in ends)
 
     def __str__(self) -> str:
         return f"{self.name}={self.range_text}"
+
+
+def _typed(number: float, scale: int) -> str:
+    """Write a number as `parse_bounds` reads it: with no exponent, and to 15 places at most."""
+    exact = Decimal(str(number)) * scale
+    return f"{exact:.15f}".rstrip("0").removesuffix(".")
 
 
 class WantFailures(NamedTuple):

@@ -163,6 +163,8 @@ def _write_clip(world: World, out: Path, start: float, end: float, floor: int | 
     from delvewright.ui.clips.frames import Take
     from delvewright.ui.map.moment import MomentPainter
 
+    if not end:
+        raise InputError("must be above 0, or the clip would be empty", "--seconds")
     if not 0 <= start < end:
         raise InputError(
             f"must be 0 or more, and under --seconds ({end:g}), not {start:g}", "--from"

@@ -50,10 +50,11 @@ def generate_map(
         if generator not in _is_steady:
             _is_steady[generator] = _run(generator, constants, request) == made
     except InputError as error:
-        cause = error.problems[0]
+        cause, *own_words = error.problems
         failure = f"failed on seed {seed}" if generator.is_trusted else "is not run"
         message = f"the generator {generator} {failure}: {cause.message}"
-        raise InputError(Problem(message, cause.path, cause.line, rule="generator")) from None
+        problem = Problem(message, cause.path, cause.line, rule="generator")
+        raise InputError(problem, *own_words) from None
     warnings = [] if _is_steady[generator] else [f"the generator {generator}: {_UNSTEADY}"]
     if len(list(Mask(rows, terrain.PASSABLE).areas())) > 1:
         warnings.append(
@@ -66,12 +67,19 @@ def _run(generator: Generator, constants: Constants, request: Mapping[str, objec
     stays_alive = bool(generator.function) or constants.generatorStaysAlive
     printed = ask(generator, request, stays_alive, constants.generatorTimeout)
     if not generator.function:
-        return _lines(decode(printed)[0])
+        return _lines(_text_of(printed))
     answer = json.loads(printed)
     if "error" in answer:
         raise InputError(answer["error"][:500], answer["path"], answer["line"])
     made: str | Rows = answer["map"]
     return _lines(made) if isinstance(made, str) else made
+
+
+def _text_of(printed: bytes) -> str:
+    try:
+        return decode(printed)[0]
+    except InputError:  # Its advice is for a file.
+        raise InputError("its output is binary, or has far too many lines for a map") from None
 
 
 def _lines(text: str) -> list[str]:

@@ -16,7 +16,8 @@ from delvewright.core import limits
 from delvewright.core.cancellation import raise_if_cancelled
 from delvewright.core.child_processes import Child, take_idle
 from delvewright.core.constants.generator import Generator
-from delvewright.core.errors import InputError
+from delvewright.core.errors import InputError, Problem
+from delvewright.dungeon.floor import MAX_SIZE
 
 _POLL_SECONDS = 0.05
 _GRACE_SECONDS = 0.5
@@ -45,18 +46,21 @@ class _Program(Child):
         talk = threading.Thread(target=self._talk, args=(request, stays_alive), daemon=True)
         talk.start()
         while not self._has_answered(talk, stays_alive):
+            if os.fstat(self._errors.fileno()).st_size > limits.GENERATOR_MESSAGES.most:
+                raise self._failure(f"it {limits.GENERATOR_MESSAGES.exceeded()}, and was stopped")
             if time.monotonic() - started > _GRACE_SECONDS:
                 raise_if_cancelled()
             if time.monotonic() - started > timeout:
                 cause = (
                     f"it gave no map in {timeout:g} s, which is generatorTimeout, and was stopped"
                 )
-                raise InputError(cause + self._last_words())
-        limits.GENERATOR_OUTPUT.check(len(self._output))
+                raise self._failure(cause)
+        if len(self._output) > limits.GENERATOR_OUTPUT.most:
+            raise InputError(f"its output {limits.GENERATOR_OUTPUT.exceeded()}")
         if status := self.poll():
-            raise InputError(f"it ended with status {status}{self._last_words()}")
+            raise self._failure(f"it ended with status {status}")
         if not self._output.strip():
-            raise InputError(f"it printed no map{self._last_words()}")
+            raise self._failure("it printed no map")
         return bytes(self._output)
 
     def _has_answered(self, talk: threading.Thread, stays_alive: bool) -> bool:
@@ -87,16 +91,16 @@ class _Program(Child):
         ends_a_map = stays_alive and self._output.endswith((b"\n\n", b"\n\r\n"))
         return ends_a_map or len(self._output) > limits.GENERATOR_OUTPUT.most
 
-    def _last_words(self) -> str:
+    def _failure(self, cause: str) -> InputError:
+        """Return an error that ends with the last lines of the program's own messages."""
         self._errors.seek(max(0, self._errors.seek(0, os.SEEK_END) - _LAST_WORDS))
         lines = self._errors.read().decode(errors="replace").splitlines()
         # A stack trace would crowd out the message, which Node prints above it.
         said = [line.rstrip() for line in lines if line.strip() and not line.startswith("    at ")]
-        return (
-            "".join([". It said:", *(f"\n  {line}" for line in said[-_LAST_LINES:])])
-            if said
-            else ""
-        )
+        if not said:
+            return InputError(cause)
+        quoted = (Problem(f"  {line}", rule="generator") for line in said[-_LAST_LINES:])
+        return InputError(Problem(f"{cause}. It said:"), *quoted)
 
     def close(self) -> None:
         super().close()
@@ -113,7 +117,8 @@ def _command(generator: Generator) -> list[str]:
     if not path.is_file():
         raise InputError("there is no such file", path)
     python = os.environ.get("DELVEWRIGHT_PYTHON") or sys.executable
-    return [python, "-B", str(Path(__file__).with_name("worker.py")), str(path), name]
+    worker = Path(__file__).with_name("worker.py")
+    return [python, "-B", str(worker), str(path), name, str(max(MAX_SIZE))]
 
 
 def ask(

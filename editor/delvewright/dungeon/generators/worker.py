@@ -10,6 +10,7 @@ import json
 import os
 import sys
 import traceback
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -37,15 +38,26 @@ def call(function: Any, request: dict[str, Any]) -> Any:
     return function(**given, **constants)
 
 
-def plain(made: Any) -> Any:
-    """Return text, or rows that are each text or a list of the texts of their squares."""
+def plain(made: Any, longest_side: int) -> Any:
+    """Return text, or rows that are each text or a list of the texts of their squares.
+
+    Rows and squares may come without end, so only enough are taken to show that they are too many.
+    """
     if isinstance(made, str):
         return made
     if isinstance(made, (bytes, dict)) or not hasattr(made, "__iter__"):
         kind = "None" if made is None else type(made).__name__
         raise TypeError(f"it must return text, a list of rows or a 2-D array, not {kind}")
     rows = made.tolist() if hasattr(made, "tolist") else made
-    return [row if isinstance(row, str) else list(map(square_text, row)) for row in rows]
+    return [plain_row(row, longest_side) for row in islice(rows, longest_side + 1)]
+
+
+def plain_row(row: Any, longest_side: int) -> Any:
+    if isinstance(row, str):
+        return row
+    if not hasattr(row, "__iter__"):
+        raise TypeError(f"each row must be text or a list of squares, not {type(row).__name__}")
+    return list(map(square_text, islice(row, longest_side + 1)))
 
 
 def square_text(square: Any) -> str:
@@ -68,7 +80,7 @@ def described(error: BaseException, folder: Path) -> dict[str, Any]:
     return {"error": f"{type(error).__name__}: {message}", "path": path, "line": line}
 
 
-def main(path: Path, name: str) -> None:
+def main(path: Path, name: str, longest_side: int) -> None:
     requests = os.fdopen(os.dup(0), "rb")
     answers = os.fdopen(os.dup(1), "w")
     # What the function prints must not be taken for an answer, nor may it read a request.
@@ -78,7 +90,7 @@ def main(path: Path, name: str) -> None:
     for line in requests:
         try:
             function = function or load(path, name)
-            answer = {"map": plain(call(function, json.loads(line)))}
+            answer = {"map": plain(call(function, json.loads(line)), longest_side)}
         except (Exception, SystemExit) as error:
             answer = described(error, path.parent)
         print(json.dumps(answer), end="\n\n", file=answers, flush=True)
@@ -86,4 +98,4 @@ def main(path: Path, name: str) -> None:
 
 if __name__ == "__main__":
     sys.path.pop(0)  # Or our own modules, which lie beside this, could hide the user's.
-    main(Path(sys.argv[1]), sys.argv[2])
+    main(Path(sys.argv[1]), sys.argv[2], int(sys.argv[3]))

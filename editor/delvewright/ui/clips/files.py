@@ -1,6 +1,7 @@
 """Writes a clip in the format that its file's suffix names."""
 
 import json
+import math
 import sys
 from collections.abc import Callable, Iterable
 from functools import cache
@@ -10,11 +11,12 @@ from pathlib import Path
 from rich.style import Style
 from textual.strip import Strip
 
+from delvewright.core import limits
 from delvewright.core.errors import InputError
+from delvewright.core.files import is_folder
 from delvewright.sim.clock import STEPS_PER_SECOND
 from delvewright.ui.clips.frames import FRAMES_PER_SECOND, Frame, Take, frames_of
 
-LONGEST_SECONDS = 300
 _ATTRIBUTES = {"bold": "1", "italic": "3", "underline": "4", "reverse": "7"}
 _HIDE_CURSOR = "\x1b[?25l"
 
@@ -75,10 +77,12 @@ def check_clip(path: Path, seconds: float) -> None:
     """Raise InputError if such a clip cannot be written, before any time is spent on it."""
     if path.suffix.lower() not in _WRITERS:
         raise InputError("a clip's ending tells its format, and must be .gif or .cast", path)
-    if not 0 < seconds <= LONGEST_SECONDS:
-        raise InputError(
-            f"a clip lasts up to {LONGEST_SECONDS} game seconds, not {seconds:g}", path
-        )
+    if not is_folder(path.parent):
+        raise InputError(f"cannot be saved: there is no folder {path.parent}", path)
+    if not seconds > 0:
+        raise InputError("would be empty: a clip must last for one step at least", path)
+    advice = f"record up to {limits.CLIP_SECONDS.most} game seconds at a time"
+    limits.CLIP_SECONDS.check(math.ceil(seconds), path, advice=advice)
     if path.suffix.lower() == ".gif" and not can_write_gif():
         advice = f"install it with {sys.executable} -m pip install pillow, or write a .cast"
         raise InputError(f"a GIF needs the library Pillow: {advice}", path)

@@ -12,7 +12,7 @@ from delvewright.vault.dialects.angband.family import Field, fields, whole
 from delvewright.vault.games.game import Game, text_of
 
 _FOLDERS = ("", "gamedata", "lib/gamedata")
-_ROOM = re.compile(r'^ROOM\("([^"]+)",\s*(\d+),\s*(\d+)', re.MULTILINE)
+_ROOM = re.compile(r'^ROOM\("([^"]+)",\s*(\d{1,9}),\s*(\d{1,9})', re.MULTILINE)
 
 
 def game_at(folder: Path) -> "AngbandGame | None":

@@ -1,6 +1,7 @@
 """Reads the bands that follow a checkout's monsters, as far as its tables tell them.
 
 Where the game's code adds a rule of its own for a leader, that leader's band is left unknown.
+So is a band of a thousand or more, which no level could hold.
 """
 
 import re
@@ -10,11 +11,11 @@ from delvewright.vault.dialects.crawl.game.catalogue import Band, Followers, Ran
 
 _LEADER = re.compile(r"^    \{ *MONS_(\w+),(.*?)(?=^    \{ *MONS_|\Z)", re.MULTILINE | re.DOTALL)
 _PLAIN_BAND = re.compile(
-    r"\s*\{\s*\{\s*(\d*)\s*,?\s*(\d*)\s*\},\s*\{(\{.*\})\}\s*\}\s*\},?\s*", re.S
+    r"\s*\{\s*\{\s*+(\d{0,9}+)\s*+,?\s*+(\d{0,9}+)\s*\},\s*\{(\{.*\})\}\s*\}\s*\},?\s*", re.S
 )
-_FOLLOWERS = re.compile(r"\{\s*BAND_(\w+),\s*\{(\d+),\s*(\d+)\}")
+_FOLLOWERS = re.compile(r"\{\s*BAND_(\w+),\s*\{(\d{1,3}),\s*(\d{1,3})\}")
 _MEMBERSHIP = re.compile(r"\{ *BAND_(\w+),(.*?)(?=\{ *BAND_|\Z)", re.DOTALL)
-_MEMBER = re.compile(r"(\w+),\s*(\d+)")
+_MEMBER = re.compile(r"\b(\w+),\s*(\d{1,9})")
 
 
 def read_bands(leaders: str, members: str, rules: str, names: Mapping[str, str]) -> dict[str, Band]:

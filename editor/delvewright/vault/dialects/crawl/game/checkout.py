@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from delvewright.core import limits
+from delvewright.core.errors import InputError
 from delvewright.vault.dialects.crawl.game import descriptions
 from delvewright.vault.dialects.crawl.game.bands import read_bands
 from delvewright.vault.dialects.crawl.game.catalogue import STRICT_ABOUT_ITEMS, Catalogue
@@ -21,14 +23,18 @@ _FILES = (
 )
 _PATTERNS = ("l-*.cc", "rltiles/dc-*.txt", "dat/mons/*.yaml")
 _STRING = re.compile(r'"((?:[^"\\\n]|\\.)*)"')
-_COMMENT = re.compile(r'/\*(?s:.*?)\*/|//.*|("(?:[^"\\\n]|\\.)*"|\'(?:[^\'\\\n]|\\.)\')')
-_FOR_LATER_SAVES = re.compile(r"^#if TAG_MAJOR_VERSION > 34$.*?^#(?:endif|else)", re.M | re.S)
+# What is never closed runs to the end of the file. Or each opening would search all the rest.
+_COMMENT = re.compile(r'/\*(?s:.*?)(?:\*/|\Z)|//.*|("(?:[^"\\\n]|\\.)*"|\'(?:[^\'\\\n]|\\.)\')')
+_FOR_LATER_SAVES = re.compile(
+    r"^#if TAG_MAJOR_VERSION > 34$.*?(?:^#(?:endif|else)|\Z)", re.M | re.S
+)
 _ARTEFACT = re.compile(r"^NAME: *(.*\S)", re.MULTILINE)
 _BRANCH = re.compile(
-    r"\{ *BRANCH_(\w+), *(?:BRANCH_)?(\w+), *(-?\d+), *(-?\d+), *(\d+), *(-?\d+),"
-    r'[^"]*"([^"]+)",\s*"([^"]+)",\s*"([^"]+)"'
+    r"\{ *BRANCH_(\w+), *(?:BRANCH_)?(\w+),"
+    r" *(-?\d{1,9}), *(-?\d{1,9}), *(\d{1,9}), *(-?\d{1,9}),"
+    r'[^"]{0,2000}"([^"]+)",\s*"([^"]+)",\s*"([^"]+)"'
 )
-_LUA_TABLE = re.compile(r"luaL_[Rr]eg (\w+?)_(?:\w+_)?[cd]?lib\[\] *=(.*?)\};", re.DOTALL)
+_LUA_TABLE = re.compile(r"luaL_[Rr]eg (\w+?)_(?:\w+_)?[cd]?lib\[\] *=(.*?)(?:\};|\Z)", re.DOTALL)
 _LUA_TABLES_CALLED = {"item": "items", "mon": "monster"}
 _EGO_TABLES = {"weapon": "weapon_brands", "armour": "armour_egos", "missile": "missile_brands"}
 _ITEM_PREFIXES = {"WPN": "weapon", "ARM": "armour", "MI": "missile"}
@@ -75,7 +81,7 @@ def read_catalogue(root: Path) -> Catalogue:
     return Catalogue(
         {kind: sorted(set(found)) for kind, found in names.items() if found},
         monsters,
-        _branches(code["branch-data.h"]),
+        _branches(code["branch-data.h"], root / "branch-data.h"),
         "\n".join(["", *_STRING.findall(loader), *keys, ""]),
         sorted(set(_lua_functions(root))),
         item_classes,
@@ -150,25 +156,34 @@ def _features(code: str) -> Iterator[str]:
         yield f"stone_stairs_{way.lower()}_{number}"
 
 
-def _tiles(root: Path, sheet: str) -> Iterator[str]:
-    """Yield the names of a sheet's tiles. Those of a doll's part begin with the part."""
-    part = ""
-    for line in text_of(root / "rltiles" / sheet).lower().split("\n"):
-        first, *rest = line.partition("#")[0].split() or [""]
-        if first == "%include" and rest and rest[0] != sheet:
-            yield from _tiles(root, rest[0])
-        elif first in ("%parts_ctg", "%end_ctg"):
-            part = f"{rest[0]}_" if rest else ""
-        elif first in ("%repeat", "%finish", "%syn") or not first.startswith("%"):
-            names = rest[1:] if first == "%repeat" else rest
-            yield from (name for own in names for name in (own, part + own))
+def _tiles(root: Path, first_sheet: str) -> Iterator[str]:
+    """Yield the names of the tiles of a sheet, and of the sheets that it includes.
+
+    Those of a doll's part begin with the part. A sheet is read once, however often it is included.
+    """
+    sheets = [first_sheet]
+    seen = {first_sheet}
+    for sheet in sheets:
+        part = ""
+        for line in text_of(root / "rltiles" / sheet).lower().split("\n"):
+            first, *rest = line.partition("#")[0].split() or [""]
+            if first == "%include" and rest and rest[0] not in seen:
+                seen.add(rest[0])
+                sheets.append(rest[0])
+            elif first in ("%parts_ctg", "%end_ctg"):
+                part = f"{rest[0]}_" if rest else ""
+            elif first in ("%repeat", "%finish", "%syn") or not first.startswith("%"):
+                names = rest[1:] if first == "%repeat" else rest
+                yield from (name for own in names for name in (own, part + own))
 
 
-def _branches(code: str) -> list[Branch]:
+def _branches(code: str, path: Path) -> list[Branch]:
     rows = _BRANCH.findall(code)
     codes = {row[0]: row[-1] for row in rows}
     branches = []
     for _, parent, first, last, levels, above, title, long_title, abbreviation in rows:
+        if (deepest := max(int(levels), int(first), int(last))) > limits.BRANCH_LEVELS.most:
+            raise InputError(f"{title} {limits.BRANCH_LEVELS.exceeded(deepest)}", path)
         has_stairs = parent in codes and int(first) > 0
         entrance = (codes[parent], int(first), int(last)) if has_stairs else None
         top = max(0, int(above)) + 1

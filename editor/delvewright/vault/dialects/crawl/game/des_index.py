@@ -19,7 +19,7 @@ from delvewright.vault.games.game import text_of
 
 PAIRS = "pairs"
 _CALLED = re.compile(r"""(?<![\w.:])([A-Za-z_]\w*(?:\.\w+)?)\s*[({"']""")
-_STRING = re.compile(r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\[\[(?s:.*?)\]\]""")
+_STRING = re.compile(r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\[\[(?s:.*?)(?:\]\]|\Z)""")
 _NEW_COLOUR = re.compile(r"""add_colour\s*\(\s*["'](\w+)""")
 _REQUIRED = re.compile(r"""require\s*\(?\s*["']([\w/.]+)""")
 

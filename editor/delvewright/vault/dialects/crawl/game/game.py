@@ -1,17 +1,19 @@
 """Finds a copy of Crawl, and joins what is read of it."""
 
+import math
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
+from itertools import chain
 from pathlib import Path
 
 from delvewright.core import limits
 from delvewright.core.disk_cache import cached, digest
 from delvewright.core.errors import InputError
-from delvewright.core.files import Stamp, stamp_of
+from delvewright.core.files import MAX_FILE_BYTES, Stamp, stamp_of
 from delvewright.vault.dialects.crawl import syntax
 from delvewright.vault.dialects.crawl.game import checkout, des_index, install, versions
 from delvewright.vault.dialects.crawl.game.catalogue import Catalogue
@@ -50,12 +52,24 @@ def game_at(folder: Path) -> "CrawlGame | None":
             libraries = sorted((root / "dat" / "dlua").rglob("*.lua"))
             maps = sorted((root / "dat" / "des").rglob("*.des"))
             limits.GAME_FILES.check(len(libraries) + len(maps), root)
-            return _game(root, *map(_stamps, (reader.source_files(root), libraries, maps)))
+            stamps = [_stamps(paths) for paths in (reader.source_files(root), libraries, maps)]
+            _check_sizes(root, stamps)
+            return _game(root, *stamps)
     return None
 
 
 def _stamps(paths: list[Path]) -> Stamps:
     return tuple((path, stamp_of(path)) for path in paths)
+
+
+def _check_sizes(root: Path, groups: Sequence[Stamps]) -> None:
+    """Refuse what is too large to read, since a file that is left out would make names wrong."""
+    program = install.program_of(root)
+    sizes = {path: stamp.size for path, stamp in chain(*groups) if stamp and path != program}
+    for path, size in sizes.items():
+        if size > MAX_FILE_BYTES:
+            raise InputError(limits.FILE_MEGABYTES.exceeded(), path)
+    limits.GAME_MEGABYTES.check(math.ceil(sum(sizes.values()) / 2**20), root)
 
 
 @lru_cache(maxsize=4)

@@ -63,7 +63,7 @@ def read_catalogue(root: Path) -> Catalogue:
 
 
 def _branches_of(root: Path) -> list[Branch]:
-    found = re.match(r"0\.(\d+)", release_of(root) or "")
+    found = re.match(r"0\.(\d{1,9})", release_of(root) or "")
     changed = {
         code: depth for code, depth, until in _EARLIER_DEPTHS if found and int(found[1]) <= until
     }

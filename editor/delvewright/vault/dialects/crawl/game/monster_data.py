@@ -26,8 +26,8 @@ _HABITATS = {
     "walls_only": (WALL,),
 }
 _EQUIPPED = ("starting_equipment", "weapons_armour")
-_FIELD = re.compile(r"^(\w+): *(.*?) *(?: #.*)?$", re.MULTILINE)
-_ENTRY = re.compile(r"^ +MONS_(\w+), *'(\\?.)', *(\w+),\s*\"(.+?)\",((?s:.*?))^ ?\}", re.M)
+_FIELD = re.compile(r"^(\w+):(.*)", re.MULTILINE)
+_ENTRY = re.compile(r"^ +MONS_(\w+), *'(\\?.)', *(\w+),\s*\"(.+?)\",((?s:.*?))(?:^ ?\}|\Z)", re.M)
 _DUMMY = re.compile(r"^DUMMY\(MONS_\w+, *'.', *\w+, *\"(.+?)\"", re.MULTILINE)
 
 
@@ -52,7 +52,8 @@ def _number(text: str) -> int | None:
 
 def _from_yaml(path: Path) -> Monster:
     """Read the few fields that are needed, which the game keeps on one line each."""
-    fields = dict(_FIELD.findall(text_of(path)))
+    written = _FIELD.findall(text_of(path))
+    fields = {key: value.partition(" #")[0].strip(" ") for key, value in written}
     flags = re.findall(r"\w+", fields.get("flags", ""))
     glyph = re.search(r"""char: *["']?\\?(.)""", fields.get("glyph", ""))
     colour = re.search(r"colour: *(\w+)", fields.get("glyph", ""))
@@ -75,7 +76,7 @@ def _from_header(code: str) -> Iterator[Monster]:
     for constant, glyph, colour, name, body in _ENTRY.findall(code):
         flags = _constants(body, "M")
         habitat, size, uses = ("".join(_constants(body, p)[:1]) for p in ("HT", "SIZE", "MONUSE"))
-        hit_dice = re.search(r"\},?\s*\n\s*(\d+), *\d+,", body)
+        hit_dice = re.search(r"\},?[^\S\n]*\n\s*(\d+), *\d+,", body)
         yield Monster(
             name,
             "unique" in flags,
@@ -84,7 +85,7 @@ def _from_header(code: str) -> Iterator[Monster]:
             "cant_spawn" not in flags,
             glyph[-1],
             colour.lower(),
-            int(hit_dice[1]) if hit_dice else None,
+            _number(hit_dice[1]) if hit_dice else None,
             constant=constant,
         )
     for name in _DUMMY.findall(code):
