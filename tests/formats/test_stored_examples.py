@@ -1,5 +1,7 @@
 """Opens files of format 1, as every later release has to. Add to them, and never edit one."""
 
+import json
+import os
 import shutil
 import tomllib
 from dataclasses import astuple
@@ -11,12 +13,18 @@ import delvewright as dw
 from delvewright.analysis.recipe import load_recipe
 from delvewright.core.constants import file as constants_file
 from delvewright.dungeon.bestiary import Species, load_bestiary
+from delvewright.vault.convert.converter import convert_book, target_for
 from delvewright.vault.dialects.common.packs import packs_of
 from delvewright.vault.records import Facts
+from delvewright.workspace.background import Worker
 from delvewright.workspace.documents.open_files import OpenFiles
+from delvewright.workspace.events import EventBus
+from delvewright.workspace.last_vault import last_vault
+from delvewright.workspace.pane_layout import Job, PaneLayout, remembered_layout
 from delvewright.workspace.recovery import recovery_files
 from delvewright.workspace.restoring import restore
 from delvewright.workspace.user_state import recent_files
+from delvewright.workspace.wants import FloorWants
 from tests.conversions import VALIDATOR
 
 
@@ -164,10 +172,7 @@ def test_the_common_vault_reads_and_rolls_as_written():
     ],
 )
 def test_a_recovery_file_gives_back_the_unsaved_work(state_folder, kind, path, work):
-    run = state_folder / "delvewright/recovery/run"
-    run.mkdir(parents=True)
-    shutil.copy(f"recovery_{kind}.json", run)
-    document = restore(OpenFiles(), *recovery_files())
+    _, document = recovered(state_folder, kind)
     assert document.path == Path(path)
     assert document.to_bytes() == work
     assert document.is_dirty is True
@@ -178,3 +183,117 @@ def test_the_recent_list_keeps_its_order(state_folder):
     (state_folder / "delvewright").mkdir()
     shutil.copy("recent.json", state_folder / "delvewright")
     assert recent_files() == [Path("mill.toml"), Path("mill.constants")]
+
+
+def test_the_projects_sheet_gives_its_factions_and_its_party():
+    recipe, warnings = load_recipe(Path("quarry"))
+    sheet = recipe.sheet
+    assert warnings == []
+    assert sheet.factions == ("Delvers", "Hounds")
+    assert dict(sheet.faction_colours) == {"Delvers": "green", "Hounds": "#b9a3f5"}
+    assert sheet.stock_all_minds is True
+    assert sheet.overlays == ("territory", "noise", "targets", "alarms")
+    assert sheet.party.heals == 2
+    assert sheet.party.orders == "delve"
+    assert recipe.constants.alarmRange == 24
+
+
+def test_the_projects_floors_have_their_own_constants_vaults_and_drawn_parts():
+    recipe, _ = load_recipe(Path("quarry"))
+    dungeon = recipe.build()
+    drawn, caves, partly_drawn = dungeon.floors
+    assert recipe.sheet.floors[0].has_chambers is True
+    assert drawn.rows[1:4] == ("#<.;;.###..w..#", "#..T......ww.>#", "#.....###...L.#")
+    assert [(pack.role, pack.raids) for pack in drawn.packs] == [
+        ("sentry", None),
+        ("patrol", "Delvers"),
+    ]
+    assert [dungeon.constants_of(number).layout for number in (2, 3)] == ["caves", "rooms"]
+    assert [dungeon.constants_of(number).roomCount for number in (2, 3)] == [5, 2]
+    assert recipe.sheet.floors[1].required == (
+        *(("Hoist", "start"), ("Seam", "goal"), ("Kennel", "boss"), ("Tool shed", "")),
+    )
+    assert any(pack.members == ("Hewer",) and pack.role == "sentry" for pack in caves.packs)
+    assert partly_drawn.rows[2].startswith("#...+")
+    assert "?" not in "".join(partly_drawn.rows)
+
+
+def test_the_projects_bestiary_says_how_monsters_look_are_stocked_and_fight():
+    bestiary, warnings = load_bestiary(Path("quarry/bestiary.toml"))
+    assert warnings == []
+    hound, foreman, hewer = bestiary
+    assert hound.glyph == "d"
+    assert hound.colour == "#c08040"
+    assert hound.rarity == 2.5
+    assert hound.pack_size == (2, 3)
+    assert hound.flee_below == 0.3
+    assert hound.aggression == 0.8
+    assert foreman.colour == "red"
+    assert foreman.depths == (1, 3)
+    assert foreman.unique is True
+    assert hewer.pack_size == (2, 2)
+
+
+def test_a_sheet_a_floor_and_a_constants_file_each_name_a_generator():
+    recipe, warnings = load_recipe(Path("dug.toml"), trust=True)
+    dungeon = recipe.build()
+    constants = dungeon.constants_of(3)
+    assert warnings == []
+    assert [floor.rows[0] for floor in dungeon.floors] == ["#" * 6, "#" * 8, "#" * 10]
+    assert constants.arguments == {"wall": "X", "span": 8}
+    assert constants.generatorTimeout == 30
+    assert constants.generatorStaysAlive is True
+
+
+def test_plain_grids_come_back_from_the_common_format_with_their_quotes():
+    book = dw.open_vaults("quarry_grids.txt")
+    data = Path("quarry_grids.txt").read_bytes()
+    assert book.dialect == "plain"
+    assert book.to_bytes() == data
+    assert [vault.name for vault in book.vaults] == ["Spoil heap", "adit"]
+    assert book.vaults[1].rows == ("#+###", "#..$#", "#####")
+    common = dw.open_vaults("quarry_grids.vault.toml")
+    VALIDATOR.validate(tomllib.loads(common.to_bytes().decode()))
+    [(_, converted)] = convert_book(common, common.vaults, target_for(common, "plain")).files
+    assert converted == data
+
+
+def recovered(state_folder, kind):
+    run = state_folder / "delvewright/recovery/run"
+    run.mkdir(parents=True)
+    shutil.copy(f"recovery_{kind}.json", run)
+    files = OpenFiles()
+    return files, restore(files, *recovery_files())
+
+
+def test_a_recovered_bestiary_comes_back_with_its_sheet_and_its_encoding(state_folder):
+    files, document = recovered(state_folder, "bestiary")
+    assert document.encoding == "cp1251"
+    assert files.sheet_document.path == Path("mill.toml")
+    assert files.sheet_document.sheet.bestiary["Weir Toad"].level == 1
+
+
+def test_a_sheets_own_constants_are_recovered_in_that_sheet(state_folder):
+    files, _ = recovered(state_folder, "sheet_constants")
+    assert files.sheet_document.path == Path("mill_scene.toml")
+    assert files.constants_document.to_bytes() == b"guardLeash = 9\n"
+
+
+def test_text_that_was_no_vault_yet_is_recovered_as_a_draft(state_folder):
+    _, document = recovered(state_folder, "draft")
+    assert [draft["text"] for draft in document.stored_drafts()] == ["// Half typed\n"]
+    assert document.to_bytes() == Path("quarry_grids.txt").read_bytes()
+
+
+def test_the_wants_the_last_vault_and_the_panes_are_as_they_were_left(state_folder):
+    here = json.dumps(f"{Path.cwd().resolve()}{os.sep}")[1:-1]
+    (state_folder / "delvewright").mkdir()
+    for file in Path("state").iterdir():
+        text = file.read_text().replace("HERE/", here)
+        (state_folder / "delvewright" / file.name).write_text(text)
+    files = OpenFiles([Path("mill.vault.toml")])
+    floor_wants = FloorWants(Worker(lambda callback: None), EventBus())
+    floor_wants.open(files)
+    assert floor_wants.text == "rooms=14..16 openShare=40%..60% deadEnds=..3"
+    assert last_vault(files).vault.name == "Hatch"
+    assert remembered_layout(Job.VAULTS) == PaneLayout(frozenset({"floor"}), 40, 70)
