@@ -43,11 +43,15 @@ DRAWING = [
 SAMPLE = shipped.VAULTS / "crawl_sample.des"
 FEUD = shipped.DUNGEONS / "feud.toml"
 TO_JOIN_DIST = [*["down"] * 5, "f6", "end", "backspace", "backspace", "4", "0"]
+PASSAGES = shipped.DUNGEONS / "passages.constants"
+WAIT = None
+"""Among the keys, this waits for a batch to finish."""
+SWEEP_WITH_WANTS = ["ctrl+b", *"pathLength=130.. deadEnds=..3", "enter", "f9", "backspace", "enter"]
 SHOTS = {
     "tour": (WIDE, [], ["f2", *["pagedown"] * 3, "f4", *">" * 10]),
     "monsters": (MIDDLING, [shipped.TEMPLATE], [*">" * 14, "m", "right"]),
     "vault": (SMALL, [SAMPLE], [*["right", "down"] * 3, "right", "l"]),
-    "editor": (WIDE, [SAMPLE], ["ctrl+f", *"glass", "enter", "f5", *DRAWING]),
+    "editor": (WIDE, [SAMPLE], ["ctrl+f", *"glass", "enter", "f5", *DRAWING, "f7"]),
     "constants": (
         SMALL,
         [shipped.DEFAULT_CONSTANTS],
@@ -59,6 +63,17 @@ SHOTS = {
     "floor": (SMALL, [shipped.DUNGEONS / "guard.toml"], [*">" * 9, "n", "n"]),
     "feud": (MIDDLING, [FEUD], [*">" * 16, *"." * 8, "z"]),
     "balance": (SMALL, [FEUD], ["b", *"attackerAdvantage=0,6", "enter"]),
+    "scatter": (
+        SMALL,
+        [PASSAGES],
+        [*SWEEP_WITH_WANTS, WAIT, *["down"] * 5, "f7", *"dead", "enter"],
+    ),
+    "tune": (
+        SMALL,
+        [PASSAGES],
+        ["f11", *"rooms=14..16 deadEnds=..3", "tab", *"roomCount, corridorLoopProb", "enter"],
+    ),
+    "difficulty": (MIDDLING, [shipped.TEMPLATE], ["D", "enter"]),
 }
 STYLES = ("mausoleum", "passages", "village", "cavern", "flooded_cave", "wood")
 FILM = ["simulate", shipped.TOUR, "--from", "3", "--seconds", "18"]
@@ -94,11 +109,15 @@ def picture(app, font):
 
 async def still(font, size, paths, keys):
     async with running(size, paths) as pilot:
-        await pilot.press(*keys)
-        await pilot.pause(1)
-        while getattr(pilot.app.screen, "is_busy", False) or pilot.app.workspace.gallery.is_busy:
-            await pilot.pause(1)
+        for key in [*keys, WAIT]:
+            await (wait_until_idle(pilot) if key is WAIT else pilot.press(key))
         return picture(pilot.app, font)
+
+
+async def wait_until_idle(pilot):
+    await pilot.pause(1)
+    while getattr(pilot.app.screen, "is_busy", False) or pilot.app.workspace.gallery.is_busy:
+        await pilot.pause(1)
 
 
 def styles(font):
