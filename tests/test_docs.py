@@ -2,11 +2,12 @@ import ast
 import re
 import shlex
 import shutil
+import time
 import tomllib
 from pathlib import Path
 
 import pytest
-from textual.keys import Keys
+from textual.events import Key
 
 from delvewright.analysis.check import CheckOptions, InputFile, check_file
 from delvewright.analysis.recipe import load_recipe
@@ -16,11 +17,22 @@ from delvewright.vault.lint.rule import rule_names
 from delvewright.workspace.workspace import Workspace
 from docs.tools import constants_page, keys_page
 from tests.conversions import VALIDATOR
-from tests.screens import until
+from tests.games import needs_crawl
+from tests.repositories import commit, needs_git
+from tests.screens import PATIENCE, until
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-JOBS = (ROOT / "docs/walkthroughs.md").read_text("utf-8").split("\n## ")[1:]
+TUTORIALS = [page for page in PAGES if page.name.startswith("tutorial-")]
+STEP = re.compile(r"^\d+\. .*(?:\n   .*)*", re.MULTILINE)
+ACTION = re.compile(
+    r"<kbd>(?P<key>.+?)</kbd>(?: (?P<times>twice|\w+ times))?"
+    r"|\b[Tt]ype `(?P<typed>.+?)`"
+    r"|\*\*(?P<seen>.+?)\*\*"
+)
+TIMES = {None: 1, "twice": 2, "four times": 4, "six times": 6, "seven times": 7, "ten times": 10}
+QUICKER = {"20": "1"}
+"""What the tests type in place of a tutorial's number of runs."""
 
 
 @pytest.mark.parametrize(("name", "tool"), [("constants", constants_page), ("keys", keys_page)])
@@ -36,39 +48,92 @@ def checkout(tmp_path, monkeypatch):
     return tmp_path
 
 
-def commands_in(text):
-    """Those that need no screen, and no file of a game or of the reader's own."""
+def all_commands_in(text):
     for block in re.findall(r"```sh\n(.*?)```", text, re.DOTALL):
         for found in re.finditer(r"^(?:delvewright|\./dev run) (.*)", block, re.MULTILINE):
-            words = shlex.split(found[1], comments=True)
-            if words[1:] and not re.search(r"dat/des|--game|--scheduler", found[1]):
-                yield words
+            yield shlex.split(found[1], comments=True)
+
+
+def commands_in(text):
+    """Those that need no screen, and no file of a game or of the reader's own."""
+    for words in all_commands_in(text):
+        if words[1:] and not re.search(r"dat/des|--game|--scheduler", " ".join(words)):
+            yield words
+
+
+def run_command(words):
+    with pytest.raises(SystemExit) as exit_:
+        main(words)
+    assert exit_.value.code == 0, words
 
 
 @pytest.mark.parametrize(
     "page",
-    [each for each in PAGES if list(commands_in(each.read_text("utf-8")))],
+    [each for each in PAGES if each not in TUTORIALS and any(commands_in(each.read_text("utf-8")))],
     ids=lambda page: page.name,
 )
 def test_the_commands_of_a_page_run_as_they_are_printed(page, checkout):
     for words in commands_in(page.read_text("utf-8")):
-        with pytest.raises(SystemExit) as exit_:
-            main(words)
-        assert exit_.value.code == 0, words
+        run_command(words)
 
 
-@pytest.mark.parametrize("job", JOBS, ids=lambda job: job.partition("\n")[0])
-async def test_a_walkthrough_shows_what_it_says(job, checkout):
-    shutil.copytree("vaults", "mine")
-    workspace = Workspace([Path(re.search(r"^delvewright (.*)", job, re.MULTILINE)[1])])
-    steps = re.findall(r"^\| (`.*?) \| `(.*?)` \|", job, re.MULTILINE)
-    async with WorkbenchApp(workspace).run_test(notifications=True) as pilot:
-        for presses, words in steps:
-            for key, times in re.findall(r"`(.+?)`(?: \((\d+) times\))?", presses):
-                keys = [key] if key in Keys._value2member_map_ or key == "backspace" else key
-                await pilot.press(*list(keys) * int(times or 1))
-            await until(pilot, words)
-    assert len(steps) > 5
+async def follow_the_steps(tutorial, workspace):
+    """Press the keys of the numbered steps, type their texts, and wait for their bold words."""
+    # F10 hands the terminal to Crawl, and Pilot has no terminal.
+    steps = [" ".join(step.split()) for step in STEP.findall(tutorial) if "F10" not in step]
+    app = WorkbenchApp(workspace)
+    async with app.run_test(size=(80, 24), notifications=True) as pilot:
+        for action in ACTION.finditer("\n".join(steps)):
+            if key := action["key"]:
+                name = key if len(key) == 1 else key.lower().replace("esc", "escape")
+                await pilot.press(*[name] * TIMES[action["times"]])
+            elif typed := action["typed"]:
+                await type_in_a_burst(pilot, QUICKER.get(typed, typed))
+            else:
+                await until(pilot, action["seen"])
+                await until_the_batch_ends(pilot)
+        assert app.return_code == 0, "the last step should quit, with nothing left unsaved"
+
+
+async def type_in_a_burst(pilot, text):
+    """Pilot waits for the app to be idle after every key, which makes a long text slow."""
+    for character in text[:-1]:
+        pilot.app.post_message(Key(character, character))
+    await pilot.press(text[-1])
+
+
+async def until_the_batch_ends(pilot):
+    deadline = time.monotonic() + PATIENCE
+    while getattr(pilot.app.screen, "is_busy", False):
+        assert time.monotonic() < deadline
+        await pilot.pause(0.05)
+
+
+async def test_the_game_tutorial_shows_what_it_says(tmp_path, monkeypatch):
+    tutorial = (ROOT / "docs/tutorial-game.md").read_text("utf-8")
+    new, opening, *exports = all_commands_in(tutorial)
+    monkeypatch.chdir(tmp_path)
+    run_command(new)
+    await follow_the_steps(tutorial, Workspace([Path(*opening)]))
+    for words in exports:
+        run_command(words)
+    assert Path("raid.cast").exists()
+    assert "Raiders" in Path("barrow.json").read_text("utf-8")
+
+
+@needs_git
+@needs_crawl
+async def test_the_vault_tutorial_shows_what_it_says(tmp_path, monkeypatch):
+    tutorial = (ROOT / "docs/tutorial-vaults.md").read_text("utf-8")
+    (file, _, game), *reports = all_commands_in(tutorial)
+    monkeypatch.chdir(tmp_path)
+    Path(file).write_text(re.search(r"```text\n(.*?)```", tutorial, re.DOTALL)[1], "utf-8")
+    commit(tmp_path)
+    workspace = Workspace([Path(file)])
+    workspace.analyser.choose_game(Path(game))
+    await follow_the_steps(tutorial, workspace)
+    for words in reports:
+        run_command(words)
 
 
 def test_every_link_leads_to_a_file_and_a_heading():
