@@ -22,6 +22,7 @@ KEYS = {
     "f10": "\x1b[21~",
     "f11": "\x1b[23~",
     "enter": "\r",
+    "up": "\x1b[A",
     "down": "\x1b[B",
     "right": "\x1b[C",
     "end": "\x1b[F",

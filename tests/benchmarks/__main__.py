@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import delvewright
-from tests.benchmarks import engine, real_game, release, screen, soak, tuning
+from tests.benchmarks import checking, engine, real_game, release, screen, soak, tuning
 
 BENCHMARKS = {
     "start": screen.start,
@@ -17,6 +17,7 @@ BENCHMARKS = {
     "play": screen.play,
     "seek": engine.seek,
     "growth": engine.growth,
+    "check": checking.check,
     "tune": tuning.tune,
     "terrain": real_game.terrain,
 }

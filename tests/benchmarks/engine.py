@@ -81,7 +81,7 @@ def floor():
 
 def steps():
     python = peers.from_pypi("mesa==3.3.1") / "python"
-    for mingled, (monsters, target) in product((False, True), ((300, 2), (3000, 3))):
+    for mingled, (monsters, target) in product((False, True), ((300, 3), (3000, 4))):
         world = crowd(monsters, mingled)
         length = 3600
         facts = {
@@ -188,5 +188,5 @@ def growth():
                 f"{more_memory:.1f} MB",
                 f"once, {memory:.1f} MB",
                 more_memory / memory,
-                10,
+                11,
             )

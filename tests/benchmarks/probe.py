@@ -49,10 +49,10 @@ class Probe(Terminal):
                     met_at = arrived
         return met_at - since
 
-    def time_start(self, words):
+    def time_start(self, words, longest=6):
         """Return the seconds from the spawn until some words show."""
         return self._seconds_until(
-            lambda probe: words in probe.text, self._spawned_at, quiet=0.4, longest=6
+            lambda probe: words in probe.text, self._spawned_at, quiet=0.4, longest=longest
         )
 
     def time_key(self, key, condition, **waiting):

@@ -1,4 +1,4 @@
-"""Measures start-up and key echo in this tree and in a released commit, in turns."""
+"""Measures start-up, key echo and some slow commands, in this tree and in a released commit."""
 
 import compileall
 import shutil
@@ -10,10 +10,35 @@ from pathlib import Path
 from statistics import median
 
 from tests.benchmarks import screen
+from tests.benchmarks.scenes import Line, ms, timed
 
 ROOT = Path(__file__).parents[2]
 LATEST_RELEASE = "5d728b8"
 TARGET = 1.2
+HALL = ["#" * 200, *["#" + "." * 198 + "#"] * 198, "#" * 200]
+PATROL = "[[floor.pack]]\nmembers = ['Meat Beast']\nrole = 'patrol'\nat = [{}, {}]\n"
+PATROLS = f"format = 1\n[[floor]]\nmap = {HALL}\n" + "".join(
+    PATROL.format(2 + 3 * (index % 60), 2 + 3 * (index // 60)) for index in range(100)
+)
+FEUD = "format = 1\n[[floor]]\n[constants]\ntwoFactionRate = 1\n"
+FAR_SIGHT = FEUD.replace("]]", "]]\nsize = [200, 200]") + (
+    "packsPerFloor = 100\nfeudSight = 1000\nfeudScanSteps = 1"
+)
+NOTHING = "format = 1\n[[floor]]\nsize = [20, 15]", "simulate --seconds 0"
+BALANCE = "balance --runs 60 --jobs 1"
+COMMANDS = {
+    "Routes of 100 patrols in one hall": (PATROLS, "simulate --seconds 0", NOTHING, 10),
+    "Six steps of 645 monsters with a far `feudSight`": (
+        FAR_SIGHT,
+        "simulate --seconds 0.1",
+        (FAR_SIGHT, "simulate --seconds 0"),
+        10,
+    ),
+    "`balance` on a generated floor, seed 1": (FEUD, BALANCE, NOTHING, 2),
+    "The same, seed 2": (FEUD, f"{BALANCE} --seed 2", NOTHING, 2),
+    "The same, seed 3": (FEUD, f"{BALANCE} --seed 3", NOTHING, 2),
+}
+"""For each: a sheet, a command, the sheet and the command whose time is taken off, and a target."""
 
 
 @contextmanager
@@ -41,6 +66,30 @@ def compare_with(checkout):
         echoes = screen.in_turns(screen.painting(ours), screen.painting(released))
     yield line("Key to painted square, all of Crawl open, median", *map(median, echoes))
     yield line("The same, p95", *map(screen.p95, echoes), target=None)
+    for work, (sheet, words, idle_words, target) in COMMANDS.items():
+        ours, released = _seconds_of_work(commands, sheet, words, idle_words)
+        peer = f"{checkout.name}, {ms(released)}"
+        yield Line(work, ms(ours), peer, released / ours, target, is_least=True)
+
+
+def _seconds_of_work(commands, sheet, words, idle_words):
+    """Return each program's best time for a command, less its time for one that does nothing."""
+
+    def best(text, words):
+        path.write_text(text)
+        verb, *flags = words.split()
+        times = [
+            [timed(_run, [*command, verb, path, *flags]) for command in commands] for _ in range(3)
+        ]
+        return map(min, zip(*times, strict=True))
+
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "a.toml")
+        return [a - b for a, b in zip(best(sheet, words), best(*idle_words), strict=True)]
+
+
+def _run(command):
+    subprocess.run(command, check=True, capture_output=True)
 
 
 def command_for(tree):

@@ -28,6 +28,12 @@ TALL = (80, 40)
 TEXT_TOOL = (10, 17)
 """Where textual-paint has it, on a screen tall enough to show it."""
 FILTER_WORDS = ("priest", "lair_end", "zot_dec", "hangedm")
+WALL_CONSTANTS = {
+    "crawlers": "minCorrWidth = 2",
+    "rooms": "roomMostSide = 13",
+    "caves": "caveOpenProb = 52",
+}
+LARGE_SHEET = "format = 1\nconstants = 'a.constants'\n[party]\n[[floor]]\nsize = [540, 540]"
 _pauses = random.Random(1)
 
 
@@ -53,7 +59,7 @@ def median_starts(commands):
 def start():
     ours, paint, bare = median_starts([APP, _textual_paint(), BARE_TEXT_AREA])
     work = "Start to a drawn vault"
-    yield beside(work, ours, "textual-paint", paint, target=0.7)
+    yield beside(work, ours, "textual-paint", paint, target=0.47)
     yield beside(work, ours, "a bare TextArea", bare, target=1.8)
 
 
@@ -155,8 +161,12 @@ def keys():
     )
     yield beside("The same, median", echo, "a bare TextArea", median(bare_times), target=1.5)
     yield beside("Filter all of Crawl, a key", filtering, "our key echo", echo, target=4)
-    work = "Key in a constant to a redrawn 80x50 floor"
-    yield beside(work, median(_tuning()), "our key echo", echo, target=6)
+    for layout, line in WALL_CONSTANTS.items():
+        work = f"Key in a constant to a redrawn 80x50 floor of `{layout}`"
+        yield beside(work, median(_tuning(layout, line)), "our key echo", echo, target=6)
+    for doing, times in _keys_beside_a_large_sheet().items():
+        work = f"The slowest key while a 540x540 sheet of 3,000 monsters {doing}"
+        yield beside(work, max(times), "our key echo", echo, target=20)
     yield Line("Paused, all of Crawl open: processor", f"{idle:.2%}", "one core", idle, 0.01)
     yield Line("The same: most memory", f"{megabytes:.0f} MB", "250 MB", megabytes / 250, 1)
 
@@ -173,16 +183,43 @@ def _take_text_tool(probe):
     mouse(0, column + 10, row + 8, "m")
 
 
-def _tuning():
+def _tuning(layout, line):
     """Time nudges of a constant. Each has a new seed, so that its floor is built afresh."""
-    with Probe([*APP, shipped.DEFAULT_CONSTANTS]) as probe:
-        probe.time_start("joinDist")
-        probe.press("down")
-        for _ in range(12):
-            probe.press("ctrl+right", quiet=1)
-            before = _plan(probe)
-            key = "ctrl+up" if "minCorrWidth = 2" in probe.text else "ctrl+down"
-            yield probe.time_key(key, lambda probe, before=before: _plan(probe) != before, quiet=1)
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "a.constants")
+        file.write_text(f"{line}\nlayout = {layout}\n")
+        with Probe([*APP, file]) as probe:
+            probe.time_start("packs")
+            for key in ("ctrl+up", "ctrl+down") * 6:
+                probe.press("ctrl+right", quiet=1)
+                before = _plan(probe)
+                yield probe.time_key(key, lambda probe, old=before: _plan(probe) != old, quiet=1)
+
+
+def _keys_beside_a_large_sheet():
+    """Return the times of the keys that are typed while it opens, rebuilds and plays."""
+
+    def typing_until(words):
+        while words not in probe.text:
+            yield probe.time_key("Q", lambda probe: "#Q" in probe.text, **brief)
+            yield probe.time_key("backspace", lambda probe: "#Q" not in probe.text, **brief)
+
+    brief = {"quiet": 0.03, "longest": 0.1}
+    with tempfile.TemporaryDirectory() as folder:
+        constants = Path(folder, "a.constants")
+        constants.write_text("#\npacksPerFloor = 17\ntwoFactionRate = 1\n")
+        sheet = Path(folder, "large.toml")
+        sheet.write_text(LARGE_SHEET)
+        with Probe([*APP, constants, sheet]) as probe:
+            probe.time_start("packsPerFloor", longest=0.1)
+            probe.press("up", "end", quiet=0.05)
+            opens = list(typing_until("dead ends"))
+            probe.send("ctrl+right")
+            rebuilds = list(typing_until("Seed 2 "))
+            probe.press("f4")
+            probe.send(" ")
+            plays = [seconds for _ in range(5) for seconds in _changing_speed(probe)]
+    return {"opens": opens, "rebuilds": rebuilds, "plays": plays}
 
 
 def _plan(probe):

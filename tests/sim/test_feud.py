@@ -16,6 +16,7 @@ def line(column, kind="Dummy"):
 
 def move(monster, x, y=4.5):
     monster.at = monster.next_at = (x, y)
+    monster.level.next_scan = 0  # No walk could have brought it there so soon.
 
 
 @pytest.mark.parametrize(

@@ -243,7 +243,7 @@ def _check_once(file: InputFile, options: CheckOptions) -> FileReport:
 
 def _check_vaults(book: Book, options: CheckOptions) -> FileReport:
     dialect = book.source.dialect
-    verdict = check_book(book, options.rolls, options.disabled, options.context)
+    verdict = check_book(book, options.rolls, options.disabled, options.context, uses_cache=True)
     findings = list(verdict)
     if dialect.has_packs:
         findings += check_book_packs(

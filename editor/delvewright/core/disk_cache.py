@@ -27,16 +27,33 @@ def cached(subject: Iterable[object], inputs: str, build: Callable[[], Any]) -> 
 
     There is one entry for each `subject`, so the cache does not grow as the inputs change.
     """
-    path = cache_path(f"{digest(subject)}.json")
+    subject = list(subject)
+    if (value := read_entry(subject, inputs)) is not None:
+        return value
+    return json.loads(write_entry(subject, inputs, build()))
+
+
+def read_entry(subject: Iterable[object], inputs: str) -> Any:
+    """Return what was stored for these very inputs, or else None."""
     with suppress(InputError):
-        seal, _, body = read_bytes(path).partition(b"\n")
+        seal, _, body = read_bytes(_path_of(subject)).partition(b"\n")
         if seal == _seal(inputs, body):
             return json.loads(body)
-    body = json.dumps(build()).encode()
+    return None
+
+
+def write_entry(subject: Iterable[object], inputs: str, value: object) -> bytes:
+    """Store plain data, if that can be done. Return its JSON."""
+    path = _path_of(subject)
+    body = json.dumps(value).encode()
     with suppress(InputError):  # Without a cache the work is only slower.
         make_folder(path.parent)
         write_atomically(path, _seal(inputs, body) + b"\n" + body)
-    return json.loads(body)
+    return body
+
+
+def _path_of(subject: Iterable[object]) -> Path:
+    return cache_path(f"{digest(subject)}.json")
 
 
 def _seal(inputs: str, body: bytes) -> bytes:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, MutableSequence, Sequence
 from copy import copy
+from functools import cache
 from itertools import chain, compress
 from typing import TYPE_CHECKING
 
@@ -38,6 +39,11 @@ def flood(starts: Iterable[Square], can_enter: Callable[[Square], bool]) -> list
     return found
 
 
+@cache
+def _table_of(open_glyphs: str) -> bytes:
+    return bytes(chr(code) in open_glyphs for code in range(256))
+
+
 class Mask:
     """Holds one byte for each square, 1 where it is open, in a flat array.
 
@@ -51,8 +57,7 @@ class Mask:
         self.height = len(rows)
         self.stride = self.width + 2
         text = "".join(f"\0{row}".ljust(self.stride, "\0") for row in ("", *rows, ""))
-        table = bytes(chr(code) in open_glyphs for code in range(256))
-        self.open = bytearray(text.encode("ascii", "replace").translate(table))
+        self.open = bytearray(text.encode("ascii", "replace").translate(_table_of(open_glyphs)))
 
     def index(self, square: Square) -> int:
         return (square[1] + 1) * self.stride + square[0] + 1
@@ -173,7 +178,9 @@ class Mask:
 
     def reachable_from(self, start: Square) -> Iterator[Square]:
         """Yield the squares that can be walked to, nearest first."""
-        return map(self.square, chain.from_iterable(self.index_rings([start])))
+        stride = self.stride
+        rings = self.index_rings([start])
+        return ((index % stride - 1, index // stride - 1) for ring in rings for index in ring)
 
     def distances(self, starts: Iterable[Square]) -> list[int]:
         """Return for each index the steps from the nearest start, or UNREACHED."""

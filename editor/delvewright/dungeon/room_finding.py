@@ -1,7 +1,9 @@
 """Finds the areas and rooms of a map, and their middles and mouths. A room has any shape."""
 
+import math
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 from operator import itemgetter
 
 from delvewright.core import terrain
@@ -68,17 +70,20 @@ def middle_of(squares: Collection[Square]) -> Square:
     columns, rows = zip(*squares, strict=True)
     x = (min(columns) + max(columns)) / 2
     y = (min(rows) + max(rows)) / 2
-    if (x, y) in squares:
-        return int(x), int(y)
+    nearest = product((math.floor(x), math.ceil(x)), (math.floor(y), math.ceil(y)))
+    if found := next((square for square in nearest if square in squares), None):
+        return found
     return min(squares, key=lambda at: ((at[0] - x) ** 2 + (at[1] - y) ** 2, at))
 
 
 def mouths_of(area: Collection[Square], glyph_at: Callable[[Square], str]) -> tuple[Mouth, ...]:
     """Return the gaps round an area: each is a straight run of one glyph."""
     mouths = []
+    inside = frozenset(area)
     for outward in HEADINGS:
-        along = SOUTH if outward[0] else EAST
-        beyond = {ahead(square, outward) for square in area}.difference(area)
+        across, down = outward
+        along = SOUTH if across else EAST
+        beyond = {(column + across, row + down) for column, row in inside} - inside
         gaps = {square for square in beyond if glyph_at(square) in _GAPS}
         for square in sorted(gaps):
             glyph = glyph_at(square)

@@ -398,10 +398,10 @@ class WorkbenchApp(OrderedInputApp):
         dungeon_prompts.ask_new_project(self._prompter, self._open_afresh)
 
     def action_export(self) -> None:
-        dungeon_prompts.export_floor(self.workspace, self._prompter)
+        self._attempt(dungeon_prompts.export_floor, self.workspace, self._prompter)
 
     def action_save_scene(self) -> None:
-        dungeon_prompts.save_scene(self.workspace, self._prompter)
+        self._attempt(dungeon_prompts.save_scene, self.workspace, self._prompter)
 
     @cached_property
     def _batches(self) -> "Batches":

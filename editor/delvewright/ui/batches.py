@@ -42,7 +42,10 @@ class Batches:
         self._tune = TuneScreen()
         screens = self._sweep, InfluenceScreen(), self._tune, self._balance, DifficultyScreen()
         self._screens: dict[str, BatchScreen[Any]] = {screen.NAME: screen for screen in screens}
-        self._offered_wants = ""
+        self._swept_wants = ""
+        self._tuned_wants = ""
+        """The wants of the constants pane, as they were last put into each form."""
+        self._last_usual = ""
 
     def install_in(self, app: App[Any]) -> None:
         for name, screen in self._screens.items():
@@ -53,7 +56,7 @@ class Batches:
         workspace = self._workspace
         self._constants.flush()
         workspace.control_play(workspace.playback.pause)
-        self._fill_in_forms(wants, adjust)
+        self._fill_in_forms(name, wants, adjust)
         sheet = workspace.recipe.sheet
         floor = workspace.built_floor.floor
         subject = f"{sheet.name or 'the floor'}, seed {sheet.seed}"
@@ -66,7 +69,7 @@ class Batches:
         screen.prepare(workspace.recipe, workspace.floor_number, subject)
         self._prompter.ask(screen, self._act_on)
 
-    def _fill_in_forms(self, wants: str, adjust: str) -> None:
+    def _fill_in_forms(self, name: str, wants: str, adjust: str) -> None:
         """Suggest what the cursor is on, and what the user has wanted so far."""
         document = self._workspace.files.constants_document
         constant = self._constants.constant
@@ -74,14 +77,19 @@ class Batches:
         self._sweep.suggestion = document.suggest_variation(constant) if constant else ""
         self._balance.suggestion = monsters.suggest_variation() if monsters.has_focus_within else ""
         own = self._workspace.wants.text
-        are_new = own != self._offered_wants
-        self._offered_wants = own
-        if are_new:
+        if own != self._swept_wants:
+            self._swept_wants = own
             self._sweep.suggest_wants(own)
-        if wants or (own and are_new):
+        if name != TuneScreen.NAME:
+            return
+        if wants or (own and not self._floor.has_focus_within and own != self._tuned_wants):
+            self._tuned_wants = own
             self._tune.suggest(wants or own, adjust, insists=True)
         else:
-            self._tune.suggest(self._sweep.typed_wants or self._usual_want(), "", insists=False)
+            usual = self._usual_want()
+            is_new = usual not in ("", self._last_usual)
+            self._last_usual = usual or self._last_usual
+            self._tune.suggest(usual or self._sweep.typed_wants, "", insists=is_new)
 
     def _usual_want(self) -> str:
         """Return what someone who comes from the floor pane is likely to want."""
@@ -125,7 +133,7 @@ class Batches:
         if proposal.wants:
             with suppress(InputError):  # A mean can be wanted that no single floor could have.
                 workspace.wants.set_text(proposal.wants)
-            self._offered_wants = workspace.wants.text
+            self._tuned_wants = workspace.wants.text
         if proposal.is_accepted:
             workspace.accept_proposal()
         if proposal.floor:

@@ -2,6 +2,7 @@
 
 import os
 
+from delvewright.ui.theme.colours import TORCH
 from delvewright.ui.widgets.labels import TextLabel
 from delvewright.workspace import events
 from delvewright.workspace.workspace import Workspace
@@ -26,11 +27,15 @@ class TroubleBar(TextLabel):
 
     def _follow(self) -> None:
         troubles = self._workspace.troubles
+        is_opening = self._workspace.build.is_stand_in
+        if is_opening and not troubles:
+            self.set_text(("Building a large dungeon. You can edit meanwhile.", TORCH), layout=True)
         if troubles:
             text = "\n".join(f"✗ {trouble}" for trouble in troubles)
             folder = self._workspace.files.sheet_document.path.parent
             if folder.name:  # It would crowd out the cause.
                 text = text.replace(f"{folder}{os.sep}", "")
             self.set_text(text, layout=True)
-        if self.display != bool(troubles):  # Setting it has the screen laid out again.
-            self.display = bool(troubles)
+        is_shown = is_opening or bool(troubles)
+        if self.display != is_shown:  # Setting it has the screen laid out again.
+            self.display = is_shown

@@ -9,11 +9,12 @@ from operator import ne
 from typing import NamedTuple
 
 from delvewright.analysis.recipe import Recipe
+from delvewright.core import terrain
 from delvewright.core.text import pluralise
 from delvewright.dungeon.floor import Floor, Pack
 from delvewright.dungeon.floor_cache import FloorCache
 from delvewright.dungeon.measures import Measures, measure
-from delvewright.dungeon.sheet.model import Order, Sheet
+from delvewright.dungeon.sheet.model import FloorPlan, Order, Sheet
 from delvewright.sim.clock import stamp
 from delvewright.sim.history.timeline import Timeline
 from delvewright.sim.state.world import World
@@ -45,6 +46,7 @@ class BuildResult(NamedTuple):
     """What the build changed, in a few words."""
     previous: BuiltFloor | None = None
     """The floor in view as it was before."""
+    is_stand_in: bool = False
 
 
 Moment = tuple[int, Mapping[int, Sequence[Order]]]
@@ -65,6 +67,8 @@ def build(
         return BuildResult(recipe, timeline, floors)
     in_view = floors[min(number, len(floors)) - 1]
     _ = in_view.measures, in_view.floor.room_at((0, 0))  # Both are worked out on first use.
+    if earlier.is_stand_in:
+        return BuildResult(recipe, timeline, floors, "The dungeon is built")
     previous = earlier.floors[number - 1] if number <= len(earlier.floors) else None
     if bool(recipe.generators) != bool(earlier.recipe.generators):
         previous = None  # The layout that stood in is nothing to compare with.
@@ -81,6 +85,21 @@ def build(
     else:
         summary = _describe_change(previous, in_view) if previous else "Another floor"
     return BuildResult(recipe, timeline, floors, summary, previous)
+
+
+def is_large(sheet: Sheet) -> bool:
+    """Tell whether building the dungeon takes so long that the app should open without it."""
+    sizes = (
+        (len(plan.rows[0]), len(plan.rows)) if plan.rows else plan.size for plan in sheet.floors
+    )
+    return sum(map(math.prod, sizes)) > _LARGE_SQUARES
+
+
+def stand_in_for(recipe: Recipe, cache: FloorCache) -> BuildResult:
+    """Return floors of solid rock, to show until a large dungeon is built."""
+    floors = (FloorPlan(rows=(terrain.WALL,)),) * len(recipe.sheet.floors)
+    sheet = replace(recipe.sheet, floors=floors, party=None, scene=None)
+    return build(Recipe(sheet, recipe.constants), cache)._replace(is_stand_in=True)
 
 
 def _have_same_monsters(old: Sequence[BuiltFloor], new: Sequence[BuiltFloor]) -> bool:
@@ -157,7 +176,8 @@ class Rebuilder:
             self._baseline = self.result
         self._typed_at = now if is_typed else -math.inf
         squares = sum(math.prod(plan.size) for plan in recipe.sheet.floors if not plan.is_drawn)
-        delay = _LARGE_DELAY if squares > _LARGE_SQUARES and not moment else 0
+        is_slow = squares > _LARGE_SQUARES and not (moment or self.result.is_stand_in)
+        delay = _LARGE_DELAY if is_slow else 0
         task = partial(build, recipe, self.cache, number, self._baseline, moment)
         self.worker.submit(task, self._receive, self.on_error, delay)
         return moment is not None

@@ -39,7 +39,14 @@ from delvewright.workspace.gallery import Gallery
 from delvewright.workspace.generators import Generators
 from delvewright.workspace.last_vault import last_vault, remember_vault
 from delvewright.workspace.playback import Playback
-from delvewright.workspace.rebuild import BuildResult, BuiltFloor, Rebuilder, build
+from delvewright.workspace.rebuild import (
+    BuildResult,
+    BuiltFloor,
+    Rebuilder,
+    build,
+    is_large,
+    stand_in_for,
+)
 from delvewright.workspace.recovery import Autosave, RecoveryFile
 from delvewright.workspace.search import VaultSearch
 from delvewright.workspace.user_state import remember
@@ -125,7 +132,8 @@ class Workspace:
         files = OpenFiles(paths, dialect, self._encoding, generator)
         # A generator may hang, so even a trusted one runs only once the files are open.
         recipe = files.recipe(None, None, self.run_lua).with_generators(lambda _: None)
-        return LoadedFiles(files, build(recipe, self._cache))
+        make = stand_in_for if is_large(recipe.sheet) else build
+        return LoadedFiles(files, make(recipe, self._cache))
 
     def replace_files(self, loaded: LoadedFiles) -> None:
         """Close every document, saved or not, and start afresh with these."""
@@ -151,7 +159,10 @@ class Workspace:
         self.playback.start_from(loaded.build.timeline)
         self.selected: str | None = None
         """The id of the creature that the user has chosen to watch."""
-        self.floor_number = self.world.party.level.floor.number if self.world.party else 1
+        party = self.files.sheet_document.sheet.party
+        self.floor_number = party.floor if party else 1
+        if self.world.party:  # That of a scene may have gone on from there.
+            self.floor_number = self.world.party.level.floor.number
         self.editor.open(
             self.files.tried or last_vault(self.files) or first_with_map(self.files.refs)
         )
@@ -293,7 +304,8 @@ class Workspace:
         troubles = [f"Not read: {error.problems[0]}" for error in self.files.read_errors]
         if self._build_error:
             cause = " ".join(format_error(self._build_error).split())
-            troubles.append(f"The floor is an earlier one: {cause}")
+            outcome = "cannot be built" if self.build.is_stand_in else "is an earlier one"
+            troubles.append(f"The floor {outcome}: {cause}")
         for generator in self.untrusted:
             troubles.append(
                 f"A built-in layout stands in for {generator}. Click here, or ctrl+p, to run it."
@@ -449,6 +461,11 @@ class Workspace:
     @property
     def is_building(self) -> bool:
         return self._rebuilder.worker.is_busy
+
+    def require_dungeon(self) -> None:
+        """Raise InputError while there is only a stand-in for a large dungeon."""
+        if self.build.is_stand_in:
+            raise InputError("The dungeon is not built yet.")
 
     @property
     def built_floor(self) -> BuiltFloor:

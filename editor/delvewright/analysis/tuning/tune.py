@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import Any
@@ -11,11 +12,12 @@ from delvewright.analysis.runners.processes import Progress, RunBatch, Runner, p
 from delvewright.analysis.statistics import Estimate
 from delvewright.analysis.tuning.adjustments import Adjustment
 from delvewright.analysis.tuning.experiment import Sample, Task, values_in
-from delvewright.analysis.tuning.influence import measure_influence, usual_adjustments
-from delvewright.analysis.tuning.request import TuneRequest
+from delvewright.analysis.tuning.influence import Effect, measure_influence, usual_adjustments
+from delvewright.analysis.tuning.request import LEAST_BUDGET, TuneRequest
 from delvewright.analysis.tuning.search import Search, are_met, seeds_to_be_sure
 from delvewright.analysis.variations import Combination, format_varied, label_of
 from delvewright.analysis.wants import Want
+from delvewright.core import limits
 from delvewright.core.errors import InputError
 from delvewright.core.text import pluralise
 
@@ -113,9 +115,14 @@ class _Tuning:
 
     def run(self, budget: int) -> TuneResult:
         wants = self._request.wants
-        adjustments = self._request.adjustments or self._choose_adjustments()
-        screened = self._measured
+        adjustments = self._request.adjustments or self._choose_adjustments(wants, {})
         search = Search(adjustments, wants, self._measure, budget)
+        if not self._request.adjustments and not search.run():
+            adjustments = self._choose_again(adjustments, search)
+            search = Search(
+                adjustments, wants, self._measure, max(LEAST_BUDGET, budget - search.used)
+            )
+        earlier = self._measured - search.used
         seeds = range(FRESH_SEEDS, FRESH_SEEDS)
         for checks_left in reversed(range(_CHECKS)):
             found = search.run()
@@ -148,7 +155,7 @@ class _Tuning:
             {want.name: (_finite(want.low), _finite(want.high)) for want in wants},
             (seeds[0], seeds[-1]),
             len(search.samples),
-            screened + search.used,
+            earlier + search.used,
             warnings,
             wants,
         )
@@ -171,26 +178,49 @@ class _Tuning:
         progress = self._advance_to(self._share + (1 - self._share) * share_of_rest)
         return self._run_batch([(values, seed) for seed in seeds], progress)
 
-    def _choose_adjustments(self) -> list[Adjustment]:
-        """Try every constant on a few seeds, and keep those that move each figure most."""
+    def _choose_again(self, tried: Sequence[Adjustment], search: Search) -> list[Adjustment]:
+        """Keep what brought a failed search nearer, and add what moves the figures still amiss."""
+        nearest = search.nearest()
+        values = search.values_of(nearest)
+        moved = [each for each in tried if values[each.name] != each.present]
+        wants = self._request.wants
+        estimates = _estimates(wants, search.samples[nearest])
+        means = {name: each.mean if each else None for name, each in estimates.items()}
+        # The figure that gave way need not be the one that is amiss, so the others follow it.
+        amiss_first = sorted(wants, key=lambda want: want.is_met_by(means[want.name]))
+        with suppress(InputError):
+            return [*moved, *self._choose_adjustments(amiss_first, values)][: limits.ADJUSTED.most]
+        return list(tried)
+
+    def _choose_adjustments(self, wants: Sequence[Want], fixed: Combination) -> list[Adjustment]:
+        """Try each constant that is not `fixed`, and keep those that move each figure most."""
+
+        def run_batch(tasks: Sequence[Task], progress: Progress) -> list[Sample]:
+            return self._run_batch([(fixed | values, seed) for values, seed in tasks], progress)
+
         experiment = self._request.experiment
-        usual = {each.name: each for each in usual_adjustments(experiment)}
+        usual = {
+            each.name: each for each in usual_adjustments(experiment) if each.name not in fixed
+        }
         progress = self._search_progress(2 * len(usual) * len(_SCREENING_SEEDS))
         rows = measure_influence(
-            experiment, list(usual.values()), _SCREENING_SEEDS, self._run_batch, progress
+            experiment, list(usual.values()), _SCREENING_SEEDS, run_batch, progress
         ).constants
         rankings = []
-        for figure in experiment.figures:
-            effects = {
-                row.name: row.effects[figure.name] for row in rows if figure.name in row.effects
-            }
-            ranked = sorted(effects, key=lambda name: -abs(effects[name].change))
+        for want in wants:
+            effects = {row.name: row.effects[want.name] for row in rows if want.name in row.effects}
+            ranked = sorted(effects, key=lambda name: -_surely_moved_by(effects[name]))
             rankings.append(ranked[:_CHOSEN_FOR_A_WANT])
         in_turns = (name for names in zip_longest(*rankings) for name in names if name)
         if not (chosen := list(dict.fromkeys(in_turns))[:_MOST_CHOSEN]):
-            names = " or ".join(figure.name for figure in experiment.figures)
+            names = " or ".join(want.name for want in wants)
             raise InputError(f"no constant was seen to move {names}: name what to adjust")
         return [usual[name] for name in chosen]
+
+
+def _surely_moved_by(effect: Effect) -> float:
+    """Return the size of an effect, less a part of its doubt."""
+    return abs(effect.change) - (effect.high - effect.low) / 8
 
 
 def _finite(bound: float) -> float | None:

@@ -86,6 +86,7 @@ def export_floor(workspace: Workspace, prompter: Prompter) -> None:
     from delvewright.dungeon.exports import FORMATS, export_files
     from delvewright.dungeon.exports.export_input import ExportInput
 
+    workspace.require_dungeon()
     recipe = workspace.build.recipe
     floor = workspace.built_floor.floor
     floors = workspace.world.dungeon.floors
@@ -115,6 +116,7 @@ def save_scene(workspace: Workspace, prompter: Prompter) -> None:
         check_scene_path(path)
         return [(path, scene_text(world).encode())]
 
+    workspace.require_dungeon()
     workspace.control_play(workspace.playback.pause)
     world = workspace.world
     question = "Save this moment, as a sheet that plays on from it:"

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from delvewright.core.errors import InputError, only_errors
 from delvewright.vault.lint.findings import Finding, Unchecked, Verdict
+from delvewright.vault.lint.result_cache import Results, cached_results
 from delvewright.vault.lint.roll_planes import check_rolls
 from delvewright.vault.lint.rule import VaultCheck, rules_for
 from delvewright.vault.model import Book, Vault
@@ -22,12 +23,17 @@ def check_book(
     rolls: int = DEFAULT_ROLLS,
     disabled: Collection[str] = (),
     context: RollContext | None = None,
+    uses_cache: bool = False,
 ) -> Verdict:
     """Lint a file, and each of its vaults."""
     context = _with_book(context or RollContext(), book)
+
+    def check_vaults() -> Results:
+        verdicts = (check_vault(vault, rolls, context) for vault in book.vaults)
+        return [result for verdict in verdicts for result in verdict.results]
+
     results = check_whole_file(book, context).results
-    for vault in book.vaults:
-        results += check_vault(vault, rolls, context).results
+    results += cached_results(book, rolls, context, check_vaults) if uses_cache else check_vaults()
     return Verdict(_said_once(results)).without({*disabled, *ignored_rules(book.preamble)})
 
 

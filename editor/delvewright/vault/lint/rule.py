@@ -141,6 +141,10 @@ def rule_names() -> list[str]:
     return sorted({rule.name for rule in _RULES.values()})
 
 
+def has_plug_in_rules() -> bool:
+    return any(not rule.check.__module__.startswith("delvewright.") for rule in _RULES.values())
+
+
 def rules_for(dialect: str, subject: Subject) -> list[Rule]:
     """Return a dialect's own rules, and the general ones that none of its own replaces."""
     own = {rule.name for rule in _RULES.values() if dialect in rule.dialects}

@@ -25,6 +25,9 @@ from delvewright.vault.rolling.roll import (
 from delvewright.vault.tiles import Meaning
 
 MAX_DEPTH = 100
+Question = tuple[str, ...]
+"""Its first word says what it is about."""
+SUBVAULTS = "subvaults"
 
 
 def game_packages(name: str) -> list[str]:
@@ -106,6 +109,19 @@ class GameRoller:
 
     def __init__(self, context: RollContext) -> None:
         self.context = context
+        self.questions: set[Question] = set()
+        """What rolls and rules have asked about files other than the vault's own."""
+
+    def inputs_of(self, book: Book) -> str | None:
+        """Return a digest of all that its findings rest on, beside its text and the `questions`.
+
+        With None, they are not cached.
+        """
+        return None
+
+    def answer(self, book: Book, question: Question) -> object:
+        """Return something whose printed form changes whenever the answer for that file does."""
+        raise NotImplementedError
 
     @staticmethod
     def check_level(branch: str | None, depth: int | None, texts: Iterable[str]) -> None:

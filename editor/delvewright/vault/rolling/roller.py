@@ -14,7 +14,7 @@ from delvewright.core.shapes import between
 from delvewright.vault.model import Vault
 from delvewright.vault.rolling import subvaults
 from delvewright.vault.rolling.batch import Batch, Squares
-from delvewright.vault.rolling.context import RollContext, as_written
+from delvewright.vault.rolling.context import SUBVAULTS, RollContext, as_written
 from delvewright.vault.rolling.roll import Cell, Level, Outcome, Roll, Size, Variant
 from delvewright.vault.rolling.subvaults import Candidate, Cells
 from delvewright.vault.script import Subvault
@@ -218,6 +218,7 @@ class _Roller:
         """Return the vaults that have all of a subvault's tags."""
         if self._context.books is None:
             return []
+        self._context.roller_for(self._vault).questions.add((SUBVAULTS, tag))
         searches = _search_cache(self._context, self._context.game_of(self._vault.source))
         if (found := searches.get(tag)) is None:
             found = self._search(set(tag.split()))

@@ -182,6 +182,13 @@ class OpenFiles:
         """Return the sheet and its parts, which are undone in one order and saved together."""
         return [*self.sheets_parts, self.sheet_document]
 
+    @property
+    def _named_constants(self) -> list[ConstantsDocument]:
+        """Return the constants in use, if they are those of the file that the sheet names."""
+        named = self.sheet_document.sheet.constants
+        constants = self.constants_document
+        return [constants] if named and is_same_path(named, constants.path) else []
+
     def to_save_with(self, document: Document[Any]) -> list[Document[Any]]:
         """Return what a save of a document writes. If that has no changes, it is all that have.
 
@@ -190,7 +197,7 @@ class OpenFiles:
         if not document.is_dirty:
             return self.unsaved
         named = (
-            [*self.sheets_parts, *self.sheets_vault_files]
+            [*self.sheets_parts, *self.sheets_vault_files, *self._named_constants]
             if document is self.sheet_document
             else []
         )

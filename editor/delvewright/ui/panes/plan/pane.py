@@ -268,7 +268,7 @@ def _figure(name: str, now: Measures, before: Measures | None, width: int) -> St
     if stat.is_share and len(moved) >= tail:
         moved = f"{change:+.0%}"
     colour = colours.NEW_FLOOR if change > 0 else colours.NEW_WALL
-    label = label.ljust(min(width, 26) - tail - 1 - len(value))
+    label = f"{label} ".ljust(min(width, 26) - tail - 1 - len(value))
     moved = f" {moved}".ljust(width - len(label) - len(value))
     return [(label, colours.MUTED), (value, "bold"), (moved, colour)]
 

@@ -111,6 +111,12 @@ class CrawlGame(Game):
         """Return its own `.des` files, by their real paths."""
         return {os.path.realpath(each[0]): des_index.des_file(*each) for each in self._maps}
 
+    @cached_property
+    def digest(self) -> str:
+        """Return a name that changes with all that is read of it, except for its `.des` files."""
+        lexer = sorted(self.header_words)
+        return digest([self.root, self.title, self._sources, self._libraries, lexer])
+
     def books_except(self, real_paths: set[str]) -> Iterator[Book]:
         for path, stamp in self._maps:
             if os.path.realpath(path) not in real_paths:

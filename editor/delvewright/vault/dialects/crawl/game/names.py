@@ -14,6 +14,7 @@ from delvewright.vault.dialects.crawl.game.descriptions import plain_artefact
 from delvewright.vault.dialects.crawl.game.game import CrawlGame
 from delvewright.vault.dialects.crawl.specs.monsters import parts_of
 from delvewright.vault.dialects.crawl.specs.reading import Flaw, Kind, Pair, Pairing, Use
+from delvewright.vault.rolling.context import Question
 
 _TILES = (Kind.TERRAIN_TILE, Kind.ITEM_TILE, Kind.MONSTER_TILE)
 _NEAR = 1200
@@ -42,6 +43,12 @@ class Doubt(NamedTuple):
 
 
 Judgement = Wrong | Flaw | Doubt
+ALL_NAMES = ("names",)
+"""The question that is asked in search of the name that was meant."""
+
+
+def question_about(note: Use | Pair) -> Question:
+    return type(note).__name__, *map(str, note)
 
 
 @lru_cache(maxsize=4)
@@ -155,6 +162,14 @@ class Names:
     def judge(self, note: Use | Pair) -> list[Judgement]:
         """Return what is wrong or unsure about a name or a pair. If it is right, return nothing."""
         return list(self._judge_use(note) if isinstance(note, Use) else self._judge_pair(note))
+
+    def answer(self, question: Question) -> object:
+        """Answer a question of `question_about`, or ALL_NAMES."""
+        if question == ALL_NAMES:
+            return [sorted(self.known(kind)) for kind in Kind]
+        subject, kind, *words = question
+        note = Use(Kind(kind), *words) if subject == Use.__name__ else Pair(Pairing(kind), *words)
+        return self.judge(note)
 
     def _judge_use(self, use: Use) -> Iterator[Judgement]:
         kind, name, _ = use

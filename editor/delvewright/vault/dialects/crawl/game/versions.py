@@ -7,9 +7,11 @@ from delvewright.core.disk_cache import digest
 from delvewright.core.files import stamp_of
 from delvewright.vault.games.game import text_of
 
-_OWN_FOLDER = Path(__file__).parents[1]
+_PACKAGE = Path(__file__).parents[4]
 OWN_CODE = digest(
-    stamp_of(file) for suffix in ("py", "lua") for file in sorted(_OWN_FOLDER.rglob(f"*.{suffix}"))
+    stamp_of(file)
+    for folder, suffix in (("core", "py"), ("vault", "py"), ("vault", "lua"))
+    for file in sorted((_PACKAGE / folder).rglob(f"*.{suffix}"))
 )
 """What is cached depends on this, so that an upgrade never meets what an older one left."""
 

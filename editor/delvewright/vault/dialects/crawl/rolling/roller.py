@@ -1,19 +1,27 @@
 """Chooses the level of a Crawl map, and runs its Lua there."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
+from itertools import chain
 from pathlib import Path
+from zlib import crc32
 
 from delvewright.core.cancellation import raise_if_cancelled
 from delvewright.core.disk_cache import cached, digest
 from delvewright.vault.dialects.crawl import places, syntax
 from delvewright.vault.dialects.crawl.dialect import Crawl
 from delvewright.vault.dialects.crawl.game.game import CrawlGame
+from delvewright.vault.dialects.crawl.game.names import names_for
 from delvewright.vault.dialects.crawl.game.versions import OWN_CODE
 from delvewright.vault.dialects.crawl.legend import legend_of
-from delvewright.vault.dialects.crawl.lua.chunks import Prelude, blocks_of, prelude_of
+from delvewright.vault.dialects.crawl.lua.chunks import (
+    Prelude,
+    blocks_of,
+    default_depth_of,
+    prelude_of,
+)
 from delvewright.vault.dialects.crawl.lua.process import NO_GAME
 from delvewright.vault.dialects.crawl.lua.runner import LuaRunner, LuaSurroundings, Purpose
 from delvewright.vault.dialects.crawl.lua.trace import LuaVariant, dialect_of
@@ -21,7 +29,14 @@ from delvewright.vault.dialects.crawl.places import RECENT, Branches, BranchLeve
 from delvewright.vault.dialects.crawl.rolling import placing
 from delvewright.vault.dialects.crawl.rolling.listing import CrawlListing, listing_of, ranges_of
 from delvewright.vault.model import Book, Source, Vault
-from delvewright.vault.rolling.context import ROLLERS, GameRoller, RollContext, as_written
+from delvewright.vault.rolling.context import (
+    ROLLERS,
+    SUBVAULTS,
+    GameRoller,
+    Question,
+    RollContext,
+    as_written,
+)
 from delvewright.vault.rolling.roll import (
     Cell,
     Level,
@@ -42,7 +57,8 @@ class CrawlRoller(GameRoller):
     def __init__(self, context: RollContext) -> None:
         super().__init__(context)
         self._surroundings: dict[CrawlGame | None, LuaSurroundings] = {}
-        self._tags: dict[CrawlGame, list[tuple[Vault, list[str]]]] = {}
+        self._tags: dict[CrawlGame | None, list[tuple[Vault, list[str]]]] = {}
+        self._pool_digests: dict[tuple[CrawlGame | None, str], str] = {}
 
     def game_of(self, source: Source) -> CrawlGame | None:
         game = self.context.game_of(source)
@@ -185,14 +201,39 @@ class CrawlRoller(GameRoller):
 
     def subvault_pool(self, parent: Vault, tags: set[str]) -> Iterable[Vault]:
         if game := self.game_of(parent.source):
-            if game not in self._tags:
-                self._tags[game] = list(self._tags_in_game(game))
-            return (vault for vault, own_tags in self._tags[game] if tags.issubset(own_tags))
+            return (vault for vault, own in self._tags_of_all(game) if tags.issubset(own))
         return super().subvault_pool(parent, tags)
 
-    def _tags_in_game(self, game: CrawlGame) -> Iterator[tuple[Vault, list[str]]]:
-        for book in (*(self.context.books or ()), *game.books_except(self._opened_paths)):
-            yield from zip(book.vaults, self._tags_in(book), strict=True)
+    def _tags_of_all(self, game: CrawlGame | None) -> list[tuple[Vault, list[str]]]:
+        if game not in self._tags:
+            unopened = game.books_except(self._opened_paths) if game else ()
+            books = (*(self.context.books or ()), *unopened)
+            pairs = (zip(book.vaults, self._tags_in(book), strict=True) for book in books)
+            self._tags[game] = list(chain.from_iterable(pairs))
+        return self._tags[game]
+
+    def inputs_of(self, book: Book) -> str:
+        game = self.game_of(book.source)
+        surroundings = self.surroundings_of(book.source)
+        order = [
+            (prelude.path, crc32(prelude.text.encode(errors="replace")))
+            for prelude in surroundings.helpers
+        ]
+        return digest([_digest_of_surroundings(surroundings), order, game and game.digest])
+
+    def answer(self, book: Book, question: Question) -> object:
+        game = self.game_of(book.source)
+        if question[0] != SUBVAULTS:
+            return game and names_for(game, book.path).answer(question)
+        key = game, question[1]
+        if key not in self._pool_digests:
+            tags = set(question[1].split())
+            self._pool_digests[key] = digest(
+                (vault.source.path, vault.line, vault.lines, default_depth_of(vault))
+                for vault, own in self._tags_of_all(game)
+                if tags.issubset(own)
+            )
+        return self._pool_digests[key]
 
     def _tags_in(self, book: Book) -> list[list[str]]:
         """Return the tags of each map. They are cached, since all the game's Lua has to run."""

@@ -9,7 +9,14 @@ from pathlib import Path
 
 from delvewright.core.errors import Problem, is_one_slip, nearest_word, surely_meant
 from delvewright.vault.dialects.crawl.game.game import CrawlGame
-from delvewright.vault.dialects.crawl.game.names import Doubt, Names, Wrong, names_for
+from delvewright.vault.dialects.crawl.game.names import (
+    ALL_NAMES,
+    Doubt,
+    Names,
+    Wrong,
+    names_for,
+    question_about,
+)
 from delvewright.vault.dialects.crawl.lua.chunks import prelude_of
 from delvewright.vault.dialects.crawl.lua.trace import LuaVariant
 from delvewright.vault.dialects.crawl.places import RECENT
@@ -29,7 +36,7 @@ from delvewright.vault.dialects.crawl.syntax import Directive, VagueCall, scan
 from delvewright.vault.lint.findings import Finding, Unchecked
 from delvewright.vault.lint.rule import VaultCheck, register_rule
 from delvewright.vault.model import Book, Source
-from delvewright.vault.rolling.context import RollContext
+from delvewright.vault.rolling.context import Question, RollContext
 
 _NAME_RULE = "unknown-name"
 _NEED_A_GAME = (_NAME_RULE, "lua", "no-depth", "no-exit", "never-placed")
@@ -95,7 +102,7 @@ def _judge(
             if (directive.line, note) in judged:
                 continue
             judged.add((directive.line, note))
-            for judgement in _judgements(note, source, game):
+            for judgement in _judgements(note, source, game, roller_of(context).questions):
                 if isinstance(judgement, Doubt):
                     yield from {judgement} - doubts
                     doubts.add(judgement)
@@ -125,16 +132,18 @@ def _place_in_helper(fragment: str, source: Source, context: RollContext) -> str
 
 
 def _judgements(
-    note: Note, source: Source, game: CrawlGame | None
+    note: Note, source: Source, game: CrawlGame | None, questions: set[Question]
 ) -> Iterator[tuple[str, Flaw] | Doubt]:
     if isinstance(note, Early):
-        yield from _judgements(note.note, source, game)
+        yield from _judgements(note.note, source, game, questions)
     elif isinstance(note, Flaw):
         yield "syntax", note
     elif game:
         names = names_for(game, source.path)
+        questions.add(question_about(note))
         for judgement in names.judge(note):
             if isinstance(judgement, Wrong):
+                questions.add(ALL_NAMES)
                 yield _NAME_RULE, _describe_wrong(judgement.use, names, game.title)
             else:
                 yield judgement if isinstance(judgement, Doubt) else ("syntax", judgement)
