@@ -62,7 +62,8 @@ def test_balance_maps_where_its_fights_are(as_json):
 
 def test_a_run_that_finds_no_way_down_is_not_passed_off_as_a_plain_survival(cli, write):
     sheet = write("a.toml", TWO_FLOORS.replace("#<.>#", "#<#>#"))
-    _, _, err = cli("difficulty", sheet, "--runs", 2, "--jobs", 1)
+    _, out, err = cli("difficulty", sheet, "--runs", 2, "--jobs", 1)
+    assert "but 2 did not finish" in out
     assert "2 of 2 runs did not finish floor 1" in err
 
 
@@ -74,3 +75,9 @@ def test_our_own_dungeons_are_survivable_and_worse_at_each_depth(name):
     for upper, lower in pairwise(group.floors):
         assert upper.healthLost.mean < lower.healthLost.mean
         assert upper.died <= lower.died
+
+
+def test_a_sheet_with_nowhere_for_a_party_to_start_says_so(cli):
+    status, _, err = cli("difficulty", shipped.DUNGEONS / "feud.toml", "--jobs", 1)
+    assert status == 2
+    assert "feud.toml: a party has nowhere to start" in err

@@ -187,3 +187,8 @@ def test_the_manuals_examples_give_stocked_floors(language, name, generator):
     assert floor.warnings == ()
     assert len(floor.rooms) >= 4
     assert len(floor.packs) >= 4
+
+
+def test_a_map_that_is_open_to_its_edges_is_a_floor(as_json, write):
+    file = write("plain.py", "def make(seed, width, height):\n    return ['.....'] * 5\n")
+    assert len(as_json("generate", "--generator", f"{file}:make")["rooms"]) == 1

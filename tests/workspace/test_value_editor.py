@@ -67,3 +67,9 @@ def test_wants_come_back_with_their_files(workspace):
     workspace.wants.set_text("rooms = 3..9, dead ends=..2")
     assert Workspace(workspace.files.paths).wants.text == "rooms=3..9 deadEnds=..2"
     assert Workspace([]).wants.text == ""
+
+
+def test_saving_the_sheet_saves_the_constants_that_it_names(workspace):
+    workspace.set_values({"feudSight": 3, "party.heals": 9})
+    files = workspace.files
+    assert set(files.to_save_with(files.sheet_document)) == set(files.unsaved)

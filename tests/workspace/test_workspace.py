@@ -201,3 +201,16 @@ def test_a_recovered_sheet_that_cannot_be_read_leaves_the_open_one_in_use(tmp_pa
         workspace.recover(work)
     assert workspace.files.sheet_document is before
     assert before in workspace.files.documents
+
+
+def test_a_large_dungeon_opens_before_it_is_built_and_is_not_exported_till_then(write):
+    sheet = write(
+        "a.toml", "format = 1\n[party]\nfloor = 2\n[[floor]]\n[[floor]]\nsize = [200, 200]"
+    )
+    workspace = Workspace([sheet])
+    with pytest.raises(InputError, match="not built yet"):
+        workspace.require_dungeon()
+    workspace.wait()
+    workspace.require_dungeon()
+    assert workspace.level is workspace.world.party.level
+    assert workspace.level.floor.width == 200

@@ -104,7 +104,9 @@ class DifficultyGroup:
 
     @property
     def headline(self) -> str:
-        return f"the party survives {self.survives.format()} of {pluralise(self.runs, 'run')}"
+        runs = pluralise(self.runs, "run")
+        doubt = f", but {self.unfinished:,} did not finish" if self.unfinished else ""
+        return f"the party survives {self.survives.format()} of {runs}{doubt}"
 
     def places(self) -> list[tuple[int, Place]]:
         """Return the places of every floor, with its number. The deadliest comes first."""
@@ -225,7 +227,7 @@ def _home_of(pack: Pack | None, floor: Floor) -> tuple[str, int | None, Square |
     if pack is None:
         return "traps", None, None
     if pack not in floor.packs:
-        return "from above", None, None
+        return "followers", None, None
     if room := floor.room_at(pack.at):
         return f"room {room.id}", room.id, room.middle
     return "corridor", None, pack.at

@@ -94,7 +94,7 @@ def all_figures(factions: Iterable[str]) -> list[Figure]:
     for faction in factions:
         wins = Stat(faction + WINS, f"The share of fights that {faction} wins.", is_share=True)
         figures.append(Figure(wins.label, wins, Source.FIGHT))
-    survives = Stat(SURVIVES, "The share of delves that the party survives.", is_share=True)
+    survives = Stat(SURVIVES, "The share of runs that the party survives.", is_share=True)
     return [*figures, Figure(SURVIVES, survives, Source.DELVE)]
 
 

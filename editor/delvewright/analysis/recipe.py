@@ -13,7 +13,7 @@ from delvewright.analysis.input_files import (
 )
 from delvewright.analysis.projects import sheet_in
 from delvewright.analysis.settings import is_stat, parse_setting, with_stats
-from delvewright.core import limits
+from delvewright.core import limits, terrain
 from delvewright.core.constants import file as constants_file
 from delvewright.core.constants.generator import Generator
 from delvewright.core.constants.table import CONSTANT_TABLE, DEFAULTS, Constants, Stage
@@ -124,6 +124,11 @@ class Recipe:
         if self.sheet.scene:
             cause = "is a saved scene, where play has begun: use the sheet that it was saved from"
             raise InputError(cause, self.sheet.path)
+        first = self.sheet.floors[0]
+        has_stairs = not first.is_drawn or terrain.UP_STAIRS in "".join(first.rows or ())
+        if not (self.sheet.party or has_stairs):
+            advice = "draw stairs up (<) on floor 1, or add a [party] with an `at`"
+            raise InputError(f"a party has nowhere to start: {advice}", self.sheet.path)
         party = replace(self.sheet.party or PartyPlan(), orders="delve")
         return replace(self, sheet=replace(self.sheet, party=party))
 

@@ -118,6 +118,8 @@ def _run_and_report(words: list[str]) -> None:
         first = words[0] if words else ""
         may_be_misspelt = first not in COMMANDS and not os.path.lexists(first)
         guess = did_you_mean(first, COMMANDS) if may_be_misspelt else ""
+        if may_be_misspelt and first.endswith(".des"):
+            guess = "; to begin a vault file, run delvewright, and press F2, ctrl+n and f"
         for problem in error.problems:
             print_note(f"{problem}{guess if str(problem.path) == first else ''}")
         sys.exit(_BAD_INPUT)

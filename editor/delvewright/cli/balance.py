@@ -29,7 +29,7 @@ from delvewright.cli.options import flag
 from delvewright.core.text import pluralise
 
 _SECONDS = "Game seconds after which a run is a draw."
-_BESTIARY = "A bestiary, a sheet or a project. The built-in monsters otherwise."
+_BESTIARY = "A bestiary, a sheet or a project. Default: the built-in monsters."
 
 
 def balance(
@@ -50,7 +50,7 @@ def balance(
     as_csv: options.AsCsv = False,
     as_json: options.AsJson = False,
 ) -> None:
-    """Tell who wins a sheet's feud, and how surely."""
+    """Tell how often each faction wins its fight."""
     check_one_format(as_csv, as_json)
     jobs = read_jobs(jobs, scheduler)
     options.check_seconds(seconds)

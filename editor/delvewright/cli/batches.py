@@ -21,7 +21,9 @@ from delvewright.core.text import pluralise
 G = TypeVar("G")
 _HEAT = "Also draw each floor, with where creatures walk, fight or die."
 HeatLayer = Annotated[Layer | None, flag("walk|fight|die", _HEAT, case_sensitive=False)]
-Runs = Annotated[int, flag("N", "Dice seeds 1 to N.", min=1, max=variations.MOST_RUNS)]
+Runs = Annotated[
+    int, flag("N", "How many runs to play, each with other luck.", min=1, max=variations.MOST_RUNS)
+]
 
 
 def check_one_format(as_csv: bool, as_json: bool) -> None:
@@ -89,7 +91,9 @@ def print_heat(heat: HeatMaps | None, layer: Layer | None) -> None:
     for floor in heat.floors:
         counts = heat.counts(layer, floor.number)
         where = f"Floor {floor.number}: where creatures {layer}"
-        most = f"{SHADES} is {max(counts.values(), default=0):,} in {pluralise(heat.runs, 'run')}"
+        most = (
+            f"A {SHADES} marks {max(counts.values(), default=0):,} in {pluralise(heat.runs, 'run')}"
+        )
         print()
         output.print_line(f"{where}. {most}." if counts else f"{where}. None did.")
         graded = shades(counts)

@@ -28,12 +28,12 @@ _MOST_NAMED = 5
 _MOST_UNCHECKED = 10
 _FIELDS = ("vault", "line", "column", "rule", "severity", "message", "rate", "seed", "repair")
 _UNCHECKED_FIELDS = ("path", "vault", "rules", "reason")
-_ROLLS = "Rolls of each random vault: 200."
+_ROLLS = "How many times to roll each random vault. Default: 200."
 _DISABLE = "Turn rules off. Repeatable, or with commas."
 _SINCE = "Only the findings that are new since this git revision."
 _IN_GAME = (
     "Also have the real Crawl load the files and place their maps. It runs their Lua outside any"
-    " sandbox. BINARY is the program; the game's own otherwise."
+    " sandbox. BINARY is the program. Default: the game's own."
 )
 _UNKNOWN_CALLS = (
     "In place of findings, list the Lua names that nothing defines, by how many maps use them,"

@@ -26,7 +26,7 @@ from delvewright.cli.batches import (
 from delvewright.cli.options import flag
 from delvewright.core.text import pluralise
 
-_SECONDS = f"Game seconds after which a run is called off: {SECONDS_A_FLOOR} a floor otherwise."
+_SECONDS = f"Game seconds after which a run is called off. Default: {SECONDS_A_FLOOR} a floor."
 _MOST_PLACES = 5
 
 

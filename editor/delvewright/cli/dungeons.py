@@ -26,13 +26,14 @@ from delvewright.sim.state.world import Event, EventKind, World
 from delvewright.sim.step import step
 
 _OUTPUT = f"Write {' '.join(FORMATS)}."
-_FLOOR = "Which floor. The first otherwise, and in JSON all the others too."
+_FLOOR = "Which floor. Default: the first, or all of them in JSON."
 _ALL_FLOORS = "Every floor. A format that holds one gets a numbered file for each."
 _SAVE = "Write the last moment as a .toml sheet that plays on."
 _RECORD = "Write a clip, up to --seconds: a .gif, or a .cast for asciinema."
 _CLIP_FLOOR = "The floor that the clip shows. The party's otherwise, or the first."
-_DELVE = "Have the party delve, as difficulty does, whatever its orders."
-_DICE_SEED = "Decides what is rolled in play. The seed otherwise."
+_DELVE = "Send the party down to the last floor's goal, whatever its orders."
+_EVERY = "Also report where everyone is, at the start and every S seconds."
+_DICE_SEED = "Play the same floors with other luck. Default: the value of --seed."
 
 
 def generate(
@@ -98,7 +99,7 @@ def _summary(floor: Floor) -> str:
 def simulate(
     sheet: options.SheetPath,
     seconds: Annotated[float, flag("S", "Game seconds to run.")] = 60,
-    every: Annotated[float | None, flag("S", "Record everyone at 0 and each S seconds.")] = None,
+    every: Annotated[float | None, flag("S", _EVERY)] = None,
     save: Annotated[Path | None, flag("OUT", _SAVE)] = None,
     record: Annotated[Path | None, flag("OUT", _RECORD)] = None,
     start: Annotated[

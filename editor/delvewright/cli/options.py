@@ -45,22 +45,24 @@ def check_seed(seed: int | None) -> int | None:
     return seed
 
 
-_SEED = "Decides the floors and their packs. The sheet's otherwise, or 1."
+_SEED = "Decides the floors and their packs. Default: the sheet's, or 1."
 _SET = "Set a constant, or a stat such as Ghoul.health, party.health or pack1.count. Repeatable."
-_DIALECT = "Read the files as this, such as nxd:sil-q. Told from their content otherwise."
-_ENCODING = "Read the files in this, such as cp1251. UTF-8 or Windows-1252 otherwise."
+_DIALECT = "Read the files as this, such as nxd:sil-q. Default: told from their content."
+_ENCODING = "Read the files in this, such as cp1251. Default: UTF-8 or Windows-1252."
 _VAULT = "Vaults to draw from, by depth and weight. Repeatable."
 _VARY = "Try each value of a constant or a stat. Repeatable."
 _SCHEDULER = "Run on this Dask scheduler's workers. Needs the extra 'cluster'."
-_BRANCH = "Roll Crawl's maps in this branch. Their own otherwise."
-_DEPTH = "Roll on this level of the branch. A map's own otherwise."
+_BRANCH = "Roll Crawl's maps in this branch. Default: each map's own."
+_DEPTH = "Roll on this level of the branch. Default: each map's own."
+_JOBS = "How many processes to use. Default: one for each core."
+_SHEET = "A sheet, which is the TOML file that describes a dungeon, or a project's folder."
 _GENERATOR = 'Your own generator: FILE.py:FUNCTION, or "COMMAND ARGUMENTS".'
 _LIBRARY = "A file or folder that also supplies Lua helpers and subvaults. Repeatable."
-_GAME = "The checkout or install that supplies names and Lua. Found from the files otherwise."
+_GAME = "The checkout or install that supplies names and Lua. Default: found from the files."
 
-Paths = Annotated[list[Path], Argument(metavar="PATH")]
-SheetPath = Annotated[Path, Argument(metavar="SHEET")]
-OptionalSheetPath = Annotated[Path | None, Argument(metavar="SHEET")]
+Paths = Annotated[list[Path], Argument(metavar="PATH", help="Files, or folders of them.")]
+SheetPath = Annotated[Path, Argument(metavar="SHEET", help=_SHEET)]
+OptionalSheetPath = Annotated[Path | None, Argument(metavar="SHEET", help=_SHEET)]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
 AsCsv = Annotated[bool, Option("--csv", help="Print CSV.")]
 NoLua = Annotated[bool, Option("--no-lua", help="Run none of Crawl's Lua.")]
@@ -69,11 +71,11 @@ ConstantsFile = Annotated[Path | None, flag("FILE", "A constants file, in place 
 Settings = Annotated[list[str] | None, flag("NAME=VALUE", _SET, "--set")]
 DialectName = Annotated[str | None, flag("NAME[:VARIANT]", _DIALECT, callback=check_dialect)]
 EncodingName = Annotated[str | None, flag("NAME", _ENCODING, callback=check_encoding)]
-Size = Annotated[str | None, flag("WxH", "In squares; 80x50 otherwise.")]
+Size = Annotated[str | None, flag("WxH", "The floor's size in squares. Default: 80x50.")]
 FloorNumber = Annotated[int, flag("N", "Which floor.", min=1, max=MAX_LEVEL)]
 VaultPaths = Annotated[list[Path] | None, flag("PATH", _VAULT, "--vault")]
 Variations = Annotated[list[str] | None, flag("NAME=A,B,C", _VARY, "--vary")]
-Jobs = Annotated[int | None, flag("N", "Processes: one a core.", min=1, max=MOST_JOBS)]
+Jobs = Annotated[int | None, flag("N", _JOBS, min=1, max=MOST_JOBS)]
 Scheduler = Annotated[str | None, flag("ADDRESS", _SCHEDULER)]
 BranchName = Annotated[str | None, flag("NAME", _BRANCH)]
 Depth = Annotated[int | None, flag("N", _DEPTH, min=1, max=MAX_DEPTH)]

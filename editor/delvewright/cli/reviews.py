@@ -18,7 +18,7 @@ from delvewright.core import limits
 from delvewright.core.text import pluralise
 from delvewright.vault.rolling.context import RollContext, check_branch, lua_enabled
 
-Rolls = Annotated[int, flag("N", "Rolls of each vault.", min=1, max=limits.ROLLS.most)]
+Rolls = Annotated[int, flag("N", "How often to roll each vault.", min=1, max=limits.ROLLS.most)]
 _REVISION = "A git revision to compare the files with; or OLD..NEW; or one commit, as REV^!"
 _MOST_LEVEL_ROWS = 16
 _MOST_SKIPPED = 5

@@ -24,14 +24,14 @@ from delvewright.cli.options import flag
 from delvewright.core.text import pluralise
 
 _FEUDS = "Also play each floor with no party, and report its feuds."
-_FEUD_SECONDS = f"Game seconds to wait for a feud: {FEUD_SECONDS} otherwise. Implies --feuds."
+_FEUD_SECONDS = f"Game seconds to wait for a feud. It implies --feuds. Default: {FEUD_SECONDS}."
 _MOST_SEEDS = 40
 _WANT = "Also say which seeds have this figure in this range, such as rooms=14..16. Repeatable."
 
 
 def sweep(
     sheet: options.OptionalSheetPath = None,
-    seeds: Annotated[str, flag("A-B", "Such as 1-200, or 3,7,10-12.")] = "1-200",
+    seeds: Annotated[str, flag("A-B", "The seeds to build, such as 1-200 or 3,7,10-12.")] = "1-200",
     varied: options.Variations = None,
     want: Annotated[list[str] | None, flag("FIGURE=LOW..HIGH", _WANT)] = None,
     size: options.Size = None,

@@ -25,9 +25,9 @@ from delvewright.cli.options import flag
 
 _ADJUST = "A constant or a stat to try, such as roomCount or Ghoul.health=10..40. Repeatable."
 _WANT = "The range of a figure's mean, such as rooms=14..16 or Undead.wins=45..55%. Repeatable."
-_SECONDS = "Game seconds to play each run: as for sweep, balance or difficulty otherwise."
-_BUDGET = "The most floors or runs to search with."
-_SEED = "Decides the floors on which feuds and delves are played. The sheet's otherwise."
+_SECONDS = "Game seconds to play each run. Default: as in sweep, balance or difficulty."
+_BUDGET = "The most floors or runs to search with, beside those that choose what to adjust."
+_SEED = "Decides the floors on which feuds and delves are played. Default: the sheet's."
 _NOT_MET = 1
 Adjust = Annotated[list[str] | None, flag("NAME[=LOW..HIGH]", _ADJUST)]
 
@@ -126,13 +126,15 @@ def _print_tuned(result: TuneResult) -> None:
     if changes := result.changes:
         settings = (variations.label_of({name: value}) for name, value in changes.items())
         flags = " ".join(f"--set {shlex.quote(setting)}" for setting in settings)
-        output.print_line(f"No file was changed. To try them: {flags}")
+        output.print_line(f"No file was changed. To try them, add these flags: {flags}")
 
 
 def influence(
     sheet: options.OptionalSheetPath = None,
     adjust: Adjust = None,
-    seeds: Annotated[str, flag("A-B", "Such as 1-20, or 3,7,10-12.")] = USUAL_SEEDS,
+    seeds: Annotated[
+        str, flag("A-B", "The seeds to build, such as 1-20 or 3,7,10-12.")
+    ] = USUAL_SEEDS,
     size: options.Size = None,
     floor: options.FloorNumber = 1,
     vaults: options.VaultPaths = None,

@@ -27,9 +27,10 @@ _FIELDS = ("name", "dialect", "variant", "line", "width", "height")
 _FEATURES = (Terrain.FEATURE, Terrain.PORTAL)
 LINE_HELP = "Of vaults that share a name, the one on this line."
 _FIND = 'Only the vaults that match, as in the app: depth:Lair:3 mons:"cane toad" item:curing.'
-_PROGRAM = "The program to start. The game's own, or the one on the PATH, otherwise."
+_PROGRAM = "The program to start. Default: the game's own, or the one on the PATH."
 _NAME = "Only this vault. Repeatable."
-_TO = "crawl, angband4, nxd, frog, kharne, plain or common. Told from OUT's suffix otherwise."
+_FROZEN_SEED = "The roll to write where the new format cannot express a random choice."
+_TO = "crawl, angband4, nxd, frog, kharne, plain or common. Default: by OUT's suffix."
 
 
 def list_vaults(
@@ -190,7 +191,7 @@ def convert(
     out: Annotated[Path, Argument(metavar="OUT")],
     to: Annotated[str | None, flag("DIALECT[:VARIANT]", _TO, callback=check_dialect)] = None,
     names: Annotated[list[str] | None, flag("NAME", _NAME, "--name")] = None,
-    seed: Annotated[int, flag("N", "The roll to freeze, where one must be.")] = 1,
+    seed: Annotated[int, flag("N", _FROZEN_SEED)] = 1,
     no_lua: options.NoLua = False,
     dialect: options.DialectName = None,
     encoding: options.EncodingName = None,

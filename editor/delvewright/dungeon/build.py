@@ -63,6 +63,8 @@ def build_floors(
         first_pack = 1 + sum(len(floor.packs) for floor in floors)
         met = _uniques_on(floors, sheet)
         floors.append(build_floor(sheet, number, constants, pool, first_pack, cache, met))
+        # A generator may return a larger map than its floor's plan asked for.
+        limits.DUNGEON_SQUARES.check(sum(each.width * each.height for each in floors), sheet.path)
         monsters = sum(len(pack.members) for floor in floors for pack in floor.packs)
         limits.MONSTERS.check(monsters, sheet.path, advice=_FEWER_MONSTERS)
     if last is None:
@@ -138,6 +140,8 @@ def _check_required(plan: FloorPlan, pool: VaultPool) -> None:
         if not (pool.insisted or pool.named(required.name)):
             guess = did_you_mean(required.name, (vault.name for vault in pool.vaults))
             cause = f"none of this floor's vaults is called {required.name[:60]!r}{guess}"
+            if any(vault.name == required.name for vault in pool.vaults):
+                cause = f"the vault {required.name[:60]!r} cannot be read: check says why"
             raise plan.place.error(cause)
 
 

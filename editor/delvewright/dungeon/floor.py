@@ -201,7 +201,10 @@ class Floor:
 
     @cached_property
     def _room_of_square(self) -> dict[Square, Room]:
-        return {square: room for room in self.rooms for square in room.squares}
+        rooms: dict[Square, Room] = {}
+        for room in self.rooms:
+            rooms |= dict.fromkeys(room.squares, room)
+        return rooms
 
     def room_at(self, square: Square) -> Room | None:
         return self._room_of_square.get(square)

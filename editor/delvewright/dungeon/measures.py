@@ -37,7 +37,7 @@ _OF_EVERY_FLOOR = {
     "pathLength": Stat("path", "The walk from the stairs up to the stairs down, in squares."),
     "columns": Stat("columns", "Columns, in halls and in rooms."),
     "lockedRooms": Stat("locked", "Rooms behind locked doors."),
-    "vaults": Stat("vaults", "Vaults that were stamped."),
+    "vaults": Stat("vaults", "Vaults that were set into the floor."),
     "packs": Stat("packs", "Packs of every role."),
     "guards": Stat("guards", "Packs that guard."),
     "patrols": Stat("patrols", "Packs that patrol."),

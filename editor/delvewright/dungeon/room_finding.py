@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import product
-from operator import itemgetter
+from operator import add, itemgetter
 
 from delvewright.core import terrain
 from delvewright.core.dice import key
@@ -73,7 +73,11 @@ def middle_of(squares: Collection[Square]) -> Square:
     nearest = product((math.floor(x), math.ceil(x)), (math.floor(y), math.ceil(y)))
     if found := next((square for square in nearest if square in squares), None):
         return found
-    return min(squares, key=lambda at: ((at[0] - x) ** 2 + (at[1] - y) ** 2, at))
+    across = {column: (column - x) ** 2 for column in set(columns)}
+    down = {row: (row - y) ** 2 for row in set(rows)}
+    distances = map(add, map(across.get, columns), map(down.get, rows))
+    middle: Square = min(zip(distances, squares, strict=True))[1]
+    return middle
 
 
 def mouths_of(area: Collection[Square], glyph_at: Callable[[Square], str]) -> tuple[Mouth, ...]:

@@ -67,6 +67,8 @@ if TYPE_CHECKING:
 _ROOM_FOR_THREE = (140, 36)
 _POLL_SECONDS = 0.5
 _SWITCH_SECONDS = 0.0005
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
+"""At Python's usual 700, building a large floor brings on full collections, which hold up keys."""
 _NOTICE_SECONDS = {"information": 3, "warning": 10, "error": 10}
 _MOST_NOTICE_LINES = 5
 _WELCOME = " is a workbench for roguelike dungeons."
@@ -103,6 +105,7 @@ class WorkbenchApp(OrderedInputApp):
         self.first_line: tuple[VaultDocument, int] | None = None
         """The line of a vault file that the user asked to start on."""
         self._has_all_panes = False
+        self._shares: tuple[str | None, str | None] = None, None
         self._last_notice_was_brief = False
         self._has_build_failed = False
         self._heading = TextLabel("heading")
@@ -189,6 +192,7 @@ class WorkbenchApp(OrderedInputApp):
             self._deaf_until = events.Event().time
         if not self.is_headless:
             gc.freeze()  # Or each full collection would go through every open vault.
+            gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
             gc.enable()
             # Each read and write of the terminal waits this long for a thread that is building.
             sys.setswitchinterval(_SWITCH_SECONDS)
@@ -267,8 +271,10 @@ class WorkbenchApp(OrderedInputApp):
         self.update_classes(classes, update=update)
         width = f"{arranger.layout.width}%" if is_shared and "floor" not in hidden else None
         height = f"{arranger.layout.height}%" if is_shared and "constants" not in hidden else None
-        self._editors.styles.width = width
-        self.vault_pane.styles.height = height
+        if (width, height) != self._shares:  # Setting them has the screen laid out again.
+            self._shares = width, height
+            self._editors.styles.width = width
+            self.vault_pane.styles.height = height
 
     def action_panes(self) -> None:
         if len(self.screen_stack) == 1:

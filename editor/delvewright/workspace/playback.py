@@ -10,7 +10,7 @@ from delvewright.sim.state.world import Event
 
 SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16, 32, 64)
 SEARCH_SECONDS = 600
-_MOST_WORK = 0.02
+_MOST_WORK = 0.015
 """Seconds of stepping in one frame. Past that the game slows down, and the keys do not."""
 _LONGEST_FRAME = 0.25
 

@@ -11,6 +11,7 @@ from delvewright.analysis.runners.processes import Progress, RunBatch, Runner
 from delvewright.analysis.statistics import change_of
 from delvewright.analysis.tuning.adjustments import Adjustment, Bounds, make_adjustment
 from delvewright.analysis.tuning.experiment import Experiment, Sample, Task
+from delvewright.analysis.tuning.request import why_it_is_useless
 from delvewright.analysis.variations import format_varied, label_of
 from delvewright.core import limits
 from delvewright.core.constants.generator import GENERATOR
@@ -115,6 +116,10 @@ def run_influence(
         raise InputError("two seeds at least are needed, to tell an effect from luck")
     experiment = Experiment(recipe.with_cache(), number, floor_figures())
     adjustments = [make_adjustment(*each, recipe, experiment.constants) for each in asked]
+    names = [each.name for each in adjustments]
+    for name in names:
+        if cause := why_it_is_useless(name, names, experiment):
+            raise InputError(f"{name} cannot move a floor's figures: {cause}")
     adjustments = adjustments or usual_adjustments(experiment)
     ranged = {
         each.name for each, (_, bounds) in zip(adjustments, asked, strict=False) if any(bounds)

@@ -62,7 +62,7 @@ def make_request(
     for name in adjusted:
         if adjusted.count(name) > 1:
             raise InputError(f"{name} is adjusted twice: give it one range")
-        if cause := _why_it_is_useless(name, adjusted, experiment):
+        if cause := why_it_is_useless(name, adjusted, experiment):
             raise InputError(f"{name} cannot change what is wanted: {cause}")
     _check_figures_exist(experiment, adjusted)
     return TuneRequest(experiment, wants, adjustments, warnings)
@@ -94,7 +94,7 @@ def _usual_stats(experiment: Experiment) -> Iterator[str]:
             return
 
 
-def _why_it_is_useless(name: str, adjusted: Sequence[str], experiment: Experiment) -> str:
+def why_it_is_useless(name: str, adjusted: Sequence[str], experiment: Experiment) -> str:
     """Return why a constant or a stat can have no effect on the figures, if that is so."""
     is_played = experiment.sources != {Source.FLOOR}
     if is_stat(name):

@@ -54,7 +54,8 @@ def without_comment(line: str) -> str:
 
 def constant_on(line: str, known: Constants = DEFAULTS) -> Constant | None:
     """Return the constant that a line is about, even if its value is bad."""
-    return None if names_generator(line) else known.find(without_comment(line).partition("=")[0])
+    name = without_comment(line).partition("=")[0]
+    return known.find(name) if name and not names_generator(line) else None
 
 
 def names_generator(line: str) -> bool:

@@ -173,6 +173,11 @@ def _connect(site: Site) -> bool:
 def _rooms_of(plans: Sequence[RoomPlan] | None, site: Site) -> tuple[list[Room], dict[int, int]]:
     """Return a room for each plan that has open ground, and by id their areas, columns and all."""
     rows = site.rows()
+
+    def glyph_at(square: Square) -> str:
+        is_on_floor = 0 <= square[0] < site.width and 0 <= square[1] < site.height
+        return site.glyph_at(square) if is_on_floor else terrain.OUTSIDE
+
     if plans is None:
         chambers = find_chambers(rows, without=site.reserved)
         plans = [RoomPlan(squares, CHAMBER, mouths) for squares, mouths in chambers]
@@ -181,7 +186,7 @@ def _rooms_of(plans: Sequence[RoomPlan] | None, site: Site) -> tuple[list[Room],
     for plan in plans:
         if squares := frozenset([at for at in plan.squares if rows[at[1]][at[0]] in terrain.OPEN]):
             middle = room_finding.middle_of(squares)
-            mouths = plan.mouths or room_finding.mouths_of(plan.squares, site.glyph_at)
+            mouths = plan.mouths or room_finding.mouths_of(plan.squares, glyph_at)
             identity = plan.identity or key(site.identity, "room", *middle)
             room = Room(len(rooms) + 1, middle, (plan.kind,), squares, mouths, identity=identity)
             rooms.append(room)

@@ -32,6 +32,7 @@ from delvewright.sim.step import step as play_step
 _SNAPSHOT_EVERY = 12  # A snapshot is taken only at a multiple of so many steps.
 _RECENT_EVERY = 60
 _FIRST_GAP = 1000  # The effort between kept snapshots: about so many decisions of a monster.
+_GAP_A_MONSTER = 8  # So that a snapshot of a crowd costs little beside the play between two.
 MOST_SNAPSHOT_BYTES = 32 * 2**20
 MOST_SNAPSHOTS = 1024
 MOST_EVENTS = 20_000
@@ -97,7 +98,7 @@ class Timeline:
         self.log: list[Event] = []
         """The events, which may run on past the present. It is a new list whenever some go."""
         self._logged = range(world.clock, world.clock + 1)
-        self._gap = _FIRST_GAP
+        self._gap = max(_FIRST_GAP, _GAP_A_MONSTER * len(world.monsters))
         self._mark_interval = 1
         self._effort = 0  # What it took to play from the last kept snapshot to the frontier.
         self._snapshots = [Snapshot.of(world)]

@@ -63,6 +63,7 @@ _CLOSE_UP = {
 }
 _STONES = (colours.WALL, "#5e5a60", colours.WALL, "#55525a", colours.WALL)
 _SOLID = terrain.WALL + terrain.DIGGABLE + terrain.COLUMN + terrain.TREE + terrain.OUTSIDE
+_WITHOUT_SOLID = str.maketrans("", "", _SOLID)
 _VAULT_TINT = "#9a6ad0"
 _FAR_ROOM = "#a8946e"
 _FAR_HALL = "#50535f"
@@ -75,7 +76,7 @@ def _grain(square: Square) -> int:
 
 
 def _open_in(glyphs: str) -> int:
-    return len(glyphs) - sum(map(glyphs.count, _SOLID))
+    return len(glyphs.translate(_WITHOUT_SOLID))
 
 
 @lru_cache(maxsize=4096)
@@ -203,7 +204,9 @@ class TerrainLayer:
             return colour
         left, top = square
         shown = "".join([row[left : left + side] for row in self.floor.rows[top : top + side]])
-        old = "".join([row[left : left + side] for row in (self.before or ())[top : top + side]])
+        old = ""
+        if self.before:
+            old = "".join([row[left : left + side] for row in self.before[top : top + side]])
         middle = left + side // 2, top + side // 2
         ground = _open_in(shown) and (self._far_colour(middle) or self._far_colour(square))
         return _block_colour(shown, old, side, ground or _FAR_HALL, self.glow, self._contrast)

@@ -22,9 +22,11 @@ def ask_wants(workspace: Workspace, prompter: Prompter, typed: str = "", error: 
             ask_wants(workspace, prompter, text, f"✗ {refusal}")
 
     names = ", ".join(figure.name for figure in floor_figures() if not figure.stat.layout)
-    question = f"What do you want of a floor? Such as rooms=14..16 deadEnds=..3, or {_NONE}."
+    question = "What do you want of a floor? Such as rooms=14..16 deadEnds=..3."
     prompt = Prompt(
-        f"{question}\n{error or f'The figures: {names}.'}", "Want", typed or workspace.wants.text
+        f"{question}\n{error or f'The figures: {names}. Type {_NONE} to drop the wants.'}",
+        "Want",
+        typed or workspace.wants.text,
     )
     prompt.input.select_on_focus = not error
     prompter.ask(prompt, use)

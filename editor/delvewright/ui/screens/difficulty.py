@@ -202,9 +202,10 @@ def _draw_place(entry: _PlaceEntry, width: int) -> Sequence[TextRun]:
     group, floor, place = entry
     died = f"{place.died} die ", text_style(colours.DANGER)
     if not place.died:
-        died = f"-{place.healthLost:.0f} ", MUTED_TEXT
+        died = f"{place.healthLost:.0f} hp ", MUTED_TEXT
     label = f" floor {floor}, {place.label}{setting_label(group.set)}"
-    return label.ljust(width - len(died[0]) - 1) + " ", died
+    room = max(0, width - len(died[0]) - 1)
+    return f"{label:{room}.{room}} ", died
 
 
 def _draw_delve(entry: _RunEntry, width: int) -> Sequence[TextRun]:

@@ -11,6 +11,7 @@ from textual.containers import Horizontal, Vertical
 
 from delvewright.analysis.heat import SHADES, HeatMaps, Layer, Who, shades
 from delvewright.core.geometry import Square
+from delvewright.core.text import pluralise
 from delvewright.ui.map.marks import Marks
 from delvewright.ui.map.terrain import TerrainLayer
 from delvewright.ui.map.view import MapView
@@ -154,5 +155,8 @@ def _key(counts: Counter[Square], noun: str, runs: int) -> StyledText:
     ramp = ((str(shade), f"{_ink(shade)} on {colour}") for shade, colour in enumerate(_RAMP, 1))
     return [
         *ramp,
-        (f" {SHADES} is {max(counts.values()):,} {noun} in {runs:,} runs", colours.MUTED),
+        (
+            f" {SHADES} is {pluralise(max(counts.values()), noun[:-1])} in {runs:,} runs",
+            colours.MUTED,
+        ),
     ]

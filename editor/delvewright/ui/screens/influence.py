@@ -73,6 +73,8 @@ class InfluenceScreen(BatchScreen[Influence]):
             change, low, high = (figure.stat.format(value, 1, True) for value in effect[:3])
             doubt = "" if effect.is_real else ", which may be luck"
             outcome = f"{figure.name} {change} ({low} to {high}){doubt}."
+            if not any(effect):
+                outcome = f"{figure.name} does not change."
         self.say(f"{row.name} {row.values_text}: {outcome}")
 
     @on(DataTable.CellSelected)

@@ -123,7 +123,7 @@ class ScatterPlot(PictureGrid):
         )
 
     def _draw_key(self) -> None:
-        entries = [("● a floor, 2 two", colours.MUTED)]
+        entries = [("● 1 floor, 2-9, # more", colours.MUTED)]
         if self._groups[0].want:
             entries.append((f"{_PASSES} meets the wants", colours.GOOD))
         if len(self._groups) > 1:

@@ -282,7 +282,7 @@ class DungeonPage(Form):
             editor.rename_faction(name, new)
             self.go_to(f"faction {new}", "faction name")
 
-        meaning = "It changes in every monster and pack too."
+        meaning = "The faction's name. Renaming it updates its monsters and packs."
         yield Field("faction name", "name", name, meaning, set_text=rename)
         yield Field(
             "colour",

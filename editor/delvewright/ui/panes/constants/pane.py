@@ -234,17 +234,21 @@ class ConstantsPane(Pane):
         """Return the help for a line that chooses the layout, or that the layout does not use."""
         constant = self.constant
         maker = self._maker
+        is_generator = names_generator(self.editor.document[row])
+        is_unused = constant and self.editor.is_unused(constant)
+        if not (is_generator or is_unused or (constant and constant.name == "layout")):
+            return []
         adding = f" ctrl+n adds the constants of {maker}." if self._left_out_of_layout() else ""
-        if names_generator(self.editor.document[row]):
+        if is_generator:
             about = "Your own: FILE.py:FUNCTION, or a command. It runs again when you save it."
             return [("generator: ", f"bold {TORCH}"), about, (adding, MUTED)]
-        if constant and self.editor.is_unused(constant):
+        if constant and is_unused:
             return [
                 (f"{constant.name} ", f"bold {TORCH}"),
                 f"has no effect on {maker}.",
                 (adding, MUTED),
             ]
-        if constant and constant.name == "layout" and adding:
+        if constant and adding:
             return [("layout: ", f"bold {TORCH}"), f"{constant.range_text}.", (adding, GOOD)]
         return []
 

@@ -119,6 +119,8 @@ def draw_entry(entry: Entry, width: int, by_role: bool = False) -> Sequence[Text
         return [(f"   and {entry.members} more", MUTED_TEXT)]
     if isinstance(entry, Heading):
         counts = f" {entry.alive} alive, {entry.dead} dead" if entry.dead else f" {entry.alive}"
+        if len(entry.name) + len(counts) >= width:
+            counts = f" {entry.alive}/{entry.alive + entry.dead}"
         name = f" {entry.name}"[: max(4, width - len(counts))]
         return (name, text_style(entry.colour, bold=True)), (counts, MUTED_TEXT)
     is_wide = width >= _ROOM_FOR_IDS

@@ -66,7 +66,7 @@ def _report_empty_slot(rolls: RollPlanes, header: Header, glyph: str) -> None:
         slot = f"ITEM slot {ITEM_SLOTS.index(glyph) + 1}"
         result = "nothing"
     what = f"{glyph!r}, the empty {slot},"
-    advice = f"it gives {result}, so fill it; commas part slots, and slashes do not"
+    advice = f"it gives {result}, so fill it. Slots are separated by commas, not slashes"
     rolls.report(rolls.holding(glyph), what, advice, once=True, rule="undefined-slot")
 
 
