@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -9,6 +10,12 @@ from tests.games import make_checkout
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=40)
 settings.register_profile("searching", database=None, deadline=None, max_examples=500)
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """Keep the garbage collector from going through every test and module, time after time."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(scope="session")

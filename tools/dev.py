@@ -53,6 +53,8 @@ MADE_PAGES = {
     "keys.md": "keys_page.py",
     "vault.schema.json": "vault_schema.py",
 }
+ON_EVERY_CORE = ["-n", str(2 * (os.cpu_count() or 1)), "--dist", "worksteal"]
+"""Two workers to a core, since a test of the app waits for half of its time."""
 
 
 def call(*command: str | Path) -> None:
@@ -172,7 +174,7 @@ def docs(_: Sequence[str]) -> None:
 
 COMMANDS: dict[str, Callable[[Sequence[str]], None]] = {
     "run": run,
-    "test": lambda arguments: tools().run("pytest", *(arguments or ["-n", "auto"])),
+    "test": lambda arguments: tools().run("pytest", *(arguments or ON_EVERY_CORE)),
     "lowest": lowest,
     "check": check,
     "format": format_source,

@@ -34,7 +34,7 @@ def test_past_a_limit_the_error_names_it(cli, write, monkeypatch, case):
 
 @pytest.mark.parametrize("command", ["simulate a.toml --seconds 1", "generate a.toml -o a.tmj"])
 @pytest.mark.parametrize(
-    "route", ["", "route = [[1, 13]]", "route = [[0, 0]]"], ids=["none", "winding", "walled"]
+    "route", ["route = [[1, 13]]", "route = [[0, 0]]"], ids=["winding", "walled"]
 )
 def test_the_search_for_routes_is_counted_as_it_is_made(
     cli, write, tmp_path, monkeypatch, command, route

@@ -91,8 +91,9 @@ def test_a_floor_that_fails_names_its_seed(cli, write):
 def test_a_setting_that_only_stirs_the_dice_is_seldom_called_real(monkeypatch, groups):
     dice = random.Random(1)
     floor = dw.generate(1, (30, 20))
-    monkeypatch.setattr(sweep, "build_floor", lambda *_, **__: floor)
-    monkeypatch.setattr(sweep, "measure", lambda _: {name: dice.random() for name in STATS})
+    monkeypatch.setattr(
+        sweep, "measure_floor", lambda *_: (floor, {name: dice.random() for name in STATS})
+    )
     dungeon = dw.open_dungeon(size=(30, 20))
     alarms = 0
     for _ in range(60):

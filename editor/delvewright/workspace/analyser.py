@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from delvewright.dungeon.bestiary import Bestiary
-from delvewright.vault.model import Book
+from delvewright.vault.model import Book, Vault
 from delvewright.vault.rolling.context import RollContext
 from delvewright.vault.tiles import Meaning
 from delvewright.workspace.background import Worker
@@ -48,11 +48,10 @@ class VaultAnalyser:
             self._context = RollContext(*settings)
         return self._context
 
-    @property
-    def legend(self) -> dict[str, Meaning]:
-        """Return the vault's legend, with what its Lua defined in the present roll."""
-        written = self.ref.vault.legend if self.ref.exists else {}
-        return written | self.result.legend if self.result and self.result.legend else written
+    def legend_of(self, vault: Vault) -> dict[str, Meaning]:
+        """Return a vault's legend, with what the Lua defined in the present roll."""
+        defined = self.result.legend if self.result else None
+        return vault.legend | defined if defined else vault.legend
 
     def follow(self, ref: VaultRef, library: tuple[Book, ...], bestiary: Bestiary | None) -> None:
         """Analyse again, after a pause, if the vault, any book or any monster has changed."""
