@@ -124,7 +124,7 @@ class VaultPane(Pane):
         elif note:
             self._status.set_text(note)
         else:
-            hint = tool_hint(self._editor, analyser.legend)
+            hint = tool_hint(self._editor, analyser.legend_of(self._editor.vault))
             said = describe_square(self._editor, analyser.result)
             if self.sidebar.search_box.has_focus:
                 hint = _SEARCH_HELP
