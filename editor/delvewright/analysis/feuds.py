@@ -1,10 +1,9 @@
 """Finds out whether the rivals on a floor come to blows, and looks for a seed on which they do."""
 
 from dataclasses import replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from delvewright.analysis.recipe import Recipe
-from delvewright.analysis.runners.processes import Progress
 from delvewright.core.arguments import SEED_RANGE
 from delvewright.core.cancellation import raise_if_cancelled
 from delvewright.dungeon.build import build_floor
@@ -13,6 +12,9 @@ from delvewright.sim import clock
 from delvewright.sim.creation import create_world
 from delvewright.sim.state.world import Event, EventKind, Level, World
 from delvewright.sim.step import step
+
+if TYPE_CHECKING:  # The app starts sooner without multiprocessing.
+    from delvewright.analysis.runners.processes import Progress
 
 FEUD_SECONDS = 90
 USUAL_TRIES = 100
@@ -51,7 +53,7 @@ def find_feud(
     number: int = 1,
     seconds: float = FEUD_SECONDS,
     tries: int = USUAL_TRIES,
-    progress: Progress = lambda _: None,
+    progress: "Progress" = lambda _: None,
 ) -> Feud | None:
     """Find the first seed after the recipe's on which rivals trade blows on that floor in time.
 

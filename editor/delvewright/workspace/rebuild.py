@@ -23,6 +23,8 @@ from delvewright.workspace.background import Worker
 _LARGE_SQUARES = 40_000
 _LARGE_DELAY = 0.3
 """A large dungeon waits so many seconds for the next key, rather than slow its echo."""
+_OPENING_DELAY = 0.7
+"""Its first build waits so long, for the app to draw its panes."""
 _TYPING_SECONDS = 1.5
 
 
@@ -176,8 +178,9 @@ class Rebuilder:
             self._baseline = self.result
         self._typed_at = now if is_typed else -math.inf
         squares = sum(math.prod(plan.size) for plan in recipe.sheet.floors if not plan.is_drawn)
-        is_slow = squares > _LARGE_SQUARES and not (moment or self.result.is_stand_in)
-        delay = _LARGE_DELAY if is_slow else 0
+        delay = _LARGE_DELAY if squares > _LARGE_SQUARES and not moment else 0
+        if self.result.is_stand_in:
+            delay = _OPENING_DELAY
         task = partial(build, recipe, self.cache, number, self._baseline, moment)
         self.worker.submit(task, self._receive, self.on_error, delay)
         return moment is not None

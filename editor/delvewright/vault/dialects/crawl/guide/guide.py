@@ -4,6 +4,7 @@ import os
 import re
 from collections import ChainMap
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from delvewright.vault.dialects.crawl import places, syntax
@@ -77,17 +78,8 @@ class CrawlGuide(Guide):
     def mentions(self, vault: Vault) -> Sequence[Mention]:
         if vault not in self._mentions:
             found = helpers.mentions_of(helpers.read_map(vault.text), self._reached(vault))
-            self._mentions[vault] = found + self._drawn_features(vault)
+            self._mentions[vault] = found + _drawn_features(vault)
         return self._mentions[vault]
-
-    def _drawn_features(self, vault: Vault) -> list[Mention]:
-        """Name the features of the game's own glyphs, where the map does not define them anew."""
-        defaults = dialect_of(vault).defaults
-        drawn = sorted(set("".join(vault.drawn)) & defaults.keys())
-        kept = (defaults[glyph] for glyph in drawn if vault.script.glyphs[glyph] is defaults[glyph])
-        return [
-            Mention(Topic.FEATURE, each.text) for each in kept if any(map(feature_of, each.tiles))
-        ]
 
     def helpers_of(self, vault: Vault) -> Mapping[str, str]:
         found = {helper.name: " ".join(helper.text.split()) for helper in self._reached(vault)}
@@ -226,3 +218,16 @@ def _remarks_on(monster: catalogue.Monster) -> tuple[str, ...]:
         "cannot be placed": not monster.can_be_placed,
     }
     return tuple(remark for remark, holds in remarks.items() if holds)
+
+
+@lru_cache(maxsize=16_384)
+def _drawn_features(vault: Vault) -> list[Mention]:
+    """Name the features of the game's own glyphs, where the map does not define them anew."""
+    dialect = dialect_of(vault)
+    defaults = dialect.defaults
+    # The vault would keep its own script, and those of a whole game take much memory.
+    glyphs = dialect.script(vault.text).glyphs
+    drawn = sorted(set("".join(vault.drawn)) & defaults.keys())
+    kept = (defaults[glyph] for glyph in drawn if glyphs[glyph] is defaults[glyph])
+    features = (each.text for each in kept if any(map(feature_of, each.tiles)))
+    return [helpers.shared_mention(Topic.FEATURE, text) for text in features]

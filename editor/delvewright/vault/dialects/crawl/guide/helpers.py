@@ -137,21 +137,26 @@ def reached_from(reading: Reading, helpers: Mapping[str, Helper]) -> list[Helper
     return list(reached.values())
 
 
+shared_mention = lru_cache(maxsize=65_536)(Mention)
+"""Returns one object for equal mentions, since the maps of a game repeat most of theirs."""
+
+
 def mentions_of(own: Reading, helpers: Iterable[Helper]) -> list[Mention]:
     """List what a map and its helpers name. A loose text counts for each word that is computed."""
     readings = {"": own, **{helper.name: read_lua(helper.text) for helper in helpers}}
     computed = frozenset(word for reading in readings.values() for word in reading.computed)
     found: dict[tuple[Topic, str], Mention] = {}
     for helper, reading in readings.items():
-        for topic, text in _things_in(reading, computed):
-            found.setdefault((topic, text), Mention(topic, text, helper))
+        for topic, text, _ in _things_in(reading, computed):
+            found.setdefault((topic, text), shared_mention(topic, text, helper))
     return list(found.values())
 
 
 @lru_cache(maxsize=16_384)
-def _things_in(reading: Reading, computed: frozenset[str]) -> list[tuple[Topic, str]]:
+def _things_in(reading: Reading, computed: frozenset[str]) -> list[Mention]:
     loose = ((word, text) for word in sorted(computed) for text in reading.loose)
-    return [thing for word, text in (*reading.values, *loose) for thing in _things(word, text)]
+    things = (thing for word, text in (*reading.values, *loose) for thing in _things(word, text))
+    return [shared_mention(*thing) for thing in dict.fromkeys(things)]
 
 
 def _has_glyphs(word: str) -> bool:
