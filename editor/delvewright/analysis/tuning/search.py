@@ -163,7 +163,8 @@ class Search:
             is_unlikely = self._log_chance(np.array([bet]))[0] < least_chance
             if is_unlikely and (has_looked_round or math.isfinite(most_change)):
                 return None
-            self._sample(bet, self._seeds_for(bet))
+            affordable = len(self.samples.get(bet, ())) + allowance - self.used
+            self._sample(bet, min(self._seeds_for(bet), max(_FIRST_SEEDS, affordable)))
 
     @property
     def _usable(self) -> list[Candidate]:
@@ -192,8 +193,11 @@ class Search:
                 self._models.append(FigureModel(want, points, columns))
 
     def _is_exhausted(self, candidate: Candidate) -> bool:
+        """Tell whether more seeds would be wasted on it. One that looks right gets extra."""
         samples = self.samples[candidate]
-        return len(samples) >= self._most_seeds(samples)
+        if are_met(self._wants, samples):
+            return len(samples) >= self._most_seeds(samples)
+        return len(samples) >= seeds_to_be_sure(self._wants, samples) / 2
 
     def _most_seeds(self, samples: Sequence[Sample]) -> int:
         return min(2 * seeds_to_be_sure(self._wants, samples), _SEEDS_TO_BE_SURE[1])
@@ -218,6 +222,8 @@ class Search:
             wanted = max(wanted, (model.spread / model.predict(point)[1][0]) ** 2)
         if samples:
             wanted = min(wanted, 2 * len(samples), self._most_seeds(samples))
+        else:  # Its first seeds may already show that it is a loser.
+            wanted = min(wanted, seeds_to_be_sure(self._wants, self.samples[self.start]) / 3)
         return math.ceil(max(_FIRST_SEEDS, len(samples) + 1, min(wanted, _SEEDS_TO_BE_SURE[1])))
 
     def _best_bet(self, most_change: float) -> Candidate | None:
