@@ -45,6 +45,8 @@ _LOYALTY = 0.25
 """A measured candidate is preferred by so much, since its seeds are paid for."""
 _STALE = 0.7
 """Beside a candidate that has had all its seeds in vain, another is a worse bet by this share."""
+_CANDIDATES_A_VALUE = 14
+"""The search gives up only after it has tried so many for each value that it adjusts."""
 _MOST_ROUNDS = 150
 _MOST_FAILURES = 12
 _RANDOM_CANDIDATES = 400
@@ -161,8 +163,15 @@ class Search:
                 return None
             has_looked_round = len(self.samples) > 6 + 4 * len(self._adjustments)
             is_unlikely = self._log_chance(np.array([bet]))[0] < least_chance
-            if is_unlikely and (has_looked_round or math.isfinite(most_change)):
+            if is_unlikely and math.isfinite(most_change):
                 return None
+            if is_unlikely and has_looked_round:
+                # The figure may jump where the model expects a slope, so try some at random too.
+                if len(self.samples) > _CANDIDATES_A_VALUE * len(self._adjustments):
+                    return None
+                untried = (_as_candidate(row) for row in self._random_candidates())
+                if not (bet := next((each for each in untried if each not in self.samples), None)):
+                    return None
             affordable = len(self.samples.get(bet, ())) + allowance - self.used
             self._sample(bet, min(self._seeds_for(bet), max(_FIRST_SEEDS, affordable)))
 
@@ -231,7 +240,7 @@ class Search:
         usable = self._usable
         open_ = [each for each in usable if each not in self._rejected]
         open_ = [each for each in open_ if not self._is_exhausted(each)]
-        spent = [each for each in usable if each not in open_]
+        spent = [each for each in usable if each not in open_] + self._twins()
         known = {each: _LOYALTY if each in open_ else -math.inf for each in self.samples}
 
         def best_of(candidates: Candidates) -> tuple[Candidate, float]:
@@ -249,6 +258,17 @@ class Search:
         for _ in range(len(self._adjustments) + 1):
             best, score = best_of(self._lines_through(best))
         return best if math.isfinite(score) else None
+
+    def _twins(self) -> list[Candidate]:
+        """Return the candidates that gave just what an earlier one did, and taught nothing."""
+        first_with: dict[object, Candidate] = {}
+        if all(want.figure.is_yes_or_no for want in self._wants):
+            return []  # A few wins and losses agree by chance.
+        return [
+            candidate
+            for candidate, samples in self.samples.items()
+            if first_with.setdefault(tuple(samples[:_FIRST_SEEDS]), candidate) != candidate
+        ]
 
     def _random_candidates(self) -> Candidates:
         """Return candidates in which each value is the present one, or as often any other."""
