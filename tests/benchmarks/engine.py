@@ -8,7 +8,7 @@ import subprocess
 import tempfile
 import tracemalloc
 from functools import partial
-from itertools import count, product
+from itertools import count
 from pathlib import Path
 from statistics import mean, median
 
@@ -81,7 +81,8 @@ def floor():
 
 def steps():
     python = peers.from_pypi("mesa==3.3.1") / "python"
-    for mingled, (monsters, target) in product((False, True), ((300, 3), (3000, 4))):
+    targets = {(300, False): 2, (3000, False): 3, (300, True): 3, (3000, True): 4}
+    for (monsters, mingled), target in targets.items():
         world = crowd(monsters, mingled)
         length = 3600
         facts = {

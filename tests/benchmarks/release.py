@@ -34,9 +34,9 @@ COMMANDS = {
         (FAR_SIGHT, "simulate --seconds 0"),
         10,
     ),
-    "`balance` on a generated floor, seed 1": (FEUD, BALANCE, NOTHING, 2),
-    "The same, seed 2": (FEUD, f"{BALANCE} --seed 2", NOTHING, 2),
+    "`balance` on a generated floor, seed 2": (FEUD, f"{BALANCE} --seed 2", NOTHING, 2),
     "The same, seed 3": (FEUD, f"{BALANCE} --seed 3", NOTHING, 2),
+    "The same, seed 4": (FEUD, f"{BALANCE} --seed 4", NOTHING, 2),
 }
 """For each: a sheet, a command, the sheet and the command whose time is taken off, and a target."""
 

@@ -2,6 +2,7 @@
 
 from itertools import product
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -9,7 +10,7 @@ from delvewright.analysis.recipe import load_recipe
 from delvewright.core.grid import Mask
 from delvewright.core.space import is_clear, square_at
 from delvewright.sim.ai.views import possible_view
-from delvewright.sim.step import run_to
+from delvewright.sim.step import run_to, step
 
 SIDE = 9
 maps = st.lists(st.text("...#", min_size=SIDE, max_size=SIDE), min_size=SIDE, max_size=SIDE)
@@ -61,3 +62,18 @@ def test_a_patrol_is_stranded_only_if_its_own_ground_has_no_other_room(write):
     sheet = write("a.toml", "\n".join(["format = 1", "[[floor]]", f"map = {rows}", *packs]))
     [level] = load_recipe(sheet)[0].create_world().levels
     assert [route.pack.id for route in level.routes] == [3]
+
+
+@pytest.mark.parametrize("seed", range(1, 5))
+def test_skipping_quiet_steps_leaves_everyone_where_stepping_would(seed):
+    settings = ["twoFactionRate=1", f"raidRate={seed % 2}", "patrolRest=1"]
+    recipe, _ = load_recipe(None, seed, settings=settings)
+    skipped = recipe.create_world()
+    stepped = recipe.create_world()
+    for clock in range(700, 4300, 700):
+        run_to(skipped, clock)
+        while stepped.clock < clock:
+            step(stepped)
+        assert skipped.clock == clock
+        assert [each.at for each in skipped.monsters] == [each.at for each in stepped.monsters]
+    assert skipped.events == stepped.events

@@ -16,7 +16,7 @@ from delvewright.core.errors import InputError, Problem
 from delvewright.core.text import pluralise
 from delvewright.sim import clock
 from delvewright.sim.state.world import EventKind, World
-from delvewright.sim.step import step
+from delvewright.sim.step import skip_quiet_steps, step
 
 USUAL_SECONDS = 120
 TRAP = "a trap"
@@ -212,6 +212,8 @@ def play_fight(world: World, seconds: float, with_heat: bool = False) -> Fight:
         if recorder:
             recorder.record()
         world.events.clear()
+        if len(living) > 1:
+            skip_quiet_steps(world, min(end, recorder.next_look - 1) if recorder else end)
     winner = next(iter(living)) if len(living) == 1 else None
     length = clock.seconds(blows[-1] - blows[0]) if blows else None
     traces = recorder.traces if recorder else None

@@ -230,4 +230,4 @@ def _home_of(pack: Pack | None, floor: Floor) -> tuple[str, int | None, Square |
         return "followers", None, None
     if room := floor.room_at(pack.at):
         return f"room {room.id}", room.id, room.middle
-    return "corridor", None, pack.at
+    return "near {},{}".format(*pack.at), None, pack.at

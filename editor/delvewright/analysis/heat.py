@@ -78,6 +78,11 @@ class HeatRecorder:
         self._last_seen = {creature: creature.square for creature in world.everyone}
         self.traces: Counter[Trace] = Counter()
 
+    @property
+    def next_look(self) -> int:
+        """Return the next step after which `record` must be called, even if nothing happens."""
+        return (self._world.clock // _LOOK_EVERY + 1) * _LOOK_EVERY
+
     def record(self) -> None:
         world = self._world
         for event in world.events:

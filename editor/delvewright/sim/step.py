@@ -5,9 +5,11 @@ the step began; everyone moves; and all blows fall at once. So nobody gains by c
 list.
 """
 
+import math
+
 from delvewright.core.space import square_at
 from delvewright.sim.ai import followers
-from delvewright.sim.ai.activation import activate_monsters
+from delvewright.sim.ai.activation import activate_monsters, next_scan_step
 from delvewright.sim.ai.decide import decide
 from delvewright.sim.combat import apply_poison, resolve, roll_attacks
 from delvewright.sim.party import choose_target, plan_step
@@ -43,6 +45,25 @@ def run_to(world: World, clock: int) -> None:
     """Play until the world's clock reads that many steps."""
     while world.clock < clock:
         step(world)
+        skip_quiet_steps(world, clock)
+
+
+def skip_quiet_steps(world: World, until: int) -> None:
+    """Pass at once over the steps in which nobody could decide anything, but not beyond `until`."""
+    if world.party or world.poisoned or world.positions_invalidated:
+        return
+    busy: float = until + 1
+    for level in world.levels:
+        if level.active or level.attackers:
+            return
+        busy = min(busy, next_scan_step(world, level))
+        for group in level.groups.values():
+            busy = min(busy, group.next_busy_step(world))
+    if (steps := math.ceil(busy) - 1 - world.clock) > 0:
+        world.clock += steps
+        for level in world.levels:
+            for group in level.groups.values():
+                group.skip_steps(steps)
 
 
 def _move_monsters(world: World, level: Level, fighters: list[Creature]) -> None:

@@ -37,6 +37,14 @@ def activate_monsters(world: World, level: Level) -> None:
         _list_attackers(level)
 
 
+def next_scan_step(world: World, level: Level) -> float:
+    """Return the next step in which `activate_monsters` will scan for rivals."""
+    if math.isinf(level.next_scan):
+        return math.inf
+    every: int = level.constants.feudScanSteps
+    return math.ceil(max(world.clock, level.next_scan) / every) * every + 1
+
+
 def _steps_until_rivals_meet(level: Level) -> float:
     """Return the fewest steps in which any two rivals could come within sight of each other."""
     if not level.hostile:

@@ -71,6 +71,9 @@ class Guards(RoleGroup):
                     monster.activate()
         self._buckets_reached = reached
 
+    def next_busy_step(self, world: World) -> float:
+        return world.clock + 1 if self.noise else math.inf
+
 
 class Guard(HomingRole):
     name = GUARD

@@ -1,5 +1,6 @@
 """A lair sleeps until it is disturbed, and goes home to sleep again (rules L)."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 from delvewright.core.constants.table import Constant, Stage, register_constants
@@ -115,6 +116,9 @@ class Lairs(RoleGroup):
         if room := self.level.floor.room_at(party.square):
             for lair in self._by_room.get(room.id, ()):
                 lair.disturb(world, Why(WOKEN_BY_PARTY))
+
+    def next_busy_step(self, world: World) -> float:
+        return math.inf
 
     def on_attack(self, world: World, attacker: Creature) -> None:
         for monster in within(self._room_by_room, attacker.at, self.level.constants.lairWakeRange):

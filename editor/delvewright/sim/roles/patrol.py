@@ -5,7 +5,9 @@ Its members settle while they are on the route, and their `March` moves them.
 
 import math
 from collections.abc import Sequence
-from itertools import accumulate, pairwise
+from functools import reduce
+from itertools import accumulate, pairwise, repeat
+from operator import add
 
 from delvewright.core.constants.table import Constant, Constants, Stage, register_constants
 from delvewright.core.space import RADIUS_OF_SIZE, Point, bearing, toward
@@ -419,6 +421,19 @@ class Patrols(RoleGroup):
             # Without cruising, a step of 300 monsters takes 60% more instructions.
             for member, velocity, (start, _, x, y, across, down) in march.cruisers:
                 member.distance += velocity
+                along = member.distance - start
+                member.monster.at = member.monster.next_at = x + across * along, y + down * along
+
+    def next_busy_step(self, world: World) -> float:
+        next_look = world.clock - world.clock % _LOOK_EVERY + _LOOK_EVERY
+        ends = [march.cruise_ends for march in self._marches]
+        return min([*ends, next_look] if len(ends) > 1 else ends, default=math.inf)
+
+    def skip_steps(self, steps: int) -> None:
+        for march in self._marches:
+            for member, velocity, (start, _, x, y, across, down) in march.cruisers:
+                # Adding step by step rounds just as those steps would.
+                member.distance = reduce(add, repeat(velocity, steps), member.distance)
                 along = member.distance - start
                 member.monster.at = member.monster.next_at = x + across * along, y + down * along
 

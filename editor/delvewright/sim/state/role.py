@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
@@ -120,3 +121,13 @@ class RoleGroup:
 
     def on_attack(self, world: World, attacker: Creature) -> None:
         """React to a blow or a shot anywhere on this level."""
+
+    def next_busy_step(self, world: World) -> float:
+        """Return the first step in which it must be called, if all the level's monsters settle.
+
+        Until then, `skip_steps` may be called in place of the other hooks.
+        """
+        return math.inf if type(self) is RoleGroup else world.clock + 1
+
+    def skip_steps(self, steps: int) -> None:
+        """Do at once what the hooks would do in so many steps before `next_busy_step`."""

@@ -173,7 +173,6 @@ class BatchScreen(WorkingDialog[Answer | None], Generic[R]):
     def _finish(self, recipe: Recipe, result: R) -> None:
         self._end_run()
         self.result = result
-        self.recipe_of_result = recipe
         self._basis = self.basis_of(recipe)
         self._show_warnings(result)
         self.show_result(result)
