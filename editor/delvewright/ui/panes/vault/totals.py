@@ -76,7 +76,8 @@ class TotalsPanel(VerticalScroll):
         from delvewright.analysis.vault_stats import content_rows, level_rows
 
         inexact = f"\nnot exact: {stats.skipped[0]}" if stats.skipped else ""
-        summary = f"Means of {stats.rolls} rolls on up to {_MOST_LEVELS} levels, then {stats.title} in full."
+        means = f"Means of {stats.rolls} rolls on up to {_MOST_LEVELS} levels"
+        summary = f"{means}, then {stats.title} in full."
         self._caption.set_text((summary, MUTED), (inexact, TORCH), layout=True)
         by_level = level_rows(stats, has_ranges=False)
         self._levels.update(_table(by_level, {0}, gap=1))
