@@ -26,12 +26,11 @@ def _blow_range(attacker: Creature, defender: Creature) -> float:
 
 def attack_range(attacker: Creature, defender: Creature) -> float:
     """Return the greatest distance between their centres at which it can attack."""
-    blow = _blow_range(attacker, defender)
-    return blow if blow > attacker.species.range else attacker.species.range
+    return max(_blow_range(attacker, defender), attacker.species.range)
 
 
 def can_attack(attacker: Creature, defender: Creature) -> bool:
-    is_near = math.dist(attacker.at, defender.at) <= attack_range(attacker, defender) + _ROUNDING
+    is_near = attacker.distance_to(defender) <= attack_range(attacker, defender) + _ROUNDING
     # A simple mind keeps to the middles of squares, which are more than a blow apart.
     if not is_near and (attacker.is_simple or defender.is_simple):
         is_near = _squares_apart(attacker, defender) <= 1

@@ -9,17 +9,13 @@ from delvewright.workspace.user_state import recall, store
 _TABLE = "last-vaults"
 
 
-def _key_of(files: OpenFiles) -> str:
-    return "\n".join(map(os.path.realpath, files.paths))
-
-
 def remember_vault(files: OpenFiles, ref: VaultRef) -> None:
     if files.paths and ref.exists:
-        store(_TABLE, _key_of(files), [os.path.realpath(ref.document.path), ref.vault.name])
+        store(_TABLE, files.state_key, [os.path.realpath(ref.document.path), ref.vault.name])
 
 
 def last_vault(files: OpenFiles) -> VaultRef | None:
-    match recall(_TABLE, _key_of(files)):
+    match recall(_TABLE, files.state_key):
         case [str(path), str(name)]:
             documents = (each for each in files.listed if os.path.realpath(each.path) == path)
             return next(

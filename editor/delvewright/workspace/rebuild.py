@@ -91,10 +91,7 @@ def build(
 
 def is_large(sheet: Sheet) -> bool:
     """Tell whether building the dungeon takes so long that the app should open without it."""
-    sizes = (
-        (len(plan.rows[0]), len(plan.rows)) if plan.rows else plan.size for plan in sheet.floors
-    )
-    return sum(map(math.prod, sizes)) > _LARGE_SQUARES
+    return sum(plan.squares for plan in sheet.floors) > _LARGE_SQUARES
 
 
 def stand_in_for(recipe: Recipe, cache: FloorCache) -> BuildResult:

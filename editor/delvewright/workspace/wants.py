@@ -1,6 +1,5 @@
 """Keeps what the user wants of a floor, and judges the floor in view by it."""
 
-import os
 from contextlib import suppress
 from functools import partial
 
@@ -35,7 +34,7 @@ class FloorWants:
 
     def open(self, files: OpenFiles) -> None:
         """Take up the wants that these files had when they were last open."""
-        self._key = "\n".join(map(os.path.realpath, files.paths))
+        self._key = files.state_key
         self.wants = []
         with suppress(InputError):  # It may name the figure of a plug-in that has gone.
             self.wants = _read(str(recall(_TABLE, self._key) or ""))

@@ -108,11 +108,11 @@ class Search:
             if all(sample.error for sample in self.samples[self.start]):
                 raise self.errors[self.start]
             self._settle_start()
-        found = self._find(math.inf, _HOPELESS, self._budget)
+        found = self._find(math.inf, self._budget)
         allowance = min(self._budget, self.used * 3 // 2 + 2 * _SEEDS_TO_BE_SURE[0])
         while found not in (None, self.start) and self.used < allowance:
             limit = _SMALLER * float(self._change(np.array([found]))[0])
-            if not (smaller := self._find(limit, _WORTH_A_SMALLER_CHANGE, allowance)):
+            if not (smaller := self._find(limit, allowance)):
                 break
             found = smaller
         return found
@@ -148,7 +148,7 @@ class Search:
                 return
             self._sample(self.start, 2 * len(samples))
 
-    def _find(self, most_change: float, least_chance: float, allowance: int) -> Candidate | None:
+    def _find(self, most_change: float, allowance: int) -> Candidate | None:
         """Measure the best bets until one is sure, or until none is worth its seeds."""
         while True:
             raise_if_cancelled()
@@ -162,10 +162,10 @@ class Search:
             if not (bet := self._best_bet(most_change)):
                 return None
             has_looked_round = len(self.samples) > 6 + 4 * len(self._adjustments)
-            is_unlikely = self._log_chance(np.array([bet]))[0] < least_chance
-            if is_unlikely and math.isfinite(most_change):
+            chance = self._log_chance(np.array([bet]))[0]
+            if math.isfinite(most_change) and chance < _WORTH_A_SMALLER_CHANGE:
                 return None
-            if is_unlikely and has_looked_round:
+            if chance < _HOPELESS and has_looked_round:
                 # The figure may jump where the model expects a slope, so try some at random too.
                 if len(self.samples) > _CANDIDATES_A_VALUE * len(self._adjustments):
                     return None

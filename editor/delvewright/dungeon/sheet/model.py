@@ -124,6 +124,10 @@ class FloorPlan:
     """The user's own generator, if this floor names one itself."""
 
     @property
+    def squares(self) -> int:
+        return len(self.rows[0]) * len(self.rows) if self.rows else self.size[0] * self.size[1]
+
+    @property
     def is_drawn(self) -> bool:
         """Tell whether its map leaves nothing to the layout."""
         return self.rows is not None and not any(terrain.UNDRAWN in row for row in self.rows)

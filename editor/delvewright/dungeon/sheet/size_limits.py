@@ -1,6 +1,5 @@
 """Refuses a floor or a dungeon that is too large, from its plans, before any slow work."""
 
-import math
 import re
 from collections.abc import Sequence
 from itertools import pairwise
@@ -26,15 +25,11 @@ def parse_size(text: str) -> tuple[int, int]:
 
 
 def check_floors(plans: Sequence[FloorPlan], path: Path | None) -> None:
-    limits.DUNGEON_SQUARES.check(sum(map(_squares, plans)), path)
+    limits.DUNGEON_SQUARES.check(sum(plan.squares for plan in plans), path)
     limits.MONSTERS.check(sum(map(_monsters, plans)), path)
     for plan in plans:
         advice = "use fewer stops, or nearer ones"
         limits.ROUTE_SEARCH.check(_route_search(plan), path, plan.place.line, advice)
-
-
-def _squares(plan: FloorPlan) -> int:
-    return len(plan.rows[0]) * len(plan.rows) if plan.rows else math.prod(plan.size)
 
 
 def _monsters(plan: FloorPlan) -> int:
@@ -48,4 +43,4 @@ def _route_search(plan: FloorPlan) -> int:
     packs = (written.pack for written in plan.packs)
     legs = (leg for pack in packs for leg in pairwise((pack.at, *pack.route)))
     walks = (abs(start[0] - end[0]) + abs(start[1] - end[1]) for start, end in legs)
-    return sum(min(_squares(plan), 2 * walk**2) for walk in walks)
+    return sum(min(plan.squares, 2 * walk**2) for walk in walks)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from heapq import nsmallest
 from itertools import product
 
 from delvewright.core import terrain
@@ -35,12 +34,14 @@ def _treasure(floor: Floor, room: Room, rate: float) -> Iterator[Square]:
     if room.is_spared or not (dice.chance(rate) or (hoard and rate)):
         return
     ways = [mouth.middle for mouth in room.mouths]
+
+    def seclusion(square: Square) -> tuple[int, Square]:
+        column, row = square
+        return -min([abs(x - column) + abs(y - row) for x, y in ways]), square
+
     bare = [(x, y) for x, y in room.squares if floor.rows[y][x] in terrain.GROUND]
-    nearness = ([-abs(x - column) - abs(y - row) for column, row in bare] for x, y in ways)
-    ranked = nsmallest(
-        2 * (hoard + 2), zip(map(max, zip(*nearness, strict=True)), bare, strict=False)
-    )
-    yield from dice.shuffled(square for _, square in ranked)[: min(1 + hoard, len(bare) // 3)]
+    bare.sort(key=seclusion)
+    yield from dice.shuffled(bare[: 2 * (hoard + 2)])[: min(1 + hoard, len(bare) // 3)]
 
 
 def _traps(floor: Floor, per_floor: float) -> Iterator[Square]:

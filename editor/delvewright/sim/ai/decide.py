@@ -1,7 +1,5 @@
 """Makes one monster's choice in one step: allies, its feud, its role, then its mind (rule W6)."""
 
-from operator import attrgetter
-
 from delvewright.core.space import Point
 from delvewright.sim import movement
 from delvewright.sim.ai import followers, nerve, senses
@@ -12,7 +10,6 @@ from delvewright.sim.state.reasons import CORNERED, DOZES, PARTY_NEARER, WANDERS
 from delvewright.sim.state.world import EventKind, World
 
 _WANDERS = Why(WANDERS)
-_position = attrgetter("at")
 
 
 def decide(world: World, monster: Monster) -> bool:
@@ -59,7 +56,7 @@ def decide(world: World, monster: Monster) -> bool:
 
 
 def _positions(monster: Monster, quarry: Creature) -> list[Point]:
-    return [quarry.at, *map(_position, monster.level.attackers.get(quarry, ()))]
+    return [quarry.at, *[other.at for other in monster.level.attackers.get(quarry, ())]]
 
 
 def _stands_off(world: World, monster: Monster, feud: Pursuit) -> bool:

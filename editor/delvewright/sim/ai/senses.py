@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, compress, product, repeat
+from itertools import compress, product, repeat
 from math import floor
 from operator import attrgetter
 
@@ -47,12 +47,11 @@ class SpatialHash:
 
     def around(self, bucket: int) -> list[Monster]:
         """Return all who are within reach of any point of a bucket, and some who are not."""
-        near = filter(None, map(self.buckets.get, map(bucket.__add__, _AROUND)))
-        return list(chain.from_iterable(near))
+        return [monster for offset in _AROUND for monster in self.buckets.get(bucket + offset, ())]
 
     def neighbourhood(self) -> set[int]:
         """Return the buckets that have anyone around them."""
-        return set().union(*(map(offset.__add__, self.buckets) for offset in _AROUND))
+        return {bucket + offset for bucket in self.buckets for offset in _AROUND}
 
 
 def within(monsters: Sequence[Monster], point: Point, reach: float) -> Iterator[Monster]:

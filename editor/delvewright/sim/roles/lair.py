@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from delvewright.core.constants.table import Constant, Stage, register_constants
 from delvewright.dungeon.build import Dungeon
@@ -101,7 +102,6 @@ class Lairs(RoleGroup):
         super().__init__(role, level, dungeon)
         self._by_room: dict[int | None, list[Lair]] = {}
         self._lair_of: dict[Monster, Lair] = {}
-        self._room_by_room: list[Monster] = []
 
     def add_pack(self, pack: Pack, monsters: Sequence[Monster]) -> None:
         if not (room := self.level.floor.room_at(pack.at)):
@@ -110,7 +110,11 @@ class Lairs(RoleGroup):
             monster.role = Lair(monster)
             self._by_room.setdefault(room.id if room else None, []).append(monster.role)
             self._lair_of[monster] = monster.role
-        self._room_by_room = [lair.monster for lairs in self._by_room.values() for lair in lairs]
+
+    @cached_property
+    def _room_by_room(self) -> list[Monster]:
+        """Return the monsters in the order in which they wake. It is first needed in play."""
+        return [lair.monster for lairs in self._by_room.values() for lair in lairs]
 
     def sense_party(self, world: World, party: Creature) -> None:
         if room := self.level.floor.room_at(party.square):

@@ -178,7 +178,7 @@ class March:
         metres = math.inf
         for member in self.members:
             monster = member.monster
-            if not (member.is_marching or (member.is_frozen and not member.is_away)):
+            if member.is_away or not (member.is_marching or member.is_frozen):
                 continue
             if member.is_frozen or monster in monster.level.active:
                 return

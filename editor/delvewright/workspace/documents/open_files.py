@@ -132,6 +132,11 @@ class OpenFiles:
         return None if shipped.is_shipped(path) else self.encoding
 
     @property
+    def state_key(self) -> str:
+        """Return the key under which what is remembered about these paths is stored."""
+        return "\n".join(map(os.path.realpath, self.paths))
+
+    @property
     def refs(self) -> list[VaultRef]:
         return _refs_in(self.listed)
 

@@ -166,7 +166,8 @@ class WholeFile(Dialog[None]):
         if isinstance(document, VaultDocument) and not document.book.source.image:
             for ref in document.refs_with_drafts:
                 ref.require_no_draft()
-            self._document, self._book = document, document.book
+            self._document = document
+            self._book = document.book
             lines = document.book.lines
         else:
             lines = split_lines(decode(read_bytes(place.path), place.path)[0])
