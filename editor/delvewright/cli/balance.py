@@ -12,16 +12,16 @@ from delvewright.analysis import variations
 from delvewright.analysis.arena import arena_recipe
 from delvewright.analysis.balance import USUAL_SECONDS, BalanceGroup
 from delvewright.analysis.heat import Layer
-from delvewright.analysis.recipe import Recipe, load_recipe
+from delvewright.analysis.recipe import Recipe
 from delvewright.cli import options, output
 from delvewright.cli.batches import (
+    BatchFlags,
     HeatLayer,
     Runs,
-    check_one_format,
+    Variations,
     describe_groups,
     print_groups,
     print_heat,
-    read_jobs,
     read_variations,
     varied_columns,
 )
@@ -30,65 +30,41 @@ from delvewright.core.text import pluralise
 
 _SECONDS = "Game seconds after which a run is a draw."
 _BESTIARY = "A bestiary, a sheet or a project. Default: the built-in monsters."
+Seconds = Annotated[float, flag("S", _SECONDS, callback=options.check_seconds)]
 
 
 def balance(
     sheet: options.SheetPath,
+    *,
     runs: Runs = 200,
-    seconds: Annotated[float, flag("S", _SECONDS)] = USUAL_SECONDS,
-    varied: options.Variations = None,
+    seconds: Seconds = USUAL_SECONDS,
+    varied: Variations = None,
     heat: HeatLayer = None,
     seed: options.Seed = None,
-    constants: options.ConstantsFile = None,
-    settings: options.Settings = None,
-    jobs: options.Jobs = None,
-    scheduler: options.Scheduler = None,
-    generator: options.GeneratorText = None,
-    trust: options.Trust = False,
-    no_lua: options.NoLua = False,
-    encoding: options.EncodingName = None,
-    as_csv: options.AsCsv = False,
-    as_json: options.AsJson = False,
+    dungeon: options.DungeonFlags,
+    batch: BatchFlags,
 ) -> None:
     """Tell how often each faction wins its fight."""
-    check_one_format(as_csv, as_json)
-    jobs = read_jobs(jobs, scheduler)
-    options.check_seconds(seconds)
-    recipe, _ = load_recipe(
-        sheet,
-        seed,
-        constants,
-        settings,
-        run_lua=not no_lua,
-        encoding=encoding,
-        generator=generator,
-        trust=trust,
-    )
-    _report_balance(recipe, runs, seconds, varied, heat, jobs, scheduler, as_csv, as_json)
+    _report_balance(dungeon.load(sheet, seed), runs, seconds, varied, heat, batch)
 
 
 def arena(
     first: Annotated[str, Argument(metavar="PACK", help='Such as "3 Goblin, Hobgoblin".')],
     second: Annotated[str, Argument(metavar="PACK")],
+    *,
     bestiary: Annotated[Path | None, flag("FILE", _BESTIARY)] = None,
     runs: Runs = 200,
-    seconds: Annotated[float, flag("S", _SECONDS)] = USUAL_SECONDS,
-    varied: options.Variations = None,
+    seconds: Seconds = USUAL_SECONDS,
+    varied: Variations = None,
     heat: HeatLayer = None,
     constants: options.ConstantsFile = None,
     settings: options.Settings = None,
-    jobs: options.Jobs = None,
-    scheduler: options.Scheduler = None,
     encoding: options.EncodingName = None,
-    as_csv: options.AsCsv = False,
-    as_json: options.AsJson = False,
+    batch: BatchFlags,
 ) -> None:
     """Tell who wins when two packs meet in a plain hall."""
-    check_one_format(as_csv, as_json)
-    jobs = read_jobs(jobs, scheduler)
-    options.check_seconds(seconds)
     recipe = arena_recipe((first, second), bestiary, constants, settings, encoding)
-    _report_balance(recipe, runs, seconds, varied, heat, jobs, scheduler, as_csv, as_json)
+    _report_balance(recipe, runs, seconds, varied, heat, batch)
 
 
 def _report_balance(
@@ -97,32 +73,20 @@ def _report_balance(
     seconds: float,
     varied: list[str] | None,
     heat: Layer | None,
-    jobs: int,
-    scheduler: str | None,
-    as_csv: bool,
-    as_json: bool,
+    batch: BatchFlags,
 ) -> None:
     vary, total = read_variations(varied, runs, recipe)
     recipe = recipe.with_cache()  # The runs then reuse what is built here for its warnings.
     first = recipe.with_values({name: values[0] for name, values in vary.items()})
     said = first.create_world().warnings
     output.warn([*recipe.warnings, *said])
-    with output.progress_bar(f"playing {pluralise(total, 'run')}") as bar:
-        groups = dw.balance(
-            recipe,
-            runs,
-            seconds=seconds,
-            vary=vary,
-            heat=bool(heat),
-            jobs=jobs,
-            scheduler=scheduler,
-            progress=bar,
-        )
+    with batch.running(f"playing {pluralise(total, 'run')}") as how:
+        groups = dw.balance(recipe, runs, seconds=seconds, vary=vary, heat=bool(heat), **how)
     for group in groups:
         output.warn(variations.labelled(group.set, (w for w in group.warnings if w not in said)))
-    if as_json:
+    if batch.as_json:
         output.print_json(describe_groups(groups, heat))
-    elif as_csv:
+    elif batch.as_csv:
         output.print_csv([row for group in groups for row in _balance_rows(group)])
     else:
         print_groups(groups, partial(_print_balance, heat))

@@ -1,8 +1,12 @@
 """Holds the flags and the printing that the commands for batches share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import partial
 from typing import Annotated, Any, TypeVar
+
+from typer import Option
 
 from delvewright.analysis import variations
 from delvewright.analysis.balance import BalanceGroup
@@ -20,24 +24,37 @@ from delvewright.core.text import pluralise
 
 G = TypeVar("G")
 _HEAT = "Also draw each floor, with where creatures walk, fight or die."
+_VARY = "Do it all for each of these values of a constant or a stat. Repeatable."
+_SCHEDULER = "Run on the workers of this Dask scheduler. Needs the extra 'cluster'."
+Variations = Annotated[list[str] | None, flag("NAME=A,B,C", _VARY, "--vary")]
 HeatLayer = Annotated[Layer | None, flag("walk|fight|die", _HEAT, case_sensitive=False)]
 Runs = Annotated[
     int, flag("N", "How many runs to play, each with other luck.", min=1, max=variations.MOST_RUNS)
 ]
 
 
-def check_one_format(as_csv: bool, as_json: bool) -> None:
-    if as_csv and as_json:
-        raise InputError("--csv and --json both print the result: choose one")
+@dataclass
+class BatchFlags:
+    """Holds the flags that say where a batch runs, and how its result is printed."""
 
+    jobs: options.Jobs = None
+    scheduler: Annotated[str | None, flag("ADDRESS", _SCHEDULER)] = None
+    as_csv: Annotated[bool, Option("--csv", help="Print the result as CSV.")] = False
+    as_json: options.AsJson = False
 
-def read_jobs(jobs: int | None, scheduler: str | None) -> int:
-    if scheduler is None:
-        return jobs or count_cores()
-    if jobs is not None:
-        cause = "--jobs counts processes here, and --scheduler uses its workers"
-        raise InputError(f"{cause}: choose one")
-    return 1
+    def __post_init__(self) -> None:
+        if self.as_csv and self.as_json:
+            raise InputError("--csv and --json both print the result: choose one")
+        if self.jobs is not None and self.scheduler is not None:
+            cause = "--jobs counts processes here, and --scheduler uses its workers"
+            raise InputError(f"{cause}: choose one")
+
+    @contextmanager
+    def running(self, label: str) -> Iterator[dict[str, Any]]:
+        """Show a progress bar, and provide the arguments that every call for a batch takes."""
+        jobs = (self.jobs or count_cores()) if self.scheduler is None else 1
+        with output.progress_bar(label) as bar:
+            yield {"jobs": jobs, "scheduler": self.scheduler, "progress": bar}
 
 
 def read_variations(

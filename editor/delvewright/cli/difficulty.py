@@ -10,16 +10,15 @@ from delvewright.analysis import variations
 from delvewright.analysis.delving import SECONDS_A_FLOOR
 from delvewright.analysis.difficulty import FLOOR_HEADINGS, USUAL_RUNS, DifficultyGroup
 from delvewright.analysis.heat import Layer
-from delvewright.analysis.recipe import load_recipe
 from delvewright.cli import options, output
 from delvewright.cli.batches import (
+    BatchFlags,
     HeatLayer,
     Runs,
-    check_one_format,
+    Variations,
     describe_groups,
     print_groups,
     print_heat,
-    read_jobs,
     read_variations,
     varied_columns,
 )
@@ -32,54 +31,26 @@ _MOST_PLACES = 5
 
 def difficulty(
     sheet: options.SheetPath,
+    *,
     runs: Runs = USUAL_RUNS,
-    seconds: Annotated[float | None, flag("S", _SECONDS)] = None,
-    varied: options.Variations = None,
+    seconds: Annotated[float | None, flag("S", _SECONDS, callback=options.check_seconds)] = None,
+    varied: Variations = None,
     heat: HeatLayer = None,
     seed: options.Seed = None,
-    constants: options.ConstantsFile = None,
-    settings: options.Settings = None,
-    jobs: options.Jobs = None,
-    scheduler: options.Scheduler = None,
-    generator: options.GeneratorText = None,
-    trust: options.Trust = False,
-    no_lua: options.NoLua = False,
-    encoding: options.EncodingName = None,
-    as_csv: options.AsCsv = False,
-    as_json: options.AsJson = False,
+    dungeon: options.DungeonFlags,
+    batch: BatchFlags,
 ) -> None:
     """Tell how a delving party fares on each floor."""
-    options.check_seconds(seconds or 0)
-    check_one_format(as_csv, as_json)
-    jobs = read_jobs(jobs, scheduler)
-    recipe, _ = load_recipe(
-        sheet,
-        seed,
-        constants,
-        settings,
-        run_lua=not no_lua,
-        encoding=encoding,
-        generator=generator,
-        trust=trust,
-    )
+    recipe = dungeon.load(sheet, seed)
     vary, total = read_variations(varied, runs, recipe)
     output.warn(recipe.warnings)
-    with output.progress_bar(f"playing {pluralise(total, 'run')}") as bar:
-        groups = dw.difficulty(
-            recipe,
-            runs,
-            seconds=seconds,
-            vary=vary,
-            heat=bool(heat),
-            jobs=jobs,
-            scheduler=scheduler,
-            progress=bar,
-        )
+    with batch.running(f"playing {pluralise(total, 'run')}") as how:
+        groups = dw.difficulty(recipe, runs, seconds=seconds, vary=vary, heat=bool(heat), **how)
     for group in groups:
         output.warn(variations.labelled(group.set, group.warnings))
-    if as_json:
+    if batch.as_json:
         output.print_json(describe_groups(groups, heat))
-    elif as_csv:
+    elif batch.as_csv:
         output.print_csv([row for group in groups for row in _rows(group)])
     else:
         print_groups(groups, partial(_print_group, heat))
@@ -105,15 +76,8 @@ def _print_group(heat: Layer | None, group: DifficultyGroup) -> None:
     for floor, place in group.places()[:_MOST_PLACES]:
         at = "{},{}".format(*place.at) if place.at else ""
         label = f"floor {floor}, {place.label}"
-        rows.append(
-            [
-                label,
-                at,
-                str(place.died),
-                f"{place.healthLost:.1f}",
-                "; ".join(map(str, place.packs)),
-            ]
-        )
+        packs = "; ".join(map(str, place.packs))
+        rows.append([label, at, str(place.died), f"{place.healthLost:.1f}", packs])
     if rows[1:]:
         print()
         output.print_table(rows, words=1)

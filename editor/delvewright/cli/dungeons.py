@@ -8,9 +8,8 @@ from typer import Option
 
 import delvewright as dw  # Its calls load only when they are used.
 from delvewright.analysis.export import check_scene_path, prepare_export, write_export
-from delvewright.analysis.recipe import load_recipe
 from delvewright.cli import options, output
-from delvewright.cli.options import check_seed, flag
+from delvewright.cli.options import check_seconds, check_seed, flag
 from delvewright.core import limits
 from delvewright.core.backups import write_file
 from delvewright.core.errors import InputError
@@ -33,45 +32,29 @@ _RECORD = "Write a clip, up to --seconds: a .gif, or a .cast for asciinema."
 _CLIP_FLOOR = "The floor that the clip shows. The party's otherwise, or the first."
 _DELVE = "Send the party down to the last floor's goal, whatever its orders."
 _EVERY = "Also report where everyone is, at the start and every S seconds."
+_FROM = "Begin the clip after so many seconds."
 _DICE_SEED = "Play the same floors with other luck. Default: the value of --seed."
 
 
 def generate(
     sheet: options.OptionalSheetPath = None,
-    size: options.Size = None,
+    *,
     floor: Annotated[int | None, flag("N", _FLOOR, min=1, max=MAX_LEVEL)] = None,
     all_floors: Annotated[bool, Option("--all-floors", help=_ALL_FLOORS)] = False,
-    vaults: options.VaultPaths = None,
     out: Annotated[Path | None, flag("OUT", _OUTPUT, "-o", "--output")] = None,
     seed: options.Seed = None,
-    constants: options.ConstantsFile = None,
-    settings: options.Settings = None,
-    generator: options.GeneratorText = None,
-    trust: options.Trust = False,
-    no_lua: options.NoLua = False,
-    encoding: options.EncodingName = None,
+    dungeon: options.FloorFlags,
     as_json: options.AsJson = False,
 ) -> None:
     """Print a floor, or write it to a file."""
-    recipe, _ = load_recipe(
-        sheet,
-        seed,
-        constants,
-        settings,
-        vaults,
-        run_lua=not no_lua,
-        encoding=encoding,
-        generator=generator,
-        trust=trust,
-    )
-    if out:
-        format_of(out)  # An unknown suffix is refused before the floor is built.
-        recipe.check_not_an_input(out, constants)
     if all_floors and floor:
         raise InputError("--floor and --all-floors both say which to build: choose one")
+    recipe = dungeon.load_floor(sheet, floor or 1, seed)
+    if out:
+        format_of(out)  # An unknown suffix is refused before the floor is built.
+        recipe.check_not_an_input(out, dungeon.constants)
     is_json = out.suffix.lower() == ".json" if out else as_json
     all_floors |= is_json and not floor and len(recipe.sheet.floors) > 1
-    recipe = options.apply_floor_flags(recipe, size, floor or 1, bool(vaults))
     subject = prepare_export(recipe, None if all_floors else floor or 1)
     output.warn(subject.warnings)
     if out:
@@ -98,51 +81,35 @@ def _summary(floor: Floor) -> str:
 
 def simulate(
     sheet: options.SheetPath,
-    seconds: Annotated[float, flag("S", "Game seconds to run.")] = 60,
+    *,
+    seconds: Annotated[float, flag("S", "Game seconds to play.", callback=check_seconds)] = 60,
     every: Annotated[float | None, flag("S", _EVERY)] = None,
     save: Annotated[Path | None, flag("OUT", _SAVE)] = None,
     record: Annotated[Path | None, flag("OUT", _RECORD)] = None,
-    start: Annotated[
-        float | None, flag("S", "Begin the clip after so many seconds.", "--from")
-    ] = None,
+    start: Annotated[float | None, flag("S", _FROM, "--from")] = None,
     floor: Annotated[int | None, flag("N", _CLIP_FLOOR, min=1, max=MAX_LEVEL)] = None,
     seed: options.Seed = None,
     dice_seed: Annotated[int | None, flag("N", _DICE_SEED, callback=check_seed)] = None,
     delve: Annotated[bool, Option("--delve", help=_DELVE)] = False,
-    constants: options.ConstantsFile = None,
-    settings: options.Settings = None,
-    generator: options.GeneratorText = None,
-    trust: options.Trust = False,
-    no_lua: options.NoLua = False,
-    encoding: options.EncodingName = None,
+    dungeon: options.DungeonFlags,
     as_json: options.AsJson = False,
 ) -> None:
     """Run a sheet with no screen, and print the log."""
-    options.check_seconds(seconds)
     if every is not None and not 0 < every <= LONGEST_PLAY:
         raise InputError(f"must be above 0 and at most {LONGEST_PLAY}, not {every:g}", "--every")
-    recipe, _ = load_recipe(
-        sheet,
-        seed,
-        constants,
-        settings,
-        run_lua=not no_lua,
-        encoding=encoding,
-        generator=generator,
-        trust=trust,
-    )
+    recipe = dungeon.load(sheet, seed)
     if delve:
         recipe = recipe.with_delving_party()
     if save:  # Before the run, which may be long.
         if not recipe.sheet.scene:
-            recipe.check_not_an_input(save, constants)
+            recipe.check_not_an_input(save, dungeon.constants)
         check_scene_path(save)
     if not record and (start is not None or floor):
         raise InputError("--from and --floor say what a clip shows, so they need --record")
     simulation = dw.Simulation(recipe.build(), dice_seed)
     output.warn(simulation.warnings)
     if record:
-        recipe.check_not_an_input(record, constants)
+        recipe.check_not_an_input(record, dungeon.constants)
         recipe.with_floor(floor or 1, "--floor")
         _write_clip(simulation.world, record, start or 0, seconds, floor)
     steps = clock.steps(seconds)

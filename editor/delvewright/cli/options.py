@@ -1,13 +1,16 @@
-"""Declares and reads the flags that several commands share."""
+"""Declares and reads the flags that several commands share.
+
+Flags that go together are the fields of a dataclass, which a command takes as one parameter.
+"""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 from typer import Argument, BadParameter, Option
 
-from delvewright.analysis.recipe import Recipe
+from delvewright.analysis.recipe import Recipe, load_recipe
 from delvewright.analysis.runners.processes import MOST_JOBS
 from delvewright.cli.output import warn
 from delvewright.core.arguments import SEED_RANGE
@@ -45,13 +48,17 @@ def check_seed(seed: int | None) -> int | None:
     return seed
 
 
+def check_seconds(seconds: float | None) -> float | None:
+    if seconds is not None and not 0 <= seconds <= LONGEST_PLAY:
+        raise InputError(f"must be 0 to {LONGEST_PLAY}, not {seconds:g}", "--seconds")
+    return seconds
+
+
 _SEED = "Decides the floors and their packs. Default: the sheet's, or 1."
 _SET = "Set a constant, or a stat such as Ghoul.health, party.health or pack1.count. Repeatable."
 _DIALECT = "Read the files as this, such as nxd:sil-q. Default: told from their content."
 _ENCODING = "Read the files in this, such as cp1251. Default: UTF-8 or Windows-1252."
 _VAULT = "Vaults to draw from, by depth and weight. Repeatable."
-_VARY = "Try each value of a constant or a stat. Repeatable."
-_SCHEDULER = "Run on this Dask scheduler's workers. Needs the extra 'cluster'."
 _BRANCH = "Roll Crawl's maps in this branch. Default: each map's own."
 _DEPTH = "Roll on this level of the branch. Default: each map's own."
 _JOBS = "How many processes to use. Default: one for each core."
@@ -64,7 +71,6 @@ Paths = Annotated[list[Path], Argument(metavar="PATH", help="Files, or folders o
 SheetPath = Annotated[Path, Argument(metavar="SHEET", help=_SHEET)]
 OptionalSheetPath = Annotated[Path | None, Argument(metavar="SHEET", help=_SHEET)]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
-AsCsv = Annotated[bool, Option("--csv", help="Print CSV.")]
 NoLua = Annotated[bool, Option("--no-lua", help="Run none of Crawl's Lua.")]
 Seed = Annotated[int | None, flag("N", _SEED, callback=check_seed)]
 ConstantsFile = Annotated[Path | None, flag("FILE", "A constants file, in place of the sheet's.")]
@@ -74,9 +80,7 @@ EncodingName = Annotated[str | None, flag("NAME", _ENCODING, callback=check_enco
 Size = Annotated[str | None, flag("WxH", "The floor's size in squares. Default: 80x50.")]
 FloorNumber = Annotated[int, flag("N", "Which floor.", min=1, max=MAX_LEVEL)]
 VaultPaths = Annotated[list[Path] | None, flag("PATH", _VAULT, "--vault")]
-Variations = Annotated[list[str] | None, flag("NAME=A,B,C", _VARY, "--vary")]
 Jobs = Annotated[int | None, flag("N", _JOBS, min=1, max=MOST_JOBS)]
-Scheduler = Annotated[str | None, flag("ADDRESS", _SCHEDULER)]
 BranchName = Annotated[str | None, flag("NAME", _BRANCH)]
 Depth = Annotated[int | None, flag("N", _DEPTH, min=1, max=MAX_DEPTH)]
 GeneratorText = Annotated[str | None, flag("CODE", _GENERATOR)]
@@ -85,32 +89,64 @@ GamePath = Annotated[Path | None, flag("PATH", _GAME, callback=_check_game)]
 LibraryPaths = Annotated[list[Path] | None, flag("PATH", _LIBRARY)]
 
 
-def read_flag(flag: str, text: str, parse: Callable[[str], T]) -> T:
+@dataclass
+class DungeonFlags:
+    """Holds the flags that say how a sheet is read."""
+
+    constants: ConstantsFile = None
+    settings: Settings = None
+    generator: GeneratorText = None
+    trust: Trust = False
+    no_lua: NoLua = False
+    encoding: EncodingName = None
+
+    def load(
+        self, sheet: Path | None, seed: int | None = None, vaults: list[Path] | None = None
+    ) -> Recipe:
+        recipe, _ = load_recipe(
+            sheet,
+            seed,
+            self.constants,
+            self.settings,
+            vaults,
+            run_lua=not self.no_lua,
+            encoding=self.encoding,
+            generator=self.generator,
+            trust=self.trust,
+        )
+        return recipe
+
+
+@dataclass
+class FloorFlags(DungeonFlags):
+    """Adds the flags of a command that generates floors."""
+
+    size: Size = None
+    vaults: VaultPaths = None
+
+    def load_floor(self, sheet: Path | None, floor: int, seed: int | None = None) -> Recipe:
+        """Return a recipe that has that floor, with a warning if the floor ignores a flag."""
+        recipe = self.load(sheet, seed, self.vaults).with_floor(floor, "--floor")
+        plan = recipe.sheet.floors[floor - 1]
+        if (plan.rows and self.size) or (plan.is_drawn and self.vaults):
+            cause = f"floor {floor} is drawn, so --size and --vault do nothing"
+            if not plan.is_drawn:
+                cause = f"floor {floor} has a map, so --size does nothing"
+            recipe = replace(recipe, warnings=(*recipe.warnings, f"{recipe.sheet.path}: {cause}"))
+        if self.size is None:
+            return recipe
+        return recipe.with_size(read_flag("--size", self.size, parse_size))
+
+
+def read_flag(name: str, text: str, parse: Callable[[str], T]) -> T:
     """Parse a flag's text, and name the flag in any error."""
     try:
         return parse(text)
     except InputError as error:
-        raise InputError(str(error), f"{flag} {text}") from None
+        raise InputError(str(error), f"{name} {text}") from None
 
 
 def read_level(branch: str | None, depth: int | None) -> tuple[str | None, int | None]:
     branch, depth, warnings = parse_level(branch, depth)
     warn(warnings)
     return branch, depth
-
-
-def check_seconds(seconds: float) -> None:
-    if not 0 <= seconds <= LONGEST_PLAY:
-        raise InputError(f"must be 0 to {LONGEST_PLAY}, not {seconds:g}", "--seconds")
-
-
-def apply_floor_flags(recipe: Recipe, size: str | None, floor: int, has_vaults: bool) -> Recipe:
-    """Apply `--floor` and `--size`, and add a warning if the floor is drawn and so ignores one."""
-    recipe = recipe.with_floor(floor, "--floor")
-    plan = recipe.sheet.floors[floor - 1]
-    if (plan.rows and size) or (plan.is_drawn and has_vaults):
-        cause = f"floor {floor} is drawn, so --size and --vault do nothing"
-        if not plan.is_drawn:
-            cause = f"floor {floor} has a map, so --size does nothing"
-        recipe = replace(recipe, warnings=(*recipe.warnings, f"{recipe.sheet.path}: {cause}"))
-    return recipe if size is None else recipe.with_size(read_flag("--size", size, parse_size))

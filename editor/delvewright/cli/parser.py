@@ -1,6 +1,9 @@
 """Hands the commands to Typer, and holds `open`, which is the one that needs no name."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import fields, is_dataclass
+from functools import wraps
+from inspect import Parameter, Signature, signature
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Annotated, Any
@@ -44,8 +47,31 @@ def create_parser(commands: Mapping[str, str]) -> Typer:
         subcommand_metavar="[PATH]... | COMMAND [ARGS]...",
     )
     for command, function in commands.items():
-        parser.command(command, cls=_Command)(resolve_name(f"delvewright.cli.{function}"))
+        found = resolve_name(f"delvewright.cli.{function}")
+        parser.command(command, cls=_Command)(_with_groups_spread(found))
     return parser
+
+
+def _with_groups_spread(command: Callable[..., None]) -> Callable[..., None]:
+    """Show Typer the fields of each parameter that is a dataclass, as flags of the command."""
+    groups: dict[str, Any] = {}
+    flags: list[Parameter] = []
+    for name, parameter in signature(command).parameters.items():
+        if is_dataclass(parameter.annotation):
+            groups[name] = parameter.annotation
+            flags += signature(groups[name]).parameters.values()
+        else:
+            flags.append(parameter)
+
+    @wraps(command)
+    def run(**values: object) -> None:
+        for name, group in groups.items():
+            values[name] = group(**{field.name: values.pop(field.name) for field in fields(group)})
+        command(**values)
+
+    by_keyword = [each.replace(kind=Parameter.KEYWORD_ONLY) for each in flags]
+    run.__signature__ = Signature(by_keyword)  # type: ignore[attr-defined]
+    return run
 
 
 def _print_version(wanted: bool) -> None:

@@ -9,13 +9,12 @@ import delvewright as dw
 from delvewright.analysis import variations
 from delvewright.analysis.feuds import FEUD_SECONDS
 from delvewright.analysis.figures import stat_called
-from delvewright.analysis.recipe import load_recipe
 from delvewright.analysis.sweep import SweepGroup, count_comparisons
 from delvewright.cli import options, output
 from delvewright.cli.batches import (
-    check_one_format,
+    BatchFlags,
+    Variations,
     print_groups,
-    read_jobs,
     read_variations,
     read_wants,
     varied_columns,
@@ -24,81 +23,42 @@ from delvewright.cli.options import flag
 from delvewright.core.text import pluralise
 
 _FEUDS = "Also play each floor with no party, and report its feuds."
-_FEUD_SECONDS = f"Game seconds to wait for a feud. It implies --feuds. Default: {FEUD_SECONDS}."
+_SECONDS = f"Game seconds to wait for a feud. It implies --feuds. Default: {FEUD_SECONDS}."
 _MOST_SEEDS = 40
 _WANT = "Also say which seeds have this figure in this range, such as rooms=14..16. Repeatable."
 
 
 def sweep(
     sheet: options.OptionalSheetPath = None,
+    *,
     seeds: Annotated[str, flag("A-B", "The seeds to build, such as 1-200 or 3,7,10-12.")] = "1-200",
-    varied: options.Variations = None,
+    varied: Variations = None,
     want: Annotated[list[str] | None, flag("FIGURE=LOW..HIGH", _WANT)] = None,
-    size: options.Size = None,
     floor: options.FloorNumber = 1,
     feuds: Annotated[bool, Option("--feuds", help=_FEUDS)] = False,
-    seconds: Annotated[float | None, flag("S", _FEUD_SECONDS)] = None,
-    vaults: options.VaultPaths = None,
-    constants: options.ConstantsFile = None,
-    settings: options.Settings = None,
-    jobs: options.Jobs = None,
-    scheduler: options.Scheduler = None,
-    generator: options.GeneratorText = None,
-    trust: options.Trust = False,
-    no_lua: options.NoLua = False,
-    encoding: options.EncodingName = None,
-    as_csv: options.AsCsv = False,
-    as_json: options.AsJson = False,
+    seconds: Annotated[float | None, flag("S", _SECONDS, callback=options.check_seconds)] = None,
+    dungeon: options.FloorFlags,
+    batch: BatchFlags,
 ) -> None:
     """Print the statistics of many floors."""
-    check_one_format(as_csv, as_json)
-    jobs = read_jobs(jobs, scheduler)
     feuds = feuds or seconds is not None
     seconds = FEUD_SECONDS if seconds is None else seconds
-    options.check_seconds(seconds)
     chosen = options.read_flag("--seeds", seeds, variations.parse_seeds)
-    recipe, _ = load_recipe(
-        sheet,
-        None,
-        constants,
-        settings,
-        vaults,
-        run_lua=not no_lua,
-        encoding=encoding,
-        generator=generator,
-        trust=trust,
-    )
+    recipe = dungeon.load_floor(sheet, floor)
     vary, total = read_variations(varied, len(chosen), recipe)
-    recipe = options.apply_floor_flags(recipe, size, floor, bool(vaults))
     wants = read_wants(want, recipe)
     output.warn(recipe.warnings)
     if recipe.sheet.floors[floor - 1].is_drawn:
         output.warn([f"{sheet}: floor {floor} is drawn, so a seed changes little"])
-    with output.progress_bar(f"building {pluralise(total, 'floor')}") as bar:
+    with batch.running(f"building {pluralise(total, 'floor')}") as how:
         groups = dw.sweep(
-            recipe,
-            chosen,
-            vary=vary,
-            want=wants,
-            floor=floor,
-            feuds=feuds,
-            seconds=seconds,
-            jobs=jobs,
-            scheduler=scheduler,
-            progress=bar,
+            recipe, chosen, vary=vary, want=wants, floor=floor, feuds=feuds, seconds=seconds, **how
         )
     for group in groups:
         output.warn(variations.labelled(group.set, group.warnings))
-    if as_json:
-        described = output.to_plain(groups)
-        for summary in (summary for group in described for summary in group["stats"].values()):
-            if summary["change"] is None:
-                del summary["change"]
-        for plain in described:
-            if plain["want"] is None:
-                del plain["want"]
-        output.print_json({"groups": described})
-    elif as_csv:
+    if batch.as_json:
+        output.print_json({"groups": list(map(_describe, groups))})
+    elif batch.as_csv:
         output.print_csv([row for group in groups for row in _sweep_rows(group, len(groups) > 1)])
     else:
         print_groups(groups, _print_sweep)
@@ -107,6 +67,17 @@ def sweep(
             comparisons = count_comparisons(len(groups), len(groups[0].values))
             confidence = f"95% confidence over all {comparisons:,} comparisons"
             output.print_line(f"* differs from {first}, seed by seed, with {confidence}")
+
+
+def _describe(group: SweepGroup) -> object:
+    """Return the JSON of a group, which leaves out a `want` or a `change` that it lacks."""
+    plain = output.to_plain(group)
+    if plain["want"] is None:
+        del plain["want"]
+    for summary in plain["stats"].values():
+        if summary["change"] is None:
+            del summary["change"]
+    return plain
 
 
 def _sweep_rows(group: SweepGroup, has_changes: bool) -> Iterator[dict[str, object]]:

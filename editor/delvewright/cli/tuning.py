@@ -9,18 +9,12 @@ from typer import Exit
 import delvewright as dw
 from delvewright.analysis import variations
 from delvewright.analysis.figures import floor_figures
-from delvewright.analysis.recipe import load_recipe
 from delvewright.analysis.tuning.adjustments import parse_adjustment
 from delvewright.analysis.tuning.influence import USUAL_SEEDS, Effect, Influence
 from delvewright.analysis.tuning.request import LEAST_BUDGET, USUAL_BUDGET
 from delvewright.analysis.tuning.tune import TuneResult
 from delvewright.cli import options, output
-from delvewright.cli.batches import (
-    check_one_format,
-    read_jobs,
-    read_wants,
-    varied_columns,
-)
+from delvewright.cli.batches import BatchFlags, read_wants, varied_columns
 from delvewright.cli.options import flag
 
 _ADJUST = "A constant or a stat to try, such as roomCount or Ghoul.health=10..40. Repeatable."
@@ -34,65 +28,34 @@ Adjust = Annotated[list[str] | None, flag("NAME[=LOW..HIGH]", _ADJUST)]
 
 def tune(
     sheet: options.OptionalSheetPath = None,
+    *,
     want: Annotated[list[str] | None, flag("FIGURE=LOW..HIGH", _WANT)] = None,
     adjust: Adjust = None,
     budget: Annotated[
         int, flag("N", _BUDGET, min=LEAST_BUDGET, max=variations.MOST_RUNS)
     ] = USUAL_BUDGET,
-    seconds: Annotated[float | None, flag("S", _SECONDS)] = None,
+    seconds: Annotated[float | None, flag("S", _SECONDS, callback=options.check_seconds)] = None,
     seed: Annotated[int | None, flag("N", _SEED, callback=options.check_seed)] = None,
-    size: options.Size = None,
     floor: options.FloorNumber = 1,
-    vaults: options.VaultPaths = None,
-    constants: options.ConstantsFile = None,
-    settings: options.Settings = None,
-    jobs: options.Jobs = None,
-    scheduler: options.Scheduler = None,
-    generator: options.GeneratorText = None,
-    trust: options.Trust = False,
-    no_lua: options.NoLua = False,
-    encoding: options.EncodingName = None,
-    as_csv: options.AsCsv = False,
-    as_json: options.AsJson = False,
+    dungeon: options.FloorFlags,
+    batch: BatchFlags,
 ) -> None:
     """Search for constants or stats that give the figures you want.
 
     With no --adjust, it chooses what to change. The status is 1 if it finds no values that do.
     """
-    options.check_seconds(seconds or 0)
-    check_one_format(as_csv, as_json)
-    jobs = read_jobs(jobs, scheduler)
-    recipe, _ = load_recipe(
-        sheet,
-        seed,
-        constants,
-        settings,
-        vaults,
-        run_lua=not no_lua,
-        encoding=encoding,
-        generator=generator,
-        trust=trust,
-    )
-    recipe = options.apply_floor_flags(recipe, size, floor, bool(vaults))
+    recipe = dungeon.load_floor(sheet, floor, seed)
     wants = read_wants(want, recipe)
     names = _read_adjust(adjust)
     output.warn(recipe.warnings)
-    with output.progress_bar("searching") as bar:
+    with batch.running("searching") as how:
         result = dw.tune(
-            recipe,
-            want=wants,
-            adjust=names,
-            floor=floor,
-            seconds=seconds,
-            budget=budget,
-            jobs=jobs,
-            scheduler=scheduler,
-            progress=bar,
+            recipe, want=wants, adjust=names, floor=floor, seconds=seconds, budget=budget, **how
         )
     output.warn(result.warnings)
-    if as_json:
+    if batch.as_json:
         output.print_json(output.to_plain(result))
-    elif as_csv:
+    elif batch.as_csv:
         output.print_csv(list(_tuned_rows(result)))
     else:
         _print_tuned(result)
@@ -131,53 +94,29 @@ def _print_tuned(result: TuneResult) -> None:
 
 def influence(
     sheet: options.OptionalSheetPath = None,
+    *,
     adjust: Adjust = None,
     seeds: Annotated[
         str, flag("A-B", "The seeds to build, such as 1-20 or 3,7,10-12.")
     ] = USUAL_SEEDS,
-    size: options.Size = None,
     floor: options.FloorNumber = 1,
-    vaults: options.VaultPaths = None,
-    constants: options.ConstantsFile = None,
-    settings: options.Settings = None,
-    jobs: options.Jobs = None,
-    scheduler: options.Scheduler = None,
-    generator: options.GeneratorText = None,
-    trust: options.Trust = False,
-    no_lua: options.NoLua = False,
-    encoding: options.EncodingName = None,
-    as_csv: options.AsCsv = False,
-    as_json: options.AsJson = False,
+    dungeon: options.FloorFlags,
+    batch: BatchFlags,
 ) -> None:
     """Tell which constants move which figures.
 
     With no --adjust, it tries every number that shapes or stocks the floor.
     """
     chosen = options.read_flag("--seeds", seeds, variations.parse_seeds)
-    check_one_format(as_csv, as_json)
-    jobs = read_jobs(jobs, scheduler)
-    recipe, _ = load_recipe(
-        sheet,
-        None,
-        constants,
-        settings,
-        vaults,
-        run_lua=not no_lua,
-        encoding=encoding,
-        generator=generator,
-        trust=trust,
-    )
-    recipe = options.apply_floor_flags(recipe, size, floor, bool(vaults))
+    recipe = dungeon.load_floor(sheet, floor)
     names = _read_adjust(adjust)
     output.warn(recipe.warnings)
-    with output.progress_bar("building floors") as bar:
-        result = dw.influence(
-            recipe, chosen, adjust=names, floor=floor, jobs=jobs, scheduler=scheduler, progress=bar
-        )
+    with batch.running("building floors") as how:
+        result = dw.influence(recipe, chosen, adjust=names, floor=floor, **how)
     output.warn(result.warnings)
-    if as_json:
+    if batch.as_json:
         output.print_json(output.to_plain(result))
-    elif as_csv:
+    elif batch.as_csv:
         output.print_csv(list(_effect_rows(result)))
     else:
         rows = [[row.name, row.values_text, row.summary()] for row in result.constants]
