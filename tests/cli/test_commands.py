@@ -1,10 +1,12 @@
 import os
+import re
 import subprocess
 import sys
 
 import pytest
 
 import delvewright as dw
+from delvewright.cli import COMMANDS
 from delvewright.core import shipped
 from tests import samples
 
@@ -117,6 +119,7 @@ def test_a_missing_binary_or_broken_file_gets_a_message(cli, write, tmp_path, co
         (["simulate", GATE, "--every", 0], "--every: must be above 0"),
         (["list", GATE], "is a sheet, where a vault file is needed"),
         (["generat"], "did you mean generate?"),
+        (["absent.des"], "to start it, run delvewright new absent.des"),
         ([], "needs a terminal"),
     ],
 )
@@ -126,11 +129,20 @@ def test_bad_usage_is_explained(cli, arguments, message):
     assert message in err
 
 
-@pytest.mark.parametrize(
-    "name", ["open", "list", "show", "check", "convert", "generate", "sweep", "simulate", "balance"]
-)
-def test_no_command_is_taken_for_a_path(cli, name):
-    assert cli(name, "--help")[1].startswith(f"Usage: delvewright {name} ")
+@pytest.mark.parametrize("name", COMMANDS)
+def test_a_commands_help_explains_each_argument_without_pythons_words(cli, name):
+    status, out, _ = cli(name, "--help")
+    assert status == 0
+    assert out.startswith(f"Usage: delvewright {name} ")
+    assert not re.search("[<>{}]|None|False", out)
+    assert not re.search(r"^  [A-Z]+$", out, re.MULTILINE)
+
+
+def test_no_commands_summary_is_cut_short_at_80_columns(cli, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    summaries = cli("--help")[1].partition("Commands:\n")[2].splitlines()
+    assert [line.split()[0] for line in summaries] == list(COMMANDS)
+    assert [line for line in summaries if line.endswith("...")] == []
 
 
 def test_a_file_that_exists_is_not_taken_for_a_misspelt_command(cli, write, tmp_path, monkeypatch):

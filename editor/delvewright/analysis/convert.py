@@ -45,7 +45,7 @@ def convert_to_path(
     except InputError as error:
         raise InputError(str(error), out) from None
     if not is_folder(out):
-        _check_suffix(out, target)
+        check_suffix(out, target)
     result = convert_book(book, vaults, target, seed, run_lua and lua_enabled())
     if not result.converted:
         why = f"; {result.losses[0].vault}: {result.losses[0].message}" if result.losses else ""
@@ -61,7 +61,7 @@ def convert_to_path(
     return ConversionResult(result.converted, result.losses, target.full_name, written)
 
 
-def _check_suffix(out: Path, target: Dialect) -> None:
+def check_suffix(out: Path, target: Dialect) -> None:
     """Refuse a suffix that promises another format. One that promises nothing will do for any."""
     from mimetypes import MimeTypes  # Slow to load.
 

@@ -3,6 +3,7 @@
 import errno
 import glob
 import os
+import shlex
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -119,7 +120,7 @@ def _run_and_report(words: list[str]) -> None:
         may_be_misspelt = first not in COMMANDS and not os.path.lexists(first)
         guess = did_you_mean(first, COMMANDS) if may_be_misspelt else ""
         if may_be_misspelt and first.endswith(".des"):
-            guess = "; to begin a vault file, run delvewright, and press F2, ctrl+n and f"
+            guess = f"; to start it, run delvewright new {shlex.quote(first)}"
         for problem in error.problems:
             print_note(f"{problem}{guess if str(problem.path) == first else ''}")
         sys.exit(_BAD_INPUT)

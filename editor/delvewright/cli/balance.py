@@ -29,7 +29,8 @@ from delvewright.cli.options import flag
 from delvewright.core.text import pluralise
 
 _SECONDS = "Game seconds after which a run is a draw."
-_BESTIARY = "A bestiary, a sheet or a project. Default: the built-in monsters."
+_BESTIARY = "Take the monsters from this bestiary, sheet or project. Default: the built-in ones."
+_FIRST = 'The monsters of one side, such as "3 Line Recruit, Line Archer".'
 Seconds = Annotated[float, flag("S", _SECONDS, callback=options.check_seconds)]
 
 
@@ -44,13 +45,16 @@ def balance(
     dungeon: options.DungeonFlags,
     batch: BatchFlags,
 ) -> None:
-    """Tell how often each faction wins its fight."""
+    """Tell how often each faction of a dungeon wins its fight.
+
+    A faction wins a run when only it has living members.
+    """
     _report_balance(dungeon.load(sheet, seed), runs, seconds, varied, heat, batch)
 
 
 def arena(
-    first: Annotated[str, Argument(metavar="PACK", help='Such as "3 Goblin, Hobgoblin".')],
-    second: Annotated[str, Argument(metavar="PACK")],
+    first: Annotated[str, Argument(metavar="PACK", help=_FIRST)],
+    second: Annotated[str, Argument(metavar="PACK", help="Those of the other side.")],
     *,
     bestiary: Annotated[Path | None, flag("FILE", _BESTIARY)] = None,
     runs: Runs = 200,

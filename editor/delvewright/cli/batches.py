@@ -26,6 +26,7 @@ G = TypeVar("G")
 _HEAT = "Also draw each floor, with where creatures walk, fight or die."
 _VARY = "Do it all for each of these values of a constant or a stat. Repeatable."
 _SCHEDULER = "Run on the workers of this Dask scheduler. Needs the extra 'cluster'."
+Seeds = Annotated[str, flag("A-B", "The seeds to build, such as 1-50 or 3,7,10-12.")]
 Variations = Annotated[list[str] | None, flag("NAME=A,B,C", _VARY, "--vary")]
 HeatLayer = Annotated[Layer | None, flag("walk|fight|die", _HEAT, case_sensitive=False)]
 Runs = Annotated[

@@ -21,6 +21,7 @@ from delvewright.core.files import is_folder
 from delvewright.core.text import pluralise
 from delvewright.vault.foreign import foreign_files
 from delvewright.vault.lint.findings import Unchecked
+from delvewright.vault.lint.linter import DEFAULT_ROLLS
 from delvewright.vault.rolling.context import RollContext, check_branch, lua_enabled
 
 Reports = Sequence[checking.FileReport]
@@ -28,9 +29,9 @@ _MOST_NAMED = 5
 _MOST_UNCHECKED = 10
 _FIELDS = ("vault", "line", "column", "rule", "severity", "message", "rate", "seed", "repair")
 _UNCHECKED_FIELDS = ("path", "vault", "rules", "reason")
-_ROLLS = "How many times to roll each random vault. Default: 200."
+_ROLLS = "How many times to roll each random vault."
 _DISABLE = "Turn rules off. Repeatable, or with commas."
-_SINCE = "Only the findings that are new since this git revision."
+_SINCE = "Report only the findings that are new since this git revision."
 _IN_GAME = (
     "Also have the real Crawl load the files and place their maps. It runs their Lua outside any"
     " sandbox. BINARY is the program. Default: the game's own."
@@ -43,7 +44,7 @@ _UNKNOWN_CALLS = (
 
 def check(
     paths: options.Paths,
-    rolls: Annotated[int | None, flag("N", _ROLLS, min=1, max=limits.ROLLS.most)] = None,
+    rolls: Annotated[int, flag("N", _ROLLS, min=1, max=limits.ROLLS.most)] = DEFAULT_ROLLS,
     strict: Annotated[bool, Option("--strict", help="Fail on a warning too.")] = False,
     disable: Annotated[list[str] | None, flag("RULE", _DISABLE)] = None,
     fix: Annotated[bool, Option("--fix", help="Make the repairs that findings offer.")] = False,
@@ -60,7 +61,10 @@ def check(
     encoding: options.EncodingName = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Lint vault files, constants files, sheets and bestiaries."""
+    """Find mistakes in vaults, constants, sheets and bestiaries.
+
+    The exit status is 1 if it finds an error.
+    """
     if since is not None and in_game is not None:
         raise InputError("the game is asked about whole files: leave out --in-game", "--since")
     disabled = checking.known_rules(" ".join(disable or ()).replace(",", " ").split(), "--disable")
@@ -78,7 +82,6 @@ def check(
         _print_coverage(coverage, as_json)
         return
     files = checking.list_files(*paths)
-    rolls = rolls or checking.CheckOptions.rolls
     chosen = checking.CheckOptions(rolls, disabled, dialect, fix, context, encoding)
     with output.progress_bar(f"checking {pluralise(len(files), 'file')}") as bar:
         if since is None:

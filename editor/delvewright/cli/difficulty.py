@@ -40,7 +40,10 @@ def difficulty(
     dungeon: options.DungeonFlags,
     batch: BatchFlags,
 ) -> None:
-    """Tell how a delving party fares on each floor."""
+    """Tell where the party dies, over many trips down a dungeon.
+
+    In each run, the party finds its own way down until it reaches the last goal or dies.
+    """
     recipe = dungeon.load(sheet, seed)
     vary, total = read_variations(varied, runs, recipe)
     output.warn(recipe.warnings)

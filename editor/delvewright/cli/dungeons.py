@@ -24,12 +24,12 @@ from delvewright.sim.history.timeline import Timeline
 from delvewright.sim.state.world import Event, EventKind, World
 from delvewright.sim.step import step
 
-_OUTPUT = f"Write {' '.join(FORMATS)}."
-_FLOOR = "Which floor. Default: the first, or all of them in JSON."
-_ALL_FLOORS = "Every floor. A format that holds one gets a numbered file for each."
-_SAVE = "Write the last moment as a .toml sheet that plays on."
-_RECORD = "Write a clip, up to --seconds: a .gif, or a .cast for asciinema."
-_CLIP_FLOOR = "The floor that the clip shows. The party's otherwise, or the first."
+_OUTPUT = f"Write it to this file, in the format of its suffix: {' '.join(FORMATS)}"
+_FLOOR = "Which floor to build. Default: the first, or all of them in JSON."
+_ALL_FLOORS = "Build every floor. If a format holds only one, each gets a numbered file."
+_SAVE = "Save the last moment as a .toml sheet, from which play can go on."
+_RECORD = "Record the play as a clip: a .gif, or a .cast for asciinema."
+_CLIP_FLOOR = "The floor that the clip shows. Default: the party's, or the first."
 _DELVE = "Send the party down to the last floor's goal, whatever its orders."
 _EVERY = "Also report where everyone is, at the start and every S seconds."
 _FROM = "Begin the clip after so many seconds."
@@ -94,7 +94,7 @@ def simulate(
     dungeon: options.DungeonFlags,
     as_json: options.AsJson = False,
 ) -> None:
-    """Run a sheet with no screen, and print the log."""
+    """Play a dungeon with no screen, and print what happens."""
     if every is not None and not 0 < every <= LONGEST_PLAY:
         raise InputError(f"must be above 0 and at most {LONGEST_PLAY}, not {every:g}", "--every")
     recipe = dungeon.load(sheet, seed)

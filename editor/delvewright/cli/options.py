@@ -54,37 +54,44 @@ def check_seconds(seconds: float | None) -> float | None:
     return seconds
 
 
-_SEED = "Decides the floors and their packs. Default: the sheet's, or 1."
+_SEED = "The seed that decides the floors and their packs. Default: the sheet's, or 1."
 _SET = "Set a constant, or a stat such as Ghoul.health, party.health or pack1.count. Repeatable."
-_DIALECT = "Read the files as this, such as nxd:sil-q. Default: told from their content."
-_ENCODING = "Read the files in this, such as cp1251. Default: UTF-8 or Windows-1252."
-_VAULT = "Vaults to draw from, by depth and weight. Repeatable."
+_DIALECT = "Read the files in this format, such as nxd:sil-q. Default: told from their content."
+_ENCODING = "Read the files in this encoding, such as cp1251. Default: UTF-8 or Windows-1252."
+_VAULT = "A file or folder of vaults to set into the floors. Repeatable."
 _BRANCH = "Roll Crawl's maps in this branch. Default: each map's own."
 _DEPTH = "Roll on this level of the branch. Default: each map's own."
 _JOBS = "How many processes to use. Default: one for each core."
 _SHEET = "A sheet, which is the TOML file that describes a dungeon, or a project's folder."
-_GENERATOR = 'Your own generator: FILE.py:FUNCTION, or "COMMAND ARGUMENTS".'
+_NO_SHEET = " Default: one generated floor."
+_CONSTANTS = "Use this constants file in place of the sheet's."
+_LINE = "Of vaults that share a name, take the one on this line."
+_NAME = "The vault's name, as `list` shows it. It is needed if there are several."
+_GENERATOR = 'Lay the walls with your own generator: FILE.py:FUNCTION, or "COMMAND ARGUMENTS".'
 _LIBRARY = "A file or folder that also supplies Lua helpers and subvaults. Repeatable."
-_GAME = "The checkout or install that supplies names and Lua. Default: found from the files."
+_GAME = "The folder of your copy of the game. Default: the one that the files lie in."
 
 Paths = Annotated[list[Path], Argument(metavar="PATH", help="Files, or folders of them.")]
+VaultFile = Annotated[Path, Argument(metavar="FILE", help="A vault file, or a folder of them.")]
+VaultName = Annotated[str | None, Argument(metavar="NAME", help=_NAME)]
+VaultLine = Annotated[int | None, flag("N", _LINE)]
 SheetPath = Annotated[Path, Argument(metavar="SHEET", help=_SHEET)]
-OptionalSheetPath = Annotated[Path | None, Argument(metavar="SHEET", help=_SHEET)]
-AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
+OptionalSheetPath = Annotated[Path | None, Argument(metavar="SHEET", help=_SHEET + _NO_SHEET)]
+AsJson = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 NoLua = Annotated[bool, Option("--no-lua", help="Run none of Crawl's Lua.")]
 Seed = Annotated[int | None, flag("N", _SEED, callback=check_seed)]
-ConstantsFile = Annotated[Path | None, flag("FILE", "A constants file, in place of the sheet's.")]
+ConstantsFile = Annotated[Path | None, flag("FILE", _CONSTANTS)]
 Settings = Annotated[list[str] | None, flag("NAME=VALUE", _SET, "--set")]
 DialectName = Annotated[str | None, flag("NAME[:VARIANT]", _DIALECT, callback=check_dialect)]
 EncodingName = Annotated[str | None, flag("NAME", _ENCODING, callback=check_encoding)]
 Size = Annotated[str | None, flag("WxH", "The floor's size in squares. Default: 80x50.")]
-FloorNumber = Annotated[int, flag("N", "Which floor.", min=1, max=MAX_LEVEL)]
+FloorNumber = Annotated[int, flag("N", "Which floor to measure.", min=1, max=MAX_LEVEL)]
 VaultPaths = Annotated[list[Path] | None, flag("PATH", _VAULT, "--vault")]
 Jobs = Annotated[int | None, flag("N", _JOBS, min=1, max=MOST_JOBS)]
 BranchName = Annotated[str | None, flag("NAME", _BRANCH)]
 Depth = Annotated[int | None, flag("N", _DEPTH, min=1, max=MAX_DEPTH)]
 GeneratorText = Annotated[str | None, flag("CODE", _GENERATOR)]
-Trust = Annotated[bool, Option("--trust", help="Run the generator that a file names.")]
+Trust = Annotated[bool, Option("--trust", help="Allow a generator that a file names to run.")]
 GamePath = Annotated[Path | None, flag("PATH", _GAME, callback=_check_game)]
 LibraryPaths = Annotated[list[Path] | None, flag("PATH", _LIBRARY)]
 

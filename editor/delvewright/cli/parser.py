@@ -1,5 +1,6 @@
 """Hands the commands to Typer, and holds `open`, which is the one that needs no name."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import fields, is_dataclass
 from functools import wraps
@@ -9,24 +10,35 @@ from pkgutil import resolve_name
 from typing import Annotated, Any
 
 from typer import Argument, Exit, Option, Typer
-from typer.core import TyperCommand
+from typer.core import TyperArgument, TyperCommand
 
-from delvewright.cli.options import (
-    BranchName,
-    Depth,
-    DialectName,
-    EncodingName,
-    GamePath,
-    GeneratorText,
-    NoLua,
-    Trust,
-    read_level,
-)
+from delvewright.cli import options
 from delvewright.cli.starting import start_app
 from delvewright.core.text import printable
 
+_PATHS = "Vault files, folders, a constants file or a sheet. FILE:LINE opens a vault file there."
+
 
 class _Command(TyperCommand):
+    """Words its help for a reader, where Typer would show Python's types and ranges."""
+
+    def collect_usage_pieces(self, ctx: Any) -> list[str]:
+        return [re.sub("[{}]", "", piece) for piece in super().collect_usage_pieces(ctx)]
+
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        arguments = []
+        flags = []
+        parameters: list[Any] = self.get_params(ctx)
+        for each in parameters:
+            if isinstance(each, TyperArgument):
+                arguments.append((each.metavar, each.help))
+            else:
+                default = f" Default: {each.default}." if each.default and not each.is_flag else ""
+                flags.append((each.get_help_record(ctx)[0], each.help + default))
+        for title, rows in (("Arguments", arguments), ("Options", flags)):
+            with formatter.section(title):
+                formatter.write_dl(rows)
+
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         try:
             return super().parse_args(ctx, args)
@@ -89,30 +101,36 @@ def _program(
 ) -> None:
     """A terminal workbench for roguelike dungeons.
 
-    With no command it opens the app on the vault files, folders, constants file or sheet that
-    you name, and with no path either, on the tour.
+    With no command, it opens the app on the files that you name, or on a tour if you name none.
+    Each command has its own --help.
+
+    A vault is a drawn piece of a dungeon. A sheet is the TOML file that describes a whole dungeon.
+    A constant is a named setting, such as roomCount. A figure is a measure, such as deadEnds.
     """
 
 
 def open_app(
-    paths: Annotated[list[Path] | None, Argument(metavar="PATH")] = None,
-    branch: BranchName = None,
-    depth: Depth = None,
-    game: GamePath = None,
-    no_lua: NoLua = False,
-    dialect: DialectName = None,
-    encoding: EncodingName = None,
-    generator: GeneratorText = None,
-    trust: Trust = False,
-    light: Annotated[bool, Option("--light", help="A light theme.")] = False,
+    paths: Annotated[list[Path] | None, Argument(metavar="PATH", help=_PATHS)] = None,
+    branch: options.BranchName = None,
+    depth: options.Depth = None,
+    game: options.GamePath = None,
+    no_lua: options.NoLua = False,
+    dialect: options.DialectName = None,
+    encoding: options.EncodingName = None,
+    generator: options.GeneratorText = None,
+    trust: options.Trust = False,
+    light: Annotated[bool, Option("--light", help="Use a light theme.")] = False,
 ) -> None:
-    """Open the app. The word "open" may be left out."""
+    """Open the app.
+
+    With no PATH, it opens the tour. The word "open" may be left out.
+    """
     start_app(
         paths or [],
         dialect,
         light,
         not no_lua,
-        read_level(branch, depth),
+        options.read_level(branch, depth),
         encoding,
         generator,
         trust,

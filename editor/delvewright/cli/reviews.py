@@ -1,5 +1,6 @@
 """The commands `stats` and `diff`, which say what vaults hold and what a change did to them."""
 
+import math
 from collections.abc import Iterator
 from itertools import zip_longest
 from pathlib import Path
@@ -13,22 +14,24 @@ from delvewright.analysis.review import VaultReview
 from delvewright.analysis.vault_stats import DEFAULT_ROLLS, content_rows, level_rows, vault_stats
 from delvewright.cli import options, output
 from delvewright.cli.options import flag
-from delvewright.cli.vaults import LINE_HELP, choose_vault
+from delvewright.cli.vaults import choose_vault, describe_exactness
 from delvewright.core import limits
 from delvewright.core.text import pluralise
 from delvewright.vault.rolling.context import RollContext, check_branch, lua_enabled
 
-Rolls = Annotated[int, flag("N", "How often to roll each vault.", min=1, max=limits.ROLLS.most)]
+_ROLLS = "How many times to roll each vault."
+_PATHS = "Files, or folders of them. Default: the current folder."
+Rolls = Annotated[int, flag("N", _ROLLS, min=1, max=limits.ROLLS.most)]
 _REVISION = "A git revision to compare the files with; or OLD..NEW; or one commit, as REV^!"
 _MOST_LEVEL_ROWS = 16
 _MOST_SKIPPED = 5
 
 
 def stats(
-    file: Annotated[Path, Argument(metavar="FILE")],
-    name: Annotated[str | None, Argument(metavar="NAME")] = None,
+    file: options.VaultFile,
+    name: options.VaultName = None,
     rolls: Rolls = DEFAULT_ROLLS,
-    line: Annotated[int | None, flag("N", LINE_HELP)] = None,
+    line: options.VaultLine = None,
     branch: options.BranchName = None,
     depth: options.Depth = None,
     library: options.LibraryPaths = None,
@@ -38,7 +41,10 @@ def stats(
     encoding: options.EncodingName = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Count a vault's monsters, items and features over many rolls, on each level it allows."""
+    """Count a vault's monsters, items and features.
+
+    The vault is rolled many times, on each level where it may appear.
+    """
     branch, depth = options.read_level(branch, depth)
     opened = input_files.open_vault_path(file, dialect, encoding)
     vault = choose_vault(opened.vaults, name, line, file)
@@ -52,7 +58,7 @@ def stats(
         output.print_json(output.to_plain(result))
         return
     heading, *rows = level_rows(result)
-    step = -(-len(rows) // _MOST_LEVEL_ROWS)
+    step = math.ceil(len(rows) / _MOST_LEVEL_ROWS)
     output.print_table([heading, *rows[::step]])
     if contents := content_rows(result):
         output.print_line("")
@@ -60,15 +66,14 @@ def stats(
         output.print_table(contents)
     for text in result.skipped[:_MOST_SKIPPED]:
         output.print_note(f"skipped: {text}")
-    verdict = "exact" if result.exact else "not exact"
-    verdict += f", assuming: {'; '.join(result.assumptions)}" if result.assumptions else ""
+    verdict = describe_exactness(result.exact, result.assumptions)
     verdict += "; --json has the levels that are left out" if step > 1 else ""
     output.print_note(f"{result.name}, {pluralise(rolls, 'roll')}: {verdict}")
 
 
 def diff(
     revision: Annotated[str, Argument(metavar="REV", help=_REVISION)],
-    paths: Annotated[list[Path] | None, Argument(metavar="PATH")] = None,
+    paths: Annotated[list[Path] | None, Argument(metavar="PATH", help=_PATHS)] = None,
     rolls: Rolls = DEFAULT_ROLLS,
     game: options.GamePath = None,
     no_lua: options.NoLua = False,
@@ -76,7 +81,7 @@ def diff(
     encoding: options.EncodingName = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Show the vaults that changed since a git revision, and what each change did."""
+    """Show how vaults have changed since a git revision."""
     with output.progress_bar("comparing") as bar:
         result = dw.diff(
             revision,

@@ -13,6 +13,7 @@ from delvewright.analysis.sweep import SweepGroup, count_comparisons
 from delvewright.cli import options, output
 from delvewright.cli.batches import (
     BatchFlags,
+    Seeds,
     Variations,
     print_groups,
     read_variations,
@@ -22,8 +23,8 @@ from delvewright.cli.batches import (
 from delvewright.cli.options import flag
 from delvewright.core.text import pluralise
 
-_FEUDS = "Also play each floor with no party, and report its feuds."
-_SECONDS = f"Game seconds to wait for a feud. It implies --feuds. Default: {FEUD_SECONDS}."
+_FEUDS = "Also play each floor with no party, to see whether its factions fight."
+_SECONDS = f"Game seconds to wait for that fight. It implies --feuds. Default: {FEUD_SECONDS}."
 _MOST_SEEDS = 40
 _WANT = "Also say which seeds have this figure in this range, such as rooms=14..16. Repeatable."
 
@@ -31,7 +32,7 @@ _WANT = "Also say which seeds have this figure in this range, such as rooms=14..
 def sweep(
     sheet: options.OptionalSheetPath = None,
     *,
-    seeds: Annotated[str, flag("A-B", "The seeds to build, such as 1-200 or 3,7,10-12.")] = "1-200",
+    seeds: Seeds = "1-200",
     varied: Variations = None,
     want: Annotated[list[str] | None, flag("FIGURE=LOW..HIGH", _WANT)] = None,
     floor: options.FloorNumber = 1,
@@ -40,7 +41,7 @@ def sweep(
     dungeon: options.FloorFlags,
     batch: BatchFlags,
 ) -> None:
-    """Print the statistics of many floors."""
+    """Build a floor for each of many seeds, and sum up the figures."""
     feuds = feuds or seconds is not None
     seconds = FEUD_SECONDS if seconds is None else seconds
     chosen = options.read_flag("--seeds", seeds, variations.parse_seeds)

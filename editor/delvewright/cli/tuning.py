@@ -14,14 +14,14 @@ from delvewright.analysis.tuning.influence import USUAL_SEEDS, Effect, Influence
 from delvewright.analysis.tuning.request import LEAST_BUDGET, USUAL_BUDGET
 from delvewright.analysis.tuning.tune import TuneResult
 from delvewright.cli import options, output
-from delvewright.cli.batches import BatchFlags, read_wants, varied_columns
+from delvewright.cli.batches import BatchFlags, Seeds, read_wants, varied_columns
 from delvewright.cli.options import flag
 
-_ADJUST = "A constant or a stat to try, such as roomCount or Ghoul.health=10..40. Repeatable."
+_ADJUST = "A constant or a stat to change, such as roomCount or Ghoul.health=10..40. Repeatable."
 _WANT = "The range of a figure's mean, such as rooms=14..16 or Undead.wins=45..55%. Repeatable."
 _SECONDS = "Game seconds to play each run. Default: as in sweep, balance or difficulty."
-_BUDGET = "The most floors or runs to search with, beside those that choose what to adjust."
-_SEED = "Decides the floors on which feuds and delves are played. Default: the sheet's."
+_BUDGET = "The most floors or runs to search with. Choosing what to adjust takes more."
+_SEED = "The seed of the floors on which wins and survival are measured. Default: the sheet's."
 _NOT_MET = 1
 Adjust = Annotated[list[str] | None, flag("NAME[=LOW..HIGH]", _ADJUST)]
 
@@ -42,7 +42,8 @@ def tune(
 ) -> None:
     """Search for constants or stats that give the figures you want.
 
-    With no --adjust, it chooses what to change. The status is 1 if it finds no values that do.
+    It needs one --want at least. With no --adjust, it chooses what to change. It changes no file.
+    The exit status is 1 if it finds no values that meet the wants.
     """
     recipe = dungeon.load_floor(sheet, floor, seed)
     wants = read_wants(want, recipe)
@@ -96,15 +97,14 @@ def influence(
     sheet: options.OptionalSheetPath = None,
     *,
     adjust: Adjust = None,
-    seeds: Annotated[
-        str, flag("A-B", "The seeds to build, such as 1-20 or 3,7,10-12.")
-    ] = USUAL_SEEDS,
+    seeds: Seeds = USUAL_SEEDS,
     floor: options.FloorNumber = 1,
     dungeon: options.FloorFlags,
     batch: BatchFlags,
 ) -> None:
     """Tell which constants move which figures.
 
+    It builds the same seeds with a lower and a higher value of each constant.
     With no --adjust, it tries every number that shapes or stocks the floor.
     """
     chosen = options.read_flag("--seeds", seeds, variations.parse_seeds)

@@ -25,12 +25,13 @@ from delvewright.vault.tiles import Terrain, describe, tile_table
 
 _FIELDS = ("name", "dialect", "variant", "line", "width", "height")
 _FEATURES = (Terrain.FEATURE, Terrain.PORTAL)
-LINE_HELP = "Of vaults that share a name, the one on this line."
-_FIND = 'Only the vaults that match, as in the app: depth:Lair:3 mons:"cane toad" item:curing.'
+DIALECT_NAMES = "crawl, angband4, nxd, frog, kharne, plain or common"
+_FIND = 'List only the vaults that match, such as: depth:Lair:3 mons:"cane toad" item:curing'
 _PROGRAM = "The program to start. Default: the game's own, or the one on the PATH."
-_NAME = "Only this vault. Repeatable."
+_NAME = "Convert only this vault. Repeatable."
 _FROZEN_SEED = "The roll to write where the new format cannot express a random choice."
-_TO = "crawl, angband4, nxd, frog, kharne, plain or common. Default: by OUT's suffix."
+_TO = f"The format to write: {DIALECT_NAMES}. Default: told from OUT's suffix."
+_OUT = "The file to write. A Kharne file holds one vault, so for several, name a folder."
 
 
 def list_vaults(
@@ -83,10 +84,10 @@ def _listed(vault: Vault, match: Match | None) -> dict[str, object]:
 
 
 def show(
-    file: Annotated[Path, Argument(metavar="FILE")],
-    name: Annotated[str | None, Argument(metavar="NAME")] = None,
-    seed: Annotated[int, flag("N", "Which roll.")] = 1,
-    line: Annotated[int | None, flag("N", LINE_HELP)] = None,
+    file: options.VaultFile,
+    name: options.VaultName = None,
+    seed: Annotated[int, flag("N", "The seed that decides the roll.")] = 1,
+    line: options.VaultLine = None,
     branch: options.BranchName = None,
     depth: options.Depth = None,
     library: options.LibraryPaths = None,
@@ -96,7 +97,11 @@ def show(
     encoding: options.EncodingName = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Print one roll of a vault. FILE may be a folder, and supplies subvaults and Lua helpers."""
+    """Print one roll of a vault.
+
+    A roll is the vault with all its random choices made. Subvaults and Lua helpers come from FILE,
+    from --library and from the game.
+    """
     from delvewright.vault.rolling.roller import roll_vault  # `list` does without NumPy.
 
     branch, depth = options.read_level(branch, depth)
@@ -126,23 +131,25 @@ def show(
     for note in (*_key_lines(vault, roll), *(f"skipped: {text}" for text in roll.skipped)):
         output.print_note(note)
     level = f", on {roll.place}" if roll.place and (vault.has_lua or branch or depth) else ""
-    verdict = "exact" if roll.exact else "not exact"
-    verdict += f", assuming: {'; '.join(roll.assumptions)}" if roll.assumptions else ""
+    verdict = describe_exactness(roll.exact, roll.assumptions)
     no_map = "" if roll.rows else "; it draws no map"
     output.print_note(f"{vault.name}, seed {seed}{level}: {verdict}{no_map}")
 
 
 def play(
-    file: Annotated[Path, Argument(metavar="FILE")],
-    name: Annotated[str | None, Argument(metavar="NAME")] = None,
-    line: Annotated[int | None, flag("N", LINE_HELP)] = None,
+    file: options.VaultFile,
+    name: options.VaultName = None,
+    line: options.VaultLine = None,
     branch: options.BranchName = None,
     depth: options.Depth = None,
     game: options.GamePath = None,
     program: Annotated[Path | None, flag("BINARY", _PROGRAM)] = None,
     encoding: options.EncodingName = None,
 ) -> None:
-    """Start the real Crawl at the way in to a vault. It touches none of your saves."""
+    """Walk into a vault in the real Crawl.
+
+    The game starts with you at the vault's way in. It touches none of your saves.
+    """
     branch, depth = options.read_level(branch, depth)
     opened = input_files.open_vault_path(file, None, encoding)
     vault = choose_vault(opened.vaults, name, line, file)
@@ -173,6 +180,11 @@ def choose_vault(vaults: Sequence[Vault], name: str | None, line: int | None, fi
     return vaults[0]
 
 
+def describe_exactness(is_exact: bool, assumptions: Sequence[str]) -> str:
+    verdict = "exact" if is_exact else "not exact"
+    return f"{verdict}, assuming: {'; '.join(assumptions)}" if assumptions else verdict
+
+
 def _key_lines(vault: Vault, roll: Roll) -> Iterator[str]:
     """Say what each glyph came out as, since the rows alone do not show a monster's roll."""
     is_assumed = bool(vault.source.dialect.unchecked_reason)
@@ -187,8 +199,8 @@ def _key_lines(vault: Vault, roll: Roll) -> Iterator[str]:
 
 
 def convert(
-    source: Annotated[Path, Argument(metavar="IN")],
-    out: Annotated[Path, Argument(metavar="OUT")],
+    source: Annotated[Path, Argument(metavar="IN", help="The vault file to convert.")],
+    out: Annotated[Path, Argument(metavar="OUT", help=_OUT)],
     to: Annotated[str | None, flag("DIALECT[:VARIANT]", _TO, callback=check_dialect)] = None,
     names: Annotated[list[str] | None, flag("NAME", _NAME, "--name")] = None,
     seed: Annotated[int, flag("N", _FROZEN_SEED)] = 1,
@@ -197,10 +209,7 @@ def convert(
     encoding: options.EncodingName = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Convert vaults by their meaning, and say what was lost.
-
-    A Kharne file holds one vault, so for several, OUT must be a folder.
-    """
+    """Convert vaults to another format, and say what was lost."""
     book = input_files.open_one_book(source, dialect, encoding)
     output.warn(dict.fromkeys([*caveats_of(book), *book.problems]))
     result = dw.convert(book, out, to, names=names or (), seed=seed, run_lua=not no_lua)
