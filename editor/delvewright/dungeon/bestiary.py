@@ -2,13 +2,15 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import islice
 from pathlib import Path
 
 from delvewright.core import limits, shipped
-from delvewright.core.errors import InputError, Problem
+from delvewright.core.errors import InputError, Problem, surely_meant
 from delvewright.core.files import read_bytes
 from delvewright.core.text import decode
 from delvewright.core.toml.reader import Table, parse_toml
@@ -16,6 +18,10 @@ from delvewright.dungeon.colours import COLOURS, NO_FACTION
 from delvewright.dungeon.keys import MONSTER_KEYS, checked_fields, is_glyph, read_fields
 
 _SIGN_OF_MONSTERS = re.compile(r"""\s*(\[\[\s*["']?monster["']?\s*\]|monster\s*=\s*\[)""")
+_SERIAL = re.compile(r"\d+|\b(?:\w|[ivx]+)\b")
+"""What tells apart names that are alike on purpose, such as Clan A and Clan B."""
+_SHORTEST_TO_COMPARE = 4
+_MOST_TO_COMPARE = 50
 _COLOUR_OF_SIDE = {0: COLOURS["orange"], 1: COLOURS["blue"], None: NO_FACTION}
 
 
@@ -109,11 +115,35 @@ class Bestiary:
 _PLAIN = Species("")
 
 
-def read_all_species(top: Table) -> list[Species]:
-    """Read each [[monster]] table."""
+def read_all_species(
+    top: Table, known: Sequence[str] = (), listed: Iterable[str] = ()
+) -> list[Species]:
+    """Read each [[monster]] table, and warn if a faction with one monster looks misspelt.
+
+    Other monsters have the `known` factions. Those that a sheet has `listed` are meant as written.
+    """
     tables = top.tables("monster")
     top.check_limit("monster", len(tables), limits.SPECIES)
-    return list(map(_read_species, tables))
+    species = list(map(_read_species, tables))
+    members = Counter(folded(kind.faction or "") for kind in species)
+    shared = (name for name in Bestiary(species).factions if members[folded(name)] > 1)
+    accepted = [*known, *shared]
+    meant = set(map(folded, (*accepted, *listed)))
+    for kind, table in zip(species, tables, strict=True):
+        if kind.faction and folded(kind.faction) not in meant:
+            warn_if_misspelt(table, "faction", kind.faction, accepted)
+            accepted.append(kind.faction)
+    return species
+
+
+def warn_if_misspelt(table: Table, key: str, faction: str, others: Iterable[str]) -> None:
+    """Warn if a faction's name is one slip from another's, since the two would be rivals."""
+    if len(faction) < _SHORTEST_TO_COMPARE:
+        return
+    other = surely_meant(faction, islice(others, _MOST_TO_COMPARE))
+    if other and _SERIAL.sub("", folded(other)) != _SERIAL.sub("", folded(faction)):
+        cause = f"{faction!r} is taken as a faction of its own; did you mean {other}?"
+        table.warnings.append(table.location(key).warning(cause))
 
 
 def _read_species(table: Table) -> Species:

@@ -13,6 +13,7 @@ from delvewright.dungeon.bestiary import (
     built_in_bestiary,
     default_factions,
     folded,
+    warn_if_misspelt,
 )
 from delvewright.dungeon.keys import MONSTER_KEYS
 from delvewright.dungeon.sheet.model import FloorPlan
@@ -28,6 +29,14 @@ def read_factions(top: Table) -> tuple[str, ...] | None:
     if not all(names) or len(set(map(folded, names))) < len(names):
         raise top.value_error("factions", "a list of different names")
     return names
+
+
+def warn_of_misspelt_factions(top: Table, listed: Sequence[str], monsters: Bestiary) -> None:
+    """Warn of a listed faction that has no monster, and is nearly one that the list leaves out."""
+    left_out = [name for name in monsters.factions if name not in listed]
+    for name in listed:
+        if name not in monsters.factions:
+            warn_if_misspelt(top, "factions", name, left_out)
 
 
 def implied_factions(own: Sequence[Species], floors: Sequence[FloorPlan]) -> tuple[str, ...] | None:

@@ -6,7 +6,7 @@ from delvewright.core import limits
 from delvewright.core.errors import did_you_mean
 from delvewright.core.geometry import COMPASS
 from delvewright.core.toml.reader import Table
-from delvewright.dungeon.bestiary import Bestiary, default_factions, folded
+from delvewright.dungeon.bestiary import Bestiary, default_factions, folded, warn_if_misspelt
 from delvewright.dungeon.floor import Pack
 from delvewright.dungeon.keys import MOST_MEMBERS
 from delvewright.dungeon.roles import ROLES
@@ -41,12 +41,18 @@ class PackReader:
             at=table.pair("at"),
             facing=facing,
             role=None if role == "none" else role,
-            faction=self.faction(table.text("faction", "")) or None,
+            faction=self._faction_at("faction", table),
             route=table.squares("route"),
-            raids=self.faction(table.text("raids", "")) or None,
+            raids=self._faction_at("raids", table),
         )
         table.check_limit("route", len(pack.route), limits.STOPS)
         return PackPlan(pack, table.location("at"))
+
+    def _faction_at(self, key: str, table: Table) -> str | None:
+        name = table.text(key, "").strip()
+        if self.bestiary and folded(name) not in self.spellings:
+            warn_if_misspelt(table, key, name, self.spellings.values())
+        return self.faction(name) or None
 
     def _member(self, name: str, table: Table) -> str:
         if self.bestiary is None:

@@ -26,6 +26,7 @@ from delvewright.dungeon.sheet.factions import (
     read_colours,
     read_factions,
     read_friends,
+    warn_of_misspelt_factions,
 )
 from delvewright.dungeon.sheet.model import (
     VERBS,
@@ -125,8 +126,9 @@ def parse_sheet(
             monsters, warnings = bestiary.parse_bestiary(source, bestiary_path)
         top.warnings.extend(warnings)
     factions = read_factions(top)
-    own = bestiary.read_all_species(top)
+    own = bestiary.read_all_species(top, monsters.factions, factions or ())
     monsters = Bestiary([*monsters, *own], (*default_factions(), *(factions or ())))
+    warn_of_misspelt_factions(top, factions or (), monsters)
     packs = PackReader(monsters, factions or monsters.factions or default_factions())
     if len(tables := top.tables("floor")) > MAX_LEVEL:
         raise top.location("floor").error(f"a dungeon has at most {MAX_LEVEL} floors")
