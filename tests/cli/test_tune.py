@@ -5,6 +5,8 @@ import json
 import pytest
 
 import delvewright as dw
+from delvewright.analysis.tuning.experiment import Experiment, Sample
+from delvewright.analysis.tuning.search import Search
 from delvewright.core import shipped
 from tests.cli.test_same_as_api import assert_has_fields
 from tests.samples import GAUNTLET
@@ -71,6 +73,58 @@ def test_wants_that_cannot_be_met_give_the_nearest_and_status_1(cli):
     assert "at the end of the range" in err
 
 
+@pytest.fixture
+def tune_traps(monkeypatch):
+    """Tune with no `adjust`, where a formula of the constants stands in for building a floor."""
+
+    def tune_traps(formula, want, **options):
+        def measure(experiment, values, seed):
+            return Sample((formula(experiment.constants.with_values(values)) + seed % 2,))
+
+        def run(search):
+            searches.append([each.name for each in search.adjustments])
+            return real_run(search)
+
+        searches = []
+        real_run = Search.run
+        monkeypatch.setattr(Experiment, "_measure", measure)
+        monkeypatch.setattr(Search, "run", run)
+        return dw.tune(dw.open_dungeon(size=(44, 30)), want={"traps": want}, **options), searches
+
+    return tune_traps
+
+
+def traps_and_then_packs(constants):
+    """No first trial can see that the packs matter, since they do only with many traps."""
+    traps = min(constants.trapsPerFloor, 12)
+    return traps + (constants.packsPerFloor if traps == 12 else 0)
+
+
+def test_a_first_choice_that_succeeds_is_searched_once(tune_traps):
+    result, searches = tune_traps(lambda constants: constants.trapsPerFloor, (9, 11))
+    assert result.met
+    assert searches == [["trapsPerFloor"]]
+
+
+def test_after_a_failure_it_keeps_what_helped_and_chooses_more(tune_traps):
+    result, searches = tune_traps(traps_and_then_packs, (40, 50))
+    assert result.met
+    assert searches == [["trapsPerFloor"], ["trapsPerFloor", "packsPerFloor"]]
+
+
+def test_a_failed_search_is_not_repeated_if_nothing_else_moves_the_figure(tune_traps):
+    result, searches = tune_traps(lambda constants: min(constants.trapsPerFloor, 12), (40, 50))
+    assert not result.met
+    assert result.set["trapsPerFloor"] >= 12
+    assert searches == [["trapsPerFloor"]]
+
+
+def test_a_spent_budget_ends_the_search_and_is_reported(tune_traps):
+    result, searches = tune_traps(traps_and_then_packs, (40, 50), budget=20)
+    assert searches == [["trapsPerFloor"]]
+    assert "the search used its whole budget" in result.warnings[0]
+
+
 def test_a_lopsided_feud_is_evened():
     dungeon = dw.arena("Line Pikeman", "2 Meat Beast", constants={"attackEvery": 0.1})
     result = dw.tune(dungeon, want=["Line.wins=30..70%"])
@@ -125,3 +179,9 @@ def test_influence_tells_what_a_constant_moves_and_what_it_leaves(as_json):
     assert effects["trapsPerFloor"]["traps"]["low"] > 0
     assert "rooms" not in effects["trapsPerFloor"]
     assert effects["roomCount"]["rooms"]["low"] > 0
+
+
+def test_influence_takes_an_end_of_0_as_given(as_json):
+    result = as_json("influence", *ROOMS, "--adjust", "trapsPerFloor=0..", "--seeds", "1-2")
+    assert result["constants"][0]["lower"] == 0
+    assert result["constants"][0]["higher"] == 100

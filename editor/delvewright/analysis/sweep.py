@@ -131,7 +131,8 @@ def _measure_floor(
     try:
         floor, values = measure_floor(recipe, number, feud_seconds)
     except InputError as error:
-        which = Problem(f"that is on seed {seed} {label_of(combination)}".strip())
+        setting = f", with {label_of(combination)}" if combination else ""
+        which = Problem(f"that is on seed {seed}{setting}")
         raise InputError(*error.problems, which) from None
     return _MeasuredFloor(values, floor.warnings)
 

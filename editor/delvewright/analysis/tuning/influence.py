@@ -121,9 +121,8 @@ def run_influence(
         if cause := why_it_is_useless(name, names, experiment):
             raise InputError(f"{name} cannot move a floor's figures: {cause}")
     adjustments = adjustments or usual_adjustments(experiment)
-    ranged = {
-        each.name for each, (_, bounds) in zip(adjustments, asked, strict=False) if any(bounds)
-    }
+    pairs = zip(names, asked, strict=True)
+    ranged = {name for name, (_, bounds) in pairs if bounds != (None, None)}
     limits.RUNS.check(2 * len(adjustments) * len(seeds))
     with runner.started(experiment) as run_batch:
         return measure_influence(experiment, adjustments, seeds, run_batch, progress, ranged)

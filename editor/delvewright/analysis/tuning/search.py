@@ -76,6 +76,8 @@ def are_met(wants: Sequence[Want], samples: Sequence[Sample]) -> bool:
 
 
 class Search:
+    """Holds the samples of every candidate that has been tried, and chooses the next."""
+
     def __init__(
         self,
         adjustments: Sequence[Adjustment],
@@ -84,7 +86,7 @@ class Search:
         budget: int,
     ) -> None:
         """`budget` is the most floors or runs that it may use."""
-        self._adjustments = adjustments
+        self.adjustments = adjustments
         self._wants = wants
         self._measure = measure
         self._budget = budget
@@ -98,7 +100,7 @@ class Search:
         self.used = 0
 
     def values_of(self, candidate: Candidate) -> Combination:
-        pairs = zip(self._adjustments, candidate, strict=True)
+        pairs = zip(self.adjustments, candidate, strict=True)
         return {adjustment.name: adjustment.values[index] for adjustment, index in pairs}
 
     def run(self) -> Candidate | None:
@@ -123,6 +125,10 @@ class Search:
         self.used += len(samples)
         self._rejected.add(candidate)
         self._fit()
+
+    @property
+    def budget_left(self) -> int:
+        return self._budget - self.used
 
     @property
     def errors(self) -> dict[Candidate, InputError]:
@@ -161,13 +167,13 @@ class Search:
                 return None
             if not (bet := self._best_bet(most_change)):
                 return None
-            has_looked_round = len(self.samples) > 6 + 4 * len(self._adjustments)
+            has_looked_round = len(self.samples) > 6 + 4 * len(self.adjustments)
             chance = self._log_chance(np.array([bet]))[0]
             if math.isfinite(most_change) and chance < _WORTH_A_SMALLER_CHANGE:
                 return None
             if chance < _HOPELESS and has_looked_round:
                 # The figure may jump where the model expects a slope, so try some at random too.
-                if len(self.samples) > _CANDIDATES_A_VALUE * len(self._adjustments):
+                if len(self.samples) > _CANDIDATES_A_VALUE * len(self.adjustments):
                     return None
                 untried = (_as_candidate(row) for row in self._random_candidates())
                 if not (bet := next((each for each in untried if each not in self.samples), None)):
@@ -187,7 +193,7 @@ class Search:
 
     def _sample(self, candidate: Candidate, seeds: int) -> None:
         samples = self.samples.setdefault(candidate, [])
-        seeds = min(seeds, len(samples) + self._budget - self.used)
+        seeds = min(seeds, len(samples) + self.budget_left)
         self.used += seeds - len(samples)
         self._rounds += 1
         samples += self._measure(self.values_of(candidate), range(len(samples) + 1, seeds + 1))
@@ -255,7 +261,7 @@ class Search:
             return _as_candidate(candidates[np.argmax(scores)]), float(scores.max())
 
         best, score = best_of(np.array([*self.samples, *self._random_candidates()]))
-        for _ in range(len(self._adjustments) + 1):
+        for _ in range(len(self.adjustments) + 1):
             best, score = best_of(self._lines_through(best))
         return best if math.isfinite(score) else None
 
@@ -272,14 +278,14 @@ class Search:
 
     def _random_candidates(self) -> Candidates:
         """Return candidates in which each value is the present one, or as often any other."""
-        sizes = [len(adjustment.values) for adjustment in self._adjustments]
+        sizes = [len(adjustment.values) for adjustment in self.adjustments]
         shape = _RANDOM_CANDIDATES, len(sizes)
         anywhere = (self._random.random_sample(shape) * sizes).astype(np.int64)
         return np.where(self._random.random_sample(shape) < 0.5, self.start, anywhere)
 
     def _lines_through(self, candidate: Candidate) -> Candidates:
         lines = []
-        for axis, adjustment in enumerate(self._adjustments):
+        for axis, adjustment in enumerate(self.adjustments):
             line = np.tile(candidate, (len(adjustment.values), 1))
             line[:, axis] = np.arange(len(adjustment.values))
             lines.append(line)
@@ -291,7 +297,7 @@ class Search:
     def _change(self, candidates: Candidates) -> Array:
         """Return how far each is from the present values. A whole range counts as 1."""
         change = np.zeros(len(candidates))
-        for index, adjustment in enumerate(self._adjustments):
+        for index, adjustment in enumerate(self.adjustments):
             is_moved = candidates[:, index] != adjustment.start
             if adjustment.positions is None:
                 change += _CHANGE_OF_CHOICE * is_moved

@@ -3,7 +3,6 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import Any
@@ -14,7 +13,7 @@ from delvewright.analysis.tuning.adjustments import Adjustment
 from delvewright.analysis.tuning.experiment import Sample, Task, values_in
 from delvewright.analysis.tuning.influence import Effect, measure_influence, usual_adjustments
 from delvewright.analysis.tuning.request import LEAST_BUDGET, TuneRequest
-from delvewright.analysis.tuning.search import Search, are_met, seeds_to_be_sure
+from delvewright.analysis.tuning.search import Candidate, Search, are_met, seeds_to_be_sure
 from delvewright.analysis.variations import Combination, format_varied, label_of
 from delvewright.analysis.wants import Want
 from delvewright.core import limits
@@ -112,20 +111,14 @@ class _Tuning:
         self._progress = progress
         self._share = 0.0
         self._measured = 0
+        self._earlier_candidates = 0
 
     def run(self, budget: int) -> TuneResult:
         wants = self._request.wants
-        adjustments = self._request.adjustments or self._choose_adjustments(wants, {})
-        search = Search(adjustments, wants, self._measure, budget)
-        if not self._request.adjustments and not search.run():
-            adjustments = self._choose_again(adjustments, search)
-            search = Search(
-                adjustments, wants, self._measure, max(LEAST_BUDGET, budget - search.used)
-            )
-        earlier = self._measured - search.used
+        search, found = self._search(budget)
+        rejected_runs = 0
         seeds = range(FRESH_SEEDS, FRESH_SEEDS)
         for checks_left in reversed(range(_CHECKS)):
-            found = search.run()
             candidate = found or search.nearest()
             count = max(_FEWEST_FRESH, seeds_to_be_sure(wants, search.samples[candidate]))
             seeds = range(seeds.stop, seeds.stop + count)
@@ -134,9 +127,11 @@ class _Tuning:
             if not found or not checks_left or are_met(wants, after):
                 break
             search.reject(found, after)
+            rejected_runs += len(after)
+            found = search.run()
         if error := next((sample.error for sample in after if sample.error), None):
             raise error
-        was = {adjustment.name: adjustment.present for adjustment in adjustments}
+        was = {adjustment.name: adjustment.present for adjustment in search.adjustments}
         before = after if values == was else self._check({}, seeds, 1)
         warnings = [*self._request.warnings, *_warnings_of(after)]
         for failed, error in list(search.errors.items())[:1]:
@@ -145,7 +140,7 @@ class _Tuning:
                 f"{failures} failed, such as {label_of(search.values_of(failed))}: {error}"
             )
         if not are_met(wants, after):
-            warnings += _advice(adjustments, values, is_spent=search.used >= budget)
+            warnings += _advice(search, values)
         return TuneResult(
             are_met(wants, after),
             values,
@@ -154,11 +149,25 @@ class _Tuning:
             _estimates(wants, after),
             {want.name: (_finite(want.low), _finite(want.high)) for want in wants},
             (seeds[0], seeds[-1]),
-            len(search.samples),
-            earlier + search.used,
+            self._earlier_candidates + len(search.samples),
+            self._measured + rejected_runs,
             warnings,
             wants,
         )
+
+    def _search(self, budget: int) -> tuple[Search, Candidate | None]:
+        """Search once. If that fails with constants of our own choice, choose others and go on."""
+        wants = self._request.wants
+        adjustments = self._request.adjustments or self._choose_adjustments(wants, {})
+        search = Search(adjustments, wants, self._measure, budget)
+        found = search.run()
+        if found or self._request.adjustments or search.budget_left < LEAST_BUDGET:
+            return search, found
+        if not (adjustments := self._choose_again(search)):
+            return search, None
+        self._earlier_candidates = len(search.samples)
+        search = Search(adjustments, wants, self._measure, search.budget_left)
+        return search, search.run()
 
     def _advance_to(self, share: float) -> Progress:
         """Return the progress of the next batch, which ends at that share of the whole."""
@@ -178,19 +187,24 @@ class _Tuning:
         progress = self._advance_to(self._share + (1 - self._share) * share_of_rest)
         return self._run_batch([(values, seed) for seed in seeds], progress)
 
-    def _choose_again(self, tried: Sequence[Adjustment], search: Search) -> list[Adjustment]:
-        """Keep what brought a failed search nearer, and add what moves the figures still amiss."""
+    def _choose_again(self, search: Search) -> list[Adjustment]:
+        """Keep what brought a failed search nearer, and add what moves the figures still amiss.
+
+        Return nothing if no other constant moves them.
+        """
         nearest = search.nearest()
         values = search.values_of(nearest)
-        moved = [each for each in tried if values[each.name] != each.present]
+        moved = [each for each in search.adjustments if values[each.name] != each.present]
         wants = self._request.wants
         estimates = _estimates(wants, search.samples[nearest])
         means = {name: each.mean if each else None for name, each in estimates.items()}
         # The figure that gave way need not be the one that is amiss, so the others follow it.
         amiss_first = sorted(wants, key=lambda want: want.is_met_by(means[want.name]))
-        with suppress(InputError):
-            return [*moved, *self._choose_adjustments(amiss_first, values)][: limits.ADJUSTED.most]
-        return list(tried)
+        try:
+            others = self._choose_adjustments(amiss_first, values)
+        except InputError:
+            return []
+        return [*moved, *others][: limits.ADJUSTED.most]
 
     def _choose_adjustments(self, wants: Sequence[Want], fixed: Combination) -> list[Adjustment]:
         """Try each constant that is not `fixed`, and keep those that move each figure most."""
@@ -241,13 +255,11 @@ def _warnings_of(samples: Sequence[Sample]) -> Iterator[str]:
         yield f"{warning} (on {count:,} of {len(samples):,} fresh seeds)"
 
 
-def _advice(
-    adjustments: Sequence[Adjustment], values: Combination, is_spent: bool
-) -> Iterator[str]:
+def _advice(search: Search, values: Combination) -> Iterator[str]:
     """Say what may have kept the search from the wants."""
-    if is_spent:
+    if search.budget_left <= 0:
         yield "the search used its whole budget, so a larger one may do better"
-    for each in adjustments:
+    for each in search.adjustments:
         value = values[each.name]
         if each.positions and value != each.present and value in (each.values[0], each.values[-1]):
             yield f"{label_of({each.name: value})} is at the end of the range that was searched"
