@@ -44,8 +44,9 @@ class Fight(NamedTuple):
     @property
     def leader(self) -> str | None:
         """Return the faction that killed the most rivals, unless that is a tie."""
-        first, second, *_ = *self.feud_kills.most_common(2), (None, 0), (None, 0)
-        return first[0] if first[1] > second[1] else None
+        most = max(self.feud_kills.values(), default=0)
+        leaders = [faction for faction, kills in self.feud_kills.items() if kills == most]
+        return leaders[0] if len(leaders) == 1 else None
 
 
 class PartyDeath(NamedTuple):

@@ -90,11 +90,7 @@ class Comparison:
     @cached_property
     def changes(self) -> list[VaultChange]:
         """List the vaults that differ, or whose helpers do. One that has only moved does not."""
-        olds = (vault for old, _ in self.pairs if old for vault in old.vaults)
-        news = (vault for _, new in self.pairs if new for vault in new.vaults)
-        paired = list(_paired(olds, news))
-        if self.shared_text_differs:
-            paired += ((vault, vault) for book in self.unchanged for vault in book.vaults)
+        paired = self._paired_vaults(with_unchanged=self.shared_text_differs)
         changes = (self._change(old, new) for old, new in paired)
         found = [change for change in changes if change]
         return sorted(found, key=lambda each: (str(each.vault.source.path), each.vault.line))
@@ -110,6 +106,13 @@ class Comparison:
             for context in (self.old_context, self.new_context)
         )
         return old != new
+
+    def _paired_vaults(self, with_unchanged: bool) -> Iterator[tuple[Vault | None, Vault | None]]:
+        olds = (vault for old, _ in self.pairs if old for vault in old.vaults)
+        news = (vault for _, new in self.pairs if new for vault in new.vaults)
+        yield from _paired(olds, news)
+        if with_unchanged:
+            yield from ((vault, vault) for book in self.unchanged for vault in book.vaults)
 
     def _change(self, old: Vault | None, new: Vault | None) -> VaultChange | None:
         raise_if_cancelled()
@@ -129,11 +132,10 @@ class Comparison:
         """List the unchanged vaults that may take one of the changed ones as a subvault."""
         changed = {change.new for change in self.changes}
         children = [vault for change in self.changes for vault in change[:2] if vault]
-        olds = (vault for old, _ in self.pairs if old for vault in old.vaults)
-        news = (vault for _, new in self.pairs if new for vault in new.vaults)
-        same = ((vault, vault) for book in self.unchanged for vault in book.vaults)
+        if not children:
+            return []
         found = []
-        for old, new in (*_paired(olds, news), *same) if children else ():
+        for old, new in self._paired_vaults(with_unchanged=True):
             if new and new not in changed and "subvault" in new.source.text.lower():
                 guide = guide_for(new, self.new_context)
                 if any(

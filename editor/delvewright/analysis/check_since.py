@@ -55,10 +55,10 @@ def check_since(
                 )
         elif other := changed.get(Path(os.path.realpath(file.path))):
             report = _check_changed_lines(file, other, comparison.span, options)
-        else:
-            report = (
-                FileReport() if os.path.lexists(file.path) else checking.check_file(file, options)
-            )
+        elif os.path.lexists(file.path):
+            report = FileReport()
+        else:  # The check will say that it is missing.
+            report = checking.check_file(file, options)
         reports.append(report)
         progress(len(reports) / len(files))
     return reports

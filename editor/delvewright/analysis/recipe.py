@@ -33,6 +33,7 @@ from delvewright.vault.model import Vault
 from delvewright.vault.rolling.context import lua_enabled
 
 _STAND_IN = "rooms"
+"""The layout that takes the place of a generator that is not to be run."""
 
 
 @dataclass(frozen=True)
@@ -289,8 +290,7 @@ def _load_constants(
     except InputError:
         refuse_other_kind(path, FileKind.CONSTANTS, encoding)
         raise
-    if not (
-        reading.values or reading.generator
-    ):  # The rows of a grid may all begin with #, as comments do.
+    # The rows of a grid may all begin with #, as comments do.
+    if not (reading.values or reading.generator):
         refuse_other_kind(path, FileKind.CONSTANTS, encoding)
     return reading

@@ -16,6 +16,7 @@ from delvewright.analysis.vault_stats import (
 )
 from delvewright.core.errors import InputError
 from delvewright.core.geometry import Square
+from delvewright.core.text import pluralise
 from delvewright.vault.lint.findings import Finding, Unchecked
 from delvewright.vault.lint.linter import check_vault
 from delvewright.vault.model import Vault
@@ -54,13 +55,10 @@ class Effects(NamedTuple):
             lines.append(f"and {len(totals) - most_things} more totals")
         reasons = dict.fromkeys(each.reason for each in self.unchecked)
         same = "nothing differs in what was checked" if reasons else "no finding or total differs"
-        return [
-            *(lines or [same]),
-            *(f"not checked: {r}" for r in reasons),
-        ]
+        return [*(lines or [same]), *(f"not checked: {reason}" for reason in reasons)]
 
 
-def rate_of(findings: Sequence[Finding]) -> float:
+def _share_of_rolls(findings: Sequence[Finding]) -> float:
     """Return the share of rolls that show the commonest of some findings."""
     return max((1 if each.rate is None else each.rate for each in findings), default=0)
 
@@ -68,10 +66,10 @@ def rate_of(findings: Sequence[Finding]) -> float:
 def _extent(findings: Sequence[Finding]) -> str:
     if not findings:
         return "none"
-    if rate_of(findings) == 1:
-        return f"at {len(findings)} place{'s' * (len(findings) > 1)}"
-    share = f"{rate_of(findings):.0%}" if rate_of(findings) >= 0.01 else "under 1%"
-    return f"{share} of rolls"
+    share = _share_of_rolls(findings)
+    if share == 1:
+        return f"at {pluralise(len(findings), 'place')}"
+    return f"{share:.0%} of rolls" if share >= 0.01 else "under 1% of rolls"
 
 
 def only_new(before: Iterable[Finding], after: Iterable[Finding]) -> list[Finding]:
@@ -88,7 +86,7 @@ def only_new(before: Iterable[Finding], after: Iterable[Finding]) -> list[Findin
                 old
                 for old in earlier
                 if (old.rule, wording(old)) == (finding.rule, wording(finding))
-                and rate_of([finding]) - rate_of([old]) <= _MUCH_MORE_OFTEN
+                and _share_of_rolls([finding]) - _share_of_rolls([old]) <= _MUCH_MORE_OFTEN
             )
             if (same := next(alike, None)) is not None:
                 earlier.remove(same)
@@ -98,10 +96,8 @@ def only_new(before: Iterable[Finding], after: Iterable[Finding]) -> list[Findin
 
 def effects_of(change: VaultChange, comparison: Comparison, rolls: int = DEFAULT_ROLLS) -> Effects:
     """Check and roll both versions of a vault with the same seeds."""
-    old_context, new_context = (
-        _for_review(comparison.old_context),
-        _for_review(comparison.new_context),
-    )
+    old_context = _for_review(comparison.old_context)
+    new_context = _for_review(comparison.new_context)
     before = list(check_vault(change.old, rolls, old_context)) if change.old else []
     verdict = check_vault(change.new, rolls, new_context) if change.new else None
     after = list(verdict or ())
@@ -195,7 +191,7 @@ def _review_of(change: VaultChange, effects: Effects) -> VaultReview:
         change.header_lines,
         change.helpers,
         [
-            {"rule": rule, "before": rate_of(before), "after": rate_of(after)}
+            {"rule": rule, "before": _share_of_rolls(before), "after": _share_of_rolls(after)}
             for rule, before, after in effects.findings
         ],
         [finding.message for finding in effects.new],

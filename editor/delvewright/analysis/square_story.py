@@ -28,9 +28,8 @@ def story_of(vault: Vault, rolled: Rolled, square: Square, context: RollContext)
     causes = guide.causes(vault, variant, glyph)
 
     def quoted(line: int) -> str:
-        return (
-            f"line {vault.line_in_file(line)}, {' '.join(vault.text[line].split())[:_MOST_QUOTED]}"
-        )
+        text = " ".join(vault.text[line].split())
+        return f"line {vault.line_in_file(line)}, {text[:_MOST_QUOTED]}"
 
     now = variant.rows[row][column]
     is_drawn = vault.rows[row : row + 1] and vault.rows[row][column : column + 1] == now

@@ -19,6 +19,7 @@ from delvewright.vault.rolling.roller import roll_cells
 from delvewright.vault.tiles import ANY, DOORS, WAYS_OFF_THE_LEVEL, T, Tile
 
 DEFAULT_ROLLS = 200
+TOTAL_TITLES = {"experience": "xp", "hitDice": "hit dice", "level": "top level"}
 _FEATURES = {T.FEATURE, T.PORTAL, T.ARCH, T.STATUE, *DOORS, *WAYS_OFF_THE_LEVEL}
 _GOLD = "gold"
 
@@ -215,9 +216,6 @@ def _tallies(
     return dict(sorted(tallies.items(), key=lambda pair: (-pair[1].mean, pair[0])))
 
 
-TOTAL_TITLES = {"experience": "xp", "hitDice": "hit dice", "level": "top level"}
-
-
 def level_rows(stats: VaultStats, has_ranges: bool = True) -> list[list[str]]:
     """Return a table of the totals. Neighbouring levels with the same figures share a row."""
     names = list(dict.fromkeys(name for level in stats.levels for name in level.totals))
@@ -245,7 +243,6 @@ def content_rows(stats: LevelStats) -> list[list[str]]:
         if tallies:
             rows.append([title, "in a roll", "rolls with any"])
         for name, each in tallies.items():
-            rows.append(
-                [f"  {name}", str(each), "<1%" if 0 < each.share < 0.01 else f"{each.share:.0%}"]
-            )
+            share = "<1%" if 0 < each.share < 0.01 else f"{each.share:.0%}"
+            rows.append([f"  {name}", str(each), share])
     return rows

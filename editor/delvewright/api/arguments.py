@@ -53,9 +53,12 @@ def as_seed(name: str, value: object) -> int:
     return whole(name, value, *SEED_RANGE)
 
 
+def is_number(value: object) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool)
+
+
 def as_seconds(value: Any) -> float:
-    is_number = isinstance(value, Real) and not isinstance(value, bool)
-    if not is_number or not 0 <= value <= LONGEST_PLAY:
+    if not is_number(value) or not 0 <= value <= LONGEST_PLAY:
         raise argument_error("seconds", f"a number from 0 to {LONGEST_PLAY}", value)
     return float(value)
 

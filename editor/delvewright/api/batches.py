@@ -1,7 +1,6 @@
 """The calls that build many floors or play many runs."""
 
 from collections.abc import Iterable, Mapping
-from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 from delvewright.analysis.balance import USUAL_SECONDS, BalanceGroup, run_balance
@@ -23,6 +22,7 @@ from delvewright.api.arguments import (
     as_seed,
     as_text,
     each_of,
+    is_number,
     recipe_of,
 )
 from delvewright.core import limits
@@ -200,8 +200,7 @@ def _bounds(name: str, ends: Any) -> Bounds:
 
 
 def _is_plain_number(value: Any) -> bool:
-    is_number = isinstance(value, Real) and not isinstance(value, bool)
-    return is_number and abs(value) < _LARGEST_BOUND
+    return is_number(value) and abs(value) < _LARGEST_BOUND
 
 
 def _combinations(vary: object, runs_each: int, known: Constants) -> list[Combination]:

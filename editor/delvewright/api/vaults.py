@@ -61,16 +61,13 @@ def check(
     usual = checking.CheckOptions.rolls
     rolls = usual if rolls is None else whole("rolls", rolls, 1, limits.ROLLS.most)
     disabled = checking.known_rules(each_of(as_text, "disable", disable), "disable")
-    if dialect is not None:
-        find_dialect(as_text("dialect", dialect))
-    depth = None if depth is None else whole("depth", depth, 1, MAX_DEPTH)
-    branch, depth, _ = parse_level(optional(as_text, "branch", branch), depth)
+    _check_dialect(dialect)
+    branch, depth = _level(branch, depth)
     encoding = as_encoding(encoding)
     books = open_books(each_of(as_path, "library", library), dialect, encoding).books
     context = RollContext(books, branch, depth, run_lua and lua_enabled(), _game(game))
     options = checking.CheckOptions(rolls, disabled, dialect, fix, context, encoding)
-    if not (named := each_of(as_path, "paths", paths)):
-        raise argument_error("paths", "one path or more", paths)
+    named = _paths(paths)
     files = checking.list_files(*named)
     jobs = whole("jobs", jobs, 1, MOST_JOBS)
     if since is None:
@@ -109,8 +106,7 @@ def stats(
     if not isinstance(library, Library | Book | None):
         raise argument_error("library", "what open_library or open_vaults returns", library)
     books = library.books if isinstance(library, Library) else (library,) if library else ()
-    depth = None if depth is None else whole("depth", depth, 1, MAX_DEPTH)
-    branch, depth, _ = parse_level(optional(as_text, "branch", branch), depth)
+    branch, depth = _level(branch, depth)
     context = RollContext(books, branch, depth, run_lua and lua_enabled(), _game(game))
     context.roller_for(vault).check_level(branch, depth, [vault.source.text])
     return vault_stats(vault, context, whole("rolls", rolls, 1, limits.ROLLS.most))
@@ -135,18 +131,12 @@ def diff(
     from delvewright.analysis.review import review
 
     rolls = whole("rolls", rolls, 1, limits.ROLLS.most)
-    if dialect is not None:
-        find_dialect(as_text("dialect", dialect))
-    if not (named := each_of(as_path, "paths", paths)):
-        raise argument_error("paths", "one path or more", paths)
+    _check_dialect(dialect)
+    named = _paths(paths)
     context = RollContext(run_lua=run_lua and lua_enabled(), game=_game(game))
     revision = as_text("revision", revision)
     comparison = compare_files(revision, named, context, dialect, as_encoding(encoding))
     return review(comparison, rolls, as_progress(progress))
-
-
-def _game(game: object) -> Path | None:
-    return check_game(optional(as_path, "game", game), "game")
 
 
 def convert(
@@ -166,3 +156,24 @@ def convert(
     chosen = each_of(as_text, "names", names)
     seed = integer("seed", seed)
     return convert_to_path(source, as_path("out", out), to, chosen, seed, run_lua)
+
+
+def _paths(paths: object) -> list[Path]:
+    if named := each_of(as_path, "paths", paths):
+        return named
+    raise argument_error("paths", "one path or more", paths)
+
+
+def _check_dialect(dialect: object) -> None:
+    if dialect is not None:
+        find_dialect(as_text("dialect", dialect))
+
+
+def _level(branch: object, depth: object) -> tuple[str | None, int | None]:
+    number = None if depth is None else whole("depth", depth, 1, MAX_DEPTH)
+    name, number, _ = parse_level(optional(as_text, "branch", branch), number)
+    return name, number
+
+
+def _game(game: object) -> Path | None:
+    return check_game(optional(as_path, "game", game), "game")

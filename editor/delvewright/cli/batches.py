@@ -109,9 +109,8 @@ def print_heat(heat: HeatMaps | None, layer: Layer | None) -> None:
     for floor in heat.floors:
         counts = heat.counts(layer, floor.number)
         where = f"Floor {floor.number}: where creatures {layer}"
-        most = (
-            f"A {SHADES} marks {max(counts.values(), default=0):,} in {pluralise(heat.runs, 'run')}"
-        )
+        busiest = max(counts.values(), default=0)
+        most = f"A {SHADES} marks {busiest:,} in {pluralise(heat.runs, 'run')}"
         print()
         output.print_line(f"{where}. {most}." if counts else f"{where}. None did.")
         graded = shades(counts)

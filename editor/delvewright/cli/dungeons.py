@@ -115,7 +115,7 @@ def simulate(
     steps = clock.steps(seconds)
     every = every and max(every, clock.seconds(1))
     if as_json:
-        result = _record(simulation, seconds, every)
+        result = _play_for_json(simulation, seconds, every)
     else:
         _print_log(simulation.world, steps, every)
     if save:
@@ -155,7 +155,9 @@ def _play(world: World, steps: int, every: float | None) -> Iterator[bool]:
         yield is_due
 
 
-def _record(simulation: "dw.Simulation", seconds: float, every: float | None) -> dict[str, object]:
+def _play_for_json(
+    simulation: "dw.Simulation", seconds: float, every: float | None
+) -> dict[str, object]:
     world = simulation.world
     count = 1 + int(seconds / every) if every else 1
     advice = "record less often, or leave out --json"

@@ -64,9 +64,8 @@ def start_app(
         workspace.trust(workspace.untrusted)
     app = WorkbenchApp(workspace, light or os.environ.get("DELVEWRIGHT_LIGHT", "") not in ("", "0"))
     for path, line in places:
-        if line is not None and isinstance(
-            document := workspace.files.document_at(path), VaultDocument
-        ):
+        document = workspace.files.document_at(path)
+        if line is not None and isinstance(document, VaultDocument):
             app.first_line = document, line
     run_in_terminal(app, partial(_keep_work, app))
 

@@ -121,18 +121,13 @@ def why_it_is_useless(name: str, adjusted: Sequence[str], experiment: Experiment
 def _check_figures_exist(experiment: Experiment, adjusted: Sequence[str]) -> None:
     """Refuse a figure that only another layout counts, and the wins of a faction with no feud."""
     constants = experiment.recipe.constants_on(experiment.floor)
+    in_force = None if constants.generator else constants.layout
+    stages = {experiment.constants.require(name).stage for name in adjusted if not is_stat(name)}
+    may_restock = bool(stages - {Stage.BEHAVIOUR})
     for figure in experiment.figures:
         layout = figure.stat.layout
-        if (
-            layout
-            and "layout" not in adjusted
-            and (constants.generator or layout != constants.layout)
-        ):
+        if layout and layout != in_force and "layout" not in adjusted:
             raise InputError(f"only the layout {layout} counts {figure.name}")
-        may_restock = any(
-            not is_stat(name) and experiment.constants.require(name).stage is not Stage.BEHAVIOUR
-            for name in adjusted
-        )
         if figure.source is Source.FIGHT and not may_restock:
             floors = experiment.recipe.build().floors
             present = {pack.faction for floor in floors for pack in floor.packs if pack.faction}

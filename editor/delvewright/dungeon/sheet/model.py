@@ -1,4 +1,4 @@
-"""The model of a sheet: the description of a dungeon, before anything is rolled."""
+"""Models a sheet, which describes a dungeon before anything is rolled."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
@@ -104,7 +104,7 @@ class FloorPlan:
     """Its map, if it has one. The layout fills any square that is `terrain.UNDRAWN`."""
     size: tuple[int, int] = DEFAULT_SIZE
     depth: int | None = None
-    """Its number in the dungeon, if None."""
+    """How deep it counts as. With None, that is its number in the dungeon."""
     marks: tuple[RoomMark, ...] = ()
     packs: tuple[PackPlan, ...] = ()
     locks: tuple[tuple[Square, Square], ...] = ()
@@ -116,7 +116,6 @@ class FloorPlan:
     """The constants that it lays over the sheet's."""
     vaults: tuple[Path, ...] | None = None
     """What it draws vaults from in place of the sheet's, if not None."""
-
     required: tuple[RequiredVault, ...] = ()
     has_chambers: bool = False
     """Whether narrow places part the rooms of its map, as in a cave, and not doors alone."""

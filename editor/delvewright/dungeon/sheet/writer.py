@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from delvewright.core.constants.generator import GENERATOR
 from delvewright.core.constants.table import DEFAULTS, Constants, fold_name
@@ -94,6 +94,11 @@ def _order_values(order: Order) -> dict[str, object]:
     return {"t": order.t, order.verb: value}
 
 
+def _spelt_as_in(written: Iterable[str], values: Values) -> Values:
+    spellings = {fold_name(name): name for name in written}
+    return {spellings.get(fold_name(name), name): value for name, value in values.items()}
+
+
 class SheetText(TomlEditor):
     """Edits a sheet and keeps all else, comments too. Floors count from 1, their packs from 0."""
 
@@ -117,8 +122,7 @@ class SheetText(TomlEditor):
         if not isinstance(written, dict):
             self.set_top({"constants": None})
             written = {}
-        spellings = {fold_name(name): name for name in written}
-        spelt = {spellings.get(fold_name(name), name): value for name, value in values.items()}
+        spelt = _spelt_as_in(written, values)
         self.update(_CONSTANTS, spelt)
         end = self._section_of(_CONSTANTS).end
         if not written and "".join(self.lines[end : end + 1]).strip():
@@ -129,11 +133,10 @@ class SheetText(TomlEditor):
         """Set or remove values in a floor's own table of constants, as it spells their names."""
         floor = self._floor(number)
         written = parse_toml(str(self), None).tables("floor")[number - 1].table("constants").values
-        spellings = {fold_name(name): name for name in written}
-        spelt = {spellings.get(fold_name(name), name): value for name, value in values.items()}
+        spelt = _spelt_as_in(written, values)
         if not written:
             self.update(floor, {"constants": spelt})
-        elif any(value is not None for value in (dict(written) | spelt).values()):
+        elif any(value is not None for value in {**written, **spelt}.values()):
             self.update((*floor, "constants"), spelt)
         else:
             self.remove(floor, "constants")
