@@ -31,7 +31,7 @@ class _Command(TyperCommand):
         parameters: list[Any] = self.get_params(ctx)
         for each in parameters:
             if isinstance(each, TyperArgument):
-                arguments.append((each.metavar, each.help))
+                arguments.append((each.metavar, each.help or ""))
             else:
                 default = f" Default: {each.default}." if each.default and not each.is_flag else ""
                 flags.append((each.get_help_record(ctx)[0], each.help + default))
