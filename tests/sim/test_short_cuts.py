@@ -52,6 +52,21 @@ def test_feuds_begin_as_if_everyone_looked_for_every_rival_at_every_scan(monkeyp
     assert sum(any("feuds with" in text for _, text in each) for each in quick) > 1
 
 
+def test_a_census_finds_whom_asking_everyone_would(monkeypatch):
+    monkeypatch.setattr("delvewright.sim.state.proximity._FEW_MONSTERS", 0)
+    quick = history(2, 14)
+    monkeypatch.setattr("delvewright.sim.state.proximity._FEW_MONSTERS", 10**6)
+    assert quick == history(2, 14)
+    assert any("goes straight on" in text for _, text in quick)
+
+
+@pytest.mark.parametrize("seed", [2, 3])
+def test_monsters_that_wait_act_as_they_would_if_they_never_did(monkeypatch, seed):
+    waiting = history(seed, 14)
+    monkeypatch.setattr("delvewright.sim.state.creature.Monster.wait_until", lambda *_: None)
+    assert waiting == history(seed, 14)
+
+
 def test_a_patrol_is_stranded_only_if_its_own_ground_has_no_other_room(write):
     rows = ["#########", "#...#...#", "#...:...#", "#...#...#", "#+#######", "#...#####"]
     rows += ["#...#####", "#########"]

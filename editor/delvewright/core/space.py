@@ -5,6 +5,7 @@ Against walls a body is the square box round its circle, which makes every test 
 
 import math
 from collections.abc import Sequence
+from math import floor
 
 from delvewright.core.geometry import Square
 from delvewright.core.grid import Mask
@@ -27,7 +28,7 @@ def centre(square: Square, size: int = 1) -> Point:
 def square_at(x: float, y: float, size: int = 1) -> Square:
     """Return the square, or the top left of the block, whose middle is nearest."""
     shift = (size - 1) / 2
-    return math.floor(x / SQUARE_METRES - shift), math.floor(y / SQUARE_METRES - shift)
+    return floor(x / SQUARE_METRES - shift), floor(y / SQUARE_METRES - shift)
 
 
 def blocks_over(square: Square, size: int) -> list[Square]:
@@ -52,10 +53,10 @@ def toward(start: Point, goal: Point, length: float) -> Point:
 
 def fits(mask: Mask, x: float, y: float, radius: float) -> bool:
     """Return whether a body at this point touches only open squares."""
-    left = int((x - radius) // SQUARE_METRES)
-    right = int((x + radius) // SQUARE_METRES)
-    top = int((y - radius) // SQUARE_METRES)
-    bottom = int((y + radius) // SQUARE_METRES)
+    left = floor((x - radius) / SQUARE_METRES)
+    right = floor((x + radius) / SQUARE_METRES)
+    top = floor((y - radius) / SQUARE_METRES)
+    bottom = floor((y + radius) / SQUARE_METRES)
     if left < 0 or top < 0 or right >= mask.width or bottom >= mask.height:
         return False
     first = (top + 1) * mask.stride + 1
@@ -70,8 +71,8 @@ def fits(mask: Mask, x: float, y: float, radius: float) -> bool:
 def is_clear(mask: Mask, start: Point, end: Point, radius: float = EPSILON) -> bool:
     """Return whether a body, or by default a line of sight, can go from one point to the other."""
     (x0, y0), (x1, y1) = (start, end) if start[1] <= end[1] else (end, start)
-    top = int((y0 - radius) // SQUARE_METRES)
-    bottom = int((y1 + radius) // SQUARE_METRES)
+    top = floor((y0 - radius) / SQUARE_METRES)
+    bottom = floor((y1 + radius) / SQUARE_METRES)
     if top < 0 or bottom >= mask.height:
         return False
     is_horizontal = y1 - y0 < EPSILON
@@ -88,8 +89,8 @@ def is_clear(mask: Mask, start: Point, end: Point, radius: float = EPSILON) -> b
                 leaves += slope * (below - y1)
         if enters > leaves:
             enters, leaves = leaves, enters
-        left = int((enters - radius) // SQUARE_METRES)
-        right = int((leaves + radius) // SQUARE_METRES)
+        left = floor((enters - radius) / SQUARE_METRES)
+        right = floor((leaves + radius) / SQUARE_METRES)
         first = (row + 1) * mask.stride + 1
         if left < 0 or right >= mask.width or find(0, first + left, first + right + 1) >= 0:
             return False

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from delvewright.core import terrain
 from delvewright.core.errors import Problem
@@ -198,6 +198,11 @@ class Floor:
     def doorless(self, size: int = 1) -> Mask:
         """Return where a body of that size can stand with the doors shut, by its top left."""
         return self._doorless[size]
+
+    @cached_property
+    def planned_routes(self) -> dict[Hashable, Any]:
+        """Hold what `RoutePlanner` has found, for the next world that is played on this floor."""
+        return {}
 
     @cached_property
     def _room_of_square(self) -> dict[Square, Room]:

@@ -103,6 +103,17 @@ class RoutePlanner:
 
     def plan(self, pack: Pack, size: int) -> tuple[Route | None, str | None]:
         """Return the route, or None if the pack has nowhere to go, and any warning."""
+        planned = self._floor.planned_routes
+        if (key := (pack, size, self._most_steps)) in planned:
+            route, warning, searched = planned[key]
+            self._count(searched)
+        else:
+            before = self._searched
+            route, warning = self._search(pack, size)
+            planned[key] = route, warning, self._searched - before
+        return route, warning
+
+    def _search(self, pack: Pack, size: int) -> tuple[Route | None, str | None]:
         start = footing(self._floor, pack.at, size)
         if start is None or not (stops := pack.route or self._default_stops(pack, size)):
             return None, "can reach no other room without a door, so it stands"
@@ -144,8 +155,11 @@ class RoutePlanner:
         return self._floor.doorless(size).path(start, lambda block: self._counted(block) in goals)
 
     def _counted(self, block: Square) -> Square:
-        self._searched += 1
+        self._count(1)
+        return block
+
+    def _count(self, blocks: int) -> None:
+        self._searched += blocks
         if self._searched > limits.ROUTE_SEARCH.most:
             cause = limits.ROUTE_SEARCH.exceeded(advice="give its patrols stops a short walk apart")
             raise InputError(f"floor {self._floor.number} {cause}", self._path)
-        return block

@@ -31,6 +31,8 @@ def create_world(dungeon: Dungeon, dice_seed: int | None = None) -> World:
     world = World(dungeon, next(seed for seed in seeds if seed is not None))
     world.party = party = _place_party(world, sheet.party) if sheet.party else None
     for level in world.levels:
+        paces = (entry.role.top_pace(level.constants) for entry in ROLE_ENTRIES.values())
+        level.census.top_pace = max(1, *paces)
         _Spawner(world, level).place_packs()
         level.find_enemies(sheet.friends)
         world.monsters += level.living

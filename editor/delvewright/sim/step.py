@@ -54,8 +54,12 @@ def skip_quiet_steps(world: World, until: int) -> None:
         return
     busy: float = until + 1
     for level in world.levels:
-        if level.active or level.attackers:
+        if level.attackers:
             return
+        for monster in level.active:
+            if monster.waits_until <= world.clock + 1:
+                return
+            busy = min(busy, monster.waits_until)
         busy = min(busy, next_scan_step(world, level))
         for group in level.groups.values():
             busy = min(busy, group.next_busy_step(world))
@@ -72,17 +76,19 @@ def _move_monsters(world: World, level: Level, fighters: list[Creature]) -> None
     groups = level.groups.values()
     for group in groups:
         group.before_decisions(world)
-    settled = (
-        [monster for monster in level.active if decide(world, monster)] if level.active else ()
-    )
+    clock = world.clock
+    deciding = [monster for monster in level.active if monster.waits_until <= clock]
+    settled = [monster for monster in deciding if decide(world, monster)]
     for group in groups:
         group.after_decisions(world)
-    for monster in level.active:
+    for monster in deciding:
         if (at := monster.next_at) != monster.at:
             monster.at = at
             if monster.trail:
                 monster.trail.record(square_at(at[0], at[1], monster.size))
-        if monster.target and monster.ready_step <= world.clock:
+            if monster.target:
+                level.moved_in_fights.update((monster, monster.target))
+        if monster.target and monster.ready_step <= clock:
             fighters.append(monster)
     for monster in settled:
         del level.active[monster]

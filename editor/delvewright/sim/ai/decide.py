@@ -1,11 +1,10 @@
 """Makes one monster's choice in one step: allies, its feud, its role, then its mind (rule W6)."""
 
-from delvewright.core.space import Point
 from delvewright.sim import movement
 from delvewright.sim.ai import followers, nerve, senses
 from delvewright.sim.ai.obstacles import obstacle_before
 from delvewright.sim.combat import attack_range
-from delvewright.sim.state.creature import Creature, Monster, Pursuit, State
+from delvewright.sim.state.creature import Monster, Pursuit, State
 from delvewright.sim.state.reasons import CORNERED, DOZES, PARTY_NEARER, WANDERS, Why
 from delvewright.sim.state.world import EventKind, World
 
@@ -14,9 +13,9 @@ _WANDERS = Why(WANDERS)
 
 def decide(world: World, monster: Monster) -> bool:
     """Plan its step. Return True if it has settled: it would only decide the same again."""
-    # Without this short cut, a step of 300 feuding monsters takes 10% more instructions.
-    if (feud := monster.feud) and feud.standoff and _stands_off(world, monster, feud):
-        return False
+    if (feud := monster.feud) and feud.is_standoff:
+        feud.is_standoff = False
+        feud.seen_step = world.clock - 1
     if monster.state is State.ASLEEP:
         return True
     if monster.woke_step == world.clock:
@@ -53,22 +52,6 @@ def decide(world: World, monster: Monster) -> bool:
         return False
     # One that is kept from dozing checks at every step whether it still is.
     return monster.role.idle_step(world) and not (monster.is_near_party or monster.is_dozing)
-
-
-def _positions(monster: Monster, quarry: Creature) -> list[Point]:
-    return [quarry.at, *[other.at for other in monster.level.attackers.get(quarry, ())]]
-
-
-def _stands_off(world: World, monster: Monster, feud: Pursuit) -> bool:
-    """Return whether nothing has changed since it chose to stand and fight."""
-    is_hurt = monster.health < monster.flee_health
-    is_disturbed = monster.is_near_party or monster.hunt or monster.grudge or is_hurt
-    is_quiet = not (is_disturbed or world.positions_invalidated)
-    if is_quiet and feud.quarry.health and feud.standoff == _positions(monster, feud.quarry):
-        feud.seen_step = world.clock
-        return True
-    feud.standoff = None
-    return False
 
 
 def _may_doze(monster: Monster) -> bool:
@@ -110,8 +93,8 @@ def _pursue(world: World, monster: Monster, pursuit: Pursuit) -> bool:
         aside = movement.spread_out(monster, quarry, monster.level.attackers.get(quarry, ()))
         if aside and not (may_object and role.objection_to(world, aside, feuding)):
             step = aside
-        elif pursuit is monster.feud and is_bold:
-            pursuit.standoff = _positions(monster, quarry)
+        elif is_bold and not is_afraid:
+            _stand_off(monster, pursuit)
     role.on_chase()
     monster.target = quarry
     monster.next_at = step or monster.at
@@ -130,6 +113,13 @@ def _pursue(world: World, monster: Monster, pursuit: Pursuit) -> bool:
             world.announce(EventKind.OBSTACLE, monster, quarry, why)
     world.set_state(monster, State.FEUDING if feuding else State.HUNTING, why)
     return True
+
+
+def _stand_off(monster: Monster, pursuit: Pursuit) -> None:
+    """Wait for its next blow, if this feud is all that it has in mind, and is not new."""
+    if not (monster.hunt or monster.grudge) and monster.target is pursuit.quarry:
+        pursuit.is_standoff = True
+        monster.wait_until(monster.ready_step)
 
 
 def _obstacle(monster: Monster, pursuit: Pursuit) -> str:

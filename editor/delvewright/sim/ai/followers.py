@@ -128,6 +128,7 @@ def arrive(world: World, monster: Monster, transit: Transit) -> None:
 def move_to_floor(world: World, monster: Monster, to: Level, at: Point) -> None:
     """Put a monster on another floor. Its home stays behind, and its mind alone moves it now."""
     monster.level.remove(monster)
+    monster.level.census.expire()
     to.add(monster)
     to.find_enemies(world.dungeon.sheet.friends)
     old = monster.role

@@ -1,16 +1,15 @@
 """Lets a monster notice the party or a rival, and lose it again (rules M1 to M3, F1 to F3)."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import compress, product, repeat
-from math import floor
-from operator import attrgetter
+from collections.abc import Sequence
+from itertools import product
 
-from delvewright.core.space import EPSILON, SQUARE_METRES, Point, square_at
+from delvewright.core.space import EPSILON, SQUARE_METRES, square_at
 from delvewright.sim.ai.views import possible_view
 from delvewright.sim.clock import steps
 from delvewright.sim.state import reasons
 from delvewright.sim.state.creature import Monster, Pursuit, State
+from delvewright.sim.state.proximity import SpatialHash, distances
 from delvewright.sim.state.reasons import Cause, Why
 from delvewright.sim.state.world import EventKind, Level, World
 
@@ -19,45 +18,6 @@ _BOX_EVERY = 4  # Steps.
 _UNSEEING = (State.ASLEEP, State.FOLLOWING)
 _MANY_RIVALS = 24
 """With more, it pays to rule out at once those that are behind walls."""
-_position = attrgetter("at")
-_ROW = 1 << 16
-_AROUND = tuple(across + down * _ROW for down in (-1, 0, 1) for across in (-1, 0, 1))
-
-
-class SpatialHash:
-    """Sorts monsters into buckets, to find those near a point without asking them all."""
-
-    def __init__(self, monsters: Iterable[Monster], reach: float) -> None:
-        self._side = max(reach, SQUARE_METRES) + 1e-6
-        self.buckets: dict[int, list[Monster]] = {}
-        self.add(monsters)
-
-    def add(self, monsters: Iterable[Monster]) -> None:
-        side = self._side
-        buckets = self.buckets
-        for monster in monsters:
-            x, y = monster.at  # As in bucket_of, which is too slow to call for every monster.
-            if (bucket := floor(x / side) + floor(y / side) * _ROW) in buckets:
-                buckets[bucket].append(monster)
-            else:
-                buckets[bucket] = [monster]
-
-    def bucket_of(self, point: Point) -> int:
-        return floor(point[0] / self._side) + floor(point[1] / self._side) * _ROW
-
-    def around(self, bucket: int) -> list[Monster]:
-        """Return all who are within reach of any point of a bucket, and some who are not."""
-        return [monster for offset in _AROUND for monster in self.buckets.get(bucket + offset, ())]
-
-    def neighbourhood(self) -> set[int]:
-        """Return the buckets that have anyone around them."""
-        return {bucket + offset for bucket in self.buckets for offset in _AROUND}
-
-
-def within(monsters: Sequence[Monster], point: Point, reach: float) -> Iterator[Monster]:
-    """Yield those that are no farther than that from a point, in their order."""
-    distances = map(math.dist, map(_position, monsters), repeat(point))
-    return compress(monsters, map(float(reach).__ge__, distances))
 
 
 def notice_range(monster: Monster) -> float:
@@ -100,24 +60,26 @@ def _sees_party(monster: Monster, distance: float) -> Why:
     return Why(reasons.SEES_PARTY, (distance, monster.stat("notice")))
 
 
-def scan_for_rivals(world: World, level: Level) -> bool:
-    """Let every monster that has no foe look for one. Return whether any rivals are near."""
+def scan_for_rivals(world: World, level: Level) -> None:
+    """Let every monster that has no foe look for one."""
     sight = level.constants.feudSight
     by_faction = {
         faction: SpatialHash([one for one in level.living if one.faction == faction], sight)
         for faction in dict.fromkeys(faction for pair in level.hostile for faction in pair)
     }
-    are_any_near = False
+    fronts: dict[str, set[int]] = {faction: set() for faction in by_faction}
+    for pair in level.hostile:
+        small, large = sorted(pair, key=lambda faction: len(by_faction[faction].buckets))
+        front = by_faction[large].buckets_beside(by_faction[small].buckets)
+        fronts[large] |= front
+        fronts[small] |= by_faction[small].buckets_beside(front)
     for faction, own in by_faction.items():
         pairs = [pair for pair in level.hostile if faction in pair]
         enemies = [by_faction[other] for pair in pairs for other in pair if other != faction]
-        front = set().union(*(enemy.neighbourhood() for enemy in enemies))
-        for bucket in filter(front.__contains__, own.buckets):
-            are_any_near = True
+        for bucket in filter(fronts[faction].__contains__, own.buckets):
             if seekers := list(filter(_seeks_foe, own.buckets[bucket])):
                 rivals = [rival for enemy in enemies for rival in enemy.around(bucket)]
                 _choose_foes(world, seekers, rivals)
-    return are_any_near
 
 
 def _choose_foes(world: World, seekers: Sequence[Monster], rivals: Sequence[Monster]) -> None:
@@ -158,10 +120,10 @@ def _choose_foe(world: World, monster: Monster, rivals: Sequence[Monster], cause
     """Take the nearest in sight. Dice break a tie, so that no place in a list draws more foes."""
     nearest: list[Monster] = []
     limit = monster.level.constants.feudSight
-    distances = list(map(math.dist, map(_position, rivals), repeat(monster.at)))
-    if not distances or min(distances) > limit + _TIE:
+    gaps = list(distances(rivals, monster.at))
+    if not gaps or min(gaps) > limit + _TIE:
         return
-    for distance, index in sorted(zip(distances, range(len(rivals)), strict=True)):
+    for distance, index in sorted(zip(gaps, range(len(rivals)), strict=True)):
         if distance > limit + _TIE:
             break
         if monster.has_line_to(rivals[index]):
@@ -180,7 +142,8 @@ def update_feud(world: World, monster: Monster, feud: Pursuit) -> None:
         return
     pairs = (pair for pair in monster.level.hostile if monster.faction in pair)
     enemies = {faction for pair in pairs for faction in pair} - {monster.faction}
-    near = within(monster.level.living, monster.at, monster.level.constants.feudSight + 1)
+    reach = monster.level.constants.feudSight + 1
+    near = monster.level.census.within(monster.at, reach, world.clock)
     rivals = [other for other in near if other.faction in enemies]
     _choose_foe(world, monster, rivals, reasons.NEXT_FOE)
     if (next_feud := monster.feud) and monster.state is State.FEUDING:

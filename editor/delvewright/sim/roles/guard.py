@@ -7,10 +7,10 @@ from delvewright.core.constants.table import Constant, Stage, register_constants
 from delvewright.core.space import Point, square_at
 from delvewright.dungeon.build import Dungeon
 from delvewright.dungeon.floor import GUARD, Pack
-from delvewright.sim.ai.senses import SpatialHash
 from delvewright.sim.roles.homing import HomingRole
 from delvewright.sim.roles.registry import register_role
 from delvewright.sim.state.creature import Creature, Monster, State, pack_of
+from delvewright.sim.state.proximity import SpatialHash
 from delvewright.sim.state.reasons import Cause, Why
 from delvewright.sim.state.role import Role, RoleGroup
 from delvewright.sim.state.signs import LegendEntry, Overlay, OverlayView, Sign
@@ -49,8 +49,9 @@ class Guards(RoleGroup):
 
     def __init__(self, role: type[Role], level: Level, dungeon: Dungeon) -> None:
         super().__init__(role, level, dungeon)
-        self.noise: SpatialHash | None = None  # Who hunted or fought when they last listened.
-        self._posts = SpatialHash((), level.constants.noiseRange)
+        self.noise: SpatialHash[Monster] | None = None
+        """Who hunted or fought when they last listened."""
+        self._posts: SpatialHash[Monster] = SpatialHash((), level.constants.noiseRange)
         self._buckets_reached: list[int] = []
 
     def add_pack(self, pack: Pack, monsters: Sequence[Monster]) -> None:
@@ -63,7 +64,7 @@ class Guards(RoleGroup):
             return
         noisy = [monster for monster in self.level.active if monster.state in _NOISY]
         self.noise = noise = SpatialHash(noisy, self.level.constants.noiseRange) if noisy else None
-        reached = sorted(self._posts.buckets.keys() & noise.neighbourhood()) if noise else []
+        reached = sorted(self._posts.buckets_beside(noise.buckets)) if noise else []
         # Those that heard the last noise must turn back if it has stopped.
         for bucket in (*reached, *self._buckets_reached):
             for monster in self._posts.buckets[bucket]:

@@ -3,11 +3,11 @@
 import math
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 
 from delvewright.core.constants.table import Constant, Stage, register_constants
 from delvewright.dungeon.build import Dungeon
 from delvewright.dungeon.floor import LAIR, Pack
-from delvewright.sim.ai.senses import within
 from delvewright.sim.clock import steps
 from delvewright.sim.roles.homing import HomingRole
 from delvewright.sim.roles.registry import register_role
@@ -80,7 +80,9 @@ class Lair(HomingRole):
             world.set_state(monster, State.IDLE, Why(AT_HOME))
         elif world.clock - self._quiet_since >= quiet_needed:
             world.set_state(monster, State.ASLEEP, Why(SLEEPS_AGAIN))
-        return monster.state is State.ASLEEP
+            return True
+        monster.wait_until(self._quiet_since + quiet_needed)
+        return False
 
     def timer(self, world: World) -> tuple[Cause, int] | None:
         sleeps = self._quiet_since + steps(self.monster.level.constants.lairSleepAfter)
@@ -112,9 +114,10 @@ class Lairs(RoleGroup):
             self._lair_of[monster] = monster.role
 
     @cached_property
-    def _room_by_room(self) -> list[Monster]:
-        """Return the monsters in the order in which they wake. It is first needed in play."""
-        return [lair.monster for lairs in self._by_room.values() for lair in lairs]
+    def _waking_order(self) -> dict[Monster, int]:
+        """Rank the monsters room by room, which is how they wake. It is first needed in play."""
+        lairs = chain.from_iterable(self._by_room.values())
+        return {lair.monster: rank for rank, lair in enumerate(lairs)}
 
     def sense_party(self, world: World, party: Creature) -> None:
         if room := self.level.floor.room_at(party.square):
@@ -125,7 +128,9 @@ class Lairs(RoleGroup):
         return math.inf
 
     def on_attack(self, world: World, attacker: Creature) -> None:
-        for monster in within(self._room_by_room, attacker.at, self.level.constants.lairWakeRange):
+        level = self.level
+        near = level.census.within(attacker.at, level.constants.lairWakeRange, world.clock)
+        for monster in sorted(self._lair_of.keys() & near, key=self._waking_order.__getitem__):
             why = Why(WOKEN_BY_BLOW, (attacker.label, monster.distance_to(attacker)))
             self._lair_of[monster].disturb(world, why)
 

@@ -4,7 +4,7 @@ Its members settle while they are on the route, and their `March` moves them.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import reduce
 from itertools import accumulate, pairwise, repeat
 from operator import add
@@ -14,12 +14,12 @@ from delvewright.core.space import RADIUS_OF_SIZE, Point, bearing, toward
 from delvewright.dungeon.build import Dungeon
 from delvewright.dungeon.floor import PATROL, Pack
 from delvewright.dungeon.routes import Leg, Route, RoutePlanner
-from delvewright.sim.ai.senses import SpatialHash
 from delvewright.sim.clock import steps
 from delvewright.sim.movement import follow
 from delvewright.sim.roles.homing import HomingRole, shortest_trail, way_back
 from delvewright.sim.roles.registry import register_role
 from delvewright.sim.state.creature import Monster, State, Trail
+from delvewright.sim.state.proximity import SpatialHash
 from delvewright.sim.state.reasons import Cause, Why
 from delvewright.sim.state.role import Role, RoleGroup
 from delvewright.sim.state.signs import LegendEntry, Overlay
@@ -63,6 +63,8 @@ _ON_ROUTE = 1e-6
 _WAITING = (KEEPS_GAP, GIVES_WAY)
 _LOOK_EVERY = 60  # Steps between the looks for patrols that walk on top of each other.
 _SAME_WAY = 45  # Degrees.
+Cruiser = tuple["Patrol", Monster, float, float, float, float, float, float]
+"""A walker, its velocity, and its leg without the end. A plain tuple unpacks fastest."""
 
 
 class March:
@@ -81,7 +83,7 @@ class March:
         self.rest_ends: int | None = None
         self._is_outward = True
         self._have_all_arrived = False
-        self.cruisers: list[tuple[Patrol, float, tuple[float, ...]]] = []
+        self.cruisers: list[Cruiser] = []
         self.cruise_ends = 0.0  # Until this step its walkers, if it has any, only go straight on.
 
     def interrupt(self) -> None:
@@ -189,8 +191,7 @@ class March:
                 start, end = member.leg[:2]
                 ahead = end - member.distance if velocity > 0 else member.distance - start
                 metres = min(metres, abs(member.stop - member.distance), ahead)
-                # A plain tuple unpacks faster than a Leg.
-                self.cruisers.append((member, velocity, tuple(member.leg)))
+                self.cruisers.append((member, monster, velocity, start, *member.leg[2:]))
             elif monster.state is not State.RESTING:
                 return
         if self.cruisers:
@@ -301,6 +302,8 @@ class Patrol(HomingRole):
                 if follow(self.monster, self._to_start, self.march.stride):
                     self.joined_step = world.clock
                     self.monster.trail = None
+            else:
+                self.monster.wait_until(self._sets_out_after + 1)
             if self.monster.why.cause != why.cause:
                 world.set_state(self.monster, State.PATROLLING, why)
         if has_joined := self.joined_step <= world.clock:
@@ -362,6 +365,16 @@ class StrandedPatrol(HomingRole):
         return True
 
 
+def _cruise(cruisers: Iterable[Cruiser], steps: int) -> None:
+    """Move walkers straight on. Without this, a step of 300 monsters takes 60% longer."""
+    for member, monster, velocity, start, x, y, across, down in cruisers:
+        if steps > 1:  # Adding step by step rounds just as those steps would.
+            member.distance = reduce(add, repeat(velocity, steps - 1), member.distance)
+        member.distance += velocity
+        along = member.distance - start
+        monster.at = monster.next_at = x + across * along, y + down * along
+
+
 def _walk_as_one(one: Monster, other: Monster) -> bool:
     is_same_way = abs(math.remainder(one.facing - other.facing, 360)) < _SAME_WAY
     return is_same_way and one.distance_to(other) < one.radius + other.radius
@@ -398,7 +411,7 @@ class Patrols(RoleGroup):
 
     def _part_files(self, world: World) -> None:
         """Make a patrol wait if it walks on top of an earlier one, the same way (rule N9)."""
-        earlier = SpatialHash((), 2 * max(RADIUS_OF_SIZE.values()))
+        earlier: SpatialHash[Monster] = SpatialHash((), 2 * max(RADIUS_OF_SIZE.values()))
         for march in self._marches:
             members = (each for each in march.members if each.is_marching)
             walkers = [each.monster for each in members if each.distance != each.stop]
@@ -414,15 +427,13 @@ class Patrols(RoleGroup):
     def after_decisions(self, world: World) -> None:
         if world.clock % _LOOK_EVERY == 0 and len(self._marches) > 1:
             self._part_files(world)
+        cruisers = []
         for march in self._marches:
-            if world.clock >= march.cruise_ends:
+            if world.clock < march.cruise_ends:
+                cruisers += march.cruisers
+            else:
                 march.advance(world)
-                continue
-            # Without cruising, a step of 300 monsters takes 60% more instructions.
-            for member, velocity, (start, _, x, y, across, down) in march.cruisers:
-                member.distance += velocity
-                along = member.distance - start
-                member.monster.at = member.monster.next_at = x + across * along, y + down * along
+        _cruise(cruisers, 1)
 
     def next_busy_step(self, world: World) -> float:
         next_look = world.clock - world.clock % _LOOK_EVERY + _LOOK_EVERY
@@ -431,11 +442,7 @@ class Patrols(RoleGroup):
 
     def skip_steps(self, steps: int) -> None:
         for march in self._marches:
-            for member, velocity, (start, _, x, y, across, down) in march.cruisers:
-                # Adding step by step rounds just as those steps would.
-                member.distance = reduce(add, repeat(velocity, steps), member.distance)
-                along = member.distance - start
-                member.monster.at = member.monster.next_at = x + across * along, y + down * along
+            _cruise(march.cruisers, steps)
 
 
 _KEY = LegendEntry("route", "∙", help="a patrol's route")

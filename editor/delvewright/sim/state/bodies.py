@@ -1,4 +1,4 @@
-"""Says what the search for a way or a free spot needs to know of a creature."""
+"""Says what the search for a way, a free spot or a neighbour needs to know of a creature."""
 
 from typing import Protocol
 
@@ -10,6 +10,7 @@ class Body(Protocol):
     at: Point
     radius: float
     size: int
+    health: int
     stride: float
     is_simple: bool
 

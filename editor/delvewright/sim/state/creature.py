@@ -162,8 +162,7 @@ class Pursuit:
         self.seen_step = step
         self.near_enough: float | None = None  # The distance at which it stops, once worked out.
         self.clear_box: tuple[float, ...] = (0, 0, 0, 0)  # Left, top, right and bottom, in metres.
-        self.standoff: list[Point] | None = None
-        """Where the quarry and all its attackers stood, when it last had no cause to move."""
+        self.is_standoff = False  # Whether it waits in reach for its next blow.
         self.way: list[Point] = []  # The points ahead, while it answers a call.
         self.has_searched = False  # Whether it has come as near as it can to `seen_at`.
         self.is_cornered = False
@@ -181,7 +180,7 @@ class Monster(Creature):
     __slots__ = (
         *("faction", "role", "state", "why", "end_reason", "hunt", "feud", "grudge", "trail"),
         *("waypoint", "transit", "is_ally", "is_dozing", "is_near_party", "activation_range"),
-        *("woke_step", "has_dropped_loot", "flee_health", "hesitates", "nerve_step"),
+        *("woke_step", "has_dropped_loot", "flee_health", "hesitates", "nerve_step", "waits_until"),
     )
 
     def __init__(self, id_: str, species: Species, level: Level, at: Point, dice: Dice) -> None:
@@ -200,6 +199,7 @@ class Monster(Creature):
         self.is_ally = self.is_dozing = self.is_near_party = self.has_dropped_loot = False
         self.activation_range = 0.0  # A party farther off cannot matter before the next check.
         self.woke_step = -1
+        self.waits_until = 0  # It decides nothing before this step.
         self.flee_health = species.flee_below * self.full_health  # With less, it runs.
         self.hesitates = False
         self.nerve_step = 0  # When it next rolls its aggression.
@@ -216,5 +216,11 @@ class Monster(Creature):
         self.end_reason = why
 
     def activate(self) -> None:
-        """Make it decide again, if it has settled."""
+        """Make it decide again, if it has settled or is waiting."""
         self.level.active[self] = None
+        self.waits_until = 0
+
+    def wait_until(self, step: int) -> None:
+        """Let it decide nothing before that step, unless it is activated or could be disturbed."""
+        if not (self.is_near_party or self.is_dozing or self.poison):
+            self.waits_until = step

@@ -23,6 +23,7 @@ from delvewright.sim.state.creature import (
     Transit,
     pack_of,
 )
+from delvewright.sim.state.proximity import Census
 from delvewright.sim.state.reasons import FOE_TOO_FAR, Cause, Why
 from delvewright.sim.state.role import RoleGroup
 from delvewright.sim.state.spots import Spots
@@ -98,12 +99,15 @@ class Level:
         self.taken: frozenset[Square] = frozenset()  # Keys, treasure and traps that are used up.
         self.loot: dict[Square, list[Monster]] = {}  # The bodies whose loot still lies there.
         self.living: list[Monster] = []
+        self.census = Census(self.living, top_pace=1)
         self.active: dict[Monster, None] = {}  # Those that have not settled, in a repeatable order.
         self.near_party: list[Monster] = []
         self.hostile: list[tuple[str, str]] = []
         self.next_scan = 0.0  # Before this step, no rivals can be in sight of each other.
         self.groups: dict[str, RoleGroup] = {}  # By the name of their role.
         self.attackers: dict[Creature, list[Monster]] = {}
+        self.moved_in_fights: set[Creature] = set()
+        """Each monster with a target that moved in the last step, and that target."""
         self.packs: list[list[Monster]] = []  # The members that each pack began with.
         self.spots = Spots()
         self._raids = {str(pack.id) for pack in floor.packs if pack.raids}
@@ -120,6 +124,7 @@ class Level:
     def add(self, monster: Monster) -> None:
         monster.level = self
         self.living.append(monster)
+        self.census.expire()
         monster.activate()
 
     def remove(self, monster: Monster) -> None:
