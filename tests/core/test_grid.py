@@ -1,3 +1,6 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
 from delvewright.core.grid import UNREACHED, Mask, flood
 
 ROWS = [
@@ -42,3 +45,9 @@ def test_areas_are_the_parts_that_are_cut_off_from_each_other():
 def test_closing_squares_leaves_the_original_open():
     assert not MASK.closed([(0, 0)]).is_open((0, 0))
     assert MASK.is_open((0, 0))
+
+
+@given(st.lists(st.text(".#", min_size=7, max_size=7), min_size=1, max_size=7))
+def test_counting_areas_agrees_with_flooding_them(rows):
+    mask = Mask(rows, ".")
+    assert mask.count_areas() == len(list(mask.areas()))

@@ -49,6 +49,12 @@ class Dice:
     def __init__(self, *parts: int | str) -> None:
         self.state = key(*parts)
 
+    def branch(self, part: int | str) -> "Dice":
+        """Return the dice that have one more part. These must not have been rolled."""
+        dice = Dice()
+        dice.state = branch(self.state, part)
+        return dice
+
     def bits(self) -> int:
         result = _mix(self.state)
         self.state = (self.state + _GAMMA) & _MASK_64

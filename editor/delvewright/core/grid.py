@@ -6,12 +6,14 @@ depend on the order.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Iterator, MutableSequence, Sequence
 from copy import copy
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain, compress
 from typing import TYPE_CHECKING
 
+from delvewright.core.disjoint_sets import DisjointSets
 from delvewright.core.geometry import HEADINGS, Square, ahead
 
 if TYPE_CHECKING:
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 UNREACHED = -1
+_OPEN_RUN = re.compile(b"\1+")
 _FIRST_MOVE = 2
 """A flood marks a square with this plus the index, in `Mask.moves`, of the move that led there."""
 
@@ -44,6 +47,12 @@ def _table_of(open_glyphs: str) -> bytes:
     return bytes(chr(code) in open_glyphs for code in range(256))
 
 
+@lru_cache(maxsize=4)
+def _numbers_from_minus_one(count: int) -> list[int]:
+    """Return numbers for squares to share, which saves much memory on a large floor."""
+    return list(range(-1, count - 1))
+
+
 class Mask:
     """Holds one byte for each square, 1 where it is open, in a flat array.
 
@@ -64,6 +73,11 @@ class Mask:
 
     def square(self, index: int) -> Square:
         return index % self.stride - 1, index // self.stride - 1
+
+    def squares(self, indices: Iterable[int]) -> list[Square]:
+        stride = self.stride
+        numbers = _numbers_from_minus_one(max(stride, self.height + 2))
+        return [(numbers[index % stride], numbers[index // stride]) for index in indices]
 
     @property
     def moves(self) -> tuple[int, ...]:
@@ -174,13 +188,11 @@ class Mask:
     def rings(self, start: Square) -> Iterator[list[Square]]:
         """Yield the squares that are 0, 1, 2 and more steps away, each ring in reading order."""
         for ring in self.index_rings([start]):
-            yield [self.square(index) for index in sorted(ring)]
+            yield self.squares(sorted(ring))
 
     def reachable_from(self, start: Square) -> Iterator[Square]:
         """Yield the squares that can be walked to, nearest first."""
-        stride = self.stride
-        rings = self.index_rings([start])
-        return ((index % stride - 1, index // stride - 1) for ring in rings for index in ring)
+        return chain.from_iterable(map(self.squares, self.index_rings([start])))
 
     def distances(self, starts: Iterable[Square]) -> list[int]:
         """Return for each index the steps from the nearest start, or UNREACHED."""
@@ -194,7 +206,7 @@ class Mask:
     def path(self, start: Square, is_goal: Callable[[Square], bool]) -> list[Square] | None:
         """Return a shortest walk to the nearest goal, both ends included, if there is one."""
         marks = self.open[:]
-        reached = map(self.square, chain.from_iterable(self._flood([start], marks)))
+        reached = chain.from_iterable(map(self.squares, self._flood([start], marks)))
         goal = next(filter(is_goal, reached), None)
         if goal is None:
             return None
@@ -202,7 +214,7 @@ class Mask:
         backward = [self.index(goal)]
         while mark := marks[backward[-1]]:
             backward.append(backward[-1] - moves[mark - _FIRST_MOVE])
-        return list(map(self.square, reversed(backward)))
+        return self.squares(reversed(backward))
 
     def areas(self) -> Iterator[list[int]]:
         """Yield the indices of each open area that is cut off from the others."""
@@ -210,6 +222,21 @@ class Mask:
         index = 0
         while (index := marks.find(1, index)) >= 0:
             yield list(chain.from_iterable(self._flood([self.square(index)], marks)))
+
+    def count_areas(self) -> int:
+        """Count the open areas. Joining runs of open squares is much quicker than flooding them."""
+        runs = [run.span() for run in _OPEN_RUN.finditer(self.open)]
+        joined = DisjointSets()
+        areas = len(runs)
+        above = 0  # The first run that may touch this one from the row above.
+        for number, (start, end) in enumerate(runs):
+            while runs[above][1] <= start - self.stride:
+                above += 1
+            touching = above
+            while runs[touching][0] < end - self.stride:
+                areas -= joined.unite(number, touching)
+                touching += 1
+        return areas
 
     def to_array(self) -> NDArray[np.bool_]:
         """Return the open squares as an array, indexed [row, column]."""

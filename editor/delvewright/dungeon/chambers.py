@@ -66,7 +66,7 @@ def find_chambers(rows: Sequence[str], without: Iterable[Square] = ()) -> list[C
     _add_nooks(members, labels, ground - ground.like(bytes(map(bool, clearance))))
     raise_if_cancelled()
     return [
-        Chamber(list(map(ground.square, indices)), tuple(_mouths(indices, gaps, rows)))
+        Chamber(ground.squares(indices), tuple(_mouths(indices, gaps, rows)))
         for indices in sorted(members.values(), key=min)
     ]
 

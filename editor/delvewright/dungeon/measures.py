@@ -87,15 +87,18 @@ def _path_length(floor: Floor) -> int:
     """Return the walk between the stairs, or 0 if there is none."""
     up = floor.find(terrain.UP_STAIRS)
     down = floor.find(terrain.DOWN_STAIRS)
-    return max(0, floor.passable.distances([up])[floor.passable.index(down)]) if up and down else 0
+    if not (up and down):
+        return 0
+    goal = floor.passable.index(down)
+    rings = enumerate(floor.passable.index_rings([up]))
+    return next((steps for steps, ring in rings if goal in ring), 0)
 
 
 def _loops(mask: Mask) -> int:
     """Count the holes by Euler's formula: areas - squares + shared edges - 2x2 blocks."""
     squares = int.from_bytes(mask.open, "little")
     edges = sum((squares & squares >> 8 * move).bit_count() for move in (1, mask.stride))
-    areas = len(list(mask.areas()))
-    return areas - mask.open.count(1) + edges - mask.blocks(2).open.count(1)
+    return mask.count_areas() - mask.open.count(1) + edges - mask.blocks(2).open.count(1)
 
 
 def _blind_alleys(floor: Floor, mask: Mask) -> int:

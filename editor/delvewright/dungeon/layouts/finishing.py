@@ -158,10 +158,9 @@ def _connect(site: Site) -> bool:
     No way through a vault or a drawn part counts, so each opening of those is joined.
     """
     ground = site.mask(terrain.PASSABLE).closed(_authored_squares(site))
-    parts = list(ground.areas())
-    if len(parts) < 2:
+    if ground.count_areas() < 2:
         return False
-    tunnels = plan_tunnels(parts, site.free_squares() - ground)
+    tunnels = plan_tunnels(list(ground.areas()), site.free_squares() - ground)
     squares = [ground.square(at) for each in tunnels if each.is_needed for at in each.indices]
     for square in squares:
         site.put(square, dug(site.glyph_at(square)))
@@ -197,6 +196,6 @@ def _rooms_of(plans: Sequence[RoomPlan] | None, site: Site) -> tuple[list[Room],
 def _hall_squares(site: Site, rooms: Sequence[Room]) -> list[Square]:
     """Return the ground outside every room and vault, or if there is none, that inside rooms."""
     ground = site.mask(terrain.GROUND).closed(_authored_squares(site))
-    floor = list(map(ground.square, ground.indices()))
+    floor = ground.squares(ground.indices())
     in_rooms = {square for room in rooms for square in room.squares}
     return [at for at in floor if at not in in_rooms] or floor

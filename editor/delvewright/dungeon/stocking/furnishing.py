@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from heapq import nsmallest
 from itertools import product
 
 from delvewright.core import terrain
@@ -33,23 +34,22 @@ def _treasure(floor: Floor, room: Room, rate: float) -> Iterator[Square]:
     hoard = sum(_HOARD.get(kind, 0) for kind in room.kinds)
     if room.is_spared or not (dice.chance(rate) or (hoard and rate)):
         return
-    ways = [mouth.middle for mouth in room.mouths]
-
-    def seclusion(square: Square) -> tuple[int, Square]:
-        column, row = square
-        return -min([abs(x - column) + abs(y - row) for x, y in ways]), square
-
     bare = [(x, y) for x, y in room.squares if floor.rows[y][x] in terrain.GROUND]
-    bare.sort(key=seclusion)
-    yield from dice.shuffled(bare[: 2 * (hoard + 2)])[: min(1 + hoard, len(bare) // 3)]
+    ways = (mouth.middle for mouth in room.mouths)
+    walks = [[abs(x - column) + abs(y - row) for column, row in bare] for x, y in ways]
+    seclusions = [-min(steps) for steps in zip(*walks, strict=True)]
+    farthest = nsmallest(2 * (hoard + 2), zip(seclusions, bare, strict=True))
+    chosen = dice.shuffled(square for _, square in farthest)
+    yield from chosen[: min(1 + hoard, len(bare) // 3)]
 
 
 def _traps(floor: Floor, per_floor: float) -> Iterator[Square]:
     plots = list(product(range(0, floor.width, _PLOT), range(0, floor.height, _PLOT)))
     rate = per_floor * area_share(floor.width, floor.height) / len(plots)
     start = floor.room_of_kind("start")
+    of_floor = Dice(floor.seed, floor.number, "trap")
     for left, top in plots:
-        dice = Dice(floor.seed, floor.number, "trap", left, top)
+        dice = of_floor.branch(left).branch(top)
         if not dice.chance(rate):
             continue
         for _ in range(_TRIES):

@@ -268,9 +268,10 @@ class _Stocker:
         stands_back = asleep or beyond.faction != room.faction
         wanted = room.middle if stands_back else ahead(mouth.middle, mouth.outward, -1)
         size = self.bestiary.biggest(members)
-        nearest = sorted(room.squares, key=lambda at: (_steps_between(at, wanted), at))
-        bare = ((x, y) for x, y in nearest if self.floor.rows[y][x] in terrain.GROUND)
-        spots = [at for at in bare if at not in taken] or nearest
+        column, row = wanted
+        nearest = sorted([(abs(x - column) + abs(y - row), x, y) for x, y in room.squares])
+        bare = ((x, y) for _, x, y in nearest if self.floor.rows[y][x] in terrain.GROUND)
+        spots = [at for at in bare if at not in taken] or [(x, y) for _, x, y in nearest]
         at = next((at for at in spots if footing(self.floor, at, size)), spots[0])
         return at, _facing(at, mouth.middle)
 
