@@ -50,7 +50,7 @@ class Dice:
         self.state = key(*parts)
 
     def branch(self, part: int | str) -> "Dice":
-        """Return the dice that have one more part. These must not have been rolled."""
+        """Return new dice whose name has one more part. These must not have been rolled yet."""
         dice = Dice()
         dice.state = branch(self.state, part)
         return dice

@@ -34,11 +34,14 @@ def _git(folder: Path, *arguments: str) -> subprocess.CompletedProcess[bytes]:
         raise InputError(f"git cannot be run: {error.strerror}; is it installed?") from None
 
 
+def _complaint(result: subprocess.CompletedProcess[bytes]) -> str:
+    return result.stderr.decode(errors="replace").strip().partition("\n")[0]
+
+
 def _output(folder: Path, *arguments: str) -> bytes:
     result = _git(folder, *arguments)
     if result.returncode:
-        cause = result.stderr.decode(errors="replace").strip().partition("\n")[0]
-        raise InputError(f"git failed: {cause}", folder)
+        raise InputError(f"git failed: {_complaint(result)}", folder)
     return result.stdout
 
 
@@ -47,7 +50,7 @@ def root_of(path: Path) -> Path:
     real = Path(os.path.realpath(path))
     result = _git(next(filter(is_folder, (real, *real.parents))), "rev-parse", "--show-toplevel")
     if result.returncode:
-        cause = result.stderr.decode(errors="replace").strip().partition("\n")[0]
+        cause = _complaint(result)
         is_outside = "not a git repository" in cause
         raise InputError("is not in a git repository" if is_outside else f"git: {cause}", path)
     return Path(os.path.realpath(os.fsdecode(result.stdout.rstrip(b"\r\n"))))

@@ -54,6 +54,8 @@ OPEN = GROUND + TREASURE + TRAP + TREASURE_OR_TRAP + KEY + ARCH + UP_STAIRS + DO
 """Where a monster can walk."""
 PASSABLE = OPEN + DOORS
 """Where the party can walk, given the keys."""
+GAPS = PASSABLE + LEDGE
+"""What can stand in the mouth of a room."""
 CLEAR = OPEN + LEDGE + WATER + LAVA
 """What can be seen, shot and flown across."""
 DRAWN_GLYPHS = [glyph for glyph in NAMES if glyph not in DIGITS + OUTSIDE]

@@ -30,7 +30,6 @@ CHAMBER = "chamber"
 """The kind of a room that was found in this way."""
 
 _INSIDE = terrain.OPEN.replace(terrain.ARCH, "")
-_GAPS = terrain.PASSABLE + terrain.LEDGE
 _MOST_CLEARANCE = 6
 _TINY = 24
 _MOST_MERGED = 320
@@ -52,7 +51,7 @@ class Chamber(NamedTuple):
 def find_chambers(rows: Sequence[str], without: Iterable[Square] = ()) -> list[Chamber]:
     """Return a map's chambers in reading order. None of them holds a square of `without`."""
     walkable = Mask(rows, _INSIDE).closed(without)
-    gaps = Mask(rows, _GAPS)
+    gaps = Mask(rows, terrain.GAPS)
     ground = walkable | (walkable.crowded(8) - gaps)  # A lone column makes no narrow place.
     clearance = _clearance(ground)
     labels = [0] * len(clearance)

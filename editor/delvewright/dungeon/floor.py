@@ -74,6 +74,11 @@ class Room:
         return between((min(columns), min(rows)), (max(columns), max(rows)))
 
     @property
+    def anchors(self) -> list[Square]:
+        """Return the squares to which a walk to it is measured: its middle, or a vault's mouths."""
+        return [mouth.middle for mouth in self.mouths] if "vault" in self.kinds else [self.middle]
+
+    @property
     def is_spared(self) -> bool:
         """Tell whether stocking leaves it alone: it is the start, was drawn, or is out of reach."""
         return self.depth is None or not {"start", "vault", "drawn"}.isdisjoint(self.kinds)

@@ -15,7 +15,6 @@ from delvewright.dungeon.floor import Floor, Mouth, Room
 from delvewright.dungeon.stocking.furnishing import roll_glyphs
 
 _INSIDE = terrain.OPEN.replace(terrain.ARCH, "") + terrain.WATER + terrain.LAVA
-_GAPS = terrain.PASSABLE + terrain.LEDGE
 _SMALLEST_ROOM = 3
 
 
@@ -88,7 +87,7 @@ def mouths_of(area: Collection[Square], glyph_at: Callable[[Square], str]) -> tu
         across, down = outward
         along = SOUTH if across else EAST
         beyond = {(column + across, row + down) for column, row in inside} - inside
-        gaps = {square for square in beyond if glyph_at(square) in _GAPS}
+        gaps = {square for square in beyond if glyph_at(square) in terrain.GAPS}
         for square in sorted(gaps):
             glyph = glyph_at(square)
             run = []

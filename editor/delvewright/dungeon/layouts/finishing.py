@@ -76,8 +76,8 @@ def finish_rooms(
             mouth._replace(glyph=terrain.LOCKED_DOOR) if mouth.middle in key_of_door else mouth
             for mouth in room.mouths
         )
-        anchors = [mouth.middle for mouth in mouths] if "vault" in kinds else [room.middle]
-        depth = min((steps for steps in map(depth_of, anchors) if steps != UNREACHED), default=None)
+        walks = map(depth_of, room.anchors)
+        depth = min((steps for steps in walks if steps != UNREACHED), default=None)
         finished.append(
             replace(room, kinds=tuple(dict.fromkeys(kinds)), mouths=mouths, depth=depth)
         )

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from delvewright.core.dice import Dice
-from delvewright.core.geometry import Square
 from delvewright.dungeon.floor import Floor, Room
 from delvewright.dungeon.sheet.model import Sheet
 
@@ -51,10 +50,6 @@ def with_room_for_each(floor: Floor, habitable: Sequence[Room], den: Room | None
 
 
 def _walks(floor: Floor, origin: Room, rooms: Sequence[Room]) -> dict[int, int]:
-    """Return by room id the walk from the origin to its middle, or to a vault's nearest mouth."""
-
-    def anchors(room: Room) -> list[Square]:
-        return [mouth.middle for mouth in room.mouths] if "vault" in room.kinds else [room.middle]
-
-    walk = floor.passable.distances(anchors(origin))
-    return {room.id: min(walk[floor.passable.index(at)] for at in anchors(room)) for room in rooms}
+    """Return by room id the walk from the origin to it."""
+    walk = floor.passable.distances(origin.anchors)
+    return {room.id: min(walk[floor.passable.index(at)] for at in room.anchors) for room in rooms}

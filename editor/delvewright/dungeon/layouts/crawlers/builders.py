@@ -195,7 +195,7 @@ class Crew:
         if other in (NO_PIECE, own):
             return False
         self._lay(crawler, length)
-        self.ground.unite(own, other)
+        self.ground.pieces.unite(own, other)
         self._note("joins a wall {} ahead, within joinDist {}", length, self.constants.joinDist)
         return True
 

@@ -3,9 +3,11 @@
 import re
 from collections import deque
 from functools import reduce
+from itertools import count
 from operator import or_
 
 from delvewright.core import terrain
+from delvewright.core.disjoint_sets import DisjointSets
 from delvewright.core.geometry import Heading, Rect, Square
 from delvewright.dungeon.layouts.site import Site
 
@@ -22,7 +24,8 @@ class Ground:
         self._blocked_in_row = [0] * site.height
         self._blocked_in_column = [0] * site.width
         self._piece_at = {square: BORDER_PIECE for square, _ in site.bounds.edge()}
-        self._parent_piece = [NO_PIECE, BORDER_PIECE]
+        self._new_pieces = count(BORDER_PIECE + 1)
+        self.pieces = DisjointSets()
         for square in (site.fixed | site.openings) - self._piece_at.keys():
             if site.glyph_at(square) == terrain.WALL:
                 self._piece_at[square] = BORDER_PIECE
@@ -57,21 +60,11 @@ class Ground:
             self._uses[start : start + inside.width] = [_OTHER] * inside.width
 
     def new_piece(self) -> int:
-        self._parent_piece.append(len(self._parent_piece))
-        return self._parent_piece[-1]
+        return next(self._new_pieces)
 
     def piece_at(self, square: Square) -> int:
         """Return the connected piece of plain wall that a square is part of, or NO_PIECE."""
-        piece = self._piece_at.get(square, NO_PIECE)
-        parents = self._parent_piece
-        while parents[piece] != piece:
-            parents[piece] = parents[parents[piece]]
-            piece = parents[piece]
-        return piece
-
-    def unite(self, piece: int, other: int) -> None:
-        """Make one of two pieces that `piece_at` gave."""
-        self._parent_piece[piece] = other
+        return self.pieces.find(self._piece_at.get(square, NO_PIECE))
 
     def clear_ahead(self, square: Square, heading: Heading, margin: int) -> int:
         """Count the rows ahead that are wholly clear, in a lane with `margin` on each side."""
