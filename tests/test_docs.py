@@ -40,6 +40,13 @@ def test_a_made_page_is_up_to_date(name, tool):
     assert (ROOT / f"docs/{name}.md").read_text("utf-8") == tool.page(), "run ./dev docs"
 
 
+@pytest.fixture(autouse=True)
+def one_core(monkeypatch):
+    """The results are the same on any number, and each worker takes a second to start."""
+    for module in ("analysis.runners.processes", "cli.batches"):
+        monkeypatch.setattr(f"delvewright.{module}.count_cores", lambda: 1)
+
+
 @pytest.fixture
 def checkout(tmp_path, monkeypatch):
     for folder in ("vaults", "dungeons"):

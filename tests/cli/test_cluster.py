@@ -143,18 +143,24 @@ def test_another_release_is_refused(local_cluster, cli, monkeypatch):
 
 
 @pytest.mark.parametrize("machine", ["scheduler", "worker"])
-def test_another_version_of_dask_is_reported_as_that(empty_cluster, cli, machine):
+def test_another_version_of_dask_is_reported_as_that(local_cluster, cli, request, machine):
     def pose_as_old(server):
         server.handlers["versions"] = lambda packages=(): {"packages": {"distributed": "2021.1"}}
         return server.address
 
-    empty_cluster.add_workers("old")
-    client = empty_cluster.client
-    if machine == "scheduler":
-        address = client.run_on_scheduler(lambda dask_scheduler: pose_as_old(dask_scheduler))
-    else:
-        (address,) = client.run(lambda dask_worker: pose_as_old(dask_worker))
-    status, _, err = cli(*SWEEP, "--scheduler", empty_cluster.address)
+    def restore(server):
+        server.handlers["versions"] = server.versions
+
+    def on_machine(change):
+        if machine == "scheduler":
+            return client.run_on_scheduler(lambda dask_scheduler: change(dask_scheduler))
+        [result] = client.run(lambda dask_worker: change(dask_worker)).values()
+        return result
+
+    client = local_cluster.client
+    request.addfinalizer(lambda: on_machine(restore))
+    address = on_machine(pose_as_old)
+    status, _, err = cli(*SWEEP, "--scheduler", local_cluster.address)
     assert status == 2
     assert err.startswith(f"{address}: Dask version mismatch: it has 2021.1, and this machine has")
 

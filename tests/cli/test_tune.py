@@ -23,10 +23,17 @@ def halls(seed, width, height, count=2):
 """
 
 
-def mean_in_a_sweep(as_json, figure, values, *flags):
-    settings = [word for name, value in values.items() for word in ("--set", f"{name}={value}")]
+def assert_holds_on_other_seeds(as_json, result, figure, flags):
+    low, high = result["want"][figure]
+    assert result["met"]
+    assert not low <= result["before"][figure]["mean"] <= high
+    after = result["after"][figure]
+    assert after["low"] <= after["mean"] <= after["high"]
+    assert result["freshSeeds"][0] > result["runs"]
+    settings = [f"--set={name}={value}" for name, value in result["set"].items()]
     [group] = as_json("sweep", "--seeds", "501-540", *flags, *settings)["groups"]
-    return group["stats"][figure]["mean"]
+    mean = group["stats"][figure]["mean"]
+    assert mean == pytest.approx((low + high) / 2, abs=0.65 * (high - low))
 
 
 @pytest.mark.parametrize(
@@ -34,20 +41,13 @@ def mean_in_a_sweep(as_json, figure, values, *flags):
     [
         ("rooms", "roomCount", "rooms", 7, 9),
         ("caves", "caveOpenProb", "openShare", 0.52, 0.62),
-        ("crawlers", "trapsPerFloor", "traps", 7, 11),
     ],
 )
 def test_tuned_values_hold_on_other_seeds(as_json, layout, adjust, figure, low, high):
     flags = (*SMALL, "--set", f"layout={layout}")
     result = as_json("tune", *flags, "--adjust", adjust, "--want", f"{figure}={low}..{high}")
-    assert result["met"]
-    assert not low <= result["before"][figure]["mean"] <= high
-    after = result["after"][figure]
-    assert after["low"] <= after["mean"] <= after["high"]
-    assert result["freshSeeds"][0] > result["runs"]
-    assert mean_in_a_sweep(as_json, figure, result["set"], *flags) == pytest.approx(
-        (low + high) / 2, abs=0.65 * (high - low)
-    )
+    assert result["want"] == {figure: [low, high]}
+    assert_holds_on_other_seeds(as_json, result, figure, flags)
 
 
 def test_the_smallest_change_is_preferred(as_json, write):
@@ -141,12 +141,13 @@ def test_a_packs_size_is_tuned_for_the_partys_survival(as_json, write):
     assert result["set"]["pack1.count"] < 3
 
 
-def test_the_result_is_the_same_for_any_jobs_and_from_python(as_json):
+def test_the_result_is_the_same_for_any_jobs_and_from_python_and_holds_on_other_seeds(as_json):
     flags = ("--size", "44x30", "--adjust", "trapsPerFloor", "--want", "traps=7..11")
     printed = as_json("tune", *flags, "--jobs", 2)
     dungeon = dw.open_dungeon(size=(44, 30))
     result = dw.tune(dungeon, want=["traps=7..11"], adjust=["trapsPerFloor"], jobs=1)
     assert_has_fields(result, printed)
+    assert_holds_on_other_seeds(as_json, printed, "traps", SMALL)
 
 
 @pytest.mark.parametrize(
