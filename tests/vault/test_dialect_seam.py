@@ -80,3 +80,28 @@ def test_opening_vaults_loads_nothing_that_only_rolling_or_writing_them_needs():
     )
     assert f"{PREFIX}crawl.dialect" in modules
     assert not modules & {"sqlite3", *(PREFIX + name for name in unneeded)}
+
+
+def test_checking_and_rolling_a_vault_loads_no_other_games_rules_roller_or_guide():
+    path = Path(__file__).parents[2] / "vaults/angband_sample.txt"
+    program = f"""
+import sys, delvewright as dw
+from delvewright.vault.guide import guide_for
+from delvewright.vault.lint.linter import check_vault
+from delvewright.vault.rolling.context import RollContext, check_branch, parse_level
+parse_level(None, None)
+check_branch(None, ())
+vault = dw.open_vaults({str(path)!r}).vaults[0]
+check_vault(vault)
+vault.roll()
+guide_for(vault, RollContext())
+print(*sys.modules)
+"""
+    modules = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    parts = {name.removeprefix(PREFIX) for name in modules}
+    assert {"angband.rules.checks", "angband.guide"} <= parts
+    assert {part for part in parts if part.startswith("crawl.")} == {
+        "crawl.dialect",
+        "crawl.glyphs",
+        "crawl.syntax",
+    }

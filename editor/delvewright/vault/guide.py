@@ -1,24 +1,21 @@
 """Answers an author's questions about a vault: what it names, where it may lie, and what to type.
 
-`Guide` answers from a vault's script alone. A game that knows more puts a subclass in GUIDES.
+`Guide` answers from a vault's script alone. A game that knows more has a subclass, which its
+dialect names.
 """
 
 from collections.abc import Mapping, Sequence
 from enum import StrEnum
 from functools import lru_cache
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import ClassVar, NamedTuple
 
-from delvewright.core.registry import Registry
 from delvewright.vault.model import Vault
-from delvewright.vault.rolling.context import MAX_DEPTH, RollContext, game_packages
+from delvewright.vault.rolling.context import MAX_DEPTH, RollContext
 from delvewright.vault.rolling.roll import Level, Variant
 from delvewright.vault.script import Subvault
 from delvewright.vault.tiles import ANY, T, Tile
-
-GUIDES: "Registry[type[Guide]]" = Registry(
-    "guide", *game_packages("guide"), sort_key=lambda guide: guide.dialect
-)
 
 
 class Topic(StrEnum):
@@ -95,7 +92,6 @@ class Causes(NamedTuple):
 
 
 class Guide:
-    dialect: ClassVar[str]
     sight: ClassVar[int] = 20
     """How many squares the player sees."""
 
@@ -172,13 +168,14 @@ class Guide:
 
 
 def guide_for(vault: Vault, context: RollContext) -> Guide:
-    return _guide(vault.dialect, context, id(context))
+    return _guide(vault.source.dialect.guide_class, context, id(context))
 
 
 @lru_cache(maxsize=8)
-def _guide(dialect: str, context: RollContext, identity: int) -> Guide:
+def _guide(class_name: str, context: RollContext, identity: int) -> Guide:
     """Keep one for each context. An equal one may be of a game whose files have changed since."""
-    return GUIDES.get(dialect, Guide)(context)
+    guide: Guide = resolve_name(class_name)(context)
+    return guide
 
 
 def feature_of(tile: Tile) -> str | None:

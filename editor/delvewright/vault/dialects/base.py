@@ -75,7 +75,14 @@ class Dialect(ABC):
     game_sign: ClassVar[str] = ""
     """What `game_at` looks for, as a message would name it."""
     has_program: ClassVar[bool] = False
-    """Whether its roller can start the real game."""
+    """Whether the real game can be started, by the class that `program_class` names."""
+
+    # These parts are only named here, so that each is imported when a vault first needs it.
+    roller_class: ClassVar[str] = "delvewright.vault.rolling.context:GameRoller"
+    guide_class: ClassVar[str] = "delvewright.vault.guide:Guide"
+    program_class: ClassVar[str]
+    rules_package: ClassVar[str | None] = None
+    """The package whose modules register its own lint rules."""
     unchecked_reason: str | None = None
     """Why no lint rule applies. What its glyphs mean is then only assumed."""
     caveats: Sequence[Problem] = ()

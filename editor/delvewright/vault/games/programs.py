@@ -4,19 +4,17 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import ClassVar
+from pkgutil import resolve_name
 
 from delvewright.core.errors import InputError
-from delvewright.core.registry import Registry
 from delvewright.vault.lint.findings import Verdict
 from delvewright.vault.model import Book, Source, Vault
-from delvewright.vault.rolling.context import RollContext, game_packages
+from delvewright.vault.rolling.context import RollContext
 
 
 class GameProgram(ABC):
     """Starts the real game. That runs a file's code outside any sandbox, so the user must ask."""
 
-    dialect: ClassVar[str]
     path: Path
 
     @classmethod
@@ -36,14 +34,10 @@ class GameProgram(ABC):
         """
 
 
-PROGRAMS: Registry[type[GameProgram]] = Registry(
-    "game program", *game_packages("program"), sort_key=lambda program: program.dialect
-)
-
-
 def program_for(source: Source, context: RollContext, named: Path | None = None) -> GameProgram:
     """Return the real game that a file is for, or the `named` one. Raises InputError."""
     if not source.dialect.has_program:
         cause = f"only Crawl can be started, and this file is for {source.dialect.title}"
         raise InputError(cause, source.path)
-    return PROGRAMS[source.dialect.name].find(source, context, named)
+    program: type[GameProgram] = resolve_name(source.dialect.program_class)
+    return program.find(source, context, named)

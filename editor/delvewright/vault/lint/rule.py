@@ -2,15 +2,19 @@
 
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import cache
+from importlib import import_module
+from pkgutil import iter_modules
 from typing import Any, Literal, NamedTuple, TypeVar, get_args
 
 from delvewright.core.arguments import argument_error
 from delvewright.core.errors import Severity
 from delvewright.core.geometry import Square
 from delvewright.core.registry import Registry
+from delvewright.vault.dialects.base import DIALECTS
 from delvewright.vault.lint.findings import Finding, Repair, Unchecked
 from delvewright.vault.model import Vault
-from delvewright.vault.rolling.context import RollContext, game_packages
+from delvewright.vault.rolling.context import RollContext
 from delvewright.vault.rolling.roll import Outcome
 
 NewLines = Mapping[int, str]
@@ -99,7 +103,6 @@ class VaultCheck:
 _RULES: Registry[Rule] = Registry(
     "lint rule",
     "delvewright.vault.lint.rules",
-    *game_packages("rules"),
     sort_key=lambda rule: (rule.order, rule.name, rule.check.__module__),
     names_can_clash=False,  # So a plug-in registers without loading the built-in rules, and NumPy.
 )
@@ -137,7 +140,17 @@ def declare_rule(name: str, *dialects: str) -> None:
     _RULES.add(" ".join([name, *dialects]), Rule(name, dialects))
 
 
+@cache
+def _load_rules_of(dialect: str) -> None:
+    """Import a dialect's own rules, which register themselves. Other dialects' are not needed."""
+    if package := DIALECTS[dialect].rules_package:
+        for module in iter_modules(import_module(package).__path__):
+            import_module(f"{package}.{module.name}")
+
+
 def rule_names() -> list[str]:
+    for dialect in DIALECTS:
+        _load_rules_of(dialect)
     return sorted({rule.name for rule in _RULES.values()})
 
 
@@ -147,6 +160,7 @@ def has_plug_in_rules() -> bool:
 
 def rules_for(dialect: str, subject: Subject) -> list[Rule]:
     """Return a dialect's own rules, and the general ones that none of its own replaces."""
+    _load_rules_of(dialect)
     own = {rule.name for rule in _RULES.values() if dialect in rule.dialects}
     return [
         rule

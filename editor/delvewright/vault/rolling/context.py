@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from pathlib import Path
-from typing import ClassVar
+from pkgutil import resolve_name
 
 from delvewright.core.errors import InputError
-from delvewright.core.registry import Registry
+from delvewright.vault.dialects.base import DIALECTS
 from delvewright.vault.games.finding import game_around
 from delvewright.vault.games.game import Game
 from delvewright.vault.model import Book, Source, Vault
@@ -28,17 +28,6 @@ MAX_DEPTH = 100
 Question = tuple[str, ...]
 """Its first word says what it is about."""
 SUBVAULTS = "subvaults"
-
-
-def game_packages(name: str) -> list[str]:
-    """Return the subpackages with this name that the games have in their folders."""
-    folders = sorted(Path(__file__).parents[1].glob(f"dialects/*/{name}/__init__.py"))
-    return [f"delvewright.vault.dialects.{file.parents[1].name}.{name}" for file in folders]
-
-
-ROLLERS: "Registry[type[GameRoller]]" = Registry(
-    "roller", *game_packages("rolling"), sort_key=lambda roller: roller.dialect
-)
 
 
 def lua_enabled() -> bool:
@@ -93,19 +82,19 @@ class RollContext:
 
     @cached_property
     def _rollers(self) -> "dict[str, GameRoller]":
-        return {dialect: roller(self) for dialect, roller in ROLLERS.items()}
+        return {}
 
     def roller_for(self, vault: Vault) -> "GameRoller":
         return self.roller_of(vault.dialect)
 
     def roller_of(self, dialect: str) -> "GameRoller":
-        return self._rollers.get(dialect) or GameRoller(self)
+        if dialect not in self._rollers:
+            self._rollers.setdefault(dialect, resolve_name(DIALECTS[dialect].roller_class)(self))
+        return self._rollers[dialect]
 
 
 class GameRoller:
-    """Answers for a game with no scripts and no branches. Other games put a subclass in ROLLERS."""
-
-    dialect: ClassVar[str]
+    """Answers for a game with no scripts and no branches. Other dialects name a subclass."""
 
     def __init__(self, context: RollContext) -> None:
         self.context = context
@@ -172,15 +161,23 @@ def as_written(vault: Vault) -> Variant:
     )
 
 
+def _roller_classes() -> list[type[GameRoller]]:
+    """Import the roller of every dialect, which is slow."""
+    names = dict.fromkeys(dialect.roller_class for dialect in DIALECTS.values())
+    return list(map(resolve_name, names))
+
+
 def parse_level(branch: str | None, depth: int | None) -> tuple[str | None, int | None, list[str]]:
     """Read `--branch`, which may be `Lair:3`, and `--depth`. Return both, and any warnings."""
+    if branch is None and depth is None:
+        return None, None, []
     if found := re.fullmatch(r"(\w+):(\d{1,3})", branch or ""):
         if depth not in (None, int(found[2])):
             raise InputError(f"{branch} and --depth {depth} disagree", "--branch")
         branch = found[1]
         depth = int(found[2])
     warnings = []
-    for roller in ROLLERS.values():
+    for roller in _roller_classes():
         roller.check_level(None, depth, ())
         if branch and depth:
             warnings += roller.level_warnings(branch, depth)
@@ -189,8 +186,10 @@ def parse_level(branch: str | None, depth: int | None) -> tuple[str | None, int 
 
 def check_branch(branch: str | None, books: Iterable[Book]) -> None:
     """Raise InputError if `--branch` names a branch that neither the game nor the books know."""
+    if branch is None:
+        return
     try:
-        for roller in ROLLERS.values():
+        for roller in _roller_classes():
             roller.check_level(branch, None, (book.source.text for book in books))
     except InputError as error:
         raise InputError(str(error), "--branch") from None

@@ -63,6 +63,7 @@ class Angband4(family.AngbandDialect):
     kinds = ("room templates",)
     name_key = "name"
     game_sign = "Angband's lib/gamedata"
+    guide_class = f"{__package__}.guide:Angband4Guide"
 
     @classmethod
     def game_at(cls, folder: Path) -> Game | None:

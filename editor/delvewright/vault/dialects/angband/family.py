@@ -96,6 +96,7 @@ class AngbandDialect(Dialect):
     player_digs = True
     moves_diagonally = True
     has_unknown_variants = True
+    rules_package = f"{__package__}.rules"
 
     def __init__(self, variant: str | None = None) -> None:
         super().__init__(variant)

@@ -43,6 +43,10 @@ class Crawl(Dialect):
     moves_diagonally = True
     has_program = True
     game_sign = "Crawl's dat/dlua"
+    roller_class = f"{__package__}.rolling.roller:CrawlRoller"
+    guide_class = f"{__package__}.guide.guide:CrawlGuide"
+    program_class = f"{__package__}.program.program:CrawlProgram"
+    rules_package = f"{__package__}.rules"
 
     def __init__(self, variant: str | None = None) -> None:
         super().__init__(variant)

@@ -91,6 +91,7 @@ class KharneDatabase(Dialect):
     read_only_advice = "convert to kharne, for plain grids"
     player_digs = True
     surrounding_glyphs = " "
+    rules_package = f"{__package__}.rules"
 
     @classmethod
     def binary_records(cls, data: bytes) -> Iterator[tuple[int, list[str]]] | None:

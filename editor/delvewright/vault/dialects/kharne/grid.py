@@ -87,6 +87,7 @@ class Kharne(Dialect):
     new_wall_and_door = (Terrain.HARD_WALL, Terrain.DOOR)
     uses_floor_glyphs = True
     is_tried_on_opening = True
+    rules_package = f"{__package__}.rules"
 
     @classmethod
     def recognises(cls, lines: Lines) -> bool:

@@ -8,7 +8,6 @@ from functools import lru_cache
 from pathlib import Path
 
 from delvewright.vault.dialects.crawl import places, syntax
-from delvewright.vault.dialects.crawl.dialect import Crawl
 from delvewright.vault.dialects.crawl.directives import ScriptBuilder
 from delvewright.vault.dialects.crawl.game import catalogue
 from delvewright.vault.dialects.crawl.game.game import CrawlGame
@@ -18,13 +17,12 @@ from delvewright.vault.dialects.crawl.guide.helpers import Helper
 from delvewright.vault.dialects.crawl.lua.chunks import default_depth_of, prelude_of
 from delvewright.vault.dialects.crawl.lua.trace import LuaVariant, dialect_of
 from delvewright.vault.dialects.crawl.places import BranchLevel
-from delvewright.vault.dialects.crawl.rolling.roller import CrawlRoller
+from delvewright.vault.dialects.crawl.rolling.roller import roller_of
 from delvewright.vault.dialects.crawl.specs.items import item_in
 from delvewright.vault.dialects.crawl.specs.monsters import name_in, parts_of
 from delvewright.vault.dialects.crawl.specs.reading import Kind
 from delvewright.vault.excerpts import body_length
 from delvewright.vault.guide import (
-    GUIDES,
     Causes,
     Completion,
     Frequency,
@@ -44,14 +42,11 @@ _SETS_DEPTH = {"depth", "place", "dgn.depth", "dgn.place"}
 
 
 class CrawlGuide(Guide):
-    dialect = Crawl.name
     sight = 7
 
     def __init__(self, context: RollContext) -> None:
         super().__init__(context)
-        roller = context.roller_of(Crawl.name)
-        assert isinstance(roller, CrawlRoller)
-        self._roller = roller
+        self._roller = roller_of(context)
         self._shared: dict[CrawlGame | None, dict[str, Helper]] = {}
         self._mentions: dict[Vault, list[Mention]] = {}
 
@@ -204,9 +199,6 @@ class CrawlGuide(Guide):
         game = self._game(vault)
         others = game.books_except(paths) if game else ()
         return [*opened, *(other for book in others for other in book.vaults)]
-
-
-GUIDES.add(Crawl.name, CrawlGuide)
 
 
 def _remarks_on(monster: catalogue.Monster) -> tuple[str, ...]:

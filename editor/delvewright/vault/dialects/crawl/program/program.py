@@ -25,7 +25,7 @@ from delvewright.vault.dialects.crawl.program.home import (
 from delvewright.vault.dialects.crawl.program.unseen import run_unseen
 from delvewright.vault.games.finding import game_around
 from delvewright.vault.games.game import Game
-from delvewright.vault.games.programs import PROGRAMS, GameProgram
+from delvewright.vault.games.programs import GameProgram
 from delvewright.vault.lint.findings import Verdict
 from delvewright.vault.model import Book, Source, Vault
 from delvewright.vault.rolling.context import RollContext
@@ -49,8 +49,6 @@ def _find_path(named: Path | None, game: Game | None) -> Path:
 
 
 class CrawlProgram(GameProgram):
-    dialect = Crawl.name
-
     def __init__(self, path: Path, context: RollContext) -> None:
         self.path = path
         self._context = context
@@ -86,9 +84,6 @@ class CrawlProgram(GameProgram):
                 in_dungeon_lua(f"stage.enter({name}, {greeting})") + " crawl.redraw_screen()",
             ]
             yield partial(_play, home, home.command_to_run(steps))
-
-
-PROGRAMS.add(Crawl.name, CrawlProgram)
 
 
 def _rehearse(home: Home, copy: Copy, vault: Vault, placing: str) -> None:

@@ -30,7 +30,6 @@ from delvewright.vault.dialects.crawl.rolling import placing
 from delvewright.vault.dialects.crawl.rolling.listing import CrawlListing, listing_of, ranges_of
 from delvewright.vault.model import Book, Source, Vault
 from delvewright.vault.rolling.context import (
-    ROLLERS,
     SUBVAULTS,
     GameRoller,
     Question,
@@ -50,7 +49,6 @@ from delvewright.vault.tiles import Meaning
 
 
 class CrawlRoller(GameRoller):
-    dialect = Crawl.name
     check_level = staticmethod(places.check_level)
     level_warnings = staticmethod(places.level_warnings)
 
@@ -263,7 +261,10 @@ class CrawlRoller(GameRoller):
         return {glyph: new for glyph, new in legend.items() if vault.legend.get(glyph) != new}
 
 
-ROLLERS.add(Crawl.name, CrawlRoller)
+def roller_of(context: RollContext) -> CrawlRoller:
+    roller = context.roller_of(Crawl.name)
+    assert isinstance(roller, CrawlRoller)
+    return roller
 
 
 def _share_folder(path: str, other: str) -> bool:

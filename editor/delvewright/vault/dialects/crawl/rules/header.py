@@ -8,6 +8,7 @@ from delvewright.core.errors import Problem, did_you_mean, nearest_word
 from delvewright.vault.dialects.crawl import syntax
 from delvewright.vault.dialects.crawl.directives import DirectiveError, keyed
 from delvewright.vault.dialects.crawl.game.game import CrawlGame
+from delvewright.vault.dialects.crawl.rolling.roller import roller_of
 from delvewright.vault.dialects.crawl.rules.reporting import (
     CRAWL,
     Spot,
@@ -15,7 +16,6 @@ from delvewright.vault.dialects.crawl.rules.reporting import (
     game_of,
     indent_of,
     is_for_old_release,
-    roller_of,
 )
 from delvewright.vault.dialects.crawl.syntax import LISTED_WORDS, WORDS, Directive, entries
 from delvewright.vault.lint.findings import Finding, Repair

@@ -8,12 +8,8 @@ import numpy as np
 from delvewright.core.text import pluralise
 from delvewright.vault.dialects.crawl.lua.chunks import default_depth_of
 from delvewright.vault.dialects.crawl.places import FLOATING_SIZE, LEVEL_SIZE, BranchLevel, allows
-from delvewright.vault.dialects.crawl.rules.reporting import (
-    CRAWL,
-    game_of,
-    is_for_old_release,
-    roller_of,
-)
+from delvewright.vault.dialects.crawl.rolling.roller import roller_of
+from delvewright.vault.dialects.crawl.rules.reporting import CRAWL, game_of, is_for_old_release
 from delvewright.vault.dialects.crawl.rules.runs import runs_of
 from delvewright.vault.dialects.crawl.syntax import Header, values_of, written_header
 from delvewright.vault.lint import sizes

@@ -8,12 +8,12 @@ from delvewright.core.errors import Problem, Severity, nearest_word, surely_mean
 from delvewright.vault.dialects.crawl.lua.chunks import prelude_of, syntax_errors
 from delvewright.vault.dialects.crawl.lua.runner import ALWAYS_REFUSED, sandbox_names
 from delvewright.vault.dialects.crawl.lua.trace import Fault, LuaVariant
+from delvewright.vault.dialects.crawl.rolling.roller import roller_of
 from delvewright.vault.dialects.crawl.rules.reporting import (
     CRAWL,
     find_fragment,
     game_of,
     indent_of,
-    roller_of,
 )
 from delvewright.vault.dialects.crawl.rules.runs import (
     LevelRun,

@@ -3,10 +3,11 @@
 import re
 
 from delvewright.core.text import pluralise
+from delvewright.vault.dialects.crawl.rolling.roller import roller_of
 from delvewright.vault.dialects.crawl.rules.drawing import full_header
 from delvewright.vault.dialects.crawl.rules.header import keys_of
 from delvewright.vault.dialects.crawl.rules.loading import line_of, loaded, selectable_tags
-from delvewright.vault.dialects.crawl.rules.reporting import CRAWL, game_of, roller_of
+from delvewright.vault.dialects.crawl.rules.reporting import CRAWL, game_of
 from delvewright.vault.dialects.crawl.rules.runs import runs_of
 from delvewright.vault.dialects.crawl.syntax import DEFAULT_WEIGHT, values_of, written_header
 from delvewright.vault.lint.roll_planes import RollPlanes

@@ -5,9 +5,10 @@ import re
 from delvewright.vault.dialects.crawl.directives import NO_TELEPORT
 from delvewright.vault.dialects.crawl.glyphs import MODERN, is_pad
 from delvewright.vault.dialects.crawl.lua.trace import LuaVariant
+from delvewright.vault.dialects.crawl.rolling.roller import roller_of
 from delvewright.vault.dialects.crawl.rules.drawing import full_header
 from delvewright.vault.dialects.crawl.rules.header import keys_of
-from delvewright.vault.dialects.crawl.rules.reporting import CRAWL, roller_of
+from delvewright.vault.dialects.crawl.rules.reporting import CRAWL
 from delvewright.vault.dialects.crawl.syntax import values_of
 from delvewright.vault.lint.roll_planes import Plane, RollPlanes
 from delvewright.vault.lint.rule import register_rule

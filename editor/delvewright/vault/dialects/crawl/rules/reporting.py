@@ -7,7 +7,7 @@ from typing import NamedTuple
 from delvewright.core.errors import Severity
 from delvewright.vault.dialects.crawl.dialect import Crawl
 from delvewright.vault.dialects.crawl.game.game import CrawlGame
-from delvewright.vault.dialects.crawl.rolling.roller import CrawlRoller
+from delvewright.vault.dialects.crawl.rolling.roller import roller_of
 from delvewright.vault.dialects.crawl.syntax import Call, Directive
 from delvewright.vault.lint.rule import NewLines, VaultCheck
 from delvewright.vault.model import Source
@@ -22,12 +22,6 @@ class Spot(NamedTuple):
     line: int
     column: int
     repair: NewLines
-
-
-def roller_of(context: RollContext) -> CrawlRoller:
-    roller = context.roller_of(Crawl.name)
-    assert isinstance(roller, CrawlRoller)
-    return roller
 
 
 def game_of(check: VaultCheck) -> CrawlGame | None:

@@ -11,7 +11,8 @@ from delvewright.vault.dialects.crawl.glyphs import is_empty_slot, is_pad
 from delvewright.vault.dialects.crawl.lua.chunks import blocks_of, marker_code, syntax_errors
 from delvewright.vault.dialects.crawl.lua.trace import LuaVariant
 from delvewright.vault.dialects.crawl.places import BranchLevel
-from delvewright.vault.dialects.crawl.rules.reporting import game_of, roller_of
+from delvewright.vault.dialects.crawl.rolling.roller import roller_of
+from delvewright.vault.dialects.crawl.rules.reporting import game_of
 from delvewright.vault.dialects.crawl.syntax import Lua, own_tokens, scan, written_header
 from delvewright.vault.lint.rule import LevelRolls, VaultCheck
 from delvewright.vault.model import Vault

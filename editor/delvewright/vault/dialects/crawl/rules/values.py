@@ -20,13 +20,13 @@ from delvewright.vault.dialects.crawl.game.names import (
 from delvewright.vault.dialects.crawl.lua.chunks import prelude_of
 from delvewright.vault.dialects.crawl.lua.trace import LuaVariant
 from delvewright.vault.dialects.crawl.places import RECENT
+from delvewright.vault.dialects.crawl.rolling.roller import roller_of
 from delvewright.vault.dialects.crawl.rules.header import finding_in_preamble
 from delvewright.vault.dialects.crawl.rules.reporting import (
     CRAWL,
     Spot,
     find_fragment,
     is_for_old_release,
-    roller_of,
 )
 from delvewright.vault.dialects.crawl.rules.runs import runs_of
 from delvewright.vault.dialects.crawl.specs import items, monsters

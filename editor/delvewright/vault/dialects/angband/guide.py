@@ -3,16 +3,13 @@
 from collections.abc import Mapping, Sequence
 
 from delvewright.vault import editing
-from delvewright.vault.dialects.angband.angband4 import Angband4
-from delvewright.vault.guide import GUIDES, Guide
+from delvewright.vault.guide import Guide
 from delvewright.vault.model import Vault
 
 _TYPE = "type:"
 
 
 class Angband4Guide(Guide):
-    dialect = Angband4.name
-
     def templates(self, after: Vault) -> Mapping[str, Sequence[str]]:
         dialect = after.source.dialect
         room = editing.new_record(dialect, "new", dialect.kind_of(after.text))
@@ -23,6 +20,3 @@ class Angband4Guide(Guide):
             for own in types
             if not own.removeprefix(_TYPE).isdecimal()  # A room template's type is a number.
         }
-
-
-GUIDES.add(Angband4.name, Angband4Guide)

@@ -1,1 +1,0 @@
-"""Answers an author's questions about an Angband vault."""
