@@ -4,7 +4,10 @@ import pytest
 
 import delvewright as dw
 from delvewright.core.disk_cache import cache_path
+from delvewright.vault.dialects.crawl.lua import process, runner
+from delvewright.vault.dialects.crawl.rolling import roller
 from delvewright.vault.lint import linter
+from delvewright.vault.rolling.roller import _search_cache
 from tests.games import hut
 
 ROOM = "NAME: nook\nTAGS: nook allow_dup\nMAP\n{}\nENDMAP\n"
@@ -101,3 +104,27 @@ def test_a_damaged_cache_is_made_again(maps):
     for entry in cache_path("").iterdir():
         entry.write_bytes(entry.read_bytes().replace(b"rat", b"cat")[:-3])
     assert report(maps) == first
+
+
+def test_the_helpers_are_digested_once_for_all_the_files(maps):
+    for number in range(4):
+        (maps / f"{number}.des").write_text(HELPER.format(f"rat {number}"))
+    roller._digest_in_order.cache_clear()
+    report(maps)
+    assert roller._digest_in_order.cache_info().misses == 1
+
+
+def test_what_was_found_while_lua_could_not_start_is_not_stored(maps, monkeypatch):
+    def fail(setup, request):
+        raise process.Halted("unsupported", "its process could not start: no memory")
+
+    (maps / "a.des").write_text(hut("SUBVAULT: A : well", "@A"))
+    (maps / "b.des").write_text(hut(": mons('mos' .. ' rat')", "@1").replace("hut", "shed"))
+    with monkeypatch.context() as broken:
+        broken.setattr(runner, "ask", fail)
+        assert report(maps)[1]
+    for in_memory in (roller._run_once, roller._listing, _search_cache):  # As in a new process.
+        in_memory.cache_clear()
+    findings, unchecked = report(maps)
+    assert [(each.vault, each.rule) for each in findings] == [("shed", "unknown-name")]
+    assert unchecked == []

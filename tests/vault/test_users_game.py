@@ -1,10 +1,16 @@
 """What is read from the user's own game, and what `check` makes of it."""
 
+import errno
+import os
+from pathlib import Path
+
 import pytest
 
 import delvewright as dw
 from delvewright.core.disk_cache import cache_path
 from delvewright.vault.dialects.crawl.game import game as games
+from delvewright.vault.guide import guide_for
+from delvewright.vault.rolling.context import RollContext
 from tests.games import hut, make_checkout
 from tests.samples import angband
 
@@ -231,6 +237,69 @@ def test_a_change_to_the_game_is_seen_at_once(check, checkout):
     assert named(check(text)) == [("error", "unknown-name")]
     (checkout / "dat/mons/pike.yaml").write_text('name: "pike"\n')
     assert check(text) == []
+
+
+SOUND = hut("MONS: moss rat\nCOLOUR: x = teal\nSUBVAULT: A : well\n: reeds(_G) jetty(_G)", "@1rjA")
+
+
+@pytest.mark.parametrize(
+    ("name", "rule"),
+    [
+        ("dat/mons/moss-rat.yaml", "unknown-name"),
+        ("colour.cc", "unknown-name"),
+        ("dungeon.cc", "closet"),
+        ("dat/dlua/reeds.lua", "lua"),
+        ("dat/dlua/reeds.lua", "closet"),
+        ("dat/des/shipped.des", "lua"),
+        ("util/levcomp.lpp", "syntax"),
+    ],
+)
+def test_what_needs_a_file_that_cannot_be_read_is_not_checked(check, checkout, write, name, rule):
+    assert check(SOUND).unchecked == []
+    path = write(checkout / name, bytes(100))
+    findings = check(SOUND)
+    assert findings == []
+    (left,) = findings.unchecked
+    assert rule in left.rules
+    assert f"{path}: is binary" in left.reason
+
+
+def test_what_needs_no_such_file_is_still_checked(check, checkout):
+    (checkout / "colour.cc").write_bytes(bytes(100))
+    assert named(check(hut("SUBST: x ="))) == [("error", "bad-substitution")]
+
+
+@pytest.mark.parametrize("name", ["dat/mons", "dat/des", "dat/dlua"])
+def test_a_folder_that_cannot_be_listed_is_not_taken_for_empty(checkout, write, monkeypatch, name):
+    list_folder = os.scandir
+
+    def refusing(path):  # Permissions would not stop root.
+        if Path(path) == checkout / name:
+            raise PermissionError(errno.EACCES, "Permission denied", path)
+        return list_folder(path)
+
+    monkeypatch.setattr(os, "scandir", refusing)
+    findings = dw.check(write("hut.des", SOUND), game=checkout)
+    assert findings == []
+    assert {str(checkout / name) in left.reason for left in findings.unchecked} == {True}
+
+
+def test_a_roll_names_the_file_that_cannot_be_read_and_completion_does_without(checkout, write):
+    (checkout / "colour.cc").write_bytes(bytes(100))
+    vault = dw.open_vaults(write(checkout / "dat/des/hut.des", SOUND)).vaults[0]
+    with pytest.raises(dw.InputError, match=r"colour\.cc: is binary"):
+        vault.roll()
+    assert guide_for(vault, RollContext()).complete(vault, "MONS: mo").names == ()
+
+
+def test_an_angband_file_that_cannot_be_read_takes_no_monsters_letter_away(write):
+    write("lib/gamedata/dungeon_profile.txt", "name:classic\n")
+    write("lib/gamedata/monster_base.txt", bytes(100))
+    write("lib/gamedata/monster.txt", "name:bank vole\nbase:vole\n")
+    vault = angband("%%%", "%v%", "%%%", header="type:Lesser vault\nmax-depth:0")
+    findings = dw.check(write("lib/gamedata/vault.txt", vault))
+    assert findings == []
+    assert [left.rules for left in findings.unchecked] == [("unknown-name",)]
 
 
 def test_a_damaged_cache_is_made_again(check):

@@ -7,7 +7,7 @@ from operator import attrgetter, eq
 from pathlib import Path
 from typing import NamedTuple
 
-from delvewright.core.errors import Problem, Severity
+from delvewright.core.errors import InputError, Problem, Severity
 from delvewright.core.geometry import Square
 
 
@@ -59,6 +59,11 @@ class Unchecked:
     def __str__(self) -> str:
         vault = f" [{self.vault}]" if self.vault else ""
         return f"{self.path}: not checked ({', '.join(self.rules)}): {self.reason}{vault}"
+
+    @classmethod
+    def for_lack_of(cls, failure: InputError, path: Path | None, *rules: str) -> "Unchecked":
+        """Say that the rules could not run on a file, since one of its game's cannot be read."""
+        return cls(path, None, rules, f"the game's file {failure}")
 
 
 class Verdict(list[Finding]):

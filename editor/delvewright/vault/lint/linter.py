@@ -1,10 +1,11 @@
 """Runs the lint rules: those of the text once, and those of the map over many rolls."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from delvewright.core.errors import InputError, only_errors
+from delvewright.vault.games.game import UnreadableGameFile
 from delvewright.vault.lint.findings import Finding, Unchecked, Verdict
 from delvewright.vault.lint.result_cache import Results, cached_results
 from delvewright.vault.lint.roll_planes import check_rolls
@@ -52,19 +53,29 @@ def check_whole_file(book: Book, context: RollContext) -> Verdict:
         results.append(Unchecked(book.path, None, ALL_RULES, reason.removeprefix("not checked: ")))
     else:
         for rule in rules_for(book.dialect, "file"):
-            results += rule.check(book, context)
+            try:
+                results += rule.check(book, context)
+            except UnreadableGameFile as failure:
+                results.append(Unchecked.for_lack_of(failure, book.path, rule.name))
     return Verdict(results)
 
 
-def _said_once(results: Iterable[Finding | Unchecked]) -> Iterator[Finding | Unchecked]:
-    """Leave out the repeats of a sign of another variant, which is a fact about the whole file."""
-    said = set()
+def _said_once(results: Iterable[Finding | Unchecked]) -> Results:
+    """Give each fact about the whole file once: a sign of a variant, or a reason not to check."""
+    signs = set()
+    unchecked: dict[str, Unchecked] = {}
+    others = []
     for result in results:
-        if isinstance(result, Finding) and result.rule == "unknown-variant":
-            if result.message in said:
-                continue
-            said.add(result.message)
-        yield result
+        if isinstance(result, Unchecked) and result.vault is None:
+            first = unchecked.get(result.reason, result)
+            rules = tuple(dict.fromkeys(first.rules + result.rules))
+            unchecked[result.reason] = replace(first, rules=rules)
+        elif isinstance(result, Unchecked) or result.rule != "unknown-variant":
+            others.append(result)
+        elif result.message not in signs:
+            signs.add(result.message)
+            others.append(result)
+    return [*unchecked.values(), *others]
 
 
 def check_vault(
@@ -77,8 +88,8 @@ def check_vault(
     try:
         with vault.named_in_errors():
             for rule in rules_for(vault.dialect, "text"):
-                check.rule = rule
-                rule.check(check)
+                with check.running(rule):
+                    rule.check(check)
             # Without its legend, every glyph of a vault would be a finding.
             lacks_legend = vault.source.dialect.errors_spoil_legend and only_errors(vault.problems)
             if vault.width and not lacks_legend:

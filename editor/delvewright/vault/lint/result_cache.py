@@ -12,20 +12,28 @@ from pathlib import Path
 from typing import Any
 
 from delvewright.core.disk_cache import digest, read_entry, write_entry
+from delvewright.vault.games.game import UnreadableGameFile
 from delvewright.vault.lint.findings import Finding, Repair, Unchecked
 from delvewright.vault.lint.rule import has_plug_in_rules
 from delvewright.vault.model import Book
-from delvewright.vault.rolling.context import RollContext
+from delvewright.vault.rolling.context import RollContext, is_by_chance
 
 Results = list[Finding | Unchecked]
-_TIMED_OUT = " s of time"
-"""Ends the name of each cap that a busy machine can pass by chance."""
 
 
 def cached_results(
     book: Book, rolls: int, context: RollContext, check_vaults: Callable[[], Results]
 ) -> Results:
     """Return what `check_vaults` does, from the cache if it is sure to be the same."""
+    try:
+        return _stored_or_checked(book, rolls, context, check_vaults)
+    except UnreadableGameFile:  # Nothing is known of what it holds, so nothing can be stored.
+        return check_vaults()
+
+
+def _stored_or_checked(
+    book: Book, rolls: int, context: RollContext, check_vaults: Callable[[], Results]
+) -> Results:
     roller = context.roller_of(book.dialect)
     of_game = roller.inputs_of(book) if book.path and not has_plug_in_rules() else None
     if not (of_game and book.path):
@@ -42,7 +50,7 @@ def cached_results(
         return [_from_plain(fields, book.path) for fields in entry["results"]]
     roller.questions.clear()
     results = check_vaults()
-    if all(each.path == book.path and _TIMED_OUT not in str(each) for each in results):
+    if all(each.path == book.path and not is_by_chance(str(each)) for each in results):
         questions = sorted(roller.questions)
         plain = [
             (isinstance(each, Finding), *astuple(replace(each, path=None))) for each in results

@@ -60,11 +60,14 @@ class RollPlanes:
         """Report "`what` at 3,4: `advice`" for each patch of the plane, or `once` for them all."""
         self._violations.append(Violation(where, what, advice, once, rule))
 
-    def violations_of(self, rules: Sequence[Rule]) -> Iterator[tuple[Rule, Violation]]:
+    def violations_of(
+        self, rules: Sequence[Rule], check: VaultCheck
+    ) -> Iterator[tuple[Rule, Violation]]:
         for rule in rules:
             raise_if_cancelled()
             self._violations.clear()
-            rule.check(self)
+            with check.running(rule):
+                rule.check(self)
             for violation in self._violations:
                 yield rule._replace(name=violation.rule or rule.name), violation
 
@@ -200,7 +203,7 @@ def _check_outcomes(check: VaultCheck, rules: Sequence[Rule], outcomes: Sequence
         seeds = [outcome.script_seed for outcome in batch]
         rolls = RollPlanes(vault, batch[0].variant, seeds, check.context)
         bits_in_use = np.packbits(np.ones(len(batch), np.bool_))
-        for rule, violation in rolls.violations_of(rules):
+        for rule, violation in rolls.violations_of(rules, check):
             if not (where := violation.where & bits_in_use).any():
                 continue
             empty = violation._replace(where=np.zeros(shape, np.uint8))

@@ -1,7 +1,8 @@
 """Defines what a lint rule is and how it reports, and keeps the rules that are registered."""
 
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
@@ -12,6 +13,7 @@ from delvewright.core.errors import Severity
 from delvewright.core.geometry import Square
 from delvewright.core.registry import Registry
 from delvewright.vault.dialects.base import DIALECTS
+from delvewright.vault.games.game import UnreadableGameFile
 from delvewright.vault.lint.findings import Finding, Repair, Unchecked
 from delvewright.vault.model import Vault
 from delvewright.vault.rolling.context import RollContext
@@ -55,6 +57,15 @@ class VaultCheck:
         """A rule that runs the vault's own program leaves these for the rules of the map."""
         self.level_name: str | None = None
         """The level that is being checked, if that matters."""
+
+    @contextmanager
+    def running(self, rule: Rule) -> Iterator[None]:
+        """Let a rule report. If it needs a game's file that cannot be read, leave it unchecked."""
+        self.rule = rule
+        try:
+            yield
+        except UnreadableGameFile as failure:
+            self.unchecked.append(Unchecked.for_lack_of(failure, self.vault.source.path, rule.name))
 
     def leave_unchecked(self, reason: str, *rules: str, game_can_tell: bool = False) -> None:
         """Say why some rules, or with none named this one, could not run in full."""

@@ -30,6 +30,11 @@ Question = tuple[str, ...]
 SUBVAULTS = "subvaults"
 
 
+def is_by_chance(message: str) -> bool:
+    """Return whether a message tells of Lua that a busy or a broken machine may have stopped."""
+    return " s of time" in message or "its process " in message
+
+
 def lua_enabled() -> bool:
     """Return whether the environment lets Lua run."""
     return os.environ.get("DELVEWRIGHT_NO_LUA", "0") in ("", "0")

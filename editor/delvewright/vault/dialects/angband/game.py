@@ -2,24 +2,23 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
 from pathlib import Path
 
 from delvewright.core.files import stamp_of
 from delvewright.core.text import bare_lines
 from delvewright.vault.convert.draft import Size
 from delvewright.vault.dialects.angband.family import Field, fields, whole
-from delvewright.vault.games.game import Game, text_of
+from delvewright.vault.games.game import Game, read_once, text_of
 
 _FOLDERS = ("", "gamedata", "lib/gamedata")
 _ROOM = re.compile(r'^ROOM\("([^"]+)",\s*(\d{1,9}),\s*(\d{1,9})', re.MULTILINE)
 
 
 def game_at(folder: Path) -> "AngbandGame | None":
-    found = (folder / below for below in _FOLDERS)
-    return next(
-        (AngbandGame(each) for each in found if stamp_of(each / "dungeon_profile.txt")), None
-    )
+    for below in _FOLDERS:
+        if stamp_of(folder / below / "dungeon_profile.txt"):
+            return AngbandGame(folder / below)
+    return None
 
 
 class AngbandGame(Game):
@@ -27,13 +26,10 @@ class AngbandGame(Game):
 
     title = "this Angband"
 
-    def __init__(self, root: Path) -> None:
-        self.root = root
-
     def _fields(self, name: str) -> Iterator[Field]:
         return fields(bare_lines(text_of(self.root / f"{name}.txt")))
 
-    @cached_property
+    @read_once
     def rooms_in_use(self) -> set[tuple[str, int | None]]:
         """Return each type of room that some kind of level asks for, with the rating it asks."""
         rooms = (
@@ -41,17 +37,17 @@ class AngbandGame(Game):
         )
         return {(name, whole(numbers[0]) if numbers else None) for name, *numbers in rooms}
 
-    @cached_property
+    @read_once
     def room_sizes(self) -> dict[str, Size]:
         """Return the largest size of each type of vault. Only a checkout has that."""
         rooms = _ROOM.findall(text_of(self.root.parent.parent / "src" / "list-rooms.h"))
         return {name: (int(width), int(height)) for name, height, width in rooms if int(width)}
 
-    @cached_property
+    @read_once
     def item_classes(self) -> set[str]:
         return {v.partition(":")[0] for key, v, _ in self._fields("object_base") if key == "name"}
 
-    @cached_property
+    @read_once
     def monster_letters(self) -> set[str]:
         """Return the symbols that some monster has: its own, or else that of its base."""
         symbols: dict[str, str] = {}
@@ -65,7 +61,7 @@ class AngbandGame(Game):
         letters = {symbols.get(value.strip(), "") for key, value, _ in monsters if key == "base"}
         return letters | {value[:1] for key, value, _ in monsters if key == "glyph"}
 
-    @cached_property
+    @read_once
     def deepest(self) -> int | None:
         values = (value for key, value, _ in self._fields("constants") if key == "world")
         depths = (

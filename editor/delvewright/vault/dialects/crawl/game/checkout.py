@@ -10,7 +10,7 @@ from delvewright.vault.dialects.crawl.game import descriptions
 from delvewright.vault.dialects.crawl.game.bands import read_bands
 from delvewright.vault.dialects.crawl.game.catalogue import STRICT_ABOUT_ITEMS, Catalogue
 from delvewright.vault.dialects.crawl.game.descriptions import described, lowered
-from delvewright.vault.dialects.crawl.game.monster_data import read_monster_data
+from delvewright.vault.dialects.crawl.game.monster_data import monster_files, read_monster_data
 from delvewright.vault.dialects.crawl.places import Branch
 from delvewright.vault.dialects.crawl.specs.reading import Kind
 from delvewright.vault.games.game import text_of
@@ -21,7 +21,7 @@ _FILES = (
     *("feature-data.h", "branch-data.h", "spl-data.h", "art-data.txt", "defines.h", "monster.h"),
     *("mon-util.h", "mapdef.h", "mon-place.cc"),
 )
-_PATTERNS = ("l-*.cc", "rltiles/dc-*.txt", "dat/mons/*.yaml")
+_PATTERNS = ("l-*.cc", "rltiles/dc-*.txt")
 _STRING = re.compile(r'"((?:[^"\\\n]|\\.)*)"')
 # What is never closed runs to the end of the file. Or each opening would search all the rest.
 _COMMENT = re.compile(r'/\*(?s:.*?)(?:\*/|\Z)|//.*|("(?:[^"\\\n]|\\.)*"|\'(?:[^\'\\\n]|\\.)\')')
@@ -54,7 +54,7 @@ def source_files(root: Path) -> list[Path]:
     """List every file that the catalogue is read from."""
     found = [file for pattern in _PATTERNS for file in sorted(root.glob(pattern))]
     named = [root / name for name in (*_FILES, "mon-data.h", "util/levcomp.lpp")]
-    return [*named, *found, *descriptions.description_files(root)]
+    return [*named, *found, *monster_files(root), *descriptions.description_files(root)]
 
 
 def read_catalogue(root: Path) -> Catalogue:

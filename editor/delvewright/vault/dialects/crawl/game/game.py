@@ -23,7 +23,7 @@ from delvewright.vault.dialects.crawl.lua.process import LuaSetup
 from delvewright.vault.dialects.crawl.places import RECENT, Branch, Branches
 from delvewright.vault.dialects.crawl.specs.reading import Kind
 from delvewright.vault.dialects.crawl.specs.values import without_comments
-from delvewright.vault.games.game import Game, text_of
+from delvewright.vault.games.game import Game, UnreadableGameFile, files_in, read_once, text_of
 from delvewright.vault.library import open_vaults
 from delvewright.vault.model import Book
 
@@ -49,11 +49,13 @@ def game_at(folder: Path) -> "CrawlGame | None":
     for root in roots:
         if stamp_of(root / "dat" / "dlua" / "dungeon.lua"):
             reader = checkout if checkout.is_checkout(root) else install
-            libraries = sorted((root / "dat" / "dlua").rglob("*.lua"))
-            maps = sorted((root / "dat" / "des").rglob("*.des"))
+            libraries = files_in(root / "dat" / "dlua", ".lua")
+            maps = files_in(root / "dat" / "des", ".des")
             limits.GAME_FILES.check(len(libraries) + len(maps), root)
             stamps = [_stamps(paths) for paths in (reader.source_files(root), libraries, maps)]
             _check_sizes(root, stamps)
+            if _game(root, *stamps).failures:  # A new owner of a file leaves its stamp alone.
+                _game.cache_clear()
             return _game(root, *stamps)
     return None
 
@@ -88,25 +90,31 @@ def _catalogue(root: Path, sources: Stamps) -> Catalogue:
 
 @lru_cache(maxsize=1024)
 def _book(path: Path, stamp: Stamp | None) -> Book:
-    return open_vaults(path, "crawl")
+    try:
+        return open_vaults(path, "crawl")
+    except InputError as error:
+        raise UnreadableGameFile(*error.problems) from None
 
 
 class CrawlGame(Game):
     """Holds a checkout or an install as it was at one moment. Each part is read when needed."""
 
     def __init__(self, root: Path, sources: Stamps, libraries: Stamps, maps: Stamps) -> None:
-        self.root = root
-        self.title = f"Crawl {versions.release_of(root) or 'of no known release'}"
+        super().__init__(root)
+        self.title = "Crawl of no known release"
+        with suppress(UnreadableGameFile):
+            if release := versions.release_of(root):
+                self.title = f"Crawl {release}"
         self.is_checkout = checkout.is_checkout(root)
         self._sources = sources
         self._libraries = libraries
         self._maps = maps
 
-    @cached_property
+    @read_once
     def catalogue(self) -> Catalogue:
         return _catalogue(self.root, self._sources)
 
-    @cached_property
+    @read_once
     def des_files(self) -> dict[str, DesFile]:
         """Return its own `.des` files, by their real paths."""
         return {os.path.realpath(each[0]): des_index.des_file(*each) for each in self._maps}
@@ -120,8 +128,7 @@ class CrawlGame(Game):
     def books_except(self, real_paths: set[str]) -> Iterator[Book]:
         for path, stamp in self._maps:
             if os.path.realpath(path) not in real_paths:
-                with suppress(InputError):  # Checking that file says what is wrong with it.
-                    yield _book(path, stamp)
+                yield _book(path, stamp)
 
     @cached_property
     def branches(self) -> Branches:
@@ -139,7 +146,7 @@ class CrawlGame(Game):
         """Return whether its loader or its program holds exactly this piece of text."""
         return f"\n{text}\n" in self.catalogue.words
 
-    @cached_property
+    @read_once
     def library_texts(self) -> dict[str, str]:
         data = self.root / "dat"
         return {path.relative_to(data).as_posix(): text_of(path) for path, _ in self._libraries}

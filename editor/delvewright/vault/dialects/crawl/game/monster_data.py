@@ -12,7 +12,7 @@ from delvewright.vault.dialects.crawl.game.catalogue import (
     WATER,
     Monster,
 )
-from delvewright.vault.games.game import text_of
+from delvewright.vault.games.game import files_in, text_of
 
 _HABITATS = {
     "land": (LAND, SHALLOWS),
@@ -31,8 +31,12 @@ _ENTRY = re.compile(r"^ +MONS_(\w+), *'(\\?.)', *(\w+),\s*\"(.+?)\",((?s:.*?))(?
 _DUMMY = re.compile(r"^DUMMY\(MONS_\w+, *'.', *\w+, *\"(.+?)\"", re.MULTILINE)
 
 
+def monster_files(root: Path) -> list[Path]:
+    return files_in(root / "dat" / "mons", ".yaml")
+
+
 def read_monster_data(root: Path) -> dict[str, Monster]:
-    files = sorted(root.glob("dat/mons/*.yaml"))
+    files = monster_files(root)
     monsters = map(_from_yaml, files) if files else _from_header(text_of(root / "mon-data.h"))
     by_name: dict[str, Monster] = {}
     for monster in monsters:

@@ -22,6 +22,7 @@ from delvewright.vault.dialects.crawl.specs.items import item_in
 from delvewright.vault.dialects.crawl.specs.monsters import name_in, parts_of
 from delvewright.vault.dialects.crawl.specs.reading import Kind
 from delvewright.vault.excerpts import body_length
+from delvewright.vault.games.game import UnreadableGameFile
 from delvewright.vault.guide import (
     Causes,
     Completion,
@@ -149,6 +150,12 @@ class CrawlGuide(Guide):
         return Causes(dict(zip(indexes, step_lines, strict=False)), meaning_lines)
 
     def complete(self, vault: Vault, before_cursor: str) -> Completion:
+        try:
+            return self._complete(vault, before_cursor)
+        except UnreadableGameFile:  # The check says so.
+            return Completion()
+
+    def _complete(self, vault: Vault, before_cursor: str) -> Completion:
         game = self._game(vault)
         if word := re.fullmatch(r"[A-Z]{2,}", before_cursor):
             known = game.header_words if game else syntax.WORDS - syntax.OLD_WORDS

@@ -29,6 +29,8 @@ class CrawlListing(Listing):
     """Those of `PLACE`, and then those of `DEPTH`."""
     weights: Sequence[Odds] = ()
     chances: Sequence[Odds] = ()
+    stop: str = ""
+    """Why its Lua did not run to the end, if it did not."""
 
     def weight_on(self, level: Level) -> int:
         weight = _number_on(self.weights, level)

@@ -6,10 +6,9 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import chain
 from pathlib import Path
-from zlib import crc32
 
 from delvewright.core.cancellation import raise_if_cancelled
-from delvewright.core.disk_cache import cached, digest
+from delvewright.core.disk_cache import digest, read_entry, write_entry
 from delvewright.vault.dialects.crawl import places, syntax
 from delvewright.vault.dialects.crawl.dialect import Crawl
 from delvewright.vault.dialects.crawl.game.game import CrawlGame
@@ -35,6 +34,7 @@ from delvewright.vault.rolling.context import (
     Question,
     RollContext,
     as_written,
+    is_by_chance,
 )
 from delvewright.vault.rolling.roll import (
     Cell,
@@ -180,9 +180,7 @@ class CrawlRoller(GameRoller):
 
     def loaded(self, vault: Vault) -> LuaVariant:
         """Run a map as the game does when it starts: on no level of its own, and with no player."""
-        variant = self.run(vault, 1, BranchLevel(1, self.branches_of(vault)[0]), "load").variant
-        assert isinstance(variant, LuaVariant)
-        return variant
+        return _loaded(vault, self.branches_of(vault), self.surroundings_of(vault.source))
 
     def veto(self, vault: Vault, seed: int, level: Level) -> Variant | None:
         if not (vault.has_lua and self.context.run_lua):
@@ -212,12 +210,7 @@ class CrawlRoller(GameRoller):
 
     def inputs_of(self, book: Book) -> str:
         game = self.game_of(book.source)
-        surroundings = self.surroundings_of(book.source)
-        order = [
-            (prelude.path, crc32(prelude.text.encode(errors="replace")))
-            for prelude in surroundings.helpers
-        ]
-        return digest([_digest_of_surroundings(surroundings), order, game and game.digest])
+        return digest([_digest_in_order(self.surroundings_of(book.source)), game and game.digest])
 
     def answer(self, book: Book, question: Question) -> object:
         game = self.game_of(book.source)
@@ -238,12 +231,15 @@ class CrawlRoller(GameRoller):
         if not (self.context.run_lua and isinstance(book.source.dialect, Crawl)):
             return [list(vault.facts.tags) for vault in book.vaults]
 
-        def read() -> list[tuple[str, ...]]:
+        subject = "tags", os.path.realpath(book.path or "")
+        inputs = digest([_digest_in_any_order(self.surroundings_of(book.source)), book.source.text])
+        tags: list[list[str]] | None = read_entry(subject, inputs)
+        if tags is None:
             raise_if_cancelled()
-            return [self.listing(vault, True).facts.tags for vault in book.vaults]
-
-        inputs = _digest_of(book, self.surroundings_of(book.source))
-        tags: list[list[str]] = cached(["tags", os.path.realpath(book.path or "")], inputs, read)
+            listings = [self.listing(vault, may_run_lua=True) for vault in book.vaults]
+            tags = [list(listing.facts.tags) for listing in listings]
+            if not any(is_by_chance(listing.stop) for listing in listings):
+                write_entry(subject, inputs, tags)
         return tags
 
     def place(
@@ -271,12 +267,16 @@ def _share_folder(path: str, other: str) -> bool:
     return Path(path).parent == Path(other).parent
 
 
-def _digest_of(book: Book, surroundings: LuaSurroundings) -> str:
-    return digest([_digest_of_surroundings(surroundings), book.source.text])
+@lru_cache(maxsize=4)  # Every file of a check has the same, and they cannot change.
+def _digest_in_order(surroundings: LuaSurroundings) -> str:
+    """Digest the helpers with their paths and their order, which can show in a finding."""
+    helpers = ((prelude.path, prelude.text) for prelude in surroundings.helpers)
+    return digest([OWN_CODE, surroundings.setup.key, *helpers])
 
 
 @lru_cache(maxsize=4)
-def _digest_of_surroundings(surroundings: LuaSurroundings) -> str:
+def _digest_in_any_order(surroundings: LuaSurroundings) -> str:
+    """Digest the helpers' texts alone, so that it does not matter which files are open."""
     helpers = sorted(prelude.text for prelude in surroundings.helpers)
     return digest([OWN_CODE, surroundings.setup.key, *helpers])
 
@@ -293,11 +293,15 @@ def _listing(
     vault: Vault, branches: Branches, surroundings: LuaSurroundings | None
 ) -> CrawlListing:
     """Load a map as the game does. With no `surroundings`, its Lua is not run."""
-    header = syntax.first_arm_header(vault.text)
-    plain = Listing((vault.width, vault.height), vault.facts)
-    if surroundings:
-        variant = _run_once(vault, 1, BranchLevel(1, branches[0]), surroundings, "load").variant
-        assert isinstance(variant, LuaVariant)
-        header = variant.header
-        plain = Listing(variant.size, variant.facts, variant.is_capped)
-    return listing_of(vault, header, plain, branches)
+    if not surroundings:
+        plain = Listing((vault.width, vault.height), vault.facts)
+        return listing_of(vault, syntax.first_arm_header(vault.text), plain, branches)
+    variant = _loaded(vault, branches, surroundings)
+    plain = Listing(variant.size, variant.facts, variant.is_capped)
+    return replace(listing_of(vault, variant.header, plain, branches), stop=variant.stop)
+
+
+def _loaded(vault: Vault, branches: Branches, surroundings: LuaSurroundings) -> LuaVariant:
+    variant = _run_once(vault, 1, BranchLevel(1, branches[0]), surroundings, "load").variant
+    assert isinstance(variant, LuaVariant)
+    return variant

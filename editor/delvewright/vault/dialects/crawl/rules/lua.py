@@ -24,7 +24,7 @@ from delvewright.vault.dialects.crawl.rules.runs import (
     runs_of,
 )
 from delvewright.vault.dialects.crawl.syntax import Call
-from delvewright.vault.lint.findings import Finding
+from delvewright.vault.lint.findings import Finding, Unchecked
 from delvewright.vault.lint.rule import VaultCheck, register_rule
 from delvewright.vault.model import Book
 from delvewright.vault.rolling.context import RollContext
@@ -59,11 +59,14 @@ def run_lua(check: VaultCheck) -> None:
     """Report what stops the Lua, and leave its rolls for the rules of the map."""
     runs = runs_of(check)
     vault = check.vault
-    if not check.context.run_lua and (vault.has_lua or has_lua_markers(vault)):
-        rules = (*_NEED_EVERY_ARM, *(_NEED_THE_SQUARES if vault.has_lua else ()))
+    rules = (*_NEED_EVERY_ARM, *(_NEED_THE_SQUARES if vault.has_lua else ()))
+    if runs.failure:
+        path = vault.source.path
+        check.unchecked.append(Unchecked.for_lack_of(runs.failure, path, "syntax", *rules))
+    elif not check.context.run_lua and (vault.has_lua or has_lua_markers(vault)):
         check.leave_unchecked("Lua is turned off", *rules)
     elif vault.has_lua and not runs.full:
-        check.leave_unchecked("its Lua does not compile", *_NEED_EVERY_ARM, *_NEED_THE_SQUARES)
+        check.leave_unchecked("its Lua does not compile", *rules)
     _report_faults(check, runs)
     _report_misspelt_unknowns(check, runs)
     for run in runs.full:

@@ -14,6 +14,7 @@ from delvewright.vault.dialects.crawl.places import BranchLevel
 from delvewright.vault.dialects.crawl.rolling.roller import roller_of
 from delvewright.vault.dialects.crawl.rules.reporting import game_of
 from delvewright.vault.dialects.crawl.syntax import Lua, own_tokens, scan, written_header
+from delvewright.vault.games.game import UnreadableGameFile
 from delvewright.vault.lint.rule import LevelRolls, VaultCheck
 from delvewright.vault.model import Vault
 from delvewright.vault.rolling.context import RollContext
@@ -50,6 +51,8 @@ class Runs:
     full: list[LevelRun] = field(default_factory=list)
     """All the rolls, on one level for each way in which the Lua acts."""
     levels_left_out: list[str] = field(default_factory=list)
+    failure: UnreadableGameFile | None = None
+    """If the game could not be read, no Lua ran."""
 
     @property
     def variants(self) -> list[LuaVariant]:
@@ -64,7 +67,10 @@ _RUNS: WeakKeyDictionary[VaultCheck, Runs] = WeakKeyDictionary()
 def runs_of(check: VaultCheck) -> Runs:
     """Return the runs of a map's Lua, which are made once for all the rules."""
     if check not in _RUNS:
-        _RUNS[check] = _run(check)
+        try:
+            _RUNS[check] = _run(check)
+        except UnreadableGameFile as failure:
+            _RUNS[check] = Runs(failure=failure)
     return _RUNS[check]
 
 
