@@ -46,7 +46,8 @@ def _mutated(data, most, seed):
 def _fuzz(name, seconds):
     """Fuzz one target. This never returns, since libFuzzer ends the process."""
     with atheris.instrument_imports(include=["delvewright"]):
-        from tests.fuzz.targets import TARGETS, scratch_folder
+        from tests.fuzz.harness import scratch_folder
+        from tests.fuzz.targets import TARGETS
     target = TARGETS[name]
     corpus = WORK / "corpus" / name
     faults = WORK / "faults" / name

@@ -11,7 +11,8 @@ from delvewright.dungeon.sheet.reader import parse_sheet
 from delvewright.dungeon.sheet.writer import SheetText
 from delvewright.workspace.recovery import recovery_files
 from delvewright.workspace.user_state import recent_files
-from tests.fuzz.targets import EXAMPLES, TARGETS, scratch_folder
+from tests.fuzz.harness import EXAMPLES, scratch_folder
+from tests.fuzz.targets import TARGETS
 from tests.games import hut
 
 
