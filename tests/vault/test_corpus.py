@@ -1,6 +1,7 @@
 """Reading, painting, converting and checking the games' own files."""
 
 import json
+from functools import cache
 
 import pytest
 
@@ -26,6 +27,17 @@ GAMES = {
 }
 
 
+@pytest.fixture(scope="module")
+def opened(corpus):
+    """Open each file once for all these tests. A book never changes."""
+    return cache(lambda path: dw.open_vaults(corpus / path))
+
+
+@pytest.fixture(scope="module")
+def findings_of(opened):
+    return cache(lambda path: check_book(opened(path)))
+
+
 def expected_files(corpus, game):
     listed = json.loads((corpus / "expected.json").read_text())["files"]
     files = [file for file in listed if file["path"].startswith(f"{game}/")]
@@ -34,9 +46,9 @@ def expected_files(corpus, game):
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_every_file_is_read_right_and_saved_unchanged(corpus, game, tmp_path):
+def test_every_file_is_read_right_and_saved_unchanged(corpus, opened, game, tmp_path):
     for expected in expected_files(corpus, game):
-        book = dw.open_vaults(corpus / expected["path"])
+        book = opened(expected["path"])
         fields = ("name", "line", "width", "height")
         assert [[getattr(vault, field) for field in fields] for vault in book.vaults] == [
             [vault[field] for field in fields] for vault in expected["vaults"]
@@ -49,9 +61,9 @@ def test_every_file_is_read_right_and_saved_unchanged(corpus, game, tmp_path):
 
 
 @pytest.mark.parametrize("game", ["crawl", "angband"])
-def test_painting_a_square_of_any_vault_changes_one_byte(corpus, game):
+def test_painting_a_square_of_any_vault_changes_one_byte(corpus, opened, game):
     for expected in expected_files(corpus, game):
-        book = edited = dw.open_vaults(corpus / expected["path"])
+        book = edited = opened(expected["path"])
         drawn = [vault for vault in book.vaults if vault.width]
         for vault in drawn:
             row = max(range(vault.height), key=lambda row: len(vault.rows[row].rstrip()))
@@ -63,13 +75,13 @@ def test_painting_a_square_of_any_vault_changes_one_byte(corpus, game):
 
 
 @pytest.mark.parametrize("game", sorted(GAMES.keys() - {"kharne"}))
-def test_vaults_come_back_whole_from_the_common_format(corpus, game, monkeypatch):
+def test_vaults_come_back_whole_from_the_common_format(corpus, opened, game, monkeypatch):
     monkeypatch.setenv("DELVEWRIGHT_NO_LUA", "1")  # The common format carries Lua, and runs none.
     monkeypatch.setattr(CrawlRoller, "place", GameRoller.place)  # Nor has it uniques or bands,
     for rule in ("claims", "belongs_on", "weight_on", "chance_on"):  # or these rules for subvaults.
         monkeypatch.setattr(CrawlListing, rule, getattr(Listing, rule))
     for expected in expected_files(corpus, game)[::9]:
-        assert_survives_common(dw.open_vaults(corpus / expected["path"]))
+        assert_survives_common(opened(expected["path"]))
 
 
 def test_each_real_bug_is_reported_before_its_fix_and_not_after(corpus):
@@ -88,10 +100,10 @@ def test_each_real_bug_is_reported_before_its_fix_and_not_after(corpus):
     ] == []
 
 
-def test_few_shipped_crawl_vaults_get_a_finding(corpus):
+def test_few_shipped_crawl_vaults_get_a_finding(corpus, opened):
     """Check every fifth file. `./dev bench check` runs through them all."""
     files = list_files(corpus / "crawl")
-    library = RollContext(tuple(dw.open_vaults(file.path) for file in files))
+    library = RollContext(tuple(opened(file.path.relative_to(corpus).as_posix()) for file in files))
     reports = check_files(files[::5], CheckOptions(rolls=50, context=library), 1, lambda _: None)
     flagged = {(finding.path, finding.vault) for report in reports for finding in report.findings}
     assert 0 < len(flagged) <= 0.1 * sum(report.vaults for report in reports)
@@ -109,6 +121,5 @@ def test_few_shipped_crawl_vaults_get_a_finding(corpus):
         ("sil-q/vault.txt", "syntax", 1),
     ],
 )
-def test_the_known_defects_of_the_angband_family_are_found(corpus, file, rule, vaults):
-    findings = check_book(dw.open_vaults(corpus / file))
-    assert len({finding.vault for finding in findings if finding.rule == rule}) == vaults
+def test_the_known_defects_of_the_angband_family_are_found(findings_of, file, rule, vaults):
+    assert len({finding.vault for finding in findings_of(file) if finding.rule == rule}) == vaults

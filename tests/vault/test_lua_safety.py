@@ -7,6 +7,9 @@ import sys
 
 import pytest
 
+from delvewright.vault.dialects.crawl.lua import process, runner
+from delvewright.vault.dialects.crawl.places import RECENT
+from delvewright.vault.dialects.crawl.rolling import roller
 from delvewright.vault.library import read_book
 from delvewright.vault.lint.linter import check_book
 from delvewright.vault.rolling.context import RollContext
@@ -114,7 +117,16 @@ def test_a_runaway_is_inexact_with_the_reason_and_harms_no_later_roll(code, reas
     assert is_reachable(f"#'{reason}' > 0")
 
 
-def test_a_prelude_that_hangs_is_found_for_each_map():
+@pytest.fixture
+def short_time_cap(monkeypatch):
+    """These tests wait for the cap several times. The test above waits for the real one."""
+    monkeypatch.setitem(process.CAPS, "seconds", 0.2)
+    setup = process.LuaSetup.of("5.4", RECENT, {}, {}, {}, ())
+    for module in (roller, runner):
+        monkeypatch.setattr(module, "NO_GAME", setup)
+
+
+def test_a_prelude_that_hangs_is_found_for_each_map(short_time_cap):
     text = f"{{{{ {RUNAWAY_PATTERN} }}}}\n" + "".join(
         f"NAME: m{n}\n: tags('t')\n" for n in range(40)
     )
@@ -124,7 +136,7 @@ def test_a_prelude_that_hangs_is_found_for_each_map():
     ] * 40
 
 
-def test_a_hang_in_some_rolls_is_found_with_its_seed():
+def test_a_hang_in_some_rolls_is_found_with_its_seed(short_time_cap):
     book = read_book(crawl(f": if crawl.one_chance_in(9) then {RUNAWAY_PATTERN} end", ".").encode())
     (found,) = check_book(book)
     assert found.seed > 1

@@ -56,6 +56,8 @@ class CrawlRoller(GameRoller):
         super().__init__(context)
         self._surroundings: dict[CrawlGame | None, LuaSurroundings] = {}
         self._tags: dict[CrawlGame | None, list[tuple[Vault, list[str]]]] = {}
+        self._listings: dict[tuple[int, bool], tuple[Vault, CrawlListing]] = {}
+        """By each vault's id, which holding the vault keeps from being used again."""
         self._pool_digests: dict[tuple[CrawlGame | None, str], str] = {}
 
     def game_of(self, source: Source) -> CrawlGame | None:
@@ -190,10 +192,12 @@ class CrawlRoller(GameRoller):
         return self.run(vault, seed, BranchLevel.of(level), "veto").variant
 
     def listing(self, vault: Vault, may_run_lua: bool) -> CrawlListing:
-        branches = self.branches_of(vault)
-        if not (may_run_lua and self.context.run_lua and vault.has_lua):
-            return _listing(vault, branches, None)
-        return _listing(vault, branches, self.surroundings_of(vault.source))
+        key = id(vault), may_run_lua  # With no game, the search for each tag asks about every map.
+        if key not in self._listings:
+            runs_lua = may_run_lua and self.context.run_lua and vault.has_lua
+            surroundings = self.surroundings_of(vault.source) if runs_lua else None
+            self._listings[key] = vault, _listing(vault, self.branches_of(vault), surroundings)
+        return self._listings[key][1]
 
     def subvault_pool(self, parent: Vault, tags: set[str]) -> Iterable[Vault]:
         if game := self.game_of(parent.source):
