@@ -189,7 +189,7 @@ def feature_of(tile: Tile) -> str | None:
 def _mentions_in_script(vault: Vault) -> list[Mention]:
     script = vault.script
     found = [Mention(Topic.TAG, tag) for tag in vault.facts.tags]
-    for definition in filter(None, map(script.glyphs.get, script.alphabet(vault.rows))):
+    for definition in script.definitions_used(vault.rows):
         for tile in definition.tiles:
             if tile.monster:
                 name = definition.text if tile.monster == ANY else tile.monster

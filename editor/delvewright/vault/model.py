@@ -18,7 +18,7 @@ from pathlib import Path
 
 from delvewright.core import limits
 from delvewright.core.arguments import argument_error, integer, whole
-from delvewright.core.errors import InputError, Problem
+from delvewright.core.errors import InputError, Problem, only_errors
 from delvewright.core.files import write_atomically
 from delvewright.core.geometry import Square
 from delvewright.core.text import Encoding, chomp, split_lines
@@ -173,9 +173,8 @@ class Vault:
         if not isinstance(game, str | os.PathLike | None):
             raise argument_error("game", "a path", game)
         named = check_game(None if game is None else Path(game), "game")
-        return roll_vault(
-            self, integer("seed", seed), RollContext(books, branch, depth, game=named)
-        )
+        context = RollContext(books, branch, depth, game=named)
+        return roll_vault(self, integer("seed", seed), context)
 
     @property
     def name(self) -> str:
@@ -231,6 +230,11 @@ class Vault:
         """The meaning of every glyph that it uses or that its dialect defines."""
         known = self.source.dialect.legend(self.text)
         return known | dict.fromkeys(sorted(set("".join(self.rows)) - known.keys()), _UNDEFINED)
+
+    @property
+    def lacks_legend(self) -> bool:
+        """Whether an error in its text leaves the meanings of its own glyphs unknown."""
+        return self.source.dialect.errors_spoil_legend and bool(only_errors(self.problems))
 
     def with_glyph(self, column: int, row: int, glyph: str) -> Vault:
         """Return the vault with a square painted. Raises InputError if its file cannot hold it."""

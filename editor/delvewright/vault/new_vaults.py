@@ -1,16 +1,14 @@
 """Adds vaults to a book from pasted records, and from templates."""
 
-from collections.abc import Sequence
 from itertools import count
 
 from delvewright.core.errors import InputError
 from delvewright.core.text import chomp, line_ending
 from delvewright.vault import editing
+from delvewright.vault.dialects.base import Lines
 from delvewright.vault.excerpts import excerpt_of
 from delvewright.vault.library import read_book
 from delvewright.vault.model import Book
-
-Lines = Sequence[str]
 
 
 def records_in(text: str, book: Book) -> list[tuple[Lines, Lines]]:

@@ -5,6 +5,9 @@ from typing import NamedTuple
 
 from delvewright.core.errors import InputError, Problem
 
+Size = tuple[int, int]
+"""Width, height."""
+
 
 class UnknownFormat(InputError):
     """Raised for a file with no sign of any vault format."""

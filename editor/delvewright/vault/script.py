@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from delvewright.core.geometry import Square
-from delvewright.vault.tiles import Glyphs
+from delvewright.vault.tiles import Definition, Glyphs
 
 Choices = tuple[tuple[str, int], ...]
 """Glyphs, with weights."""
@@ -123,10 +123,13 @@ class Script:
         """Return how many times a roll goes over the map to change its glyphs."""
         return sum(len(step.shares) if isinstance(step, Deal) else 1 for step in self.steps)
 
+    def definitions_used(self, rows: tuple[str, ...]) -> list[Definition]:
+        """Return the definition of each glyph that is drawn, or that a step names."""
+        return list(filter(None, map(self.glyphs.get, self.alphabet(rows))))
+
     def is_random(self, rows: tuple[str, ...]) -> bool:
         """Return whether the terrain or the glyphs of a map may differ from roll to roll."""
-        used = filter(None, map(self.glyphs.get, self.alphabet(rows)))
-        has_random_terrain = any(len(definition.terrains) > 1 for definition in used)
+        has_random_terrain = any(len(each.terrains) > 1 for each in self.definitions_used(rows))
         return has_random_terrain or any(not isinstance(step, Mark) for step in self.steps)
 
     def alphabet(self, rows: tuple[str, ...]) -> str:

@@ -12,7 +12,7 @@ from functools import cache
 from typing import NamedTuple
 
 from delvewright.core import shipped
-from delvewright.core.errors import InputError, only_errors
+from delvewright.core.errors import InputError
 from delvewright.core.text import line_ending, pluralise
 from delvewright.vault.assumed_glyphs import ASSUMED
 from delvewright.vault.convert import through_common
@@ -87,8 +87,7 @@ def convert_book(
         chosen = {vault.index for vault in vaults}
     losses: list[Loss] = []
     for vault in vaults:
-        has_no_legend = vault.source.dialect.errors_spoil_legend and only_errors(vault.problems)
-        if vault.is_too_large or has_no_legend:
+        if vault.is_too_large or vault.lacks_legend:
             losses.append(Loss(vault.name, f"left out: {vault.problems[0].message}"))
             chosen.discard(vault.index)
     vaults = [vault for vault in vaults if vault.index in chosen]
@@ -215,7 +214,7 @@ def _redraw(
 
 def _uses_our_names(vault: Vault) -> bool:
     """Return whether a vault holds a floor's key or a built-in monster, which no game has."""
-    used = filter(None, map(vault.script.glyphs.get, vault.script.alphabet(vault.rows)))
+    used = vault.script.definitions_used(vault.rows)
     tiles = (tile for definition in used for tile in definition.tiles)
     return any(tile.monster in _our_monsters() or "key" in tile.items for tile in tiles)
 

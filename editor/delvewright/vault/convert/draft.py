@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from delvewright.core.geometry import HEADINGS, Square, ahead
-from delvewright.vault.records import Facts
+from delvewright.vault.records import Facts, Size
 from delvewright.vault.script import Replace, Step
 from delvewright.vault.tiles import ANY, Definition, Glyphs, T, Terrain, Tile, define
 
@@ -31,8 +31,6 @@ _STAND_INS: dict[Terrain, tuple[Terrain, ...]] = {
 """In order of preference, and as passable as what they stand for. All else becomes floor."""
 _DOUBLED_DEPTH = 10
 """What twice the depth adds, in the middle of a dungeon."""
-Size = tuple[int, int]
-"""Width, height."""
 
 
 class Gist(NamedTuple):

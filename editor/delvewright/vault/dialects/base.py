@@ -17,6 +17,7 @@ from delvewright.vault.tiles import ANY, Glyphs, Kind, Meaning, Terrain, meaning
 
 Lines = Sequence[str]
 """Lines with no endings: those of one record, unless a hook says that they are a file's."""
+NO_PACKS = "only the common format has packs: convert this vault to it"
 UNKNOWN_VARIANT = "unknown"
 """The variant of a file that has a dialect's layout, and is of none of its games."""
 
@@ -177,7 +178,7 @@ class Dialect(ABC):
 
     def pack_table(self, lines: Lines) -> Table:
         """Return the TOML table that holds a vault's packs. Raises InputError."""
-        raise InputError("only the common format has packs: convert this vault to it")
+        raise InputError(NO_PACKS)
 
     def keywords(self, lines: Lines) -> tuple[str, str]:
         """Return a vault's tags, and the monsters that it names."""

@@ -11,6 +11,8 @@ from delvewright.core.files import read_bytes
 from delvewright.core.text import decode
 from delvewright.vault.folders import files_below
 
+NO_GAME_FOUND = "no game was found to take names and rules from; give --game"
+
 
 class UnreadableGameFile(InputError):
     """Raised for a file of the game that is there, and cannot be read."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
-from delvewright.core.errors import InputError, only_errors
+from delvewright.core.errors import InputError
 from delvewright.vault.games.game import UnreadableGameFile
 from delvewright.vault.lint.findings import Finding, Unchecked, Verdict
 from delvewright.vault.lint.result_cache import Results, cached_results
@@ -90,9 +90,7 @@ def check_vault(
             for rule in rules_for(vault.dialect, "text"):
                 with check.running(rule):
                     rule.check(check)
-            # Without its legend, every glyph of a vault would be a finding.
-            lacks_legend = vault.source.dialect.errors_spoil_legend and only_errors(vault.problems)
-            if vault.width and not lacks_legend:
+            if vault.width and not vault.lacks_legend:  # Or every glyph would be a finding.
                 check_rolls(check, rules_for(vault.dialect, "map"))
     except InputError as error:
         return Verdict(Finding.of(problem, vault.name) for problem in error.problems)

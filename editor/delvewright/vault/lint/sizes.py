@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from delvewright.core.text import pluralise
 from delvewright.vault.lint.rule import NewLines, VaultCheck
 from delvewright.vault.model import Vault
-from delvewright.vault.rolling.roll import Size
+from delvewright.vault.records import Size
 from delvewright.vault.tiles import UNDEFINED, WALKABLE
 
 

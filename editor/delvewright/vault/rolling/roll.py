@@ -7,16 +7,13 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from delvewright.core.geometry import Square
-from delvewright.vault.records import Facts
+from delvewright.vault.records import Facts, Size
 from delvewright.vault.script import Script
 from delvewright.vault.tiles import TRANSPARENT, WALKABLE, Definition, Terrain, Tile
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
-
-Size = tuple[int, int]
-"""Width, height."""
 
 
 @dataclass(frozen=True)

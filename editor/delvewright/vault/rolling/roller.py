@@ -12,10 +12,11 @@ from delvewright.core.errors import InputError
 from delvewright.core.geometry import Square
 from delvewright.core.shapes import between
 from delvewright.vault.model import Vault
+from delvewright.vault.records import Size
 from delvewright.vault.rolling import subvaults
 from delvewright.vault.rolling.batch import Batch, Squares
 from delvewright.vault.rolling.context import SUBVAULTS, RollContext, as_written
-from delvewright.vault.rolling.roll import Cell, Level, Outcome, Roll, Size, Variant
+from delvewright.vault.rolling.roll import Cell, Level, Outcome, Roll, Variant
 from delvewright.vault.rolling.subvaults import Candidate, Cells
 from delvewright.vault.script import Subvault
 from delvewright.vault.tiles import BARE, UNDEFINED, Terrain
@@ -173,13 +174,10 @@ class _Roller:
             return hole._replace(failure=failure), {}
         shape = squares[box.top : box.top + box.height, box.left : box.left + box.width]
         favourite = self._context.favourite
-        favoured = (
-            each for each in candidates if favourite and each.vault.lines == favourite.lines
-        )
+        favoured = (c for c in candidates if favourite and c.vault.lines == favourite.lines)
         for _ in range(_MAX_PICKS):
-            if not (
-                chosen := next(favoured, None) or subvaults.pick(candidates, self._level, dice)
-            ):
+            chosen = next(favoured, None) or subvaults.pick(candidates, self._level, dice)
+            if not chosen:
                 break
             if cells := self._try(chosen, shape, dice, nesting):
                 top = box.top + dice.between(0, box.height - len(cells))

@@ -6,9 +6,9 @@ from typing import Generic, NamedTuple, Protocol, TypeVar
 import numpy as np
 
 from delvewright.core.dice import Dice
-from delvewright.vault.records import Facts
+from delvewright.vault.records import Facts, Size
 from delvewright.vault.rolling.batch import Squares
-from delvewright.vault.rolling.roll import Cell, Level, Listing, Size
+from delvewright.vault.rolling.roll import Cell, Level, Listing
 from delvewright.vault.tiles import Terrain
 from delvewright.vault.turning import mirrored, turned
 

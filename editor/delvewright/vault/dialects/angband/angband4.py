@@ -4,12 +4,12 @@ from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 from delvewright.core.errors import nearest_word
-from delvewright.vault.convert.draft import Draft, Size
+from delvewright.vault.convert.draft import Draft
 from delvewright.vault.dialects.angband import family
 from delvewright.vault.dialects.angband.family import fields, first, flags, value, whole
 from delvewright.vault.dialects.base import Lines, register_dialect
 from delvewright.vault.games.game import Game
-from delvewright.vault.records import Facts
+from delvewright.vault.records import Facts, Size
 from delvewright.vault.script import Script
 
 VAULT_TYPES: dict[str, Size] = {

@@ -12,9 +12,9 @@ from delvewright.core.errors import InputError, Problem, nearest_word
 from delvewright.core.geometry import HEADINGS, Square, ahead
 from delvewright.core.text import pluralise
 from delvewright.vault.assumed_glyphs import assumed_script
-from delvewright.vault.convert.draft import Draft, Size
+from delvewright.vault.convert.draft import Draft
 from delvewright.vault.dialects.base import UNKNOWN_VARIANT, Dialect, Lines
-from delvewright.vault.records import Facts, Record, RowSpan
+from delvewright.vault.records import Facts, Record, RowSpan, Size
 from delvewright.vault.script import Script
 from delvewright.vault.tiles import PERMANENT, WALKABLE, T, Tile
 

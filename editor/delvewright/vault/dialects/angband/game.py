@@ -6,9 +6,9 @@ from pathlib import Path
 
 from delvewright.core.files import stamp_of
 from delvewright.core.text import bare_lines
-from delvewright.vault.convert.draft import Size
 from delvewright.vault.dialects.angband.family import Field, fields, whole
 from delvewright.vault.games.game import Game, read_once, text_of
+from delvewright.vault.records import Size
 
 _FOLDERS = ("", "gamedata", "lib/gamedata")
 _ROOM = re.compile(r'^ROOM\("([^"]+)",\s*(\d{1,9}),\s*(\d{1,9})', re.MULTILINE)

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from delvewright.core.text import pluralise
 from delvewright.vault.bare_rows import is_prose
-from delvewright.vault.convert.draft import Draft, Size
+from delvewright.vault.convert.draft import Draft
 from delvewright.vault.dialects.angband import family
 from delvewright.vault.dialects.angband.family import fields, first, flags, value, whole
 from delvewright.vault.dialects.base import Lines, register_dialect
-from delvewright.vault.records import Facts
+from delvewright.vault.records import Facts, Size
 from delvewright.vault.script import Script
 
 _SERIAL = re.compile(r"^\s*\d+\s*:")
@@ -22,7 +22,9 @@ _SMALL = (33, 22)
 _LARGE = (66, 44)
 
 
-class Game(NamedTuple):
+class Format(NamedTuple):
+    """Says how one variant writes its headers."""
+
     version: str | None
     numbers: tuple[str, ...]
     """What the fields of `X:` are."""
@@ -36,13 +38,13 @@ _SIZED = ("type", "rating", "rows", "columns")
 _WITH_DEPTHS = (*_SIZED, "min", "max")
 _SIL_TYPES = {6: _SMALL, 7: _SMALL, 8: _LARGE, 9: None, 10: None}
 GAMES = {
-    "angband-3.5.1": Game(None, _SIZED, {6: _SMALL, 7: _LARGE, 8: None}, 6, 8),
-    "angband-3.0.6": Game("3.0.5", _SIZED, {7: _SMALL, 8: _LARGE}, 7, 8),
-    "templates": Game(None, (*_SIZED, "doors", "tval"), {1: family.TEMPLATE_LIMIT}, 1, 1),
-    "hengband": Game("2.8.1", _SIZED, dict.fromkeys((7, 8, 17)), 7, 8),
-    "oangband": Game("1.1.0", _WITH_DEPTHS, dict.fromkeys((7, 8, 9)), 8, 9),
-    "unangband": Game("0.7.0", _WITH_DEPTHS, dict.fromkeys((8, 9, 10)), 9, 10),
-    "sil-q": Game("1.5.0", ("type", "min", "rarity"), _SIL_TYPES, 7, 8),
+    "angband-3.5.1": Format(None, _SIZED, {6: _SMALL, 7: _LARGE, 8: None}, 6, 8),
+    "angband-3.0.6": Format("3.0.5", _SIZED, {7: _SMALL, 8: _LARGE}, 7, 8),
+    "templates": Format(None, (*_SIZED, "doors", "tval"), {1: family.TEMPLATE_LIMIT}, 1, 1),
+    "hengband": Format("2.8.1", _SIZED, dict.fromkeys((7, 8, 17)), 7, 8),
+    "oangband": Format("1.1.0", _WITH_DEPTHS, dict.fromkeys((7, 8, 9)), 8, 9),
+    "unangband": Format("0.7.0", _WITH_DEPTHS, dict.fromkeys((8, 9, 10)), 9, 10),
+    "sil-q": Format("1.5.0", ("type", "min", "rarity"), _SIL_TYPES, 7, 8),
 }
 _OANGBAND_LETTER_LEVELS = {8: 3, 9: 6}
 _SIL_SET_PIECES = (9, 10)

@@ -10,6 +10,7 @@ from delvewright.core.geometry import Square
 from delvewright.core.text import split_lines
 from delvewright.core.toml.editor import TomlEditor, Values
 from delvewright.core.toml.reader import Table, parse_toml
+from delvewright.vault.dialects.base import NO_PACKS
 from delvewright.vault.editing import with_lines
 from delvewright.vault.model import Vault
 
@@ -45,7 +46,7 @@ def _drawn_pack(table: Table) -> DrawnPack:
 
 def _edited(vault: Vault, change: Callable[[TomlEditor], object]) -> Vault:
     if not vault.source.dialect.has_packs:
-        raise InputError("only the common format has packs: convert this vault to it")
+        raise InputError(NO_PACKS)
     editor = TomlEditor("".join(vault.lines))
     try:
         parse_toml(str(editor), None)

@@ -108,9 +108,9 @@ class Crawl(Dialect):
         return line.lstrip().startswith("default-depth:")
 
     def overrides_default(self, line: str, lines_before: Lines) -> bool:
-        defaults = (
-            list(filter(self.sets_default, lines_before)) if line.startswith("DEPTH:") else []
-        )
+        if not line.startswith("DEPTH:"):
+            return False
+        defaults = list(filter(self.sets_default, lines_before))
         return bool(defaults and defaults[-1].partition(":")[2].strip())
 
     def read_record(self, lines: Lines) -> Record:

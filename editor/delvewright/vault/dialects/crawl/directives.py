@@ -163,9 +163,8 @@ class ScriptBuilder:
             own = [parts[word] for word in _DEFINITIONS if word in parts]
             layers = tuple(_with_slots(layer, slots) for part in own for layer in part.layers)
             fallbacks = tuple(layer for part in own for layer in part.fallbacks)
-            self._glyphs[glyph] = Definition(
-                "; ".join(part.text for part in own), layers, fallbacks
-            )
+            text = "; ".join(part.text for part in own)
+            self._glyphs[glyph] = Definition(text, layers, fallbacks)
         masks = {flag: "".join(sorted(keys)) for flag, keys in self._masks.items()}
         skipped = (f"{bad.word}: {bad.value}, which the game refuses" for bad, _ in self.refused)
         return Script(self._glyphs, tuple(self._steps), tuple(skipped), masks)

@@ -9,6 +9,8 @@ from typing import NamedTuple
 from delvewright.core.errors import Problem
 
 DEFAULT_WEIGHT = 10
+CERTAIN = 10_000
+"""A chance with no % sign is out of this."""
 _DIRECTIVE = re.compile(r"([A-Z]+|default-depth):(.*)", re.DOTALL)
 _LUA_BLOCK = re.compile(r"(?:(?:lua|prelude|veto|validate|epilogue)\s*)?\{\{")
 _ONLY_A_COMMENT = re.compile(r"--(?!\[=*\[|.*\]=*\])")

@@ -33,7 +33,7 @@ _LAND = ("WATER", "SWAMP", "GRASS", "TREES", "LAVA", "MOUNTAIN", "SNOW")
 _FROG_TYPES = {"VAULT": ("LESSER", "GREATER"), "ROOM": ("NORMAL",), "WILD": _LAND, "AMBUSH": _LAND}
 _PREAMBLE_KEYS = {Nxd.name: "V", Frog.name: "VL%?"}
 _NO_COLON = "this line is no key:value field; begin a comment with #"
-_OPEN = WALKABLE | {T.SHALLOW_WATER, T.DEEP_WATER, T.LAVA}
+_OPEN = WALKABLE | {T.DEEP_WATER, T.LAVA}
 
 
 def _dialect_of(owner: Book | Vault) -> family.AngbandDialect:

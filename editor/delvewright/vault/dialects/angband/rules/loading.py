@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from delvewright.vault.dialects.angband.angband4 import Angband4, is_template
 from delvewright.vault.dialects.angband.family import fields, first, value, whole
 from delvewright.vault.dialects.angband.game import AngbandGame
+from delvewright.vault.games.game import NO_GAME_FOUND
 from delvewright.vault.lint.findings import Unchecked
 from delvewright.vault.lint.roll_planes import RollPlanes
 from delvewright.vault.lint.rule import VaultCheck, register_rule
@@ -15,7 +16,6 @@ from delvewright.vault.rolling.context import RollContext
 from delvewright.vault.tiles import PERMANENT, T
 
 _ANGBAND4 = (Angband4.name,)
-_NO_GAME = "no game was found to take names and rules from; give --game"
 _NEVER_NEGATIVE = ("rows", "columns", "min-depth", "max-depth", "doors")
 _MUST_PRECEDE = (("type", "rows"), ("type", "columns"), ("columns", "D"))
 _USUAL_RATINGS = (1, 2, 3)
@@ -33,7 +33,7 @@ def _is_themed(check: VaultCheck) -> bool:
 @register_rule("unknown-name", "warning", "file", _ANGBAND4)
 def no_game(book: Book, context: RollContext) -> Iterator[Unchecked]:
     if not context.game_of(book.source):
-        yield Unchecked(book.path, None, ("unknown-name", "never-placed"), _NO_GAME)
+        yield Unchecked(book.path, None, ("unknown-name", "never-placed"), NO_GAME_FOUND)
 
 
 @register_rule("syntax", "error", "text", _ANGBAND4, order=31)
@@ -104,9 +104,8 @@ def monster_letters(check: VaultCheck) -> None:
     if not (game and game.monster_letters) or is_template(check.vault.text):
         return
     drawn = "".join(check.vault.rows)
-    for letter in sorted(
-        set(drawn) & set(string.ascii_letters) - {"x", "X", *game.monster_letters}
-    ):
+    unused = set(string.ascii_letters) - {"x", "X", *game.monster_letters}
+    for letter in sorted(unused.intersection(drawn)):
         row, column = divmod(drawn.index(letter), check.vault.width)
         check.report_square((column, row), f"no monster of this game has the symbol {letter}")
 

@@ -161,9 +161,8 @@ class CrawlGame(Game):
     @cached_property
     def flag_tags(self) -> frozenset[str]:
         """Return the tags that only say how a map is placed, so that no map is chosen by them."""
-        lists = re.findall(
-            r'register_flags\("(.*)"', self.library_texts.get("dlua/mapinit.lua", "")
-        )
+        library = self.library_texts.get("dlua/mapinit.lua", "")
+        lists = re.findall(r'register_flags\("(.*)"', library)
         return frozenset(" ".join(lists).split())
 
     @cached_property
@@ -217,17 +216,15 @@ class CrawlGame(Game):
         called = {name for file in self.des_files.values() for name in file.called}
         for library in self._loaded:
             called |= des_index.functions_called(without_comments(self.library_texts[library]))
-        lua = "\n".join(
-            [*self.library_texts.values(), *(f.prelude for f in self.des_files.values())]
-        )
+        preludes = (file.prelude for file in self.des_files.values())
+        lua = "\n".join([*self.library_texts.values(), *preludes])
         own = set(re.findall(r"(?:function|local) +([\w.]+)", lua)) | self._definers.keys()
+        words = self.catalogue.words
         functions = set()
         for name in called - own:
             table, _, member = name.rpartition(".")
             full_name = name if table in _TABLES else f"dgn.{member}"
-            is_in_program = (
-                f"{member.lower()}\n" in self.catalogue.words or not self.catalogue.words
-            )
+            is_in_program = f"{member.lower()}\n" in words or not words
             if table in (*_TABLES, "", "e", "_G") and is_in_program and full_name not in own:
                 functions.add(full_name)
         return sorted(functions)

@@ -23,6 +23,7 @@ _SIGNS = {
     "weapon": r"\b(weapon|sword|axe|mace|dagger)$",
     "armour": r"\b(armour|mail|robe|cloak|shield|buckler|helmet|gloves|boots)$",
 }
+_KIND_PAIRED = {Pairing.EGO: Kind.ITEM, Pairing.CASTING: Kind.SPELL}
 _RIVALS = {Kind.PROPERTY: Kind.MASK, Kind.MASK: Kind.PROPERTY}
 _ANY_OF_CLASS = {"any weapon": "weapon", "any armour": "armour", "any missile": "missile"}
 _ANY_OF_CLASS |= dict.fromkeys(("any body armour", "any aux armour", "any shield"), "armour")
@@ -136,9 +137,8 @@ class Names:
         """List the names that could be written where one of this kind is."""
         if kind is Kind.BRANCH and self._game.is_checkout:  # It lists removed ones, with no depth.
             return sorted(branch.code for branch in self._game.branches if branch.depth)
-        return sorted(
-            {*self.known(kind), *(self.known(Kind.ARTEFACT) if kind is Kind.ITEM else ())}
-        )
+        artefacts = self.known(Kind.ARTEFACT) if kind is Kind.ITEM else ()
+        return sorted({*self.known(kind), *artefacts})
 
     def spelt_like(self, name: str, use: Use) -> str:
         """Return a known name as it is to be written in place of a wrong one."""
@@ -209,9 +209,8 @@ class Names:
             return not game.is_checkout and name.startswith("the ") and game.mentions(name)
         if kind is Kind.MONSTER and not game.is_checkout and game.mentions(name):
             # A monster of several forms is described once for each, with a word after its name.
-            return name.startswith("the ") and any(
-                each.startswith(name) for each in self.known(kind)
-            )
+            has_forms = any(each.startswith(name) for each in self.known(kind))
+            return name.startswith("the ") and has_forms
         if self._listed(kind) or (game.is_checkout and kind is Kind.KEYWORD):
             return False
         if game.is_checkout or not self._catalogue.words:
@@ -231,42 +230,31 @@ class Names:
         return len(kin) < 2 or len(list(islice(near, 2))) == 2
 
     def _judge_pair(self, pair: Pair) -> Iterator[Judgement]:
-        subject = {Pairing.EGO: Kind.ITEM, Pairing.CASTING: Kind.SPELL}.get(pair.pairing)
-        is_named_wrongly = Wrong in map(
-            type, self.judge(Use(subject or Kind.MONSTER, pair.name, ""))
-        )
-        if is_named_wrongly and not pair.name.startswith("any "):
-            return
-        if pair.pairing is Pairing.EGO and (
-            self._is_no_ego(pair.partner) or self._is_artefact(pair.name)
-        ):
-            return
-        if pair.pairing is Pairing.EGO and str(pair) not in self._known_pairs:
-            if flaw := self._wrong_ego(pair.name, pair.partner):
-                yield flaw
+        kind = _KIND_PAIRED.get(pair.pairing, Kind.MONSTER)
+        if self._is_wrong(kind, pair.name) and not pair.name.startswith("any "):
+            return  # That has a finding of its own.
+        is_known = str(pair) in self._known_pairs
+        facts = self._catalogue.monsters.get(pair.name)
+        if pair.pairing is Pairing.EGO:
+            is_no_ego = pair.partner != "none" and self._is_wrong(Kind.EGO, pair.partner)
+            if is_known or is_no_ego or self._is_artefact(pair.name):
                 return
-        elif pair.pairing is Pairing.EQUIPMENT and (
-            facts := self._catalogue.monsters.get(pair.name)
-        ):
-            if facts.uses_items is False and pair.name not in _WEARERS:
+            yield self._wrong_ego(pair.name, pair.partner) or Doubt(str(pair))
+        elif pair.pairing is Pairing.EQUIPMENT and facts and facts.uses_items is not None:
+            if not facts.uses_items and pair.name not in _WEARERS:
                 yield Flaw(f"{pair.name} cannot use items; remove the semicolon and its items", ";")
-            if facts.uses_items is not None:
-                return
-        if str(pair) not in self._known_pairs:
+        elif not is_known:
             yield Doubt(str(pair))
 
-    def _is_no_ego(self, name: str) -> bool:
-        return name != "none" and Wrong in map(type, self.judge(Use(Kind.EGO, name, name)))
+    def _is_wrong(self, kind: Kind, name: str) -> bool:
+        return any(isinstance(each, Wrong) for each in self._judge_use(Use(kind, name, name)))
 
     def _wrong_ego(self, item: str, ego: str) -> Flaw | None:
         if not self._catalogue.item_classes:
             learnt, seen_on = _gear_classes(self._game)
-            is_other = item in learnt and seen_on.get(ego) and learnt[item] not in seen_on[ego]
-            return (
-                Flaw(f"{item} cannot have the ego {ego}, which suits no {learnt[item]}", ego)
-                if is_other
-                else None
-            )
+            if item in learnt and seen_on.get(ego) and learnt[item] not in seen_on[ego]:
+                return Flaw(f"{item} cannot have the ego {ego}, which suits no {learnt[item]}", ego)
+            return None
         classes = {**self._catalogue.item_classes, **_ANY_OF_CLASS}
         item_class = classes.get(item.removeprefix("pair of "))
         if item_class is None:

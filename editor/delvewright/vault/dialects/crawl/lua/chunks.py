@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from delvewright.core.text import chomp, split_lines
+from delvewright.core.text import bare_lines
 from delvewright.vault.dialects.crawl.lua.process import Halted, LuaSetup, ask
 from delvewright.vault.dialects.crawl.syntax import Directive, Lua, Token, scan
 from delvewright.vault.model import Source, Vault
@@ -51,7 +51,6 @@ def blocks_of(tokens: Iterable[Token]) -> dict[str, str]:
     blocks = {}
     for kind, lines in pieces.items():
         code = "\n".join(lines.get(n, "") for n in range(max(lines) + 1))
-        # Lua would take a carriage return for one more line.
         blocks[kind] = "local _, _directive = ...; " + code
     return blocks
 
@@ -88,7 +87,7 @@ def _outside_maps(text: str) -> tuple[str, list[Directive]]:
     lua: list[Token] = []
     depths = []
     in_a_map = False
-    for token in scan([chomp(line) for line in split_lines(text)]):
+    for token in scan(bare_lines(text)):
         if isinstance(token, Directive) and token.word == "NAME":
             in_a_map = True
         elif isinstance(token, Directive) and token.word == "default-depth":

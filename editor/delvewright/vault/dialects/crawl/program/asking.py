@@ -10,13 +10,12 @@ from collections.abc import Callable, Sequence
 from delvewright.core.errors import InputError, Severity
 from delvewright.vault.dialects.crawl.game.game import CrawlGame
 from delvewright.vault.dialects.crawl.program.copies import Copy
-from delvewright.vault.dialects.crawl.program.home import Home, lua_of, lua_text
+from delvewright.vault.dialects.crawl.program.home import TOLD, Home, lua_of, lua_text
 from delvewright.vault.dialects.crawl.program.unseen import Heard, run_unseen
 from delvewright.vault.lint.findings import Finding, Unchecked, Verdict
 from delvewright.vault.model import Book, Vault
 
 RULE = "in-game"
-TOLD = "delvewright\t"
 _PLACINGS = 5
 _MOST_STARTS = 30
 _OWN_FILE = re.compile(r"([^\s:]*\bdes/[^\s:]+\.des):(\d+)(?: \(map [^)]*\))?: *(.*)")
@@ -63,12 +62,13 @@ class Inquiry:
         names = {copy.name_of(vault): vault for vault, copy in self._waiting.items()}
         for name, vault in names.items():
             code += f"stage.try({lua_text(name)}, {lua_text(self._level_of(vault))}, {_PLACINGS})\n"
-        placed = [self._count - len(names)]
+        placed = self._count - len(names)
 
         def count(line: str) -> None:
+            nonlocal placed
             if line.startswith(f"{TOLD}placed"):
-                placed[0] += 1
-                self._progress(placed[0] / self._count)
+                placed += 1
+                self._progress(placed / self._count)
 
         return self._read(run_unseen(self._home, code, count), names)
 
@@ -93,9 +93,8 @@ class Inquiry:
             return True
         match stage:
             case ["loading", name]:
-                self._note_refusal(
-                    next(c for c in self._copies if c.path.name == name), said, heard
-                )
+                copy = next(each for each in self._copies if each.path.name == name)
+                self._note_refusal(copy, said, heard)
             case ["placing", name]:
                 self._note_crash(names[name], said, heard)
             case _:
@@ -135,10 +134,8 @@ class Inquiry:
             message = f"Crawl cannot place it on {level}: {cause}"
             self._report(copy.book, copy.vault_at(line), line, "error", message)
         elif complaints:
-            cause = _IN_CHUNK.sub("", complaints[0])
-            self._report(
-                copy.book, vault, vault.line, "warning", f"Crawl complains on {level}: {cause}"
-            )
+            message = f"Crawl complains on {level}: {_IN_CHUNK.sub('', complaints[0])}"
+            self._report(copy.book, vault, vault.line, "warning", message)
         elif not times:
             cause = failure or "it gives no reason"
             message = f"Crawl did not place it in {_PLACINGS} tries on an empty {level}: {cause}"
@@ -158,9 +155,8 @@ class Inquiry:
             path = os.path.realpath(copy.book.path or "").replace(os.sep, "/")
             if found and path.endswith(found[1][found[1].rfind("des/", 0, -4) :].lstrip("./")):
                 line = int(found[2])
-                self._report(
-                    copy.book, copy.vault_at(line), line, "error", f"Crawl refuses this: {found[3]}"
-                )
+                message = f"Crawl refuses this: {found[3]}"
+                self._report(copy.book, copy.vault_at(line), line, "error", message)
                 break
         else:
             raise start_failure(self._home, said)

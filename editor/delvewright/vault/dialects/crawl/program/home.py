@@ -14,6 +14,8 @@ from delvewright.core.disk_cache import cache_path, digest
 from delvewright.core.errors import InputError
 from delvewright.core.files import stamp_of
 
+TOLD = "delvewright\t"
+"""Begins each line that our own Lua writes from inside the game."""
 _OPTIONS = """\
 name = delvewright
 species = Hu

@@ -13,9 +13,10 @@ from delvewright.core.errors import InputError
 from delvewright.vault.dialects.crawl.dialect import Crawl
 from delvewright.vault.dialects.crawl.game.game import CrawlGame
 from delvewright.vault.dialects.crawl.game.install import program_of
-from delvewright.vault.dialects.crawl.program.asking import TOLD, Inquiry, refusal_of, start_failure
+from delvewright.vault.dialects.crawl.program.asking import Inquiry, refusal_of, start_failure
 from delvewright.vault.dialects.crawl.program.copies import Copy
 from delvewright.vault.dialects.crawl.program.home import (
+    TOLD,
     Home,
     in_dungeon_lua,
     lua_of,
@@ -99,9 +100,8 @@ def _rehearse(home: Home, copy: Copy, vault: Vault, placing: str) -> None:
             line, cause = refusal_of(copy, [*said, *told[-1][1:]], heard)
             raise InputError(f"Crawl refuses this: {cause}", copy.book.path, line)
         case ["placed", _, "0", *failure]:
-            raise vault.error(
-                f"Crawl cannot place {vault.name}: {copy.reworded(' '.join(failure))}"
-            )
+            cause = copy.reworded(" ".join(failure))
+            raise vault.error(f"Crawl cannot place {vault.name}: {cause}")
         case ["placing", _]:
             raise vault.error(f"Crawl {heard.ending} while placing {vault.name}")
 

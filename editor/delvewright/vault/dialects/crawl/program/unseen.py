@@ -13,9 +13,9 @@ from typing import NamedTuple
 from delvewright.core.cancellation import raise_if_cancelled
 from delvewright.core.child_processes import cleaned_up_after_us
 from delvewright.core.errors import InputError
-from delvewright.vault.dialects.crawl.program.home import Home, in_dungeon_lua
+from delvewright.vault.dialects.crawl.program.home import TOLD, Home, in_dungeon_lua, lua_text
 
-_END = "delvewright\tend"
+_END = f"{TOLD}end"
 _SILENT_SECONDS = 60
 """A game that has said nothing for so long is taken to hang."""
 _PROMPT_SECONDS = 2
@@ -38,7 +38,7 @@ def run_unseen(home: Home, code: str, on_line: Callable[[str], object] = lambda 
         raise InputError("cannot be asked on Windows, which has no pseudo-terminal", home.program)
     import termios
 
-    steps = [in_dungeon_lua(code) + in_dungeon_lua('crawl.stderr("delvewright\\tend")')]
+    steps = [in_dungeon_lua(code) + in_dungeon_lua(f"crawl.stderr({lua_text(_END)})")]
     terminal, game_side = os.openpty()
     try:
         termios.tcsetwinsize(game_side, _SCREEN_SIZE)

@@ -12,7 +12,6 @@ from delvewright.vault.model import Vault
 from delvewright.vault.rolling.roll import Level, Listing
 
 _ODDS = re.compile(r"(\d{1,9}\.?\d{0,9}|\.\d{1,9})\s*(%?)\s*(?:\(([^()]*)\))?")
-_CERTAIN = 10_000
 _ONCE_PREFIXES = ("uniq_", "luniq_", "buniq_")
 
 
@@ -38,7 +37,7 @@ class CrawlListing(Listing):
 
     def chance_on(self, level: Level) -> float | None:
         chance = _number_on(self.chances, level)
-        return None if chance is None else chance / _CERTAIN
+        return None if chance is None else chance / syntax.CERTAIN
 
     def belongs_on(self, level: Level) -> bool:
         return not self.ranges or allows(self.ranges, BranchLevel.of(level))

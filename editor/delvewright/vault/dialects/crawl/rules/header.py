@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from delvewright.core.errors import Problem, did_you_mean, nearest_word
+from delvewright.core.errors import Problem, Severity, did_you_mean, nearest_word
+from delvewright.core.text import chomp
 from delvewright.vault.dialects.crawl import syntax
 from delvewright.vault.dialects.crawl.directives import DirectiveError, keyed
 from delvewright.vault.dialects.crawl.game.game import CrawlGame
@@ -52,7 +53,7 @@ def finding_in_preamble(book: Book, spot: Spot, problem: Problem) -> Finding:
 @register_rule("syntax", "error", "file", CRAWL, order=30)
 def file_syntax(book: Book, context: RollContext) -> Iterator[Finding]:
     game = roller_of(context).game_of(book.source)
-    lines = [line.rstrip("\r\n") for line in book.preamble]
+    lines = list(map(chomp, book.preamble))
     for spot, cause in _unknown_lines(lines, game):
         yield finding_in_preamble(book, spot, Problem(cause))
     if game and book.source.encoding.mark:
@@ -73,10 +74,8 @@ def names_used_twice(book: Book, context: RollContext) -> Iterator[Finding]:
             cause = f"the map {where} has this name too, and Crawl refuses that; rename one"
             # With no game, the other file may be an older copy that is never loaded with this.
             is_sure = line != vault.line or context.game_of(book.source)
-            problem = Problem(
-                cause, book.path, vault.line, severity="error" if is_sure else "warning"
-            )
-            yield Finding.of(problem, vault.name)
+            severity: Severity = "error" if is_sure else "warning"
+            yield Finding.of(Problem(cause, book.path, vault.line, severity=severity), vault.name)
 
 
 def _unknown_lines(lines: Sequence[str], game: CrawlGame | None) -> Iterator[tuple[Spot, str]]:
@@ -97,10 +96,8 @@ def _unknown_lines(lines: Sequence[str], game: CrawlGame | None) -> Iterator[tup
             meant = nearest_word(token.word, words, _NEAR_MISS)
             if meant or game:
                 guess = f"; did you mean {meant}?" if meant else " of this release"
-                yield (
-                    _respelt(lines, token.line, token.word, meant),
-                    f"{token.word}: is no header word{guess}",
-                )
+                spot = _respelt(lines, token.line, token.word, meant)
+                yield spot, f"{token.word}: is no header word{guess}"
         elif not is_in_map:
             cause = f"{token.word}: belongs to no map here; put it below a NAME: line"
             yield Spot(token.line, indent_of(lines[token.line]), {}), cause
@@ -182,15 +179,11 @@ def _punctuation(lines: Sequence[str], directive: Directive) -> Iterator[tuple[S
     if word == "TAGS" and (stray := re.search(r"[^\w\s-]", value, re.ASCII)):
         mended = {",": "" if ", " in value else " "}.get(stray[0])
         advice = "a comment needs a line of its own" if stray[0] == "#" else "spaces part the tags"
-        yield (
-            find_fragment(lines, directive, stray[0], mended),
-            f"TAGS cannot hold {stray[0]}; {advice}",
-        )
+        spot = find_fragment(lines, directive, stray[0], mended)
+        yield spot, f"TAGS cannot hold {stray[0]}; {advice}"
     elif word == "MARKER" and len(keys := keys_of([directive], word)) > 1:
-        yield (
-            find_fragment(lines, directive, keys),
-            "a MARKER line takes one glyph; write one line for each",
-        )
+        spot = find_fragment(lines, directive, keys)
+        yield spot, "a MARKER line takes one glyph; write one line for each"
     elif word == "CLEAR" and not value:
         yield Spot(line, 0, {}), "CLEAR names no glyph; add one, or remove the line"
     elif word in LISTED_WORDS and (value or word not in _MAY_BE_EMPTY):
@@ -201,13 +194,9 @@ def _punctuation(lines: Sequence[str], directive: Directive) -> Iterator[tuple[S
             text = lines[line].rstrip()
             repair = {line: text.rstrip(", ")} if text.endswith(",") else {}
             advice = "remove it; to go on in the next line, end this one with \\"
-            yield (
-                Spot(line, max(0, text.rfind(",")), repair),
-                f"a comma has no entry beside it: {advice}",
-            )
+            spot = Spot(line, max(0, text.rfind(",")), repair)
+            yield spot, f"a comma has no entry beside it: {advice}"
         elif short := next((part for part in parts if len(part) == 1), None):
             advice = f"write w:10 {short}" if word in _MAY_BE_EMPTY else "add to it, or remove it"
-            yield (
-                find_fragment(lines, directive, short),
-                f"Crawl cannot read an entry of one character; {advice}",
-            )
+            spot = find_fragment(lines, directive, short)
+            yield spot, f"Crawl cannot read an entry of one character; {advice}"

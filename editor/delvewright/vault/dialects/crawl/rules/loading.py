@@ -101,13 +101,11 @@ def size_mismatch(check: VaultCheck) -> None:
     if not found and vault.has_lua and len(orients) != 1:  # Lua often sets the orientation.
         sizes.check_limit(check, size, LEVEL_SIZE, "a level")
     elif any(orients):
-        sizes.check_limit(
-            check, size, _LIMITS.get(orients[-1], FLOATING_SIZE), f"ORIENT: {orients[-1]}"
-        )
+        limit = _LIMITS.get(orients[-1], FLOATING_SIZE)
+        sizes.check_limit(check, size, limit, f"ORIENT: {orients[-1]}")
     else:
-        sizes.check_limit(
-            check, size, FLOATING_SIZE if found else _OLD_MINIVAULT_SIZE, "a minivault"
-        )
+        limit = FLOATING_SIZE if found else _OLD_MINIVAULT_SIZE
+        sizes.check_limit(check, size, limit, "a minivault")
     if found and {"abyss", "abyss_rune"} & set(found.tags):
         sizes.check_limit(check, size, _ABYSS_SIZE, "one for the Abyss")
         if found.orient == "encompass":
@@ -164,9 +162,8 @@ def altars(check: VaultCheck) -> None:
     for count in sorted(counts):
         drawn = f"the map has {pluralise(count, 'altar')} (B)"
         if generic and count and f"temple_overflow_generic_{count}" not in generic:
-            check.report(
-                line, 0, f"{drawn}, so Crawl demands the tag temple_overflow_generic_{count}"
-            )
+            message = f"{drawn}, so Crawl demands the tag temple_overflow_generic_{count}"
+            check.report(line, 0, message)
         elif not count:
             check.report(line, 0, f"{drawn}, and Crawl refuses a temple without one")
         elif promised and f"temple_altars_{count}" not in promised and is_plain:

@@ -147,9 +147,9 @@ def _name_meant(check: VaultCheck, name: str, only_if_sure: bool) -> str | None:
     table, _, member = name.rpartition(".")
     members = [each.rpartition(".")[2] for each in known if each.rpartition(".")[0] == table]
     others = [each for each in members if each != member]
-    meant = surely_meant(member, others) or (
-        None if only_if_sure else nearest_word(member, others, 0.7)
-    )
+    meant = surely_meant(member, others)
+    if not (meant or only_if_sure):
+        meant = nearest_word(member, others, 0.7)
     return f"{table}.{meant}".lstrip(".") if meant else None
 
 

@@ -34,12 +34,9 @@ def never_chosen(check: VaultCheck) -> None:
     is_sound = not any(finding.severity == "error" for finding in check.findings)
     if listing.ranges and not levels and is_sound and game_of(check):
         branch = listing.ranges[0].branch
-        hint = (
-            f"; {branch.code} has {pluralise(branch.depth, 'level')}"
-            if branch and branch.depth
-            else ""
-        )
-        message = f"no level is within its depths, so the map is never placed{hint}"
+        message = "no level is within its depths, so the map is never placed"
+        if branch and branch.depth:
+            message += f"; {branch.code} has {pluralise(branch.depth, 'level')}"
         check.report(line_of(check, "DEPTH", "PLACE"), 0, message)
     has_odds = any(listing.chance_on(level) or listing.weight_on(level) for level in levels)
     if levels and not (has_odds or check.vault.has_lua):
@@ -70,7 +67,7 @@ def shaft_on_last_level(check: VaultCheck) -> None:
         if level.depth != level.branch.depth:
             continue
         variant = roller.outcome(vault, 1, level).variant
-        used = filter(None, map(variant.script.glyphs.get, variant.script.alphabet(variant.rows)))
+        used = variant.script.definitions_used(variant.rows)
         features = (tile.feature or "" for definition in used for tile in definition.tiles)
         if variant.is_complete and any(map(_SHAFT.fullmatch, features)):
             cause = f"the map may be on {level.name}, a last level, which can have no shaft"
@@ -101,25 +98,19 @@ def subvault_holes(check: VaultCheck) -> None:
 def _report_hole(check: VaultCheck, tries: list[Hole]) -> bool:
     """Report what is wrong with a subvault step in all its tries. Return whether anything was."""
     hole = tries[0]
-    lines = (
-        n
-        for n, text in enumerate(check.vault.text)
-        if re.search(rf"\b{re.escape(hole.tag)}\b", text)
-    )
+    tag = re.compile(rf"\b{re.escape(hole.tag)}\b")
+    lines = (n for n, text in enumerate(check.vault.text) if tag.search(text))
     line = next((n for n in lines if "subvault" in check.vault.text[n].lower()), 0)
     size = "{}x{}".format(*hole.size)
     if not hole.tagged and not game_of(check):
         reason = f"no opened file has a map with the tag {hole.tag}; --library adds files"
-        check.leave_unchecked(reason, "never-placed")
+        check.leave_unchecked(reason)
     elif not all(vault.width for vault, _ in hole.tagged):
-        check.leave_unchecked(
-            f"a map with the tag {hole.tag} gets its size from Lua", "never-placed"
-        )
+        check.leave_unchecked(f"a map with the tag {hole.tag} gets its size from Lua")
     elif all(each.failure for each in tries):
         where = f" for its {size} squares" if hole.tagged else ""
-        check.report(
-            line, 0, f"subvault {hole.tag}: {hole.failure}{where}, so the map is never placed"
-        )
+        cause = f"subvault {hole.tag}: {hole.failure}{where}"
+        check.report(line, 0, f"{cause}, so the map is never placed")
     elif _is_left_bare(check, hole):
         cause = f"every map with the tag {hole.tag} is smaller than its {size} squares"
         check.rule = check.rule._replace(name="subvault-size")

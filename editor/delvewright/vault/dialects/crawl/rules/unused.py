@@ -1,5 +1,7 @@
 """Warns of a directive that can do nothing: for a glyph that is never drawn, or a slot too many."""
 
+import re
+
 from delvewright.vault.dialects.crawl.directives import DirectiveError, ScriptBuilder, keyed
 from delvewright.vault.dialects.crawl.glyphs import ITEM_SLOTS, MONSTER_SLOTS
 from delvewright.vault.dialects.crawl.lua.trace import dialect_of
@@ -15,17 +17,8 @@ from delvewright.vault.dialects.crawl.syntax import (
 from delvewright.vault.lint.rule import VaultCheck, register_rule
 from delvewright.vault.script import glyphs_added_by
 
-_KEYED_WORDS = (
-    "KFEAT",
-    "KMONS",
-    "KITEM",
-    "KMASK",
-    "KPROP",
-    "MARKER",
-    "SUBVAULT",
-    "SUBST",
-    "NSUBST",
-)
+_KEYED_WORDS = {"KFEAT", "KMONS", "KITEM", "KMASK", "KPROP"}
+_KEYED_WORDS |= {"MARKER", "SUBVAULT", "SUBST", "NSUBST"}
 _SLOTS = {"MONS": MONSTER_SLOTS, "ITEM": ITEM_SLOTS}
 
 
@@ -51,9 +44,8 @@ def _possible_glyphs(check: VaultCheck) -> set[str] | None:
     """Return every glyph that the map may hold at any step, or None if that is not known."""
     vault = check.vault
     variants = runs_of(check).variants
-    if not vault.width or (
-        vault.has_lua and not (variants and all(v.knows_squares for v in variants))
-    ):
+    knows_squares = variants and all(variant.knows_squares for variant in variants)
+    if not vault.width or (vault.has_lua and not knows_squares):
         return None
     every_arm = ScriptBuilder(dialect_of(vault).defaults).build(written_header(vault.text))
     scripts = [every_arm, *(variant.script for variant in variants)]
@@ -62,9 +54,7 @@ def _possible_glyphs(check: VaultCheck) -> set[str] | None:
     steps = {step for script in scripts for step in script.steps}
     # An arm that no roll took may name more glyphs.
     lua = [token.text for token in own_tokens(vault.text) if isinstance(token, Lua)]
-    changing = [
-        text for text in lua if any(word in text for word in ("subst", "shuffle", "mapgrd"))
-    ]
+    changing = [text for text in lua if re.search("subst|shuffle|mapgrd", text)]
     return set("".join([*vault.rows, *map(glyphs_added_by, steps), *changing]))
 
 
@@ -77,6 +67,5 @@ def slots_too_many(check: VaultCheck) -> None:
         listed = [(each, entry) for each in header for entry in entries(each.value)]
         for directive, entry in listed[len(slots) :][:1]:
             cause = f"{word} has only {len(slots)} slots, {slots[0]} to {slots[-1]}"
-            report_fragment(
-                check, directive, entry, f"{cause}, so this is never placed; use K{word}"
-            )
+            message = f"{cause}, so this is never placed; use K{word}"
+            report_fragment(check, directive, entry, message)

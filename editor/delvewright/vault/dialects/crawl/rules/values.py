@@ -8,6 +8,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from delvewright.core.errors import Problem, is_one_slip, nearest_word, surely_meant
+from delvewright.core.text import chomp
 from delvewright.vault.dialects.crawl.game.game import CrawlGame
 from delvewright.vault.dialects.crawl.game.names import (
     ALL_NAMES,
@@ -18,7 +19,6 @@ from delvewright.vault.dialects.crawl.game.names import (
     question_about,
 )
 from delvewright.vault.dialects.crawl.lua.chunks import prelude_of
-from delvewright.vault.dialects.crawl.lua.trace import LuaVariant
 from delvewright.vault.dialects.crawl.places import RECENT
 from delvewright.vault.dialects.crawl.rolling.roller import roller_of
 from delvewright.vault.dialects.crawl.rules.header import finding_in_preamble
@@ -33,6 +33,7 @@ from delvewright.vault.dialects.crawl.specs import items, monsters
 from delvewright.vault.dialects.crawl.specs.reading import Early, Flaw, Kind, Note, Use, bare_note
 from delvewright.vault.dialects.crawl.specs.values import directives_in, notes_on
 from delvewright.vault.dialects.crawl.syntax import Directive, VagueCall, scan
+from delvewright.vault.games.game import NO_GAME_FOUND
 from delvewright.vault.lint.findings import Finding, Unchecked
 from delvewright.vault.lint.rule import VaultCheck, register_rule
 from delvewright.vault.model import Book, Source
@@ -40,7 +41,6 @@ from delvewright.vault.rolling.context import Question, RollContext
 
 _NAME_RULE = "unknown-name"
 _NEED_A_GAME = (_NAME_RULE, "lua", "no-depth", "no-exit", "never-placed")
-_NO_GAME = "no game was found to take names and rules from; give --game"
 _OLD_RELEASE = "it is for Crawl 0.4, whose names and values are not known"
 _TAKE_ANY_NAME = ("LFLOORTILE", "LROCKTILE")
 """The game loads a wrong name in these, and shows the usual tile."""
@@ -59,8 +59,8 @@ def values_outside_maps(book: Book, context: RollContext) -> Iterator[Finding | 
         yield Unchecked(book.path, None, (_NAME_RULE, "syntax"), _OLD_RELEASE)
         return
     if not context.game_of(book.source):
-        yield Unchecked(book.path, None, _NEED_A_GAME, _NO_GAME, game_can_tell=True)
-    lines = [line.rstrip("\r\n") for line in book.preamble]
+        yield Unchecked(book.path, None, _NEED_A_GAME, NO_GAME_FOUND, game_can_tell=True)
+    lines = list(map(chomp, book.preamble))
     for result in _judge(lines, directives_in(scan(lines)), book.source, context):
         if not isinstance(result, Doubt):  # A map that uses the value says so.
             yield finding_in_preamble(book, *result)
@@ -72,8 +72,7 @@ def values_of_a_map(check: VaultCheck) -> None:
     directives = list(directives_in(scan(vault.text)))
     if is_for_old_release(vault.source, check.context):
         directives = [each for each in directives if each.word in ("ORIENT", "CHANCE")]
-    variants = (each for each in runs_of(check).variants if isinstance(each, LuaVariant))
-    directives += (directive for variant in variants for directive in variant.header)
+    directives += (directive for variant in runs_of(check).variants for directive in variant.header)
     doubts = []
     name_rule = check.rule
     for result in _judge(vault.text, directives, vault.source, check.context):
@@ -163,9 +162,8 @@ def _describe_wrong(use: Use, names: Names, title: str) -> Flaw:
         return Flaw(f"{title} names traps as features; did you mean {feature}?", written, feature)
     if kind is Kind.FEATURE and name.startswith("trap_") and name[5:] in names.known(Kind.TRAP):
         meant = f"{name[5:]} trap"
-        return Flaw(
-            f"{name} is no trap in {title}, and can crash it; did you mean {meant}?", written, meant
-        )
+        message = f"{name} is no trap in {title}, and can crash it; did you mean {meant}?"
+        return Flaw(message, written, meant)
     if advice := _advice_on_grammar(use, names):
         return Flaw(f"{title} has no {kind} {written!r}; {advice}", written)
     sure = _sure_guess(use, names)

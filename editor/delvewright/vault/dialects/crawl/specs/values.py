@@ -19,7 +19,14 @@ from delvewright.vault.dialects.crawl.specs.reading import (
     integer,
     split,
 )
-from delvewright.vault.dialects.crawl.syntax import LISTED_WORDS, Call, Directive, Lua, Token
+from delvewright.vault.dialects.crawl.syntax import (
+    CERTAIN,
+    LISTED_WORDS,
+    Call,
+    Directive,
+    Lua,
+    Token,
+)
 
 Reader = Callable[[str, list[Note]], None]
 ORIENTS = (
@@ -27,8 +34,6 @@ ORIENTS = (
     *("northeast", "northwest", "southeast", "southwest"),
 )
 _ODDS = re.compile(r"([+-]?(?:\.\d{1,9}|\d{1,9}\.?\d{0,9}))\s*(%?)\s*(?:\(([^)]*)\))?")
-_CERTAIN = 10_000
-"""A chance with no % sign is out of this."""
 
 
 def _each(read: Reader) -> Reader:
@@ -131,7 +136,7 @@ def _read_odds(word: str, text: str, notes: list[Note]) -> None:
             continue
         read_ranges(found[3] or "", notes)
         number = float(found[1]) * (100 if found[2] else 1)
-        if int(number) < 0 or (word == "CHANCE" and int(number) > _CERTAIN):
+        if int(number) < 0 or (word == "CHANCE" and int(number) > CERTAIN):
             allowed = "from 0% to 100%" if word == "CHANCE" else "0 or more"
             notes.append(Flaw(f"a {word} is {allowed}", entry))
         elif 0 < number < 1:
