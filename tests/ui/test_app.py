@@ -32,6 +32,13 @@ async def test_quitting_asks_about_unsaved_work(opened, write):
     assert path.read_text()[0] == "%"
 
 
+async def test_a_notice_leaves_the_footer_in_view(opened, write):
+    async with opened(write("nook.txt", samples.KHARNE)) as (app, pilot):
+        await pilot.press("%", "ctrl+s")
+        await until(pilot, "Saved")
+        assert "^q Quit" in shown(app)
+
+
 async def test_a_shipped_file_is_saved_as_a_copy(opened, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     before = (shipped.VAULTS / "toll_house.txt").read_text()

@@ -12,7 +12,7 @@ from delvewright.workspace.workspace import Workspace
 from tests.cli.test_authoring import MARSH
 from tests.games import hut
 from tests.repositories import commit, needs_git
-from tests.screens import Terminal, shown, until
+from tests.screens import Terminal, shown, until, where
 
 WIDE = (120, 36)
 
@@ -42,6 +42,17 @@ async def test_tab_completes_a_name_and_its_facts_show(opened, in_game):
         await pilot.press("tab", "tab", *" / old", "tab")
         assert "MONS: fen hound leader / Old Hesper" in app.workspace.editor.vault.text
         await until(pilot, "Old Hesper: unique, uses items")
+
+
+@pytest.mark.parametrize("key", ["f7", "ctrl+b"])
+async def test_a_click_completes_a_name_and_typing_goes_on(opened, in_game, key):
+    async with opened(in_game(hut("MONS:", "@1"))) as (app, pilot):
+        await until(pilot, "undefined-slot")
+        await pilot.press(key, "down", "down", "end", *" fen")
+        await until(pilot, "fen hound · fen hound leader")
+        await pilot.click(offset=where(app, "leader"))
+        await pilot.press(",")
+        await until(pilot, "MONS: fen hound leader,")
 
 
 async def test_typing_moves_on_and_the_map_grows(opened, in_game):

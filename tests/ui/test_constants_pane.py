@@ -1,7 +1,7 @@
 import pytest
 
 import delvewright as dw
-from tests.screens import shown, until
+from tests.screens import shown, until, where
 
 
 @pytest.fixture
@@ -63,3 +63,13 @@ async def test_the_floor_follows_another_programs_edit(opened, path):
         await until(pilot, "squares changed")
         assert rows(app) == dw.generate(constants={"minCorrWidth": 4}).rows
         assert app.workspace.files.unsaved == []
+
+
+async def test_a_click_completes_a_name(opened, write):
+    async with opened(write("a.constants", "")) as (app, pilot):
+        await pilot.press(*"room")
+        second = app.constants_pane.editor.completions(0)[1].name
+        await until(pilot, second)
+        await pilot.click(offset=where(app, second))
+        await until(pilot, f"{second} = ")
+        assert app.focused is app.constants_pane.editor

@@ -1,7 +1,9 @@
 """The list of findings: names against the user's game, and what was not checked."""
 
+import pytest
+
 from tests.games import hut
-from tests.screens import shown, until
+from tests.screens import shown, until, where
 
 
 async def test_a_misspelt_name_is_mended_with_one_key(opened, checkout):
@@ -40,3 +42,28 @@ async def test_a_finding_is_shown_with_the_start_of_its_line(opened, checkout):
         await until(pilot, "F9 fixes")
         await pilot.press("f8")
         await until(pilot, "MONS: moss rat, fen huond")
+
+
+async def test_a_long_finding_is_wrapped_and_each_of_its_lines_leads_to_it(opened, checkout):
+    path = checkout / "dat/des/hut.des"
+    path.write_text(hut("MONS: moss rta\nMONS: fen huond leader", "@12"))
+    async with opened(path, size=(80, 30)) as (app, pilot):
+        await until(pilot, "F9 fixes")
+        words = " ".join(shown(app).split())
+        assert "did you mean moss rat?" in words
+        assert "did you mean fen hound leader?" in words
+        await pilot.click(offset=where(app, "hound leader?"))
+        assert app.vault_pane.text.line_at_cursor[0] == "MONS: fen huond leader"
+
+
+@pytest.mark.parametrize("key", ["f6", "f7"])
+async def test_a_finding_on_the_map_leaves_the_keys_in_a_panel(opened, write, key):
+    path = write("hut.des", hut("", "xxxxx", "@.x$x", "xxxxx"))
+    async with opened(path) as (app, pilot):
+        await until(pilot, "closet")
+        await pilot.press(key)
+        panel = app.focused
+        await pilot.click(offset=where(app, "closet"))
+        assert app.workspace.editor.cursor == (3, 1)
+        assert app.focused is panel
+        assert panel.region.area

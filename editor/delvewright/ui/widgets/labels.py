@@ -1,10 +1,12 @@
 """Shows short pieces of styled text, as labels and as buttons."""
 
+from dataclasses import dataclass
 from textwrap import wrap
 
 from textual import events
 from textual.content import Content
 from textual.dom import DOMNode
+from textual.message import Message
 from textual.widgets import Static
 
 from delvewright.core.text import printable
@@ -39,6 +41,25 @@ class TextLabel(Static):
         if parts != self._parts:
             self._parts = parts
             self.update(to_content(*parts), layout=layout)
+
+
+def choice(index: int, text: str, style: str = "") -> TextPart:
+    """Return a text that can be clicked when a `ChoiceLabel` shows it."""
+    return text, f"{style} choice={index}"
+
+
+class ChoiceLabel(TextLabel):
+    """Reports a click on a part that `choice` has made, and leaves the focus where it is."""
+
+    ALLOW_SELECT = False
+
+    @dataclass
+    class Chosen(Message):
+        index: int
+
+    def on_click(self, event: events.Click) -> None:
+        if "choice" in event.style.meta:
+            self.post_message(self.Chosen(int(event.style.meta["choice"])))
 
 
 class Chip(TextLabel):

@@ -89,6 +89,13 @@ class ConstantsEditor(TextArea):
         present = filter(None, map(self.constant_on, self.lines))
         return completions(line, {constant.name for constant in present}, self.offered)
 
+    def complete(self, index: int) -> None:
+        """Make the cursor's line one of its completions, with that constant's default."""
+        row = self.cursor_location[0]
+        if index < len(found := self.completions(row)):
+            self.replace_line(row, f"{found[index].name} = {format_value(found[index].default)}")
+            self.move_cursor((row, len(self.document[row])))
+
     def constant_on(self, line: str) -> Constant | None:
         return constant_on(line, self.known)
 
@@ -201,13 +208,11 @@ class ConstantsEditor(TextArea):
         self.scroll_cursor_visible()
 
     async def on_key(self, event: events.Key) -> None:
-        row = self.cursor_location[0]
         self.is_typing = event.is_printable or event.key in ("backspace", "delete")
-        if event.key == "tab" and (found := self.completions(row)):
+        if event.key == "tab" and self.completions(self.cursor_location[0]):
             event.stop()
             event.prevent_default()
-            self.replace_line(row, f"{found[0].name} = {format_value(found[0].default)}")
-            self.move_cursor((row, len(self.document[row])))
+            self.complete(0)
         elif not event.is_printable and event.key != "enter":
             await act_at_once(self, event)
 

@@ -24,7 +24,7 @@ from delvewright.ui.panes.constants.wants_bar import WantsBar
 from delvewright.ui.panes.pane import Pane
 from delvewright.ui.theme.colours import DANGER, FACTIONS, GOOD, MUTED, TORCH
 from delvewright.ui.widgets.dialogs import Picker
-from delvewright.ui.widgets.labels import Chip, StyledText, TextLabel
+from delvewright.ui.widgets.labels import Chip, ChoiceLabel, StyledText, TextLabel, choice
 from delvewright.workspace import events
 from delvewright.workspace.workspace import Workspace
 
@@ -55,9 +55,10 @@ def _about_line(constant: Constant | None, problem: Problem | None, used: Consta
 
 
 def _about_completions(found: Sequence[Constant]) -> StyledText:
-    others = ", ".join(constant.name for constant in found[1:_MOST_NAMES])
-    offer = f"Tab: {found[0].name}. ", f"bold {TORCH}"
-    return [offer, found[0].meaning, (f" Or {others}." if others else "", MUTED)]
+    parts = [choice(0, f"Tab: {found[0].name}. ", f"bold {TORCH}"), found[0].meaning]
+    for index, constant in enumerate(found[1:_MOST_NAMES], 1):
+        parts += (" Or " if index == 1 else ", ", MUTED), choice(index, constant.name, MUTED)
+    return [*parts, ("." if found[1:] else "", MUTED)]
 
 
 class ConstantsPane(Pane):
@@ -74,7 +75,7 @@ class ConstantsPane(Pane):
         self.form: Form | None = None
         """The page that is shown, unless that is the constants'."""
         self._text_page = Vertical(classes="page")
-        self._help = TextLabel("line-help")
+        self._help = ChoiceLabel("line-help")
         self._help.add_class("line-help")
         self._status = TextLabel("constants-status")
         self._outcome = _UNTOUCHED
@@ -229,6 +230,10 @@ class ConstantsPane(Pane):
             self._help.set_text(*_about_line(self.constant, problem, document.constants))
         first_error = [(f"✗ line {error.line} ", DANGER) for error in errors[:1]]
         self._status.set_text(*first_error, self._outcome)
+
+    @on(ChoiceLabel.Chosen)
+    def _complete(self, event: ChoiceLabel.Chosen) -> None:
+        self.editor.complete(event.index)
 
     def _advice(self, row: int) -> StyledText:
         """Return the help for a line that chooses the layout, or that the layout does not use."""

@@ -3,14 +3,18 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from textwrap import wrap
+from typing import TYPE_CHECKING, NamedTuple
+
+from textual import on
+from textual.events import Resize
 
 from delvewright.core.errors import format_error
 from delvewright.core.text import pluralise
 from delvewright.ui.theme import colours
 from delvewright.ui.widgets.labels import StyledText
 from delvewright.ui.widgets.virtual_list import TextRun, VirtualList
-from delvewright.vault.lint.findings import Unchecked
+from delvewright.vault.lint.findings import Finding, Unchecked
 from delvewright.workspace.analyser import VaultAnalyser
 from delvewright.workspace.documents.vault import VaultRef
 
@@ -20,14 +24,26 @@ if TYPE_CHECKING:
 _LEAST_ROWS = 2
 _SHARE_OF_SCREEN = 6
 """The list takes at most one in so many of the screen's rows."""
+_NARROWEST = 40
+_INDENT = "   "
+_SIGNS = {"error": ("✗", colours.DANGER), "warning": ("!", colours.TORCH)}
 
 
-class FindingList(VirtualList["PlacedFinding | str"]):
-    """Has a row for each finding, and then one of plain text for each thing left unchecked."""
+class _Line(NamedTuple):
+    """One line of the list. An entry whose text is long has several."""
 
+    entry: int
+    runs: Sequence[TextRun]
+
+
+class FindingList(VirtualList[_Line]):
     def __init__(self) -> None:
-        super().__init__(_draw_row, "", id="findings")
+        super().__init__(lambda line, _: line.runs, "", id="findings")
         self.can_focus = False
+        self.entries: list[PlacedFinding | str] = []
+        """Each finding, and then a plain text for each thing that was left unchecked."""
+        self.chosen: int | None = None
+        """The index of the entry that the user has gone to."""
         self._shown: VaultAnalysis | None = None
 
     def follow(self, ref: VaultRef, analyser: VaultAnalyser) -> None:
@@ -38,13 +54,29 @@ class FindingList(VirtualList["PlacedFinding | str"]):
             return
         self._shown = analysis
         self.empty = empty
-        rows: list[PlacedFinding | str] = [*analysis.findings] if analysis else []
+        self.entries = [*analysis.findings] if analysis else []
         if analysis and not ref.vault.source.dialect.unchecked_reason:
-            rows += map(_in_the_apps_words, analysis.unchecked)
-        self.show(rows)
-        if analysis:  # While the next is awaited, the panes keep their sizes.
+            self.entries += map(_in_the_apps_words, analysis.unchecked)
+        self.choose(None)
+
+    def choose(self, index: int | None) -> None:
+        self.chosen = index
+        self._wrap_entries()
+
+    @on(Resize)
+    def _wrap_entries(self) -> None:
+        width = (self.size.width or self.app.size.width) - 1  # A scrollbar may come.
+        lines = [
+            _Line(index, runs)
+            for index, entry in enumerate(self.entries)
+            for runs in _lines_of(entry, width)
+        ]
+        if chosen := [row for row, line in enumerate(lines) if line.entry == self.chosen]:
+            self.show(lines, chosen[-1])  # This scrolls its end into view.
+        self.show(lines, min(chosen, default=None))
+        if self._shown:  # While the next analysis is awaited, the panes keep their sizes.
             most = self.app.size.height // _SHARE_OF_SCREEN
-            self.styles.height = max(_LEAST_ROWS, min(len(rows), most))
+            self.styles.height = max(_LEAST_ROWS, min(len(lines), most))
 
 
 def _in_the_apps_words(unchecked: Unchecked) -> str:
@@ -58,25 +90,36 @@ def _in_the_apps_words(unchecked: Unchecked) -> str:
 def describe_counts(findings: Sequence["PlacedFinding"]) -> StyledText:
     """Count the errors and the warnings, since the list shows only the first few."""
     counts = Counter[str](placed.finding.severity for placed in findings)
-    kinds = (("error", colours.DANGER), ("warning", colours.TORCH))
     return [
-        (f" {pluralise(counts[kind], kind)} ", colour) for kind, colour in kinds if counts[kind]
+        (f" {pluralise(counts[severity], severity)} ", colour)
+        for severity, (_, colour) in _SIGNS.items()
+        if counts[severity]
     ]
 
 
-def _draw_row(row: "PlacedFinding | str", width: int) -> Sequence[TextRun]:
-    if isinstance(row, str):
-        return [(f" ? {row}", colours.MUTED_TEXT)]
-    finding = row.finding
-    sign, colour = ("✗", colours.DANGER) if finding.severity == "error" else ("!", colours.TORCH)
-    return (
-        (f" {sign} {finding.rule} ", colours.text_style(colour, bold=True)),
-        (
-            "F9 fixes: " if finding.repair and row.line >= 0 else "",
-            colours.text_style(colours.GOOD),
-        ),
-        finding.message.removeprefix(f"{finding.rule} "),
+def message_of(finding: Finding) -> str:
+    return finding.message.replace("check --fix", "F9")
+
+
+def _lines_of(entry: "PlacedFinding | str", width: int) -> list[Sequence[TextRun]]:
+    """Wrap an entry's text, after a sign and the name of its rule."""
+    if isinstance(entry, str):
+        lead = [(" ? ", colours.MUTED_TEXT)]
+        text = entry
+        style = colours.MUTED_TEXT
+    else:
+        finding = entry.finding
+        sign, colour = _SIGNS[finding.severity]
+        lead = [(f" {sign} {finding.rule} ", colours.text_style(colour, bold=True))]
+        if finding.repair and entry.line >= 0:
+            lead.append(("F9 fixes: ", colours.text_style(colours.GOOD)))
+        text = message_of(finding).removeprefix(f"{finding.rule} ")
+        style = colours.text_style()
+    room_for_lead = " " * sum(len(words) for words, _ in lead)
+    first, *rest = wrap(
+        text, max(_NARROWEST, width), initial_indent=room_for_lead, subsequent_indent=_INDENT
     )
+    return [[*lead, (first.lstrip(), style)], *([(line, style)] for line in rest)]
 
 
 def _without_findings(ref: VaultRef, analyser: VaultAnalyser) -> str:

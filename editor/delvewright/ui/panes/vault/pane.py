@@ -11,11 +11,12 @@ from textual.widget import Widget
 from textual.widgets import Input
 
 from delvewright.core.errors import InputError
+from delvewright.core.geometry import Square
 from delvewright.core.shapes import Symmetry
 from delvewright.ui.commands import COMMANDS, Command, bindings
 from delvewright.ui.panes.pane import Pane
 from delvewright.ui.panes.vault.canvas import Canvas
-from delvewright.ui.panes.vault.findings import FindingList, describe_counts
+from delvewright.ui.panes.vault.findings import FindingList, describe_counts, message_of
 from delvewright.ui.panes.vault.parents import show_parents
 from delvewright.ui.panes.vault.review import review_changes
 from delvewright.ui.panes.vault.rolls import RollPanel
@@ -31,7 +32,7 @@ from delvewright.ui.prompts.outside_editor import edit_outside
 from delvewright.ui.prompts.vaults import VaultPrompts
 from delvewright.ui.theme import colours
 from delvewright.ui.widgets.dialogs import Menu, MenuItem, Prompter
-from delvewright.ui.widgets.labels import Chip, TextLabel
+from delvewright.ui.widgets.labels import Chip, ChoiceLabel, TextLabel
 from delvewright.ui.widgets.virtual_list import VirtualList
 from delvewright.vault.turning import mirrored, turned
 from delvewright.workspace import events
@@ -64,7 +65,7 @@ class VaultPane(Pane):
         self._findings = FindingList()
         self._tool = TextLabel("in-hand")
         self._counts = Chip("", "next_finding", "Go to the next finding", id="finding-counts")
-        self._status = TextLabel("vault-status")
+        self._status = ChoiceLabel("vault-status")
         self._last_change = events.VaultEditorChanged()
         self._search_began_in_roll = False
         self._can_play = self.check_action("play", ())
@@ -137,6 +138,10 @@ class VaultPane(Pane):
             if match and match.reasons and self.sidebar.has_focus_within:
                 said = [("matches  ", colours.MUTED), str(match)]
             self._status.set_text(*said, "\n", (hint, colours.MUTED))
+
+    @on(ChoiceLabel.Chosen)
+    def _complete(self, event: ChoiceLabel.Chosen) -> None:
+        self.text.take_name(event.index)
 
     def _focus(self, widget: Widget) -> None:
         """Move the focus now, even from under a menu that is still closing."""
@@ -301,23 +306,23 @@ class VaultPane(Pane):
         if event.rows is not self._findings:
             if event.confirmed:
                 self._focus(self.canvas)
-        elif event.index < len(self._findings.items):
-            self._edit(self._go_to_finding, event.index)
+        elif event.item in self._findings.items:  # Or a newer analysis has replaced it.
+            self._edit(self._go_to_finding, event.item.entry)
 
     def action_next_vault(self, by: int) -> None:
         self.sidebar.open_next(by)
 
     def action_next_finding(self) -> None:
-        if findings := self._findings.items:
-            index = -1 if self._findings.cursor is None else self._findings.cursor
+        if findings := self._findings.entries:
+            index = -1 if self._findings.chosen is None else self._findings.chosen
             self._edit(self._go_to_finding, (index + 1) % len(findings))
 
     def _go_to_finding(self, index: int) -> str:
-        row = self._findings.items[index]
-        self._findings.show(self._findings.items, index)
-        if isinstance(row, str):
-            return row
-        finding, line, square = row
+        entry = self._findings.entries[index]
+        self._findings.choose(index)
+        if isinstance(entry, str):
+            return entry
+        finding, line, square = entry
         if square is None and not 0 <= line < self._editor.ref.excerpt.length:
             name = self._editor.ref.document.path.name
             side = "above" if line < 0 else "below"
@@ -326,12 +331,18 @@ class VaultPane(Pane):
             self._go_to_text()
             self.text.go_to(line, finding.column - 1)
         else:
-            self._editor.move_to(square)
+            self._show_square(square, finding.seed)
+        return message_of(finding)
+
+    def _show_square(self, square: Square, seed: int | None) -> None:
+        """Go to a square, in a roll if there is a seed. The text or the roll keeps the keys."""
+        self._editor.move_to(square)
+        if not (self.text.has_focus or self.roll.grid.has_focus):
             self._focus(self.canvas)
-            if finding.seed:
-                self.action_show_panel("roll")
-                self.roll.show_roll(finding.seed, square)
-        return finding.message.replace("check --fix", "F9")
+        if seed:
+            self.roll.show_roll(seed, square)
+        if seed and not self.text.has_focus:  # On a small screen, the roll would hide the text.
+            self.action_show_panel("roll")
 
     def action_fix(self) -> None:
         self._edit(self.workspace.fix_findings)

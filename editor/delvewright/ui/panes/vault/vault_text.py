@@ -9,7 +9,7 @@ from textual.message import Message
 from textual.widgets import TextArea
 
 from delvewright.ui.theme.colours import FACTIONS, GOOD, MUTED, TORCH, text_style
-from delvewright.ui.widgets.labels import StyledText
+from delvewright.ui.widgets.labels import StyledText, choice
 from delvewright.vault.guide import Completion, Guide, guide_for
 from delvewright.workspace.workspace import Workspace
 
@@ -28,7 +28,7 @@ def colour_syntax(text: Text) -> None:
 
 
 class VaultText(TextArea):
-    """Offers the game's names for what is being typed. Tab takes one, and again the next."""
+    """Offers the game's names for what is being typed. Tab takes each in turn, and a click one."""
 
     class HintChanged(Message):
         """Reports that `hint` may say something else."""
@@ -64,10 +64,11 @@ class VaultText(TextArea):
         """Return the names on offer, or else the facts of the monster under the cursor."""
         if names := self._names:
             first = self._taken or 0
-            shown = names[first : first + _MOST_NAMES_SHOWN]
-            others = "".join(f" · {name}" for name in shown[1:])
-            count = f"tab {first + 1}/{len(names):,}  "
-            return [(count, MUTED), (shown[0], f"bold {TORCH}"), others]
+            count = f"tab {first + 1}/{len(names):,}  ", MUTED
+            parts: StyledText = [count, choice(first, names[first], f"bold {TORCH}")]
+            for index in range(first + 1, min(len(names), first + _MOST_NAMES_SHOWN)):
+                parts += " · ", choice(index, names[index])
+            return parts
         guide = self._guide
         facts = guide and guide.monster_in_line(self._workspace.editor.vault, *self.line_at_cursor)
         return [str(facts)] if facts else []
@@ -105,11 +106,19 @@ class VaultText(TextArea):
             return False
         event.stop()
         event.prevent_default()
+        typed, names = self._offer
+        index = 0 if self._taken is None else self._taken + 1
+        if self._taken is None and names[0] == typed:
+            index = 1
+        self.take_name(index % len(names))
+        return True
+
+    def take_name(self, index: int) -> None:
+        """Put one of the names on offer in place of what was typed, or of the one taken last."""
+        if index >= len(self._names):  # A key has come between the click and this.
+            return
         offer = self._offer
         there = offer.typed if self._taken is None else offer.names[self._taken]
-        index = 0 if self._taken is None else (self._taken + 1) % len(offer.names)
-        if offer.names[index] == there:
-            index = (index + 1) % len(offer.names)
         row, column = self.cursor_location
         start = row, column - len(there)
         self.replace(offer.names[index], start, (row, column), maintain_selection_offset=False)
@@ -117,4 +126,3 @@ class VaultText(TextArea):
         if offer.names[1:]:
             self._offer = offer
             self._taken = index
-        return True

@@ -19,7 +19,7 @@ from delvewright.ui.panes.vault.vault_text import VaultText, colour_syntax
 from delvewright.ui.prompts.outside_editor import edit_outside
 from delvewright.ui.theme.colours import DANGER, MUTED, TORCH, text_style
 from delvewright.ui.widgets.dialogs import Dialog, Picker, Prompt, Prompter, Question
-from delvewright.ui.widgets.labels import Chip, TextLabel
+from delvewright.ui.widgets.labels import Chip, ChoiceLabel, TextLabel
 from delvewright.ui.widgets.textual_internals import act_at_once
 from delvewright.vault.guide import Whereabouts, guide_for
 from delvewright.vault.model import Book
@@ -128,7 +128,7 @@ class WholeFile(Dialog[None]):
         self._error = ""
         self._prompter = Prompter(lambda *dialog: self.app.push_screen(*dialog), self._attempt)
         self._heading = TextLabel("file-heading")
-        self._status = TextLabel("file-status")
+        self._status = ChoiceLabel("file-status")
         self._text = FileText(workspace, "file-text")
 
     def compose(self) -> ComposeResult:
@@ -225,6 +225,10 @@ class WholeFile(Dialog[None]):
             said = [(f"line {self._cursor.line}  ", MUTED)]
             said += [(f"✗ {message}", DANGER) for message in here[:1]]
             self._status.set_text(*(self._text.hint or said))
+
+    @on(ChoiceLabel.Chosen)
+    def _complete(self, event: ChoiceLabel.Chosen) -> None:
+        self._text.take_name(event.index)
 
     def action_close(self) -> None:
         self._attempt(self.flush)
