@@ -70,6 +70,13 @@ async def until(pilot, text):
         await pilot.pause(0.02)
 
 
+async def wait_for(pilot, is_done):
+    deadline = time.monotonic() + PATIENCE
+    while not is_done():
+        assert time.monotonic() < deadline, shown(pilot.app)
+        await pilot.pause(0.01)
+
+
 class Terminal:
     """A program in a pseudo-terminal, and the screen that it draws."""
 

@@ -1,5 +1,6 @@
 import pytest
 
+from delvewright.analysis.feuds import is_feud_blow
 from delvewright.analysis.recipe import load_recipe
 from delvewright.core import shipped
 from delvewright.sim import records
@@ -9,7 +10,7 @@ from delvewright.sim.step import run_to
 from delvewright.ui.map.tokens import HURT_FACINGS
 from delvewright.ui.map.zoom import CLOSE_UP, HALF_BLOCKS, SQUARES
 from delvewright.ui.panes.floor.director import Director
-from tests.screens import shown, until, where
+from tests.screens import shown, until, wait_for, where
 
 GATE, FEUD, GUARD, LAIR, DELVE = (
     shipped.DUNGEONS / f"{name}.toml" for name in ("toll_gate", "feud", "guard", "lair", "delve")
@@ -246,3 +247,18 @@ async def test_balance_tells_the_rates_and_opens_a_run_by_its_dice_seed(opened):
         assert world.dice_seed == last.dice_seed
         assert world.constants.reach == 2
         assert {last.winner: len(app.workspace.level.living)} == last.survivors
+
+
+@pytest.mark.parametrize("mode", ["1", "2"], ids=["watching", "playing the party"])
+async def test_the_next_feud_is_in_view_though_the_party_is_far_off(opened, mode):
+    async with opened() as (app, pilot):
+        workspace = app.workspace
+        await pilot.press(mode, "f")
+        await wait_for(pilot, lambda: workspace.selected)
+        await until(pilot, "rivals here come to blows at")
+        log = workspace.playback.timeline.log
+        blow = next(event for event in log if is_feud_blow(workspace.world, event))
+        assert workspace.world.clock == blow.step - 180
+        in_view = {creature.id for creature in app.floor_pane.painter.tokens.cell_of}
+        assert blow.actor in in_view
+        assert "party" not in in_view

@@ -4,7 +4,6 @@ import asyncio
 import os
 import random
 import shutil
-import time
 from itertools import cycle, islice
 
 import pytest
@@ -25,7 +24,7 @@ from delvewright.ui.widgets.dialogs import Waiting
 from delvewright.workspace.events import Notice
 from tests import samples
 from tests.repositories import commit
-from tests.screens import PATIENCE, shown
+from tests.screens import shown, wait_for
 
 USUAL_ACTS = 360
 ACTS = int(os.environ.get("DELVEWRIGHT_MONKEY_ACTS", USUAL_ACTS))
@@ -216,13 +215,6 @@ async def test_a_monkey_breaks_nothing(opened, write, tmp_path, seed):
             await monkey.go(place)
             await monkey.play(PLACES[place])
         await monkey.check_that_undo_restores_every_file()
-
-
-async def wait_for(pilot, is_done):
-    deadline = time.monotonic() + PATIENCE
-    while not is_done():
-        assert time.monotonic() < deadline, shown(pilot.app)
-        await pilot.pause(0.01)
 
 
 async def batch_screen(pilot, name):

@@ -447,11 +447,12 @@ class Workspace:
     def seed(self) -> int:
         return self._written_seed if self._seed is None else self._seed
 
-    def set_seed(self, seed: int) -> None:
+    def set_seed(self, seed: int, then: Callable[[], object] | None = None) -> None:
+        """Build the dungeon of another seed, and call `then` when that is done."""
         self._seed = seed
         self._dice_seed = None
         self._sends_party_down = False
-        self._rebuild()
+        self._rebuild(then)
 
     @property
     def build(self) -> BuildResult:
@@ -639,18 +640,6 @@ class Workspace:
         """Open a drawn floor in the vault editor. Raises InputError."""
         self.show_new_vault(self.files.floor_maps.ref_of(number))
         self.show_floor(number)
-
-    def show_moment(self, seed: int, seconds: float, note: str) -> None:
-        """Build another seed, go to a moment of its play, and say something of that."""
-
-        def arrive() -> None:
-            self.playback.go_to(steps(seconds))
-            self.events.publish(events.PlayChanged(note))
-
-        self._seed = seed
-        self._dice_seed = None
-        self._sends_party_down = False
-        self._rebuild(arrive)
 
     def play_run(self, dice_seed: int, delves: bool = False, skipped: float = 0) -> None:
         """Play the dungeon with other dice, and hurry through its first `skipped` seconds."""

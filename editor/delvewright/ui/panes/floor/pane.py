@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable
-from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import partial
 
@@ -15,9 +14,7 @@ from textual.message import Message
 from delvewright.analysis.settings import PARTY
 from delvewright.core import shipped
 from delvewright.core.constants.table import format_value
-from delvewright.core.errors import InputError
 from delvewright.core.geometry import EAST, NORTH, SOUTH, WEST, Square
-from delvewright.sim.clock import stamp, steps
 from delvewright.sim.state.creature import Creature, Monster
 from delvewright.ui.commands import bindings
 from delvewright.ui.map.map_key import key_line
@@ -33,6 +30,7 @@ from delvewright.ui.panes.floor.transport import Transport
 from delvewright.ui.panes.pane import Pane
 from delvewright.ui.prompts.clips import ask_for_clip
 from delvewright.ui.prompts.dungeon import ask_seed
+from delvewright.ui.prompts.feuds import go_to_next_feud
 from delvewright.ui.theme import colours
 from delvewright.ui.widgets.dialogs import Help, MenuItem, Prompter, numbered
 from delvewright.ui.widgets.key_bar import KeyBar
@@ -54,7 +52,6 @@ _ROOM_FOR_WORDS = 100
 _ROOM_FOR_WIDE_ROSTER = 116
 _ROOM_FOR_ABOUT = 28
 _MODE_TIPS = {"watch": "Watch, and ask why", "party": "Play the party", "packs": "Design the packs"}
-_BEFORE_A_FEUD = 3  # Seconds.
 
 
 def _dot_if(is_on: bool) -> str:
@@ -529,23 +526,12 @@ class FloorPane(Pane):
             self.post_message(self.ConstantChosen(f"{owner}.health"))
 
     def action_next_feud(self) -> None:
-        from delvewright.analysis.feuds import FEUD_SECONDS, USUAL_TRIES, Feud, find_feud
-
-        def show(outcome: Future[Feud | None]) -> None:
-            if not (feud := outcome.result()):
-                cause = (
-                    f"None of the next {USUAL_TRIES} seeds has a feud here within {FEUD_SECONDS} s"
-                )
-                raise InputError(f"{cause}. Try twoFactionRate = 1 and raidRate = 1.")
-            when = stamp(steps(feud.firstBlow))
-            note = f"Seed {feud.seed}: rivals here come to blows at {when}. Space plays."
+        def watch_this_floor() -> None:
+            self.mode = self._watching
             self._stays_with_party = False
-            start = max(0, feud.firstBlow - _BEFORE_A_FEUD)
-            self.workspace.show_moment(feud.seed, start, note)
+            self.view.follows = True
 
-        self._control(self._playback.pause)
-        search = partial(find_feud, self.workspace.recipe, self.workspace.floor_number)
-        self._prompter.wait_for("Looking for a feud", search, show)
+        go_to_next_feud(self.workspace, self._prompter, watch_this_floor)
 
     def action_overlays(self) -> None:
         items = numbered(
