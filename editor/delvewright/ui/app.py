@@ -24,7 +24,6 @@ from delvewright.core.constants.generator import Generator
 from delvewright.core.errors import InputError
 from delvewright.core.files import expand_home
 from delvewright.core.registry import PLUGINS
-from delvewright.core.text import printable
 from delvewright.ui import commands
 from delvewright.ui.pane_arranger import PaneArranger
 from delvewright.ui.panes.constants.dungeon_page import DungeonPage
@@ -40,6 +39,7 @@ from delvewright.ui.prompts.saving import SavePrompts
 from delvewright.ui.proposal_bar import ProposalBar
 from delvewright.ui.theme import colours
 from delvewright.ui.theme.filters import LightThemeFilter, SixteenColourFilter
+from delvewright.ui.toasts import Toasts
 from delvewright.ui.trouble_bar import TroubleBar
 from delvewright.ui.widgets.dialogs import Help, OpenDialog, Prompter
 from delvewright.ui.widgets.input_order import OrderedInputApp
@@ -49,7 +49,6 @@ from delvewright.workspace.documents.constants import ConstantsDocument
 from delvewright.workspace.documents.document import Document
 from delvewright.workspace.documents.vault import VaultDocument
 from delvewright.workspace.events import (
-    BuildFailed,
     BuildFinished,
     FileConflict,
     FilesOpened,
@@ -69,8 +68,6 @@ _POLL_SECONDS = 0.5
 _SWITCH_SECONDS = 0.0005
 _OBJECTS_BETWEEN_COLLECTIONS = 20_000
 """At Python's usual 700, building a large floor brings on full collections, which hold up keys."""
-_NOTICE_SECONDS = {"information": 3, "warning": 10, "error": 10}
-_MOST_NOTICE_LINES = 5
 _WELCOME = " is a workbench for roguelike dungeons."
 _PANE_OF_KIND = {FileKind.VAULTS: "vault", FileKind.CONSTANTS: "constants", FileKind.SHEET: "floor"}
 
@@ -106,8 +103,7 @@ class WorkbenchApp(OrderedInputApp):
         """The line of a vault file that the user asked to start on."""
         self._has_all_panes = False
         self._shares: tuple[str | None, str | None] = None, None
-        self._last_notice_was_brief = False
-        self._has_build_failed = False
+        self._toasts = Toasts(self.notify, self.clear_notifications)
         self._heading = TextLabel("heading")
         self._prompter = Prompter(self.push_screen, self._attempt)
         self._arranger = PaneArranger(workspace, self._prompter, self._arrange)
@@ -172,17 +168,15 @@ class WorkbenchApp(OrderedInputApp):
             views = (pane for pane in (self.floor_pane, self.plan_pane) if pane is not self.pane)
             await self.query_one("#panes").mount(*views)
             self._show_first_pane()
-        self.workspace.deliver_through(self.call_later)
+        self.workspace.workers.deliver_through(self.call_later)
+        self._toasts.follow(self.workspace.events)
         subscribe = self.workspace.events.subscribe
-        subscribe(Notice, self._show_notice)
         subscribe(FilesOpened, lambda _: self._show_first_pane())
         subscribe(BuildFinished, lambda _: self._choose_view())
-        subscribe(BuildFailed, lambda _: setattr(self, "_has_build_failed", True))
-        subscribe(BuildFinished, lambda _: self._drop_stale_error())
         subscribe(FloorChosen, lambda _: self.plan_pane.follow_floor())
         subscribe(FileConflict, lambda event: self._saving.ask_to_reload(event.document))
         for warning in PLUGINS.warnings:
-            self._show_notice(Notice(warning, "warning"))
+            self.workspace.notify(warning, "warning")
         self._poll_timer = self.set_interval(_POLL_SECONDS, self._poll)
         if self.first_line:
             self.vault_pane.go_to_line(*self.first_line)
@@ -221,19 +215,6 @@ class WorkbenchApp(OrderedInputApp):
         except InputError as error:
             self.workspace.report(error)
 
-    def _show_notice(self, notice: Notice) -> None:
-        if notice.severity == "error" or self._last_notice_was_brief:
-            self.clear_notifications()
-        self._last_notice_was_brief = notice.severity == "information"
-        text = "\n".join(map(printable, notice.text.split("\n")[:_MOST_NOTICE_LINES]))
-        timeout = _NOTICE_SECONDS[notice.severity]
-        self.notify(text, severity=notice.severity, timeout=timeout, markup=False)
-
-    def _drop_stale_error(self) -> None:
-        if self._has_build_failed:
-            self._has_build_failed = False
-            self.clear_notifications()
-
     def get_line_filters(self) -> Sequence[LineFilter]:
         own = (self._daylight, self._sixteen_colours)
         return [*super().get_line_filters(), *(each for each in own if each.enabled)]
@@ -253,7 +234,7 @@ class WorkbenchApp(OrderedInputApp):
         remember(files.paths)
         if files.warnings:
             more = "\nFor all warnings: ctrl+p, warnings." if len(files.warnings) > 1 else ""
-            self._show_notice(Notice(f"{files.warnings[0]}{more}", "warning"))
+            self._toasts.show(Notice(f"{files.warnings[0]}{more}", "warning"))
 
     def on_resize(self, event: events.Resize) -> None:
         layout = _layout_for(*event.size)
@@ -282,15 +263,14 @@ class WorkbenchApp(OrderedInputApp):
 
     @on(Pane.BorderDragged)
     def _move_border(self, event: Pane.BorderDragged) -> None:
-        layout = self._arranger.layout
+        now = self._arranger.layout
         editors = self._editors.region
         if event.is_upright:
-            layout = layout.resized(round(100 * event.to.x / self.size.width), layout.height)
+            width = round(100 * event.to.x / self.size.width)
+            self._arranger.use(now.resized(width, now.height))
         else:
-            layout = layout.resized(
-                layout.width, round(100 * (event.to.y - editors.y) / editors.height)
-            )
-        self._arranger.use(layout)
+            height = round(100 * (event.to.y - editors.y) / editors.height)
+            self._arranger.use(now.resized(now.width, height))
 
     def on_descendant_focus(self) -> None:
         pane = next((pane for pane in self.panes.values() if pane.has_focus_within), self.pane)
@@ -456,7 +436,7 @@ class WorkbenchApp(OrderedInputApp):
         if documents := self.workspace.files.to_save_with(self._document_in_view()):
             self._attempt(self._saving.save, documents)
         else:
-            self._show_notice(Notice("No changes to save."))
+            self.workspace.notify("No changes to save.")
 
     def action_save_all(self) -> None:
         self.flush_editors()

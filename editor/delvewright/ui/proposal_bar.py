@@ -23,7 +23,7 @@ class ProposalBar(Horizontal):
 
     def on_mount(self) -> None:
         for kind in (
-            *(events.ProposalChanged, events.FilesOpened),
+            *(events.ProposalAccepted, events.FilesOpened),
             *(events.DocumentsChanged, events.BuildStarted),
         ):
             self._workspace.events.subscribe(kind, lambda _: self._follow())

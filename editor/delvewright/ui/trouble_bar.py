@@ -3,7 +3,7 @@
 import os
 
 from delvewright.ui.theme.colours import TORCH
-from delvewright.ui.widgets.labels import TextLabel
+from delvewright.ui.widgets.labels import TextLabel, set_shown
 from delvewright.workspace import events
 from delvewright.workspace.workspace import Workspace
 
@@ -36,6 +36,4 @@ class TroubleBar(TextLabel):
             if folder.name:  # It would crowd out the cause.
                 text = text.replace(f"{folder}{os.sep}", "")
             self.set_text(text, layout=True)
-        is_shown = is_opening or bool(troubles)
-        if self.display != is_shown:  # Setting it has the screen laid out again.
-            self.display = is_shown
+        set_shown(self, is_opening or bool(troubles))

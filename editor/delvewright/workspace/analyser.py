@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from delvewright.dungeon.bestiary import Bestiary
+from delvewright.dungeon.stamping.trial import TriedRoll, tried_roll
+from delvewright.vault.guide import guide_for
 from delvewright.vault.model import Book, Vault
 from delvewright.vault.rolling.context import RollContext
 from delvewright.vault.tiles import Meaning
@@ -52,6 +55,17 @@ class VaultAnalyser:
         """Return a vault's legend, with what the Lua defined in the present roll."""
         defined = self.result.legend if self.result else None
         return vault.legend | defined if defined else vault.legend
+
+    def roll_to_try(self, ref: VaultRef | None) -> TriedRoll | None:
+        """Return the present roll for a floor to hold, if it is of that vault of a game."""
+        analysis = self.result
+        if not (analysis and analysis.rolled.cells and ref == self.ref):
+            return None
+        vault = analysis.vault
+        if vault.source.dialect.uses_floor_glyphs:
+            return None
+        tiles = [[tile for _, tile, _ in row] for row in analysis.rolled.cells]
+        return tried_roll(tiles, partial(guide_for(vault, analysis.context).monster, vault))
 
     def follow(self, ref: VaultRef, library: tuple[Book, ...], bestiary: Bestiary | None) -> None:
         """Analyse again, after a pause, if the vault, any book or any monster has changed."""

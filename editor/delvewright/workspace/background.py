@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable
 from functools import partial
+from queue import SimpleQueue
 from typing import TypeVar
 
 from delvewright.core.cancellation import is_wanted
@@ -68,3 +69,42 @@ class Worker:
         if job is self._newest:
             self._newest = None
             outcome()
+
+
+class WorkerGroup:
+    """Makes workers, and delivers their outcomes to one thread, with an app or without."""
+
+    def __init__(self) -> None:
+        self._workers: list[Worker] = []
+        self._inbox: SimpleQueue[Callable[[], object]] = SimpleQueue()
+        self._wake: Callable[[], object] = lambda: None
+
+    def new(self) -> Worker:
+        self._workers.append(Worker(self._post))
+        return self._workers[-1]
+
+    def _post(self, callback: Callable[[], object]) -> None:
+        self._inbox.put(callback)
+        self._wake()
+
+    def deliver_through(self, dispatch: Dispatch) -> None:
+        """Have the outcomes put on the app's queue from now on."""
+        self._wake = lambda: dispatch(self._deliver)
+        self._wake()
+
+    def _deliver(self) -> None:
+        while not self._inbox.empty():
+            self._inbox.get()()
+
+    @property
+    def is_busy(self) -> bool:
+        return any(worker.is_busy for worker in self._workers)
+
+    def wait(self, only: Worker | None = None) -> None:
+        """Block until all the work, or one worker's, is done and delivered."""
+        while (only or self).is_busy:
+            self._inbox.get()()
+
+    def cancel(self) -> None:
+        for worker in self._workers:
+            worker.cancel()

@@ -102,5 +102,5 @@ class WantsJudged:
     """The wants, or the figures of the floor in view that they are about, have changed."""
 
 
-class ProposalChanged:
-    """An edit has been proposed, or accepted."""
+class ProposalAccepted:
+    """The user has chosen to keep the edit that was proposed."""

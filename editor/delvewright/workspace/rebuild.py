@@ -80,7 +80,7 @@ def build(
         timeline.seek(clock)
     if timeline.has_begun:
         summary = f"Played again to {stamp(timeline.world.clock)}"
-        if previous and _casts(previous.floor) != _casts(in_view.floor):
+        if previous and _comparable_packs(previous.floor) != _comparable_packs(in_view.floor):
             summary += ", with other packs"
     elif len(floors) != len(earlier.floors):
         summary = f"Now {pluralise(len(floors), 'floor')}"
@@ -110,7 +110,7 @@ def _have_same_monsters(old: Sequence[BuiltFloor], new: Sequence[BuiltFloor]) ->
     return rosters(old) == rosters(new)
 
 
-def _casts(floor: Floor) -> list[Pack]:
+def _comparable_packs(floor: Floor) -> list[Pack]:
     """Return its packs, less what freezing a floor renames."""
     return [replace(pack, room=None, facing=round(pack.facing)) for pack in floor.packs]
 
@@ -129,7 +129,7 @@ def _describe_change(before: BuiltFloor, after: BuiltFloor) -> str:
     rows = (pair for pair in zip(old.rows, new.rows, strict=True) if pair[0] != pair[1])
     if squares := sum(sum(map(ne, *pair)) for pair in rows):
         return f"{pluralise(squares, 'square')} changed"
-    if _casts(old) != _casts(new):
+    if _comparable_packs(old) != _comparable_packs(new):
         return "Same walls, other packs"
     if after.recipe != before.recipe and after.recipe.differs_only_in_rules(before.recipe):
         return "Same floor, new rules"

@@ -2,9 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from functools import partial
 from pathlib import Path
-from queue import SimpleQueue
 from typing import Any, NamedTuple
 
 from delvewright.analysis.recipe import Recipe, given_generator
@@ -14,16 +12,13 @@ from delvewright.core.errors import InputError, format_error
 from delvewright.dungeon.floor_cache import FloorCache
 from delvewright.dungeon.sheet.model import Sheet
 from delvewright.dungeon.sheet.writer import SheetText
-from delvewright.dungeon.stamping.trial import TriedRoll, tried_roll
+from delvewright.dungeon.stamping.trial import TriedRoll
 from delvewright.sim.clock import steps
 from delvewright.sim.state.world import Event, Level, World
-from delvewright.vault import editing
-from delvewright.vault.guide import guide_for
-from delvewright.vault.lint.findings import joined_repairs
 from delvewright.vault.rolling.context import lua_enabled
 from delvewright.workspace import events, restoring, saving
 from delvewright.workspace.analyser import VaultAnalyser
-from delvewright.workspace.background import Dispatch, Worker
+from delvewright.workspace.background import WorkerGroup
 from delvewright.workspace.documents.document import Document, names_of, redo_latest, undo_latest
 from delvewright.workspace.documents.open_files import OpenFiles
 from delvewright.workspace.documents.sheet import SheetDocument
@@ -78,9 +73,7 @@ class Workspace:
         """Open the paths and build their dungeon. Raises InputError."""
         self._generators = Generators()
         self.events = events.EventBus()
-        self._inbox: SimpleQueue[Callable[[], object]] = SimpleQueue()
-        self._wake: Callable[[], object] = lambda: None
-        self._workers: list[Worker] = []
+        self.workers = WorkerGroup()
         self.run_lua = run_lua and lua_enabled()
         self._encoding = encoding
         self._is_typing = False
@@ -89,39 +82,20 @@ class Workspace:
         loaded = self.load(paths, dialect, given_generator(generator))
         ref = first_with_map(loaded.files.refs)
         self.editor = VaultEditor(ref)
-        self.analyser = VaultAnalyser(self._new_worker(), self.events, ref, self.run_lua)
-        self.search = VaultSearch(self._new_worker, self.events, self.analyser)
+        self.analyser = VaultAnalyser(self.workers.new(), self.events, ref, self.run_lua)
+        self.search = VaultSearch(self.workers.new, self.events, self.analyser)
         self.playback = Playback(loaded.build.timeline)
-        self._rebuilder = Rebuilder(self._new_worker(), self._cache, self._show_build, self._fail)
-        self.gallery = Gallery(self._new_worker(), self.events, self.report)
-        self.wants = FloorWants(self._new_worker(), self.events)
+        self._rebuilder = Rebuilder(self.workers.new(), self._cache, self._show_build, self._fail)
+        self.gallery = Gallery(self.workers.new(), self.events, self.report)
+        self.wants = FloorWants(self.workers.new(), self.events)
         self._autosave = Autosave()
         self.autosave_error: InputError | None = None
         self.events.subscribe(events.VaultAnalysed, lambda _: self._follow_tried_roll())
         self.replace_files(loaded)
 
-    def _new_worker(self) -> Worker:
-        self._workers.append(Worker(self._post))
-        return self._workers[-1]
-
-    def _post(self, callback: Callable[[], object]) -> None:
-        self._inbox.put(callback)
-        self._wake()
-
-    def deliver_through(self, dispatch: Dispatch) -> None:
-        """Have the results of background work put on the app's queue from now on."""
-        self._wake = lambda: dispatch(self._deliver)
-        self._wake()
-
-    def _deliver(self) -> None:
-        while not self._inbox.empty():
-            self._inbox.get()()
-
     def wait(self, only_for_build: bool = False) -> None:
         """Block until the background work is done and delivered. For use without an app."""
-        workers = [self._rebuilder.worker] if only_for_build else self._workers
-        while any(worker.is_busy for worker in workers):
-            self._inbox.get()()
+        self.workers.wait(self._rebuilder.worker if only_for_build else None)
 
     # Documents
 
@@ -354,8 +328,7 @@ class Workspace:
 
     def close(self, keeps_work: bool = False) -> None:
         """Stop all work, and drop the recovery copies unless the user has had no say in that."""
-        for worker in self._workers:
-            worker.cancel()
+        self.workers.cancel()
         if not keeps_work:
             self._autosave.keep([])
         self._autosave.close()
@@ -392,45 +365,18 @@ class Workspace:
     def vault_packs(self) -> VaultPacks:
         return VaultPacks(self.editor, self.analyser.bestiary)
 
-    def fix_findings(self) -> str:
-        """Make the repairs that the vault's findings offer, and say so. Raises InputError."""
-        self.editor.ref.require_no_draft()
-        analysis = self.analyser.result
-        if not analysis or analysis.vault.lines != self.editor.vault.lines:
-            raise InputError("the last edit is still being checked")
-        vault = analysis.vault
-        lines = range(vault.line, vault.line + len(vault.lines))
-        own = (placed.finding for placed in analysis.findings if placed.finding.line in lines)
-        fixable, in_file = joined_repairs(own, lambda line: vault.text[line - vault.line])
-        if not fixable:
-            raise InputError("no finding here has a mechanical fix")
-        texts = {line - vault.line: text for line, text in in_file.items()}
-        self.editor.commit(editing.with_texts(self.editor.vault, texts))
-        rules = ", ".join(dict.fromkeys(finding.rule for finding in fixable))
-        return f"fixed {rules}; look at the result, and ctrl+z if it is wrong"
-
     def try_vault(self, then: Callable[[], object]) -> None:
         """Put the vault that is in the editor into a floor, and call `then` when that is built."""
         self.editor.ref.require_no_draft()
         if not self.editor.vault.width:
             raise InputError("this vault draws no map")
         self.files.try_in_floor(self.editor.ref, self.seed)
-        self._tried_roll = self._roll_in_editor() or TriedRoll()
+        self._tried_roll = self.analyser.roll_to_try(self.editor.ref) or TriedRoll()
         self._follow_sheet()
         self._rebuild(then)
 
-    def _roll_in_editor(self) -> TriedRoll | None:
-        analysis = self.analyser.result
-        if not (analysis and analysis.rolled.cells and self.analyser.ref == self.files.tried):
-            return None
-        vault = analysis.vault
-        if vault.source.dialect.uses_floor_glyphs:
-            return None
-        tiles = [[tile for _, tile, _ in row] for row in analysis.rolled.cells]
-        return tried_roll(tiles, partial(guide_for(vault, analysis.context).monster, vault))
-
     def _follow_tried_roll(self) -> None:
-        if self._tried_roll and (roll := self._roll_in_editor()):
+        if self._tried_roll and (roll := self.analyser.roll_to_try(self.files.tried)):
             self._tried_roll = roll
             self._rebuild()
 
@@ -556,27 +502,19 @@ class Workspace:
     def floor_editor(self) -> FloorEditor:
         return FloorEditor(self.files, self.edit_sheet)
 
-    def set_values(
-        self, values: Mapping[str, object], floor: int | None = None
-    ) -> list[Document[Any]]:
+    @property
+    def _value_editor(self) -> ValueEditor:
+        return ValueEditor(self.files, self.edit_sheet, lambda: self.recipe.build(self._cache))
+
+    def set_values(self, values: Mapping[str, object], floor: int | None = None) -> None:
         """Write constants and stats such as `Ghoul.health` into the files. Raises InputError."""
-        editor = ValueEditor(self.files, self.edit_sheet, lambda: self.recipe.build(self._cache))
-        changed = editor.set_values(values, floor)
+        self._value_editor.set_values(values, floor)
         self._announce_documents()
-        return changed
 
     def propose(self, values: Mapping[str, object], floor: int | None, text: str) -> None:
         """Make an edit that awaits the user's word. Raises InputError."""
-        drawn = self._drawn_floors()
-        if changed := self.set_values(values, floor):
-            frozen = sorted(self._drawn_floors() - drawn)
-            text += "".join(f"; floor {number} is frozen into a drawn one" for number in frozen)
-            self._proposal = Proposal(text, {each: each.last_done for each in changed})
-            self.events.publish(events.ProposalChanged())
-
-    def _drawn_floors(self) -> set[int]:
-        plans = enumerate(self.files.sheet_document.sheet.floors, 1)
-        return {number for number, plan in plans if plan.is_drawn}
+        self._proposal = self._value_editor.propose(values, floor, text) or self._proposal
+        self._announce_documents()
 
     @property
     def proposal(self) -> Proposal | None:
@@ -584,7 +522,7 @@ class Workspace:
 
     def accept_proposal(self) -> None:
         self._proposal = None
-        self.events.publish(events.ProposalChanged())
+        self.events.publish(events.ProposalAccepted())
 
     def undo_proposal(self) -> None:
         if self.proposal:

@@ -54,7 +54,7 @@ def _strip(runs: Sequence[TextRun], width: int) -> Strip:
     return Strip(segments).crop_extend(0, width, _ON_PANEL)
 
 
-class _Cameraman:
+class _FramePainter:
     def __init__(self, take: Take) -> None:
         self._take = take
         self._director = Director()
@@ -141,8 +141,8 @@ class _Cameraman:
 
 
 def frames_of(take: Take) -> Iterator[Frame]:
-    cameraman = _Cameraman(take)
+    painter = _FramePainter(take)
     for step in take.steps[:: STEPS_PER_SECOND // FRAMES_PER_SECOND]:
         raise_if_cancelled()
         take.timeline.seek(step)
-        yield cameraman.frame()
+        yield painter.frame()

@@ -40,11 +40,8 @@ def map_key() -> list[tuple[str, str]]:
             "g s",
             "Monsters, in their factions' colours. One faction is underlined, and none is slanted",
         ),
-        (f"{' '.join(FACINGS)}", "Which way it faces"),
-        (
-            f"{' '.join(HURT_FACINGS)}",
-            "The same, if it is hurt: green, yellow or red by its health",
-        ),
+        (" ".join(FACINGS), "Which way it faces"),
+        (" ".join(HURT_FACINGS), "The same, if it is hurt: green, yellow or red by its health"),
         (
             f"{ARROWS[0]} {ASLEEP} {BODY}",
             "It has just struck that way; it sleeps; a body, with a dot for its loot",

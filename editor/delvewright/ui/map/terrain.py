@@ -158,9 +158,8 @@ class TerrainLayer:
             return Look(
                 text, feature.colour if feature.shines else lit(feature.colour, light), ground
             )
-        is_dotted = (
-            room or _grain(square) % 5 == 0
-        )  # So a room is no corridor, even with no colour.
+        # Dots tell a room from a corridor, even with no colour.
+        is_dotted = room or _grain(square) % 5 == 0
         return Look("· " if is_dotted else "  ", lit(colours.DUST, light), ground)
 
     def _is_wall_face(self, square: Square) -> bool:

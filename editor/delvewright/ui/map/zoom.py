@@ -39,6 +39,12 @@ class Zoom(NamedTuple):
         columns, rows = self.extent(*floor)
         return columns <= view[0] and rows <= view[1]
 
+    def closer(self) -> "Zoom | None":
+        """Return the next scale of a plan, or from the closest None, for the whole floor."""
+        if self == SQUARES:
+            return None
+        return HALF_BLOCKS if self.shrink > 1 else SQUARES
+
 
 CLOSE_UP = Zoom(3)
 SQUARES = Zoom(1)

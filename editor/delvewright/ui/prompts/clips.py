@@ -18,10 +18,8 @@ _STRETCH = re.compile(r"(\d{1,6}(?:\.\d+)?)\s*(?:-|\.\.|to)\s*(\d{1,6}(?:\.\d+)?
 
 
 def ask_for_clip(workspace: Workspace, prompter: Prompter, shown_by: MomentPainter) -> None:
-    from delvewright.ui.clips.files import (
-        can_write_gif,
-        clip_bytes,
-    )  # The app starts sooner without these.
+    # The app starts sooner without these.
+    from delvewright.ui.clips.files import can_write_gif, clip_bytes
     from delvewright.ui.clips.frames import Take
 
     world = workspace.world

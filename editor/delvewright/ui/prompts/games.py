@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future
-from contextlib import AbstractContextManager, ExitStack
+from contextlib import ExitStack
 
 from delvewright.core.errors import InputError
 from delvewright.core.files import expand_home
+from delvewright.ui.prompts.outside_editor import Suspend, lend_terminal
 from delvewright.ui.widgets.dialogs import Prompt, Prompter
 from delvewright.vault.games.finding import check_game
 from delvewright.workspace.workspace import Workspace
@@ -21,13 +22,12 @@ def ask_for_game(workspace: Workspace, prompter: Prompter) -> None:
     prompter.ask(Prompt(_WHICH_GAME, "Use it", str(workspace.analyser.game or "")), choose)
 
 
-def play_vault(
-    workspace: Workspace, prompter: Prompter, suspend: Callable[[], AbstractContextManager[object]]
-) -> None:
+def play_vault(workspace: Workspace, prompter: Prompter, suspend: Suspend) -> None:
     """Start the real game on the vault as it stands, saved or not. Raises InputError."""
     ref = workspace.editor.ref
     ref.require_no_draft()
-    book, vault = ref.document.book, ref.vault
+    book = ref.document.book
+    vault = ref.vault
     context = workspace.analyser.context
     if not vault.width:
         raise InputError("this vault draws no map")
@@ -40,16 +40,9 @@ def play_vault(
         return clean_up, clean_up.enter_context(program.visit(book, vault))
 
     def play(outcome: Future[Visit]) -> str:
-        clean_up, lend_terminal = outcome.result()
-        workspace.autosave()  # Nothing is copied aside while the game has the terminal.
-        failure = None
-        with clean_up, suspend():
-            try:
-                lend_terminal()
-            except OSError as error:  # Textual would not take the terminal back after an error.
-                failure = error
-        if failure:
-            raise InputError(f"the game could not be started: {failure.strerror}")
+        clean_up, run = outcome.result()
+        with clean_up:
+            lend_terminal(workspace, suspend, "the game", run)
         return f"back from playing {vault.name}"
 
     prompter.wait_for("Starting the game, which takes longer the first time", prepare, play)

@@ -10,12 +10,13 @@ from textual.containers import Horizontal
 
 from delvewright.analysis.recipe import Recipe
 from delvewright.core.errors import format_error
+from delvewright.dungeon.colours import NO_FACTION
 from delvewright.dungeon.layouts.pipeline import WallsPlan, record
 from delvewright.dungeon.layouts.site import Replay
 from delvewright.ui.map.marks import Marks
 from delvewright.ui.map.terrain import TerrainLayer
 from delvewright.ui.map.view import MapView
-from delvewright.ui.map.zoom import HALF_BLOCKS, SQUARES, Zoom
+from delvewright.ui.map.zoom import Zoom
 from delvewright.ui.theme import colours
 from delvewright.ui.widgets.dialogs import WorkingDialog
 from delvewright.ui.widgets.key_bar import Footer
@@ -24,7 +25,7 @@ from delvewright.ui.widgets.scrubber import Scrubber
 
 _FRAMES_PER_SECOND = 15
 _USUAL_SECONDS = 30
-_GROUP_COLOURS = (*colours.FACTIONS, colours.NO_FACTION, colours.GOOD)
+_GROUP_COLOURS = (*colours.FACTIONS, NO_FACTION, colours.GOOD)
 _FEW_STEPS = 40
 """A layout with fewer, such as the caves, is shown slowly."""
 
@@ -147,6 +148,5 @@ class BuildingScreen(WorkingDialog[None]):
         self.show_state()
 
     def action_zoom(self) -> None:
-        closer = HALF_BLOCKS if self._view.zoom.shrink > 1 else SQUARES
-        self._zoom = None if self._view.zoom == SQUARES else closer
+        self._zoom = self._view.zoom.closer()
         self.show_state()

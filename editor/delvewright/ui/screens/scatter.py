@@ -13,12 +13,13 @@ from delvewright.analysis.figures import stat_called
 from delvewright.analysis.sweep import SweepGroup
 from delvewright.analysis.variations import label_of
 from delvewright.core.text import printable
+from delvewright.dungeon.colours import NO_FACTION
 from delvewright.ui.map.zoom import Position
 from delvewright.ui.theme import colours
 from delvewright.ui.theme.colours import text_style
 from delvewright.ui.widgets.grid import Cell, PictureGrid
 
-_GROUP_COLOURS = (colours.FACTIONS[1], colours.FACTIONS[0], colours.NO_FACTION, colours.POISON)
+_GROUP_COLOURS = (colours.FACTIONS[1], colours.FACTIONS[0], NO_FACTION, colours.POISON)
 _MARGIN = 8
 """The columns of the upright axis and its labels."""
 _ROWS_OF_WORDS = 4

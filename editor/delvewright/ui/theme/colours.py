@@ -30,7 +30,6 @@ WATER = "#1f4f7a"
 
 FACTIONS = ("#ffab1a", "#6cc4f5")
 """Orange and sky blue stay apart for every common kind of colour blindness."""
-NO_FACTION = "#e3a6d0"
 PARTY = "#ffffff"
 
 THEME = Theme(

@@ -30,6 +30,12 @@ def wrapped_height(parts: StyledText, width: int) -> int:
     return sum(len(wrap(line, max(1, width))) for line in text.split("\n"))
 
 
+def set_shown(node: DOMNode, is_shown: bool) -> None:
+    """Show or hide a widget. Setting `display` has the screen laid out again, even to no change."""
+    if node.display != is_shown:
+        node.display = is_shown
+
+
 class TextLabel(Static):
     """Shows text in a box of fixed size, and redraws it only when it changes."""
 

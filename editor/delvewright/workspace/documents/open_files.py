@@ -6,7 +6,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
-from delvewright.analysis.input_files import FileKind, kind_of
 from delvewright.analysis.projects import is_project, sheet_in
 from delvewright.analysis.recipe import Recipe, make_recipe
 from delvewright.core import shipped
@@ -14,25 +13,27 @@ from delvewright.core.constants.generator import GENERATOR, Generator
 from delvewright.core.errors import InputError, Problem
 from delvewright.core.files import is_folder, is_same_path, read_bytes
 from delvewright.dungeon.bestiary import Bestiary
-from delvewright.dungeon.floor import MAX_SIZE
 from delvewright.dungeon.sheet.model import Sheet
-from delvewright.vault import editing
-from delvewright.vault.dialects.base import DIALECTS
 from delvewright.vault.library import read_book
 from delvewright.vault.model import Book
 from delvewright.workspace.documents.bestiary import BestiaryDocument
 from delvewright.workspace.documents.constants import ConstantsDocument
 from delvewright.workspace.documents.document import Document
 from delvewright.workspace.documents.floor_maps import FloorMaps
-from delvewright.workspace.documents.sheet import SheetDocument, untitled_sheet
+from delvewright.workspace.documents.given_paths import sort_paths
+from delvewright.workspace.documents.sheet import SheetDocument
 from delvewright.workspace.documents.sheet_constants import SheetConstants
 from delvewright.workspace.documents.text import TextDocument
+from delvewright.workspace.documents.untitled import (
+    first_vault_file,
+    size_to_try,
+    trial_sheet,
+    untitled_sheet,
+)
 from delvewright.workspace.documents.vault import VaultDocument, VaultRef
 from delvewright.workspace.documents.vault_paths import VaultPath
-from delvewright.workspace.pane_layout import Job
 
 D = TypeVar("D", bound=Document[Any])
-_MARGIN_ROUND_A_VAULT = 20
 
 
 def _refs_in(documents: Iterable[VaultDocument]) -> list[VaultRef]:
@@ -67,14 +68,12 @@ class OpenFiles:
         """Why the tour is open in place of the paths, until their work is recovered."""
         self._constants_error: InputError | None = None
         self._users_paths: list[VaultPath] = []
-        kinds = {path: _kind_to_open(path, encoding) for path in paths}
-        self.first_kind = next(
-            iter(kinds.values()), FileKind.CONSTANTS if generator else FileKind.SHEET
-        )
-        vault_paths = [path for path in kinds if kinds[path] is FileKind.VAULTS]
-        constants_path = _only_path(kinds, FileKind.CONSTANTS, "constants file")
-        sheet_path = _only_path(kinds, FileKind.SHEET, "sheet")
-        self.job = _job_for(set(kinds.values())) if paths or generator else Job.TOUR
+        given = sort_paths(paths, encoding, has_generator=bool(generator))
+        self.job = given.job
+        self.first_kind = given.first_kind
+        vault_paths = given.vaults
+        constants_path = given.constants
+        sheet_path = given.sheet
 
         named = self._open_users_vaults(vault_paths, dialect)
         named_refs = _refs_in(named)
@@ -112,7 +111,7 @@ class OpenFiles:
             has_vaults = bool(self.refs)
             self.listed.append(self.floor_maps)
             if not has_vaults:
-                self.listed.append(self.add(_first_vault_file(sheet_path.parent)))
+                self.listed.append(self.add(first_vault_file(sheet_path.parent)))
         elif not named_refs:
             self.listed += self._open_vaults(shipped.VAULTS, False).documents
         elif not sheet_path and named_refs[0].vault.source.dialect.is_tried_on_opening:
@@ -460,26 +459,11 @@ class OpenFiles:
     def try_in_floor(self, ref: VaultRef, seed: int) -> None:
         """Stamp a vault in place of the sheet's, on a generated floor that has room for it."""
         self.tried = ref
-        vault = ref.vault
         sheet = self.sheet_document.sheet
         plan = sheet.floors[0]
-        needed = vault.width + _MARGIN_ROUND_A_VAULT, vault.height + _MARGIN_ROUND_A_VAULT
-        size = tuple(map(max, needed, plan.size))
         is_the_users = not self.sheet_document.is_untitled and sheet.path != shipped.TOUR
-        if is_the_users and not plan.rows and size == plan.size:
-            return
-        about = f"{vault.name} is the violet part of the floor, which follows your edits."
-        about += " The monsters that it names fight by delvewright's rules, not their game's."
-        top = {"name": f"Trying {vault.name}", "about": about, "seed": seed}
-        floor = {"size": tuple(map(min, MAX_SIZE, size)), "depth": plan.depth or 1}
-        party = {"health": 500, "pace": 5, "fights": False, "orders": "delve"}
-        self.use_sheet(self.add(untitled_sheet(top, floor, party, sheet.generator)))
-
-
-def _job_for(kinds: set[FileKind]) -> Job:
-    if FileKind.SHEET in kinds or kinds >= {FileKind.VAULTS, FileKind.CONSTANTS}:
-        return Job.DUNGEON
-    return Job.VAULTS if FileKind.VAULTS in kinds else Job.CONSTANTS
+        if not is_the_users or plan.rows or size_to_try(ref.vault, plan) != plan.size:
+            self.use_sheet(self.add(trial_sheet(ref.vault, sheet, seed)))
 
 
 def _vault_paths(sheet: Sheet) -> list[Path]:
@@ -488,25 +472,3 @@ def _vault_paths(sheet: Sheet) -> list[Path]:
 
 def _real_vault_paths(sheet: Sheet) -> list[str]:
     return list(map(os.path.realpath, _vault_paths(sheet)))
-
-
-def _first_vault_file(folder: Path) -> VaultDocument:
-    """Return an empty room for a sheet with no vaults. It is unsaved only once drawn on."""
-    dialect = DIALECTS["common"]()
-    data = editing.new_file(dialect, "New room")
-    document = VaultDocument(read_book(data, folder / f"rooms{dialect.suffixes[0]}", dialect.name))
-    document.is_untitled = document.needs_new_path = True
-    return document
-
-
-def _kind_to_open(path: Path, encoding: str | None) -> FileKind:
-    """Return a file's kind. A bestiary goes to the sheet's reader, which opens or refuses it."""
-    kind = kind_of(path, encoding)
-    return FileKind.SHEET if kind is FileKind.BESTIARY else kind
-
-
-def _only_path(kinds: dict[Path, FileKind], kind: FileKind, name: str) -> Path | None:
-    paths = [path for path in kinds if kinds[path] is kind]
-    if len(paths) > 1:
-        raise InputError(f"is a second {name}, after {paths[0]}: open one", paths[1])
-    return paths[0] if paths else None

@@ -7,8 +7,6 @@ from delvewright.core.constants.generator import Generator
 from delvewright.core.constants.table import Constants
 from delvewright.core.errors import InputError
 from delvewright.core.files import is_same_path, path_from, read_bytes
-from delvewright.core.toml.editor import Values
-from delvewright.core.toml.writer import assignment, joined, table
 from delvewright.dungeon.sheet.model import Sheet
 from delvewright.dungeon.sheet.own_constants import Unsaved
 from delvewright.dungeon.sheet.reader import load_sheet, parse_sheet, sheet_source
@@ -124,15 +122,3 @@ class SheetDocument(TextDocument[Sheet]):
                     number, {"vaults": [path_from(folder, each) for each in plan.vaults]}
                 )
         return self.text if str(text) == str(SheetText(self.text)) else str(text)
-
-
-def untitled_sheet(
-    top: Values, floor: Values, party: Values | None = None, generator: Generator | None = None
-) -> SheetDocument:
-    """Begin a sheet of one floor, from the values of its tables."""
-    head = "\n".join(assignment(*pair) for pair in {"format": 1, **top}.items())
-    tables = [table("[party]", party)] if party else []
-    text = joined([head, *tables, table("[[floor]]", floor)])
-    document = SheetDocument(Path("dungeon.toml"), data=text.encode(), generator=generator)
-    document.make_untitled()
-    return document

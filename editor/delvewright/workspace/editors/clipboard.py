@@ -10,10 +10,9 @@ from delvewright.vault.tiles import UNDEFINED
 
 
 class Clip(NamedTuple):
-    """A block of squares on its way from one map to another, or from a web page."""
-
     rows: tuple[str, ...]
     origin: Vault | None = None
+    """The vault that they were copied from, unless they came through the terminal."""
     note: str = ""
     """What was done to the rows on their way, as the tail of a sentence."""
 

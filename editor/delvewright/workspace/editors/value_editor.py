@@ -55,6 +55,18 @@ class ValueEditor:
         pairs = zip(documents, before, strict=True)
         return [document for document, tick in pairs if document.last_done != tick]
 
+    def propose(self, values: Mapping[str, Any], floor: int | None, text: str) -> Proposal | None:
+        """Set the values, and return that edit if it changed anything. Raises InputError."""
+        drawn = self._drawn_floors()
+        changed = self.set_values(values, floor)
+        frozen = sorted(self._drawn_floors() - drawn)
+        text += "".join(f"; floor {number} is frozen into a drawn one" for number in frozen)
+        return Proposal(text, {each: each.last_done for each in changed}) if changed else None
+
+    def _drawn_floors(self) -> set[int]:
+        plans = enumerate(self._files.sheet_document.sheet.floors, 1)
+        return {number for number, plan in plans if plan.is_drawn}
+
     def _set_constant(self, name: str, value: Any, floor: int | None) -> None:
         shared = self._files.constants_document
         plans = dict(enumerate(self._files.sheet_document.sheet.floors, 1))

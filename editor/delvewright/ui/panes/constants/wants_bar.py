@@ -5,7 +5,7 @@ from textual.containers import Horizontal, Vertical
 
 from delvewright.analysis.wants import unmet
 from delvewright.ui.theme.colours import DANGER, GOOD, MUTED
-from delvewright.ui.widgets.labels import Chip, StyledText, TextLabel
+from delvewright.ui.widgets.labels import Chip, StyledText, TextLabel, set_shown
 from delvewright.workspace import events
 from delvewright.workspace.workspace import Workspace
 
@@ -40,9 +40,8 @@ class WantsBar(Vertical):
 
     def _show_verdict(self) -> None:
         has_wants = bool(self._workspace.wants.wants)
-        if self._next.display != has_wants:  # Setting it has the screen laid out again.
-            self._next.display = has_wants
-            self._verdict.display = has_wants
+        set_shown(self._next, has_wants)
+        set_shown(self._verdict, has_wants)
         if has_wants:
             self._verdict.set_text(*self._describe())
 

@@ -36,6 +36,9 @@ class Painter(MomentPainter):
         else:
             self.overlays.append(overlay)
 
+    def toggle_letters(self) -> None:
+        self.by_role = not self.by_role
+
     def _zoom_for(self, floor: Floor, is_overview: bool = False) -> Zoom:
         if self._shows_whole:
             return self._view.whole_in_blocks(floor)

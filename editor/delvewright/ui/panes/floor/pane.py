@@ -12,16 +12,16 @@ from textual.events import DescendantBlur, DescendantFocus, Key
 from textual.message import Message
 
 from delvewright.analysis.settings import PARTY
-from delvewright.core import shipped
 from delvewright.core.constants.table import format_value
 from delvewright.core.geometry import EAST, NORTH, SOUTH, WEST, Square
 from delvewright.sim.state.creature import Creature, Monster
 from delvewright.ui.commands import bindings
 from delvewright.ui.map.map_key import key_line
-from delvewright.ui.map.overlays import overlay_labels
 from delvewright.ui.map.view import MapView
+from delvewright.ui.panes.floor import menus
+from delvewright.ui.panes.floor.controls import Controls
 from delvewright.ui.panes.floor.director import Director, squares_round
-from delvewright.ui.panes.floor.event_log import KINDS, EventLog, LogFilter
+from delvewright.ui.panes.floor.event_log import EventLog, LogFilter
 from delvewright.ui.panes.floor.inspector import CreatureReport
 from delvewright.ui.panes.floor.modes import Mode, PackMode, PartyMode
 from delvewright.ui.panes.floor.painter import Painter
@@ -29,17 +29,16 @@ from delvewright.ui.panes.floor.roster import Roster
 from delvewright.ui.panes.floor.transport import Transport
 from delvewright.ui.panes.pane import Pane
 from delvewright.ui.prompts.clips import ask_for_clip
-from delvewright.ui.prompts.dungeon import ask_seed
 from delvewright.ui.prompts.feuds import go_to_next_feud
 from delvewright.ui.theme import colours
 from delvewright.ui.widgets.dialogs import Help, MenuItem, Prompter, numbered
 from delvewright.ui.widgets.key_bar import KeyBar
-from delvewright.ui.widgets.labels import Chip, StyledText, TextLabel, wrapped_height
+from delvewright.ui.widgets.labels import Chip, StyledText, TextLabel, set_shown, wrapped_height
 from delvewright.ui.widgets.textual_internals import act_at_once
 from delvewright.ui.widgets.virtual_list import VirtualList
 from delvewright.workspace import events
 from delvewright.workspace.documents.vault import VaultRef
-from delvewright.workspace.playback import SEARCH_SECONDS, SPEEDS
+from delvewright.workspace.playback import SEARCH_SECONDS
 from delvewright.workspace.workspace import Workspace
 
 FRAMES_PER_SECOND = 33
@@ -51,11 +50,6 @@ _WHOLE_INSPECTOR_ROWS = 6
 _ROOM_FOR_WORDS = 100
 _ROOM_FOR_WIDE_ROSTER = 116
 _ROOM_FOR_ABOUT = 28
-_MODE_TIPS = {"watch": "Watch, and ask why", "party": "Play the party", "packs": "Design the packs"}
-
-
-def _dot_if(is_on: bool) -> str:
-    return "●" if is_on else ""
 
 
 class FloorPane(Pane):
@@ -88,38 +82,14 @@ class FloorPane(Pane):
         self._text_time = 0.0
         self._transport = Transport(workspace)
         self._mode_keys = KeyBar(self._use_mode, "mode-keys")
-        self._seed = Chip("", "choose_seed", "Another seed: ] and [", id="seed")
-        self._floor = Chip("", "choose_floor", "Another floor: page down, page up", id="next-floor")
-        self._balance = Chip(
-            "Balance", "app.batch('Balance')", "Many runs of the feud: b", id="balance"
-        )
-        self._difficulty = Chip(
-            "Difficulty", "app.batch('Difficulty')", "Many runs of the party: D", id="difficulty"
-        )
-        self._tour = Chip("Tour", "app.tour", "Choose a scene: t", id="tour")
+        self._controls = Controls(workspace)
         self._follow = Chip("Follow", "follow", "Follow the action again: esc", id="follow")
         self._about = TextLabel("about")
         self._map_key = TextLabel("key")
         self._inspector = Chip("", "inspect", id="why")
 
     def compose(self) -> ComposeResult:
-        with Horizontal(classes="bar", id="controls"):
-            for key, name in enumerate(self._modes, 1):
-                yield Chip(
-                    name.title(), f"mode({name!r})", f"{_MODE_TIPS[name]}: {key}", f"mode-{name}"
-                )
-            yield Chip("Zoom", "zoom", "z", id="zoom")
-            yield Chip(
-                "Show", "overlays", "Overlays, role letters and the roster: o", id="overlays"
-            )
-            yield Chip("Log", "filter_log", "Filter or enlarge the log: l", id="filter-log")
-            yield Chip("Cause", "cause", "Go to the number behind the reason: c", id="cause")
-            yield self._balance
-            yield self._difficulty
-            yield self._tour
-            yield self._seed
-            yield Chip("Next seed", "app.reseed(1)", "] and [", id="next-seed").add_class("if-wide")
-            yield self._floor
+        yield self._controls
         yield self._about
         with Horizontal(id="stage"):
             yield self.view
@@ -312,28 +282,16 @@ class FloorPane(Pane):
         is_dirty = any(each.is_dirty for each in self.workspace.files.dungeon_documents)
         self.set_heading(f"{dice}{sheet.name or 'Floor'}", size, is_dirty)
         self._about.set_text((sheet.about, f"italic {colours.TORCH}"))
-        self._seed.set_text(f"Seed {sheet.seed}", layout=True)
-        self._floor.set_text(f"Floor {level.floor.number} of {len(world.levels)}", layout=True)
-        is_example = self.workspace.files.sheet_document.path in shipped.SCENES
-        has_feud = any(len(each.floor.factions) > 1 for each in world.levels)
-        delves = bool(sheet.party and sheet.party.orders == "delve")
+        self._controls.redraw(is_narrow=self.has_class("-narrow"))
         items = self.mode.items()
         self._mode_keys.show(items)
         offers_follow = bool(self.workspace.selected or not self.view.follows) and not items
         room = self.size.width - 1 - (len(" Follow  ") if offers_follow else 0)
         self._map_key.set_text(*key_line(level, self.painter.overlays, room, self.painter.by_role))
-        for widget, is_shown in (
-            (self._about, bool(sheet.about) and not self.has_class("-low")),
-            (self._difficulty, delves),
-            (self._balance, has_feud and not (delves and self.has_class("-narrow"))),
-            (self._tour, is_example and not self.has_class("-narrow")),
-            (self._floor, len(world.levels) > 1),
-            (self._follow, offers_follow),
-            (self._mode_keys, bool(items)),
-            (self._map_key, not items),
-        ):
-            if widget.display != is_shown:  # Setting it has the screen laid out again.
-                widget.display = is_shown
+        set_shown(self._about, bool(sheet.about) and not self.has_class("-low"))
+        set_shown(self._follow, offers_follow)
+        set_shown(self._mode_keys, bool(items))
+        set_shown(self._map_key, not items)
         self.update_classes({f"-{name}": name == self.mode.name for name in self._modes})
 
     def _use_mode(self, action: Callable[..., object], *arguments: object) -> None:
@@ -426,36 +384,20 @@ class FloorPane(Pane):
         self._control(self._playback.change_speed, notches)
 
     def action_choose_speed(self) -> None:
-        def item(speed: float) -> tuple[str, Callable[[], None], str]:
-            use = partial(setattr, self._playback, "speed", speed)
-            return f"{speed:g} times real time", use, _dot_if(speed == self._playback.speed)
-
-        self._prompter.choose("Speed", numbered(map(item, SPEEDS)))
+        self._prompter.choose("Speed", menus.speeds(self._playback))
 
     def action_choose_floor(self) -> None:
-        show = self.workspace.show_floor
-        floors = (level.floor for level in self.workspace.world.levels)
-        rows = (
-            (f"Floor {each.number}", partial(show, each.number), ", ".join(each.factions)[:28])
-            for each in floors
-        )
-        self._prompter.choose("Go to a floor", numbered(rows))
+        self._prompter.choose("Go to a floor", menus.floors(self.workspace))
 
     def action_choose_seed(self) -> None:
-        workspace = self.workspace
-        items = [
-            MenuItem("]", "Next seed", partial(workspace.set_seed, workspace.seed + 1)),
-            MenuItem("[", "Previous seed", partial(workspace.set_seed, workspace.seed - 1)),
-            MenuItem("f", "Next seed with a feud", self.action_next_feud),
-            MenuItem("t", "Type a seed", partial(ask_seed, workspace, self._prompter)),
-        ]
-        self._prompter.choose(f"Seed {workspace.seed}", items)
+        items = menus.seeds(self.workspace, self._prompter, self.action_next_feud)
+        self._prompter.choose(f"Seed {self.workspace.seed}", items)
 
     def action_zoom(self) -> None:
         self._control(self.painter.next_zoom)
 
     def action_toggle_letters(self) -> None:
-        self._control(setattr, self.painter, "by_role", not self.painter.by_role)
+        self._control(self.painter.toggle_letters)
 
     def action_toggle_roster(self) -> None:
         self.toggle_class("-no-roster")
@@ -512,7 +454,7 @@ class FloorPane(Pane):
         names = report.constants[:9]
         constants = report.creature.level.constants
         if not names:
-            self.notify("No constant has a part in what it is doing.", timeout=3)
+            self.workspace.notify("No constant has a part in what it is doing.")
         elif len(names) == 1 or report.is_decided_by_one:
             choose(names[0])
         else:
@@ -534,34 +476,15 @@ class FloorPane(Pane):
         go_to_next_feud(self.workspace, self._prompter, watch_this_floor)
 
     def action_overlays(self) -> None:
-        items = numbered(
-            (label, partial(self.painter.toggle, name), _dot_if(name in self.painter.overlays))
-            for name, label in overlay_labels().items()
-        )
-        items.append(
-            MenuItem("g", "Role letters", self.action_toggle_letters, _dot_if(self.painter.by_role))
-        )
         has_roster = not self.has_class("-no-roster")
-        items.append(MenuItem("R", "The roster", self.action_toggle_roster, _dot_if(has_roster)))
-        self._prompter.choose("Show on the floor", items)
+        roster = MenuItem("R", "The roster", self.action_toggle_roster, menus.dot_if(has_roster))
+        self._prompter.choose("Show on the floor", [*menus.overlays(self.painter), roster])
 
     def action_filter_log(self) -> None:
-        def item(key: str, label: str, wanted: LogFilter) -> MenuItem:
-            use = partial(self.log_lines.use_filter, wanted)
-            return MenuItem(key, label, use, _dot_if(wanted == now))
-
-        now = self.log_lines.filter
-        kinds = enumerate(KINDS, 1)
-        items = [item(str(key), kind.capitalize(), now._replace(kind=kind)) for key, kind in kinds]
-        if self._report:
-            creature = self._report.creature
-            items.append(item("c", f"Only {creature.label}", now._replace(creature=creature.id)))
-        items.append(item("a", "Of anyone", now._replace(creature=None)))
-        if len(self.workspace.world.levels) > 1:
-            floors = now._replace(has_all_floors=not now.has_all_floors)
-            items.append(
-                item("f", "Of every floor", floors)._replace(hint=_dot_if(now.has_all_floors))
-            )
+        inspected = self._report.creature if self._report else None
+        items = menus.log_filters(self.log_lines, inspected, len(self.workspace.world.levels) > 1)
         enlarge = partial(self.toggle_class, "-long-log")
-        items.append(MenuItem("l", "A longer log", enlarge, _dot_if(self.has_class("-long-log"))))
+        items.append(
+            MenuItem("l", "A longer log", enlarge, menus.dot_if(self.has_class("-long-log")))
+        )
         self._prompter.choose("The log shows", items)

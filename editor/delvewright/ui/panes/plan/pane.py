@@ -15,7 +15,7 @@ from delvewright.ui.commands import bindings
 from delvewright.ui.map.marks import Marks
 from delvewright.ui.map.terrain import TerrainLayer
 from delvewright.ui.map.view import MapView
-from delvewright.ui.map.zoom import HALF_BLOCKS, SQUARES, Zoom
+from delvewright.ui.map.zoom import HALF_BLOCKS, Zoom
 from delvewright.ui.panes.pane import Pane
 from delvewright.ui.panes.plan.gallery import GalleryView
 from delvewright.ui.theme import colours
@@ -218,11 +218,10 @@ class PlanPane(Pane):
         elif self._has_changed:
             self.flash(self.previous)
         else:
-            self.notify("No wall has changed. To compare two floors, pin one with F6.", timeout=3)
+            self.workspace.notify("No wall has changed. To compare two floors, pin one with F6.")
 
     def action_zoom(self) -> None:
-        closer = HALF_BLOCKS if self.view.zoom.shrink > 1 else SQUARES
-        self._zoom = None if self.view.zoom == SQUARES else closer
+        self._zoom = self.view.zoom.closer()
         self._show_state()
 
     def action_pan(self, columns: int, rows: int) -> None:
@@ -234,7 +233,7 @@ class PlanPane(Pane):
         recipe = self.shown.recipe
         number = self.shown.floor.number
         if recipe.sheet.floors[number - 1].is_drawn:
-            self.notify("This floor is drawn, so no layout built it.", timeout=4)
+            self.workspace.notify("This floor is drawn, so no layout built it.")
         else:
             self.app.push_screen(BuildingScreen(recipe, number))
 

@@ -109,7 +109,7 @@ class Canvas(Grid):
             return [(char, text_style(MUTED, NIGHT)) for char in _NO_MAP[start:end]]
         cells: list[Cell] = []
         first = start // wide
-        legend = self._workspace.analyser.legend_of(self._workspace.editor.vault)
+        legend = self._workspace.analyser.legend_of(editor.vault)
         glyphs = editor.vault.rows[row] if row < editor.vault.height else ""
         for column, glyph in enumerate(glyphs[first : -(-end // wide)], first):
             kind = legend[glyph].kind

@@ -37,6 +37,7 @@ from delvewright.ui.widgets.virtual_list import VirtualList
 from delvewright.vault.turning import mirrored, turned
 from delvewright.workspace import events
 from delvewright.workspace.documents.vault import VaultDocument
+from delvewright.workspace.editors.repairs import fix_findings
 from delvewright.workspace.editors.vault_editor import Tool
 from delvewright.workspace.places import ref_at
 from delvewright.workspace.workspace import Workspace
@@ -345,7 +346,7 @@ class VaultPane(Pane):
             self.action_show_panel("roll")
 
     def action_fix(self) -> None:
-        self._edit(self.workspace.fix_findings)
+        self._edit(fix_findings, self._editor, self.workspace.analyser.result)
 
     def action_play(self) -> None:
         self._edit(play_vault, self.workspace, self._prompter, self.app.suspend)

@@ -106,7 +106,7 @@ class TextPanel(VaultText):
         vault = self._editor.vault
         line = self._vault_line(line_index)
         spans = [span for span in vault.spans if span.line == line and span.end]
-        legend = self._workspace.analyser.legend_of(self._workspace.editor.vault)
+        legend = self._workspace.analyser.legend_of(vault)
         for _, start, end in spans:
             for column, glyph in enumerate(text.plain[start:end], start):
                 if glyph in legend:

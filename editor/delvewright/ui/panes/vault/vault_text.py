@@ -86,11 +86,7 @@ class VaultText(TextArea):
         self._offered_at = self.cursor_location
         if list(names) == [typed]:
             self._offer = Completion()
-        elif (
-            names
-            and names[0].startswith(typed)
-            and not self.line_at_cursor[0][self.cursor_location[1] :]
-        ):
+        elif names and names[0].startswith(typed) and self.cursor_at_end_of_line:
             self.suggestion = names[0].removeprefix(typed)
         self.post_message(self.HintChanged())
 
