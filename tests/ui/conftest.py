@@ -1,18 +1,78 @@
+import asyncio
+import time
 from contextlib import asynccontextmanager
+from functools import partial
 
 import pytest
+from textual.css.stylesheet import Stylesheet
 
 from delvewright.ui.app import WorkbenchApp
+from delvewright.ui.widgets.dialogs import Waiting
 from delvewright.workspace.workspace import Workspace
+
+MOST_SECONDS = 1
+"""An app that plays may never come to rest, and a test may hold a build back on purpose."""
+PARSED_RULES = {}
+
+
+@pytest.fixture(autouse=True)
+def styles_parsed_once(monkeypatch):
+    """Every app would parse the same style sheets again."""
+    parse = Stylesheet._parse_rules
+
+    def parse_once(self, *arguments, **options):
+        key = (*arguments, *options.items(), *self._variables.items())
+        if key not in PARSED_RULES:
+            PARSED_RULES[key] = parse(self, *arguments, **options)
+        return PARSED_RULES[key]
+
+    monkeypatch.setattr(Stylesheet, "_parse_rules", parse_once)
+
+
+async def handle_messages():
+    """Return when the event loop has nothing to do but wait for timers and threads."""
+    deadline = time.monotonic() + MOST_SECONDS
+    await asyncio.sleep(0)
+    while asyncio.get_running_loop()._ready and time.monotonic() < deadline:
+        await asyncio.sleep(0)
+
+
+def needs_a_frame(screen):
+    is_stale = screen._layout_required or screen._scroll_required or screen._repaint_required
+    return is_stale or screen._dirty_widgets or screen._callbacks
+
+
+async def come_to_rest(app, *_):
+    """Wait for what a key has set going: its messages, a build or a short job, and a frame."""
+    deadline = time.monotonic() + MOST_SECONDS
+    while True:
+        await handle_messages()
+        if not app.screen_stack or time.monotonic() > deadline:
+            return
+        screen = app.screen
+        if app.workspace.is_building or isinstance(screen, Waiting):
+            await asyncio.sleep(0.01)
+        elif needs_a_frame(screen):
+            screen._on_timer_update()
+        else:
+            return
 
 
 @pytest.fixture
-def opened():
+def opened(monkeypatch):
+    """Run the app under a Pilot that waits only for as long as there is work.
+
+    Pilot's own way is to sleep, twice for each key, until the whole process has been idle for
+    20 ms, and then to send a message to every widget.
+    """
+
     @asynccontextmanager
     async def opened(*paths, size=(80, 24)):
-        workspace = Workspace(paths)
-        app = WorkbenchApp(workspace)
+        app = WorkbenchApp(Workspace(paths))
+        for module in ("app", "pilot"):
+            monkeypatch.setattr(f"textual.{module}.wait_for_idle", partial(come_to_rest, app))
         async with app.run_test(size=size, notifications=True) as pilot:
+            pilot._wait_for_screen = handle_messages
             await pilot.press("ctrl+f24")  # Any key waits for all the panes to be mounted.
             yield app, pilot
 

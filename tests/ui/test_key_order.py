@@ -1,12 +1,9 @@
 """Bursts of keys in a pseudo-terminal, which must act in the order in which they were typed."""
 
-import sys
-
 import pytest
 
-from tests.screens import Terminal
+from tests.screens import APP, Terminal
 
-APP = [sys.executable, "-m", "delvewright"]
 LEFT = "\x1b[D"
 PAGE_DOWN = "\x1b[6~"
 F7 = "\x1b[18~"

@@ -165,6 +165,8 @@ class Monkey:
             if act % 3 == 0:
                 await self.pilot.pause(0)
             assert self.pilot.app.fault is None
+        analysis = self.pilot.app.workspace.analyser._worker
+        await wait_for(self.pilot, lambda: not analysis.is_busy)
         # A fault in the background is shown, and does not end the app.
         assert "delvewright failed" not in "\n".join([*self._notices, shown(self.pilot.app)])
 

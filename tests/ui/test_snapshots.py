@@ -124,7 +124,7 @@ async def assert_looks_as_stored(pilot, name):
             )
             advice = "If the change is meant, run ./dev snapshots"
             pytest.fail("\n".join([*lines, advice]), pytrace=False)
-        await pilot.pause(0.2)
+        await pilot.pause(0.05)
 
 
 async def still_snapshot(pilot):

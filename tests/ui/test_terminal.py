@@ -9,9 +9,7 @@ import pytest
 
 from delvewright.workspace.recovery import recovery_files
 from tests import samples
-from tests.screens import PATIENCE, Terminal
-
-APP = [sys.executable, "-m", "delvewright"]
+from tests.screens import APP, PATIENCE, Terminal
 
 
 @pytest.mark.parametrize("size", [(80, 24), (200, 55)])
@@ -27,8 +25,12 @@ def test_edit_a_real_vault_tune_and_watch(corpus, write, size):
         terminal.wait_for("squares changed")
         terminal.press("backspace", "2", "end", " ")
         terminal.press("f4", "+ ")
-        for text in ("raids", "feuds with", "Victory for", "woke: "):
-            terminal.wait_for(text)
+        terminal.wait_for("raids")
+        terminal.wait_for("feuds with")
+        terminal.press("r}>>>>")  # To the 14th second, and then the 25th.
+        terminal.wait_for("Victory for")
+        terminal.press("}>")
+        terminal.wait_for("woke: ")
         terminal.press("ctrl+q")
         terminal.wait_for("unsaved changes in tour.constants")
         terminal.press("d")
