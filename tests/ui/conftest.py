@@ -11,7 +11,7 @@ from delvewright.ui.widgets.dialogs import Waiting
 from delvewright.workspace.workspace import Workspace
 
 MOST_SECONDS = 1
-"""An app that plays may never come to rest, and a test may hold a build back on purpose."""
+"""An app that plays may never come to rest, and a test may hold a thread back on purpose."""
 PARSED_RULES = {}
 
 
@@ -42,15 +42,20 @@ def needs_a_frame(screen):
     return is_stale or screen._dirty_widgets or screen._callbacks
 
 
+def is_at_work(workspace):
+    """Tell whether a build is awaited, or a thread has begun on a vault's analysis."""
+    return workspace.is_building or workspace.analyser._worker._turn.locked()
+
+
 async def come_to_rest(app, *_):
-    """Wait for what a key has set going: its messages, a build or a short job, and a frame."""
+    """Wait for what a key has set going: its messages, its work on a thread, and a frame."""
     deadline = time.monotonic() + MOST_SECONDS
     while True:
         await handle_messages()
         if not app.screen_stack or time.monotonic() > deadline:
             return
         screen = app.screen
-        if app.workspace.is_building or isinstance(screen, Waiting):
+        if is_at_work(app.workspace) or isinstance(screen, Waiting):
             await asyncio.sleep(0.01)
         elif needs_a_frame(screen):
             screen._on_timer_update()

@@ -6,7 +6,7 @@ from textual import events
 import delvewright as dw
 from tests import samples
 from tests.samples import crawl
-from tests.screens import shown, until, where
+from tests.screens import shown, until, wait_for, where
 
 OPEN_FLOOR = crawl("", *["x......."] * 5)
 RARE_CLOSET = crawl("SUBST: ? = x:1 .:8", "@....", ".x?x.", ".x.x.", ".xxx.")
@@ -166,6 +166,7 @@ async def test_the_filter_finds_the_vaults_with_findings(opened, write):
         write("a.des", OPEN_FLOOR), write("b.des", RARE_CLOSET.replace("test", "risky"))
     ) as (app, pilot):
         await pilot.press("ctrl+f", *"has:findings")
+        await wait_for(pilot, lambda: app.workspace.search.progress == 1)
         await until(pilot, "risky 5x4")
         assert len(app.vault_pane.sidebar.vault_list.items) == 1
 

@@ -64,7 +64,9 @@ async def test_keys_and_the_gallery_never_wait_for_lua(opened, write, monkeypatc
 async def test_a_search_from_the_roll_finds_lua_and_ends_on_the_roll(opened, write):
     plain = crawl("TAGS: plain", "x.x").replace("NAME:", "NAME: plain #", 1)
     async with opened(write("a.des", plain), write("b.des", BY_LEVEL)) as (app, pilot):
-        await pilot.press("f6", "ctrl+f", *"has:lua", "enter", "b")
+        await pilot.press("f6", "ctrl+f", *"has:lua", "enter")
+        await until(pilot, "exact;")
+        await pilot.press("b")
         await until(pilot, "each map's own")
         assert [entry.vault.has_lua for entry in app.vault_pane.sidebar.vault_list.items] == [True]
         assert app.workspace.files.unsaved == []

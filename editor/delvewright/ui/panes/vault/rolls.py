@@ -176,7 +176,7 @@ class RollPanel(Vertical):
 
     def _offer_levels(self) -> None:
         if self._analyser.result is None:
-            raise InputError("the vault is still being rolled")
+            raise InputError("the vault had not been rolled yet: try again")
         if not (levels := self._analyser.result.levels):
             raise InputError("this game's vaults ask for no branch and depth")
         choices = {"each map's own": partial(self._analyser.choose_level, None, None)}
