@@ -9,6 +9,7 @@ import pkgutil
 import sys
 import threading
 import traceback
+from bisect import insort
 from collections.abc import Callable, Iterator, Mapping
 from importlib import import_module
 from types import FrameType
@@ -48,6 +49,7 @@ class Registry(Mapping[str, T]):
         # Replaced and never changed, so that one thread may read it while another adds.
         self._items: dict[str, T] = {}
         self._added_by: dict[str, str] = {}  # The top-level package that registered each name.
+        self._spellings: dict[str, str] = {}  # Each name, by its normalised form.
         self._is_loaded = False
         _registries.append(self)
 
@@ -60,16 +62,18 @@ class Registry(Mapping[str, T]):
             if taken := self._spelling_of(name):
                 raise InputError(f"there is already a {self._kind} called {taken!r}")
             self._added_by[name] = package
-            items = [*self._items.items(), (name, item)]
-            self._items = dict(sorted(items, key=lambda pair: self._sort_key(pair[1])))
+            self._spellings[self._normalise(name)] = name
+            items = list(self._items.items())
+            insort(items, (name, item), key=lambda pair: self._sort_key(pair[1]))
+            self._items = dict(items)
 
     def find(self, name: str) -> T | None:
         """Return the item whose name is this one once both are normalised, if there is one."""
         return self.get(name) if name in self else self.get(self._spelling_of(name))
 
     def _spelling_of(self, name: str) -> str:
-        wanted = self._normalise(name)
-        return next((known for known in self._items if self._normalise(known) == wanted), "")
+        spelling = self._spellings.get(self._normalise(name), "")
+        return spelling if spelling in self._items else ""
 
     def _import_built_ins(self) -> None:
         for package in self._packages:

@@ -8,10 +8,12 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from bs4.dammit import UnicodeDammit
-
 from delvewright.core import limits
+from delvewright.core.deferred_imports import deferred
 from delvewright.core.errors import InputError
+
+with deferred("soupsieve"):  # It takes three times as long to load as Beautiful Soup itself.
+    from bs4.dammit import UnicodeDammit
 
 _USUAL_CODECS = ("utf-8", "cp1252", "latin-1")
 """They are tried in this order, after a byte order mark. The last takes any bytes."""

@@ -72,8 +72,15 @@ _WELCOME = " is a workbench for roguelike dungeons."
 _PANE_OF_KIND = {FileKind.VAULTS: "vault", FileKind.CONSTANTS: "constants", FileKind.SHEET: "floor"}
 
 
-def _layout_for(width: int, height: int) -> str:
-    return "-roomy" if width >= _ROOM_FOR_THREE[0] and height >= _ROOM_FOR_THREE[1] else "-tabs"
+def _is_roomy(width: int, height: int) -> bool:
+    return width >= _ROOM_FOR_THREE[0] and height >= _ROOM_FOR_THREE[1]
+
+
+class _MainScreen(Screen[object]):
+    def on_screen_resume(self, event: events.ScreenResume) -> None:
+        """Spare the first frame a restyling of widgets that have only just been styled."""
+        if not self.stack_updates:
+            event.refresh_styles = False
 
 
 class WorkbenchApp(OrderedInputApp):
@@ -115,10 +122,16 @@ class WorkbenchApp(OrderedInputApp):
         self._deaf_until = -math.inf
         """Keys from before this time were typed ahead of a question, and do not answer it."""
         self.register_theme(colours.THEME)
-        self.theme = colours.THEME.name
-        # Before anything is mounted, since each change of class restyles all that is.
-        self.add_class(f"-on-{self.pane.id}", _layout_for(*self.console.size), update=False)
-        self._arrange(update=False)
+        # Assigning the theme would have the style sheets parsed twice.
+        self.set_reactive(WorkbenchApp.theme, colours.THEME.name)
+        self.stylesheet.set_variables(self.get_css_variables())
+        self._is_roomy = _is_roomy(*self.console.size)
+        self._is_filled = False
+        self._is_planning = False
+        self._arrange()
+
+    def get_default_screen(self) -> Screen[object]:
+        return _MainScreen(id="_default")
 
     def compose(self) -> ComposeResult:
         """Yield only the first pane. It is drawn sooner if the others are mounted afterwards."""
@@ -237,19 +250,27 @@ class WorkbenchApp(OrderedInputApp):
             self._toasts.show(Notice(f"{files.warnings[0]}{more}", "warning"))
 
     def on_resize(self, event: events.Resize) -> None:
-        layout = _layout_for(*event.size)
-        self.update_classes({name: name == layout for name in ("-roomy", "-tabs")})
+        self._is_roomy = _is_roomy(*event.size)
         self._arrange()
 
-    def _arrange(self, update: bool = True) -> None:
+    def _arrange(self) -> None:
         """Hide the panes that are not wanted, and give the others their shares."""
         arranger = self._arranger
         hidden = arranger.hidden(str(self.pane.id))
-        classes = {f"-no-{name}": name in hidden for name in self.panes}
-        is_shared = self.has_class("-roomy") and not self.has_class("-filled")
-        classes["-touring"] = arranger.job is Job.TOUR
-        classes["-spread"] = self.has_class("-roomy") and (not is_shared or "floor" in hidden)
-        self.update_classes(classes, update=update)
+        is_shared = self._is_roomy and not self._is_filled
+        # All at once, since each change of the app's classes restyles every widget.
+        self.update_classes(
+            {
+                **{f"-on-{name}": name == self.pane.id for name in self.panes},
+                **{f"-no-{name}": name in hidden for name in self.panes},
+                "-roomy": self._is_roomy,
+                "-tabs": not self._is_roomy,
+                "-filled": self._is_filled,
+                "-spread": self._is_roomy and (not is_shared or "floor" in hidden),
+                "-planning": self._is_planning,
+                "-touring": arranger.job is Job.TOUR,
+            }
+        )
         width = f"{arranger.layout.width}%" if is_shared and "floor" not in hidden else None
         height = f"{arranger.layout.height}%" if is_shared and "constants" not in hidden else None
         if (width, height) != self._shares:  # Setting them has the screen laid out again.
@@ -280,13 +301,12 @@ class WorkbenchApp(OrderedInputApp):
     def _activate(self, pane: Pane) -> None:
         self.pane = pane
         self._show_heading()
-        self.update_classes({f"-on-{name}": name == pane.id for name in self.panes})
         self._choose_view()
 
     def _choose_view(self, prefer_plan: bool = False) -> None:
         """Show the plan beside the constants, unless a moment of play is being tuned."""
         is_in_play = self.workspace.playback.timeline.has_begun and not prefer_plan
-        self.set_class(self.pane is self.constants_pane and not is_in_play, "-planning")
+        self._is_planning = self.pane is self.constants_pane and not is_in_play
         self._arrange()
         self.plan_pane.follow_floor()
 
@@ -310,7 +330,7 @@ class WorkbenchApp(OrderedInputApp):
         self.screen_stack[0].set_focus(self.pane.main)
 
     def action_fill(self) -> None:
-        self.toggle_class("-filled")
+        self._is_filled = not self._is_filled
         self._arrange()
 
     async def action_plan(self, action: str) -> None:
@@ -349,7 +369,7 @@ class WorkbenchApp(OrderedInputApp):
 
     def action_change_floor(self, by: int) -> None:
         self.workspace.change_floor(by)
-        self._choose_view(prefer_plan=self.has_class("-planning"))
+        self._choose_view(prefer_plan=self._is_planning)
 
     def action_warnings(self) -> None:
         warnings = [("!", warning) for warning in self.workspace.warnings]
@@ -361,7 +381,7 @@ class WorkbenchApp(OrderedInputApp):
 
     def action_try_vault(self) -> None:
         def look() -> None:
-            if self.has_class("-tabs") or self.has_class("-filled") or self.has_class("-no-floor"):
+            if self._is_filled or not self._is_roomy or self.has_class("-no-floor"):
                 self.action_go("floor")
             self.floor_pane.look_at_vault()
 
