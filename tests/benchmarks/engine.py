@@ -23,7 +23,8 @@ from delvewright.analysis.sweep import run_sweep
 from delvewright.core import shipped, terrain
 from delvewright.core.constants.table import DEFAULTS
 from delvewright.dungeon.sheet.model import Sheet
-from delvewright.sim.history.timeline import Snapshot, Timeline
+from delvewright.sim.history.snapshots import Snapshot
+from delvewright.sim.history.timeline import Timeline
 from delvewright.sim.step import run_to
 from tests.benchmarks import peers
 from tests.benchmarks.scenes import Line, crowd, ms, timed

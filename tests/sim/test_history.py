@@ -14,7 +14,8 @@ from delvewright.dungeon.sheet.reader import parse_sheet
 from delvewright.sim import records
 from delvewright.sim.history import timeline
 from delvewright.sim.history.scenes import scene_text
-from delvewright.sim.history.timeline import Snapshot, Timeline
+from delvewright.sim.history.snapshots import Snapshot
+from delvewright.sim.history.timeline import Timeline
 from tests.scenes import hall, pack, party, run, scene, without_narration
 
 ROOMS = """

@@ -45,6 +45,7 @@ from delvewright.ui.widgets.dialogs import Help, OpenDialog, Prompter
 from delvewright.ui.widgets.input_order import OrderedInputApp
 from delvewright.ui.widgets.key_bar import Footer
 from delvewright.ui.widgets.labels import Chip, TextLabel, to_content
+from delvewright.ui.widgets.textual_internals import SparingRestyler
 from delvewright.workspace.documents.constants import ConstantsDocument
 from delvewright.workspace.documents.document import Document
 from delvewright.workspace.documents.vault import VaultDocument
@@ -66,8 +67,8 @@ if TYPE_CHECKING:
 _ROOM_FOR_THREE = (140, 36)
 _POLL_SECONDS = 0.5
 _SWITCH_SECONDS = 0.0005
-_OBJECTS_BETWEEN_COLLECTIONS = 20_000
-"""At Python's usual 700, building a large floor brings on full collections, which hold up keys."""
+_COLLECTION_THRESHOLDS = (10_000, 2, 100)
+"""With Python's own, building a large floor brings on long collections, which hold up keys."""
 _WELCOME = " is a workbench for roguelike dungeons."
 _PANE_OF_KIND = {FileKind.VAULTS: "vault", FileKind.CONSTANTS: "constants", FileKind.SHEET: "floor"}
 
@@ -83,7 +84,7 @@ class _MainScreen(Screen[object]):
             event.refresh_styles = False
 
 
-class WorkbenchApp(OrderedInputApp):
+class WorkbenchApp(OrderedInputApp, SparingRestyler):
     TITLE = "delvewright"
     CSS_PATH = "app.tcss"
     AUTO_FOCUS = None
@@ -199,7 +200,7 @@ class WorkbenchApp(OrderedInputApp):
             self._deaf_until = events.Event().time
         if not self.is_headless:
             gc.freeze()  # Or each full collection would go through every open vault.
-            gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+            gc.set_threshold(*_COLLECTION_THRESHOLDS)
             gc.enable()
             # Each read and write of the terminal waits this long for a thread that is building.
             sys.setswitchinterval(_SWITCH_SECONDS)
@@ -258,7 +259,6 @@ class WorkbenchApp(OrderedInputApp):
         arranger = self._arranger
         hidden = arranger.hidden(str(self.pane.id))
         is_shared = self._is_roomy and not self._is_filled
-        # All at once, since each change of the app's classes restyles every widget.
         self.update_classes(
             {
                 **{f"-on-{name}": name == self.pane.id for name in self.panes},

@@ -331,6 +331,17 @@ class Book:
     def lines(self) -> list[str]:
         return [*self.preamble, *_lines_of(self.vaults)]
 
+    @cached_property
+    def line_of_name(self) -> dict[str, int]:
+        """The line of the last vault that has each name."""
+        return {vault.name: vault.line for vault in self.vaults}
+
+    @cached_property
+    def sources(self) -> list[Source]:
+        """Its own source, and any others: a book may be put together from several files."""
+        sources = (self.source, *(vault.source for vault in self.vaults))
+        return list({id(source): source for source in sources}.values())
+
     def lines_before(self, index: int) -> tuple[str, ...]:
         """Return the record before a vault's, or the preamble. They end with its comment."""
         return self.vaults[index - 1].lines if index else self.preamble

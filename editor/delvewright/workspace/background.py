@@ -1,9 +1,11 @@
 """Runs slow work on a thread, so that typing never waits for it."""
 
 import threading
+import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from typing import TypeVar
 
 from delvewright.core.cancellation import is_wanted
@@ -104,6 +106,13 @@ class WorkerGroup:
         """Block until all the work, or one worker's, is done and delivered."""
         while (only or self).is_busy:
             self._inbox.get()()
+
+    def wait_briefly(self, worker: Worker, seconds: float) -> None:
+        """Block until one worker's outcome is delivered, but for no longer than that."""
+        deadline = time.monotonic() + seconds
+        with suppress(Empty):
+            while worker.is_busy and (left := deadline - time.monotonic()) > 0:
+                self._inbox.get(timeout=left)()
 
     def cancel(self) -> None:
         for worker in self._workers:

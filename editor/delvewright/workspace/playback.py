@@ -52,6 +52,9 @@ class Playback:
         deadline = time.perf_counter() + _MOST_WORK
         is_hurrying = self.is_hurrying
         for _ in range(steps(SEARCH_SECONDS) if is_hurrying else int(due)):
+            while self.timeline.continue_snapshot():
+                if time.perf_counter() > deadline:
+                    return
             self.timeline.seek(self.timeline.world.clock + 1)
             if self._until and self._until():
                 self.pause(self.found_nothing)

@@ -144,6 +144,8 @@ class Rebuilder:
     cache: FloorCache
     on_built: Callable[[], object]
     on_error: Callable[[Exception], object]
+    last_seconds: float = 0
+    """How long the last build took, from its request."""
 
     def start_from(self, result: BuildResult) -> None:
         self.worker.cancel()
@@ -179,10 +181,11 @@ class Rebuilder:
         if self.result.is_stand_in:
             delay = _OPENING_DELAY
         task = partial(build, recipe, self.cache, number, self._baseline, moment)
-        self.worker.submit(task, self._receive, self.on_error, delay)
+        self.worker.submit(task, partial(self._receive, now), self.on_error, delay)
         return moment is not None
 
-    def _receive(self, result: BuildResult) -> None:
+    def _receive(self, requested_at: float, result: BuildResult) -> None:
+        self.last_seconds = time.monotonic() - requested_at
         self.result = result
         self._same_sheet = result.recipe.sheet
         self.on_built()

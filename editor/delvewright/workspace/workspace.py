@@ -48,6 +48,8 @@ from delvewright.workspace.user_state import remember
 from delvewright.workspace.wants import FloorWants
 from delvewright.workspace.watcher import FileWatcher
 
+_QUICK_BUILD = 0.04  # Seconds.
+
 
 class LoadedFiles(NamedTuple):
     files: OpenFiles
@@ -96,6 +98,13 @@ class Workspace:
     def wait(self, only_for_build: bool = False) -> None:
         """Block until the background work is done and delivered. For use without an app."""
         self.workers.wait(self._rebuilder.worker if only_for_build else None)
+
+    def wait_for_quick_build(self) -> None:
+        """Wait for a build if the last took about a frame, so that one frame can show it all."""
+        if self._rebuilder.last_seconds < _QUICK_BUILD and not is_large(
+            self._rebuilder.requested.sheet
+        ):
+            self.workers.wait_briefly(self._rebuilder.worker, _QUICK_BUILD)
 
     # Documents
 

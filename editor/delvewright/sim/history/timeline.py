@@ -4,29 +4,17 @@ One set-up and one list of the player's orders have only one history. However lo
 is kept of it is bounded: snapshots grow sparser, marks coarser, and the log loses its oldest lines.
 """
 
-import copyreg
 import gc
-import io
-import pickle
-import zlib
 from bisect import bisect_right
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from operator import attrgetter
-from typing import Any, NamedTuple, cast
 
 from delvewright.core.cancellation import raise_if_cancelled
-from delvewright.core.constants.table import Constants
-from delvewright.core.grid import Mask
-from delvewright.dungeon.bestiary import Species
-from delvewright.dungeon.build import Dungeon
-from delvewright.dungeon.floor import Floor, Pack, Room
-from delvewright.dungeon.routes import Route
-from delvewright.dungeon.sheet.model import Order, PartyPlan
+from delvewright.dungeon.sheet.model import Order
 from delvewright.sim.history.narrator import Narrator
-from delvewright.sim.state.creature import Creature, Monster
-from delvewright.sim.state.reasons import Cause
-from delvewright.sim.state.world import Commands, Event, EventKind, World
+from delvewright.sim.history.snapshots import Snapshot
+from delvewright.sim.state.world import Event, EventKind, World
 from delvewright.sim.step import step as play_step
 
 _SNAPSHOT_EVERY = 12  # A snapshot is taken only at a multiple of so many steps.
@@ -39,54 +27,6 @@ MOST_EVENTS = 20_000
 _MOST_RECENT = 16
 _MOST_MARKS = 1024
 _MARKED = (EventKind.EVADE, EventKind.HIT, EventKind.DEATH)
-_SHARED_TYPES = (
-    *(Cause, Commands, Constants, Dungeon, Floor, Mask),
-    *(Order, Pack, PartyPlan, Room, Route, Species),
-)
-_SLOTS = (*Creature.__slots__, *Monster.__slots__)
-_state_of = attrgetter(*_SLOTS)
-
-
-def _shared(index: int) -> object:
-    raise NotImplementedError("only a name: the loader puts the snapshot's own list in its place")
-
-
-class Snapshot(NamedTuple):
-    """A world's state as bytes. What never changes is pointed to, not copied."""
-
-    clock: int
-    state: bytes
-    shared: list[object]
-
-    @classmethod
-    def of(cls, world: World) -> "Snapshot":
-        shared: list[object] = []
-
-        def point_to(value: object) -> tuple[Callable[[int], object], tuple[int]]:
-            shared.append(value)
-            return _shared, (len(shared) - 1,)
-
-        # Monsters are hollow at first, or a long chain of foes would be pickled by deep recursion.
-        reducers: dict[type, Any] = {Monster: lambda _: (copyreg.__newobj__, (Monster,))}  # type: ignore[attr-defined]
-        pickler = pickle.Pickler(state := io.BytesIO(), pickle.HIGHEST_PROTOCOL)
-        pickler.dispatch_table = reducers | dict.fromkeys(_SHARED_TYPES, point_to)
-        pickler.dump((world, list(map(_state_of, world.monsters))))
-        return cls(world.clock, zlib.compress(state.getvalue(), 1), shared)
-
-    def restored(self) -> World:
-        shared = self.shared
-
-        class Loader(pickle.Unpickler):
-            def find_class(self, module: str, name: str) -> Any:
-                is_shared = (module, name) == (__name__, _shared.__name__)
-                return shared.__getitem__ if is_shared else super().find_class(module, name)
-
-        loader = Loader(io.BytesIO(zlib.decompress(self.state)))
-        world, states = cast(tuple[World, list[tuple[object, ...]]], loader.load())
-        for monster, state in zip(world.monsters, states, strict=True):
-            for slot, value in zip(_SLOTS, state, strict=True):
-                setattr(monster, slot, value)
-        return world
 
 
 class Timeline:
@@ -104,6 +44,8 @@ class Timeline:
         self._snapshots = [Snapshot.of(world)]
         self._recent: deque[Snapshot] = deque(maxlen=_MOST_RECENT)
         """Snapshots close together wherever play has lately been, for stepping back quickly."""
+        self._unfinished: tuple[Iterator[Snapshot | None], Callable[[Snapshot], None]] | None = None
+        """The parts of a snapshot of the present that are still to be taken, and what stores it."""
         self._marks: dict[int, tuple[int, EventKind]] = {}
 
     @property
@@ -130,6 +72,7 @@ class Timeline:
 
     def seek(self, step: int) -> None:
         step = max(self.start, step)
+        self._finish_snapshot()
         if not 0 <= step - self.world.clock <= _SNAPSHOT_EVERY:
             nearest = self._snapshot_before(step)
             if step < self.world.clock or nearest.clock > self.world.clock:
@@ -142,10 +85,12 @@ class Timeline:
                     self.log = []
                     self._logged = range(nearest.clock, nearest.clock + 1)
         while self.world.clock < step:
+            self._finish_snapshot()
             self._step(is_passing=step - self.world.clock > _MOST_RECENT * _RECENT_EVERY)
 
     def command(self, order: Order) -> None:
         """Give an order for the next step, and discard whatever was played beyond this moment."""
+        self._finish_snapshot()
         now = self.world.clock
         commands = self.world.commands
         last = now if now < self.frontier else now + 1
@@ -185,9 +130,26 @@ class Timeline:
         raise_if_cancelled()
         is_recent = not is_passing and clock % _RECENT_EVERY == 0
         if is_new and self._effort >= self._gap:
-            self._keep_snapshot()
+            self._unfinished = Snapshot.in_parts(world), self._keep_snapshot
         elif is_recent and self._snapshot_before(clock).clock < clock:
-            self._recent.append(Snapshot.of(world))
+            self._unfinished = Snapshot.in_parts(world), self._recent.append
+
+    def continue_snapshot(self) -> bool:
+        """Take a part of the snapshot that is due before the next step. Return False with none.
+
+        `seek` would take all of it at once, which in a great crowd holds up a key.
+        """
+        if not self._unfinished:
+            return False
+        parts, store = self._unfinished
+        if snapshot := next(parts):
+            self._unfinished = None
+            store(snapshot)
+        return True
+
+    def _finish_snapshot(self) -> None:
+        while self.continue_snapshot():
+            pass
 
     def _snapshot_before(self, step: int) -> Snapshot:
         """Return the latest snapshot that is no later than a step."""
@@ -202,8 +164,8 @@ class Timeline:
             self._mark_interval *= 2
             self._marks = {mark[0] // self._mark_interval: mark for mark in self.marks}
 
-    def _keep_snapshot(self) -> None:
-        self._snapshots.append(Snapshot.of(self.world))
+    def _keep_snapshot(self, snapshot: Snapshot) -> None:
+        self._snapshots.append(snapshot)
         size = sum(len(kept.state) for kept in self._snapshots[1:])
         if size > MOST_SNAPSHOT_BYTES or len(self._snapshots) > MOST_SNAPSHOTS:
             self._gap *= 2

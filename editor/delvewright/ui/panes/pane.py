@@ -9,10 +9,11 @@ from textual.message import Message
 from textual.widget import Widget
 
 from delvewright.ui.widgets.labels import to_content
+from delvewright.ui.widgets.textual_internals import SparingRestyler
 from delvewright.workspace.workspace import Workspace
 
 
-class Pane(Vertical):
+class Pane(Vertical, SparingRestyler):
     """Shows a part of the workspace. Its id is its name in the commands and in the style sheet."""
 
     heading = ""

@@ -30,6 +30,32 @@ class QuietCrashApp(App[None]):
         self.panic()
 
 
+class SparingRestyler(DOMNode):
+    """Restyles, when its classes change, only the widgets that a rule about those could select.
+
+    Textual restyles all that lies within a node, which for the app takes several frames.
+    """
+
+    _styled_classes: frozenset[str] = frozenset()
+
+    def update_node_styles(self, animate: bool = True) -> None:
+        changed = self.classes ^ self._styled_classes
+        self._styled_classes = self.classes
+        if not (changed and self.is_running):
+            super().update_node_styles(animate)
+            return
+        stylesheet = self.app.stylesheet
+        selected = set()
+        for rule in stylesheet.rules:
+            named = (each.name for choice in rule.selector_set for each in choice.selectors)
+            if not changed.isdisjoint(named):
+                selected |= rule.selector_names
+        roots: list[DOMNode] = [*self.screen_stack] if isinstance(self, App) else [self]
+        nodes = (node for root in roots for node in root.walk_children(DOMNode, with_self=True))
+        affected = [node for node in nodes if node is self or selected & node._selector_names]
+        stylesheet.update_nodes(affected, animate)
+
+
 def release_terminal(app: App[None]) -> None:
     """Give the terminal back, which Textual leaves undone if the app is broken off."""
     if app._driver:

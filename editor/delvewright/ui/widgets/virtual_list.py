@@ -54,6 +54,7 @@ class VirtualList(ScrollView, Generic[T], can_focus=True, inherit_bindings=False
         self.empty = empty
         self.items: Sequence[T] = ()
         self.cursor: int | None = None
+        self._ground = Style.null()
 
     def show(self, items: Sequence[T], cursor: int | None = None) -> None:
         self.items = items
@@ -86,10 +87,14 @@ class VirtualList(ScrollView, Generic[T], can_focus=True, inherit_bindings=False
         if offset is not None and (index := offset.y + self.scroll_offset.y) < len(self.items):
             self._pick(index, confirmed=True, column=offset.x)
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._ground = self.rich_style  # Slow to ask for at every line.
+        return super().render_lines(crop)
+
     def render_line(self, y: int) -> Strip:
         index = y + self.scroll_offset.y
         width = self.scrollable_content_region.width
-        ground = self.rich_style
+        ground = self._ground
         runs: Sequence[TextRun] = [(self.empty, colours.MUTED_TEXT)] if index == 0 else []
         if index < len(self.items):
             runs = self._draw_row(self.items[index], width)

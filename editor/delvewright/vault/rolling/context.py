@@ -80,9 +80,9 @@ class RollContext:
 
     @cached_property
     def sources(self) -> list[Source]:
-        """Return the books' files. A book may be put together from the vaults of several."""
+        """Return the books' files."""
         sources = [book.source for book in self.books or ()]
-        sources += (vault.source for book in self.books or () for vault in book.vaults)
+        sources += (source for book in self.books or () for source in book.sources)
         return list({id(source): source for source in sources}.values())
 
     @cached_property

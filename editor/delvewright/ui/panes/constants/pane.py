@@ -283,6 +283,8 @@ class ConstantsPane(Pane):
     def action_nudge(self, notches: int) -> None:
         self.flush()
         self.editor.nudge(notches)
+        self.flush()
+        self.workspace.wait_for_quick_build()
         self.screen.set_focus(self.editor)
 
     def action_reset(self) -> None:

@@ -129,7 +129,8 @@ class FloorPane(Pane):
 
     def _show_build(self, _: events.BuildFinished) -> None:
         self._director = Director()
-        self._update()
+        if self.region.area or self._playback.playing:  # Otherwise it is drawn when it is shown.
+            self._update()
 
     def _show_change(self, event: events.PlayChanged) -> None:
         self._note = [(event.note, colours.GOOD)] if event.note else []

@@ -76,7 +76,9 @@ class FindingList(VirtualList[_Line]):
         self.show(lines, min(chosen, default=None))
         if self._shown:  # While the next analysis is awaited, the panes keep their sizes.
             most = self.app.size.height // _SHARE_OF_SCREEN
-            self.styles.height = max(_LEAST_ROWS, min(len(lines), most))
+            height = max(_LEAST_ROWS, min(len(lines), most))
+            if height != self.size.height:  # Setting it has the screen laid out again.
+                self.styles.height = height
 
 
 def _in_the_apps_words(unchecked: Unchecked) -> str:

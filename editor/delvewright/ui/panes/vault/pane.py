@@ -32,7 +32,7 @@ from delvewright.ui.prompts.outside_editor import edit_outside
 from delvewright.ui.prompts.vaults import VaultPrompts
 from delvewright.ui.theme import colours
 from delvewright.ui.widgets.dialogs import Menu, MenuItem, Prompter
-from delvewright.ui.widgets.labels import Chip, ChoiceLabel, TextLabel
+from delvewright.ui.widgets.labels import Chip, ChoiceLabel, TextLabel, set_shown
 from delvewright.ui.widgets.virtual_list import VirtualList
 from delvewright.vault.turning import mirrored, turned
 from delvewright.workspace import events
@@ -109,7 +109,7 @@ class VaultPane(Pane):
         self._findings.follow(self._editor.ref, self.workspace.analyser)
         if analysis := self.workspace.analyser.result:
             self._counts.set_text(*describe_counts(analysis.findings), layout=True)
-        self._counts.display = bool(analysis and analysis.findings)
+        set_shown(self._counts, bool(analysis and analysis.findings))
         self._show_status()
 
     @on(DescendantFocus)

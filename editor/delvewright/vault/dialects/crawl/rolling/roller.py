@@ -85,24 +85,29 @@ class CrawlRoller(GameRoller):
             self._surroundings[game] = LuaSurroundings(setup, tuple(dict.fromkeys(helpers)))
         return self._surroundings[game]
 
-    def maps_of_other_files(self, source: Source) -> dict[str, str]:
-        """Return where each map is of the files that the game would load along with this one.
+    def namesakes_in_other_files(self, book: Book) -> dict[str, str]:
+        """Return where the book's names are used in files that the game would load along with it.
 
         A game's file of the same name is taken for an earlier version of this one.
         """
-        own_path = os.path.realpath(source.path or "")
-        game = self.game_of(source)
+        own_path = os.path.realpath(book.path or "")
+        game = self.game_of(book.source)
+        names = book.line_of_name.keys()
         found: dict[str, str] = {}
         files = game.des_files if game else {}
         for path, file in files.items():
-            is_copied = own_path not in files and Path(path).name == Path(own_path).name
-            if path != own_path and path not in self._opened_paths and not is_copied:
-                found |= {name: f"{file.path}:{line}" for name, line in file.maps.items()}
-        for book in self.context.books or ():
-            path = os.path.realpath(book.path or "")
-            is_beside = self.game_of(book.source) is game if game else _share_folder(path, own_path)
-            if is_beside and book.dialect == Crawl.name and path != own_path:
-                found |= {vault.name: f"{book.path}:{vault.line}" for vault in book.vaults}
+            if path != own_path and (shared := names & file.maps.keys()):
+                is_copied = own_path not in files and Path(path).name == Path(own_path).name
+                if path not in self._opened_paths and not is_copied:
+                    found |= {name: f"{file.path}:{file.maps[name]}" for name in shared}
+        for other in self.context.books or ():
+            if other.dialect == Crawl.name and (shared := names & other.line_of_name.keys()):
+                path = os.path.realpath(other.path or "")
+                is_beside = (
+                    self.game_of(other.source) is game if game else _share_folder(path, own_path)
+                )
+                if is_beside and path != own_path:
+                    found |= {name: f"{other.path}:{other.line_of_name[name]}" for name in shared}
         return found
 
     def level_of(self, vault: Vault) -> BranchLevel:

@@ -63,7 +63,7 @@ def file_syntax(book: Book, context: RollContext) -> Iterator[Finding]:
 
 @register_rule("syntax", "error", "file", CRAWL, order=30)
 def names_used_twice(book: Book, context: RollContext) -> Iterator[Finding]:
-    elsewhere = roller_of(context).maps_of_other_files(book.source)
+    elsewhere = roller_of(context).namesakes_in_other_files(book)
     first_lines: dict[str, int] = {}
     for vault in book.vaults:
         line = first_lines.setdefault(vault.name, vault.line)
