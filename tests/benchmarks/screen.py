@@ -204,7 +204,8 @@ def _keys_beside_a_large_sheet():
             yield probe.time_key("Q", lambda probe: "#Q" in probe.text, **brief)
             yield probe.time_key("backspace", lambda probe: "#Q" not in probe.text, **brief)
 
-    brief = {"quiet": 0.03, "longest": 0.1}
+    # Any sooner, and the time that reading the screen takes could be counted in a slow key's.
+    brief = {"quiet": 0.1, "longest": 0.3}
     with tempfile.TemporaryDirectory() as folder:
         constants = Path(folder, "a.constants")
         constants.write_text("#\npacksPerFloor = 17\ntwoFactionRate = 1\n")

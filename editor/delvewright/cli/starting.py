@@ -33,6 +33,8 @@ def start_app(
     has_terminal = sys.stdin.isatty() and sys.stdout.isatty()
     if has_terminal:
         gc.disable()  # Nearly all that starting makes is kept. The app turns this on again.
+    # After a slow frame, Textual waits for up to two more before it draws the answer to a key.
+    os.environ.setdefault("TEXTUAL_FPS", "120")
     # The other commands start sooner without these.
     from delvewright.cli.running import run_in_terminal
     from delvewright.ui.app import WorkbenchApp

@@ -13,6 +13,7 @@ from functools import cache, lru_cache
 from itertools import chain, compress
 from typing import TYPE_CHECKING
 
+from delvewright.core.cancellation import raise_if_cancelled
 from delvewright.core.disjoint_sets import DisjointSets
 from delvewright.core.geometry import HEADINGS, Square, ahead
 
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
 
 UNREACHED = -1
 _OPEN_RUN = re.compile(b"\1+")
+_WIDE_RING = 100
+"""A flood with rings of more squares is slow enough to check whether it is still wanted."""
 _FIRST_MOVE = 2
 """A flood marks a square with this plus the index, in `Mask.moves`, of the move that led there."""
 
@@ -160,6 +163,8 @@ class Mask:
         stride = self.stride
         north, east, south, west = range(_FIRST_MOVE, _FIRST_MOVE + 4)
         while ring:
+            if len(ring) > _WIDE_RING:
+                raise_if_cancelled()
             yield ring
             next_ring = []
             for index in ring:

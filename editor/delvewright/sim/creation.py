@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import tee
 
 from delvewright.core import limits, terrain
+from delvewright.core.cancellation import raise_if_cancelled
 from delvewright.core.dice import Dice
 from delvewright.core.errors import InputError
 from delvewright.core.geometry import Square
@@ -87,6 +88,7 @@ class _Spawner:
     def place_packs(self) -> None:
         groups = self._level.groups
         for pack in self._level.floor.packs:
+            raise_if_cancelled()
             members = [self._spawn(pack, rank) for rank in range(len(pack.members))]
             self._level.packs.append(members)
             chasers = [monster for monster in members if monster.species.mind == "chase"]

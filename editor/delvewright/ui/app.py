@@ -66,9 +66,11 @@ if TYPE_CHECKING:
 
 _ROOM_FOR_THREE = (140, 36)
 _POLL_SECONDS = 0.5
+_SECONDS_TO_START = 0.3
+_SECONDS_FOR_A_KEY = 0.05
 _SWITCH_SECONDS = 0.0005
-_COLLECTION_THRESHOLDS = (10_000, 2, 100)
-"""With Python's own, building a large floor brings on long collections, which hold up keys."""
+_COLLECTION_THRESHOLDS = (5_000, 1, 170)
+"""Young collections are kept short and full ones rare, since either holds up the keys."""
 _WELCOME = " is a workbench for roguelike dungeons."
 _PANE_OF_KIND = {FileKind.VAULTS: "vault", FileKind.CONSTANTS: "constants", FileKind.SHEET: "floor"}
 
@@ -158,6 +160,7 @@ class WorkbenchApp(OrderedInputApp, SparingRestyler):
         yield Footer()
 
     def on_mount(self) -> None:
+        self._pause_workers(_SECONDS_TO_START)
         self.screen.set_focus(self.pane.main)
         # In the app's own queue, so that no key is handled half way through.
         self.call_after_refresh(self.call_later, self._finish_starting)
@@ -167,7 +170,14 @@ class WorkbenchApp(OrderedInputApp, SparingRestyler):
             await self._finish_starting()
             if event.time < self._deaf_until:
                 return
+        if isinstance(event, events.Key):
+            self._pause_workers(_SECONDS_FOR_A_KEY)
         await super().on_event(event)
+
+    def _pause_workers(self, seconds: float) -> None:
+        """Keep the interpreter for the screen. Sharing it with a thread takes twice as long."""
+        if not self.is_headless:
+            self.workspace.workers.pause(seconds)
 
     async def _finish_starting(self) -> None:
         if self._has_all_panes:

@@ -15,15 +15,29 @@ Dispatch = Callable[[Callable[[], object]], object]
 """Has a callback run on the thread that owns the state. Any thread may call it."""
 
 
+class _Job:
+    """Stands for one task, and tells it whether to go on."""
+
+    def __init__(self) -> None:
+        self.cancelled = threading.Event()
+        self.paused_until = 0.0
+
+    def is_wanted(self) -> bool:
+        """Sit out any pause, and then tell whether the result is still wanted."""
+        while (pause := self.paused_until - time.monotonic()) > 0:
+            if self.cancelled.wait(pause):
+                break
+        return not self.cancelled.is_set()
+
+
 class Worker:
     """Runs one task at a time. A new task supersedes the old, which stops at its next check."""
 
     def __init__(self, dispatch: Dispatch) -> None:
         self._dispatch = dispatch
         self._turn = threading.Lock()
-        self._newest: threading.Event | None = None
-        self._running: threading.Event | None = None
-        """A task is known by the event that cancels it."""
+        self._newest: _Job | None = None
+        self._running: _Job | None = None
 
     @property
     def is_busy(self) -> bool:
@@ -39,35 +53,40 @@ class Worker:
     ) -> None:
         """Run a task after `delay` seconds, and hand its outcome to the owner's thread."""
         self.cancel()
-        cancelled = self._newest = threading.Event()
+        job = self._newest = _Job()
 
         def run() -> None:
-            cancelled.wait(delay)
+            job.cancelled.wait(delay)
             with self._turn:
-                if cancelled.is_set():
+                if not job.is_wanted():
                     return
-                self._running = cancelled
-                is_wanted.set(lambda: not cancelled.is_set())
+                self._running = job
+                is_wanted.set(job.is_wanted)
                 try:
                     outcome: Callable[[], object] = partial(on_result, task())
                 except Exception as error:  # Whatever it is, the user hears of it.
                     outcome = partial(on_error, error)
-            self._dispatch(partial(self._finish, cancelled, outcome))
+            self._dispatch(partial(self._finish, job, outcome))
 
         # A daemon, so that quitting never waits for a huge floor.
         threading.Thread(target=run, daemon=True).start()
 
     def cancel(self) -> None:
         if self._newest:
-            self._newest.set()
+            self._newest.cancelled.set()
         self._newest = None
+
+    def pause(self, seconds: float) -> None:
+        """Have the present task rest at its next check. A later one is not held up."""
+        if self._newest:
+            self._newest.paused_until = time.monotonic() + seconds
 
     def report(self, callback: Callable[..., object], *arguments: object) -> None:
         """Pass progress from inside a task to the owner's thread, unless it is superseded."""
         job = self._running
         self._dispatch(lambda: callback(*arguments) if job is self._newest else None)
 
-    def _finish(self, job: threading.Event, outcome: Callable[[], object]) -> None:
+    def _finish(self, job: _Job, outcome: Callable[[], object]) -> None:
         if job is self._newest:
             self._newest = None
             outcome()
@@ -113,6 +132,10 @@ class WorkerGroup:
         with suppress(Empty):
             while worker.is_busy and (left := deadline - time.monotonic()) > 0:
                 self._inbox.get(timeout=left)()
+
+    def pause(self, seconds: float) -> None:
+        for worker in self._workers:
+            worker.pause(seconds)
 
     def cancel(self) -> None:
         for worker in self._workers:

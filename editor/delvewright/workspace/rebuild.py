@@ -4,7 +4,7 @@ import math
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from operator import ne
 from typing import NamedTuple
 
@@ -145,7 +145,7 @@ class Rebuilder:
     on_built: Callable[[], object]
     on_error: Callable[[Exception], object]
     last_seconds: float = 0
-    """How long the last build took, from its request."""
+    """The processor time that the last build took."""
 
     def start_from(self, result: BuildResult) -> None:
         self.worker.cancel()
@@ -180,12 +180,18 @@ class Rebuilder:
         delay = _LARGE_DELAY if squares > _LARGE_SQUARES and not moment else 0
         if self.result.is_stand_in:
             delay = _OPENING_DELAY
-        task = partial(build, recipe, self.cache, number, self._baseline, moment)
-        self.worker.submit(task, partial(self._receive, now), self.on_error, delay)
+        baseline = self._baseline
+
+        def task() -> BuildResult:
+            began = time.thread_time()
+            result = build(recipe, self.cache, number, baseline, moment)
+            self.last_seconds = time.thread_time() - began
+            return result
+
+        self.worker.submit(task, self._receive, self.on_error, delay)
         return moment is not None
 
-    def _receive(self, requested_at: float, result: BuildResult) -> None:
-        self.last_seconds = time.monotonic() - requested_at
+    def _receive(self, result: BuildResult) -> None:
         self.result = result
         self._same_sheet = result.recipe.sheet
         self.on_built()

@@ -48,7 +48,7 @@ from delvewright.workspace.user_state import remember
 from delvewright.workspace.wants import FloorWants
 from delvewright.workspace.watcher import FileWatcher
 
-_QUICK_BUILD = 0.04  # Seconds.
+_QUICK_BUILD = 0.05  # Seconds.
 
 
 class LoadedFiles(NamedTuple):

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from delvewright.core import terrain
+from delvewright.core.cancellation import raise_if_cancelled
 from delvewright.core.dice import Dice, key
 from delvewright.core.errors import InputError
 from delvewright.core.geometry import Square
@@ -183,6 +184,7 @@ def _rooms_of(plans: Sequence[RoomPlan] | None, site: Site) -> tuple[list[Room],
     rooms: list[Room] = []
     areas = {}
     for plan in plans:
+        raise_if_cancelled()
         if squares := frozenset([at for at in plan.squares if rows[at[1]][at[0]] in terrain.OPEN]):
             middle = room_finding.middle_of(squares)
             mouths = plan.mouths or room_finding.mouths_of(plan.squares, glyph_at)

@@ -6,6 +6,7 @@ from heapq import nsmallest
 from itertools import product
 
 from delvewright.core import terrain
+from delvewright.core.cancellation import raise_if_cancelled
 from delvewright.core.constants.table import Constants
 from delvewright.core.dice import Dice
 from delvewright.core.geometry import Square
@@ -23,6 +24,7 @@ def furnish(floor: Floor, constants: Constants) -> Floor:
     for column, row in _traps(floor, constants.trapsPerFloor):
         rows[row][column] = ord(terrain.TRAP)
     for room in floor.rooms:
+        raise_if_cancelled()
         for column, row in _treasure(floor, room, constants.treasureRate):
             rows[row][column] = ord(terrain.TREASURE)
     return replace(floor, rows=tuple(row.decode() for row in rows))

@@ -238,6 +238,7 @@ class _Stocker:
         """Return by room id the faction and the members of each pack. A unique takes the first."""
         rolled: defaultdict[int, list[_Roster]] = defaultdict(list)
         for room, faction in turns:
+            raise_if_cancelled()
             dice = Dice(room.identity, "members", len(rolled[room.id]))
             level = self.floor.depth + (_DEN_LEVELS if room is self.den else 0)
             if leader := next(

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from operator import attrgetter
 from typing import Any, NamedTuple
 
+from delvewright.core.cancellation import raise_if_cancelled
 from delvewright.core.constants.table import Constants
 from delvewright.core.grid import Mask
 from delvewright.dungeon.bestiary import Species
@@ -45,7 +46,10 @@ class Snapshot(NamedTuple):
 
     @classmethod
     def of(cls, world: World) -> "Snapshot":
-        return next(filter(None, cls.in_parts(world)))
+        parts = cls.in_parts(world)
+        while not (snapshot := next(parts)):
+            raise_if_cancelled()
+        return snapshot
 
     @classmethod
     def in_parts(cls, world: World) -> Iterator["Snapshot | None"]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from delvewright.core.geometry import Rect, Square
 from delvewright.core.grid import Mask
-from delvewright.core.space import centre, is_clear
+from delvewright.core.space import SQUARE_METRES, centre, is_clear
 from delvewright.sim.clock import steps
 from delvewright.sim.history.narrator import OUTCOME
 from delvewright.sim.history.timeline import Timeline
@@ -65,9 +65,7 @@ class MomentPainter:
         """Add to the marks all that is within a window of squares."""
         world = timeline.world
         party = world.party_on(level)
-        in_view = [
-            each for each in world.everyone if each.level is level and window.holds(each.square)
-        ]
+        in_view = _creatures_in(window, level, world.everyone)
         watched = watched if watched and watched.level is level else None
         if self.is_lit and marks.zoom.rows and party and party in in_view:
             for share, squares in _torchlight(party.square, level.clear).items():
@@ -80,6 +78,12 @@ class MomentPainter:
         drawn.draw(events)
         tokens.draw(effects.just_hit(events, world.clock), drawn.strokes, watched)
         return Picture(marks, tokens, _banner(timeline, level))
+
+
+def _creatures_in(window: Rect, level: Level, everyone: Sequence[Creature]) -> list[Creature]:
+    left, top, width, height = (squares * SQUARE_METRES for squares in window)
+    in_band = [each for each in everyone if top <= each.at[1] < top + height]
+    return [each for each in in_band if left <= each.at[0] < left + width and each.level is level]
 
 
 def squares_in_view(zoom: Zoom, cells: Rect) -> Rect:

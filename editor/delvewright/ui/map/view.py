@@ -54,7 +54,7 @@ class MapView(Grid):
     zoom = SQUARES
     follows = True  # The camera follows the action until the user pans.
     middle: Square | None = None
-    _terrain: TerrainLayer | None = None
+    terrain: TerrainLayer | None = None
     _marks: Mapping[int, Mapping[int, Cell]] = {}
     _drag_from: Offset | None = None
     _dragged = False
@@ -67,7 +67,7 @@ class MapView(Grid):
         is_new = extent != self.virtual_size or marks.zoom != self.zoom
         if is_new:
             self.zoom = marks.zoom
-            self._terrain = None
+            self.terrain = None
             self.virtual_size = Size(*extent)
             self._aim()
             self.call_after_refresh(self.on_resize)  # How far it can scroll is known only then.
@@ -77,8 +77,8 @@ class MapView(Grid):
         self.adopt_zoom(marks)
         old_marks = self._marks
         self._marks = marks.rows
-        if marks.terrain is not self._terrain:
-            self._terrain = marks.terrain
+        if marks.terrain is not self.terrain:
+            self.terrain = marks.terrain
             self.refresh_changed()
             return
         for row in range(self.origin.y, self.origin.y + self.size.height):
@@ -86,7 +86,7 @@ class MapView(Grid):
                 self.refresh_row(row)
 
     def cells(self, row: int, start: int, end: int) -> Sequence[Cell]:
-        if not (terrain := self._terrain):
+        if not (terrain := self.terrain):
             return []
         marks = self._marks.get(row, {})
         return [marks.get(x) or terrain.cell(self.zoom, x, row) for x in range(start, end)]

@@ -9,6 +9,7 @@ from pkgutil import iter_modules
 from typing import Any, Literal, NamedTuple, TypeVar, get_args
 
 from delvewright.core.arguments import argument_error
+from delvewright.core.cancellation import raise_if_cancelled
 from delvewright.core.errors import Severity
 from delvewright.core.geometry import Square
 from delvewright.core.registry import Registry
@@ -61,6 +62,7 @@ class VaultCheck:
     @contextmanager
     def running(self, rule: Rule) -> Iterator[None]:
         """Let a rule report. If it needs a game's file that cannot be read, leave it unchecked."""
+        raise_if_cancelled()
         self.rule = rule
         try:
             yield

@@ -80,7 +80,6 @@ class Crew:
     def run(self, rooms: Rooms) -> None:
         waiting = deque(sorted(self._starters(rooms), key=lambda starter: starter.identity))
         while waiting or self._living:
-            raise_if_cancelled()
             starting = min(len(waiting), self.constants.maxCrawlers - self._living)
             for _ in range(starting):
                 self._admit(waiting.popleft())
@@ -88,6 +87,7 @@ class Crew:
                 self.site.end_step(f"Starting crawlers take their places: {starting}")
             generation = min(self._generations)
             for builder in self._generations.pop(generation):
+                raise_if_cancelled()
                 if self._step(builder):
                     self._schedule(builder)
                 else:

@@ -7,6 +7,7 @@ from itertools import count
 from operator import or_
 
 from delvewright.core import terrain
+from delvewright.core.cancellation import raise_if_cancelled
 from delvewright.core.disjoint_sets import DisjointSets
 from delvewright.core.geometry import Heading, Rect, Square
 from delvewright.dungeon.layouts.site import Site
@@ -88,6 +89,7 @@ class Ground:
             if uses[at] != _HALL:
                 continue
             if run := self._dead_end(at, 1, width) or self._dead_end(at, width, 1):
+                raise_if_cancelled()
                 across = width if run.step == 1 else 1
                 for filled in run:
                     uses[filled] = _PLAIN_WALL

@@ -137,6 +137,7 @@ class FloorPane(Pane):
         if event.error:
             self._note = [(f"✗ {event.error}", colours.DANGER)]
         self._update()
+        self._frames.reset()  # So that the answer to a key is drawn before more steps are played.
 
     def _show_chosen_floor(self, _: events.FloorChosen) -> None:
         self._leave_party_unless_here()

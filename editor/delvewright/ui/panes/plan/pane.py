@@ -143,8 +143,12 @@ class PlanPane(Pane):
         floor = built.floor
         glow = max(self._glow, _PINNED_GLOW) if self.pinned else self._glow
         before = other.floor.rows if glow and other and are_comparable(other.floor, floor) else None
+        glow = glow if before else 0
         zoom = self._zoom or view.closest_whole(floor)
-        marks = Marks(TerrainLayer(floor, before=before, glow=glow), zoom)
+        layer = view.terrain
+        if not (layer and layer.floor is floor and (layer.before, layer.glow) == (before, glow)):
+            layer = TerrainLayer(floor, before=before, glow=glow)
+        marks = Marks(layer, zoom)
         if zoom.shrink <= _SMALLEST_WITH_PACKS:
             for pack in floor.packs:
                 colour = floor.colour_of(pack.faction)

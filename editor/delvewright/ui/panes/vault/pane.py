@@ -191,6 +191,8 @@ class VaultPane(Pane):
     def action_show_panel(self, name: str | None) -> None:
         self.update_classes({f"-{each}": name == each for each in ("roll", "text", "totals")})
         self.text.follow(even_if_hidden=name == "text")
+        if name == "roll":
+            self.roll.redraw()
         if name:
             self.remove_class(f"-no-{name}")
         else:

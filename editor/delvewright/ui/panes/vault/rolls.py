@@ -24,7 +24,7 @@ from delvewright.ui.panes.vault.player_view import as_the_player_sees, squares_i
 from delvewright.ui.theme.colours import GOOD, MUTED, NIGHT, PARTY, TORCH, text_style
 from delvewright.ui.widgets.dialogs import Picker, Prompter
 from delvewright.ui.widgets.grid import PictureGrid
-from delvewright.ui.widgets.labels import Chip, TextLabel, to_content
+from delvewright.ui.widgets.labels import Chip, TextLabel, set_shown, to_content
 from delvewright.vault.guide import guide_for
 from delvewright.vault.turning import random_orientation
 from delvewright.workspace import events
@@ -73,7 +73,7 @@ class RollPanel(Vertical):
         self._seed = TextLabel("roll-seed")
         self._caption = TextLabel("roll-caption")
         self._level = Chip("", "choose_level", "The branch and depth of the roll", id="roll-level")
-        self._skipped = Static(id="roll-skipped", markup=False)
+        self._skipped = TextLabel("roll-skipped")
 
     def compose(self) -> ComposeResult:
         with Horizontal(classes="bar"):
@@ -90,13 +90,19 @@ class RollPanel(Vertical):
             yield self._caption
 
     def on_mount(self) -> None:
-        self._workspace.events.subscribe(events.VaultAnalysed, lambda _: self.redraw())
+        self._workspace.events.subscribe(events.VaultAnalysed, lambda _: self._redraw_if_shown())
         self._workspace.events.subscribe(events.VaultEditorChanged, self._follow_analysis)
+
+    def on_show(self) -> None:
         self.redraw()
+
+    def _redraw_if_shown(self) -> None:
+        if self.size.area or self.grid.has_focus:
+            self.redraw()
 
     def _follow_analysis(self, _: object) -> None:
         if self._analyser.result is not self._shown:
-            self.redraw()
+            self._redraw_if_shown()
 
     def show_roll(self, seed: int, marked: Square | None = None) -> None:
         self._marked = marked
@@ -161,7 +167,7 @@ class RollPanel(Vertical):
             width, height = analysis.rolled.outcome.variant.size
             if self._pointed[0] >= width or self._pointed[1] >= height:
                 self._pointed = None
-        self._story.display = bool(analysis and self._pointed)
+        set_shown(self._story, bool(analysis and self._pointed))
         if analysis and self._pointed:
             from delvewright.analysis.square_story import story_of  # The app starts without NumPy.
 
@@ -190,10 +196,9 @@ class RollPanel(Vertical):
 
     def redraw(self) -> None:
         analysis = self._shown = self._analyser.result
-        self._level.display = bool(analysis and analysis.rolled.place)
-        self._skipped.display = bool(
-            analysis and (analysis.rolled.skipped or analysis.rolled.assumed)
-        )
+        set_shown(self._level, bool(analysis and analysis.rolled.place))
+        is_in_doubt = analysis and (analysis.rolled.skipped or analysis.rolled.assumed)
+        set_shown(self._skipped, bool(is_in_doubt))
         self._tell_story(analysis)
         if not analysis:
             self._marked = self._pointed = None
@@ -216,9 +221,8 @@ class RollPanel(Vertical):
         more = f"; and {len(skipped) - _MOST_SKIPPED} more" if len(skipped) > _MOST_SKIPPED else ""
         reasons = "; ".join(skipped[:_MOST_SKIPPED])
         assumed = f"assuming: {'; '.join(analysis.rolled.assumed)}", MUTED
-        self._skipped.update(
-            to_content((f"not exact: {reasons}{more}", TORCH) if skipped else assumed)
-        )
+        doubt = (f"not exact: {reasons}{more}", TORCH) if skipped else assumed
+        self._skipped.set_text(doubt, layout=True)
 
     def _looks_of(self, analysis: "VaultAnalysis") -> tuple[RollCells, str]:
         """Return the roll's squares as they are to be drawn, and how they have been turned."""
