@@ -19,6 +19,7 @@ import delvewright
 from delvewright.ui.widgets import textual_internals
 from delvewright.ui.widgets.textual_internals import (
     QuietCrashApp,
+    SparingRestyler,
     bindings_for,
     set_virtual_size,
 )
@@ -193,6 +194,27 @@ def private_uses(source, namespace):
     return found
 
 
+async def test_a_change_of_class_restyles_what_it_selects_and_nothing_else(monkeypatch):
+    class Demo(App, SparingRestyler):
+        CSS = ".-tall #one { height: 5; } #two { height: 2; }"
+
+        def compose(self):
+            yield Static(id="one")
+            yield Static(id="two")
+
+    app = Demo()
+    async with app.run_test():
+        one, two = app.query(Static)
+        app.add_class("-settled")  # The classes that Textual gave it at the start count once.
+        restyled = []
+        monkeypatch.setattr(two, "notify_style_update", lambda: restyled.append(two))
+        app.add_class("-tall")
+        assert one.styles.height.value == 5
+        app.remove_class("-tall")
+        assert one.styles.height.is_auto
+        assert restyled == []
+
+
 def test_no_other_source_file_uses_a_private_name_of_textual():
     found = {}
     for path in sorted(set(PACKAGE.rglob("*.py")) - {Path(textual_internals.__file__)}):
@@ -218,4 +240,5 @@ def test_the_search_finds_every_private_name_in_the_module_that_has_them():
         "_notifications",
         "_display",
         "_scroll_update",
+        "_selector_names",
     }

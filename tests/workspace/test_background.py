@@ -7,9 +7,9 @@ import pytest
 
 import delvewright as dw
 from delvewright.core import shipped
-from delvewright.core.cancellation import Cancelled, is_wanted
+from delvewright.core.cancellation import Cancelled, is_wanted, raise_if_cancelled
 from delvewright.vault.lint.linter import check_vault
-from delvewright.workspace.background import Worker
+from delvewright.workspace.background import Worker, WorkerGroup
 from tests.screens import PATIENCE
 
 
@@ -20,6 +20,27 @@ def test_a_check_that_nobody_wants_stops():
     with pytest.raises(Cancelled):
         unwanted.run(check_vault, vault)
     assert check_vault(vault) == []
+
+
+def test_a_paused_task_rests_at_its_next_check_and_holds_up_no_later_one():
+    workers = WorkerGroup()
+    worker = workers.new()
+    is_paused = threading.Event()
+    done = []
+
+    def rests():
+        is_paused.wait()
+        raise_if_cancelled()
+        done.append("the paused task")
+
+    worker.submit(rests, done.append, done.append)
+    workers.pause(3600)
+    is_paused.set()
+    workers.wait_briefly(worker, 0.05)
+    assert worker.is_busy
+    worker.submit(lambda: "the next task", done.append, done.append)
+    workers.wait()
+    assert done == ["the next task"]
 
 
 def test_only_the_newest_task_is_run_and_delivered():

@@ -102,8 +102,9 @@ class FindingList(list[Finding]):
 
 def known_rules(names: Iterable[str], argument: str) -> frozenset[str]:
     """Return the names as a set. Raises InputError, placed at `argument`, if one is no rule's."""
+    if not (chosen := frozenset(names)):
+        return chosen  # Listing the rules would load those of every game.
     rules = rule_names()
-    chosen = frozenset(names)
     if unknown := sorted(chosen.difference(rules)):
         guess = did_you_mean(unknown[0], rules) or f"; the rules are {', '.join(rules)}"
         raise InputError(f"no rule is called {unknown[0]!r}{guess}", argument)

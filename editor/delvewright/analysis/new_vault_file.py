@@ -7,7 +7,7 @@ from delvewright.analysis.convert import check_suffix
 from delvewright.core.errors import InputError
 from delvewright.core.files import is_folder, write_atomically
 from delvewright.vault.dialects.base import dialect_for_output, find_dialect, vault_suffixes
-from delvewright.vault.editing import new_file
+from delvewright.vault.editing import new_file, vault_name_for
 
 
 def is_vault_file_name(path: Path) -> bool:
@@ -25,5 +25,4 @@ def create_vault_file(path: Path, dialect_name: str | None) -> None:
     if dialect.read_only_reason or not dialect.is_written_anew:
         raise InputError(f"no new file can be written as {dialect.name}", path)
     check_suffix(path, dialect)
-    name = "_".join(path.name.partition(".")[0].split()) or "new"
-    write_atomically(path, new_file(dialect, name))
+    write_atomically(path, new_file(dialect, vault_name_for(path)))

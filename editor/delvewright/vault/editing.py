@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 from itertools import takewhile
+from pathlib import Path
 
 from delvewright.core import limits
 from delvewright.core.errors import InputError
@@ -243,6 +244,11 @@ def new_record(dialect: Dialect, name: str, kind: str | None = None) -> list[str
     rows[_NEW_HEIGHT // 2][0] = rows[_NEW_HEIGHT // 2][-1] = door
     lines = dialect.write_record(Draft(name, Facts(), palette, rows=rows, kind=kind))
     return [f"{line}\n" for line in "\n".join(lines).rstrip("\n").split("\n")]
+
+
+def vault_name_for(path: Path) -> str:
+    """Return the name of a new file's first vault. Crawl's names can have no spaces."""
+    return "_".join(path.name.partition(".")[0].split()) or "new"
 
 
 def new_file(dialect: Dialect, name: str, kind: str | None = None) -> bytes:

@@ -125,7 +125,7 @@ class VaultPrompts:
         def ask_path(label: str) -> None:
             dialect, kind = choices[label]
             make = partial(editing.new_file, dialect)
-            self._ask_path(dialect, "new", lambda path: make(path.name.split(".")[0], kind))
+            self._ask_path(dialect, "new", lambda path: make(editing.vault_name_for(path), kind))
 
         choices = editing.new_file_choices()
         self._prompter.ask(Picker("The dialect of the new file:", list(choices)), ask_path)

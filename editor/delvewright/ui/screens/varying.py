@@ -60,5 +60,5 @@ class VaryingScreen(BatchScreen[list[G]]):
 
 
 def setting_label(setting: Combination) -> str:
-    """Return the words that end a line about one floor or run, such as " at 0 100"."""
-    return f" at {' '.join(map(format_varied, setting.values()))}" if setting else ""
+    """Return the words that end a line about one floor or run, such as " (0, 100)"."""
+    return f" ({', '.join(map(format_varied, setting.values()))})" if setting else ""
