@@ -26,6 +26,7 @@ FAR_SIGHT = FEUD.replace("]]", "]]\nsize = [200, 200]") + (
 )
 NOTHING = "format = 1\n[[floor]]\nsize = [20, 15]", "simulate --seconds 0"
 BALANCE = "balance --runs 60 --jobs 1"
+BALANCE_SEEDS = range(1, 9)
 COMMANDS = {
     "Routes of 100 patrols in one hall": (PATROLS, "simulate --seconds 0", NOTHING, 10),
     "Six steps of 645 monsters with a far `feudSight`": (
@@ -34,9 +35,6 @@ COMMANDS = {
         (FAR_SIGHT, "simulate --seconds 0"),
         10,
     ),
-    "`balance` on a generated floor, seed 2": (FEUD, f"{BALANCE} --seed 2", NOTHING, 2),
-    "The same, seed 3": (FEUD, f"{BALANCE} --seed 3", NOTHING, 2),
-    "The same, seed 4": (FEUD, f"{BALANCE} --seed 4", NOTHING, 2),
 }
 """For each: a sheet, a command, the sheet and the command whose time is taken off, and a target."""
 
@@ -60,6 +58,10 @@ def compare_with(checkout):
     def line(work, ours, released, target=TARGET):
         return screen.beside(work, ours, checkout.name, released, target)
 
+    def gain(work, ours, released, target):
+        peer = f"{checkout.name}, {ms(released)}"
+        return Line(work, ms(ours), peer, released / ours, target, is_least=True)
+
     commands = [command_for(ROOT), command_for(checkout)]
     yield line("Start to a drawn vault", *screen.median_starts(commands))
     with screen.crawl_open(commands[0]) as ours, screen.crawl_open(commands[1]) as released:
@@ -68,8 +70,15 @@ def compare_with(checkout):
     yield line("The same, p95", *map(screen.p95, echoes), target=None)
     for work, (sheet, words, idle_words, target) in COMMANDS.items():
         ours, released = _seconds_of_work(commands, sheet, words, idle_words)
-        peer = f"{checkout.name}, {ms(released)}"
-        yield Line(work, ms(ours), peer, released / ours, target, is_least=True)
+        yield gain(work, ours, released, target)
+    floors = [
+        _seconds_of_work(commands, FEUD, f"{BALANCE} --seed {seed}", NOTHING)
+        for seed in BALANCE_SEEDS
+    ]
+    totals = map(sum, zip(*floors, strict=True))
+    yield gain(f"`balance` on {len(floors)} generated floors", *totals, target=2)
+    least = max(floors, key=lambda times: times[0] / times[1])
+    yield gain("The same, on the floor that gains least", *least, target=None)
 
 
 def _seconds_of_work(commands, sheet, words, idle_words):

@@ -48,7 +48,7 @@ async def test_a_long_finding_is_wrapped_and_each_of_its_lines_leads_to_it(opene
     path = checkout / "dat/des/hut.des"
     path.write_text(hut("MONS: moss rta\nMONS: fen huond leader", "@12"))
     async with opened(path, size=(80, 30)) as (app, pilot):
-        await until(pilot, "F9 fixes")
+        await until(pilot, "hound leader?")
         words = " ".join(shown(app).split())
         assert "did you mean moss rat?" in words
         assert "did you mean fen hound leader?" in words
