@@ -26,7 +26,8 @@ FAR_SIGHT = FEUD.replace("]]", "]]\nsize = [200, 200]") + (
 )
 NOTHING = "format = 1\n[[floor]]\nsize = [20, 15]", "simulate --seconds 0"
 BALANCE = "balance --runs 60 --jobs 1"
-BALANCE_SEEDS = range(1, 9)
+BALANCE_SEEDS = range(2, 10)
+"""The release puts only one faction on the floor of seed 1, and so refuses it."""
 COMMANDS = {
     "Routes of 100 patrols in one hall": (PATROLS, "simulate --seconds 0", NOTHING, 10),
     "Six steps of 645 monsters with a far `feudSight`": (

@@ -170,7 +170,7 @@ class WorkbenchApp(OrderedInputApp, SparingRestyler):
             await self._finish_starting()
             if event.time < self._deaf_until:
                 return
-        if isinstance(event, events.Key):
+        if isinstance(event, events.Key) and not event.is_forwarded:
             self._pause_workers(_SECONDS_FOR_A_KEY)
         await super().on_event(event)
 

@@ -49,10 +49,11 @@ class FileWatcher:
         documents = self._watched
         if len(documents) > _FEW_FILES:
             documents = documents[next(self._polls) :: _POLLS_TO_SEE_ALL]
-        self._absent = [each for each in documents if not stamp_of(each.path)]
+        stamps = {each: _stamps_of(each) for each in documents}
+        self._absent = [each for each in documents if not stamps[each][0]]
         changed = []
         for document in documents:
-            if document in self._absent or not self._has_changed(document):
+            if document in self._absent or not self._has_changed(document, stamps[document]):
                 continue
             if document.is_dirty:
                 self._events.publish(FileConflict(document))
@@ -88,13 +89,12 @@ class FileWatcher:
                 return next((path for path in beside if stamp_of(path) == stamp), None)
         return None
 
-    def _has_changed(self, document: Document[Any]) -> bool:
+    def _has_changed(self, document: Document[Any], stamps: list[Stamp | None]) -> bool:
         """Tell whether its file has come to differ from what was read, or is worth another try."""
         if document.is_missing:
             document.mark_found()
             self._stamps.pop(document, None)
             self._follow()
-        stamps = _stamps_of(document)
         if stamps == self._stamps.get(document):  # That is quicker than reading it.
             # A sheet and its bestiary are read together, so the other one may have been mended.
             is_retried = not isinstance(document, VaultDocument) and not document.is_dirty

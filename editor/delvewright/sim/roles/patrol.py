@@ -366,7 +366,7 @@ class StrandedPatrol(HomingRole):
 
 
 def _cruise(cruisers: Iterable[Cruiser], steps: int) -> None:
-    """Move walkers straight on. Without this, a step of 300 monsters takes 60% longer."""
+    """Move walkers straight on. Without this, 300 monsters take 60% more instructions."""
     for member, monster, velocity, start, x, y, across, down in cruisers:
         if steps > 1:  # Adding step by step rounds just as those steps would.
             member.distance = reduce(add, repeat(velocity, steps - 1), member.distance)

@@ -48,10 +48,12 @@ class VaultPath:
         self._opened = opened
         self.documents = list(opened.values())
         self.error = None
+        self._list_unopened()
 
     def fail(self, error: InputError) -> None:
         self._opened = {}
         self.error = error
+        self._list_unopened()
 
     def look(self) -> None:
         """Note what it holds now."""
@@ -60,11 +62,14 @@ class VaultPath:
         self._folders = {folder: stamp_of(folder) for folder in _folders_below(self.path)}
         files = files_below(self.path, vault_suffixes()) if self.is_folder else [self.path]
         self._files = {file: stamp_of(file) for file in files}
+        self._list_unopened()
+
+    def _list_unopened(self) -> None:
+        self._unopened = self._files.keys() - self._opened.keys()
 
     def has_changed(self) -> bool:
         """Tell whether files have come or gone, or one that could not be opened has changed."""
-        unopened = {file: stamp for file, stamp in self._files.items() if file not in self._opened}
-        if any(stamp_of(file) != stamp for file, stamp in unopened.items()):
+        if any(stamp_of(file) != self._files[file] for file in self._unopened):
             return True
         if all(self._is_unchanged(*folder) for folder in self._folders.items()):
             return False
