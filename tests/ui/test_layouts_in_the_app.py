@@ -51,6 +51,17 @@ async def test_the_gallery_follows_the_constants_and_a_click_opens_a_seed(opened
         assert not app.plan_pane.gallery.display
 
 
+async def test_a_constant_of_one_floors_own_layout_is_not_called_unused(opened, write):
+    constants = write("a.constants", "roomCount = 9\ncaveRounds = 3\n")
+    floors = "[[floor]]\n[[floor]]\n[floor.constants]\nlayout = 'rooms'\n"
+    sheet = write("a.toml", f"format = 1\nconstants = 'a.constants'\n{floors}")
+    async with opened(constants, sheet) as (app, pilot):
+        await until(pilot, "unused")
+        marked = [line for line in shown(app).splitlines() if "unused" in line]
+        assert len(marked) == 1
+        assert "caveRounds" in marked[0]
+
+
 async def test_a_generator_is_tuned_reloaded_and_survives_its_own_crash():
     Path("g.py").write_text(FUNCTION)
     app = WorkbenchApp(Workspace(generator="g.py:make"))

@@ -20,7 +20,7 @@ from delvewright.core.toml.sections import STRING_OR_COMMENT, Keys, find_section
 T = TypeVar("T")
 
 _LONG_DOTTED_KEY = re.compile(rf"(?<![\w-])(?:[\w-]++\s*+\.\s*+){{{limits.NESTING.most}}}")
-_NEEDS_NO_QUOTES = re.compile(r"[-+]?\d[\d.,]*|true|false")
+_NEEDS_NO_QUOTES = re.compile(r"[-+]?\d+([.,]\d+)*\.?|true|false")
 _MOST_WARNINGS = 200
 _TOO_DEEP = f"is nested too deeply: it {limits.NESTING.exceeded()}"
 _POSITION_IN_ERROR = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)")

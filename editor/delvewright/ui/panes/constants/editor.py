@@ -2,7 +2,8 @@
 
 import math
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
 from rich.cells import cell_len
 from rich.segment import Segment
@@ -19,10 +20,18 @@ from delvewright.core.constants.file import (
     value_on,
     value_span,
 )
-from delvewright.core.constants.table import DEFAULTS, Constant, Constants, Parameter, format_value
+from delvewright.core.constants.table import (
+    DEFAULTS,
+    Constant,
+    Constants,
+    Parameter,
+    Value,
+    format_value,
+)
 from delvewright.core.errors import Problem
 from delvewright.core.text import printable
 from delvewright.dungeon.layouts.registry import constants_for
+from delvewright.dungeon.sheet.model import FloorPlan
 from delvewright.ui.theme.colours import DANGER, GOOD, MUTED, MUTED_TEXT, TORCH, text_style
 from delvewright.ui.widgets.textual_internals import act_at_once
 
@@ -63,6 +72,7 @@ class ConstantsEditor(TextArea):
         self.problem_on: dict[int, Problem] = {}  # By row, from 0.
         self.known = DEFAULTS
         self.offered: list[Constant] = []
+        self._floors_layouts: list[Value] = []
         self._drawn: dict[int, tuple[object, Strip]] = {}
         super().__init__(soft_wrap=False, show_line_numbers=True, compact=True)
         self.cursor_blink = False
@@ -99,12 +109,16 @@ class ConstantsEditor(TextArea):
     def constant_on(self, line: str) -> Constant | None:
         return constant_on(line, self.known)
 
-    def use_constants(self, constants: Constants) -> None:
-        """Learn which names there are, and which of them the layout in use takes notice of."""
-        if constants is self.known and self.offered:
+    def use_constants(self, constants: Constants, floors: Sequence[FloorPlan]) -> None:
+        """Learn which names there are, and which of them the layouts in use take notice of."""
+        layouts = [value for plan in floors for name, value in plan.settings if name == "layout"]
+        if constants is self.known and layouts == self._floors_layouts and self.offered:
             return
         self.known = constants
-        if (offered := constants_for(constants)) != self.offered:
+        self._floors_layouts = layouts
+        others = (DEFAULTS.with_values({"layout": layout}) for layout in dict.fromkeys(layouts))
+        used = chain.from_iterable(map(constants_for, (constants, *others)))
+        if (offered := list(dict.fromkeys(used))) != self.offered:
             self.offered = offered
             self.notify_style_update()
             self.refresh()

@@ -157,11 +157,15 @@ class ConstantsPane(Pane):
         self._outcome = _UNTOUCHED
         self._shared_text = self._document.text
         self.editor.load_text(self._document.text)
-        self.editor.use_constants(self._document.constants)
+        self._offer_constants()
         lines = enumerate(self.editor.lines)
         row = next((row for row, line in lines if self.editor.constant_on(line)), 0)
         self.editor.move_cursor((row, 0))
         self._show_state()
+
+    def _offer_constants(self) -> None:
+        floors = self.workspace.files.sheet_document.sheet.floors
+        self.editor.use_constants(self._document.constants, floors)
 
     def _follow_document(self) -> None:
         """Bring the editor up to the document, if something else has changed that."""
@@ -217,7 +221,7 @@ class ConstantsPane(Pane):
         document = self._document
         row = self.editor.cursor_location[0]
         self._show_heading()
-        self.editor.use_constants(document.constants)
+        self._offer_constants()
         self.editor.mark(document.problems)
         errors = only_errors(document.problems)
         problem = self.editor.problem_on.get(row)
