@@ -68,6 +68,7 @@ async def until(pilot, text):
     while text not in shown(pilot.app):
         assert time.monotonic() < deadline, f"{text!r} never showed on:\n{shown(pilot.app)}"
         await pilot.pause(0.02)
+    await pilot.pause()  # The text may have come before the layout that makes room for it.
 
 
 async def wait_for(pilot, is_done):

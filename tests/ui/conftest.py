@@ -43,8 +43,9 @@ def needs_a_frame(screen):
 
 
 def is_at_work(workspace):
-    """Tell whether a build is awaited, or a thread has begun on a vault's analysis."""
-    return workspace.is_building or workspace.analyser._worker._turn.locked()
+    """Tell whether a build or a jump is awaited, or a thread has begun on a vault's analysis."""
+    is_analysing = workspace.analyser._worker._turn.locked()
+    return workspace.is_building or workspace.playback.is_hurrying or is_analysing
 
 
 async def come_to_rest(app, *_):

@@ -165,7 +165,9 @@ async def test_the_timeline_marks_deaths_and_a_click_on_one_goes_exactly_there(o
 
 async def test_a_key_goes_to_the_constant_and_the_same_moment_is_played_again(opened):
     async with opened(GUARD) as (app, pilot):
-        await pilot.press("}", "n", "n")
+        await pilot.press("}")
+        await until(pilot, "0:10.00")
+        await pilot.press("n", "n")
         await until(pilot, "gave up 12.0 m")
         await pilot.press("c", "backspace", "backspace", "6")
         await until(pilot, "Played again to 0:10.0")
