@@ -155,6 +155,7 @@ async def test_a_new_common_vault_gets_a_patrol_and_is_tried_in_a_floor(
         )
         await pilot.press("down", "enter", "backspace", "ctrl+s", "escape", "~", "ctrl+t")
         await until(pilot, "Trying new")
+        await wait_for(pilot, lambda: app.workspace.level.floor.find("~"))  # With the next roll.
         floor = app.workspace.world.dungeon.floors[0]
         assert floor.vaults[0].rect.holds(floor.find("~"))
         assert app.pane.id == "floor"

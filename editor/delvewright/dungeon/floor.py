@@ -11,6 +11,7 @@ from delvewright.core import terrain
 from delvewright.core.errors import Problem
 from delvewright.core.geometry import Heading, Rect, Square
 from delvewright.core.grid import Mask
+from delvewright.core.pickling import SafeToPickle
 from delvewright.core.shapes import between
 from delvewright.dungeon.bestiary import faction_colour, faction_side
 from delvewright.dungeon.roles import ROLES
@@ -133,7 +134,7 @@ class Aborted(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Floor:
+class Floor(SafeToPickle):
     """One floor of a dungeon. Immutable."""
 
     seed: int

@@ -21,6 +21,7 @@ from delvewright.core.arguments import argument_error, integer, whole
 from delvewright.core.errors import InputError, Problem, only_errors
 from delvewright.core.files import write_atomically
 from delvewright.core.geometry import Square
+from delvewright.core.pickling import SafeToPickle
 from delvewright.core.text import Encoding, chomp, split_lines
 from delvewright.vault.dialects.base import Dialect, Lines
 from delvewright.vault.games.finding import check_game
@@ -63,7 +64,7 @@ class Source:
 
 
 @dataclass(frozen=True, repr=False)
-class Vault:
+class Vault(SafeToPickle):
     """A vault is its own lines of a file. An edit gives a new one, for `Book.replace`."""
 
     source: Source
@@ -294,7 +295,7 @@ def _spliced(line: str, column: int, row_end: int, glyph: str) -> str:
 
 
 @dataclass(frozen=True, repr=False)
-class Book:
+class Book(SafeToPickle):
     """A book is one vault file. An edit gives a new one."""
 
     source: Source
@@ -447,7 +448,7 @@ def split_into_vaults(
 
 
 @dataclass(frozen=True)
-class Library:
+class Library(SafeToPickle):
     """A library is every book in a folder."""
 
     books: tuple[Book, ...]

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from delvewright.core.geometry import Square
+from delvewright.core.pickling import SafeToPickle
 from delvewright.vault.tiles import Definition, Glyphs
 
 Choices = tuple[tuple[str, int], ...]
@@ -107,7 +108,7 @@ def translated(step: Step, names: Mapping[str, str]) -> Step:
 
 
 @dataclass(frozen=True)
-class Script:
+class Script(SafeToPickle):
     glyphs: Glyphs
     """A glyph that is not here is floor."""
     steps: tuple[Step, ...] = ()

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from delvewright.core.errors import InputError
 from delvewright.core.files import Stamp, expand_home, is_same_path, path_from, read_bytes, stamp_of
+from delvewright.core.pickling import SafeToPickle
 
 GENERATOR = "generator"
 """The key by which a sheet or a constants file names one."""
@@ -28,7 +29,7 @@ class _Source(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Generator:
+class Generator(SafeToPickle):
     text: str
     """`FILE.py:FUNCTION`, or a command with its arguments."""
     folder: Path

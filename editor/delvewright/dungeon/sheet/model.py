@@ -18,6 +18,7 @@ from delvewright.core.constants.table import (
 )
 from delvewright.core.errors import Problem
 from delvewright.core.geometry import Square
+from delvewright.core.pickling import SafeToPickle
 from delvewright.core.toml.reader import Location
 from delvewright.dungeon.bestiary import (
     Bestiary,
@@ -149,7 +150,7 @@ class FloorPlan:
 
 
 @dataclass(frozen=True)
-class Sheet:
+class Sheet(SafeToPickle):
     """Describes a dungeon. The default is one generated floor with no party."""
 
     path: Path | None = None

@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import takewhile
 from typing import Self
 
+from delvewright.core.pickling import SafeToPickle
 from delvewright.vault import tiles
 from delvewright.vault.convert.draft import Draft
 from delvewright.vault.dialects.angband import family
@@ -83,7 +84,7 @@ def type_of(lines: Lines) -> tuple[str, str, tuple[str, ...]]:
 
 
 @register_dialect
-class Frog(family.AngbandDialect):
+class Frog(family.AngbandDialect, SafeToPickle):
     name = "frog"
     order = 40
     row_key = "M"
