@@ -56,7 +56,7 @@ def generate_map(
         problem = Problem(message, cause.path, cause.line, rule="generator")
         raise InputError(problem, *own_words) from None
     warnings = [] if _is_steady[generator] else [f"the generator {generator}: {_UNSTEADY}"]
-    if len(list(Mask(rows, terrain.PASSABLE).areas())) > 1:
+    if Mask(rows, terrain.PASSABLE).count_areas() > 1:
         warnings.append(
             "the generator's map is in pieces: only the piece with the stairs is stocked"
         )

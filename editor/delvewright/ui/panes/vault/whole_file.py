@@ -114,7 +114,7 @@ class WholeFile(Dialog[None]):
     ]
 
     def __init__(self, workspace: Workspace, place: Place, follows_cursor: bool = True) -> None:
-        """With `follows_cursor`, the editor goes to the vault that the cursor is in."""
+        """Show a file. With `follows_cursor`, the editor goes to the vault under the cursor."""
         super().__init__()
         self._workspace = workspace
         self._place = place

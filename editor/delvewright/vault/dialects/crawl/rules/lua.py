@@ -154,7 +154,7 @@ def _name_meant(check: VaultCheck, name: str, only_if_sure: bool) -> str | None:
 
 
 def _report_misspelt_unknowns(check: VaultCheck, runs: Runs) -> None:
-    """With no game any name may be right, but one that is a slip from a known one is suspect."""
+    """Report a name that is one slip from a known one. With no game, any other may be right."""
     if game_of(check):
         return
     for name in dict.fromkeys(name for variant in runs.variants for name in variant.unknown):

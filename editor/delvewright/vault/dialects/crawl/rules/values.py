@@ -218,7 +218,7 @@ def _misspelt_flag(use: Use, known: Collection[str]) -> Flaw | None:
 
 
 def _likely_slip(use: Use, text: str) -> Flaw | None:
-    """With no game, warn of a name that is one slip from a branch, or from a name of its file."""
+    """Warn, with no game, of a name that is one slip from a branch or a name of its file."""
     kind, name, written = use
     meant = None
     if kind in (Kind.BRANCH, Kind.BRANCH_TITLE):
