@@ -136,6 +136,23 @@ def test_an_app_that_was_stopped_goes_on_and_ends_cleanly(nook, stop):
         assert_given_back(terminal, 0)
 
 
+def test_a_signal_to_go_on_may_come_in_the_middle_of_a_write(nook):
+    command = changed_app(
+        "import queue",
+        "put = queue.Queue._put",
+        "def put_and_signal(self, text):",
+        "    if '%' in str(text):",
+        "        queue.Queue._put = put",
+        "        signal.raise_signal(signal.SIGCONT)",
+        "    put(self, text)",
+        "queue.Queue._put = put_and_signal",
+    )
+    with Terminal([*command, nook]) as terminal:
+        paint(terminal)
+        terminal.press("ctrl+s", "ctrl+q")
+        assert_given_back(terminal, 0)
+
+
 def test_a_stopped_app_that_the_shell_kills_ends_cleanly(nook):
     with Terminal([*APP, nook]) as terminal:
         paint(terminal)

@@ -1,5 +1,6 @@
 """Drives a terminal on Linux or macOS, and survives bad input, a hang-up and job control."""
 
+import asyncio
 import io
 import os
 import select
@@ -45,6 +46,19 @@ class TerminalDriver(LinuxDriver):
         # Textual would draw on standard error, which may have been sent to a log.
         stdout = io.FileIO((sys.__stdout__ or sys.stdout).fileno(), "w", closefd=False)
         send_output_to(self, _Output(io.BufferedWriter(stdout), "utf-8", "replace"))
+        self._event_loop = asyncio.get_running_loop()
+        self._job_control: asyncio.Handle | None = None
+        for number in (signal.SIGTSTP, signal.SIGCONT):
+            signal.signal(number, partial(self._handle_between_writes, signal.getsignal(number)))
+
+    def _handle_between_writes(self, handler: Any, *arguments: object) -> None:
+        """Put off Textual's handler of a signal, which would deadlock in the middle of a write."""
+        if self._job_control:
+            self._job_control.cancel()  # Or the app could stop after it was told to go on.
+        if self._has_terminal:
+            self._job_control = self._event_loop.call_soon_threadsafe(handler, *arguments)
+        else:
+            handler(*arguments)
 
     def write(self, data: str) -> None:
         if self._has_terminal:
