@@ -1,6 +1,5 @@
 """Starts the app, and reports how it ended."""
 
-import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from delvewright.core.errors import InputError, Problem
+from delvewright.ui.interpreter import tune_for_starting
 
 if TYPE_CHECKING:
     from delvewright.ui.app import WorkbenchApp
@@ -32,7 +32,7 @@ def start_app(
     """Open the app on the paths. `level` is the branch and the depth that vaults are rolled on."""
     has_terminal = sys.stdin.isatty() and sys.stdout.isatty()
     if has_terminal:
-        gc.disable()  # Nearly all that starting makes is kept. The app turns this on again.
+        tune_for_starting()
     # After a slow frame, Textual waits for up to two more before it draws the answer to a key.
     os.environ.setdefault("TEXTUAL_FPS", "120")
     # The other commands start sooner without these.

@@ -1,6 +1,5 @@
 """The app: three panes over one workspace, and the commands that reach across them."""
 
-import gc
 import math
 import sys
 from collections.abc import Callable, Iterable, Sequence
@@ -25,13 +24,9 @@ from delvewright.core.errors import InputError
 from delvewright.core.files import expand_home
 from delvewright.core.registry import PLUGINS
 from delvewright.ui import commands
+from delvewright.ui.interpreter import tune_for_keys
 from delvewright.ui.pane_arranger import PaneArranger
-from delvewright.ui.panes.constants.dungeon_page import DungeonPage
-from delvewright.ui.panes.constants.pane import ConstantsPane
-from delvewright.ui.panes.floor.pane import FloorPane
 from delvewright.ui.panes.pane import Pane
-from delvewright.ui.panes.plan.pane import PlanPane
-from delvewright.ui.panes.vault.pane import VaultPane
 from delvewright.ui.prompts import dungeon as dungeon_prompts
 from delvewright.ui.prompts import wants as want_prompts
 from delvewright.ui.prompts.recovery import RecoveryPrompts
@@ -63,15 +58,24 @@ from delvewright.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from delvewright.ui.batches import Batches
+    from delvewright.ui.panes.constants.pane import ConstantsPane
+    from delvewright.ui.panes.floor.pane import FloorPane
+    from delvewright.ui.panes.plan.pane import PlanPane
+    from delvewright.ui.panes.vault.pane import VaultPane
 
 _ROOM_FOR_THREE = (140, 36)
 _POLL_SECONDS = 0.5
 _SECONDS_TO_START = 0.3
 _SECONDS_FOR_A_KEY = 0.05
-_SWITCH_SECONDS = 0.0005
-_COLLECTION_THRESHOLDS = (5_000, 1, 170)
-"""Young collections are kept short and full ones rare, since either holds up the keys."""
 _WELCOME = " is a workbench for roguelike dungeons."
+_PANE_NAMES = ("vault", "constants", "floor")
+_FOLDER = Path(__file__).parent
+_LATER_STYLE_SHEETS = (
+    *(_FOLDER / "panes" / name / "pane.tcss" for name in (*_PANE_NAMES, "plan")),
+    _FOLDER / "widgets" / "dialogs.tcss",
+    _FOLDER / "screens" / "screens.tcss",
+)
+"""The first frame waits only for the style sheets of the app and of the first pane."""
 _PANE_OF_KIND = {FileKind.VAULTS: "vault", FileKind.CONSTANTS: "constants", FileKind.SHEET: "floor"}
 
 
@@ -88,7 +92,6 @@ class _MainScreen(Screen[object]):
 
 class WorkbenchApp(OrderedInputApp, SparingRestyler):
     TITLE = "delvewright"
-    CSS_PATH = "app.tcss"
     AUTO_FOCUS = None
     BINDINGS: ClassVar[list[BindingType]] = commands.bindings("app")
 
@@ -98,16 +101,9 @@ class WorkbenchApp(OrderedInputApp, SparingRestyler):
         self._daylight = LightThemeFilter(light)
         self._sixteen_colours = SixteenColourFilter(has_sixteen)
         self.workspace = workspace
-        self.vault_pane = VaultPane(workspace)
-        self.constants_pane = ConstantsPane(workspace)
-        self.floor_pane = FloorPane(workspace)
-        self.plan_pane = PlanPane(workspace)
-        self.panes: dict[str, Pane] = {
-            "vault": self.vault_pane,
-            "constants": self.constants_pane,
-            "floor": self.floor_pane,
-        }
-        self.pane = self.panes[_PANE_OF_KIND[workspace.files.first_kind]]
+        first_pane = _PANE_OF_KIND[workspace.files.first_kind]
+        self.pane = self._pane_named(first_pane)
+        self.css_path = [_FOLDER / "app.tcss", _FOLDER / "panes" / first_pane / "pane.tcss"]
         self.quit_by_user = False
         self.first_line: tuple[VaultDocument, int] | None = None
         """The line of a vault file that the user asked to start on."""
@@ -118,7 +114,6 @@ class WorkbenchApp(OrderedInputApp, SparingRestyler):
         self._prompter = Prompter(self.push_screen, self._attempt)
         self._arranger = PaneArranger(workspace, self._prompter, self._arrange)
         self._editors = Vertical(id="editors")
-        self.floor_pane.painter.is_lit = not has_sixteen
         self._saving = SavePrompts(workspace, self._prompter)
         self._recovery = RecoveryPrompts(workspace, self._prompter, self._show_recovered)
         self._asked_about: set[tuple[str, Path]] = set()
@@ -133,13 +128,49 @@ class WorkbenchApp(OrderedInputApp, SparingRestyler):
         self._is_planning = False
         self._arrange()
 
+    # The first frame comes sooner if each pane's code is loaded only when the pane is needed.
+
+    @cached_property
+    def vault_pane(self) -> "VaultPane":
+        from delvewright.ui.panes.vault.pane import VaultPane
+
+        return VaultPane(self.workspace)
+
+    @cached_property
+    def constants_pane(self) -> "ConstantsPane":
+        from delvewright.ui.panes.constants.pane import ConstantsPane
+
+        return ConstantsPane(self.workspace)
+
+    @cached_property
+    def floor_pane(self) -> "FloorPane":
+        from delvewright.ui.panes.floor.pane import FloorPane
+
+        pane = FloorPane(self.workspace)
+        pane.painter.is_lit = not self._sixteen_colours.enabled
+        return pane
+
+    @cached_property
+    def plan_pane(self) -> "PlanPane":
+        from delvewright.ui.panes.plan.pane import PlanPane
+
+        return PlanPane(self.workspace)
+
+    def _pane_named(self, name: str) -> Pane:
+        pane: Pane = getattr(self, f"{name}_pane")
+        return pane
+
+    @property
+    def panes(self) -> dict[str, Pane]:
+        return {name: self._pane_named(name) for name in _PANE_NAMES}
+
     def get_default_screen(self) -> Screen[object]:
         return _MainScreen(id="_default")
 
     def compose(self) -> ComposeResult:
         """Yield only the first pane. It is drawn sooner if the others are mounted afterwards."""
         with Horizontal(id="top", classes="bar"):
-            for key, name in enumerate(self.panes, 2):
+            for key, name in enumerate(_PANE_NAMES, 2):
                 yield Chip(f"F{key} {name.title()}", f"app.go({name!r})", id=f"to-{name}")
             yield self._heading
             yield Chip("F12 Panes", "app.panes", "Hide and resize the panes", id="to-panes")
@@ -153,9 +184,9 @@ class WorkbenchApp(OrderedInputApp, SparingRestyler):
         yield ProposalBar(self.workspace)
         with Horizontal(id="panes"):
             with self._editors:
-                if self.pane is not self.floor_pane:
+                if self.pane.id != "floor":
                     yield self.pane
-            if self.pane is self.floor_pane:
+            if self.pane.id == "floor":
                 yield self.pane
         yield Footer()
 
@@ -183,6 +214,8 @@ class WorkbenchApp(OrderedInputApp, SparingRestyler):
         if self._has_all_panes:
             return
         self._has_all_panes = True
+        self.stylesheet.read_all(_LATER_STYLE_SHEETS)
+        self.stylesheet.parse()
         editors = self._editors
         with self.batch_update():
             if self.pane is not self.vault_pane:
@@ -191,7 +224,9 @@ class WorkbenchApp(OrderedInputApp, SparingRestyler):
                 await editors.mount(self.constants_pane)
             views = (pane for pane in (self.floor_pane, self.plan_pane) if pane is not self.pane)
             await self.query_one("#panes").mount(*views)
+            await self.vault_pane.finish_starting()
             self._show_first_pane()
+        self.refresh()  # Textual drops a repaint that falls within a batch, as after a SIGCONT.
         self.workspace.workers.deliver_through(self.call_later)
         self._toasts.follow(self.workspace.events)
         subscribe = self.workspace.events.subscribe
@@ -209,11 +244,7 @@ class WorkbenchApp(OrderedInputApp, SparingRestyler):
         if len(self.screen_stack) > 1:
             self._deaf_until = events.Event().time
         if not self.is_headless:
-            gc.freeze()  # Or each full collection would go through every open vault.
-            gc.set_threshold(*_COLLECTION_THRESHOLDS)
-            gc.enable()
-            # Each read and write of the terminal waits this long for a thread that is building.
-            sys.setswitchinterval(_SWITCH_SECONDS)
+            tune_for_keys()
 
     def _poll(self) -> None:
         self.flush_editors()  # Or a reload could replace keys that are still in the queue.
@@ -271,8 +302,8 @@ class WorkbenchApp(OrderedInputApp, SparingRestyler):
         is_shared = self._is_roomy and not self._is_filled
         self.update_classes(
             {
-                **{f"-on-{name}": name == self.pane.id for name in self.panes},
-                **{f"-no-{name}": name in hidden for name in self.panes},
+                **{f"-on-{name}": name == self.pane.id for name in _PANE_NAMES},
+                **{f"-no-{name}": name in hidden for name in _PANE_NAMES},
                 "-roomy": self._is_roomy,
                 "-tabs": not self._is_roomy,
                 "-filled": self._is_filled,
@@ -304,9 +335,11 @@ class WorkbenchApp(OrderedInputApp, SparingRestyler):
             self._arranger.use(now.resized(now.width, height))
 
     def on_descendant_focus(self) -> None:
-        pane = next((pane for pane in self.panes.values() if pane.has_focus_within), self.pane)
-        if pane is not self.pane:
-            self._activate(pane)
+        if self.pane.has_focus_within:
+            return
+        for pane in self.panes.values():
+            if pane.has_focus_within:
+                self._activate(pane)
 
     def _activate(self, pane: Pane) -> None:
         self.pane = pane
@@ -397,8 +430,7 @@ class WorkbenchApp(OrderedInputApp, SparingRestyler):
 
         self.workspace.edit_vault(self.workspace.try_vault, look)
 
-    @on(FloorPane.ConstantChosen)
-    async def _go_to_constant(self, event: FloorPane.ConstantChosen) -> None:
+    async def on_floor_pane_constant_chosen(self, event: "FloorPane.ConstantChosen") -> None:
         self.action_go("constants")
         await self.constants_pane.go_to_link(event.name)
 
@@ -406,8 +438,7 @@ class WorkbenchApp(OrderedInputApp, SparingRestyler):
         self.action_go("constants")
         await self.constants_pane.action_show_page(page)
 
-    @on(DungeonPage.PaintingAsked)
-    def _go_to_painting(self) -> None:
+    def on_dungeon_page_painting_asked(self) -> None:
         self.action_go("vault")
 
     def action_new_project(self) -> None:

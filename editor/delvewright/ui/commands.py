@@ -8,8 +8,14 @@ from textual.keys import format_key
 
 from delvewright.core.shapes import Symmetry
 from delvewright.sim.clock import STEPS_PER_SECOND as SECOND
-from delvewright.ui.map.map_key import map_key
-from delvewright.ui.screens.answers import BATCHES
+
+BATCHES = {
+    "Sweep": "The figures of many seeds",
+    "Influence": "Which constants move which figures",
+    "Tune": "Find the values that give the figures you want",
+    "Balance": "Who wins the feud, over many runs",
+    "Difficulty": "How a delving party fares on each floor",
+}
 
 
 class Command(NamedTuple):
@@ -342,6 +348,8 @@ def bindings(scope: str) -> list[BindingType]:
 
 def help_sections(first: str = "vault") -> dict[str, list[tuple[str, str]]]:
     """List the keys of every scope, beginning with the app's and then those of `first`."""
+    from delvewright.ui.map.map_key import map_key  # A vault opens sooner without the map's code.
+
     sections = {}
     with_first = ("floor", "party", "pack") if first == "floor" else (first,)
     for scope in dict.fromkeys(("app", *with_first, *COMMANDS)):

@@ -5,14 +5,6 @@ from typing import NamedTuple
 from delvewright.analysis.variations import Combination
 from delvewright.core.geometry import Square
 
-BATCHES = {
-    "Sweep": "The figures of many seeds",
-    "Influence": "Which constants move which figures",
-    "Tune": "Find the values that give the figures you want",
-    "Balance": "Who wins the feud, over many runs",
-    "Difficulty": "How a delving party fares on each floor",
-}
-
 
 class OpenBatch(NamedTuple):
     """Go to another batch's screen. For Tune, these may fill in its form."""

@@ -15,7 +15,8 @@ from delvewright.analysis.recipe import Recipe
 from delvewright.analysis.runners.processes import ProcessRunner, Progress, Runner
 from delvewright.core.errors import InputError, format_error
 from delvewright.core.text import pluralise
-from delvewright.ui.screens.answers import BATCHES, Answer, OpenBatch
+from delvewright.ui.commands import BATCHES
+from delvewright.ui.screens.answers import Answer, OpenBatch
 from delvewright.ui.theme import colours
 from delvewright.ui.widgets.dialogs import WorkingDialog
 from delvewright.ui.widgets.key_bar import Footer

@@ -81,10 +81,7 @@ class VaultPane(Pane):
         with Horizontal():
             yield self.sidebar
             yield self.canvas
-            with Vertical(id="panels"):
-                yield self.roll
-                yield self.text
-                yield self._totals
+            yield Vertical(id="panels")
         yield self._findings
         yield self._status
 
@@ -95,6 +92,10 @@ class VaultPane(Pane):
         subscribe(events.SearchChanged, lambda _: self._show_status())
         subscribe(DraftChosen, lambda _: self._go_to_text())
         self._show_state(self._last_change)
+
+    async def finish_starting(self) -> None:
+        """Mount the panels, which have nothing to show in the first frame."""
+        await self.query_one("#panels").mount(self.roll, self.text, self._totals)
 
     def _show_state(self, change: events.VaultEditorChanged) -> None:
         self._last_change = change
