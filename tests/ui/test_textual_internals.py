@@ -20,10 +20,11 @@ from delvewright.ui.widgets import textual_internals
 from delvewright.ui.widgets.textual_internals import (
     QuietCrashApp,
     SparingRestyler,
+    SparingScreen,
     bindings_for,
     set_virtual_size,
 )
-from tests.screens import PATIENCE, Terminal
+from tests.screens import PATIENCE, Terminal, wait_for
 
 PACKAGE = Path(delvewright.__file__).parent
 OTHER_SYSTEM = "posix" if sys.platform == "win32" else "windows"
@@ -215,6 +216,33 @@ async def test_a_change_of_class_restyles_what_it_selects_and_nothing_else(monke
         assert restyled == []
 
 
+async def test_a_frame_draws_only_the_widgets_that_a_change_touches():
+    drawn = []
+
+    class Word(Static):
+        DEFAULT_CSS = "Word { height: 1; }"
+
+        def render_lines(self, crop):
+            drawn.append(self.id)
+            return super().render_lines(crop)
+
+    class Demo(App):
+        def get_default_screen(self):
+            return SparingScreen()
+
+        def compose(self):
+            return (Word(name, id=name) for name in ("top", "middle", "bottom"))
+
+    app = Demo()
+    async with app.run_test() as pilot:
+        await pilot.pause(0.1)
+        drawn.clear()
+        for word in app.query("#top, #bottom"):
+            word.update("changed", layout=False)
+        await wait_for(pilot, lambda: len(drawn) > 1)
+        assert set(drawn) == {"top", "bottom"}
+
+
 def test_no_other_source_file_uses_a_private_name_of_textual():
     found = {}
     for path in sorted(set(PACKAGE.rglob("*.py")) - {Path(textual_internals.__file__)}):
@@ -229,7 +257,12 @@ def test_no_other_source_file_uses_a_private_name_of_textual():
 
 def test_the_search_finds_every_private_name_in_the_module_that_has_them():
     assert private_uses(inspect.getsource(textual_internals), vars(textual_internals)) == {
+        "textual._compositor.ChopsUpdate",
+        "textual._compositor.Compositor",
         "textual._compositor.LayoutUpdate",
+        "_compositor",
+        "_dirty_regions",
+        "_get_renders",
         "_fatal_error",
         "textual._xterm_parser.XTermParser",
         "_handle_exception",

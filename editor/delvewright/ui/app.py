@@ -40,7 +40,7 @@ from delvewright.ui.widgets.dialogs import Help, OpenDialog, Prompter
 from delvewright.ui.widgets.input_order import OrderedInputApp
 from delvewright.ui.widgets.key_bar import Footer
 from delvewright.ui.widgets.labels import Chip, TextLabel, to_content
-from delvewright.ui.widgets.textual_internals import SparingRestyler
+from delvewright.ui.widgets.textual_internals import SparingRestyler, SparingScreen
 from delvewright.workspace.documents.constants import ConstantsDocument
 from delvewright.workspace.documents.document import Document
 from delvewright.workspace.documents.vault import VaultDocument
@@ -83,7 +83,7 @@ def _is_roomy(width: int, height: int) -> bool:
     return width >= _ROOM_FOR_THREE[0] and height >= _ROOM_FOR_THREE[1]
 
 
-class _MainScreen(Screen[object]):
+class _MainScreen(SparingScreen):
     def on_screen_resume(self, event: events.ScreenResume) -> None:
         """Spare the first frame a restyling of widgets that have only just been styled."""
         if not self.stack_updates:

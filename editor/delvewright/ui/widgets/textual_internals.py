@@ -1,16 +1,19 @@
 """Holds every use of Textual's private names, any of which a new Textual may break."""
 
+from collections.abc import Iterator, Sequence
 from typing import IO
 
 from textual import events
-from textual._compositor import LayoutUpdate
+from textual._compositor import ChopsUpdate, Compositor, LayoutUpdate
 from textual._xterm_parser import XTermParser as XTermParser
 from textual.app import App
 from textual.binding import Binding
 from textual.dom import DOMNode
 from textual.driver import Driver
 from textual.geometry import Region, Size
+from textual.screen import Screen
 from textual.scroll_view import ScrollView
+from textual.strip import Strip
 from textual.widget import Widget
 
 
@@ -54,6 +57,41 @@ class SparingRestyler(DOMNode):
         nodes = (node for root in roots for node in root.walk_children(DOMNode, with_self=True))
         affected = [node for node in nodes if node is self or selected & node._selector_names]
         stylesheet.update_nodes(affected, animate)
+
+
+class _SparingCompositor(Compositor):
+    _changed: Sequence[Region] = ()
+
+    def render_partial_update(self) -> ChopsUpdate | None:
+        self._changed = list(self._dirty_regions)
+        try:
+            return super().render_partial_update()
+        finally:
+            self._changed = ()
+
+    def _get_renders(
+        self, crop: Region | None = None
+    ) -> Iterator[tuple[Region, Region, list[Strip]]]:
+        """Draw widgets from the front to the back, until every change is covered."""
+        if not (uncovered := self._changed):
+            yield from super()._get_renders(crop)
+            return
+        for widget, (region, clip) in self.visible_widgets.items():
+            seen = region.intersection(clip)
+            if seen.area and any(map(seen.overlaps, uncovered)):
+                yield region, clip, widget.render_lines(seen.translate(-region.offset))
+                uncovered = [each for each in uncovered if not seen.contains_region(each)]
+
+
+class SparingScreen(Screen[object]):
+    """Draws, in a frame, only the widgets that can be seen where something has changed.
+
+    Textual asks nearly every widget for its lines, which is half the cost of a small change.
+    """
+
+    def __init__(self, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self._compositor = _SparingCompositor()
 
 
 def release_terminal(app: App[None]) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from rich.segment import Segment
 from rich.style import Style
@@ -20,6 +20,11 @@ from delvewright.ui.widgets.textual_internals import set_virtual_size
 T = TypeVar("T")
 TextRun = str | tuple[str, Style]
 """A plain text, or a text and its style."""
+
+
+class _Row(NamedTuple):
+    runs: tuple[TextRun, ...]
+    has_cursor: bool
 
 
 class VirtualList(ScrollView, Generic[T], can_focus=True, inherit_bindings=False):
@@ -55,17 +60,29 @@ class VirtualList(ScrollView, Generic[T], can_focus=True, inherit_bindings=False
         self.items: Sequence[T] = ()
         self.cursor: int | None = None
         self._ground = Style.null()
+        self._width = 0
+        self._drawn: dict[int, _Row] = {}
 
     def show(self, items: Sequence[T], cursor: int | None = None) -> None:
         self.items = items
         self.cursor = cursor
         set_virtual_size(self, Size(0, len(items)))
-        self.refresh()
+        self.refresh_changed()
         self._reveal_cursor()
 
-    def refresh_cursor(self) -> None:
-        if self.cursor is not None:
-            self.refresh_line(self.cursor)
+    def refresh_changed(self) -> None:
+        """Redraw only the rows that differ. Comparing a row costs far less than drawing it."""
+        width = self.scrollable_content_region.width
+        top = self.scroll_offset.y
+        for y in range(self.size.height):
+            if self._drawn.get(y) != self._row(top + y, width):
+                self.refresh_line(top + y)
+
+    def _row(self, index: int, width: int) -> _Row:
+        runs: Sequence[TextRun] = [(self.empty, colours.MUTED_TEXT)] if index == 0 else []
+        if index < len(self.items):
+            runs = self._draw_row(self.items[index], width)
+        return _Row(tuple(runs), index == self.cursor)
 
     @on(events.Resize)
     def _reveal_cursor(self) -> None:
@@ -88,18 +105,17 @@ class VirtualList(ScrollView, Generic[T], can_focus=True, inherit_bindings=False
             self._pick(index, confirmed=True, column=offset.x)
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        self._ground = self.rich_style  # Slow to ask for at every line.
+        # Both are slow to ask for at every line.
+        self._ground = self.rich_style
+        self._width = self.scrollable_content_region.width
         return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
-        index = y + self.scroll_offset.y
-        width = self.scrollable_content_region.width
+        width = self._width
         ground = self._ground
-        runs: Sequence[TextRun] = [(self.empty, colours.MUTED_TEXT)] if index == 0 else []
-        if index < len(self.items):
-            runs = self._draw_row(self.items[index], width)
-        styled = [(run, Style.null()) if isinstance(run, str) else run for run in runs]
-        if index == self.cursor:
+        row = self._drawn[y] = self._row(y + self.scroll_offset.y, width)
+        styled = [(run, Style.null()) if isinstance(run, str) else run for run in row.runs]
+        if row.has_cursor:
             colour = colours.TORCH if self.has_focus else colours.MUTED
             ground = colours.text_style(colour, colours.NIGHT, reverse=True)
             styled = [(text, ground) for text, _ in styled]

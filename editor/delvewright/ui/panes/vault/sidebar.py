@@ -84,7 +84,7 @@ class Sidebar(Vertical):
         self._legend_of = self._editor.ref
         if self._editor.ref != self._pointed_at:
             self._point_at_vault()
-        self.vault_list.refresh_cursor()
+        self.vault_list.refresh_changed()
         legend = self._workspace.analyser.legend_of(self._editor.vault)
         used = set("".join(self._editor.vault.rows))
         if is_other_vault or (used, legend) != (self._used_glyphs, self._legend):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Hashable, Iterator, Sequence
+from functools import cached_property
 from itertools import islice, pairwise
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from delvewright.vault.dialects.crawl.syntax import Directive, Lua, Row, entries
 from delvewright.vault.games.game import Game
 from delvewright.vault.records import Facts, Record, RowSpan
 from delvewright.vault.script import Script
-from delvewright.vault.tiles import Glyphs, Meaning
+from delvewright.vault.tiles import Glyphs, Meaning, meaning_of
 
 _WORD = re.compile(r"\s*([A-Z]+):(.*)")
 _OPENING = re.compile(r"\s*(?:NAME:|default-depth:|\{\{(?:\s|$|--|[a-z]{2}))|MAP\s*$")
@@ -145,7 +146,11 @@ class Crawl(Dialect):
     def legend(self, lines: Lines) -> dict[str, Meaning]:
         from delvewright.vault.dialects.crawl.legend import legend_of
 
-        return legend_of(scan(lines), self.defaults)
+        return legend_of(scan(lines), self.default_legend)
+
+    @cached_property
+    def default_legend(self) -> dict[str, Meaning]:
+        return {glyph: meaning_of(definition) for glyph, definition in self.defaults.items()}
 
     def facts(self, lines: Lines) -> Facts:
         rows = (lines[token.line] for token in syntax.own_tokens(lines) if isinstance(token, Row))

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from delvewright.vault.dialects.crawl.glyphs import ITEM_SLOTS, MONSTER_SLOTS
 from delvewright.vault.dialects.crawl.syntax import Call, Directive, Token
-from delvewright.vault.tiles import Glyphs, Kind, Meaning, meaning_of
+from delvewright.vault.tiles import Kind, Meaning
 
 _SLOTS = {"MONS": (MONSTER_SLOTS, Kind.MONSTER), "ITEM": (ITEM_SLOTS, Kind.ITEM)}
 _DEFINITIONS = {"KMONS": Kind.MONSTER, "KITEM": Kind.ITEM, "KFEAT": Kind.FEATURE}
@@ -14,9 +14,8 @@ _KEYED = re.compile(r"\s*(\S.*?)[=:](.*)", re.DOTALL)
 _WEIGHT = re.compile(r"(?<=\S):\d+")
 
 
-def legend_of(tokens: Iterable[Token], glyphs: Glyphs) -> dict[str, Meaning]:
+def legend_of(tokens: Iterable[Token], defaults: dict[str, Meaning]) -> dict[str, Meaning]:
     """Return the meaning of each glyph. Given the directives as written, all branches count."""
-    defaults = {glyph: meaning_of(definition) for glyph, definition in glyphs.items()}
     legend = dict(defaults)
     free_slots = {word: iter(slots) for word, (slots, _) in _SLOTS.items()}
     defined: defaultdict[str, dict[str, str]] = defaultdict(dict)

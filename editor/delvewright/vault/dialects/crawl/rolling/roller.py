@@ -262,7 +262,7 @@ class CrawlRoller(GameRoller):
     def changed_legend(self, vault: Vault, variant: Variant) -> dict[str, Meaning]:
         if not (isinstance(variant, LuaVariant) and variant.header):
             return {}
-        legend = legend_of(variant.header, dialect_of(vault).defaults)
+        legend = legend_of(variant.header, dialect_of(vault).default_legend)
         return {glyph: new for glyph, new in legend.items() if vault.legend.get(glyph) != new}
 
 
