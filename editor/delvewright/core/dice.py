@@ -46,14 +46,9 @@ class Dice:
 
     __slots__ = ("state",)
 
-    def __init__(self, *parts: int | str) -> None:
-        self.state = key(*parts)
-
-    def branch(self, part: int | str) -> "Dice":
-        """Return new dice whose name has one more part. These must not have been rolled yet."""
-        dice = Dice()
-        dice.state = branch(self.state, part)
-        return dice
+    def __init__(self, *parts: int | str, stem: int = 0) -> None:
+        """Name the stream. `stem` is the key of any parts that come before these."""
+        self.state = reduce(branch, parts, stem)
 
     def bits(self) -> int:
         result = _mix(self.state)

@@ -8,7 +8,7 @@ from itertools import product
 from delvewright.core import terrain
 from delvewright.core.cancellation import raise_if_cancelled
 from delvewright.core.constants.table import Constants
-from delvewright.core.dice import Dice
+from delvewright.core.dice import Dice, key
 from delvewright.core.geometry import Square
 from delvewright.dungeon.floor import Floor, Room, Spawn, area_share
 
@@ -49,9 +49,9 @@ def _traps(floor: Floor, per_floor: float) -> Iterator[Square]:
     plots = list(product(range(0, floor.width, _PLOT), range(0, floor.height, _PLOT)))
     rate = per_floor * area_share(floor.width, floor.height) / len(plots)
     start = floor.room_of_kind("start")
-    of_floor = Dice(floor.seed, floor.number, "trap")
+    of_floor = key(floor.seed, floor.number, "trap")
     for left, top in plots:
-        dice = of_floor.branch(left).branch(top)
+        dice = Dice(left, top, stem=of_floor)
         if not dice.chance(rate):
             continue
         for _ in range(_TRIES):
