@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import delvewright as dw
+from delvewright.analysis.vault_analysis import analyse
 from delvewright.core.disk_cache import cache_path
 from delvewright.vault.dialects.crawl.game import game as games
 from delvewright.vault.guide import guide_for
@@ -290,6 +291,17 @@ def test_a_roll_names_the_file_that_cannot_be_read_and_completion_does_without(c
     with pytest.raises(dw.InputError, match=r"colour\.cc: is binary"):
         vault.roll()
     assert guide_for(vault, RollContext()).complete(vault, "MONS: mo").names == ()
+
+
+def test_the_app_keeps_its_findings_and_rolls_without_a_game_that_cannot_be_read(checkout, write):
+    (checkout / "colour.cc").write_bytes(bytes(100))
+    book = dw.open_vaults(write(checkout / "dat/des/hut.des", hut("SUBST: x =\n: tags('a')")))
+    analysis = analyse(book, book.vaults[0], 1, RollContext())
+    assert [placed.finding.rule for placed in analysis.findings] == ["bad-substitution"]
+    assert analysis.unchecked
+    assert analysis.rolled.cells
+    assert "without your game" in analysis.rolled.skipped[0]
+    assert "colour.cc: is binary" in analysis.rolled.skipped[0]
 
 
 def test_an_angband_file_that_cannot_be_read_takes_no_monsters_letter_away(write):

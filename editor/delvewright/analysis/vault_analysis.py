@@ -1,6 +1,7 @@
 """Works out what the game will make of a vault: its findings, one roll, and what can be reached."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ from delvewright.analysis.pack_checks import check_book_packs, check_packs
 from delvewright.core.cancellation import raise_if_cancelled
 from delvewright.core.geometry import Square
 from delvewright.dungeon.bestiary import Bestiary
+from delvewright.vault.games.game import UnreadableGameFile
 from delvewright.vault.lint.findings import Finding, Unchecked, Verdict
 from delvewright.vault.lint.linter import (
     DEFAULT_ROLLS,
@@ -70,6 +72,26 @@ def analyse(
         findings = [_placed(vault, finding) for finding in verdict]
         unchecked = verdict.unchecked
     raise_if_cancelled()
+    try:
+        rolling = _roll(vault, seed, context)
+    except UnreadableGameFile as failure:
+        context = replace(context, uses_game=False)
+        rolling = _roll(vault, seed, context)
+        skipped = f"rolled without your game: {failure.problems[0]}", *rolling.rolled.skipped
+        rolling = rolling._replace(rolled=rolling.rolled._replace(skipped=skipped))
+    users_game = context.game_of(vault.source)
+    title = users_game.title if users_game else None
+    return VaultAnalysis(vault, seed, context, findings, *rolling, bestiary, unchecked, title)
+
+
+class _Rolling(NamedTuple):
+    rolled: Rolled
+    reached: dict[Square, bool]
+    legend: dict[str, Meaning]
+    levels: Sequence[LevelChoice]
+
+
+def _roll(vault: Vault, seed: int, context: RollContext) -> _Rolling:
     rolled = roll_cells(vault, seed, context)
     _, variant, script_seed = rolled.outcome
     reached: dict[Square, bool] = {}
@@ -79,12 +101,7 @@ def analyse(
         for row, column in np.argwhere(rolls.made_of(*WALKABLE)[:, :, 0]).tolist():
             reached[column, row] = bool(on_foot[row, column])
     game = context.roller_for(vault)
-    legend = game.changed_legend(vault, variant)
-    levels = game.level_choices(vault)
-    users_game = context.game_of(vault.source)
-    title = users_game.title if users_game else None
-    rolling = rolled, reached, legend, levels
-    return VaultAnalysis(vault, seed, context, findings, *rolling, bestiary, unchecked, title)
+    return _Rolling(rolled, reached, game.changed_legend(vault, variant), game.level_choices(vault))
 
 
 def _verdict(book: Book, vault: Vault, context: RollContext, bestiary: Bestiary | None) -> Verdict:
