@@ -57,6 +57,21 @@ async def test_good_lines_go_on_working_beside_a_bad_one(opened, write):
         assert "✗ line 2" in shown(app)
 
 
+@pytest.mark.parametrize(("repeat_seconds", "value_before"), [(600, 2), (0, 3)])
+async def test_the_steps_of_a_held_key_are_reported_and_undone_as_one(
+    opened, path, monkeypatch, repeat_seconds, value_before
+):
+    monkeypatch.setattr("delvewright.ui.panes.constants.editor._REPEAT_SECONDS", repeat_seconds)
+    monkeypatch.setattr("delvewright.workspace.rebuild._TYPING_SECONDS", 600)
+    async with opened(path) as (app, pilot):
+        for _ in range(2):
+            await pilot.press("ctrl+up")
+            await until(pilot, "squares changed")
+        assert app.workspace.build.previous.recipe.constants.minCorrWidth == value_before
+        await pilot.press("ctrl+z")
+        assert app.workspace.recipe.constants.minCorrWidth == value_before
+
+
 async def test_the_floor_follows_another_programs_edit(opened, path):
     async with opened(path) as (app, pilot):
         path.write_text("minCorrWidth = 4\n")

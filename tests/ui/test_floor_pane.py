@@ -264,3 +264,11 @@ async def test_the_next_feud_is_in_view_though_the_party_is_far_off(opened, mode
         in_view = {creature.id for creature in app.floor_pane.painter.tokens.cell_of}
         assert blow.actor in in_view
         assert "party" not in in_view
+
+
+async def test_a_menu_opens_under_the_button_that_was_clicked(opened):
+    async with opened(size=(200, 55)) as (app, pilot):
+        await pilot.click("#overlays")
+        await until(pilot, "Show on the floor")
+        button = app.floor_pane.query_one("#overlays").region
+        assert app.screen.query_one("#menu").region.offset == (button.x, button.bottom)

@@ -17,7 +17,7 @@ SEEDS = 12
 _DELAY = 0.15  # Seconds. The next key may come sooner, and should not wait for a floor.
 
 
-class Gallery:
+class SeedGallery:
     def __init__(
         self, worker: Worker, events: EventBus, on_error: Callable[[Exception], object]
     ) -> None:

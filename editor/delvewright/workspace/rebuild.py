@@ -152,7 +152,8 @@ class Rebuilder:
         self.result = result
         self.requested = result.recipe
         self._baseline = result
-        self._typed_at = -math.inf
+        self._group: object = None
+        self._edited_at = -math.inf
         self._same_sheet = result.recipe.sheet
         """The newest sheet that describes the dungeon of the last good build."""
 
@@ -161,10 +162,11 @@ class Rebuilder:
         if before == self._same_sheet:
             self._same_sheet = after
 
-    def request(self, recipe: Recipe, number: int, world: World | None, is_typed: bool) -> bool:
+    def request(self, recipe: Recipe, number: int, world: World | None, group: object) -> bool:
         """Start a build, and tell whether it plays up to the same moment.
 
-        It does if only the rules have changed, and `world` gives the moment.
+        It does if only the rules have changed, and `world` gives the moment. Edits in quick
+        succession that have the same `group` are reported as one change.
         """
         self.requested = recipe
         moment = None
@@ -173,9 +175,10 @@ class Rebuilder:
             moment = world.clock, dict(world.commands)
         # On the way from 13 to 40 lie 1 and 4, and nobody wants those compared.
         now = time.monotonic()
-        if not is_typed or now - self._typed_at > _TYPING_SECONDS:
+        if group is None or group != self._group or now - self._edited_at > _TYPING_SECONDS:
             self._baseline = self.result
-        self._typed_at = now if is_typed else -math.inf
+        self._group = group
+        self._edited_at = now
         squares = sum(math.prod(plan.size) for plan in recipe.sheet.floors if not plan.is_drawn)
         delay = _LARGE_DELAY if squares > _LARGE_SQUARES and not moment else 0
         if self.result.is_stand_in:

@@ -30,7 +30,7 @@ from delvewright.workspace.editors.monster_editor import MonsterEditor
 from delvewright.workspace.editors.pack_editor import SheetPacks, VaultPacks
 from delvewright.workspace.editors.value_editor import Proposal, ValueEditor
 from delvewright.workspace.editors.vault_editor import VaultEditor
-from delvewright.workspace.gallery import Gallery
+from delvewright.workspace.gallery import SeedGallery
 from delvewright.workspace.generators import Generators
 from delvewright.workspace.last_vault import last_vault, remember_vault
 from delvewright.workspace.playback import Playback
@@ -78,7 +78,7 @@ class Workspace:
         self.workers = WorkerGroup()
         self.run_lua = run_lua and lua_enabled()
         self._encoding = encoding
-        self._is_typing = False
+        self._edit_group: object = None
         self._is_saving = False
         self._cache = FloorCache()
         loaded = self.load(paths, dialect, given_generator(generator))
@@ -88,7 +88,7 @@ class Workspace:
         self.search = VaultSearch(self.workers.new, self.events, self.analyser)
         self.playback = Playback(loaded.build.timeline)
         self._rebuilder = Rebuilder(self.workers.new(), self._cache, self._show_build, self._fail)
-        self.gallery = Gallery(self.workers.new(), self.events, self.report)
+        self.gallery = SeedGallery(self.workers.new(), self.events, self.report)
         self.wants = FloorWants(self.workers.new(), self.events)
         self._autosave = Autosave()
         self.autosave_error: InputError | None = None
@@ -207,11 +207,11 @@ class Workspace:
         self.files.use_constants(path, named_by_user)
         self._follow_files()
 
-    def edit_constants(self, text: str, typed_row: int | None = None) -> None:
-        """Replace the constants' text. Keystrokes on one row undo as one edit."""
-        self._is_typing = typed_row is not None
-        self.files.constants_document.edit(text, group=typed_row)
-        self._is_typing = False
+    def edit_constants(self, text: str, group: object = None) -> None:
+        """Replace the constants' text. Edits in a row that have the same `group` count as one."""
+        self._edit_group = group
+        self.files.constants_document.edit(text, group)
+        self._edit_group = None
 
     @contextmanager
     def _saving(self) -> Iterator[None]:
@@ -441,7 +441,7 @@ class Workspace:
         if then or recipe != self._rebuilder.requested:
             self._after_build = then or self._after_build
             world = None if self._after_build else self.world
-            is_replay = self._rebuilder.request(recipe, self.floor_number, world, self._is_typing)
+            is_replay = self._rebuilder.request(recipe, self.floor_number, world, self._edit_group)
             self.events.publish(events.BuildStarted(is_replay))
 
     def _show_build(self) -> None:

@@ -15,19 +15,22 @@ from textual.app import ComposeResult
 from textual.await_complete import AwaitComplete
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.geometry import Region
 from textual.screen import ModalScreen
 from textual.widgets import Button, Input, Static
 
 from delvewright.core.errors import InputError, format_error
 from delvewright.core.text import printable
 from delvewright.ui.theme import colours
-from delvewright.ui.widgets.labels import TextLabel, to_content
+from delvewright.ui.widgets.labels import Chip, TextLabel, to_content
 from delvewright.ui.widgets.text_box import TextBox
 from delvewright.ui.widgets.virtual_list import TextRun, VirtualList
 from delvewright.workspace.background import Worker
 from delvewright.workspace.user_state import recent_files
 
 T = TypeVar("T")
+_MENU_WIDTH = 40
+_ABOUT_HEIGHT = 4
 _QUICK_SECONDS = 0.2
 """Work that is done sooner shows nothing, which would only flicker."""
 
@@ -286,10 +289,24 @@ class Menu(Dialog[MenuItem | None]):
         self._items = items
         self._list = VirtualList(self._draw_item, "", id="menu")
         self._list.border_title = to_content(title)
+        self._list.styles.width = _MENU_WIDTH
         self._list.styles.height = len(items) + 2
         self._list.show(items, 0)
         self._about = TextLabel("menu-about")
+        self._about.styles.width = _MENU_WIDTH
+        self._about.styles.height = _ABOUT_HEIGHT
         self._about.set_text(items[0].about)
+        if chip := Chip.being_clicked:
+            self._open_beside(chip)
+
+    def _open_beside(self, chip: Region) -> None:
+        """Lie below a chip, or above it if there is no room there."""
+        height = len(self._items) + 2 + _ABOUT_HEIGHT * bool(self._items[0].about)
+        top = chip.bottom if chip.bottom + height <= self.app.size.height else chip.y - height
+        left = min(chip.x, self.app.size.width - _MENU_WIDTH)
+        self.styles.align = "left", "top"
+        self.styles.padding = max(0, top), 0, 0, max(0, left)
+        self._list.styles.margin = 0
 
     def compose(self) -> ComposeResult:
         yield self._list

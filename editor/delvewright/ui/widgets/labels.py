@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 from textwrap import wrap
+from typing import ClassVar
 
 from textual import events
 from textual.content import Content
 from textual.dom import DOMNode
+from textual.geometry import Region
 from textual.message import Message
 from textual.widgets import Static
 
@@ -72,6 +74,8 @@ class Chip(TextLabel):
     """Runs an action when clicked. It is one row high, and leaves the focus where it is."""
 
     ALLOW_SELECT = False
+    being_clicked: ClassVar[Region | None] = None
+    """Where the chip is whose action is running, so that a menu can open beside it."""
 
     def __init__(self, label: str, action: str, tooltip: str = "", id: str | None = None) -> None:
         super().__init__(id)
@@ -81,7 +85,11 @@ class Chip(TextLabel):
 
     async def on_click(self, event: events.Click) -> None:
         event.stop()
-        await self.app.run_action(self._action, self.owner)
+        Chip.being_clicked = self.region
+        try:
+            await self.app.run_action(self._action, self.owner)
+        finally:
+            Chip.being_clicked = None
 
     @property
     def owner(self) -> DOMNode | None:

@@ -14,12 +14,12 @@ from delvewright.vault.games.finding import game_around
 from delvewright.vault.games.game import Game
 from delvewright.vault.model import Book, Source, Vault
 from delvewright.vault.rolling.roll import (
-    Cell,
     Level,
     LevelChoice,
     Listing,
     Outcome,
     Placement,
+    RolledSquare,
     Variant,
 )
 from delvewright.vault.tiles import Meaning
@@ -148,7 +148,7 @@ class GameRoller:
         return None
 
     def place(
-        self, vault: Vault, outcome: Outcome, level: Level, cells: list[list[Cell]]
+        self, vault: Vault, outcome: Outcome, level: Level, cells: list[list[RolledSquare]]
     ) -> Placement:
         """Do to a finished roll what the game does as it puts the vault on a level."""
         return Placement(cells)

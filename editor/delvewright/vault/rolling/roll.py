@@ -92,14 +92,14 @@ class Listing:
         return set()
 
 
-Cell = tuple[str, Tile, Definition]
+RolledSquare = tuple[str, Tile, Definition]
 """A square's final glyph, tile and definition."""
 
 
 class Placement(NamedTuple):
     """Holds a rolled map after the game has put it on a level."""
 
-    cells: list[list[Cell]]
+    cells: list[list[RolledSquare]]
     skipped: tuple[str, ...] = ()
 
 

@@ -16,8 +16,8 @@ from delvewright.vault.records import Size
 from delvewright.vault.rolling import subvaults
 from delvewright.vault.rolling.batch import Batch, Squares
 from delvewright.vault.rolling.context import SUBVAULTS, RollContext, as_written
-from delvewright.vault.rolling.roll import Cell, Level, Outcome, Roll, Variant
-from delvewright.vault.rolling.subvaults import Candidate, Cells
+from delvewright.vault.rolling.roll import Level, Outcome, Roll, RolledSquare, Variant
+from delvewright.vault.rolling.subvaults import Candidate, RolledRows
 from delvewright.vault.script import Subvault
 from delvewright.vault.tiles import BARE, UNDEFINED, Terrain
 
@@ -46,7 +46,7 @@ class Hole(NamedTuple):
 
 
 class Rolled(NamedTuple):
-    cells: Cells
+    cells: RolledRows
     skipped: tuple[str, ...]
     unknown: tuple[str, ...]
     assumed: tuple[str, ...]
@@ -133,11 +133,11 @@ class _Roller:
         self._assumed += variant.assumed
         self._caps_passed += variant.is_capped
 
-    def _cells(self, vault: Vault, outcome: Outcome, nesting: int) -> Cells:
+    def _cells(self, vault: Vault, outcome: Outcome, nesting: int) -> RolledRows:
         variant = outcome.variant
         width, height = variant.size
         self._note(variant, f"{vault.name}: " if nesting else "")
-        inlaid: dict[int, Cell] = {}
+        inlaid: dict[int, RolledSquare] = {}
         dice = Dice(outcome.script_seed, "subvaults")
 
         def fill(step: Subvault, squares: Squares) -> Squares:
@@ -158,7 +158,7 @@ class _Roller:
 
     def _fill(
         self, step: Subvault, squares: Squares, dice: Dice, nesting: int
-    ) -> tuple[Hole, dict[Square, Cell]]:
+    ) -> tuple[Hole, dict[Square, RolledSquare]]:
         """Roll a subvault into some squares. Return how that went, and its cells by square."""
         tag = dice.weighted(step.tags)
         rows, columns = np.nonzero(squares)
@@ -192,7 +192,7 @@ class _Roller:
 
     def _try(
         self, chosen: Candidate[Vault], shape: Squares, dice: Dice, nesting: int
-    ) -> Cells | None:
+    ) -> RolledRows | None:
         """Roll a candidate for a hole. Return None if it declines, or comes out too large."""
         vault, listing = chosen
         game = self._context.roller_for(vault)
@@ -236,15 +236,15 @@ class _Roller:
         return found
 
 
-def _cells_of(batch: Batch) -> list[Cell]:
+def _cells_of(batch: Batch) -> list[RolledSquare]:
     """Roll what is on each square of a batch of one."""
-    cells: list[Cell] = [(" ", BARE, UNDEFINED)] * batch.codes.size
+    cells: list[RolledSquare] = [(" ", BARE, UNDEFINED)] * batch.codes.size
     for glyph in batch.alphabet:
         squares = batch.holding(glyph)
         definition = batch.script.glyphs.get(glyph, UNDEFINED)
         layers = definition.layers
         picks = [batch.picks(squares, layer, n).tolist() for n, layer in enumerate(layers)]
-        made: dict[tuple[int, ...], Cell] = {}
+        made: dict[tuple[int, ...], RolledSquare] = {}
         for index, *chosen in zip(np.flatnonzero(squares).tolist(), *picks, strict=True):
             if (choices := tuple(chosen)) not in made:
                 tile = BARE

@@ -8,11 +8,11 @@ import numpy as np
 from delvewright.core.dice import Dice
 from delvewright.vault.records import Facts, Size
 from delvewright.vault.rolling.batch import Squares
-from delvewright.vault.rolling.roll import Cell, Level, Listing
+from delvewright.vault.rolling.roll import Level, Listing, RolledSquare
 from delvewright.vault.tiles import Terrain
 from delvewright.vault.turning import mirrored, turned
 
-Cells = list[list[Cell]]
+RolledRows = list[list[RolledSquare]]
 
 
 class Named(Protocol):
@@ -74,7 +74,7 @@ def pick(candidates: Sequence[Candidate[V]], level: Level, dice: Dice) -> Candid
     return dice.weighted(weighted) if weighted else None
 
 
-def fitted(cells: Cells, facts: Facts, hole: Squares, dice: Dice) -> Cells:
+def fitted(cells: RolledRows, facts: Facts, hole: Squares, dice: Dice) -> RolledRows:
     """Return a subvault mirrored and turned for the bounding box of a hole that it fits in."""
     height, width = hole.shape
     turns = turns_that_fit((len(cells[0]), len(cells)), (width, height), facts.turns)
@@ -95,6 +95,6 @@ def fitted(cells: Cells, facts: Facts, hole: Squares, dice: Dice) -> Cells:
     return cells if is_already_fair else dice.pick(best)
 
 
-def _squares_cut_off(cells: Cells, hole: Squares) -> int:
+def _squares_cut_off(cells: RolledRows, hole: Squares) -> int:
     drawn = [[tile.terrain is not Terrain.OUTSIDE for _, tile, _ in row] for row in cells]
     return int(np.count_nonzero(np.array(drawn) & ~hole))

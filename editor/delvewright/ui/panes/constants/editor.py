@@ -36,6 +36,8 @@ from delvewright.ui.theme.colours import DANGER, GOOD, MUTED, MUTED_TEXT, TORCH,
 from delvewright.ui.widgets.textual_internals import act_at_once
 
 _WIDE = 56
+_REPEAT_SECONDS = 0.6
+"""A key that is held begins to repeat within this time."""
 _SCROLL_SECONDS = 0.6
 """A scroll that carries a value under the pointer must not go on to nudge it."""
 _LEFT_TO_PANE = {"select_line", "select_all", "cursor_word_left", "cursor_word_right"}
@@ -78,8 +80,10 @@ class ConstantsEditor(TextArea):
         self.cursor_blink = False
         self.match_cursor_bracket = False
         self._scrolled_at = 0.0
-        self.is_typing = False
-        """Whether the last edit was a keystroke, and so perhaps only part of a value."""
+        self.edit_group: object = None
+        """What the last edit has in common with those that make one change with it, if any do."""
+        self._nudged_at = -math.inf
+        self._nudges_began_at = -math.inf
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action not in _LEFT_TO_PANE or bool(parameters)  # With shift, they still select.
@@ -136,20 +140,26 @@ class ConstantsEditor(TextArea):
             cursor_row, column = self.cursor_location
             if cursor_row == row and line[column - 1 : column] == ",":
                 column -= 1
-            self.is_typing = False
+            self.edit_group = None
             self.replace(line, (row, 0), (row, len(self.document[row])))
             self.move_cursor((cursor_row, column))
 
     def replace_text(self, text: str) -> None:
         if text != self.text:
             cursor = self.cursor_location
-            self.is_typing = False
+            self.edit_group = None
             self.replace(text, (0, 0), self.document.end)
             self.move_cursor(cursor)
 
     def nudge(self, notches: int) -> None:
+        """Step the value under the cursor. The steps of a held key make one change."""
         row, column = self.cursor_location
         self.replace_line(row, nudged(self.document[row], notches, column, self.known))
+        now = time.monotonic()
+        if now - self._nudged_at > _REPEAT_SECONDS:
+            self._nudges_began_at = now
+        self._nudged_at = now
+        self.edit_group = row, self._nudges_began_at
 
     def get_line(self, line_index: int) -> Text:
         text = super().get_line(line_index)
@@ -222,7 +232,8 @@ class ConstantsEditor(TextArea):
         self.scroll_cursor_visible()
 
     async def on_key(self, event: events.Key) -> None:
-        self.is_typing = event.is_printable or event.key in ("backspace", "delete")
+        is_typing = event.is_printable or event.key in ("backspace", "delete")
+        self.edit_group = self.cursor_location[0] if is_typing else None
         if event.key == "tab" and self.completions(self.cursor_location[0]):
             event.stop()
             event.prevent_default()

@@ -26,6 +26,7 @@ from delvewright.ui.theme.colours import DANGER, FACTIONS, GOOD, MUTED, TORCH
 from delvewright.ui.widgets.dialogs import Picker
 from delvewright.ui.widgets.labels import Chip, ChoiceLabel, StyledText, TextLabel, choice
 from delvewright.workspace import events
+from delvewright.workspace.documents.document import names_of
 from delvewright.workspace.workspace import Workspace
 
 _EFFECTS = {table.Stage.STOCKING: " Moves no wall.", table.Stage.BEHAVIOUR: " Changes only play."}
@@ -181,8 +182,7 @@ class ConstantsPane(Pane):
         """Bring the document up to the editor."""
         if self.editor.text != self._shared_text:
             self._shared_text = self.editor.text
-            typed_row = self.editor.cursor_location[0] if self.editor.is_typing else None
-            self.workspace.edit_constants(self.editor.text, typed_row)
+            self.workspace.edit_constants(self.editor.text, self.editor.edit_group)
             self._show_edit()
 
     def _show_edit(self) -> None:
@@ -281,8 +281,8 @@ class ConstantsPane(Pane):
             return
         sheet = files.sheet_document
         bestiary = sheet.sheet.bestiary_path if self.form is self.monsters else None
-        is_dirty = any(each.is_dirty for each in files.dungeon_documents)
-        self.set_heading((bestiary or sheet.path).name, is_dirty=is_dirty)
+        unsaved = [each for each in files.dungeon_documents if each.is_dirty]
+        self.set_heading(names_of(unsaved) or (bestiary or sheet.path).name, is_dirty=bool(unsaved))
 
     def action_nudge(self, notches: int) -> None:
         self.flush()

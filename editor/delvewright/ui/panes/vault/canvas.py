@@ -41,7 +41,7 @@ _CUT_OFF = text_style(None, "#7a1f1a", underline=True)
 _MIRRORED = text_style(None, "#6b5a2a", underline=True)
 _ROUTE = text_style(None, "#2a4f6b", underline=True)
 
-Marks = dict[Square, tuple[str | None, Style]]
+_SquareMarks = dict[Square, tuple[str | None, Style]]
 """For some squares, a glyph to draw in place of their own, and a style to add."""
 
 
@@ -63,7 +63,7 @@ class Canvas(Grid):
         self._prompter = prompter
         self.cell_width = 1
         self.shows_reach = False
-        self._marks: Marks = {}
+        self._marks: _SquareMarks = {}
         self._drag: Literal["carry", "select", "paint", "shape"] | None = None
         self._drag_square: Square = (0, 0)
 
@@ -78,10 +78,10 @@ class Canvas(Grid):
         self.set_extent(vault.width * self.cell_width or len(_NO_MAP), vault.height or 1)
         self.on_resize()
 
-    def _find_marks(self) -> Marks:
+    def _find_marks(self) -> _SquareMarks:
         editor = self._editor
         analysis = self._workspace.analyser.result
-        marks: Marks = {}
+        marks: _SquareMarks = {}
         if analysis and self.shows_reach:
             for square, is_reached in analysis.reached.items():
                 marks[square] = None, _REACHED if is_reached else _CUT_OFF

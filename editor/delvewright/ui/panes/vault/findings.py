@@ -63,6 +63,10 @@ class FindingList(VirtualList[_Line]):
         self.chosen = index
         self._wrap_entries()
 
+    def shows_whole(self, index: int) -> bool:
+        """Tell whether the list has room for all the lines of an entry."""
+        return sum(line.entry == index for line in self.items) <= self.size.height
+
     @on(Resize)
     def _wrap_entries(self) -> None:
         width = (self.size.width or self.app.size.width) - 1  # A scrollbar may come.

@@ -30,7 +30,7 @@ _ROOM_FOR_WORDS = 17
 _BLANK: Cell = (" ", text_style(TEXT, NIGHT))
 
 
-class Gallery(WorkingDialog[int | None]):
+class RollGallery(WorkingDialog[int | None]):
     """Shows as many rolls as fit the screen, and answers with the seed of the one chosen."""
 
     BINDINGS: ClassVar[list[BindingType]] = [

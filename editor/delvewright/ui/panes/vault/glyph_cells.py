@@ -12,8 +12,8 @@ from delvewright.ui.theme.colours import text_style
 from delvewright.ui.widgets.grid import Cell
 from delvewright.vault.tiles import Kind, Tile, define, meaning_of
 
-Look = tuple[Cell, Kind]
-RollCells = Sequence[Sequence[Look]]
+GlyphLook = tuple[Cell, Kind]
+RollCells = Sequence[Sequence[GlyphLook]]
 _LIT = "#38342f"
 _STYLES = {
     Kind.OUTSIDE: text_style(colours.MUTED, colours.PANEL),
@@ -51,9 +51,9 @@ def widen_cell(cell: Cell, kind: Kind, width: int) -> list[Cell]:
     return [cell] if width == 1 else [cell, (glyph if kind in _DOUBLED else " ", style)]
 
 
-def cells_of_roll(cells: Sequence[Sequence[tuple[str, Tile, object]]]) -> list[list[Look]]:
+def cells_of_roll(cells: Sequence[Sequence[tuple[str, Tile, object]]]) -> list[list[GlyphLook]]:
     """Return each square's cell and kind. A glyph whose roll came to nothing is drawn as floor."""
-    known: dict[tuple[str, Tile], Look] = {}
+    known: dict[tuple[str, Tile], GlyphLook] = {}
     for glyph, tile in {(glyph, tile) for row in cells for glyph, tile, _ in row}:
         kind = meaning_of(define("", tile._replace(glyph=None))).kind
         shown = "." if kind is Kind.FLOOR else tile.glyph or glyph
@@ -61,7 +61,7 @@ def cells_of_roll(cells: Sequence[Sequence[tuple[str, Tile, object]]]) -> list[l
     return [[known[glyph, tile] for glyph, tile, _ in row] for row in cells]
 
 
-def dimmed_except(looks: RollCells, lit: Collection[Square]) -> list[list[Look]]:
+def dimmed_except(looks: RollCells, lit: Collection[Square]) -> list[list[GlyphLook]]:
     """Return the squares with all but the lit ones in shadow."""
     shadow = text_style("#5a5560", colours.NIGHT)
     return [

@@ -25,7 +25,7 @@ from delvewright.ui.panes.vault.status import describe_square, describe_tool, to
 from delvewright.ui.panes.vault.text_panel import TextPanel
 from delvewright.ui.panes.vault.totals import TotalsPanel
 from delvewright.ui.panes.vault.vault_text import VaultText
-from delvewright.ui.panes.vault.whole_file import Place, WholeFile, choose_definition
+from delvewright.ui.panes.vault.whole_file import FilePlace, WholeFile, choose_definition
 from delvewright.ui.prompts.drafts import DraftChosen
 from delvewright.ui.prompts.games import ask_for_game, play_vault
 from delvewright.ui.prompts.outside_editor import edit_outside
@@ -225,23 +225,23 @@ class VaultPane(Pane):
             self._go_to_text()
             self.text.go_to(own, 0)
         elif own and not document.book.source.image:
-            self._show_file(Place(document.path, line))
+            self._show_file(FilePlace(document.path, line))
 
     @property
-    def _place(self) -> Place:
+    def _place(self) -> FilePlace:
         """Return where the cursor is in the vault's file."""
         vault = self._editor.vault
         path = self._editor.ref.document.path
         if self.text.has_focus:
-            return Place(path, self.text.line_in_file, self.text.cursor_location[1])
+            return FilePlace(path, self.text.line_in_file, self.text.cursor_location[1])
         column, row = self._editor.cursor
         if not vault.width or (column, row) == (0, 0):
-            return Place(path, vault.line)
-        return Place(
+            return FilePlace(path, vault.line)
+        return FilePlace(
             path, vault.line_in_file(vault.spans[row].line), vault.spans[row].start + column
         )
 
-    def _show_file(self, place: Place, follows_cursor: bool = True) -> None:
+    def _show_file(self, place: FilePlace, follows_cursor: bool = True) -> None:
         def close(_: None) -> None:
             self._whole_file = None
             self._edit(self._editor.follow_document)
@@ -324,8 +324,9 @@ class VaultPane(Pane):
     def _go_to_finding(self, index: int) -> str:
         entry = self._findings.entries[index]
         self._findings.choose(index)
+        is_told = self._findings.shows_whole(index)
         if isinstance(entry, str):
-            return entry
+            return "" if is_told else entry
         finding, line, square = entry
         if square is None and not 0 <= line < self._editor.ref.excerpt.length:
             name = self._editor.ref.document.path.name
@@ -336,7 +337,7 @@ class VaultPane(Pane):
             self.text.go_to(line, finding.column - 1)
         else:
             self._show_square(square, finding.seed)
-        return message_of(finding)
+        return "" if is_told else message_of(finding)
 
     def _show_square(self, square: Square, seed: int | None) -> None:
         """Go to a square, in a roll if there is a seed. The text or the roll keeps the keys."""

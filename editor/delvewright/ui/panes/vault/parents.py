@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from delvewright.core.errors import InputError
-from delvewright.ui.panes.vault.gallery import Gallery
+from delvewright.ui.panes.vault.gallery import RollGallery
 from delvewright.ui.widgets.dialogs import Picker, Prompter
 from delvewright.vault.guide import guide_for
 from delvewright.vault.model import Vault
@@ -23,7 +23,7 @@ def show_parents(workspace: Workspace, prompter: Prompter) -> None:
         prompter.ask(picker, lambda label: preview(labelled[label]))
 
     def preview(parent: Vault) -> None:
-        prompter.ask(Gallery(parent, replace(context, favourite=vault)), lambda _: None)
+        prompter.ask(RollGallery(parent, replace(context, favourite=vault)), lambda _: None)
 
     prompter.wait_for(
         "Looking for its parents",

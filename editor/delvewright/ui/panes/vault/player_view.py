@@ -3,13 +3,13 @@
 from collections.abc import Callable, Sequence
 
 from delvewright.core.geometry import Square, line
-from delvewright.ui.panes.vault.glyph_cells import Look, glyph_cell
+from delvewright.ui.panes.vault.glyph_cells import GlyphLook, glyph_cell
 from delvewright.ui.theme.colours import NIGHT, text_style
 from delvewright.vault.guide import MonsterFacts
-from delvewright.vault.rolling.roll import Cell
+from delvewright.vault.rolling.roll import RolledSquare
 from delvewright.vault.tiles import DOORS, TRANSPARENT, WALKABLE, Kind, T, Tile, define, meaning_of
 
-Cells = Sequence[Sequence[Cell]]
+RolledRows = Sequence[Sequence[RolledSquare]]
 _TERRAIN_GLYPHS = {
     **dict.fromkeys((T.FLOOR, T.EXIT), "."),
     **dict.fromkeys(DOORS, "+"),
@@ -47,13 +47,13 @@ _TERMINAL_COLOURS = {
 
 
 def as_the_player_sees(
-    cells: Cells, facts_of: Callable[[str], MonsterFacts | None]
-) -> list[list[Look]]:
+    cells: RolledRows, facts_of: Callable[[str], MonsterFacts | None]
+) -> list[list[GlyphLook]]:
     known = {tile: _look(tile, facts_of) for tile in {tile for row in cells for _, tile, _ in row}}
     return [[known[tile] for _, tile, _ in row] for row in cells]
 
 
-def _look(tile: Tile, facts_of: Callable[[str], MonsterFacts | None]) -> Look:
+def _look(tile: Tile, facts_of: Callable[[str], MonsterFacts | None]) -> GlyphLook:
     if tile.terrain is T.SECRET_DOOR:
         tile = Tile(T.WALL)
     tile = tile._replace(terrain=T.FLOOR) if tile.terrain is T.EXIT else tile
@@ -72,7 +72,7 @@ def _look(tile: Tile, facts_of: Callable[[str], MonsterFacts | None]) -> Look:
     return glyph_cell(glyph, kind), kind
 
 
-def squares_in_sight(cells: Cells, eye: Square, reach: int) -> set[Square]:
+def squares_in_sight(cells: RolledRows, eye: Square, reach: int) -> set[Square]:
     """Return the squares to which a straight line is clear, either way. Doors are shut."""
     clear = {
         (column, row)
@@ -90,7 +90,7 @@ def squares_in_sight(cells: Cells, eye: Square, reach: int) -> set[Square]:
     return set(filter(is_seen, ((column, row) for row in rows for column in columns)))
 
 
-def way_in(cells: Cells) -> Square | None:
+def way_in(cells: RolledRows) -> Square | None:
     """Return an exit, or else the open square that is nearest to the edge."""
 
     def remoteness(square: Square) -> tuple[bool, int]:

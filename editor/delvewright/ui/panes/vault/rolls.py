@@ -13,7 +13,7 @@ from textual.widgets import Static
 
 from delvewright.core.errors import InputError
 from delvewright.core.geometry import Square
-from delvewright.ui.panes.vault.gallery import Gallery
+from delvewright.ui.panes.vault.gallery import RollGallery
 from delvewright.ui.panes.vault.glyph_cells import (
     RollCells,
     cells_of_roll,
@@ -118,7 +118,7 @@ class RollPanel(Vertical):
     def action_gallery(self) -> None:
         analyser = self._analyser
         cells = analyser.result.rolled.cells if analyser.result else ()
-        gallery = Gallery(
+        gallery = RollGallery(
             analyser.ref.vault, analyser.context, analyser.seed, self.is_turning, cells
         )
         self._prompter.ask(gallery, self.show_roll)

@@ -40,14 +40,14 @@ _BUTTONS = {
 }
 
 
-class Place(NamedTuple):
+class FilePlace(NamedTuple):
     path: Path
     line: int
     column: int = 0
 
 
 def choose_definition(
-    workspace: Workspace, prompter: Prompter, text: VaultText, go: Callable[[Place], object]
+    workspace: Workspace, prompter: Prompter, text: VaultText, go: Callable[[FilePlace], object]
 ) -> None:
     """Look up the word under the cursor, and call `go` with its place. It asks among several."""
     vault = workspace.editor.vault
@@ -55,7 +55,9 @@ def choose_definition(
     line, column = text.line_at_cursor
 
     def choose(found: Sequence[Whereabouts]) -> None:
-        places = {f"{name}  {path.name}:{line}": Place(path, line) for name, path, line in found}
+        places = {
+            f"{name}  {path.name}:{line}": FilePlace(path, line) for name, path, line in found
+        }
         if not places:
             raise InputError("this line names no Lua helper or subvault that the files define")
         if len(places) == 1:
@@ -113,13 +115,13 @@ class WholeFile(Dialog[None]):
         Binding("f11", "edit_outside"),
     ]
 
-    def __init__(self, workspace: Workspace, place: Place, follows_cursor: bool = True) -> None:
+    def __init__(self, workspace: Workspace, place: FilePlace, follows_cursor: bool = True) -> None:
         """Show a file. With `follows_cursor`, the editor goes to the vault under the cursor."""
         super().__init__()
         self._workspace = workspace
         self._place = place
         self._follows_cursor = follows_cursor
-        self._earlier: list[Place] = []
+        self._earlier: list[FilePlace] = []
         self._document: VaultDocument | None = None
         self._book: Book | None = None
         """The book that the text last stood for."""
@@ -153,11 +155,11 @@ class WholeFile(Dialog[None]):
         self._show_status()
 
     @property
-    def _cursor(self) -> Place:
+    def _cursor(self) -> FilePlace:
         row, column = self._text.cursor_location
-        return Place(self._place.path, row + 1, column)
+        return FilePlace(self._place.path, row + 1, column)
 
-    def _show(self, place: Place) -> None:
+    def _show(self, place: FilePlace) -> None:
         """Load a file and go to a place in it. Raises InputError."""
         self.flush()
         document = self._workspace.files.document_at(place.path)
@@ -244,7 +246,7 @@ class WholeFile(Dialog[None]):
         self.dismiss()
 
     def action_go_to_definition(self) -> None:
-        def go(place: Place) -> None:
+        def go(place: FilePlace) -> None:
             here = self._cursor
             self._show(place)
             self._earlier.append(here)

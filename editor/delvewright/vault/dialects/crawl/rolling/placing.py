@@ -14,7 +14,7 @@ from delvewright.vault.dialects.crawl.game import catalogue
 from delvewright.vault.dialects.crawl.game.catalogue import Band, Catalogue
 from delvewright.vault.dialects.crawl.places import BranchLevel
 from delvewright.vault.dialects.crawl.specs.monsters import name_in, parts_of
-from delvewright.vault.rolling.roll import Cell, Outcome, Placement
+from delvewright.vault.rolling.roll import Outcome, Placement, RolledSquare
 from delvewright.vault.tiles import GAPS, GROUND, Definition, T, Tile
 
 _MEDIUM_OF = {
@@ -34,7 +34,7 @@ _BAND = re.compile(r"(?<!\S)band(?!\S)")
 
 
 def place(
-    cells: list[list[Cell]], outcome: Outcome, level: BranchLevel, game: Catalogue | None
+    cells: list[list[RolledSquare]], outcome: Outcome, level: BranchLevel, game: Catalogue | None
 ) -> Placement:
     placer = _Placer(game, level, Dice(outcome.script_seed, "monsters"))
     placed = [[placer.settle(cell) for cell in row] for row in cells]
@@ -73,7 +73,7 @@ class _Placer:
         self._uniques: set[str] = set()
         self.skipped: list[str] = []
 
-    def settle(self, cell: Cell) -> Cell:
+    def settle(self, cell: RolledSquare) -> RolledSquare:
         glyph, tile, definition = cell
         if not (tile.monster or definition.fallbacks):
             return cell
@@ -83,7 +83,7 @@ class _Placer:
             self.skipped.append("a key that holds a space puts monsters outside the map")
         return glyph, self._on_its_own_ground(tile, name) if name else tile, definition
 
-    def add_bands(self, cells: list[list[Cell]]) -> None:
+    def add_bands(self, cells: list[list[RolledSquare]]) -> None:
         """Put followers on the free squares near each monster that brings a band."""
         tiles = {(x, y): tile for y, row in enumerate(cells) for x, (_, tile, _) in enumerate(row)}
         for at, tile in list(tiles.items()):

@@ -37,12 +37,12 @@ from delvewright.vault.rolling.context import (
     is_by_chance,
 )
 from delvewright.vault.rolling.roll import (
-    Cell,
     Level,
     LevelChoice,
     Listing,
     Outcome,
     Placement,
+    RolledSquare,
     Variant,
 )
 from delvewright.vault.tiles import Meaning
@@ -252,7 +252,7 @@ class CrawlRoller(GameRoller):
         return tags
 
     def place(
-        self, vault: Vault, outcome: Outcome, level: Level, cells: list[list[Cell]]
+        self, vault: Vault, outcome: Outcome, level: Level, cells: list[list[RolledSquare]]
     ) -> Placement:
         game = self.game_of(vault.source)
         return placing.place(
