@@ -12,12 +12,12 @@ from textual.events import Key
 from delvewright.analysis.check import CheckOptions, InputFile, check_file
 from delvewright.analysis.recipe import load_recipe
 from delvewright.cli import main
-from delvewright.ui.app import WorkbenchApp
 from delvewright.vault.lint.rule import rule_names
 from delvewright.workspace.workspace import Workspace
 from docs.tools import constants_page, keys_page
 from tests.conversions import VALIDATOR
 from tests.games import needs_crawl
+from tests.pilots import piloted
 from tests.repositories import commit, needs_git
 from tests.screens import PATIENCE, until
 
@@ -84,12 +84,11 @@ def test_the_commands_of_a_page_run_as_they_are_printed(page, checkout):
         run_command(words)
 
 
-async def follow_the_steps(tutorial, workspace):
+async def follow_the_steps(tutorial, workspace, monkeypatch):
     """Press the keys of the numbered steps, type their texts, and wait for their bold words."""
     # F10 hands the terminal to Crawl, and Pilot has no terminal.
     steps = [" ".join(step.split()) for step in STEP.findall(tutorial) if "F10" not in step]
-    app = WorkbenchApp(workspace)
-    async with app.run_test(size=(80, 24), notifications=True) as pilot:
+    async with piloted(workspace, monkeypatch) as (app, pilot):
         for action in ACTION.finditer("\n".join(steps)):
             if key := action["key"]:
                 name = key if len(key) == 1 else key.lower().replace("esc", "escape")
@@ -121,7 +120,7 @@ async def test_the_game_tutorial_shows_what_it_says(tmp_path, monkeypatch):
     new, opening, *exports = all_commands_in(tutorial)
     monkeypatch.chdir(tmp_path)
     run_command(new)
-    await follow_the_steps(tutorial, Workspace([Path(*opening)]))
+    await follow_the_steps(tutorial, Workspace([Path(*opening)]), monkeypatch)
     for words in exports:
         run_command(words)
     assert Path("raid.cast").exists()
@@ -138,7 +137,7 @@ async def test_the_vault_tutorial_shows_what_it_says(tmp_path, monkeypatch):
     commit(tmp_path)
     workspace = Workspace([Path(file)])
     workspace.analyser.choose_game(Path(game))
-    await follow_the_steps(tutorial, workspace)
+    await follow_the_steps(tutorial, workspace, monkeypatch)
     for words in reports:
         run_command(words)
 

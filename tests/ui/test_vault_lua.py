@@ -50,6 +50,7 @@ async def test_keys_and_the_gallery_never_wait_for_lua(opened, write, monkeypatc
         return ask(setup, request)
 
     monkeypatch.setattr(running, "ask", slow_ask)
+    monkeypatch.setattr("tests.pilots.MOST_SECONDS", 0.1)  # The app cannot come to rest.
     async with opened(write("a.des", crawl(": subst('. = w') -- slow", "....."))) as (app, pilot):
         while not asked.is_set():
             await pilot.pause(0.02)

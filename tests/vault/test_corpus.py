@@ -101,10 +101,10 @@ def test_each_real_bug_is_reported_before_its_fix_and_not_after(corpus):
 
 
 def test_few_shipped_crawl_vaults_get_a_finding(corpus, opened):
-    """Check every fifth file. `./dev bench check` runs through them all."""
+    """Check every tenth file. `./dev bench check` runs through them all."""
     files = list_files(corpus / "crawl")
     library = RollContext(tuple(opened(file.path.relative_to(corpus).as_posix()) for file in files))
-    reports = check_files(files[::5], CheckOptions(rolls=50, context=library), 1, lambda _: None)
+    reports = check_files(files[::10], CheckOptions(rolls=50, context=library), 1, lambda _: None)
     flagged = {(finding.path, finding.vault) for report in reports for finding in report.findings}
     assert 0 < len(flagged) <= 0.1 * sum(report.vaults for report in reports)
 

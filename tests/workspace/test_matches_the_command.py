@@ -9,7 +9,7 @@ from io import StringIO
 from itertools import count
 from pathlib import Path
 
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from delvewright import InputError
@@ -201,7 +201,6 @@ def generate_command(sheet, seed):
     return json.loads(printed.getvalue() or "null")
 
 
-@settings(max_examples=60)
 @given(steps=st.lists(STEPS, min_size=3, max_size=12))
 def test_the_apps_floor_equals_the_commands(steps):
     with tempfile.TemporaryDirectory() as name:
