@@ -66,7 +66,8 @@ class Worker:
                     outcome: Callable[[], object] = partial(on_result, task())
                 except Exception as error:  # Whatever it is, the user hears of it.
                     outcome = partial(on_error, error)
-            self._dispatch(partial(self._finish, job, outcome))
+            if job.is_wanted():  # A key that has just come is answered first.
+                self._dispatch(partial(self._finish, job, outcome))
 
         # A daemon, so that quitting never waits for a huge floor.
         threading.Thread(target=run, daemon=True).start()
