@@ -1,10 +1,11 @@
-"""Finds the vault at a line of a file, and the command that opens the user's editor there."""
+"""Names places in files, finds the vault at one, and opens the user's editor there."""
 
 import os
 import re
 import shlex
 import sys
 from pathlib import Path
+from typing import NamedTuple
 
 from delvewright.core.errors import InputError
 from delvewright.workspace.documents.vault import VaultDocument, VaultRef
@@ -12,6 +13,12 @@ from delvewright.workspace.documents.vault import VaultDocument, VaultRef
 _PLACE = re.compile(r"(.+?):(\d{1,9})(?::\d+)?:?")
 _TAKE_A_COLON = {"subl", "hx", "helix", "zed"}
 _TAKE_GOTO = {"code", "code-insiders", "codium", "cursor"}
+
+
+class FilePlace(NamedTuple):
+    path: Path
+    line: int
+    column: int = 0
 
 
 def split_place(path: Path) -> tuple[Path, int | None]:

@@ -11,7 +11,6 @@ from collections import deque
 from textual import events
 from textual.message_pump import MessagePump
 from textual.widget import Widget
-from textual.widgets import Input, TextArea
 
 from delvewright.ui.widgets.textual_internals import QuietCrashApp
 
@@ -67,8 +66,9 @@ class OrderedInputApp(QuietCrashApp):
                 return
 
     def _is_typed(self, event: events.Event) -> bool:
-        is_character = isinstance(event, events.Key) and event.is_printable
-        return is_character and isinstance(self.focused, Input | TextArea)
+        if not (isinstance(event, events.Key) and event.is_printable and self.focused):
+            return False
+        return self.focused.check_consume_key(event.key, event.character)
 
     def _route(self) -> list[MessagePump]:
         """Return the widgets that a key passes through, from the focused one up to the app."""

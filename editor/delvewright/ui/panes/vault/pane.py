@@ -1,7 +1,8 @@
 """The vault pane: the canvas, with the list, a roll or the text beside it and findings below."""
 
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from textual import on
 from textual.app import ComposeResult
@@ -22,10 +23,7 @@ from delvewright.ui.panes.vault.review import review_changes
 from delvewright.ui.panes.vault.rolls import RollPanel
 from delvewright.ui.panes.vault.sidebar import Sidebar
 from delvewright.ui.panes.vault.status import describe_square, describe_tool, tool_hint
-from delvewright.ui.panes.vault.text_panel import TextPanel
 from delvewright.ui.panes.vault.totals import TotalsPanel
-from delvewright.ui.panes.vault.vault_text import VaultText
-from delvewright.ui.panes.vault.whole_file import FilePlace, WholeFile, choose_definition
 from delvewright.ui.prompts.drafts import DraftChosen
 from delvewright.ui.prompts.games import ask_for_game, play_vault
 from delvewright.ui.prompts.outside_editor import edit_outside
@@ -39,8 +37,12 @@ from delvewright.workspace import events
 from delvewright.workspace.documents.vault import VaultDocument
 from delvewright.workspace.editors.repairs import fix_findings
 from delvewright.workspace.editors.vault_editor import Tool
-from delvewright.workspace.places import ref_at
+from delvewright.workspace.places import FilePlace, ref_at
 from delvewright.workspace.workspace import Workspace
+
+if TYPE_CHECKING:  # The first frame comes sooner without Textual's text editor.
+    from delvewright.ui.panes.vault.text_panel import TextPanel
+    from delvewright.ui.panes.vault.whole_file import WholeFile
 
 _MENUS = {"d": "Draw", "e": "Edit", "n": "Vault", "l": "Look"}
 _SEARCH_HELP = 'Try depth:Lair:3 mons:"cane toad" item: tag: <20x12 has:findings is:changed'
@@ -60,8 +62,8 @@ class VaultPane(Pane):
         self.main = self.canvas = Canvas(workspace, self._prompter)
         self.sidebar = Sidebar(workspace)
         self.roll = RollPanel(workspace, self._prompter)
-        self.text = TextPanel(workspace)
         self._totals = TotalsPanel(workspace)
+        self._panels = Vertical(id="panels")
         self._whole_file: WholeFile | None = None
         self._findings = FindingList()
         self._tool = TextLabel("in-hand")
@@ -72,6 +74,12 @@ class VaultPane(Pane):
         self._can_play = self.check_action("play", ())
         self.add_class("-no-text")  # The text would show the map a third time.
 
+    @cached_property
+    def text(self) -> "TextPanel":
+        from delvewright.ui.panes.vault.text_panel import TextPanel
+
+        return TextPanel(self.workspace)
+
     def compose(self) -> ComposeResult:
         with Horizontal(classes="bar", id="menu-bar"):
             for key, name in _MENUS.items():
@@ -81,7 +89,7 @@ class VaultPane(Pane):
         with Horizontal():
             yield self.sidebar
             yield self.canvas
-            yield Vertical(id="panels")
+            yield self._panels
         yield self._findings
         yield self._status
 
@@ -95,7 +103,7 @@ class VaultPane(Pane):
 
     async def finish_starting(self) -> None:
         """Mount the panels, which have nothing to show in the first frame."""
-        await self.query_one("#panels").mount(self.roll, self.text, self._totals)
+        await self._panels.mount(self.roll, self.text, self._totals)
 
     def _show_state(self, change: events.VaultEditorChanged) -> None:
         self._last_change = change
@@ -113,8 +121,10 @@ class VaultPane(Pane):
         set_shown(self._counts, bool(analysis and analysis.findings))
         self._show_status()
 
+    def on_vault_text_hint_changed(self) -> None:
+        self._show_status()
+
     @on(DescendantFocus)
-    @on(VaultText.HintChanged)
     def _show_status(self) -> None:
         note = self._last_change.note
         error = self._last_change.error or self._editor.text_error
@@ -131,7 +141,7 @@ class VaultPane(Pane):
             said = describe_square(self._editor, analyser.result)
             if self.sidebar.search_box.has_focus:
                 hint = _SEARCH_HELP
-            elif self.text.has_focus:
+            elif self._panels.has_focus_within and self.text.has_focus:
                 said = self.text.hint or said
                 hint = _TEXT_HELP
             elif self.roll.grid.has_focus:
@@ -242,6 +252,8 @@ class VaultPane(Pane):
         )
 
     def _show_file(self, place: FilePlace, follows_cursor: bool = True) -> None:
+        from delvewright.ui.panes.vault.whole_file import WholeFile
+
         def close(_: None) -> None:
             self._whole_file = None
             self._edit(self._editor.follow_document)
@@ -267,6 +279,8 @@ class VaultPane(Pane):
         self._edit(show)
 
     def action_go_to_definition(self) -> None:
+        from delvewright.ui.panes.vault.whole_file import choose_definition
+
         if self.text.has_focus:
             go = partial(self._show_file, follows_cursor=False)
             self._edit(choose_definition, self.workspace, self._prompter, self.text, go)

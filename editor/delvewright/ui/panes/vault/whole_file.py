@@ -1,8 +1,7 @@
 """Shows a whole file as text, and follows its helpers and subvaults into other files and back."""
 
 from collections.abc import Callable, Sequence
-from pathlib import Path
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
 from rich.text import Text
 from textual import on
@@ -25,7 +24,7 @@ from delvewright.vault.guide import Whereabouts, guide_for
 from delvewright.vault.model import Book
 from delvewright.workspace.documents.text import EditableText
 from delvewright.workspace.documents.vault import VaultDocument
-from delvewright.workspace.places import ref_at
+from delvewright.workspace.places import FilePlace, ref_at
 from delvewright.workspace.workspace import Workspace
 
 _APPLY_SECONDS = 0.4
@@ -38,12 +37,6 @@ _BUTTONS = {
     "^s Save": "save",
     "f11 $EDITOR": "edit_outside",
 }
-
-
-class FilePlace(NamedTuple):
-    path: Path
-    line: int
-    column: int = 0
 
 
 def choose_definition(
