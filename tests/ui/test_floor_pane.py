@@ -272,3 +272,4 @@ async def test_a_menu_opens_under_the_button_that_was_clicked(opened):
         await until(pilot, "Show on the floor")
         button = app.floor_pane.query_one("#overlays").region
         assert app.screen.query_one("#menu").region.offset == (button.x, button.bottom)
+        assert shown(app).startswith(" F2 Vault")

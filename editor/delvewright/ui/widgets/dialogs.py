@@ -300,13 +300,15 @@ class Menu(Dialog[MenuItem | None]):
             self._open_beside(chip)
 
     def _open_beside(self, chip: Region) -> None:
-        """Lie below a chip, or above it if there is no room there."""
+        """Lie below a chip, or above it if there is room only there."""
         height = len(self._items) + 2 + _ABOUT_HEIGHT * bool(self._items[0].about)
-        top = chip.bottom if chip.bottom + height <= self.app.size.height else chip.y - height
+        lowest = self.app.size.height - height
+        is_above = chip.bottom > lowest and chip.y >= height
+        top = chip.y - height if is_above else min(chip.bottom, lowest)
         left = min(chip.x, self.app.size.width - _MENU_WIDTH)
         self.styles.align = "left", "top"
-        self.styles.padding = max(0, top), 0, 0, max(0, left)
         self._list.styles.margin = 0
+        self._list.styles.offset = self._about.styles.offset = max(0, left), max(0, top)
 
     def compose(self) -> ComposeResult:
         yield self._list
