@@ -72,6 +72,25 @@ async def test_the_steps_of_a_held_key_are_reported_and_undone_as_one(
         assert app.workspace.recipe.constants.minCorrWidth == value_before
 
 
+async def test_steps_that_cancel_out_leave_nothing_to_undo(opened, path, monkeypatch):
+    monkeypatch.setattr("delvewright.ui.panes.constants.editor._REPEAT_SECONDS", 600)
+    async with opened(path) as (app, pilot):
+        await pilot.press("ctrl+up", "down", "ctrl+up", "ctrl+down", "ctrl+z")
+        assert not app.workspace.files.unsaved
+
+
+async def test_the_names_come_back_into_view_after_a_long_line(opened, write):
+    async with opened(write("a.constants", f"joinDist = 3\n#{'x' * 60}")) as (_, pilot):
+        await pilot.press("down", "end", "up")
+        await until(pilot, "joinDist = 3")
+
+
+async def test_the_floor_is_marked_unsaved_while_its_constants_are(opened, path):
+    async with opened(path) as (_, pilot):
+        await pilot.press("ctrl+up", "f4")
+        await until(pilot, "*own.constants · 80x50")
+
+
 async def test_the_floor_follows_another_programs_edit(opened, path):
     async with opened(path) as (app, pilot):
         path.write_text("minCorrWidth = 4\n")

@@ -6,10 +6,12 @@ from delvewright.core import shipped
 from delvewright.sim import records
 from delvewright.sim.history.timeline import Timeline
 from delvewright.sim.roles import guard, lair
+from delvewright.sim.state.reasons import Cause, Why
 from delvewright.sim.step import run_to
 from delvewright.ui.map.tokens import HURT_FACINGS
 from delvewright.ui.map.zoom import CLOSE_UP, HALF_BLOCKS, SQUARES
 from delvewright.ui.panes.floor.director import Director
+from delvewright.ui.panes.floor.inspector import CreatureReport
 from tests.screens import shown, until, wait_for, where
 
 GATE, FEUD, GUARD, LAIR, DELVE = (
@@ -273,3 +275,12 @@ async def test_a_menu_opens_under_the_button_that_was_clicked(opened):
         button = app.floor_pane.query_one("#overlays").region
         assert app.screen.query_one("#menu").region.offset == (button.x, button.bottom)
         assert shown(app).startswith(" F2 Vault")
+
+
+def test_a_report_has_the_value_of_each_number_that_it_names():
+    world = load_recipe(GUARD)[0].create_world()
+    guard = world.monsters[0]
+    guard.why = Why(Cause("sees within its {} and {guardLeash} m"), (guard.stat("notice"),))
+    numbers = CreatureReport(world, guard).numbers
+    assert float(numbers[f"{guard.name}.notice"]) == guard.species.notice
+    assert float(numbers["guardLeash"]) == world.constants.guardLeash

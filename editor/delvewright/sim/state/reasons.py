@@ -65,7 +65,10 @@ class Why(NamedTuple):
         return Why(cause, (*self.facts, fact))
 
     def parts(self, constants: Constants) -> Iterator[tuple[str, str | None]]:
-        """Yield the text in parts, each with the constant or the stat that it shows, if any."""
+        """Yield the text in parts, each with the constant or the stat that it shows, if any.
+
+        Such a part ends with the value.
+        """
         unnumbered = iter(self.facts)
         for words, gap, style, conversion in _FORMATTER.parse(self.cause.template):
             yield words, None

@@ -121,6 +121,9 @@ class Document(ABC, Generic[S]):
         """
         if group is not None and group == self._group:
             before = self._done.pop().before
+            if before == state:  # The edits have cancelled out, so there is nothing to undo.
+                self._move_to(before)
+                return
         self._done.append(_Edit(before or self.state, state))
         self._undone.clear()
         self._move_to(state, group)

@@ -224,6 +224,11 @@ class ConstantsEditor(TextArea):
         sign = "" if value_on(line, self.known) == constant.default else "●"
         return sign, note.rjust(room), MUTED
 
+    def on_text_area_selection_changed(self) -> None:
+        """Show the names again when the cursor comes back from the end of a long line."""
+        if self.scroll_x and self.cursor_location[1] < self.size.width // 2:
+            self.scroll_x = 0
+
     def on_resize(self) -> None:
         # Keys that came while it was hidden scrolled a view of no size.
         if self.cursor_location[0] < self.size.height - 1:

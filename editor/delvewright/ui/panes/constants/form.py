@@ -113,6 +113,7 @@ class Form(Vertical):
     def go_to(self, group: str, id_: str) -> None:
         """Open a group, or none, and put the cursor on a row."""
         self._opened = group
+        self._say("", colours.MUTED)
         self.redraw(id_)
 
     def redraw(self, id_: str | None = None) -> None:

@@ -33,6 +33,8 @@ _EFFECTS = {table.Stage.STOCKING: " Moves no wall.", table.Stage.BEHAVIOUR: " Ch
 _MOST_NAMES = 8
 _PAGES = ("constants", "monsters", "dungeon")
 _UNTOUCHED = ("The floor follows each edit", MUTED)
+_KEPT = ("keeps its last good value", MUTED)
+"""It follows the number of a bad line."""
 
 
 def _about_line(constant: Constant | None, problem: Problem | None, used: Constants) -> StyledText:
@@ -189,7 +191,7 @@ class ConstantsPane(Pane):
         if self.workspace.is_building:
             self._show_state()
         elif only_errors(self._document.problems):
-            self._say("keeps its last good value")
+            self._say(*_KEPT)
         else:
             self._say("Nothing changed: same values")
 
@@ -233,7 +235,8 @@ class ConstantsPane(Pane):
         else:
             self._help.set_text(*_about_line(self.constant, problem, document.constants))
         first_error = [(f"✗ line {error.line} ", DANGER) for error in errors[:1]]
-        self._status.set_text(*first_error, self._outcome)
+        outcome = _UNTOUCHED if self._outcome == _KEPT and not errors else self._outcome
+        self._status.set_text(*first_error, outcome)
 
     @on(ChoiceLabel.Chosen)
     def _complete(self, event: ChoiceLabel.Chosen) -> None:
@@ -332,5 +335,5 @@ class ConstantsPane(Pane):
             changed = (row for tag, _, _, row, _ in opcodes if tag != "equal")
             row = min(next(changed, 0), len(self.editor.lines) - 1)
             line = self.editor.lines[row]
-            self.editor.move_cursor((row, value_span(line).stop or len(line)))
+            self.editor.move_cursor((row, value_span(line).stop))
             self._show_edit()

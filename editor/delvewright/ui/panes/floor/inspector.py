@@ -21,8 +21,9 @@ class CreatureReport:
         self.creature = creature
         self._sections = list(_sections(world, creature, headline))
         self._why = self._sections[0][1]
-        names = (name for _, parts in self._sections for _, name in parts if name)
-        self.constants = list(dict.fromkeys(names))  # Those that decided come first.
+        shown = (part for _, parts in self._sections for part in parts)
+        self.numbers = {name: text.rpartition(" ")[2] for text, name in shown if name}
+        """The value of each constant and stat that it names. Those that decided come first."""
         self.is_decided_by_one = sum(name is not None for _, name in self._why) == 1
 
     def heading(self) -> StyledText:

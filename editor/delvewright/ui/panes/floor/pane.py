@@ -12,7 +12,6 @@ from textual.events import DescendantBlur, DescendantFocus, Key
 from textual.message import Message
 
 from delvewright.analysis.settings import PARTY
-from delvewright.core.constants.table import format_value
 from delvewright.core.geometry import EAST, NORTH, SOUTH, WEST, Square
 from delvewright.sim.state.creature import Creature, Monster
 from delvewright.ui.commands import bindings
@@ -281,7 +280,9 @@ class FloorPane(Pane):
         sheet = world.dungeon.sheet
         dice = f"dice seed {world.dice_seed} · " if world.dice_seed != sheet.seed else ""
         size = f"{level.floor.width}x{level.floor.height}"
-        is_dirty = any(each.is_dirty for each in self.workspace.files.dungeon_documents)
+        files = self.workspace.files
+        documents = *files.dungeon_documents, files.constants_document
+        is_dirty = any(each.is_dirty for each in documents)
         self.set_heading(f"{dice}{sheet.name or 'Floor'}", size, is_dirty)
         self._about.set_text((sheet.about, f"italic {colours.TORCH}"))
         self._controls.redraw(is_narrow=self.has_class("-narrow"))
@@ -453,15 +454,13 @@ class FloorPane(Pane):
 
         if (report := self._pause_on_report()) is None:
             return
-        names = report.constants[:9]
-        constants = report.creature.level.constants
+        names = list(report.numbers)[:9]
         if not names:
             self.workspace.notify("No constant has a part in what it is doing.")
         elif len(names) == 1 or report.is_decided_by_one:
             choose(names[0])
         else:
-            values = {name: format_value(getattr(constants, name, "")) for name in names}
-            items = numbered((name, partial(choose, name), values[name]) for name in names)
+            items = numbered((name, partial(choose, name), report.numbers[name]) for name in names)
             self._prompter.choose("Go to the number", items)
 
     def action_edit_monster(self) -> None:
