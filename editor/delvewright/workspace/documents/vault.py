@@ -279,9 +279,8 @@ class VaultRef(NamedTuple):
         return _bare(saved.excerpt(self.id)) != _bare(self.excerpt)
 
 
-def _bare(excerpt: Excerpt) -> str:
-    """Return its text without the blank lines round it, which a new neighbour may add."""
-    return "\n".join(map(chomp, excerpt.lines)).strip("\n")
+def _bare(excerpt: Excerpt) -> list[str]:
+    return list(map(chomp, excerpt.lines))
 
 
 def first_with_map(refs: Sequence[VaultRef]) -> VaultRef:
