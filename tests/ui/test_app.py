@@ -166,3 +166,16 @@ async def test_a_panel_can_be_hidden_when_the_vault_fills_a_wide_screen(opened, 
         assert not app.query_one(panel).region.area
         await pilot.press(key)
         assert app.query_one(panel).region.area
+
+
+@pytest.mark.parametrize("key", ["f2", "f3", "f4"])
+async def test_a_move_of_the_focus_restyles_no_whole_pane(opened, monkeypatch, key):
+    async with opened(size=(200, 55)) as (app, pilot):
+        await pilot.press(key)
+        restyled = []
+        monkeypatch.setattr(
+            app.stylesheet, "update_nodes", lambda nodes, **_: restyled.extend(nodes)
+        )
+        app.screen.set_focus(None)
+        app.screen.set_focus(app.pane.main)
+        assert app.pane not in restyled
