@@ -82,7 +82,7 @@ def test_the_inspector_says_why_it_waits_and_offers_its_constant(installed):
         timeline.seek(30)
         report = CreatureReport(timeline.world, timeline.world.monsters[0])
         print(dict(report.sections())["Why not"])
-        print(*report.constants)
+        print(*report.numbers)
     """
     why_not, constants = printed_by(installed, program)
     assert why_not == "the party is 15.0 m away, beyond ambushRange 6."

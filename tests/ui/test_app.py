@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 from textual.dom import DOMNode
 
@@ -179,3 +181,17 @@ async def test_a_move_of_the_focus_restyles_no_whole_pane(opened, monkeypatch, k
         app.screen.set_focus(None)
         app.screen.set_focus(app.pane.main)
         assert app.pane not in restyled
+
+
+async def test_a_result_that_comes_as_the_app_closes_is_not_shown(opened):
+    results = []
+    async with opened() as (app, _):
+        close_all = app._close_all
+
+        async def finish_work_and_close():
+            app.workspace.workers.new().submit(str, results.append, results.append)
+            await asyncio.sleep(0.3)
+            await close_all()
+
+        app._close_all = finish_work_and_close
+    assert results == []

@@ -227,7 +227,7 @@ class WorkbenchApp(OrderedInputApp, SparingRestyler):
             await self.vault_pane.finish_starting()
             self._show_first_pane()
         self.refresh()  # Textual drops a repaint that falls within a batch, as after a SIGCONT.
-        self.workspace.workers.deliver_through(self.call_later)
+        self.workspace.workers.deliver_through(partial(self.call_later, self._take_results))
         self._toasts.follow(self.workspace.events)
         subscribe = self.workspace.events.subscribe
         subscribe(FilesOpened, lambda _: self._show_first_pane())
@@ -245,6 +245,11 @@ class WorkbenchApp(OrderedInputApp, SparingRestyler):
             self._deaf_until = events.Event().time
         if not self.is_headless:
             tune_for_keys()
+
+    def _take_results(self, deliver: Callable[[], object]) -> None:
+        """Take on what background work has found, unless the widgets are being removed."""
+        if self.is_running:
+            deliver()
 
     def _poll(self) -> None:
         self.flush_editors()  # Or a reload could replace keys that are still in the queue.
