@@ -26,9 +26,9 @@ def _text_key(text: str) -> int:
     return key(*map(ord, text))
 
 
-def key(*parts: int | str) -> int:
-    """Return a 64-bit identity made of numbers and names."""
-    return reduce(branch, parts, 0)
+def key(*parts: int | str, stem: int = 0) -> int:
+    """Return a 64-bit identity made of numbers and names, after any whose key is `stem`."""
+    return reduce(branch, parts, stem)
 
 
 def branch(stem: int, part: int | str) -> int:
@@ -48,7 +48,7 @@ class Dice:
 
     def __init__(self, *parts: int | str, stem: int = 0) -> None:
         """Name the stream. `stem` is the key of any parts that come before these."""
-        self.state = reduce(branch, parts, stem)
+        self.state = key(*parts, stem=stem)
 
     def bits(self) -> int:
         result = _mix(self.state)

@@ -141,6 +141,7 @@ class VaultPane(Pane):
             said = describe_square(self._editor, analyser.result)
             if self.sidebar.search_box.has_focus:
                 hint = _SEARCH_HELP
+            # The panels are asked first, so that the first frame does not load the text panel.
             elif self._panels.has_focus_within and self.text.has_focus:
                 said = self.text.hint or said
                 hint = _TEXT_HELP
