@@ -32,7 +32,7 @@ def needs_a_frame(screen):
 def is_at_work(workspace):
     """Tell whether a build or a jump is awaited, or a thread has begun on a vault's analysis."""
     is_analysing = workspace.analyser._worker._turn.locked()
-    return workspace.is_building or workspace.playback.is_hurrying or is_analysing
+    return workspace.dungeon.is_building or workspace.dungeon.playback.is_hurrying or is_analysing
 
 
 async def come_to_rest(app, *_):

@@ -87,7 +87,7 @@ def test_the_files_that_a_sheet_names_are_read_in_its_encoding(russian_sheet):
 def test_the_app_edits_and_reloads_in_the_named_encoding(russian_sheet):
     workspace = Workspace([russian_sheet], encoding="cp1251")
     constants = workspace.files.constants_document
-    workspace.edit_constants(constants.text + "# Ход\n")
+    workspace.dungeon.edit_constants(constants.text + "# Ход\n")
     workspace.save(constants, constants.path)
     assert constants.path.read_text("cp1251") == "# Склеп\njoinDist = 5\n# Ход\n"
     vaults = workspace.editor.ref.document

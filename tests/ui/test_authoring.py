@@ -169,7 +169,7 @@ def test_a_tried_vault_keeps_its_monsters_and_the_party_starts_at_its_way_in(in_
     workspace.wait()
     workspace.try_vault(lambda: None)
     workspace.wait()
-    floor = workspace.built_floor.floor
+    floor = workspace.dungeon.built_floor.floor
     (vault,) = floor.vaults
     rats = [pack.at for pack in floor.packs if "moss rat" in pack.members]
     assert len(rats) == 2

@@ -10,7 +10,7 @@ def path(write):
 
 
 def rows(app):
-    return app.workspace.world.dungeon.floors[0].rows
+    return app.workspace.dungeon.world.dungeon.floors[0].rows
 
 
 async def test_an_edit_regenerates_the_floor_with_no_save(opened, path):
@@ -26,10 +26,10 @@ async def test_an_edit_regenerates_the_floor_with_no_save(opened, path):
 
 async def test_a_bad_line_is_marked_and_the_floor_stays(opened, path):
     async with opened(path, size=(200, 55)) as (app, pilot):
-        world = app.workspace.world
+        world = app.workspace.dungeon.world
         await pilot.press("end", "2", "down")
         assert "minCorrWidth = 22  ✗ minCorrWidth must be 1 to 6" in shown(app)
-        assert app.workspace.world is world
+        assert app.workspace.dungeon.world is world
         await pilot.press("ctrl+z")
         assert "✗" not in shown(app)
 
@@ -40,14 +40,14 @@ async def test_a_behaviour_constant_reaches_the_world_by_mouse(opened, path):
         await pilot.click(app.constants_pane.editor, offset=(8, 1))
         await pilot.click("#more")
         await until(pilot, "Same floor")
-        assert app.workspace.world.constants.guardLeash == 13
+        assert app.workspace.dungeon.world.constants.guardLeash == 13
         assert rows(app) == before
 
 
 async def test_a_file_that_opens_with_a_bad_line_shows_it(opened, write):
     async with opened(write("a.constants", "joinDist = 3\n[red]x = 1\n")) as (app, _):
         assert "✗ line 2" in shown(app)
-        assert app.workspace.world.constants.joinDist == 3
+        assert app.workspace.dungeon.world.constants.joinDist == 3
 
 
 async def test_good_lines_go_on_working_beside_a_bad_one(opened, write):
@@ -67,9 +67,9 @@ async def test_the_steps_of_a_held_key_are_reported_and_undone_as_one(
         for _ in range(2):
             await pilot.press("ctrl+up")
             await until(pilot, "squares changed")
-        assert app.workspace.build.previous.recipe.constants.minCorrWidth == value_before
+        assert app.workspace.dungeon.build.previous.recipe.constants.minCorrWidth == value_before
         await pilot.press("ctrl+z")
-        assert app.workspace.recipe.constants.minCorrWidth == value_before
+        assert app.workspace.dungeon.recipe.constants.minCorrWidth == value_before
 
 
 async def test_steps_that_cancel_out_leave_nothing_to_undo(opened, path, monkeypatch):

@@ -49,7 +49,7 @@ def path(write):
 async def until_idle(pilot):
     workspace = pilot.app.workspace
     await pilot.pause()
-    while workspace.playback.playing or workspace.is_building:
+    while workspace.dungeon.playback.playing or workspace.dungeon.is_building:
         await pilot.pause(0.03)
     await pilot.pause()
 
@@ -68,9 +68,11 @@ def cell_of(app, square):
 async def test_the_party_is_played_by_keys_and_its_moves_rewind(opened, path):
     async with opened(path) as (app, pilot):
         await act(pilot, "2", *"+++++", "right", "right", "right", "s", "a", "h", "d", "enter")
-        world = app.workspace.world
+        world = app.workspace.dungeon.world
         kinds = [
-            event.kind for event in app.workspace.playback.timeline.log if event.actor == "party"
+            event.kind
+            for event in app.workspace.dungeon.playback.timeline.log
+            if event.actor == "party"
         ]
         assert [kind for kind in kinds if kind not in ("evade", "loot")] == [
             "door",
@@ -82,9 +84,9 @@ async def test_the_party_is_played_by_keys_and_its_moves_rewind(opened, path):
         assert world.party.level.floor.number == 2
         assert world.monsters[0].is_ally
         await act(pilot, "r")
-        assert app.workspace.world.party.square == (1, 1)
+        assert app.workspace.dungeon.world.party.square == (1, 1)
         await act(pilot, "end")
-        assert app.workspace.world.party.level.floor.number == 2
+        assert app.workspace.dungeon.world.party.level.floor.number == 2
 
 
 async def test_the_party_is_played_by_mouse(opened, path):
@@ -96,18 +98,18 @@ async def test_the_party_is_played_by_mouse(opened, path):
         for square in ((5, 3), (8, 1)):
             await pilot.click(offset=cell_of(app, square))
             await until_idle(pilot)
-        assert not app.workspace.world.monsters[0].alive
+        assert not app.workspace.dungeon.world.monsters[0].alive
         await pilot.click(offset=where(app, "delve"))
         await until_idle(pilot)
-        assert app.workspace.floor_number == 2
+        assert app.workspace.dungeon.floor_number == 2
 
 
 async def test_a_sheet_with_no_party_gets_one(opened):
     async with opened(shipped.DUNGEONS / "patrol.toml") as (app, pilot):
         await act(pilot, "2")
-        assert app.workspace.world.party.square == (1, 1)
+        assert app.workspace.dungeon.world.party.square == (1, 1)
         await act(pilot, "ctrl+z")
-        assert app.workspace.world.party is None
+        assert app.workspace.dungeon.world.party is None
         assert app.workspace.files.unsaved == []
 
 
@@ -140,11 +142,11 @@ async def test_a_pack_is_removed_by_mouse_and_undo_brings_it_back(opened, path):
         await pilot.click(offset=cell_of(app, (8, 1)))
         await pilot.click(offset=where(app, "Remove"))
         await until_idle(pilot)
-        assert app.workspace.world.monsters == []
+        assert app.workspace.dungeon.world.monsters == []
         assert "# The rat." in app.workspace.files.sheet_document.text
         await pilot.click(offset=where(app, "undo"))
         await until_idle(pilot)
-        assert len(app.workspace.world.monsters) == 1
+        assert len(app.workspace.dungeon.world.monsters) == 1
         assert app.workspace.files.unsaved == []
 
 
@@ -163,7 +165,7 @@ async def test_a_rolled_pack_is_edited_once_its_floor_is_frozen(opened, write, m
     monkeypatch.chdir(write("own.constants", "joinDist = 3\n").parent)
     async with opened(write("own.constants", "joinDist = 3\n")) as (app, pilot):
         await act(pilot, "f4", "]", "3")
-        before = app.workspace.level.floor
+        before = app.workspace.dungeon.level.floor
         await act(pilot, "x")
         await until(pilot, "freeze the floor")
         await act(pilot, "f", "ctrl+s", "enter")
@@ -180,14 +182,14 @@ async def test_another_programs_edit_of_the_sheet_is_followed(opened, path, writ
             SHEET.replace("format = 1", "format = 1\nconstants = 'own.constants'\nabout = 'Anew'")
         )
         await until(pilot, "Anew")
-        assert app.workspace.world.constants.reach == 3
+        assert app.workspace.dungeon.world.constants.reach == 3
 
 
 async def test_the_sign_of_the_partys_goal_hides_no_monster(opened, path):
     async with opened(path) as (app, pilot):
         await pilot.press("2")
         for order, is_marked in ((Order(0, "go", (8, 2)), True), (Order(0, "go", (8, 1)), False)):
-            app.workspace.playback.timeline.command(order)
-            app.workspace.control_play(app.workspace.playback.jump, 2)
+            app.workspace.dungeon.playback.timeline.command(order)
+            app.workspace.dungeon.control_play(app.workspace.dungeon.playback.jump, 2)
             await pilot.pause()
             assert ("◎" in shown(app)) == is_marked

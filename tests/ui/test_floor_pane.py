@@ -31,9 +31,11 @@ def map_text(app):
 
 
 def go_to(app, wanted, later=0):
-    app.workspace.playback.timeline.seek(3000)
-    step = next(event.step for event in app.workspace.playback.timeline.log if wanted(event))
-    app.workspace.control_play(app.workspace.playback.go_to, step + later)
+    app.workspace.dungeon.playback.timeline.seek(3000)
+    step = next(
+        event.step for event in app.workspace.dungeon.playback.timeline.log if wanted(event)
+    )
+    app.workspace.dungeon.control_play(app.workspace.dungeon.playback.go_to, step + later)
 
 
 async def test_glyph_faction_facing_sleep_and_hurt_show_without_colour(opened):
@@ -42,7 +44,7 @@ async def test_glyph_faction_facing_sleep_and_hurt_show_without_colour(opened):
             assert token in map_text(app)
         segments = (segment for line in the_map(app) for segment in line)
         underlined = {segment.text for segment in segments if segment.style.underline}
-        line = [each for each in app.workspace.world.monsters if each.faction == "Line"]
+        line = [each for each in app.workspace.dungeon.world.monsters if each.faction == "Line"]
         assert underlined == {monster.species.letter for monster in line}
         await pilot.press("g")
         assert "Lᶻ" in map_text(app)
@@ -57,13 +59,13 @@ async def test_it_opens_paused_then_steps_plays_and_pauses(opened):
         await pilot.press(*"++++", "space")
         await until(pilot, "kills")
         await pilot.press("space")
-        stopped = app.workspace.world.clock
+        stopped = app.workspace.dungeon.world.clock
         await pilot.pause(0.2)
-        assert app.workspace.world.clock == stopped
+        assert app.workspace.dungeon.world.clock == stopped
         await pilot.press("r")
-        assert app.workspace.world.clock == 0
+        assert app.workspace.dungeon.world.clock == 0
         await pilot.press("end")
-        assert app.workspace.world.clock >= stopped
+        assert app.workspace.dungeon.world.clock >= stopped
 
 
 async def test_the_controls_work_by_mouse_and_a_click_asks_why_and_why_not(opened):
@@ -72,8 +74,8 @@ async def test_the_controls_work_by_mouse_and_a_click_asks_why_and_why_not(opene
         await pilot.click("#speed")
         await pilot.click(offset=where(app, "2 times"))
         await pilot.click("#step")
-        assert app.workspace.world.clock == 2
-        assert app.workspace.playback.speed == 2
+        assert app.workspace.dungeon.world.clock == 2
+        assert app.workspace.dungeon.playback.speed == 2
         await pilot.click(offset=where(app, "sᶻ"))
         assert "Serpent 4.1" in shown(app)
         assert "lairWakeRange 15" in shown(app)
@@ -94,7 +96,7 @@ async def test_every_zoom_shows_the_chosen_creature(opened, size):
             assert "@" in map_text(app)
         assert {HALF_BLOCKS, SQUARES, CLOSE_UP} <= zooms
         farthest = min(zooms, key=lambda zoom: (zoom.rows, -zoom.shrink))
-        floor = app.workspace.level.floor
+        floor = app.workspace.dungeon.level.floor
         assert farthest.shows_whole((floor.width, floor.height), app.floor_pane.view.size)
 
 
@@ -119,7 +121,7 @@ async def test_each_overlay_changes_the_map_and_has_its_key(opened):
     keys = ("leash", "route", "lair room", "territory", "feudSight", "noiseRange", "", "target")
     async with opened(GATE, size=WIDE) as (app, pilot):
         app.floor_pane.painter.overlays.clear()
-        app.workspace.selected = "2.3"
+        app.workspace.dungeon.selected = "2.3"
         go_to(app, lambda event: event.details.get("shot"), 40)
         plain = the_map(app)
         for number, key in enumerate(keys, 1):
@@ -137,16 +139,16 @@ async def test_the_log_is_filtered_and_events_and_lines_are_gone_to(opened):
         log = app.floor_pane.log_lines
         await pilot.press("l", "5", "e")
         await until(pilot, " kills ")
-        first = app.workspace.world.clock
+        first = app.workspace.dungeon.world.clock
         await pilot.press("e")
         await until(pilot, "▶ Play")
         assert [line.event.kind for line in log.items] == ["death"] * 2
         await pilot.click(offset=where(app, " kills "))
-        assert app.workspace.world.clock == first
+        assert app.workspace.dungeon.world.clock == first
         await pilot.press("l", "2", "l", "c", "tab", "tab", "home")
         assert log.filter.creature == "1.1"
         assert all("1.1" in (line.event.actor, line.event.target) for line in log.items)
-        assert app.workspace.world.clock == log.items[log.cursor].step < first
+        assert app.workspace.dungeon.world.clock == log.items[log.cursor].step < first
 
 
 async def test_the_log_keeps_up_with_a_jump(opened):
@@ -162,7 +164,9 @@ async def test_the_timeline_marks_deaths_and_a_click_on_one_goes_exactly_there(o
         await pilot.pause()
         column = app.query_one("Scrubber").render_line(0).text.index("†")
         await pilot.click("Scrubber", offset=(column, 0))
-        assert "death" in {event.kind for event in app.workspace.playback.timeline.recent(1)}
+        assert "death" in {
+            event.kind for event in app.workspace.dungeon.playback.timeline.recent(1)
+        }
 
 
 async def test_a_key_goes_to_the_constant_and_the_same_moment_is_played_again(opened):
@@ -175,19 +179,19 @@ async def test_a_key_goes_to_the_constant_and_the_same_moment_is_played_again(op
         await until(pilot, "Played again to 0:10.0")
         straight = load_recipe(GUARD, settings=["guardLeash=6"])[0].create_world()
         run_to(straight, 600)
-        while app.workspace.world.constants.guardLeash != 6:
+        while app.workspace.dungeon.world.constants.guardLeash != 6:
             await pilot.pause(0.05)
-        assert records.frame(app.workspace.world) == records.frame(straight)
-        assert app.workspace.selected == "1.1"
+        assert records.frame(app.workspace.dungeon.world) == records.frame(straight)
+        assert app.workspace.dungeon.selected == "1.1"
         assert app.floor_pane.region.area
 
 
 async def test_the_next_seed_is_another_floor_and_another_floor_can_be_seen(opened):
     async with opened(DELVE) as (app, pilot):
-        before = app.workspace.level.floor
+        before = app.workspace.dungeon.level.floor
         await pilot.press("]", "pagedown")
         await until(pilot, f"Seed {before.seed + 1} Floor 2 of 3")
-        assert app.workspace.world.dungeon.floors[0].rows != before.rows
+        assert app.workspace.dungeon.world.dungeon.floors[0].rows != before.rows
 
 
 def test_left_alone_the_camera_is_there_for_every_kill_of_the_tour():
@@ -227,12 +231,12 @@ async def test_a_moment_is_saved_as_a_scene_that_opens_there(opened, tmp_path, m
     monkeypatch.chdir(tmp_path)
     async with opened(FEUD) as (app, pilot):
         go_to(app, lambda event: event.kind == "death")
-        now = app.workspace.world.clock
+        now = app.workspace.dungeon.world.clock
         await pilot.press("S", "enter")
     async with opened(tmp_path / "scene.toml") as (app, pilot):
         await pilot.press(".", "r")
-        assert app.workspace.world.clock == now
-        assert len(app.workspace.level.living) == 8
+        assert app.workspace.dungeon.world.clock == now
+        assert len(app.workspace.dungeon.level.living) == 8
 
 
 async def test_balance_tells_the_rates_and_opens_a_run_by_its_dice_seed(opened):
@@ -246,11 +250,11 @@ async def test_balance_tells_the_rates_and_opens_a_run_by_its_dice_seed(opened):
         await until(pilot, "Pause")
         assert " 1x " in shown(app)
         assert f"dice seed {last.dice_seed}" in shown(app)
-        app.workspace.playback.timeline.seek(3000)
-        world = app.workspace.world
+        app.workspace.dungeon.playback.timeline.seek(3000)
+        world = app.workspace.dungeon.world
         assert world.dice_seed == last.dice_seed
         assert world.constants.reach == 2
-        assert {last.winner: len(app.workspace.level.living)} == last.survivors
+        assert {last.winner: len(app.workspace.dungeon.level.living)} == last.survivors
 
 
 @pytest.mark.parametrize("mode", ["1", "2"], ids=["watching", "playing the party"])
@@ -258,11 +262,11 @@ async def test_the_next_feud_is_in_view_though_the_party_is_far_off(opened, mode
     async with opened() as (app, pilot):
         workspace = app.workspace
         await pilot.press(mode, "f")
-        await wait_for(pilot, lambda: workspace.selected)
+        await wait_for(pilot, lambda: workspace.dungeon.selected)
         await until(pilot, "rivals here come to blows at")
-        log = workspace.playback.timeline.log
-        blow = next(event for event in log if is_feud_blow(workspace.world, event))
-        assert workspace.world.clock == blow.step - 180
+        log = workspace.dungeon.playback.timeline.log
+        blow = next(event for event in log if is_feud_blow(workspace.dungeon.world, event))
+        assert workspace.dungeon.world.clock == blow.step - 180
         in_view = {creature.id for creature in app.floor_pane.painter.tokens.cell_of}
         assert blow.actor in in_view
         assert "party" not in in_view

@@ -20,9 +20,9 @@ def folder(tmp_path, monkeypatch):
 
 
 async def settled(pilot):
-    while pilot.app.workspace.is_building:
+    while pilot.app.workspace.dungeon.is_building:
         await pilot.pause(0.02)
-    return pilot.app.workspace.built_floor.floor
+    return pilot.app.workspace.dungeon.built_floor.floor
 
 
 async def test_only_the_constants_of_the_layout_in_use_are_offered(opened, write):
@@ -105,7 +105,7 @@ async def test_code_that_a_file_names_waits_for_a_yes(opened, write):
 
 async def test_the_layout_fills_a_floor_round_what_is_painted(opened):
     async with opened(shipped.TEMPLATE, size=WIDE) as (app, pilot):
-        before = app.workspace.built_floor.floor.rows
+        before = app.workspace.dungeon.built_floor.floor.rows
         await pilot.press("f3", "ctrl+t", "ctrl+t")
         app.constants_pane.dungeon.go_to("floor 1", "design")
         await pilot.press("enter")

@@ -38,7 +38,7 @@ async def test_the_first_screen_shows_the_whole_floor_and_two_ways_in(opened, si
         await until(pilot, "Space plays")
         assert " Open " in shown(app)
         view = app.floor_pane.view
-        floor = app.workspace.level.floor
+        floor = app.workspace.dungeon.level.floor
         assert view.zoom.shows_whole((floor.width, floor.height), view.size)
 
 

@@ -53,20 +53,22 @@ async def test_floors_are_added_moved_and_painted_by_mouse(opened, folder):
 
 async def test_a_reason_links_to_the_monsters_own_number(opened):
     async with opened(shipped.DUNGEONS / "guard.toml") as (app, pilot):
-        world = app.workspace.world
+        world = app.workspace.dungeon.world
         while not (hunter := next((each for each in world.monsters if each.why.stats), None)):
-            app.workspace.playback.timeline.seek(world.clock + 1)
-        app.workspace.control_play(setattr, app.workspace, "selected", hunter.id)
+            app.workspace.dungeon.playback.timeline.seek(world.clock + 1)
+        app.workspace.dungeon.control_play(setattr, app.workspace, "selected", hunter.id)
         await pilot.press("c")
         await until(pilot, "notice: How far off it sees")
         await pilot.press("right")
         await until(pilot, "Played again to")
-        assert app.workspace.world.clock == world.clock
-        assert app.workspace.world.by_id[hunter.id].species.notice == hunter.species.notice + 1
+        assert app.workspace.dungeon.world.clock == world.clock
+        assert (
+            app.workspace.dungeon.world.by_id[hunter.id].species.notice == hunter.species.notice + 1
+        )
 
 
 async def test_the_next_seed_with_a_feud_is_found(opened, folder):
     async with opened(folder) as (app, pilot):
         await pilot.press("f")
         await until(pilot, "rivals here come to blows at")
-        assert app.workspace.seed == dw.next_feud(dw.open_dungeon(folder)).seed
+        assert app.workspace.dungeon.seed == dw.next_feud(dw.open_dungeon(folder)).seed

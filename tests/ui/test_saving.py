@@ -56,7 +56,7 @@ async def test_tuned_constants_reach_the_sheet_that_was_played(opened, write, ki
         await tune(app, pilot)
         await (save_as(app, pilot, new_name) if new_name else pilot.press("ctrl+s"))
         assert app.workspace.files.unsaved == []
-        assert load_recipe(path)[0].constants == app.workspace.recipe.constants
+        assert load_recipe(path)[0].constants == app.workspace.dungeon.recipe.constants
     assert load_recipe(path)[0].constants.feudSight == 5
     assert comments(path) == before
     assert not new_name or tomllib.loads(path.read_text())["constants"] == new_name
@@ -65,13 +65,13 @@ async def test_tuned_constants_reach_the_sheet_that_was_played(opened, write, ki
 async def test_saving_constants_keeps_the_moment_of_play(opened, write):
     path = write("a.toml", (shipped.DUNGEONS / "guard.toml").read_text())
     async with opened(path) as (app, pilot):
-        app.workspace.playback.timeline.seek(60)
+        app.workspace.dungeon.playback.timeline.seek(60)
         await tune(app, pilot, "ctrl+s")
         await save_as(app, pilot, "new.constants")
-        while app.workspace.is_building:
+        while app.workspace.dungeon.is_building:
             await pilot.pause(0.02)
-        assert app.workspace.world.clock == 60
-        assert app.workspace.world.dungeon.sheet.constants.name == "new.constants"
+        assert app.workspace.dungeon.world.clock == 60
+        assert app.workspace.dungeon.world.dungeon.sheet.constants.name == "new.constants"
 
 
 async def test_a_comment_typed_in_a_sheets_constants_is_saved_in_the_sheet(opened, write):

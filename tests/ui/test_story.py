@@ -50,10 +50,10 @@ async def test_choosing_from_the_roster_selects_by_mouse_and_by_keys(opened):
     async with opened(FEUD, size=(120, 36)) as (app, pilot):
         await until(pilot, "Line Archer")
         await pilot.click(offset=where(app, "Line Archer"))
-        archer = app.workspace.world.creature(app.workspace.selected)
+        archer = app.workspace.dungeon.world.creature(app.workspace.dungeon.selected)
         assert archer.name == "Line Archer"
         await pilot.press("tab", "up")
-        assert app.workspace.selected not in (None, archer.id)
+        assert app.workspace.dungeon.selected not in (None, archer.id)
         await pilot.press("escape", "R")
         assert not app.floor_pane.roster.display
 
@@ -87,7 +87,7 @@ async def test_the_log_keeps_to_its_floor_and_an_event_leads_to_its_floor_and_pl
         await pilot.press("l", "f", "l", "l")
         await until(pilot, "Floor 2: Wolf 2.1 kills Hare 3.1.")
         await pilot.click(offset=where(app, "kills"))
-        assert app.workspace.floor_number == 2
+        assert app.workspace.dungeon.floor_number == 2
         await until(pilot, "Victory for Pack")
         assert "W" in map_text(app)
         assert "†" in map_text(app)

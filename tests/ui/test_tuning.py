@@ -64,7 +64,7 @@ async def test_nudge_by_wheel_reset_and_undo(opened, path):
 
 async def test_changed_squares_flash_and_the_figures_show_their_change(opened, path):
     async with opened(path, size=WIDE) as (app, pilot):
-        before = app.workspace.built_floor.measures["columns"]
+        before = app.workspace.dungeon.built_floor.measures["columns"]
         await pilot.press("ctrl+up")
         await until(pilot, "squares changed")
         app.plan_pane.flash(app.plan_pane.previous)  # A slow machine missed the flash.
@@ -81,12 +81,15 @@ async def test_the_seed_and_the_view_stay_put_and_no_change_is_told(opened, writ
         looking = view.zoom, view.origin
         await pilot.press("ctrl+up")
         await until(pilot, "Nothing changed on this seed")
-        assert (app.workspace.built_floor.floor.seed, view.zoom, view.origin) == (2, *looking)
+        assert (app.workspace.dungeon.built_floor.floor.seed, view.zoom, view.origin) == (
+            2,
+            *looking,
+        )
 
 
 async def test_aborted_births_and_complaints_show(opened, write):
     async with opened(write("a.constants", "maxCrawlers = 9\nsmallestRoomWidth = 7")) as (app, _):
-        crawlers, jumpers = app.workspace.built_floor.floor.aborted
+        crawlers, jumpers = app.workspace.dungeon.built_floor.floor.aborted
         assert str(crawlers) in line_with(app, "aborted C")
         assert crawlers > jumpers > 0
         assert "wide, below" in shown(app)
@@ -94,7 +97,7 @@ async def test_aborted_births_and_complaints_show(opened, write):
 
 async def test_a_pinned_floor_stays_beside_the_current_one(opened, path):
     async with opened(path, size=WIDE) as (app, pilot):
-        first = app.workspace.built_floor
+        first = app.workspace.dungeon.built_floor
         await pilot.press("f6", "ctrl+up", "ctrl+up")
         await until(pilot, "Pinned: minCorrWidth=2")
         assert where(app, " now ")[1] < where(app, " pinned ")[1]
@@ -114,7 +117,8 @@ async def test_the_building_is_watched_step_by_step(opened, path):
         assert "↑1" in shown(app)
         await pilot.press("end")
         walls = [
-            row.replace(",", ".").replace("^", ".") for row in app.workspace.built_floor.floor.rows
+            row.replace(",", ".").replace("^", ".")
+            for row in app.workspace.dungeon.built_floor.floor.rows
         ]
         assert list(app.screen.building.floor.rows) == walls
 
@@ -123,8 +127,8 @@ async def test_switching_files_keeps_the_seed_and_each_files_edits(opened, path)
     async with opened(path) as (app, pilot):
         await pilot.press("ctrl+up", "ctrl+right", "ctrl+l", *"warren", "enter")
         await until(pilot, "squares changed")
-        assert app.workspace.built_floor.floor.seed == 2
-        assert app.workspace.recipe.constants.minCorrWidth == 1
+        assert app.workspace.dungeon.built_floor.floor.seed == 2
+        assert app.workspace.dungeon.recipe.constants.minCorrWidth == 1
         assert app.workspace.files.constants_document.path == shipped.DUNGEONS / "warren.constants"
         await pilot.press("ctrl+l", *"own ", "enter", "ctrl+s")
     assert path.read_text() == "minCorrWidth = 3  # mine\nmaxAge = 12, 6\n"
@@ -138,7 +142,7 @@ async def test_the_palette_exports_the_floor(opened, path, monkeypatch):
         await until(pilot, "Wrote floor-1-1.txt")
         assert (
             tuple((path.parent / "floor-1-1.txt").read_text().split())
-            == app.workspace.built_floor.floor.rows
+            == app.workspace.dungeon.built_floor.floor.rows
         )
         await pilot.press("tab", "e", "2", "enter")
         assert "exists already" in shown(app)
@@ -155,7 +159,7 @@ async def test_a_sweep_tells_a_real_change_and_opens_an_outlier(opened, path):
         await pilot.press("down", "down", "down", "enter", "down", "down", "down", "down", "enter")
         summary = app.get_screen("Sweep").result[1].stats["pathLength"]
         await until(pilot, f"Seed {summary.maxSeed} ")
-        assert app.workspace.built_floor.measures["pathLength"] == summary.max
+        assert app.workspace.dungeon.built_floor.measures["pathLength"] == summary.max
         assert "roomProb = 100" in text(app)
 
 

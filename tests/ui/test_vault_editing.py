@@ -155,8 +155,10 @@ async def test_a_new_common_vault_gets_a_patrol_and_is_tried_in_a_floor(
         )
         await pilot.press("down", "enter", "backspace", "ctrl+s", "escape", "~", "ctrl+t")
         await until(pilot, "Trying new")
-        await wait_for(pilot, lambda: app.workspace.level.floor.find("~"))  # With the next roll.
-        floor = app.workspace.world.dungeon.floors[0]
+        await wait_for(
+            pilot, lambda: app.workspace.dungeon.level.floor.find("~")
+        )  # With the next roll.
+        floor = app.workspace.dungeon.world.dungeon.floors[0]
         assert floor.vaults[0].rect.holds(floor.find("~"))
         assert app.pane.id == "floor"
     assert 'role = "patrol"\nroute = [[3, 1]]' in (tmp_path / "new.vault.toml").read_text()

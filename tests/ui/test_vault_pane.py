@@ -77,10 +77,10 @@ async def test_odd_characters_take_one_cell_and_stay_in_the_file(opened, write):
 
 async def test_the_floor_follows_an_edit_of_its_vault(opened):
     async with opened(size=(200, 55)) as (app, pilot):
-        doors = "".join(app.workspace.built_floor.floor.rows).count("+")
+        doors = "".join(app.workspace.dungeon.built_floor.floor.rows).count("+")
         await pilot.press("f2", "right", "+")
         await until(pilot, "changed")
-        assert "".join(app.workspace.built_floor.floor.rows).count("+") == doors + 1
+        assert "".join(app.workspace.dungeon.built_floor.floor.rows).count("+") == doors + 1
 
 
 async def test_blanking_the_last_column_narrows_the_map_under_the_cursor(opened, write):

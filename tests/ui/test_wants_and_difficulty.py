@@ -22,14 +22,14 @@ def gauntlet(write):
 
 async def test_the_constants_pane_judges_its_floor_and_steps_to_one_that_passes(opened, rooms):
     async with opened(rooms) as (app, pilot):
-        path = app.workspace.built_floor.measures["pathLength"]
+        path = app.workspace.dungeon.built_floor.measures["pathLength"]
         await pilot.press("f3", "ctrl+b", *f"pathLenth={path + 1}..", "enter")
         await until(pilot, "did you mean pathLength")
         await pilot.press("ctrl+u", *f"pathLength={path + 1}..", "enter")
         await until(pilot, f"✗ Fails: pathLength {path}")
         await pilot.press("ctrl+f")
         await until(pilot, "✓ Passes")
-        assert app.workspace.built_floor.measures["pathLength"] > path
+        assert app.workspace.dungeon.built_floor.measures["pathLength"] > path
 
 
 async def test_a_point_of_the_scatter_plot_opens_its_floor(opened, rooms):
@@ -44,7 +44,7 @@ async def test_a_point_of_the_scatter_plot_opens_its_floor(opened, rooms):
         await pilot.press("enter")
         await until(pilot, f"Seed {seed} ")
         app.workspace.wait()
-        assert app.workspace.built_floor.measures["pathLength"] == int(path)
+        assert app.workspace.dungeon.built_floor.measures["pathLength"] == int(path)
 
 
 async def test_a_sweep_lists_the_seeds_that_pass(opened, rooms):
@@ -98,7 +98,7 @@ async def test_the_deadliest_room_is_softened_by_a_click(opened, gauntlet):
         await until(pilot, "Soften")
         await pilot.click(offset=where(app, "Soften"))
         await until(pilot, "Proposed: pack 1 loses one Line Recruit")
-        assert len(app.workspace.recipe.build().floors[0].packs[0].members) == 2
+        assert len(app.workspace.dungeon.recipe.build().floors[0].packs[0].members) == 2
         await pilot.press("D")
         await until(pilot, "from before your last changes")
 
@@ -110,6 +110,6 @@ async def test_a_death_that_is_watched_happens_even_if_the_sheets_party_stands_s
         delve = next(each for each in app.screen.result[0].delves if each.death)
         await pilot.press("enter", "w")
         await until(pilot, "Pause")
-        app.workspace.playback.timeline.seek(round(60 * delve.seconds))
-        assert not app.workspace.world.party.alive
+        app.workspace.dungeon.playback.timeline.seek(round(60 * delve.seconds))
+        assert not app.workspace.dungeon.world.party.alive
         assert app.workspace.files.unsaved == []

@@ -93,12 +93,12 @@ def set_constant(workspace, folder, n):
 
 
 def set_seed(workspace, folder, n):
-    workspace.set_seed(n)
+    workspace.dungeon.set_seed(n)
 
 
 def place_pack(workspace, folder, n):
-    rooms = workspace.level.floor.rooms
-    workspace.pack_editor.place("Serpent", rooms[n % len(rooms)].middle)
+    rooms = workspace.dungeon.level.floor.rooms
+    workspace.dungeon.pack_editor.place("Serpent", rooms[n % len(rooms)].middle)
 
 
 def save(workspace, folder, n):
@@ -216,16 +216,16 @@ def test_the_apps_floor_equals_the_commands(steps):
             with suppress(InputError):
                 act(workspace, folder, number)
             if lets_it_build:
-                workspace.wait(only_for_build=True)
+                workspace.dungeon.wait()
         if any(document.is_missing for document in workspace.files.documents):
             save(workspace, folder, 0)  # The command can only read what is on disk.
             workspace.check_files()
-        workspace.wait(only_for_build=True)
-        floor = workspace.level.floor
+        workspace.dungeon.wait()
+        floor = workspace.dungeon.level.floor
         save(workspace, folder, 0)
         workspace.close()
 
-        expected = generate_command(folder / "dungeon.toml", workspace.seed)
+        expected = generate_command(folder / "dungeon.toml", workspace.dungeon.seed)
         assert bool(workspace.troubles) == (expected is None)
         if expected is None:  # A deleted file was saved under another name.
             return

@@ -4,6 +4,7 @@ from delvewright import InputError
 from delvewright.analysis.input_files import FileKind, kind_of
 from delvewright.core import shipped
 from delvewright.workspace.documents.open_files import OpenFiles
+from delvewright.workspace.workspace import Workspace
 from tests import samples
 
 
@@ -29,9 +30,10 @@ def test_the_tour_fills_in_what_is_not_named_and_is_never_saved_over(write):
 
 
 def test_a_kharne_grid_goes_into_the_floor_with_its_unsaved_edits(write):
-    files = OpenFiles([write("nook.txt", samples.KHARNE)])
+    workspace = Workspace([write("nook.txt", samples.KHARNE)])
+    files = workspace.files
     files.refs[0].document.replace(files.refs[0].vault.with_glyph(1, 1, "^"))
-    assert [vault.rows[1] for vault in files.recipe(None, None, True).pool.vaults] == ["+^3,#"]
+    assert [vault.rows[1] for vault in workspace.dungeon.recipe.pool.vaults] == ["+^3,#"]
 
 
 def test_a_file_named_twice_is_opened_once(write, tmp_path):

@@ -57,7 +57,7 @@ def test_a_change_touches_only_its_own_value(write, ending):
     before = b"\xef\xbb\xbf" + HEADED.replace("\n", ending).encode() + ending.encode()
     path = write("a.toml", before)
     workspace = Workspace([path])
-    workspace.pack_editor.move(0, (5, 0))
+    workspace.dungeon.pack_editor.move(0, (5, 0))
     workspace.files.sheet_document.save()
     assert path.read_bytes() == before.replace(b"[2, 0]", b"[5, 0]")
 
@@ -66,7 +66,7 @@ def test_a_change_touches_only_its_own_value(write, ending):
 def test_edits_need_not_wait_for_the_build_and_can_be_undone(write, text):
     workspace = Workspace([write("a.toml", text)])
     document = workspace.files.sheet_document
-    editor = workspace.pack_editor
+    editor = workspace.dungeon.pack_editor
     editor.place("Butcher", (6, 0))
     editor.set_role(2, "lair")
     editor.add_stop(1, (7, 0))
@@ -74,7 +74,7 @@ def test_edits_need_not_wait_for_the_build_and_can_be_undone(write, text):
     assert comments(document.text) == comments(text)
     editor.remove(0)
     workspace.wait()
-    packs = workspace.level.floor.packs
+    packs = workspace.dungeon.level.floor.packs
     assert [(pack.members, pack.role, pack.faction, pack.route) for pack in packs] == [
         (("Cave Bat",), "patrol", "Line", ((7, 0),)),
         (("Butcher",), "lair", "Meat", ()),
@@ -89,7 +89,7 @@ def test_the_same_edits_make_the_same_pack_in_a_sheet_and_in_a_vault(write, name
     is_vault = name == "a.vault.toml"
     table = "[[vault]]\nname = 'a'" if is_vault else "[[floor]]"
     workspace = Workspace([write(name, f"format = 1\n{table}\nmap = '#.......#'\n")])
-    editor = VaultPacks(workspace.editor) if is_vault else workspace.pack_editor
+    editor = VaultPacks(workspace.editor) if is_vault else workspace.dungeon.pack_editor
     with pytest.raises(InputError, match="wall"):
         editor.place("Serpent", (0, 0))
     editor.place("Serpent", (1, 0))
@@ -112,8 +112,8 @@ def test_the_same_edits_make_the_same_pack_in_a_sheet_and_in_a_vault(write, name
 def test_orders_go_on_naming_the_same_monster(write):
     workspace = Workspace([write("a.toml", HEADED)])
     with pytest.raises(InputError, match=r"a\.toml:4: .*names 2\.1"):
-        workspace.pack_editor.remove(1)
-    workspace.pack_editor.remove(0)
+        workspace.dungeon.pack_editor.remove(1)
+    workspace.dungeon.pack_editor.remove(0)
     text = workspace.files.sheet_document.text
     assert 'hit = "1.1" }]  # Not hit = "2.1".' in text
     assert {"About the first.", "Inside it.", "About the second."} < set(comments(text))
@@ -131,12 +131,12 @@ def test_orders_go_on_naming_the_same_monster(write):
 def test_an_edit_that_cannot_be_played_is_taken_back(write, values, message):
     workspace = Workspace([write("a.toml", HEADED)])
     document = workspace.files.sheet_document
-    workspace.pack_editor.place("Butcher", (6, 0))
+    workspace.dungeon.pack_editor.place("Butcher", (6, 0))
     workspace.wait()
     before = document.text
     changes = []
     workspace.events.subscribe(PlayChanged, changes.append)
-    workspace.control_play(workspace.pack_editor.change, 2, values)
+    workspace.dungeon.control_play(workspace.dungeon.pack_editor.change, 2, values)
     workspace.wait()
     assert changes[-1].error.startswith("a.toml:")
     assert "floor 1, pack 3: " in changes[-1].error
@@ -148,7 +148,7 @@ def test_an_edit_that_cannot_be_played_is_taken_back(write, values, message):
 def test_a_frozen_floor_plays_the_same_and_a_copy_elsewhere_finds_its_files(tmp_path):
     workspace = Workspace([shipped.TOUR])
     document = workspace.files.sheet_document
-    workspace.pack_editor.freeze()
+    workspace.dungeon.pack_editor.freeze()
     document.save(tmp_path / "mine.toml")
     frozen, _ = load_recipe(tmp_path / "mine.toml")
     original, _ = load_recipe(shipped.TOUR)
@@ -163,14 +163,14 @@ def test_a_frozen_floor_plays_the_same_and_a_copy_elsewhere_finds_its_files(tmp_
 def test_an_unsaved_sheet_is_recovered(write, name):
     path = write(name, "format = 1\n" if name == "a.toml" else "joinDist = 3\n")
     killed = Workspace([path])
-    killed.pack_editor.place("Butcher", killed.level.floor.rooms[0].middle)
+    killed.dungeon.pack_editor.place("Butcher", killed.dungeon.level.floor.rooms[0].middle)
     autosave = Autosave()
     autosave.keep(killed.files.unsaved)
     autosave.close()
     workspace = Workspace([path])
     assert workspace.recover(*recovery_files()).text == killed.files.sheet_document.text
     workspace.wait()
-    assert workspace.level.floor.packs[0].members == ("Butcher",)
+    assert workspace.dungeon.level.floor.packs[0].members == ("Butcher",)
     assert len(workspace.files.unsaved) == 1
 
 

@@ -26,7 +26,7 @@ def workspace(folder):
 def sheet_of(workspace):
     workspace.wait()
     assert workspace.troubles == []
-    return workspace.build.recipe.sheet
+    return workspace.dungeon.build.recipe.sheet
 
 
 def save(workspace):
@@ -44,24 +44,24 @@ def comments(folder):
 
 
 EDITS = {
-    "a stat": lambda w: w.set_values({"ghoul.health": (30, 40), "party.heals": 1}),
-    "a new monster": lambda w: w.monster_editor.add("Wight 'the' \"Old\"", Species("")),
-    "a monster's name": lambda w: w.monster_editor.rename("Goblin", "Kobold"),
-    "a faction's name": lambda w: w.monster_editor.rename_faction("Undead", "The Dead"),
-    "a new faction": lambda w: w.monster_editor.add_faction("Rats"),
-    "a colour": lambda w: w.monster_editor.set_colour("Undead", "red"),
-    "a new floor": lambda w: w.floor_editor.add(is_drawn=False),
-    "a floor to draw": lambda w: w.floor_editor.add(is_drawn=True),
-    "a floor's place": lambda w: w.floor_editor.move(3, 1),
-    "a floor's size": lambda w: w.floor_editor.resize(1, 40, 30),
-    "a floor's constant": lambda w: w.floor_editor.set_constant(1, "feudSight", 3.0),
-    "a floor's vaults": lambda w: w.floor_editor.set_vaults(2, ["crypts"]),
+    "a stat": lambda w: w.dungeon.set_values({"ghoul.health": (30, 40), "party.heals": 1}),
+    "a new monster": lambda w: w.dungeon.monster_editor.add("Wight 'the' \"Old\"", Species("")),
+    "a monster's name": lambda w: w.dungeon.monster_editor.rename("Goblin", "Kobold"),
+    "a faction's name": lambda w: w.dungeon.monster_editor.rename_faction("Undead", "The Dead"),
+    "a new faction": lambda w: w.dungeon.monster_editor.add_faction("Rats"),
+    "a colour": lambda w: w.dungeon.monster_editor.set_colour("Undead", "red"),
+    "a new floor": lambda w: w.dungeon.floor_editor.add(is_drawn=False),
+    "a floor to draw": lambda w: w.dungeon.floor_editor.add(is_drawn=True),
+    "a floor's place": lambda w: w.dungeon.floor_editor.move(3, 1),
+    "a floor's size": lambda w: w.dungeon.floor_editor.resize(1, 40, 30),
+    "a floor's constant": lambda w: w.dungeon.floor_editor.set_constant(1, "feudSight", 3.0),
+    "a floor's vaults": lambda w: w.dungeon.floor_editor.set_vaults(2, ["crypts"]),
 }
 
 
 @pytest.mark.parametrize("edit", EDITS.values(), ids=EDITS)
 def test_an_edit_is_saved_with_the_comments_and_opens_as_it_was_shown(workspace, folder, edit):
-    before = comments(folder), workspace.recipe
+    before = comments(folder), workspace.dungeon.recipe
     edit(workspace)
     assert sheet_of(workspace) != before[1].sheet
     save(workspace)
@@ -69,28 +69,28 @@ def test_an_edit_is_saved_with_the_comments_and_opens_as_it_was_shown(workspace,
     moved = shutil.move(folder, folder.with_name("sent"))
     recipe, warnings = load_recipe(moved)
     assert warnings == []
-    assert recipe.sheet.bestiary == workspace.recipe.sheet.bestiary
-    assert recipe.build().floors == workspace.world.dungeon.floors
+    assert recipe.sheet.bestiary == workspace.dungeon.recipe.sheet.bestiary
+    assert recipe.build().floors == workspace.dungeon.world.dungeon.floors
 
 
 @pytest.mark.parametrize("edit", EDITS.values(), ids=EDITS)
 def test_an_edit_is_undone_and_redone_in_every_file(workspace, edit):
-    before = texts(workspace), workspace.recipe
+    before = texts(workspace), workspace.dungeon.recipe
     edit(workspace)
     after = texts(workspace)
     undos = 0
     while texts(workspace) != before[0]:
-        workspace.undo_sheet()
+        workspace.dungeon.undo_sheet()
         undos += 1
     assert sheet_of(workspace) == before[1].sheet
     for _ in range(undos):
-        workspace.redo_sheet()
+        workspace.dungeon.redo_sheet()
     assert texts(workspace) == after
 
 
 def test_a_new_name_reaches_the_vaults_packs(workspace, folder):
-    workspace.monster_editor.rename("Slinger", "Pelter")
-    workspace.monster_editor.rename_faction("Goblins", "Imps")
+    workspace.dungeon.monster_editor.rename("Slinger", "Pelter")
+    workspace.dungeon.monster_editor.rename_faction("Goblins", "Imps")
     save(workspace)
     assert '["Goblin", "Pelter"]' in (folder / "rooms.vault.toml").read_text()
     assert dw.check(folder) == []
@@ -109,26 +109,28 @@ def test_a_new_name_reaches_the_vaults_packs(workspace, folder):
 )
 def test_a_refused_edit_changes_nothing(workspace, edit, cause):
     with pytest.raises(dw.InputError, match=cause):
-        edit(workspace.monster_editor)
+        edit(workspace.dungeon.monster_editor)
     assert workspace.files.unsaved == []
 
 
 def test_a_stat_plays_the_same_moment_again(workspace):
-    workspace.playback.timeline.seek(steps(25))
-    workspace.set_values({"Ghoul.health": 500})
+    workspace.dungeon.playback.timeline.seek(steps(25))
+    workspace.dungeon.set_values({"Ghoul.health": 500})
     workspace.wait()
-    assert workspace.world.clock == steps(25)
-    assert {each.full_health for each in workspace.world.monsters if each.name == "Ghoul"} == {500}
+    assert workspace.dungeon.world.clock == steps(25)
+    assert {
+        each.full_health for each in workspace.dungeon.world.monsters if each.name == "Ghoul"
+    } == {500}
 
 
 def test_a_built_in_monster_is_tuned_in_the_sheet_and_cannot_be_removed(write):
     workspace = Workspace([write("a.toml", (shipped.DUNGEONS / "feud.toml").read_text())])
-    names = [kind.name for kind in workspace.recipe.sheet.bestiary]
-    workspace.set_values({"Meat Beast.strength": 9})
+    names = [kind.name for kind in workspace.dungeon.recipe.sheet.bestiary]
+    workspace.dungeon.set_values({"Meat Beast.strength": 9})
     assert [kind.name for kind in sheet_of(workspace).bestiary] == names
     assert sheet_of(workspace).bestiary["Meat Beast"].verbs[0] == "mauls"
     with pytest.raises(dw.InputError, match="is built in"):
-        workspace.monster_editor.remove("Meat Beast")
+        workspace.dungeon.monster_editor.remove("Meat Beast")
 
 
 def test_a_project_lists_only_its_own_vaults_and_knows_their_monsters(workspace):
@@ -145,7 +147,7 @@ def test_a_project_lists_only_its_own_vaults_and_knows_their_monsters(workspace)
 
 
 def test_a_frozen_floor_is_painted_into_the_sheet(workspace):
-    workspace.pack_editor.freeze()
+    workspace.dungeon.pack_editor.freeze()
     workspace.paint_floor(1)
     workspace.editor.stroke = object()
     for column in (0, 1):
@@ -159,7 +161,7 @@ def test_a_frozen_floor_is_painted_into_the_sheet(workspace):
 
 
 def test_packs_follow_a_painted_floor_and_a_wall_on_one_is_taken_back(workspace):
-    workspace.pack_editor.freeze()
+    workspace.dungeon.pack_editor.freeze()
     workspace.paint_floor(1)
     column, row = sheet_of(workspace).floors[0].packs[0].pack.at
     workspace.editor.repeat_lines(columns=True, times=2)
@@ -175,15 +177,15 @@ def test_a_floors_constants_file_is_edited_and_watched(write):
     own.write_text("# Mine\nfeudSight = 40\n")
     workspace.check_files()
     assert sheet_of(workspace).floors[0].settings == (("feudSight", 40),)
-    workspace.floor_editor.set_constant(1, "feudSight", 5)
+    workspace.dungeon.floor_editor.set_constant(1, "feudSight", 5)
     workspace.wait()
-    assert workspace.level.constants.feudSight == 5
+    assert workspace.dungeon.level.constants.feudSight == 5
     save(workspace)
     assert own.read_text() == "# Mine\nfeudSight = 5\n"
 
 
 def test_unsaved_monsters_are_recovered(workspace, folder):
-    workspace.set_values({"Ghoul.health": 77})
+    workspace.dungeon.set_values({"Ghoul.health": 77})
     workspace.autosave()
     workspace.close(keeps_work=True)
     later = Workspace([folder])

@@ -65,7 +65,7 @@ def kill(workspace):
 def test_a_document_that_its_file_cannot_hold_is_copied_and_so_are_the_others(write):
     constants = write("a.constants", b"# caf\xe9\njoinDist = 3\n")
     workspace = Workspace([write("nook.txt", samples.KHARNE), constants])
-    workspace.edit_constants("# caf\xe9 \u2603\njoinDist = 4\n")
+    workspace.dungeon.edit_constants("# caf\xe9 \u2603\njoinDist = 4\n")
     workspace.editor.apply("%")
     kill(workspace)
     recovered = {copy.path.name: restore(OpenFiles(), copy) for copy in recovery_files()}
@@ -76,7 +76,7 @@ def test_a_document_that_its_file_cannot_hold_is_copied_and_so_are_the_others(wr
 def test_one_copy_that_fails_does_not_stop_the_others(write, monkeypatch):
     workspace = Workspace([write("nook.txt", samples.KHARNE), write("a.constants", "")])
     workspace.editor.apply("%")
-    workspace.edit_constants("joinDist = 4\n")
+    workspace.dungeon.edit_constants("joinDist = 4\n")
     monkeypatch.setattr(workspace.editor.ref.document, "encode", lambda _: 1 / 0)
     kill(workspace)
     assert "nook.txt" in str(workspace.autosave_error)
@@ -85,7 +85,7 @@ def test_one_copy_that_fails_does_not_stop_the_others(write, monkeypatch):
 
 def test_work_comes_back_in_the_encoding_that_was_named_for_it(write):
     workspace = Workspace([write("a.constants", "# \u0416\n".encode("cp1251"))], encoding="cp1251")
-    workspace.edit_constants("# \u0416\u0416\n")
+    workspace.dungeon.edit_constants("# \u0416\u0416\n")
     kill(workspace)
     assert Workspace().recover(*recovery_files()).text == "# \u0416\u0416\n"
 
@@ -103,8 +103,8 @@ def test_tuning_comes_back_with_its_sheet_if_that_can_be_read(write, top, damage
         sheet.write_text("<<<<<<< HEAD\n")
     workspace = Workspace()
     assert workspace.recover(*recovery_files()).is_dirty
-    assert workspace.recipe.constants.joinDist == 4
-    assert (workspace.recipe.sheet.path == sheet) == (damage != "merge markers")
+    assert workspace.dungeon.recipe.constants.joinDist == 4
+    assert (workspace.dungeon.recipe.sheet.path == sheet) == (damage != "merge markers")
     assert workspace.troubles == []
 
 
@@ -112,7 +112,7 @@ def test_recovering_newer_work_over_older_leaves_the_older_to_be_recovered(write
     path = write("a.constants", "")
     for number in (1, 2):
         workspace = Workspace([path])
-        workspace.edit_constants(f"joinDist = {number}")
+        workspace.dungeon.edit_constants(f"joinDist = {number}")
         kill(workspace)
         os.utime(recovery_files()[0].file, (number, number))
     newer, older = recovery_files()
@@ -128,7 +128,7 @@ def test_recovering_newer_work_over_older_leaves_the_older_to_be_recovered(write
 @pytest.mark.skipif(os.name != "posix", reason="Windows deletes no open file")
 def test_copies_are_written_again_if_the_state_folder_is_cleared(write, state_folder):
     workspace = Workspace([write("a.constants", "")])
-    workspace.edit_constants("joinDist = 4")
+    workspace.dungeon.edit_constants("joinDist = 4")
     workspace.autosave()
     shutil.rmtree(state_folder / "delvewright")
     kill(workspace)
@@ -147,7 +147,7 @@ def test_no_empty_folder_stays_where_an_open_file_cannot_be_deleted(
 
     monkeypatch.setattr(os, "unlink", unlink_as_windows_does)
     workspace = Workspace([write("a.constants", "")])
-    workspace.edit_constants("joinDist = 4")
+    workspace.dungeon.edit_constants("joinDist = 4")
     workspace.autosave()
     workspace.close()
     assert list(state_folder.glob("*/recovery")) == []

@@ -25,51 +25,53 @@ def stock(dungeon):
 
 
 def test_a_proposal_gives_the_dungeon_that_was_measured(workspace):
-    measured = workspace.recipe.with_values(MIXED)
-    workspace.propose(MIXED, None, "softer")
+    measured = workspace.dungeon.recipe.with_values(MIXED)
+    workspace.dungeon.propose(MIXED, None, "softer")
     workspace.wait()
-    assert stock(workspace.world.dungeon) == stock(measured.build())
-    assert workspace.world.levels[2].constants.feudSight == 3
-    assert workspace.world.party.species.health == measured.create_world().party.species.health
-    assert "is frozen" in workspace.proposal.text
+    assert stock(workspace.dungeon.world.dungeon) == stock(measured.build())
+    assert workspace.dungeon.world.levels[2].constants.feudSight == 3
+    assert (
+        workspace.dungeon.world.party.species.health == measured.create_world().party.species.health
+    )
+    assert "is frozen" in workspace.dungeon.proposal.text
 
 
 def test_one_undo_takes_a_proposal_out_of_every_file(workspace):
     before = texts(workspace)
-    workspace.propose(MIXED, None, "softer")
+    workspace.dungeon.propose(MIXED, None, "softer")
     assert all(map(str.__ne__, before, texts(workspace)))
-    workspace.undo_proposal()
+    workspace.dungeon.undo_proposal()
     assert texts(workspace) == before
-    assert workspace.proposal is None
+    assert workspace.dungeon.proposal is None
     assert workspace.files.unsaved == []
 
 
 def test_a_constant_that_a_floor_sets_for_itself_is_changed_there(workspace):
-    workspace.set_values({"lockProb": 40}, floor=3)
-    assert workspace.recipe.constants_on(3).lockProb == 40
+    workspace.dungeon.set_values({"lockProb": 40}, floor=3)
+    assert workspace.dungeon.recipe.constants_on(3).lockProb == 40
     assert workspace.files.unsaved == [workspace.files.sheet_document]
 
 
 def test_a_later_edit_accepts_a_proposal(workspace):
-    workspace.propose({"feudSight": 3}, None, "shorter sight")
-    workspace.set_values({"feudSight": 4})
-    assert workspace.proposal is None
+    workspace.dungeon.propose({"feudSight": 3}, None, "shorter sight")
+    workspace.dungeon.set_values({"feudSight": 4})
+    assert workspace.dungeon.proposal is None
 
 
 def test_values_that_fail_half_way_change_nothing(workspace):
     before = texts(workspace)
     with pytest.raises(InputError):
-        workspace.set_values({"feudSight": 3, "Ghoul.health": 0})
+        workspace.dungeon.set_values({"feudSight": 3, "Ghoul.health": 0})
     assert texts(workspace) == before
 
 
 def test_wants_come_back_with_their_files(workspace):
-    workspace.wants.set_text("rooms = 3..9, dead ends=..2")
-    assert Workspace(workspace.files.paths).wants.text == "rooms=3..9 deadEnds=..2"
-    assert Workspace([]).wants.text == ""
+    workspace.dungeon.wants.set_text("rooms = 3..9, dead ends=..2")
+    assert Workspace(workspace.files.paths).dungeon.wants.text == "rooms=3..9 deadEnds=..2"
+    assert Workspace([]).dungeon.wants.text == ""
 
 
 def test_saving_the_sheet_saves_the_constants_that_it_names(workspace):
-    workspace.set_values({"feudSight": 3, "party.heals": 9})
+    workspace.dungeon.set_values({"feudSight": 3, "party.heals": 9})
     files = workspace.files
     assert set(files.to_save_with(files.sheet_document)) == set(files.unsaved)

@@ -36,18 +36,18 @@ def notices_of_polls(workspace, polls=4):
 
 
 def species(workspace):
-    return [kind.name for kind in workspace.world.dungeon.sheet.bestiary]
+    return [kind.name for kind in workspace.dungeon.world.dungeon.sheet.bestiary]
 
 
 def test_the_floor_follows_the_bestiary_and_an_undo_brings_back_no_old_one(workspace, write):
-    workspace.edit_sheet(lambda text: text.set_top({"name": "Edited"}))
+    workspace.dungeon.edit_sheet(lambda text: text.set_top({"name": "Edited"}))
     write("beasts.toml", FILES["beasts.toml"].replace("Ghoul", "Skeleton"))
     assert notices_of_polls(workspace) == ["Reloaded beasts.toml, which another program changed."]
     assert species(workspace) == ["Skeleton"]
     workspace.files.sheet_document.undo()
-    workspace.edit_sheet(lambda text: text.set_top({"about": "Edited again"}))
+    workspace.dungeon.edit_sheet(lambda text: text.set_top({"about": "Edited again"}))
     workspace.wait()
-    assert workspace.world.dungeon.sheet.name != "Edited"
+    assert workspace.dungeon.world.dungeon.sheet.name != "Edited"
     assert species(workspace) == ["Skeleton"]
 
 
@@ -98,8 +98,8 @@ def test_an_editors_rename_and_replace_is_no_deletion(workspace, tmp_path, write
 
 def test_a_sheet_can_be_edited_while_its_constants_file_is_gone(workspace, tmp_path):
     (tmp_path / "own.constants").unlink()
-    workspace.edit_sheet(lambda text: text.set_top({"name": "Edited"}))
-    assert workspace.recipe.sheet.name == "Edited"
+    workspace.dungeon.edit_sheet(lambda text: text.set_top({"name": "Edited"}))
+    assert workspace.dungeon.recipe.sheet.name == "Edited"
 
 
 def test_the_floor_and_the_list_follow_a_folder(workspace, write, tmp_path):

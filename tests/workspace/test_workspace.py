@@ -26,7 +26,7 @@ def crawl_file(*names, prelude=""):
 
 def stamped(workspace):
     workspace.wait()
-    return sorted(vault.name for vault in workspace.level.floor.vaults)
+    return sorted(vault.name for vault in workspace.dungeon.level.floor.vaults)
 
 
 def collect(workspace, *kinds):
@@ -39,18 +39,18 @@ def collect(workspace, *kinds):
 def test_editing_a_constant_rebuilds_and_replays_the_moment():
     workspace = Workspace([GUARD])
     seen = collect(workspace, events.BuildStarted, events.BuildFinished)
-    workspace.playback.timeline.seek(600)
-    workspace.selected = "1.1"
-    before = records.frame(workspace.world)
+    workspace.dungeon.playback.timeline.seek(600)
+    workspace.dungeon.selected = "1.1"
+    before = records.frame(workspace.dungeon.world)
 
     workspace.files.constants_document.set_values({"guardLeash": 6})
     workspace.wait()
 
     straight = load_recipe(GUARD, settings=["guardLeash=6"])[0].create_world()
     run_to(straight, 600)
-    assert records.frame(workspace.world) == records.frame(straight) != before
-    assert workspace.selected == "1.1"
-    assert workspace.build.summary == "Played again to 0:10.0"
+    assert records.frame(workspace.dungeon.world) == records.frame(straight) != before
+    assert workspace.dungeon.selected == "1.1"
+    assert workspace.dungeon.build.summary == "Played again to 0:10.0"
     assert [type(event) for event in seen] == [events.BuildStarted, events.BuildFinished]
 
 
@@ -67,11 +67,11 @@ print(*sys.modules)
 
 def test_a_constant_of_the_walls_starts_play_afresh():
     workspace = Workspace([shipped.DEFAULT_CONSTANTS])
-    workspace.playback.timeline.seek(60)
+    workspace.dungeon.playback.timeline.seek(60)
     workspace.files.constants_document.set_values({"minCorrWidth": 4})
     workspace.wait()
-    assert workspace.world.clock == 0
-    assert workspace.build.summary.endswith("squares changed")
+    assert workspace.dungeon.world.clock == 0
+    assert workspace.dungeon.build.summary.endswith("squares changed")
 
 
 def test_no_edit_is_built_on_the_thread_that_made_it(write, monkeypatch):
@@ -86,11 +86,13 @@ def test_no_edit_is_built_on_the_thread_that_made_it(write, monkeypatch):
 
     monkeypatch.setattr(rebuild, "build", spy)
     for edit in (
-        lambda: workspace.set_seed(2),
+        lambda: workspace.dungeon.set_seed(2),
         lambda: workspace.editor.apply("c"),
-        lambda: workspace.pack_editor.place("Serpent", workspace.level.floor.rooms[0].middle),
-        lambda: workspace.pack_editor.freeze(),
-        workspace.undo_sheet,
+        lambda: workspace.dungeon.pack_editor.place(
+            "Serpent", workspace.dungeon.level.floor.rooms[0].middle
+        ),
+        lambda: workspace.dungeon.pack_editor.freeze(),
+        workspace.dungeon.undo_sheet,
     ):
         edit()
         workspace.wait()
@@ -101,12 +103,12 @@ def test_no_edit_is_built_on_the_thread_that_made_it(write, monkeypatch):
 def test_a_failed_build_keeps_the_last_good_floor_and_says_why(write):
     path = write("a.toml", "format = 1\n[[floor]]\nmap = '#...#'\n")
     workspace = Workspace([path])
-    good = workspace.build
+    good = workspace.dungeon.build
     seen = collect(workspace, events.Notice)
     path.write_text(path.read_text() + "[[floor.pack]]\nmembers = ['Serpent']\nat = [0, 0]\n")
     workspace.check_files()
     workspace.wait()
-    assert workspace.build is good
+    assert workspace.dungeon.build is good
     assert "not open floor" in seen[-1].text
 
 
@@ -165,11 +167,11 @@ def test_the_floor_follows_a_lua_helper_that_another_program_changes(write, run_
 
     path = write("a.des", file_with("."))
     workspace = Workspace([write("a.toml", SHEET)], run_lua=run_lua)
-    assert "~" not in "".join(workspace.level.floor.rows)
+    assert "~" not in "".join(workspace.dungeon.level.floor.rows)
     path.write_text(file_with("w"))
     workspace.check_files()
     workspace.wait()
-    assert "".join(workspace.level.floor.rows).count("~") == pools
+    assert "".join(workspace.dungeon.level.floor.rows).count("~") == pools
 
 
 def test_the_analysis_follows_a_helper_in_another_open_file(write):
@@ -209,8 +211,8 @@ def test_a_large_dungeon_opens_before_it_is_built_and_is_not_exported_till_then(
     )
     workspace = Workspace([sheet])
     with pytest.raises(InputError, match="not built yet"):
-        workspace.require_dungeon()
+        workspace.dungeon.require_built()
     workspace.wait()
-    workspace.require_dungeon()
-    assert workspace.level is workspace.world.party.level
-    assert workspace.level.floor.width == 200
+    workspace.dungeon.require_built()
+    assert workspace.dungeon.level is workspace.dungeon.world.party.level
+    assert workspace.dungeon.level.floor.width == 200

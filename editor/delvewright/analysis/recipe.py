@@ -15,7 +15,7 @@ from delvewright.analysis.projects import sheet_in
 from delvewright.analysis.settings import is_stat, parse_setting, with_stats
 from delvewright.core import limits, terrain
 from delvewright.core.constants import file as constants_file
-from delvewright.core.constants.generator import Generator
+from delvewright.core.constants.generator import Generator, given_generator
 from delvewright.core.constants.table import CONSTANT_TABLE, DEFAULTS, Constants, Stage
 from delvewright.core.errors import InputError, Problem
 from delvewright.core.text import pluralise
@@ -263,11 +263,6 @@ def load_recipe(
     recipe = make_recipe(sheet, constants, vaults, seed=seed, run_lua=run_lua, floor_vaults=own)
     recipe = recipe.with_generators(lambda each: each.trusted() if trust else each)
     return replace(recipe.with_values(overrides), warnings=tuple(map(str, warnings))), warnings
-
-
-def given_generator(text: str | None) -> Generator | None:
-    """Return a generator that the user has named, and so wants to run. Raises InputError."""
-    return None if text is None else Generator.named(text, Path()).trusted()
 
 
 def _load_sheet(path: Path, encoding: str | None, generator: Generator | None) -> Sheet:

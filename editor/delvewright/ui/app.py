@@ -20,7 +20,6 @@ from delvewright.analysis.input_files import FileKind, kind_of
 from delvewright.analysis.projects import is_project
 from delvewright.core import shipped
 from delvewright.core.constants.generator import Generator
-from delvewright.core.errors import InputError
 from delvewright.core.files import expand_home
 from delvewright.core.registry import PLUGINS
 from delvewright.ui import commands
@@ -28,7 +27,6 @@ from delvewright.ui.interpreter import tune_for_keys
 from delvewright.ui.pane_arranger import PaneArranger
 from delvewright.ui.panes.pane import Pane
 from delvewright.ui.prompts import dungeon as dungeon_prompts
-from delvewright.ui.prompts import wants as want_prompts
 from delvewright.ui.prompts.recovery import RecoveryPrompts
 from delvewright.ui.prompts.saving import SavePrompts
 from delvewright.ui.proposal_bar import ProposalBar
@@ -111,7 +109,7 @@ class WorkbenchApp(OrderedInputApp, SparingRestyler):
         self._shares: tuple[str | None, str | None] = None, None
         self._toasts = Toasts(self.notify, self.clear_notifications)
         self._heading = TextLabel("heading")
-        self._prompter = Prompter(self.push_screen, self._attempt)
+        self._prompter = Prompter(self.push_screen, workspace.attempt)
         self._arranger = PaneArranger(workspace, self._prompter, self._arrange)
         self._editors = Vertical(id="editors")
         self._saving = SavePrompts(workspace, self._prompter)
@@ -176,12 +174,11 @@ class WorkbenchApp(OrderedInputApp, SparingRestyler):
             yield Chip("F12 Panes", "app.panes", "Hide and resize the panes", id="to-panes")
             yield Chip("F5 Fill", "app.fill", "Fill the screen with this pane", id="to-fill")
             yield Chip("F1 Help", "app.help", id="to-help")
-        with Horizontal(id="welcome", classes="bar"):
-            yield Static(to_content(("Delvewright", "bold"), _WELCOME), id="welcome-text")
-            yield Chip("New project", "app.new_project", "N")
-            yield Chip("Open", "app.open", "ctrl+o")
-        yield TroubleBar(self.workspace)
-        yield ProposalBar(self.workspace)
+        if self.workspace.files.job is Job.TOUR:
+            with Horizontal(id="welcome", classes="bar"):
+                yield Static(to_content(("Delvewright", "bold"), _WELCOME), id="welcome-text")
+                yield Chip("New project", "app.new_project", "N")
+                yield Chip("Open", "app.open", "ctrl+o")
         with Horizontal(id="panes"):
             with self._editors:
                 if self.pane.id != "floor":
@@ -218,6 +215,8 @@ class WorkbenchApp(OrderedInputApp, SparingRestyler):
         self.stylesheet.parse()
         editors = self._editors
         with self.batch_update():
+            bars = TroubleBar(self.workspace), ProposalBar(self.workspace.dungeon)
+            await self.screen.mount(*bars, before="#panes")
             if self.pane is not self.vault_pane:
                 await editors.mount(self.vault_pane, before=0 if editors.children else None)
             if self.pane is not self.constants_pane:
@@ -268,12 +267,6 @@ class WorkbenchApp(OrderedInputApp, SparingRestyler):
 
     def action_run_generator(self) -> None:
         dungeon_prompts.ask_to_run_generators(self.workspace, self._prompter)
-
-    def _attempt(self, action: Callable[..., object], *arguments: object) -> None:
-        try:
-            action(*arguments)
-        except InputError as error:
-            self.workspace.report(error)
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         own = (self._daylight, self._sixteen_colours)
@@ -353,7 +346,7 @@ class WorkbenchApp(OrderedInputApp, SparingRestyler):
 
     def _choose_view(self, prefer_plan: bool = False) -> None:
         """Show the plan beside the constants, unless a moment of play is being tuned."""
-        is_in_play = self.workspace.playback.timeline.has_begun and not prefer_plan
+        is_in_play = self.workspace.dungeon.playback.timeline.has_begun and not prefer_plan
         self._is_planning = self.pane is self.constants_pane and not is_in_play
         self._arrange()
         self.plan_pane.follow_floor()
@@ -365,7 +358,7 @@ class WorkbenchApp(OrderedInputApp, SparingRestyler):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action in ("accept_proposal", "undo_proposal"):
             has_the_keys = len(self.screen_stack) == 1 and self.pane is not self.vault_pane
-            return has_the_keys and self.workspace.proposal is not None
+            return has_the_keys and self.workspace.dungeon.proposal is not None
         return action not in ("go", "fill") or len(self.screen_stack) == 1
 
     def action_command_palette(self) -> None:
@@ -410,13 +403,13 @@ class WorkbenchApp(OrderedInputApp, SparingRestyler):
     # The dungeon
 
     def action_reseed(self, by: int) -> None:
-        self.workspace.set_seed(self.workspace.seed + by)
+        self.workspace.dungeon.set_seed(self.workspace.dungeon.seed + by)
 
     def action_ask_seed(self) -> None:
-        dungeon_prompts.ask_seed(self.workspace, self._prompter)
+        dungeon_prompts.ask_seed(self.workspace.dungeon, self._prompter)
 
     def action_change_floor(self, by: int) -> None:
-        self.workspace.change_floor(by)
+        self.workspace.dungeon.change_floor(by)
         self._choose_view(prefer_plan=self._is_planning)
 
     def action_warnings(self) -> None:
@@ -450,35 +443,28 @@ class WorkbenchApp(OrderedInputApp, SparingRestyler):
         dungeon_prompts.ask_new_project(self._prompter, self._open_afresh)
 
     def action_export(self) -> None:
-        self._attempt(dungeon_prompts.export_floor, self.workspace, self._prompter)
+        self.workspace.attempt(dungeon_prompts.export_floor, self.workspace, self._prompter)
 
     def action_save_scene(self) -> None:
-        self._attempt(dungeon_prompts.save_scene, self.workspace, self._prompter)
+        self.workspace.attempt(dungeon_prompts.save_scene, self.workspace, self._prompter)
 
     @cached_property
     def _batches(self) -> "Batches":
         from delvewright.ui.batches import Batches  # The app starts sooner without it.
 
         panes = self.constants_pane, self.floor_pane
-        batches = Batches(self.workspace, self._prompter, *panes, self.action_go)
+        batches = Batches(self.workspace.dungeon, self._prompter, *panes, self.action_go)
         batches.install_in(self)
         return batches
 
     def action_batch(self, name: str) -> None:
         self._batches.open(name)
 
-    def action_ask_wants(self) -> None:
-        want_prompts.ask_wants(self.workspace, self._prompter)
-
-    def action_next_passing(self) -> None:
-        self.constants_pane.flush()
-        want_prompts.go_to_next_passing(self.workspace, self._prompter)
-
     def action_accept_proposal(self) -> None:
-        self.workspace.accept_proposal()
+        self.workspace.dungeon.accept_proposal()
 
     def action_undo_proposal(self) -> None:
-        self._attempt(self.workspace.undo_proposal)
+        self.workspace.attempt(self.workspace.dungeon.undo_proposal)
 
     # The files
 
@@ -500,14 +486,14 @@ class WorkbenchApp(OrderedInputApp, SparingRestyler):
         self.flush_editors()
         self.workspace.find_missing_files()
         if documents := self.workspace.files.to_save_with(self._document_in_view()):
-            self._attempt(self._saving.save, documents)
+            self.workspace.attempt(self._saving.save, documents)
         else:
             self.workspace.notify("No changes to save.")
 
     def action_save_all(self) -> None:
         self.flush_editors()
         self.workspace.find_missing_files()
-        self._attempt(self._saving.save, self.workspace.files.unsaved)
+        self.workspace.attempt(self._saving.save, self.workspace.files.unsaved)
 
     def action_save_as(self) -> None:
         self.flush_editors()

@@ -18,7 +18,7 @@ from delvewright.ui.screens.influence import InfluenceScreen
 from delvewright.ui.screens.sweep import SweepScreen
 from delvewright.ui.screens.tune import TuneScreen
 from delvewright.ui.widgets.dialogs import Prompter
-from delvewright.workspace.workspace import Workspace
+from delvewright.workspace.live_dungeon import LiveDungeon
 
 
 class Batches:
@@ -26,13 +26,13 @@ class Batches:
 
     def __init__(
         self,
-        workspace: Workspace,
+        dungeon: LiveDungeon,
         prompter: Prompter,
         constants: ConstantsPane,
         floor: FloorPane,
         go_to_pane: Callable[[str], object],
     ) -> None:
-        self._workspace = workspace
+        self._dungeon = dungeon
         self._prompter = prompter
         self._constants = constants
         self._floor = floor
@@ -53,30 +53,30 @@ class Batches:
 
     def open(self, name: str, wants: str = "", adjust: str = "") -> None:
         """Show the screen of that name. `wants` and `adjust` fill in the form of Tune."""
-        workspace = self._workspace
+        dungeon = self._dungeon
         self._constants.flush()
-        workspace.control_play(workspace.playback.pause)
+        dungeon.control_play(dungeon.playback.pause)
         self._fill_in_forms(name, wants, adjust)
-        sheet = workspace.recipe.sheet
-        floor = workspace.built_floor.floor
+        sheet = dungeon.recipe.sheet
+        floor = dungeon.built_floor.floor
         subject = f"{sheet.name or 'the floor'}, seed {sheet.seed}"
         if name in (SweepScreen.NAME, InfluenceScreen.NAME):
-            file = workspace.files.constants_document.path.name
+            file = dungeon.files.constants_document.path.name
             subject = f"{file}, floor {floor.number}, {floor.width}x{floor.height}"
         elif name == TuneScreen.NAME:
             subject = f"{sheet.name or 'the floor'}, floor {floor.number}"
         screen = self._screens[name]
-        screen.prepare(workspace.recipe, workspace.floor_number, subject)
+        screen.prepare(dungeon.recipe, dungeon.floor_number, subject)
         self._prompter.ask(screen, self._act_on)
 
     def _fill_in_forms(self, name: str, wants: str, adjust: str) -> None:
         """Suggest what the cursor is on, and what the user has wanted so far."""
-        document = self._workspace.files.constants_document
+        document = self._dungeon.files.constants_document
         constant = self._constants.constant
         monsters = self._constants.monsters
         self._sweep.suggestion = document.suggest_variation(constant) if constant else ""
         self._balance.suggestion = monsters.suggest_variation() if monsters.has_focus_within else ""
-        own = self._workspace.wants.text
+        own = self._dungeon.wants.text
         if own != self._swept_wants:
             self._swept_wants = own
             self._sweep.suggest_wants(own)
@@ -95,27 +95,27 @@ class Batches:
         """Return what someone who comes from the floor pane is likely to want."""
         if not self._floor.has_focus_within:
             return ""
-        party = self._workspace.recipe.sheet.party
-        factions = self._workspace.built_floor.floor.factions
+        party = self._dungeon.recipe.sheet.party
+        factions = self._dungeon.built_floor.floor.factions
         if party and party.orders == "delve":
             return f"{SURVIVES}=40..80%"
         return f"{factions[0]}{WINS}=45..55%" if len(factions) > 1 else ""
 
     def _act_on(self, answer: answers.Answer) -> None:
-        workspace = self._workspace
+        dungeon = self._dungeon
         match answer:
             case answers.OpenBatch():
                 self.open(*answer)
             case answers.ShowFloor(values, seed):
-                workspace.set_values(values, workspace.floor_number)
-                workspace.set_seed(seed)
+                dungeon.set_values(values, dungeon.floor_number)
+                dungeon.set_seed(seed)
                 self._go_to_pane("constants")
             case answers.WatchRun(values, dice_seed, delves, skipped_seconds):
-                workspace.set_values(values)
+                dungeon.set_values(values)
                 self._watch(dice_seed, delves, skipped_seconds)
             case answers.VisitPlace(floor, square):
                 self._go_to_pane("floor")
-                workspace.show_floor(floor)
+                dungeon.show_floor(floor)
                 self._floor.edit_packs_at(square)
             case answers.EditConstant(name):
                 self._floor.post_message(FloorPane.ConstantChosen(name))
@@ -125,17 +125,17 @@ class Batches:
     def _watch(self, dice_seed: int, delves: bool, skipped_seconds: float = 0) -> None:
         self._go_to_pane("floor")
         self._floor.follow_the_action()
-        self._workspace.play_run(dice_seed, delves, skipped_seconds)
+        self._dungeon.play_run(dice_seed, delves, skipped_seconds)
 
     def _propose(self, proposal: answers.ProposeValues) -> None:
-        workspace = self._workspace
-        workspace.propose(proposal.values, proposal.floor, proposal.text)
+        dungeon = self._dungeon
+        dungeon.propose(proposal.values, proposal.floor, proposal.text)
         if proposal.wants:
             with suppress(InputError):  # A mean can be wanted that no single floor could have.
-                workspace.wants.set_text(proposal.wants)
-            self._tuned_wants = workspace.wants.text
+                dungeon.wants.set_text(proposal.wants)
+            self._tuned_wants = dungeon.wants.text
         if proposal.is_accepted:
-            workspace.accept_proposal()
+            dungeon.accept_proposal()
         if proposal.floor:
             self._go_to_pane("constants")
         elif proposal.place:

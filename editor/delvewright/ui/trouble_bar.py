@@ -27,7 +27,7 @@ class TroubleBar(TextLabel):
 
     def _follow(self) -> None:
         troubles = self._workspace.troubles
-        is_opening = self._workspace.build.is_stand_in
+        is_opening = self._workspace.dungeon.build.is_stand_in
         if is_opening and not troubles:
             self.set_text(("Building a large dungeon. You can edit meanwhile.", TORCH), layout=True)
         if troubles:

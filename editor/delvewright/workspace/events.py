@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
 
-from delvewright.sim.state.world import Event
 from delvewright.workspace.documents.document import Document
+
+if TYPE_CHECKING:
+    from delvewright.sim.state.world import Event
 
 E = TypeVar("E")
 Severity = Literal["information", "warning", "error"]
@@ -77,6 +79,12 @@ class BuildFailed:
     """The dungeon could not be built, so the last good one stays."""
 
 
+class EditTakenBack(NamedTuple):
+    """An edit of the sheet has been undone, since its dungeon could not be built."""
+
+    cause: str
+
+
 class PlayChanged(NamedTuple):
     """The moment, the speed, the selected creature or the floor in view may have changed."""
 
@@ -87,7 +95,7 @@ class PlayChanged(NamedTuple):
 class EventChosen(NamedTuple):
     """The user has gone to an event, whose place should come into view."""
 
-    event: Event
+    event: "Event"
 
 
 class GalleryChanged:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from delvewright.analysis.recipe import Recipe
 from delvewright.core.constants.generator import Generator
 
 
@@ -23,9 +22,9 @@ class Generators:
     def untrusted(self, generators: Iterable[Generator]) -> list[Generator]:
         return [generator for generator in generators if not self._may_run(generator)]
 
-    def runnable(self, recipe: Recipe) -> Recipe:
-        """Return a recipe in which a built-in layout stands in for those that may not run."""
-        return recipe.with_generators(lambda each: each.trusted() if self._may_run(each) else None)
+    def if_trusted(self, generator: Generator) -> Generator | None:
+        """Return a generator that is ready to run, or None if it may not."""
+        return generator.trusted() if self._may_run(generator) else None
 
     def have_changed(self, generators: Iterable[Generator]) -> bool:
         """Tell whether a generator or its source differs from the last time that this was asked."""

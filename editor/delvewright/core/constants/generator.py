@@ -151,3 +151,8 @@ def _imports(tree: ast.Module) -> Iterator[str]:
         elif isinstance(node, ast.ImportFrom) and node.module:
             yield node.module
             yield from (f"{node.module}.{alias.name}" for alias in node.names if alias.name != "*")
+
+
+def given_generator(text: str | None) -> Generator | None:
+    """Return a generator that the user has named, and so wants to run. Raises InputError."""
+    return None if text is None else Generator.named(text, Path()).trusted()

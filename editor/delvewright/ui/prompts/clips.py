@@ -22,10 +22,10 @@ def ask_for_clip(workspace: Workspace, prompter: Prompter, shown_by: MomentPaint
     from delvewright.ui.clips.files import can_write_gif, clip_bytes
     from delvewright.ui.clips.frames import Take
 
-    world = workspace.world
+    world = workspace.dungeon.world
     orders = dict(world.commands)
-    is_with_party = world.party and world.party.level is workspace.level
-    floor = None if is_with_party else workspace.floor_number
+    is_with_party = world.party and world.party.level is workspace.dungeon.level
+    floor = None if is_with_party else workspace.dungeon.floor_number
     painter = MomentPainter(shown_by.overlays)
     painter.by_role = shown_by.by_role
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import count
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from delvewright.analysis.projects import create_project
 from delvewright.core import shipped
@@ -23,14 +24,17 @@ from delvewright.workspace.documents.sheet_constants import SheetConstants
 from delvewright.workspace.user_state import recent_files
 from delvewright.workspace.workspace import Workspace
 
+if TYPE_CHECKING:
+    from delvewright.workspace.live_dungeon import LiveDungeon
 
-def ask_seed(workspace: Workspace, prompter: Prompter) -> None:
+
+def ask_seed(dungeon: "LiveDungeon", prompter: Prompter) -> None:
     def set_seed(text: str) -> None:
         if not re.fullmatch(r"-?\d{1,18}", text):
             raise InputError(f"a seed is a whole number, not {text[:40]!r}")
-        workspace.set_seed(int(text))
+        dungeon.set_seed(int(text))
 
-    prompter.ask(Prompt("The seed:", "Go", str(workspace.seed)), set_seed)
+    prompter.ask(Prompt("The seed:", "Go", str(dungeon.seed)), set_seed)
 
 
 def ask_new_project(prompter: Prompter, then: Callable[[Path], object]) -> None:
@@ -86,10 +90,10 @@ def export_floor(workspace: Workspace, prompter: Prompter) -> None:
     from delvewright.dungeon.exports import FORMATS, export_files
     from delvewright.dungeon.exports.export_input import ExportInput
 
-    workspace.require_dungeon()
-    recipe = workspace.build.recipe
-    floor = workspace.built_floor.floor
-    floors = workspace.world.dungeon.floors
+    workspace.dungeon.require_built()
+    recipe = workspace.dungeon.build.recipe
+    floor = workspace.dungeon.built_floor.floor
+    floors = workspace.dungeon.world.dungeon.floors
     one = ExportInput(recipe.sheet, recipe.constants, floor, floor.warnings)
 
     def formats(source: ExportInput, what: str, stem: str) -> list[MenuItem]:
@@ -116,9 +120,9 @@ def save_scene(workspace: Workspace, prompter: Prompter) -> None:
         check_scene_path(path)
         return [(path, scene_text(world).encode())]
 
-    workspace.require_dungeon()
-    workspace.control_play(workspace.playback.pause)
-    world = workspace.world
+    workspace.dungeon.require_built()
+    workspace.dungeon.control_play(workspace.dungeon.playback.pause)
+    world = workspace.dungeon.world
     question = "Save this moment, as a sheet that plays on from it:"
     SavePrompts(workspace, prompter).write_new(question, make, "scene.toml")
 

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from delvewright.analysis.projects import is_project, sheet_in
-from delvewright.analysis.recipe import Recipe, make_recipe
 from delvewright.core import shipped
 from delvewright.core.constants.generator import GENERATOR, Generator
 from delvewright.core.errors import InputError, Problem
@@ -15,7 +14,7 @@ from delvewright.core.files import is_folder, is_same_path, read_bytes
 from delvewright.dungeon.bestiary import Bestiary
 from delvewright.dungeon.sheet.model import Sheet
 from delvewright.vault.library import read_book
-from delvewright.vault.model import Book
+from delvewright.vault.model import Book, Vault
 from delvewright.workspace.documents.bestiary import BestiaryDocument
 from delvewright.workspace.documents.constants import ConstantsDocument
 from delvewright.workspace.documents.document import Document
@@ -225,28 +224,6 @@ class OpenFiles:
     def generators_in_use(self) -> list[Generator]:
         return self.sheet_document.sheet.generators_under(self.constants_document.constants)
 
-    def recipe(self, seed: int | None, dice_seed: int | None, run_lua: bool) -> Recipe:
-        """Derive what to build from the documents as they are now, unsaved edits and all."""
-        sheet = self.sheet_document.sheet
-        found = {
-            path: [vault for document in each.documents for vault in document.book.vaults]
-            for path, each in zip(_vault_paths(sheet), self._sheets_paths, strict=False)
-        }
-        vaults = [vault for path in sheet.vaults for vault in found.get(path, ())]
-        own = {path: found.get(path, []) for path in sheet.floor_vaults}
-        if self.tried:
-            vaults = [self.tried.vault] if self.tried.exists else []
-        return make_recipe(
-            sheet,
-            self.constants_document.constants,
-            vaults,
-            seed=seed,
-            dice_seed=dice_seed,
-            insisted=bool(self.tried),
-            run_lua=run_lua,
-            floor_vaults=own,
-        )
-
     def follow_save(self, document: Document[Any], old_path: Path) -> None:
         """Go on with a document under the path that it was saved to."""
         if document is self.sheet_document and not any(map(self._is_sheet, self.paths)):
@@ -324,6 +301,15 @@ class OpenFiles:
     @property
     def sheets_vault_files(self) -> list[VaultDocument]:
         return _documents_in(self._sheets_paths)
+
+    @property
+    def sheets_vaults(self) -> dict[Path, list[Vault]]:
+        """Return the vaults that each of the sheet's paths leads to, unsaved edits and all."""
+        paths = _vault_paths(self.sheet_document.sheet)
+        return {
+            path: [vault for document in each.documents for vault in document.book.vaults]
+            for path, each in zip(paths, self._sheets_paths, strict=False)
+        }
 
     def list_first(self, documents: Iterable[VaultDocument]) -> None:
         self.listed = list(dict.fromkeys([*documents, *self.listed]))

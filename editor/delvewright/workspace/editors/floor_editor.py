@@ -17,7 +17,7 @@ from delvewright.vault import editing
 from delvewright.vault.dialects.base import DIALECTS
 from delvewright.workspace.documents.constants import ConstantsDocument
 from delvewright.workspace.documents.open_files import OpenFiles
-from delvewright.workspace.editors.pack_editor import Edit
+from delvewright.workspace.editors.sheet_packs import Edit
 
 _BLANK_WIDTH = 28
 _BLANK_HALF_HEIGHT = 6

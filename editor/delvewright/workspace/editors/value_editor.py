@@ -9,7 +9,7 @@ from delvewright.workspace.documents.document import Document, joint_edit
 from delvewright.workspace.documents.open_files import OpenFiles
 from delvewright.workspace.editors.floor_editor import FloorEditor
 from delvewright.workspace.editors.monster_editor import MonsterEditor
-from delvewright.workspace.editors.pack_editor import Edit, SheetPacks
+from delvewright.workspace.editors.sheet_packs import Edit, SheetPacks
 
 
 class Proposal(NamedTuple):

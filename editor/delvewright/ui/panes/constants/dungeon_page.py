@@ -36,13 +36,14 @@ class DungeonPage(Form):
         """Says that a floor is now open in the vault editor."""
 
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace, "dungeon")
+        super().__init__(workspace.dungeon, "dungeon")
+        self._workspace = workspace
 
     def go_to_constant(self, number: int, name: str) -> None:
         self.go_to(f"floor {number}", name)
 
     def entries(self) -> Iterator[Row]:
-        sheet = self.workspace.files.sheet_document.sheet
+        sheet = self.dungeon.files.sheet_document.sheet
         yield self._text_field("name", sheet.name, "What the dungeon is called.")
         yield self._text_field("about", sheet.about, "A sentence, shown above the floor.")
         yield self._vaults_field(
@@ -51,7 +52,7 @@ class DungeonPage(Form):
         for number, plan in enumerate(sheet.floors, 1):
             meaning = "Enter opens its size, its own constants and its vaults."
             rows = partial(self._floor_rows, number, plan)
-            show = partial(self.workspace.show_floor, number)
+            show = partial(self.dungeon.show_floor, number)
             yield Group(
                 f"floor {number}", f"Floor {number}", _summary(plan), meaning, rows, on_open=show
             )
@@ -67,7 +68,7 @@ class DungeonPage(Form):
             "An empty hall, at the bottom.",
             partial(self._add_floor, True),
         )
-        editor = self.workspace.monster_editor
+        editor = self.dungeon.monster_editor
         for name, colour in sheet.colours(*editor.factions).items():
             count = pluralise(sum(kind.faction == name for kind in sheet.bestiary), "monster")
             meaning = "A faction. Two share a floor, and fight when they meet."
@@ -82,15 +83,15 @@ class DungeonPage(Form):
 
     def _text_field(self, key: str, text: str, meaning: str) -> Field:
         def put(value: str) -> None:
-            self.workspace.files.sheet_document.edit(lambda sheet: sheet.set_top({key: value}))
+            self.dungeon.files.sheet_document.edit(lambda sheet: sheet.set_top({key: value}))
 
         return Field(key, key, text, meaning, set_text=put)
 
     def _vaults_field(
         self, number: int | None, paths: Sequence[Path] | None, meaning: str
     ) -> Field:
-        put = partial(self.workspace.floor_editor.set_vaults, number)
-        folder = self.workspace.files.sheet_document.path.parent
+        put = partial(self.dungeon.floor_editor.set_vaults, number)
+        folder = self.dungeon.files.sheet_document.path.parent
 
         def set_text(text: str) -> None:
             put([] if text == _NONE else [name.strip() for name in text.split(",") if name.strip()])
@@ -106,16 +107,16 @@ class DungeonPage(Form):
     # Floors
 
     def _add_floor(self, is_drawn: bool) -> None:
-        editor = self.workspace.floor_editor
+        editor = self.dungeon.floor_editor
         editor.add(is_drawn)
         self._open_floor(len(editor.sheet.floors))
 
     def _open_floor(self, number: int, row: str = "") -> None:
         self.go_to(f"floor {number}", row or f"floor {number}")
-        self.workspace.show_floor(number)
+        self.dungeon.show_floor(number)
 
     def _floor_rows(self, number: int, plan: FloorPlan) -> Iterator[Field | Button]:
-        editor = self.workspace.floor_editor
+        editor = self.dungeon.floor_editor
 
         def set_side(axis: int, length: int) -> None:
             size = list(plan.size)
@@ -175,7 +176,7 @@ class DungeonPage(Form):
         yield Button("remove", "Remove it", "ctrl+z brings it back.", remove)
 
     def _generator_field(self, number: int, plan: FloorPlan) -> Field:
-        put = partial(self.workspace.name_generator, number)
+        put = partial(self._workspace.name_generator, number)
         generator = self._known(number).generator
         meaning = "Your own code that makes its map: FILE.py:FUNCTION, or a command."
         return Field(
@@ -192,9 +193,9 @@ class DungeonPage(Form):
             names = [] if text == _NONE else [text]
             if not kind:
                 names = [name.strip() for each in names for name in each.split(",")]
-            self.workspace.floor_editor.require_vaults(number, kind, list(filter(None, names)))
+            self.dungeon.floor_editor.require_vaults(number, kind, list(filter(None, names)))
 
-        at_hand = [vault.name for vault in self.workspace.recipe.pool.for_floor(plan).vaults]
+        at_hand = [vault.name for vault in self.dungeon.recipe.pool.for_floor(plan).vaults]
         for kind in (*VAULT_PARTS, ""):
             names = ", ".join(each.name for each in plan.required if each.kind == kind)
             meaning = "The names of more vaults that this floor always has, with commas."
@@ -206,14 +207,14 @@ class DungeonPage(Form):
             yield field._replace(reset=partial(put, kind, _NONE)) if names else field
 
     def _known(self, number: int) -> Constants:
-        files = self.workspace.files
+        files = self.dungeon.files
         plan = files.sheet_document.sheet.floors[number - 1]
         return plan.with_own_generator(files.constants_document.constants)
 
     def _constant_field(self, number: int, name: str, value: Value) -> Field:
         known = self._known(number)
         constant = known.find(name) or Constant(name, "", 0, 0, "", "It means nothing now.")
-        put = partial(self.workspace.floor_editor.set_constant, number, name)
+        put = partial(self.dungeon.floor_editor.set_constant, number, name)
         text = format_value(value)
         return Field(
             name,
@@ -229,7 +230,7 @@ class DungeonPage(Form):
         )
 
     def _ask_constant(self, number: int) -> None:
-        editor = self.workspace.floor_editor
+        editor = self.dungeon.floor_editor
         in_force = editor.plan(number).constants_over(self._known(number))
         offered = constants_for(in_force)
         own = own_constants_of(in_force)
@@ -248,32 +249,32 @@ class DungeonPage(Form):
         )
 
     def _freeze(self, number: int) -> None:
-        if self.workspace.is_building:
+        if self.dungeon.is_building:
             raise InputError("the last edit is still being built")
-        self.workspace.show_floor(number)
-        self.workspace.pack_editor.freeze()
+        self.dungeon.show_floor(number)
+        self.dungeon.pack_editor.freeze()
         self.go_to(f"floor {number}", "paint")
 
     def _design(self, number: int) -> None:
-        self.workspace.floor_editor.begin_map(number)
+        self.dungeon.floor_editor.begin_map(number)
         self.go_to(f"floor {number}", "paint")
         self._paint(number)
 
     def _paint(self, number: int) -> None:
-        self.workspace.paint_floor(number)
+        self._workspace.paint_floor(number)
         self.post_message(self.PaintingAsked())
 
     # Factions
 
     def _ask_faction(self) -> None:
         def add(name: str) -> None:
-            self.workspace.monster_editor.add_faction(name)
+            self.dungeon.monster_editor.add_faction(name)
             self.go_to(f"faction {name}", f"faction {name}")
 
         self.ask("The new faction's name:", "Add", "", add)
 
     def _faction_rows(self, name: str, code: str) -> Iterator[Field | Button]:
-        editor = self.workspace.monster_editor
+        editor = self.dungeon.monster_editor
         key = MONSTER_KEYS["colour"]
         written = dict(editor.sheet.faction_colours).get(name)
         put = partial(editor.set_colour, name)

@@ -19,7 +19,7 @@ from delvewright.ui.widgets.labels import Chip, TextLabel
 from delvewright.ui.widgets.textual_internals import act_at_once
 from delvewright.ui.widgets.virtual_list import TextRun, VirtualList
 from delvewright.workspace import events
-from delvewright.workspace.workspace import Workspace
+from delvewright.workspace.live_dungeon import LiveDungeon
 
 Action = Callable[[], object]
 _VALUE_COLUMN = 20
@@ -69,9 +69,9 @@ class Form(Vertical):
 
     BINDINGS = bindings("form")
 
-    def __init__(self, workspace: Workspace, id: str) -> None:
+    def __init__(self, dungeon: LiveDungeon, id: str) -> None:
         super().__init__(id=id, classes="page")
-        self.workspace = workspace
+        self.dungeon = dungeon
         self.prompter = Prompter(lambda *dialog: self.app.push_screen(*dialog), self.attempt)
         self.list = VirtualList(self._draw, "", f"{id}-rows")
         self._help = TextLabel(f"{id}-help")
@@ -97,11 +97,12 @@ class Form(Vertical):
         yield self._status
 
     def on_mount(self) -> None:
-        subscribe = self.workspace.events.subscribe
+        subscribe = self.dungeon.events.subscribe
         subscribe(events.FilesOpened, lambda _: self.go_to("", ""))
         subscribe(events.DocumentsChanged, lambda _: self.redraw())
         subscribe(
-            events.BuildFinished, lambda _: self._say(self.workspace.build.summary, colours.GOOD)
+            events.BuildFinished,
+            lambda _: self._say(self.dungeon.build.summary, colours.GOOD),
         )
         subscribe(events.BuildFailed, lambda _: self._say("✗ Last good floor kept", colours.DANGER))
         subscribe(events.PlayChanged, self._show_refusal)
@@ -224,7 +225,7 @@ class Form(Vertical):
         self.go_to("", self._opened or (self.row.id if self.row else ""))
 
     def action_undo(self) -> None:
-        self.attempt(self.workspace.undo_sheet)
+        self.attempt(self.dungeon.undo_sheet)
 
     def action_redo(self) -> None:
-        self.attempt(self.workspace.redo_sheet)
+        self.attempt(self.dungeon.redo_sheet)

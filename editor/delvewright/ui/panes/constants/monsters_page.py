@@ -15,7 +15,7 @@ from delvewright.dungeon.sheet.model import PartyPlan
 from delvewright.ui.panes.constants.form import Button, Field, Form, Group, Row
 from delvewright.ui.theme import colours
 from delvewright.ui.widgets.dialogs import numbered
-from delvewright.workspace.workspace import Workspace
+from delvewright.workspace.live_dungeon import LiveDungeon
 
 _NONE = "none"
 _PLAIN = Species("")
@@ -54,8 +54,8 @@ def _key_field(
 
 
 class MonstersPage(Form):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace, "monsters")
+    def __init__(self, dungeon: LiveDungeon) -> None:
+        super().__init__(dungeon, "monsters")
 
     def go_to_stat(self, name: str) -> None:
         self.go_to(name.rpartition(".")[0], name)
@@ -72,7 +72,7 @@ class MonstersPage(Form):
         return f"{row.id}={','.join(dict.fromkeys(scaled))}"
 
     def entries(self) -> Iterator[Row]:
-        sheet = self.workspace.files.sheet_document.sheet
+        sheet = self.dungeon.files.sheet_document.sheet
         if party := sheet.party:
             summary = f"health {_text_of(PARTY_KEYS['health'], party.species.health)}"
             meaning = "The adventurers, who move as one."
@@ -91,7 +91,7 @@ class MonstersPage(Form):
             yield Group(kind.name, f"{kind.letter} {kind.name}", summary, meaning, rows, colour)
 
     def _set_party(self, values: Values) -> None:
-        self.workspace.monster_editor.set_party(values)
+        self.dungeon.monster_editor.set_party(values)
 
     def _party_rows(self, party: PartyPlan) -> Iterator[Field | Button]:
         for key in PARTY_KEYS.values():
@@ -102,11 +102,11 @@ class MonstersPage(Form):
             toggle = partial(self._set_party, {"orders": None if delves else "delve"})
             meaning = "Whether it finds its own way down, or stands until you move it."
             yield Field("party.delves", "delves", format_varied(delves), meaning, press=toggle)
-        remove = self.workspace.monster_editor.remove_party
+        remove = self.dungeon.monster_editor.remove_party
         yield Button("remove party", "Remove the party", "The monsters are left alone.", remove)
 
     def _monster_rows(self, kind: Species) -> Iterator[Field | Button]:
-        editor = self.workspace.monster_editor
+        editor = self.dungeon.monster_editor
         name = kind.name
         put = partial(editor.set_values, name)
 
@@ -126,7 +126,7 @@ class MonstersPage(Form):
         yield Button("remove", "Remove it", "ctrl+z brings it back.", partial(editor.remove, name))
 
     def _with_faction_choices(self, field: Field, put: Callable[[Values], object]) -> Field:
-        names = list(dict.fromkeys((*self.workspace.monster_editor.factions, field.text, _NONE)))
+        names = list(dict.fromkeys((*self.dungeon.monster_editor.factions, field.text, _NONE)))
 
         def choose(name: str) -> None:
             put({"faction": None if name == _NONE else name})
@@ -139,7 +139,7 @@ class MonstersPage(Form):
 
     def _ask_new(self, like: Species = _PLAIN) -> None:
         def add(typed: str) -> None:
-            name = self.workspace.monster_editor.add(typed, like)
+            name = self.dungeon.monster_editor.add(typed, like)
             self.go_to(name, f"{name}.glyph")
 
         self.ask("The new monster's name:", "Add", "", add)

@@ -22,8 +22,9 @@ from delvewright.ui.panes.constants.form import Form
 from delvewright.ui.panes.constants.monsters_page import MonstersPage
 from delvewright.ui.panes.constants.wants_bar import WantsBar
 from delvewright.ui.panes.pane import Pane
+from delvewright.ui.prompts import wants as want_prompts
 from delvewright.ui.theme.colours import DANGER, FACTIONS, GOOD, MUTED, TORCH
-from delvewright.ui.widgets.dialogs import Picker
+from delvewright.ui.widgets.dialogs import Picker, Prompter
 from delvewright.ui.widgets.labels import Chip, ChoiceLabel, StyledText, TextLabel, choice
 from delvewright.workspace import events
 from delvewright.workspace.documents.document import names_of
@@ -70,10 +71,11 @@ class ConstantsPane(Pane):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, "constants")
         self._document = workspace.files.constants_document
+        self._prompter = Prompter(lambda *dialog: self.app.push_screen(*dialog), workspace.attempt)
         self._shared_text = ""
         """The last text that the editor and the document agreed on."""
         self.main = self.editor = ConstantsEditor()
-        self.monsters = MonstersPage(workspace)
+        self.monsters = MonstersPage(workspace.dungeon)
         self.dungeon = DungeonPage(workspace)
         self.form: Form | None = None
         """The page that is shown, unless that is the constants'."""
@@ -109,7 +111,7 @@ class ConstantsPane(Pane):
             yield self.editor
             yield self._help
             yield self._status
-            yield WantsBar(self.workspace)
+            yield WantsBar(self.workspace.dungeon)
 
     async def action_show_page(self, name: str) -> None:
         """Show a page. A form is mounted when it is first wanted, so that the app starts sooner."""
@@ -134,8 +136,8 @@ class ConstantsPane(Pane):
 
     async def go_to_link(self, name: str) -> None:
         """Go to a stat such as `Ghoul.health`, or to a constant where the floor in view has it."""
-        number = self.workspace.floor_number
-        plan = self.workspace.build.recipe.sheet.floors[number - 1]
+        number = self.workspace.dungeon.floor_number
+        plan = self.workspace.dungeon.build.recipe.sheet.floors[number - 1]
         if is_stat(name):
             await self.action_show_page("monsters")
             self.monsters.go_to_stat(name)
@@ -151,7 +153,9 @@ class ConstantsPane(Pane):
         subscribe(events.FilesOpened, lambda _: self._follow_document())
         subscribe(events.DocumentsChanged, lambda _: self._follow_document())
         subscribe(events.BuildStarted, self._show_building)
-        subscribe(events.BuildFinished, lambda _: self._say(self.workspace.build.summary, GOOD))
+        subscribe(
+            events.BuildFinished, lambda _: self._say(self.workspace.dungeon.build.summary, GOOD)
+        )
         subscribe(events.BuildFailed, lambda _: self._say("✗ Last good floor kept", DANGER))
         self._load()
 
@@ -184,11 +188,11 @@ class ConstantsPane(Pane):
         """Bring the document up to the editor."""
         if self.editor.text != self._shared_text:
             self._shared_text = self.editor.text
-            self.workspace.edit_constants(self.editor.text, self.editor.edit_group)
+            self.workspace.dungeon.edit_constants(self.editor.text, self.editor.edit_group)
             self._show_edit()
 
     def _show_edit(self) -> None:
-        if self.workspace.is_building:
+        if self.workspace.dungeon.is_building:
             self._show_state()
         elif only_errors(self._document.problems):
             self._say(*_KEPT)
@@ -291,7 +295,7 @@ class ConstantsPane(Pane):
         self.flush()
         self.editor.nudge(notches)
         self.flush()
-        self.workspace.wait_for_quick_build()
+        self.workspace.dungeon.wait_for_quick_build()
         self.screen.set_focus(self.editor)
 
     def action_reset(self) -> None:
@@ -302,11 +306,10 @@ class ConstantsPane(Pane):
         self.screen.set_focus(self.editor)
 
     def action_add(self) -> None:
-        def add(label: str | None) -> None:
-            if label:
-                self.set_values({each.name: each.default for each in left_out[label]})
-                self.go_to(left_out[label][0].name)
-                self.screen.set_focus(self.editor)
+        def add(label: str) -> None:
+            self.set_values({each.name: each.default for each in left_out[label]})
+            self.go_to(left_out[label][0].name)
+            self.screen.set_focus(self.editor)
 
         left_out = {}
         if len(of_layout := self._left_out_of_layout()) > 1:
@@ -315,9 +318,16 @@ class ConstantsPane(Pane):
             left_out[f"{each.name} = {format_value(each.default)}  {each.meaning}"] = [each]
         if left_out:
             picker = Picker("Left out, and so at its default:", list(left_out), "Add")
-            self.app.push_screen(picker, add)
+            self._prompter.ask(picker, add)
         else:
             self._say("This file has every constant")
+
+    def action_ask_wants(self) -> None:
+        want_prompts.ask_wants(self.workspace.dungeon, self._prompter)
+
+    def action_next_passing(self) -> None:
+        self.flush()
+        want_prompts.go_to_next_passing(self.workspace.dungeon, self._prompter)
 
     def action_undo(self) -> None:
         self._step_history(self._document.undo)

@@ -5,15 +5,15 @@ from textual.containers import Horizontal
 
 from delvewright.core import shipped
 from delvewright.ui.widgets.labels import Chip, set_shown
-from delvewright.workspace.workspace import Workspace
+from delvewright.workspace.live_dungeon import LiveDungeon
 
 _MODE_TIPS = {"watch": "Watch, and ask why", "party": "Play the party", "packs": "Design the packs"}
 
 
 class Controls(Horizontal):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, dungeon: LiveDungeon) -> None:
         super().__init__(classes="bar", id="controls")
-        self._workspace = workspace
+        self._dungeon = dungeon
         self._seed = Chip("", "choose_seed", "Another seed: ] and [", id="seed")
         self._floor = Chip("", "choose_floor", "Another floor: page down, page up", id="next-floor")
         self._balance = Chip(
@@ -41,12 +41,12 @@ class Controls(Horizontal):
         yield self._floor
 
     def redraw(self, is_narrow: bool) -> None:
-        workspace = self._workspace
-        levels = workspace.world.levels
-        sheet = workspace.world.dungeon.sheet
+        dungeon = self._dungeon
+        levels = dungeon.world.levels
+        sheet = dungeon.world.dungeon.sheet
         self._seed.set_text(f"Seed {sheet.seed}", layout=True)
-        self._floor.set_text(f"Floor {workspace.floor_number} of {len(levels)}", layout=True)
-        is_example = workspace.files.sheet_document.path in shipped.SCENES
+        self._floor.set_text(f"Floor {dungeon.floor_number} of {len(levels)}", layout=True)
+        is_example = dungeon.files.sheet_document.path in shipped.SCENES
         has_feud = any(len(each.floor.factions) > 1 for each in levels)
         delves = bool(sheet.party and sheet.party.orders == "delve")
         set_shown(self._difficulty, delves)

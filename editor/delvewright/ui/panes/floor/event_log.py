@@ -16,7 +16,7 @@ from delvewright.ui.map.tokens import colour_of
 from delvewright.ui.theme import colours
 from delvewright.ui.widgets.labels import to_content
 from delvewright.ui.widgets.virtual_list import TextRun, VirtualList
-from delvewright.workspace.workspace import Workspace
+from delvewright.workspace.live_dungeon import LiveDungeon
 
 STORY = "the story"
 _AHEAD = colours.text_style(colours.GRIT)
@@ -94,9 +94,9 @@ def draw_line(world: World, line: LogLine) -> Sequence[TextRun]:
 class EventLog(VirtualList[LogLine]):
     """Lists the events that pass a filter."""
 
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(lambda line, _: draw_line(workspace.world, line), "", "log")
-        self._workspace = workspace
+    def __init__(self, dungeon: LiveDungeon) -> None:
+        super().__init__(lambda line, _: draw_line(dungeon.world, line), "", "log")
+        self._dungeon = dungeon
         self._lines: list[LogLine] = []
         self._past_lines = 0
         self._listed_for: tuple[int, int] | None = None
@@ -109,12 +109,12 @@ class EventLog(VirtualList[LogLine]):
         self._events: list[Event] | None = None
 
     def passes(self, event: Event) -> bool:
-        return self.filter.passes(event, self._workspace.floor_number)
+        return self.filter.passes(event, self._dungeon.floor_number)
 
     def redraw(self) -> None:
         """Add the timeline's new events, and keep the present in view whenever it moves."""
-        timeline = self._workspace.playback.timeline
-        floor = self._workspace.floor_number
+        timeline = self._dungeon.playback.timeline
+        floor = self._dungeon.floor_number
         width = self.size.width - 1  # A scrollbar may come.
         is_stale = timeline.log is not self._events or (floor, width) != self._listed_for
         if is_stale:
@@ -134,11 +134,11 @@ class EventLog(VirtualList[LogLine]):
                 self._scroll_to_present()
 
     def _restart(self) -> None:
-        self._events = self._workspace.playback.timeline.log
+        self._events = self._dungeon.playback.timeline.log
         self._lines = []
         self._events_read = 0
         self.cursor = None
-        creature = self._workspace.world.creature(self.filter.creature)
+        creature = self._dungeon.world.creature(self.filter.creature)
         title = f"{self.filter.kind} of {creature.label}" if creature else self.filter.kind
         self.border_title = to_content(f"Log: {title}")
         is_filtered = self.filter != LogFilter()

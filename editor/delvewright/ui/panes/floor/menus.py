@@ -9,8 +9,8 @@ from delvewright.ui.panes.floor.event_log import KINDS, EventLog, LogFilter
 from delvewright.ui.panes.floor.painter import Painter
 from delvewright.ui.prompts.dungeon import ask_seed
 from delvewright.ui.widgets.dialogs import MenuItem, Prompter, numbered
+from delvewright.workspace.live_dungeon import LiveDungeon
 from delvewright.workspace.playback import SPEEDS, Playback
-from delvewright.workspace.workspace import Workspace
 
 _WIDEST_HINT = 28
 
@@ -27,25 +27,25 @@ def speeds(playback: Playback) -> list[MenuItem]:
     return numbered(map(row, SPEEDS))
 
 
-def floors(workspace: Workspace) -> list[MenuItem]:
+def floors(dungeon: LiveDungeon) -> list[MenuItem]:
     return numbered(
         (
             f"Floor {floor.number}",
-            partial(workspace.show_floor, floor.number),
+            partial(dungeon.show_floor, floor.number),
             ", ".join(floor.factions)[:_WIDEST_HINT],
         )
-        for floor in workspace.world.dungeon.floors
+        for floor in dungeon.world.dungeon.floors
     )
 
 
 def seeds(
-    workspace: Workspace, prompter: Prompter, next_feud: Callable[[], object]
+    dungeon: LiveDungeon, prompter: Prompter, next_feud: Callable[[], object]
 ) -> list[MenuItem]:
     return [
-        MenuItem("]", "Next seed", partial(workspace.set_seed, workspace.seed + 1)),
-        MenuItem("[", "Previous seed", partial(workspace.set_seed, workspace.seed - 1)),
+        MenuItem("]", "Next seed", partial(dungeon.set_seed, dungeon.seed + 1)),
+        MenuItem("[", "Previous seed", partial(dungeon.set_seed, dungeon.seed - 1)),
         MenuItem("f", "Next seed with a feud", next_feud),
-        MenuItem("t", "Type a seed", partial(ask_seed, workspace, prompter)),
+        MenuItem("t", "Type a seed", partial(ask_seed, dungeon, prompter)),
     ]
 
 

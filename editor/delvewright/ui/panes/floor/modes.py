@@ -18,7 +18,7 @@ from delvewright.ui.prompts.packs import compass_point, pack_menu, place_pack
 from delvewright.ui.theme import colours
 from delvewright.ui.widgets.dialogs import MenuItem, Prompter, Question
 from delvewright.ui.widgets.labels import StyledText
-from delvewright.workspace.workspace import Workspace
+from delvewright.workspace.live_dungeon import LiveDungeon
 
 _STAIRS = {terrain.UP_STAIRS: "up", terrain.DOWN_STAIRS: "down"}
 
@@ -32,8 +32,8 @@ class Mode:
     cursor: Square | None = None
     """The square that the camera keeps in view, in place of a creature."""
 
-    def __init__(self, workspace: Workspace) -> None:
-        self.workspace = workspace
+    def __init__(self, dungeon: LiveDungeon) -> None:
+        self.dungeon = dungeon
 
     def enter(self) -> str | None:
         """Begin the mode. This and the other actions may return a note for the user."""
@@ -47,7 +47,7 @@ class Mode:
         """Obey an arrow key. While watching, the pane pans the map instead."""
 
     def click(self, square: Square, creature: Creature | None) -> None:
-        self.workspace.selected = creature.id if creature else None
+        self.dungeon.selected = creature.id if creature else None
 
     def caption(self) -> StyledText | None:
         """Return a text to show in place of the inspector."""
@@ -63,16 +63,16 @@ class PartyMode(Mode):
     name = "party"
 
     def enter(self) -> str | None:
-        self.workspace.selected = None
-        if self.workspace.files.sheet_document.sheet.party:
+        self.dungeon.selected = None
+        if self.dungeon.files.sheet_document.sheet.party:
             return None
-        floor = self.workspace.level.floor
+        floor = self.dungeon.level.floor
         start = floor.find(terrain.UP_STAIRS) or floor.find(terrain.FLOOR) or (0, 0)
-        self.workspace.pack_editor.put_party(start)
+        self.dungeon.pack_editor.put_party(start)
         return "The sheet had no party, and now has one. ctrl+z takes it out."
 
     def _living_party(self) -> Party:
-        party = self.workspace.world.party
+        party = self.dungeon.world.party
         if party is None:
             raise InputError("There is no party.")
         if not party.alive:
@@ -80,7 +80,7 @@ class PartyMode(Mode):
         return party
 
     def items(self) -> Sequence[MenuItem]:
-        party = self.workspace.world.party
+        party = self.dungeon.world.party
         labels = {"toggle_fighting": "hold fire"} if party and party.fights else {}
         return [
             MenuItem(key, labels.get(method, label), getattr(self, method))
@@ -90,14 +90,14 @@ class PartyMode(Mode):
 
     def _order(self, verb: str, at: Square | None = None, word: str = "", steps: int = 1) -> None:
         self._living_party()
-        self.workspace.selected = None
-        self.workspace.playback.command(Order(0, verb, at, word), steps)
+        self.dungeon.selected = None
+        self.dungeon.playback.command(Order(0, verb, at, word), steps)
 
     def _nearest(self, alive: bool, error: str) -> Monster:
         """Return the selected monster or body, or else the nearest in sight."""
         party = self._living_party()
-        world = self.workspace.world
-        selected = world.creature(self.workspace.selected)
+        world = self.dungeon.world
+        selected = world.creature(self.dungeon.selected)
         found = [
             monster
             for monster in world.monsters
@@ -146,7 +146,7 @@ class PartyMode(Mode):
 
     def click(self, square: Square, creature: Creature | None) -> None:
         floor = self._living_party().level.floor
-        if floor.number != self.workspace.floor_number:
+        if floor.number != self.dungeon.floor_number:
             raise InputError(f"The party is on floor {floor.number}.")
         if isinstance(creature, Monster) and not creature.alive:
             self._order("raise", creature.square, creature.id)
@@ -158,8 +158,8 @@ class PartyMode(Mode):
             self._order("go", square)
 
     def mark(self, marks: Marks) -> None:
-        party = self.workspace.world.party
-        if party and party.way and party.level is self.workspace.level:
+        party = self.dungeon.world.party
+        if party and party.way and party.level is self.dungeon.level:
             goal = square_at(*party.way[-1])
             if all(creature.square != goal for creature in (party, *party.level.living)):
                 marks.put(goal, "◎ ", colours.PARTY, bold=True)
@@ -172,33 +172,33 @@ class PackMode(Mode):
     overlays = ("routes",)
     cursor: Square = (0, 0)
 
-    def __init__(self, workspace: Workspace, prompter: Prompter) -> None:
-        super().__init__(workspace)
+    def __init__(self, dungeon: LiveDungeon, prompter: Prompter) -> None:
+        super().__init__(dungeon)
         self._prompter = prompter
         self._task: Literal["move", "route"] | None = None
         self._held = 0
         """What the cursor is doing, and to which pack."""
 
     def enter(self) -> None:
-        workspace = self.workspace
-        workspace.playback.go_to(0)
-        floor = workspace.level.floor
-        selected = workspace.world.creature(workspace.selected)
+        dungeon = self.dungeon
+        dungeon.playback.go_to(0)
+        floor = dungeon.level.floor
+        selected = dungeon.world.creature(dungeon.selected)
         self.cursor = floor.packs[0].at if floor.packs else (floor.width // 2, floor.height // 2)
-        if selected and selected.level is workspace.level:
+        if selected and selected.level is dungeon.level:
             self.cursor = selected.square
-        workspace.selected = None
+        dungeon.selected = None
         self._task = None
 
     def _index(self) -> int | None:
         """Return the index of the pack in hand, or else of the one under the cursor."""
-        packs = self.workspace.pack_editor.packs
+        packs = self.dungeon.pack_editor.packs
         if self._task and self._held < len(packs):
             return self._held
-        living = self.workspace.level.living
+        living = self.dungeon.level.living
         ids_here = [pack_of(each.id) for each in living if each.square == self.cursor]
         for index, pack in enumerate(packs):
-            is_standing_here = str(pack.id) in ids_here and not self.workspace.is_building
+            is_standing_here = str(pack.id) in ids_here and not self.dungeon.is_building
             if pack.at == self.cursor or is_standing_here:
                 return index
         return None
@@ -218,12 +218,12 @@ class PackMode(Mode):
             MenuItem("enter", verb, self._press),
             MenuItem("n", "next pack", partial(self._visit, 1)),
             MenuItem("p", "", partial(self._visit, -1)),
-            MenuItem("ctrl+z", "undo", self.workspace.undo_sheet),
+            MenuItem("ctrl+z", "undo", self.dungeon.undo_sheet),
             *(item._replace(label="") for item in self._menu()),
         ]
 
     def _menu(self) -> list[MenuItem]:
-        editor = self.workspace.pack_editor
+        editor = self.dungeon.pack_editor
         index = self._index()
         if index is None:
             place = partial(place_pack, editor, self._prompter, self.cursor)
@@ -241,7 +241,7 @@ class PackMode(Mode):
         return items
 
     def _freeze(self) -> str:
-        self.workspace.pack_editor.freeze()
+        self.dungeon.pack_editor.freeze()
         return "The floor is drawn now, and no constant moves its walls."
 
     def _freeze_for(self, edit: Callable[[], object]) -> None:
@@ -259,12 +259,12 @@ class PackMode(Mode):
 
     def _let_go(self) -> None:
         if (index := self._index()) is not None:
-            self.cursor = self.workspace.pack_editor.packs[index].at
+            self.cursor = self.dungeon.pack_editor.packs[index].at
         self._task = None
 
     def _drop_stop(self) -> None:
         if (index := self._index()) is not None:
-            self.workspace.pack_editor.drop_stop(index)
+            self.dungeon.pack_editor.drop_stop(index)
 
     def _press(self) -> None:
         index = self._index()
@@ -272,21 +272,21 @@ class PackMode(Mode):
             self._task = None
             self._prompter.choose("{},{}".format(*self.cursor), self._menu())
         elif self._task == "route":
-            self.workspace.pack_editor.add_stop(index, self.cursor)
+            self.dungeon.pack_editor.add_stop(index, self.cursor)
         elif self._task == "move":
-            self.workspace.pack_editor.move(index, self.cursor)
+            self.dungeon.pack_editor.move(index, self.cursor)
             self._task = None
         else:
-            pack = self.workspace.pack_editor.packs[index]
+            pack = self.dungeon.pack_editor.packs[index]
             self._prompter.choose(f"Pack {pack.id}", self._menu())
 
     def _visit(self, by: int) -> None:
-        if packs := self.workspace.pack_editor.packs:
+        if packs := self.dungeon.pack_editor.packs:
             index = self._index()
             self.cursor = packs[(min(by, 0) if index is None else index + by) % len(packs)].at
 
     def arrow(self, heading: Heading) -> None:
-        floor = self.workspace.level.floor
+        floor = self.dungeon.level.floor
         column, row = ahead(self.cursor, heading)
         self.cursor = max(0, min(floor.width - 1, column)), max(0, min(floor.height - 1, row))
 
@@ -297,12 +297,12 @@ class PackMode(Mode):
         self._press()
 
     def caption(self) -> StyledText:
-        level = self.workspace.level
+        level = self.dungeon.level
         ground = "{},{} {}".format(*self.cursor, terrain.NAMES[level.floor.glyph_at(self.cursor)])
         if (index := self._index()) is None:
             hint = "\nArrows move the cursor; enter or a click opens its menu."
             return [(ground, "bold"), (hint, colours.MUTED)]
-        pack = self.workspace.pack_editor.packs[index]
+        pack = self.dungeon.pack_editor.packs[index]
         colour = level.floor.colour_of(pack.faction)
         side = " ".join(filter(None, (pack.faction, pack.role))) or "no role"
         pieces: StyledText = [
@@ -320,6 +320,6 @@ class PackMode(Mode):
 
     def mark(self, marks: Marks) -> None:
         if (index := self._index()) is not None:
-            for number, stop in enumerate(self.workspace.pack_editor.packs[index].route, 1):
+            for number, stop in enumerate(self.dungeon.pack_editor.packs[index].route, 1):
                 marks.put(stop, f"{number:<2}", colours.NIGHT, colours.GOOD, bold=True)
         marks.outline(self.cursor)

@@ -11,15 +11,15 @@ from delvewright.ui.map.tokens import Tokens
 from delvewright.ui.map.view import MapView
 from delvewright.ui.map.zoom import CLOSE_UP, HALF_BLOCKS, SQUARES, Zoom
 from delvewright.ui.panes.floor.modes import Mode
-from delvewright.workspace.workspace import Workspace
+from delvewright.workspace.live_dungeon import LiveDungeon
 
 
 class Painter(MomentPainter):
     tokens: Tokens
 
-    def __init__(self, workspace: Workspace, view: MapView) -> None:
+    def __init__(self, dungeon: LiveDungeon, view: MapView) -> None:
         super().__init__()
-        self._workspace = workspace
+        self._dungeon = dungeon
         self._view = view
         self.reset(())
 
@@ -62,7 +62,7 @@ class Painter(MomentPainter):
     ) -> None:
         """Draw the present moment, with the camera on `aim` unless the user has panned."""
         view = self._view
-        level = self._workspace.level
+        level = self._dungeon.level
         floor = level.floor
         marks = Marks(self.terrain(level, mode.overlays), self._zoom_for(floor, is_overview))
         has_new_scale = view.adopt_zoom(marks)
@@ -72,7 +72,7 @@ class Painter(MomentPainter):
                 view.centre_on(aim[0] if aim else view.middle or first)
             view.keep_in_view(*(aim or [view.middle or first]))
         window = squares_in_view(marks.zoom, view.cells_in_view)
-        picture = self.paint(self._workspace.playback.timeline, level, marks, window, watched)
+        picture = self.paint(self._dungeon.playback.timeline, level, marks, window, watched)
         self.tokens = picture.tokens
         mode.mark(marks)
         view.draw(marks)

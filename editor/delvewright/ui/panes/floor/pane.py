@@ -60,18 +60,19 @@ class FloorPane(Pane):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, "floor")
-        self._playback = workspace.playback
-        self._control = workspace.control_play
+        self._dungeon = dungeon = workspace.dungeon
+        self._playback = dungeon.playback
+        self._control = dungeon.control_play
         self._prompter = Prompter(lambda *dialog: self.app.push_screen(*dialog), self._control)
         self.main = self.view = MapView()
-        self.log_lines = EventLog(workspace)
+        self.log_lines = EventLog(dungeon)
         self.roster = Roster()
         self._stays_with_party = True
         """Whether the floor in view changes when the party takes stairs."""
-        self.painter = Painter(workspace, self.view)
+        self.painter = Painter(dungeon, self.view)
         self._director = Director()
-        self._watching = Mode(workspace)
-        modes = (self._watching, PartyMode(workspace), PackMode(workspace, self._prompter))
+        self._watching = Mode(dungeon)
+        modes = (self._watching, PartyMode(dungeon), PackMode(dungeon, self._prompter))
         self._modes = {mode.name: mode for mode in modes}
         self.mode = self._watching
         self._report: CreatureReport | None = None
@@ -79,9 +80,9 @@ class FloorPane(Pane):
         """What the last key did, or why it could not."""
         self._frame_time = 0.0
         self._text_time = 0.0
-        self._transport = Transport(workspace)
+        self._transport = Transport(dungeon)
         self._mode_keys = KeyBar(self._use_mode, "mode-keys")
-        self._controls = Controls(workspace)
+        self._controls = Controls(dungeon)
         self._follow = Chip("Follow", "follow", "Follow the action again: esc", id="follow")
         self._about = TextLabel("about")
         self._map_key = TextLabel("key")
@@ -120,7 +121,7 @@ class FloorPane(Pane):
 
     def _start_afresh(self) -> None:
         self._stays_with_party = True
-        self.painter.reset(self.workspace.build.recipe.sheet.overlays)
+        self.painter.reset(self._dungeon.build.recipe.sheet.overlays)
         self.mode = self._watching
         self.log_lines.use_filter(LogFilter())
         self._director = Director()
@@ -140,7 +141,7 @@ class FloorPane(Pane):
 
     def _show_chosen_floor(self, _: events.FloorChosen) -> None:
         self._leave_party_unless_here()
-        self.workspace.selected = None
+        self._dungeon.selected = None
         self.view.follows = True
         self._update()
 
@@ -152,11 +153,11 @@ class FloorPane(Pane):
         self._update()
 
     def _leave_party_unless_here(self) -> None:
-        party = self.workspace.world.party
-        self._stays_with_party = bool(party and party.level is self.workspace.level)
+        party = self._dungeon.world.party
+        self._stays_with_party = bool(party and party.level is self._dungeon.level)
 
     def look_at_vault(self) -> None:
-        if vaults := self.workspace.level.floor.vaults:
+        if vaults := self._dungeon.level.floor.vaults:
             self.view.look_at(vaults[0].rect.middle)
         self._update()
 
@@ -193,7 +194,7 @@ class FloorPane(Pane):
         subject = self._follow_action()
         is_idle = self.mode is self._watching and not self._playback.timeline.has_begun
         inspected = None if is_idle and not self._selected else subject
-        aim = squares_round(subject) if subject and subject.level is self.workspace.level else []
+        aim = squares_round(subject) if subject and subject.level is self._dungeon.level else []
         if is_idle and not inspected and (painted := self._painted_square):
             aim = [painted]
         is_overview = is_idle and not inspected and not self.workspace.files.paths
@@ -209,12 +210,12 @@ class FloorPane(Pane):
     def _painted_square(self) -> Square | None:
         """Return the vault editor's cursor, if that has the floor in view open."""
         editor = self.workspace.editor
-        in_view = VaultRef(self.workspace.files.floor_maps, self.workspace.floor_number)
+        in_view = VaultRef(self.workspace.files.floor_maps, self._dungeon.floor_number)
         return editor.cursor if editor.ref == in_view else None
 
     @property
     def _selected(self) -> Creature | None:
-        return self.workspace.world.creature(self.workspace.selected)
+        return self._dungeon.world.creature(self._dungeon.selected)
 
     def _follow_action(self) -> Creature | None:
         """Choose whom to watch, and go to its floor. Once time has moved, packs are not edited."""
@@ -228,14 +229,14 @@ class FloorPane(Pane):
         is_directed = subject is None and self.mode is self._watching
         leader = party if is_directed and self._stays_with_party and timeline.has_begun else subject
         if leader and self.view.follows:
-            self.workspace.floor_number = leader.level.floor.number
-        return self._director.subject(timeline, self.workspace.level) if is_directed else subject
+            self._dungeon.floor_number = leader.level.floor.number
+        return self._director.subject(timeline, self._dungeon.level) if is_directed else subject
 
     def _show_texts(self, inspected: Creature | None) -> None:
         self._text_time = time.perf_counter()
         is_directed = self.mode is self._watching and not self._selected
         headline = self._director.headline if is_directed else None
-        world = self.workspace.world
+        world = self._dungeon.world
         self._report = CreatureReport(world, inspected, headline) if inspected else None
         text = self._note or self.mode.caption() or self._describe_moment()
         self._inspector.set_text(*text)
@@ -267,7 +268,7 @@ class FloorPane(Pane):
             ("Space plays. ", f"bold {colours.TORCH}"),
             "Click a creature, or press n, to ask why it acts.",
         ]
-        if self.has_class("-low") and (about := self.workspace.world.dungeon.sheet.about):
+        if self.has_class("-low") and (about := self._dungeon.world.dungeon.sheet.about):
             pieces.insert(0, (f"{about}\n", f"italic {colours.TORCH}"))
         if warnings := self.workspace.warnings:
             more = f" (1 of {len(warnings)}; w lists them)" if len(warnings) > 1 else ""
@@ -275,8 +276,8 @@ class FloorPane(Pane):
         return pieces
 
     def _show_controls(self) -> None:
-        world = self.workspace.world
-        level = self.workspace.level
+        world = self._dungeon.world
+        level = self._dungeon.level
         sheet = world.dungeon.sheet
         dice = f"dice seed {world.dice_seed} · " if world.dice_seed != sheet.seed else ""
         size = f"{level.floor.width}x{level.floor.height}"
@@ -288,7 +289,7 @@ class FloorPane(Pane):
         self._controls.redraw(is_narrow=self.has_class("-narrow"))
         items = self.mode.items()
         self._mode_keys.show(items)
-        offers_follow = bool(self.workspace.selected or not self.view.follows) and not items
+        offers_follow = bool(self._dungeon.selected or not self.view.follows) and not items
         room = self.size.width - 1 - (len(" Follow  ") if offers_follow else 0)
         self._map_key.set_text(*key_line(level, self.painter.overlays, room, self.painter.by_role))
         set_shown(self._about, bool(sheet.about) and not self.has_class("-low"))
@@ -343,19 +344,19 @@ class FloorPane(Pane):
 
     @on(VirtualList.Picked, "#log")
     def _go_to_log_line(self, picked: VirtualList.Picked) -> None:
-        self.workspace.go_to_event(picked.item.event)
+        self._dungeon.go_to_event(picked.item.event)
         if picked.confirmed:
             self.screen.set_focus(self.view)
 
     @on(VirtualList.Picked, "#roster")
     def _choose_from_roster(self, picked: VirtualList.Picked) -> None:
-        self._control(setattr, self.workspace, "selected", getattr(picked.item, "id", None))
+        self._control(setattr, self._dungeon, "selected", getattr(picked.item, "id", None))
         if picked.confirmed:
             self.screen.set_focus(self.view)
 
     def _watch(self, id_: str | None) -> None:
         self.view.follows = True
-        self._control(setattr, self.workspace, "selected", id_)
+        self._control(setattr, self._dungeon, "selected", id_)
 
     def on_mouse_down(self) -> None:
         if not self.has_focus_within:
@@ -375,11 +376,11 @@ class FloorPane(Pane):
         self._control(self._playback.go_to, self._playback.timeline.frontier)
 
     def action_next_event(self) -> None:
-        self._control(self._playback.go_to_next, self.log_lines.passes, self.workspace.go_to_event)
+        self._control(self._playback.go_to_next, self.log_lines.passes, self._dungeon.go_to_event)
 
     def action_previous_event(self) -> None:
         if event := self._playback.previous(self.log_lines.passes):
-            self.workspace.go_to_event(event)
+            self._dungeon.go_to_event(event)
         else:
             self.action_restart()
 
@@ -390,11 +391,11 @@ class FloorPane(Pane):
         self._prompter.choose("Speed", menus.speeds(self._playback))
 
     def action_choose_floor(self) -> None:
-        self._prompter.choose("Go to a floor", menus.floors(self.workspace))
+        self._prompter.choose("Go to a floor", menus.floors(self._dungeon))
 
     def action_choose_seed(self) -> None:
-        items = menus.seeds(self.workspace, self._prompter, self.action_next_feud)
-        self._prompter.choose(f"Seed {self.workspace.seed}", items)
+        items = menus.seeds(self._dungeon, self._prompter, self.action_next_feud)
+        self._prompter.choose(f"Seed {self._dungeon.seed}", items)
 
     def action_zoom(self) -> None:
         self._control(self.painter.next_zoom)
@@ -410,15 +411,15 @@ class FloorPane(Pane):
         ask_for_clip(self.workspace, self._prompter, self.painter)
 
     def action_select_next(self, by: int) -> None:
-        world = self.workspace.world
-        selected = self.workspace.selected
+        world = self._dungeon.world
+        selected = self._dungeon.selected
         if ids := [each.id for each in world.everyone if each.alive or each.id == selected]:
             index = ids.index(selected) + by if selected in ids else min(by, 0)
             self._watch(ids[index % len(ids)])
 
     def action_follow(self) -> None:
         self.screen.set_focus(self.view)
-        self._stays_with_party |= not self.workspace.selected and self.view.follows
+        self._stays_with_party |= not self._dungeon.selected and self.view.follows
         self._watch(None)
 
     def action_mode(self, name: str) -> None:
@@ -428,15 +429,15 @@ class FloorPane(Pane):
         enter(self.mode.enter)
 
     def action_undo(self) -> None:
-        self._control(self.workspace.undo_sheet)
+        self._control(self._dungeon.undo_sheet)
 
     def action_redo(self) -> None:
-        self._control(self.workspace.redo_sheet)
+        self._control(self._dungeon.redo_sheet)
 
     def _pause_on_report(self) -> CreatureReport | None:
         """Stop play on the creature in the inspector, and return its report."""
         if report := self._report:
-            self.workspace.selected = report.creature.id
+            self._dungeon.selected = report.creature.id
             self._control(self._playback.pause)
         else:
             self._note = [("First click a creature, or press n.", colours.MUTED)]
@@ -474,7 +475,7 @@ class FloorPane(Pane):
             self._stays_with_party = False
             self.view.follows = True
 
-        go_to_next_feud(self.workspace, self._prompter, watch_this_floor)
+        go_to_next_feud(self._dungeon, self._prompter, watch_this_floor)
 
     def action_overlays(self) -> None:
         has_roster = not self.has_class("-no-roster")
@@ -483,7 +484,7 @@ class FloorPane(Pane):
 
     def action_filter_log(self) -> None:
         inspected = self._report.creature if self._report else None
-        items = menus.log_filters(self.log_lines, inspected, len(self.workspace.world.levels) > 1)
+        items = menus.log_filters(self.log_lines, inspected, len(self._dungeon.world.levels) > 1)
         enlarge = partial(self.toggle_class, "-long-log")
         items.append(
             MenuItem("l", "A longer log", enlarge, menus.dot_if(self.has_class("-long-log")))

@@ -9,7 +9,7 @@ from delvewright.ui.map.tokens import BODY
 from delvewright.ui.theme import colours
 from delvewright.ui.widgets.labels import Chip, TextLabel
 from delvewright.ui.widgets.scrubber import Scrubber
-from delvewright.workspace.workspace import Workspace
+from delvewright.workspace.live_dungeon import LiveDungeon
 
 _SHORTEST_BAR = clock.steps(30)
 _FIGHT = ("┿", colours.FACTIONS[1])
@@ -17,9 +17,9 @@ _DEATH = (BODY, colours.DANGER)
 
 
 class Transport(Horizontal):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, dungeon: LiveDungeon) -> None:
         super().__init__(classes="bar", id="transport")
-        self._workspace = workspace
+        self._dungeon = dungeon
         self._play = Chip("", "play", "space", id="play")
         self._speed = Chip("", "choose_speed", "+ and - change it", id="speed")
         self._clock = TextLabel("clock")
@@ -40,17 +40,15 @@ class Transport(Horizontal):
         yield self._end
 
     def _scrub(self, position: int) -> None:
-        workspace = self._workspace
-        workspace.control_play(
-            workspace.playback.go_to, workspace.playback.timeline.start + position
-        )
-        timeline = workspace.playback.timeline
+        dungeon = self._dungeon
+        dungeon.control_play(dungeon.playback.go_to, dungeon.playback.timeline.start + position)
+        timeline = dungeon.playback.timeline
         is_on_mark = any(step == timeline.world.clock for step, _ in timeline.marks)
         if is_on_mark and (event := timeline.event_at(timeline.world.clock)):
-            workspace.go_to_event(event)
+            dungeon.go_to_event(event)
 
     def redraw(self) -> None:
-        playback = self._workspace.playback
+        playback = self._dungeon.playback
         timeline = playback.timeline
         start = timeline.start
         now = timeline.world.clock

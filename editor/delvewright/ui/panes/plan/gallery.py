@@ -17,7 +17,7 @@ from delvewright.ui.map.zoom import Zoom
 from delvewright.ui.theme import colours
 from delvewright.ui.widgets.grid import Cell, PictureGrid
 from delvewright.workspace.gallery import SEEDS
-from delvewright.workspace.workspace import Workspace
+from delvewright.workspace.live_dungeon import LiveDungeon
 
 _BLANK: Cell = " ", colours.text_style(colours.TEXT, colours.NIGHT)
 _SMALLEST_WITH_STAIRS = 3
@@ -36,9 +36,9 @@ class GalleryView(PictureGrid):
     class Opened(Message):
         seed: int
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, dungeon: LiveDungeon) -> None:
         super().__init__("seed-gallery")
-        self._workspace = workspace
+        self._dungeon = dungeon
         self._across = 1
         self._tile = (1, 1)
         self._plans: dict[int, tuple[object, list[list[Cell]]]] = {}
@@ -46,7 +46,7 @@ class GalleryView(PictureGrid):
 
     def _arrange(self) -> Zoom:
         """Choose the number of columns that shows the floors largest."""
-        floor = self._workspace.built_floor.floor
+        floor = self._dungeon.built_floor.floor
 
         def shrink(across: int) -> float:
             width = max(1, self.size.width // across - 1)
@@ -62,7 +62,7 @@ class GalleryView(PictureGrid):
         if not self.size.area:
             return
         zoom = self._arrange()
-        seeds = self._workspace.gallery.seeds
+        seeds = self._dungeon.gallery.seeds
         self._plans = {seed: plan for seed, plan in self._plans.items() if seed in seeds}
         tiles = [self._tile_of(seed, zoom) for seed in seeds]
         bands = (tiles[at : at + self._across] for at in range(0, len(tiles), self._across))
@@ -70,7 +70,7 @@ class GalleryView(PictureGrid):
         self.show([[cell for part in parts for cell in part] for parts in lines])
 
     def _tile_of(self, seed: int, zoom: Zoom) -> list[list[Cell]]:
-        gallery = self._workspace.gallery
+        gallery = self._dungeon.gallery
         floor = gallery.floors.get(seed)
         width, height = self._tile
         caption = f"{seed} …"
@@ -81,7 +81,7 @@ class GalleryView(PictureGrid):
         elif floor and seed in gallery.fresh:
             caption = f"{seed}: {len(floor.rooms)} rooms"
             colour = colours.TEXT
-        is_chosen = seed == self._workspace.seed
+        is_chosen = seed == self._dungeon.seed
         style = colours.text_style(
             colours.TORCH if is_chosen else colour, colours.NIGHT, reverse=is_chosen
         )
@@ -99,15 +99,15 @@ class GalleryView(PictureGrid):
     def on_click(self, event: events.Click) -> None:
         column, row = self.cell_under(event)
         index = row // self._tile[1] * self._across + column // self._tile[0]
-        seeds = self._workspace.gallery.seeds
+        seeds = self._dungeon.gallery.seeds
         if 0 <= column < self._across * self._tile[0] and 0 <= index < len(seeds):
             self.post_message(self.Opened(seeds[index]))
 
     def action_move(self, across: int, down: int) -> None:
-        self._workspace.set_seed(self._workspace.seed + across + down * self._across)
+        self._dungeon.set_seed(self._dungeon.seed + across + down * self._across)
 
     def action_open(self) -> None:
-        self.post_message(self.Opened(self._workspace.seed))
+        self.post_message(self.Opened(self._dungeon.seed))
 
 
 def _small_plan(floor: Floor, zoom: Zoom) -> list[list[Cell]]:

@@ -41,13 +41,14 @@ class PlanPane(Pane):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, "plan")
-        self.shown = workspace.built_floor
+        self._dungeon = workspace.dungeon
+        self.shown = self._dungeon.built_floor
         self.previous: BuiltFloor | None = None
         self.pinned: BuiltFloor | None = None
         self.main = self.view = MapView()
         self._pinned_view = MapView("pinned")
         self._pinned_view.can_focus = False
-        self.gallery = GalleryView(workspace)
+        self.gallery = GalleryView(self._dungeon)
         self._is_flipped = False
         self._glow = 0.0
         self._zoom: Zoom | None = None
@@ -81,22 +82,22 @@ class PlanPane(Pane):
         for kind in (events.FilesOpened, events.BuildStarted, events.FloorChosen):
             self.workspace.events.subscribe(kind, lambda _: self._follow_with_gallery())
         self.workspace.events.subscribe(events.GalleryChanged, lambda _: self.gallery.redraw())
-        self.shown = self.workspace.built_floor
+        self.shown = self._dungeon.built_floor
         self.workspace.events.subscribe(events.BuildFinished, self._show_build)
 
     def _show_build(self, _: events.BuildFinished) -> None:
-        previous = self.workspace.build.previous
-        is_same_floor = previous and previous.floor.number == self.workspace.floor_number
+        previous = self._dungeon.build.previous
+        is_same_floor = previous and previous.floor.number == self._dungeon.floor_number
         self.flash(previous if is_same_floor else None)
         self.view.show_at_once()
 
     def follow_floor(self) -> None:
-        if self.shown is not self.workspace.built_floor:
+        if self.shown is not self._dungeon.built_floor:
             self.flash(None)
 
     def flash(self, previous: BuiltFloor | None) -> None:
         """Show the floor in view, with its changes from the previous one bright for a moment."""
-        self.shown = self.workspace.built_floor
+        self.shown = self._dungeon.built_floor
         self.previous = previous
         self._is_flipped = False
         if self._fading:
@@ -197,17 +198,17 @@ class PlanPane(Pane):
         if had_keys:
             self.screen.set_focus(self.gallery if self.has_class("-gallery") else self.view)
         if not self.has_class("-gallery"):
-            self.workspace.gallery.close()
+            self._dungeon.gallery.close()
         self._follow_with_gallery()
 
     def _follow_with_gallery(self) -> None:
         if self.has_class("-gallery"):
-            self.workspace.gallery.follow(self.workspace.recipe, self.workspace.floor_number)
+            self._dungeon.gallery.follow(self._dungeon.recipe, self._dungeon.floor_number)
             self.gallery.redraw()
 
     @on(GalleryView.Opened)
     def _open_seed(self, event: GalleryView.Opened) -> None:
-        self.workspace.set_seed(event.seed)
+        self._dungeon.set_seed(event.seed)
         self.action_gallery()
 
     def action_pin(self) -> None:
