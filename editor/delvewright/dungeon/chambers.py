@@ -14,7 +14,7 @@ Squares are a mask's flat indices throughout, and a chamber is known by a label 
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import compress
+from itertools import compress, count
 from math import isqrt
 from operator import ne
 from typing import NamedTuple
@@ -133,11 +133,9 @@ def _merge(members: Members, labels: list[int], stride: int) -> None:
     """Join chambers whose shared front is no narrow place, widest first."""
     fronts: Counter[tuple[int, int]] = Counter()
     for move in (1, stride):
-        beyond = labels[move:]
-        pairs = compress(zip(labels, beyond, strict=False), map(ne, labels, beyond))
-        for (one, other), length in Counter(pairs).items():
-            if one and other:
-                fronts[min(one, other), max(one, other)] += length
+        for index in compress(count(), map(ne, labels, labels[move:])):
+            if (one := labels[index]) and (other := labels[index + move]):
+                fronts[min(one, other), max(one, other)] += 1
     merged = DisjointSets()
     for (one, other), length in fronts.most_common():
         small, large = sorted(map(merged.find, (one, other)), key=lambda label: len(members[label]))
@@ -164,10 +162,10 @@ def _mouths(indices: Sequence[int], gaps: Mask, rows: Sequence[str]) -> Iterator
     moves = gaps.moves
     is_gap = gaps.open
     kinds = {}
-    for index in {index + move for move in moves for index in indices} - own:
-        if is_gap[index]:
-            column, row = gaps.square(index)
-            kinds[index] = terrain.ARCH if rows[row][column] in terrain.OPEN else rows[row][column]
+    beside = [at for move in moves for index in indices if (at := index + move) not in own]
+    for index in filter(is_gap.__getitem__, beside):
+        column, row = gaps.square(index)
+        kinds[index] = terrain.ARCH if rows[row][column] in terrain.OPEN else rows[row][column]
     around = (*moves, *(down + across for down in moves[::2] for across in moves[1::2]))
     for first in sorted(kinds):
         if not (glyph := kinds.pop(first, None)):

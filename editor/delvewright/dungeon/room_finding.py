@@ -86,7 +86,7 @@ def mouths_of(area: Collection[Square], glyph_at: Callable[[Square], str]) -> tu
     for outward in HEADINGS:
         across, down = outward
         along = SOUTH if across else EAST
-        beyond = {(column + across, row + down) for column, row in inside} - inside
+        beyond = [at for x, y in inside if (at := (x + across, y + down)) not in inside]
         gaps = {square for square in beyond if glyph_at(square) in terrain.GAPS}
         for square in sorted(gaps):
             glyph = glyph_at(square)

@@ -8,6 +8,7 @@ from delvewright.workspace.documents.document import Document
 
 if TYPE_CHECKING:
     from delvewright.sim.state.world import Event
+    from delvewright.workspace.rebuild import BuiltFloor
 
 E = TypeVar("E")
 Severity = Literal["information", "warning", "error"]
@@ -69,6 +70,13 @@ class BuildStarted(NamedTuple):
     """The dungeon is being built again, and perhaps played up to the same moment."""
 
     is_replay: bool
+
+
+class FloorBuilt(NamedTuple):
+    """The floor in view can be drawn. Its monsters and its figures come with `BuildFinished`."""
+
+    built: "BuiltFloor"
+    previous: "BuiltFloor | None"
 
 
 class BuildFinished:

@@ -27,6 +27,7 @@ from delvewright.workspace.playback import Playback
 from delvewright.workspace.rebuild import (
     BuildResult,
     BuiltFloor,
+    NewFloors,
     Rebuilder,
     build,
     is_large,
@@ -58,7 +59,9 @@ class LiveDungeon:
         self._is_saving = False
         first = self.first_build_of(files)
         self.playback = Playback(first.timeline)
-        self._rebuilder = Rebuilder(workers.new(), self._cache, self._show_build, self._fail)
+        self._rebuilder = Rebuilder(
+            workers.new(), self._cache, self._show_floors, self._show_build, self._fail
+        )
         self.gallery = SeedGallery(workers.new(), bus, self._report)
         self.wants = FloorWants(workers.new(), bus)
         self.open(files, first)
@@ -214,6 +217,10 @@ class LiveDungeon:
             world = None if self._after_build else self.world
             is_replay = self._rebuilder.request(recipe, self.floor_number, world, self._edit_group)
             self.events.publish(events.BuildStarted(is_replay))
+
+    def _show_floors(self, new: NewFloors) -> None:
+        if new.in_view.floor.number == (self._floor_to_show or self.floor_number):
+            self.events.publish(events.FloorBuilt(new.in_view, new.previous))
 
     def _show_build(self) -> None:
         """Keep playing if play was on. The same moment under other rules keeps its creature too."""

@@ -4,21 +4,25 @@ import math
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from operator import ne
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from delvewright.analysis.recipe import Recipe
 from delvewright.core import terrain
 from delvewright.core.text import pluralise
+from delvewright.dungeon.build import Dungeon
 from delvewright.dungeon.floor import Floor, Pack
 from delvewright.dungeon.floor_cache import FloorCache
 from delvewright.dungeon.measures import Measures, measure
 from delvewright.dungeon.sheet.model import FloorPlan, Order, Sheet
 from delvewright.sim.clock import stamp
+from delvewright.sim.creation import create_world
 from delvewright.sim.history.timeline import Timeline
 from delvewright.sim.state.world import World
 from delvewright.workspace.background import Worker
+
+T = TypeVar("T")
 
 _LARGE_SQUARES = 40_000
 _LARGE_DELAY = 0.3
@@ -55,25 +59,44 @@ Moment = tuple[int, Mapping[int, Sequence[Order]]]
 """Where play stood, to be played up to again: its clock and the user's orders."""
 
 
-def build(
-    recipe: Recipe,
-    cache: FloorCache,
-    number: int = 1,
-    earlier: BuildResult | None = None,
-    moment: Moment | None = None,
-) -> BuildResult:
-    """Do all that is slow about showing floor `number` of a recipe. Raises InputError."""
+class NewFloors(NamedTuple):
+    """A dungeon's floors as soon as they are built, before anybody is set out on them."""
+
+    recipe: Recipe
+    dungeon: Dungeon
+    in_view: BuiltFloor
+    previous: BuiltFloor | None
+    """The floor in view as it was before, if that is anything to compare with."""
+
+
+def build(recipe: Recipe, cache: FloorCache) -> BuildResult:
+    """Build a dungeon that has no earlier one to be compared with. Raises InputError."""
     timeline = Timeline(recipe.create_world(cache=cache))
     floors = [BuiltFloor(recipe, floor) for floor in timeline.world.dungeon.floors]
-    if earlier is None:
-        return BuildResult(recipe, timeline, floors)
-    in_view = floors[min(number, len(floors)) - 1]
-    _ = in_view.measures, in_view.floor.room_at((0, 0))  # Both are worked out on first use.
+    return BuildResult(recipe, timeline, floors)
+
+
+def build_floors(recipe: Recipe, cache: FloorCache, number: int, earlier: BuildResult) -> NewFloors:
+    """Do what is slow about drawing floor `number` of a recipe. Raises InputError."""
+    dungeon = recipe.build(cache)
+    in_view = BuiltFloor(recipe, dungeon.floors[min(number, len(dungeon.floors)) - 1])
+    in_view.floor.room_at((0, 0))  # Its index of rooms is worked out on first use.
+    # Neither solid rock nor a layout that stood in for a generator is anything to compare with.
+    stood_in = earlier.is_stand_in or bool(recipe.generators) != bool(earlier.recipe.generators)
+    has_previous = not stood_in and number <= len(earlier.floors)
+    return NewFloors(recipe, dungeon, in_view, earlier.floors[number - 1] if has_previous else None)
+
+
+def prepare_play(new: NewFloors, earlier: BuildResult, moment: Moment | None) -> BuildResult:
+    """Set out the monsters, play up to the moment, and say what has changed. Raises InputError."""
+    recipe, dungeon, in_view, previous = new
+    timeline = Timeline(create_world(dungeon, recipe.dice_seed))
+    floors = [
+        in_view if floor is in_view.floor else BuiltFloor(recipe, floor) for floor in dungeon.floors
+    ]
+    _ = in_view.measures  # They are worked out on first use.
     if earlier.is_stand_in:
         return BuildResult(recipe, timeline, floors, "The dungeon is built")
-    previous = earlier.floors[number - 1] if number <= len(earlier.floors) else None
-    if bool(recipe.generators) != bool(earlier.recipe.generators):
-        previous = None  # The layout that stood in is nothing to compare with.
     if moment and _have_same_monsters(earlier.floors, floors):
         clock, commands = moment
         timeline.world.commands.update(commands)
@@ -142,6 +165,8 @@ class Rebuilder:
 
     worker: Worker
     cache: FloorCache
+    on_floors: Callable[[NewFloors], object]
+    """Called half way through a build, so that a plan need not wait for the monsters."""
     on_built: Callable[[], object]
     on_error: Callable[[Exception], object]
     last_seconds: float = 0
@@ -185,16 +210,24 @@ class Rebuilder:
             delay = _OPENING_DELAY
         baseline = self._baseline
 
-        def task() -> BuildResult:
-            began = time.thread_time()
-            result = build(recipe, self.cache, number, baseline, moment)
-            self.last_seconds = time.thread_time() - began
-            return result
+        def go_on(new: NewFloors) -> None:
+            self.on_floors(new)
+            rest = partial(self._timed, prepare_play, new, baseline, moment)
+            self.worker.submit(rest, self._receive, self.on_error)
 
-        self.worker.submit(task, self._receive, self.on_error, delay)
+        self._seconds = 0.0
+        floors = partial(self._timed, build_floors, recipe, self.cache, number, baseline)
+        self.worker.submit(floors, go_on, self.on_error, delay)
         return moment is not None
+
+    def _timed(self, work: Callable[..., T], *arguments: object) -> T:
+        began = time.thread_time()
+        result = work(*arguments)
+        self._seconds += time.thread_time() - began
+        return result
 
     def _receive(self, result: BuildResult) -> None:
         self.result = result
+        self.last_seconds = self._seconds
         self._same_sheet = result.recipe.sheet
         self.on_built()

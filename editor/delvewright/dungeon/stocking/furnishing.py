@@ -50,8 +50,9 @@ def _traps(floor: Floor, per_floor: float) -> Iterator[Square]:
     rate = per_floor * area_share(floor.width, floor.height) / len(plots)
     start = floor.room_of_kind("start")
     of_floor = key(floor.seed, floor.number, "trap")
+    of_column = {left: key(left, stem=of_floor) for left in range(0, floor.width, _PLOT)}
     for left, top in plots:
-        dice = Dice(left, top, stem=of_floor)
+        dice = Dice(top, stem=of_column[left])
         if not dice.chance(rate):
             continue
         for _ in range(_TRIES):

@@ -269,12 +269,24 @@ class _Stocker:
         stands_back = asleep or beyond.faction != room.faction
         wanted = room.middle if stands_back else ahead(mouth.middle, mouth.outward, -1)
         size = self.bestiary.biggest(members)
-        column, row = wanted
-        nearest = sorted([(abs(x - column) + abs(y - row), x, y) for x, y in room.squares])
-        bare = ((x, y) for _, x, y in nearest if self.floor.rows[y][x] in terrain.GROUND)
-        spots = [at for at in bare if at not in taken] or [(x, y) for _, x, y in nearest]
-        at = next((at for at in spots if footing(self.floor, at, size)), spots[0])
+        at = self._nearest_spot(room, wanted, size, taken)
         return at, _facing(at, mouth.middle)
+
+    def _nearest_spot(
+        self, room: Room, wanted: Square, size: int, taken: Sequence[Square]
+    ) -> Square:
+        """Return the room's nearest square that is bare and free, and has footing, if any is."""
+
+        def is_free(at: Square) -> bool:
+            return self.floor.glyph_at(at) in terrain.GROUND and at not in taken
+
+        if wanted in room.squares and is_free(wanted) and footing(self.floor, wanted, size):
+            return wanted  # It usually is, and sorting a large room takes long.
+        column, row = wanted
+        by_steps = sorted([(abs(x - column) + abs(y - row), x, y) for x, y in room.squares])
+        nearest = [(x, y) for _, x, y in by_steps]
+        spots = list(filter(is_free, nearest)) or nearest
+        return next((at for at in spots if footing(self.floor, at, size)), spots[0])
 
     def _is_at_a_choke(self, room: Room) -> bool:
         if self.constants.generator or not LAYOUTS[self.constants.layout].has_wide_halls:

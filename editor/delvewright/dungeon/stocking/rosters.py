@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from fractions import Fraction
+from functools import cache
 
 from delvewright.core.dice import Dice
 from delvewright.dungeon.bestiary import Species, default_factions
@@ -84,8 +85,12 @@ class Rosters:
 
 def pick(dice: Dice, species: Sequence[Species]) -> Species:
     """Pick one kind, the rarer the less often."""
-    weights = (max(1, round(_USUAL_WEIGHT / Fraction(kind.rarity))) for kind in species)
-    return dice.weighted(list(zip(species, weights, strict=True)))
+    return dice.weighted([(kind, _weight_of(kind.rarity)) for kind in species])
+
+
+@cache
+def _weight_of(rarity: float) -> int:
+    return max(1, round(_USUAL_WEIGHT / Fraction(rarity)))
 
 
 def uniques_due(sheet: Sheet, number: int, met: Collection[str]) -> list[Species]:

@@ -1,14 +1,14 @@
-"""Draws a floor with nobody on it: close up and in squares with its light, and from afar flat."""
+"""Draws a floor with nobody on it, close up and in squares, with its light."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property, lru_cache
+from functools import cache
 from typing import NamedTuple
 
 from delvewright.core import terrain
 from delvewright.core.geometry import Square
 from delvewright.dungeon.floor import Floor
+from delvewright.ui.map.half_blocks import SOLID, VAULT_TINT, HalfBlocks, colour_of_change
 from delvewright.ui.map.light import EVEN, Lighting, lit
 from delvewright.ui.map.zoom import Zoom
 from delvewright.ui.theme import colours
@@ -30,29 +30,27 @@ class _Feature(NamedTuple):
     colour: str
     ground: str | None = None
     """None for that of the room or corridor."""
-    far: str | None = None
-    """Its colour from afar, if it stands out there."""
     shines: bool = False
     """Whether it is as bright in the dark."""
 
 
 _FEATURES = {
     terrain.DIGGABLE: _Feature(["▒▒"], "#7d6142", "#4a3a2a"),
-    terrain.DOOR: _Feature(["++"], colours.NIGHT, "#b07c44", "#d9954a", shines=True),
-    terrain.LOCKED_DOOR: _Feature(["=="], colours.NIGHT, "#d8c060", "#f0d868", shines=True),
+    terrain.DOOR: _Feature(["++"], colours.NIGHT, "#b07c44", shines=True),
+    terrain.LOCKED_DOOR: _Feature(["=="], colours.NIGHT, "#d8c060", shines=True),
     terrain.ARCH: _Feature(["::"], "#8a806c"),
-    terrain.LEDGE: _Feature(["__"], "#9aa8b8", "#14161c", "#30343c"),
-    terrain.WATER: _Feature(["≈≈", "~≈", "≈~", "≈≈"], "#4f93d6", "#123a72", "#1f56a0"),
-    terrain.SHALLOWS: _Feature(["~ ", " ~", "  "], "#6fa8c8", "#1f4356", "#4a7f9a"),
-    terrain.LAVA: _Feature(["≈≈", "^≈", "≈^"], "#ffc24a", "#b83208", "#f0581c", shines=True),
-    terrain.TREE: _Feature(["♣♠", "♠♣", "♣♣"], "#3f9a48", "#0f2a16", "#1a4a24"),
-    terrain.GRASS: _Feature(['" ', "' ", " ,", "  "], "#5c8a3c", "#1e2a19", "#5f7a44"),
+    terrain.LEDGE: _Feature(["__"], "#9aa8b8", "#14161c"),
+    terrain.WATER: _Feature(["≈≈", "~≈", "≈~", "≈≈"], "#4f93d6", "#123a72"),
+    terrain.SHALLOWS: _Feature(["~ ", " ~", "  "], "#6fa8c8", "#1f4356"),
+    terrain.LAVA: _Feature(["≈≈", "^≈", "≈^"], "#ffc24a", "#b83208", shines=True),
+    terrain.TREE: _Feature(["♣♠", "♠♣", "♣♣"], "#3f9a48", "#0f2a16"),
+    terrain.GRASS: _Feature(['" ', "' ", " ,", "  "], "#5c8a3c", "#1e2a19"),
     terrain.COLUMN: _Feature(["▐▌"], "#8c8578"),
     terrain.TREASURE: _Feature(["$ "], colours.GOLD, shines=True),
     terrain.TRAP: _Feature(["^ "], "#d078c4", shines=True),
-    terrain.KEY: _Feature(["k "], colours.GOLD, far=colours.GOLD, shines=True),
-    terrain.UP_STAIRS: _Feature(["< "], "#bfe6ff", far="#bfe6ff", shines=True),
-    terrain.DOWN_STAIRS: _Feature(["> "], "#ffffff", far="#ffffff", shines=True),
+    terrain.KEY: _Feature(["k "], colours.GOLD, shines=True),
+    terrain.UP_STAIRS: _Feature(["< "], "#bfe6ff", shines=True),
+    terrain.DOWN_STAIRS: _Feature(["> "], "#ffffff", shines=True),
 }
 _CLOSE_UP = {
     "▐▌": ("▗▟██▙▖", "██████", "▝▜██▛▘"),
@@ -62,41 +60,11 @@ _CLOSE_UP = {
     **dict.fromkeys(("≈≈", "~≈", "≈~", "^≈", "≈^"), ("≈  ~  ", " ~  ≈ ", "~  ≈  ")),
 }
 _STONES = (colours.WALL, "#5e5a60", colours.WALL, "#55525a", colours.WALL)
-_SOLID = terrain.WALL + terrain.DIGGABLE + terrain.COLUMN + terrain.TREE + terrain.OUTSIDE
-_WITHOUT_SOLID = str.maketrans("", "", _SOLID)
-_VAULT_TINT = "#9a6ad0"
-_FAR_ROOM = "#a8946e"
-_FAR_HALL = "#50535f"
-_SHADES = 6
 
 
 def _grain(square: Square) -> int:
     """Return a number that looks random, and is always the same for a square."""
     return (square[0] * 73856093 ^ square[1] * 19349663) >> 5
-
-
-def _open_in(glyphs: str) -> int:
-    return len(glyphs.translate(_WITHOUT_SOLID))
-
-
-@lru_cache(maxsize=4096)
-def _shade(glyphs: str, side: int, contrast: float) -> float:
-    return round(_SHADES * math.pow(_open_in(glyphs) / side**2, contrast)) / _SHADES
-
-
-@lru_cache(maxsize=4096)
-def _block_colour(
-    shown: str, old: str, side: int, ground: str, glow: float, contrast: float
-) -> str | None:
-    shade = _shade(shown, side, contrast)
-    colour = blend(colours.ROCK, ground, shade) if shade else None
-    if not colour and terrain.TREE in shown:
-        colour = _FEATURES[terrain.TREE].far
-    if old and old != shown:
-        opened = _open_in(shown) - _open_in(old)
-        mark = colours.NEW_FLOOR if opened > 0 else colours.NEW_WALL
-        return blend(colour or colours.ROCK, mark if opened else colours.GOLD, glow)
-    return colour
 
 
 @dataclass
@@ -116,6 +84,9 @@ class TerrainLayer:
     def __post_init__(self) -> None:
         self.look = cache(self._look)
         self.cell = cache(self._cell)
+        self.from_afar = HalfBlocks(
+            self.floor, self.gone, self.routes, self.room_tints, self.before, self.glow
+        )
 
     def _look(self, square: Square) -> Look:
         look = self._plain_look(square)
@@ -131,9 +102,8 @@ class TerrainLayer:
             return None
         if (old := self.before[square[1]][square[0]]) == glyph:
             return None
-        if glyph in _SOLID:
-            return "##", colours.NEW_WALL
-        return "..", colours.NEW_FLOOR if old in _SOLID else colours.GOLD
+        colour = colour_of_change(old, glyph)
+        return "##" if glyph in SOLID else "..", colour
 
     def _plain_look(self, square: Square) -> Look:
         glyph = self.floor.look_at(square)
@@ -173,63 +143,23 @@ class TerrainLayer:
     def _tinted(self, ground: str, square: Square) -> str:
         room = self.floor.room_at(square)
         if room and "vault" in room.kinds:
-            ground = blend(ground, _VAULT_TINT, 0.14)
+            ground = blend(ground, VAULT_TINT, 0.14)
         if room and (tint := self.room_tints.get(room.id)):
             ground = blend(ground, tint, 0.08)
         return ground
 
-    def _cell(self, zoom: Zoom, column: int, row: int) -> Cell:
-        left, top = zoom.square_of(column, row)
+    def cells(self, zoom: Zoom, row: int, start: int, end: int) -> list[Cell]:
+        """Return the cells of a row of the picture, between two columns."""
         if zoom.rows:
-            text, colour, ground = self.look((left, top))
-            if zoom.rows > 1:
-                is_pattern = text[0] == text[1]
-                usual = (text * 3,) * 3 if is_pattern else ("      ", f"  {text}  ", "      ")
-                text = _CLOSE_UP.get(text, usual)[row % 3]
-            return text[column % len(text)], text_style(colour, ground)
-        upper = self.block_colour((left, top), zoom.shrink)
-        lower = self.block_colour((left, top + zoom.shrink), zoom.shrink)
-        if upper and lower and upper != lower:
-            return "▀", text_style(upper, lower)
-        # Shapes, not only colours, so that the walls show where there is no colour.
-        return " ▀▄█"[bool(upper) + 2 * bool(lower)], text_style(upper or lower, colours.ROCK)
+            return [self.cell(zoom, column, row) for column in range(start, end)]
+        return self.from_afar.cells(zoom.shrink, row, start, end)
 
-    def block_colour(self, square: Square, side: int) -> str | None:
-        """Return the colour of a block of squares, or None for rock."""
-        if side == 1:
-            colour = self._far_colour(square)
-            if change := self._change(square):
-                return blend(colour or colours.ROCK, change[1], self.glow)
-            return colour
-        left, top = square
-        shown = "".join([row[left : left + side] for row in self.floor.rows[top : top + side]])
-        old = ""
-        if self.before:
-            old = "".join([row[left : left + side] for row in self.before[top : top + side]])
-        middle = left + side // 2, top + side // 2
-        ground = _open_in(shown) and (self._far_colour(middle) or self._far_colour(square))
-        return _block_colour(shown, old, side, ground or _FAR_HALL, self.glow, self._contrast)
-
-    @cached_property
-    def _contrast(self) -> float:
-        """Return the power of a block's open share that is its brightness.
-
-        What is scarce must still show: thin walls on an open floor, and corridors in rock.
-        """
-        squares = "".join(self.floor.rows)
-        return 1.5 if _open_in(squares) > 0.45 * len(squares) else 0.6
-
-    def _far_colour(self, square: Square) -> str | None:
-        glyph = self.floor.look_at(square)
-        feature = None if square in self.gone else _FEATURES.get(glyph)
-        if feature and feature.far:
-            return feature.far
-        if glyph in _SOLID:
-            return None
-        room = self.floor.room_at(square)
-        colour = _FAR_ROOM if room else _FAR_HALL
-        if room and "vault" in room.kinds:
-            colour = blend(colour, _VAULT_TINT, 0.55)
-        if room and (tint := self.room_tints.get(room.id)):
-            colour = blend(colour, tint, 0.25)
-        return blend(colour, self.routes[square], 0.35) if square in self.routes else colour
+    def _cell(self, zoom: Zoom, column: int, row: int) -> Cell:
+        if not zoom.rows:
+            return self.from_afar.cell(zoom.shrink, column, row)
+        text, colour, ground = self.look(zoom.square_of(column, row))
+        if zoom.rows > 1:
+            is_pattern = text[0] == text[1]
+            usual = (text * 3,) * 3 if is_pattern else ("      ", f"  {text}  ", "      ")
+            text = _CLOSE_UP.get(text, usual)[row % 3]
+        return text[column % len(text)], text_style(colour, ground)

@@ -88,8 +88,11 @@ class MapView(Grid):
     def cells(self, row: int, start: int, end: int) -> Sequence[Cell]:
         if not (terrain := self.terrain):
             return []
-        marks = self._marks.get(row, {})
-        return [marks.get(x) or terrain.cell(self.zoom, x, row) for x in range(start, end)]
+        cells = terrain.cells(self.zoom, row, start, end)
+        for column, mark in self._marks.get(row, {}).items():
+            if 0 <= column - start < len(cells):
+                cells[column - start] = mark
+        return cells
 
     def closest_whole(self, floor: Floor) -> Zoom:
         """Return squares if the whole floor fits in them, and half blocks otherwise."""

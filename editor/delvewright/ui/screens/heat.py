@@ -1,7 +1,7 @@
 """Draws a heat map on its floor: where creatures walk, fight or die, over many runs."""
 
 from collections import Counter
-from itertools import product
+from collections.abc import Iterator
 from typing import ClassVar
 
 from textual import on
@@ -133,16 +133,20 @@ def _by_block(counts: Counter[Square], side: int) -> Counter[Square]:
 def _mark_blocks(marks: Marks, graded: dict[Square, int]) -> None:
     zoom = marks.zoom
 
-    def colour_of(square: Square) -> str:
-        if square in graded:
-            return _RAMP[graded[square] - 1]
-        ground = marks.terrain.block_colour(square, zoom.shrink)
-        return blend(ground, colours.ROCK, _COLD) if ground else colours.ROCK
+    floor = marks.terrain.floor
+    lefts = range(0, floor.width, zoom.shrink)
 
-    columns, rows = zoom.extent(marks.terrain.floor.width, marks.terrain.floor.height)
-    for cell in product(range(columns), range(rows)):
-        left, top = zoom.square_of(*cell)
-        marks.write(cell, "▀", colour_of((left, top)), colour_of((left, top + zoom.shrink)))
+    def colours_along(top: int) -> Iterator[str]:
+        for left, ground in zip(lefts, marks.terrain.from_afar.colours(top, lefts), strict=True):
+            if (left, top) in graded:
+                yield _RAMP[graded[left, top] - 1]
+            else:
+                yield blend(ground, colours.ROCK, _COLD) if ground else colours.ROCK
+
+    for row, top in enumerate(range(0, floor.height, 2 * zoom.shrink)):
+        halves = zip(colours_along(top), colours_along(top + zoom.shrink), strict=True)
+        for column, (upper, lower) in enumerate(halves):
+            marks.write((column, row), "▀", upper, lower)
 
 
 def _ink(shade: int) -> str:

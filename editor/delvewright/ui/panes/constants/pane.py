@@ -192,12 +192,10 @@ class ConstantsPane(Pane):
             self._show_edit()
 
     def _show_edit(self) -> None:
-        if self.workspace.dungeon.is_building:
-            self._show_state()
-        elif only_errors(self._document.problems):
-            self._say(*_KEPT)
-        else:
-            self._say("Nothing changed: same values")
+        if not self.workspace.dungeon.is_building:
+            has_errors = only_errors(self._document.problems)
+            self._outcome = _KEPT if has_errors else ("Nothing changed: same values", MUTED)
+        self._show_state()
 
     def set_values(self, values: Mapping[str, table.Value]) -> None:
         self.flush()
@@ -220,7 +218,7 @@ class ConstantsPane(Pane):
     def _say(self, text: str, colour: str = MUTED) -> None:
         """Show the outcome of the last edit."""
         self._outcome = text, colour
-        self._show_state()
+        self._show_status()
 
     @on(TextArea.SelectionChanged)
     def _show_state(self) -> None:
@@ -229,15 +227,20 @@ class ConstantsPane(Pane):
         self._show_heading()
         self._offer_constants()
         self.editor.mark(document.problems)
-        errors = only_errors(document.problems)
         problem = self.editor.problem_on.get(row)
         if completions := self.editor.completions(row):
             self._help.set_text(*_about_completions(completions))
-            errors = [error for error in errors if error is not problem]
         elif not problem and (advice := self._advice(row)):
             self._help.set_text(*advice)
         else:
             self._help.set_text(*_about_line(self.constant, problem, document.constants))
+        self._show_status()
+
+    def _show_status(self) -> None:
+        errors = only_errors(self._document.problems)
+        row = self.editor.cursor_location[0]
+        if errors and self.editor.completions(row):  # A name that is half typed is no error yet.
+            errors = [error for error in errors if error is not self.editor.problem_on.get(row)]
         first_error = [(f"✗ line {error.line} ", DANGER) for error in errors[:1]]
         outcome = _UNTOUCHED if self._outcome == _KEPT and not errors else self._outcome
         self._status.set_text(*first_error, outcome)

@@ -83,13 +83,22 @@ class PlanPane(Pane):
             self.workspace.events.subscribe(kind, lambda _: self._follow_with_gallery())
         self.workspace.events.subscribe(events.GalleryChanged, lambda _: self.gallery.redraw())
         self.shown = self._dungeon.built_floor
+        self.workspace.events.subscribe(events.FloorBuilt, self._show_map_early)
         self.workspace.events.subscribe(events.BuildFinished, self._show_build)
+        for outcome in (events.BuildFailed, events.EditTakenBack):  # Its map may have been drawn.
+            self.workspace.events.subscribe(outcome, lambda _: self.flash(None))
+
+    def _show_map_early(self, event: events.FloorBuilt) -> None:
+        if self.view.region.area and not self._is_flipped:
+            self._stop_fading()
+            self._glow = _FADING[0][0]
+            self._draw(self.view, event.built, self.pinned or event.previous)
+            self.view.show_at_once()
 
     def _show_build(self, _: events.BuildFinished) -> None:
         previous = self._dungeon.build.previous
         is_same_floor = previous and previous.floor.number == self._dungeon.floor_number
         self.flash(previous if is_same_floor else None)
-        self.view.show_at_once()
 
     def follow_floor(self) -> None:
         if self.shown is not self._dungeon.built_floor:
@@ -100,9 +109,12 @@ class PlanPane(Pane):
         self.shown = self._dungeon.built_floor
         self.previous = previous
         self._is_flipped = False
+        self._stop_fading()
+        self._fade(_FADING)
+
+    def _stop_fading(self) -> None:
         if self._fading:
             self._fading.stop()
-        self._fade(_FADING)
 
     def _fade(self, stages: Sequence[tuple[float, float]]) -> None:
         """Show the marks at the first stage's brightness, and go on to the next after its time."""
