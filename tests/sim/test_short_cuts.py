@@ -11,6 +11,7 @@ from delvewright.core.grid import Mask
 from delvewright.core.space import is_clear, square_at
 from delvewright.sim.ai.views import possible_view
 from delvewright.sim.step import run_to, step
+from tests.soak import crowded_floor
 
 SIDE = 9
 maps = st.lists(st.text("...#", min_size=SIDE, max_size=SIDE), min_size=SIDE, max_size=SIDE)
@@ -65,6 +66,20 @@ def test_monsters_that_wait_act_as_they_would_if_they_never_did(monkeypatch, see
     waiting = history(seed, 14)
     monkeypatch.setattr("delvewright.sim.state.creature.Monster.wait_until", lambda *_: None)
     assert waiting == history(seed, 14)
+
+
+@pytest.mark.parametrize("seed", [1, 7, 15])
+def test_a_feud_in_which_nothing_is_new_goes_as_the_full_rules_would_have_it(monkeypatch, seed):
+    def play():
+        world = crowded_floor(seed)
+        run_to(world, 1500)
+        places = [(each.at, each.facing) for each in world.monsters]
+        return places, [(event.step, event.text) for event in world.events]
+
+    quick = play()
+    monkeypatch.setattr("delvewright.sim.ai.decide._fights_on", lambda *_: False)
+    assert quick == play()
+    assert any("feuds with" in text for _, text in quick[1])
 
 
 def test_a_patrol_is_stranded_only_if_its_own_ground_has_no_other_room(write):

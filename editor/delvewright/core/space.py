@@ -60,8 +60,11 @@ def fits(mask: Mask, x: float, y: float, radius: float) -> bool:
     if left < 0 or top < 0 or right >= mask.width or bottom >= mask.height:
         return False
     first = (top + 1) * mask.stride + 1
-    if top == bottom and right - left < 2:
-        return mask.open[first + left] == mask.open[first + right] == 1
+    if bottom - top < 2 and right - left < 2:
+        last = (bottom + 1) * mask.stride + 1
+        squares = mask.open
+        is_top_open = squares[first + left] == squares[first + right] == 1
+        return is_top_open and squares[last + left] == squares[last + right] == 1
     for start in range(first, (bottom + 2) * mask.stride, mask.stride):
         if mask.open.find(0, start + left, start + right + 1) >= 0:
             return False

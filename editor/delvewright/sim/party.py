@@ -8,7 +8,7 @@ from itertools import pairwise, product
 
 from delvewright.core import terrain
 from delvewright.core.geometry import Square
-from delvewright.core.space import centre, smoothed_path, square_at
+from delvewright.core.space import centre, fits, smoothed_path, square_at
 from delvewright.dungeon.sheet.model import Order
 from delvewright.sim.ai.followers import follow_by_stairs, raise_body
 from delvewright.sim.clock import steps
@@ -224,6 +224,8 @@ def _open_doors(world: World, party: Party) -> None:
     """Open the doors that its next step touches, or stop at one that it cannot."""
     x, y = party.next_at
     level = party.level
+    if fits(level.open, x, y, party.radius):
+        return
     for across, down in product((-party.radius, party.radius), repeat=2):
         if not level.is_shut(door := square_at(x + across, y + down)):
             continue

@@ -1,5 +1,7 @@
 """Makes one monster's choice in one step: allies, its feud, its role, then its mind (rule W6)."""
 
+import math
+
 from delvewright.sim import movement
 from delvewright.sim.ai import followers, nerve, senses
 from delvewright.sim.ai.obstacles import obstacle_before
@@ -13,9 +15,12 @@ _WANDERS = Why(WANDERS)
 
 def decide(world: World, monster: Monster) -> bool:
     """Plan its step. Return True if it has settled: it would only decide the same again."""
-    if (feud := monster.feud) and feud.is_standoff:
-        feud.is_standoff = False
-        feud.seen_step = world.clock - 1
+    if feud := monster.feud:
+        if feud.is_standoff:
+            feud.is_standoff = False
+            feud.seen_step = world.clock - 1
+        if _fights_on(world, monster, feud):
+            return False
     if monster.state is State.ASLEEP:
         return True
     if monster.woke_step == world.clock:
@@ -54,6 +59,34 @@ def decide(world: World, monster: Monster) -> bool:
     return monster.role.idle_step(world) and not (monster.is_near_party or monster.is_dozing)
 
 
+def _fights_on(world: World, monster: Monster, feud: Pursuit) -> bool:
+    """Plan a step of a feud in which nothing is new. Return False if there is more to decide.
+
+    Half of all decisions in a battle are such steps, and the full rules come to the same.
+    """
+    foe = feud.quarry
+    is_as_before = feud.is_plain and monster.why is feud.why and monster.target is foe
+    is_distracted = monster.hunt or monster.grudge or monster.is_near_party or monster.is_dozing
+    if not is_as_before or is_distracted or monster.health < monster.flee_health:
+        return False
+    level = monster.level
+    distance = math.dist(monster.at, foe.at)
+    is_there = foe.health > 0 and foe.level is level and not foe.is_ally
+    if not is_there or distance > level.constants.feudKeep:
+        return False
+    if not senses.sees_foe(world, monster, feud):
+        return False
+    feud.update_sight(True, world.clock)
+    if (gap := distance - feud.near_enough) >= movement.LEAST_GAP:
+        if not (step := movement.stride_toward(monster, foe.at, min(monster.stride, gap))):
+            return False
+    elif not (step := movement.spread_out(monster, feud)):
+        _stand_off(monster, feud)
+    monster.next_at = step or monster.at
+    monster.face(foe.at)
+    return True
+
+
 def _may_doze(monster: Monster) -> bool:
     is_idle = not (monster.hunt or monster.feud or monster.role.is_away)
     return is_idle and monster not in monster.level.attackers
@@ -90,12 +123,14 @@ def _pursue(world: World, monster: Monster, pursuit: Pursuit) -> bool:
         role.on_called_off(feuding)
         return False
     if is_stopped and pursuit.in_sight and not monster.is_simple:
-        aside = movement.spread_out(monster, quarry, monster.level.attackers.get(quarry, ()))
+        aside = movement.spread_out(monster, pursuit)
         if aside and not (may_object and role.objection_to(world, aside, feuding)):
             step = aside
         elif is_bold and not is_afraid:
             _stand_off(monster, pursuit)
     role.on_chase()
+    goes_straight = is_bold and pursuit.near_enough < math.inf and not pursuit.way
+    pursuit.is_plain = goes_straight and role.closes_in and role.leaves_feuds_alone
     monster.target = quarry
     monster.next_at = step or monster.at
     monster.face(pursuit.seen_at)

@@ -154,14 +154,14 @@ def update_pursuit(world: World, monster: Monster, feud: Pursuit) -> Pursuit | N
     """Return a feud or a grudge, or None if the monster lets its foe go."""
     foe = feud.quarry
     constants = monster.level.constants
-    if foe.health <= 0 or (feud is monster.feud and isinstance(foe, Monster) and foe.is_ally):
+    if foe.health <= 0 or (feud is monster.feud and foe.is_ally):
         monster.end_reason = Why(reasons.FOE_DEAD, (foe.label,))
     elif foe.level is not monster.level:
         monster.end_reason = Why(reasons.FOE_GONE, (foe.label,))
     elif (distance := math.dist(monster.at, foe.at)) > constants.feudKeep and not feud.way:
         monster.end_reason = Why(reasons.FOE_TOO_FAR, (foe.label, distance))
     else:
-        in_sight = distance <= constants.feudKeep and _sees_foe(world, monster, feud)
+        in_sight = distance <= constants.feudKeep and sees_foe(world, monster, feud)
         feud.update_sight(in_sight, world.clock)
         if in_sight or world.clock - feud.seen_step < steps(constants.forgetAfter):
             return feud
@@ -169,14 +169,12 @@ def update_pursuit(world: World, monster: Monster, feud: Pursuit) -> Pursuit | N
     return None
 
 
-def _sees_foe(world: World, monster: Monster, feud: Pursuit) -> bool:
-    # No line is traced while both keep within a box that holds nothing solid. Without that,
-    # playing feud.toml takes 20% more instructions.
+def sees_foe(world: World, monster: Monster, feud: Pursuit) -> bool:
+    """Tell whether the foe is in sight. No line is traced while both keep within a clear box."""
+    if feud.is_in_clear_box(monster.at):
+        return True
     x, y = monster.at
     to_x, to_y = feud.quarry.at
-    left, top, right, bottom = feud.clear_box
-    if left < x < right and left < to_x < right and top < y < bottom and top < to_y < bottom:
-        return True
     if world.clock % _BOX_EVERY == 0:
         left, top = square_at(min(x, to_x), min(y, to_y))
         right, bottom = square_at(max(x, to_x), max(y, to_y))

@@ -68,7 +68,7 @@ class Guards(RoleGroup):
         # Those that heard the last noise must turn back if it has stopped.
         for bucket in (*reached, *self._buckets_reached):
             for monster in self._posts.buckets[bucket]:
-                if isinstance(monster.role, Guard) and monster.alive:
+                if not monster.target and isinstance(monster.role, Guard) and monster.alive:
                     monster.activate()
         self._buckets_reached = reached
 
@@ -93,6 +93,10 @@ class Guard(HomingRole):
         if math.dist(point, self.home) <= self.monster.level.constants.guardLeash:
             return None
         return Why(LEASH_IN_FEUD if feuding else LEASH, (math.dist(self.monster.at, self.home),))
+
+    @property
+    def leaves_feuds_alone(self) -> bool:
+        return not self.monster.level.constants.leashInFeud
 
     def on_called_off(self, feuding: bool) -> None:
         self._was_called_off = True

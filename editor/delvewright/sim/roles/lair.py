@@ -44,6 +44,7 @@ _TINT = "#3fd67a"
 
 class Lair(HomingRole):
     name = home_name = LAIR
+    leaves_feuds_alone = True
     ignoring_party = Cause("{0} is {1:.1f} m away, but has not set foot in its room")
 
     def __init__(self, monster: Monster) -> None:

@@ -201,6 +201,7 @@ class March:
 class Patrol(HomingRole):
     name = PATROL
     home_name = "route"
+    leaves_feuds_alone = True
 
     def __init__(self, monster: Monster, march: March, trail: Trail) -> None:
         """Join a march. `trail` leads from the start of the route to where the monster stands."""

@@ -56,9 +56,9 @@ class Transit(NamedTuple):
 
 class Creature:
     __slots__ = (
-        *("id", "species", "level", "at", "next_at", "facing", "radius", "stride", "dice", "way"),
+        *("id", "species", "level", "at", "next_at", "_facing", "radius", "stride", "dice", "way"),
         *("health", "full_health", "speed", "strength", "target", "ready_step", "poison"),
-        *("name", "label", "size", "is_simple"),
+        *("name", "label", "size", "is_simple", "is_ally"),
     )
 
     def __init__(self, id_: str, species: Species, level: Level, at: Point, dice: Dice) -> None:
@@ -69,7 +69,8 @@ class Creature:
         self.level = level
         self.dice = dice
         self.at = self.next_at = at
-        self.facing = 0.0
+        self._facing: float | tuple[Point, Point] = 0.0
+        """Its bearing, or where it stood and what it faced, until someone asks for that."""
         self.size = species.size  # Squares along each side.
         self.radius = RADIUS_OF_SIZE[species.size]
         self.stride = species.pace / STEPS_PER_SECOND
@@ -81,6 +82,7 @@ class Creature:
         self.poison: Poison | None = None
         self.way: list[Point] = []  # The points ahead. Only the party and its allies find a way.
         self.is_simple = species.mind == "simple"
+        self.is_ally = False  # Whether the party has raised it.
 
     @property
     def alive(self) -> bool:
@@ -105,9 +107,21 @@ class Creature:
     def has_line_to(self, other: Creature) -> bool:
         return is_clear(self.level.clear, self.at, other.at)
 
+    @property
+    def facing(self) -> float:
+        """Its bearing in degrees: 0 is east, and 90 south."""
+        if isinstance(self._facing, tuple):
+            (x, y), (to_x, to_y) = self._facing
+            return bearing(to_x - x, to_y - y)
+        return self._facing
+
+    @facing.setter
+    def facing(self, degrees: float) -> None:
+        self._facing = degrees
+
     def face(self, point: Point) -> None:
-        if point != (at := self.at):
-            self.facing = bearing(point[0] - at[0], point[1] - at[1])
+        if point != self.at:
+            self._facing = self.at, point
 
 
 class Party(Creature):
@@ -160,13 +174,21 @@ class Pursuit:
         self.in_sight = True
         self.seen_at = quarry.at
         self.seen_step = step
-        self.near_enough: float | None = None  # The distance at which it stops, once worked out.
+        self.near_enough = math.inf  # The distance at which it stops, once worked out.
         self.clear_box: tuple[float, ...] = (0, 0, 0, 0)  # Left, top, right and bottom, in metres.
         self.is_standoff = False  # Whether it waits in reach for its next blow.
         self.way: list[Point] = []  # The points ahead, while it answers a call.
         self.has_searched = False  # Whether it has come as near as it can to `seen_at`.
         self.is_cornered = False
+        self.is_plain = False  # Whether it goes straight for the quarry, with no role to ask.
         self.obstacle = ""  # What was last said to be in its way.
+
+    def is_in_clear_box(self, point: Point) -> bool:
+        """Tell whether a point and the quarry both lie in the box that holds nothing solid."""
+        x, y = point
+        to_x, to_y = self.quarry.at
+        left, top, right, bottom = self.clear_box
+        return left < x < right and left < to_x < right and top < y < bottom and top < to_y < bottom
 
     def update_sight(self, in_sight: bool, step: int) -> None:
         self.in_sight = in_sight
@@ -179,7 +201,7 @@ class Pursuit:
 class Monster(Creature):
     __slots__ = (
         *("faction", "role", "state", "why", "end_reason", "hunt", "feud", "grudge", "trail"),
-        *("waypoint", "transit", "is_ally", "is_dozing", "is_near_party", "activation_range"),
+        *("waypoint", "transit", "is_dozing", "is_near_party", "activation_range"),
         *("woke_step", "has_dropped_loot", "flee_health", "hesitates", "nerve_step", "waits_until"),
     )
 
@@ -196,7 +218,7 @@ class Monster(Creature):
         self.trail: Trail | None = None
         self.waypoint: Point | None = None  # The middle of the square that a simple mind moves to.
         self.transit: Transit | None = None
-        self.is_ally = self.is_dozing = self.is_near_party = self.has_dropped_loot = False
+        self.is_dozing = self.is_near_party = self.has_dropped_loot = False
         self.activation_range = 0.0  # A party farther off cannot matter before the next check.
         self.woke_step = -1
         self.waits_until = 0  # It decides nothing before this step.

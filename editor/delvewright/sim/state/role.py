@@ -64,6 +64,11 @@ class Role:
         """Return the reason, if there is one, why it must not chase as far as that point."""
         return None
 
+    @property
+    def leaves_feuds_alone(self) -> bool:
+        """Whether `objection_to` and `on_chase` need only be called in a feud's first step."""
+        return type(self) is Role
+
     def on_called_off(self, feuding: bool) -> None:
         """React to the monster obeying an objection."""
 
