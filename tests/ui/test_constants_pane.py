@@ -24,6 +24,20 @@ async def test_an_edit_regenerates_the_floor_with_no_save(opened, path):
     assert path.read_bytes() == b"minCorrWidth = 4\r\nguardLeash = 12\r\n"
 
 
+async def test_a_plan_whose_build_then_fails_gives_way_to_the_last_good_one(
+    opened, path, monkeypatch
+):
+    def refuse(*_):
+        raise dw.InputError("no room")
+
+    async with opened(path) as (app, pilot):
+        before = rows(app)
+        monkeypatch.setattr("delvewright.workspace.rebuild.create_world", refuse)
+        await pilot.press("ctrl+up")
+        await until(pilot, "Last good floor kept")
+        assert app.plan_pane.view.terrain.floor.rows == before
+
+
 async def test_a_bad_line_is_marked_and_the_floor_stays(opened, path):
     async with opened(path, size=(200, 55)) as (app, pilot):
         world = app.workspace.dungeon.world

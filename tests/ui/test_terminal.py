@@ -30,7 +30,7 @@ def test_edit_a_real_vault_tune_and_watch(corpus, write, size):
         terminal.press("r}>>>>")  # To the 14th second, and then the 25th.
         terminal.wait_for("Victory for")
         terminal.press("}>")
-        terminal.wait_for("woke: ")
+        terminal.wait_for("Butcher 2.1 hunts the party")
         terminal.press("ctrl+q")
         terminal.wait_for("unsaved changes in tour.constants")
         terminal.press("d")

@@ -65,6 +65,44 @@ print(*sys.modules)
     assert not {"textual", "rich"} & set(modules)
 
 
+def test_vaults_alone_open_without_the_code_of_layouts_or_of_play():
+    program = f"""
+import sys
+from pathlib import Path
+from delvewright.ui.app import WorkbenchApp
+from delvewright.workspace.workspace import Workspace
+WorkbenchApp(Workspace([Path({str(shipped.VAULTS / "toll_house.txt")!r})]))
+print(*sys.modules)
+"""
+    modules = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert "delvewright.ui.panes.vault.canvas" in modules
+    assert not {"delvewright.dungeon.build", "delvewright.sim.state.world"} & set(modules)
+
+
+def test_vaults_open_though_their_floor_cannot_be_built(write, monkeypatch):
+    def refuse(*_):
+        raise InputError("no room")
+
+    monkeypatch.setattr("delvewright.dungeon.build.lay_out", refuse)
+    monkeypatch.setattr(rebuild, "_OPENING_DELAY", 0)
+    workspace = Workspace([write("a.des", crawl_file("alpha"))])
+    workspace.dungeon.wait()
+    assert workspace.troubles == ["The floor cannot be built: no room"]
+    with pytest.raises(InputError, match="no room"):
+        Workspace([shipped.DEFAULT_CONSTANTS])
+
+
+def test_the_floor_in_view_is_announced_before_its_monsters_are_set_out():
+    workspace = Workspace([shipped.DEFAULT_CONSTANTS])
+    before = workspace.dungeon.built_floor
+    seen = collect(workspace, events.FloorBuilt, events.BuildFinished)
+    workspace.files.constants_document.set_values({"minCorrWidth": 4})
+    workspace.wait()
+    early, _ = seen
+    assert early.built is workspace.dungeon.built_floor
+    assert early.previous is before
+
+
 def test_a_constant_of_the_walls_starts_play_afresh():
     workspace = Workspace([shipped.DEFAULT_CONSTANTS])
     workspace.dungeon.playback.timeline.seek(60)

@@ -22,7 +22,6 @@ from delvewright.workspace.editors.pack_editor import VaultPacks
 from delvewright.workspace.editors.vault_editor import VaultEditor
 from delvewright.workspace.generators import Generators
 from delvewright.workspace.last_vault import last_vault, remember_vault
-from delvewright.workspace.pane_layout import Job
 from delvewright.workspace.recovery import Autosave, RecoveryFile
 from delvewright.workspace.search import VaultSearch
 from delvewright.workspace.user_state import remember
@@ -71,7 +70,7 @@ class Workspace:
         self.events.subscribe(events.VaultAnalysed, lambda _: self._follow_tried_roll())
         self.events.subscribe(events.EditTakenBack, self._tell_painter)
         self._open(files)
-        if files.job is not Job.VAULTS:
+        if files.has_dungeon:
             self._start_dungeon()
 
     @property
@@ -85,6 +84,7 @@ class Workspace:
         self._dungeon = LiveDungeon(
             self.files, self.events, self.workers, self._generators, self.run_lua
         )
+        self._generators.have_changed(self.files.generators_in_use)
         self._dungeon.rebuild()
         return self._dungeon
 
@@ -105,6 +105,7 @@ class Workspace:
         """Close every document, saved or not, and start afresh with these."""
         self.dungeon.open(loaded.files, loaded.build)
         self._open(loaded.files)
+        self._generators.have_changed(self.files.generators_in_use)
         self.dungeon.rebuild()
 
     def _open(self, files: OpenFiles) -> None:
@@ -116,7 +117,6 @@ class Workspace:
         self.search.reset(files)
         self.events.publish(events.FilesOpened())
         self._follow_editor()
-        self._generators.have_changed(files.generators_in_use)
 
     def _follow_document(self, document: Document[Any]) -> None:
         if isinstance(document, VaultDocument):
@@ -209,6 +209,7 @@ class Workspace:
 
     def check_files(self) -> None:
         """Follow what other programs have done to the files, or ask where edits would be lost."""
+        self.files.open_dungeon()  # Or its files could seem to have been added meanwhile.
         self._watcher.poll()
         if self._generators.have_changed(self.files.generators_in_use):
             with suppress(InputError):  # The build tells of a parameter that is gone.

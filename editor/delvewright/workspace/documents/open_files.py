@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -31,6 +32,7 @@ from delvewright.workspace.documents.untitled import (
 )
 from delvewright.workspace.documents.vault import VaultDocument, VaultRef
 from delvewright.workspace.documents.vault_paths import VaultPath
+from delvewright.workspace.pane_layout import Job
 
 D = TypeVar("D", bound=Document[Any])
 
@@ -67,55 +69,81 @@ class OpenFiles:
         """Why the tour is open in place of the paths, until their work is recovered."""
         self._constants_error: InputError | None = None
         self._users_paths: list[VaultPath] = []
-        given = sort_paths(paths, encoding, has_generator=bool(generator))
+        self._sheets_paths: list[VaultPath] = []
+        self._given = given = sort_paths(paths, encoding, has_generator=bool(generator))
         self.job = given.job
         self.first_kind = given.first_kind
-        vault_paths = given.vaults
-        constants_path = given.constants
-        sheet_path = given.sheet
+        self.listed = list(dict.fromkeys(self._open_users_vaults(given.vaults, dialect)))
+        """The files whose vaults are listed in the vault pane."""
+        if given.vaults and not self.refs:
+            raise InputError("holds no vault", given.vaults[0])
+        self.has_dungeon = False
+        """Whether the sheet and the constants are open. For vaults alone, they open late."""
+        if given.vaults and not given.sheet:
+            first = self.refs[0]
+            self.tried = first if first.vault.source.dialect.is_tried_on_opening else None
+        if self.job is not Job.VAULTS or generator:
+            self.open_dungeon()
 
-        named = self._open_users_vaults(vault_paths, dialect)
-        named_refs = _refs_in(named)
-        if vault_paths and not named_refs:
-            raise InputError("holds no vault", vault_paths[0])
-        if (constants_path or generator) and not sheet_path:
-            top = {"name": constants_path.name if constants_path else str(generator)}
-            document = untitled_sheet(
-                top | ({GENERATOR: str(generator)} if generator else {}), {}, generator=generator
-            )
-        else:
-            path = sheet_path or shipped.TOUR
-            document = SheetDocument(
-                path, bool(sheet_path), self._encoding_of(path), generator=generator
-            )
-        self.sheet_document = self.add(document)
+    def open_dungeon(self) -> None:
+        """Open the sheet, the constants and the files that those name, if they are not open."""
+        if self.has_dungeon:
+            return
+        self.has_dungeon = True
+        is_named = bool(self._given.sheet)
+        document = self.sheet_document = self.add(self._first_sheet())
         self._followed = document.sheet
         self._titled_sheet = None if document.is_untitled else document
         """The sheet in use when it was last followed, unless that was untitled."""
-        if constants_path:
-            self.use_constants(constants_path)
+        if self._given.constants:
+            self.use_constants(self._given.constants)
         else:
-            self._use_sheets_constants(named_by_user=bool(sheet_path))
+            self._use_sheets_constants(is_named)
         self._open_sheets_parts()
-        self._sheets_paths = [
-            self._open_vaults(path, bool(sheet_path)) for path in _vault_paths(document.sheet)
-        ]
+        vault_paths = _vault_paths(document.sheet)
+        self._sheets_paths = [self._open_vaults(path, is_named) for path in vault_paths]
         self.floor_maps = FloorMaps(document, lambda: self.dungeon_documents)
+        self._list_dungeons_vaults()
 
-        self.listed = named
-        """The files whose vaults are listed in the vault pane."""
-        if sheet_path or not named:
+    def _first_sheet(self) -> SheetDocument:
+        given = self._given
+        generator = self.generator
+        if given.sheet or not (given.constants or generator):
+            path = given.sheet or shipped.TOUR
+            encoding = self._encoding_of(path)
+            return SheetDocument(path, bool(given.sheet), encoding, generator=generator)
+        top = {"name": given.constants.name if given.constants else str(generator)}
+        if generator:
+            top[GENERATOR] = str(generator)
+        return untitled_sheet(top, {}, generator=generator)
+
+    def _list_dungeons_vaults(self) -> None:
+        sheet_path = self._given.sheet
+        if sheet_path or not self._given.vaults:
             self.listed += self.sheets_vault_files
         if sheet_path and not shipped.is_shipped(sheet_path):
             has_vaults = bool(self.refs)
             self.listed.append(self.floor_maps)
             if not has_vaults:
                 self.listed.append(self.add(first_vault_file(sheet_path.parent)))
-        elif not named_refs:
+        elif not self._given.vaults:
             self.listed += self._open_vaults(shipped.VAULTS, False).documents
-        elif not sheet_path and named_refs[0].vault.source.dialect.is_tried_on_opening:
-            self.tried = named_refs[0]
         self.listed = list(dict.fromkeys([*self.listed, self.floor_maps]))
+
+    @cached_property
+    def sheet_document(self) -> SheetDocument:
+        self.open_dungeon()  # It sets this and the next two.
+        return self.sheet_document
+
+    @cached_property
+    def constants_document(self) -> ConstantsDocument:
+        self.open_dungeon()
+        return self.constants_document
+
+    @cached_property
+    def floor_maps(self) -> FloorMaps:
+        self.open_dungeon()
+        return self.floor_maps
 
     def add(self, document: D) -> D:
         if document not in self.documents:
@@ -141,7 +169,8 @@ class OpenFiles:
     @property
     def library(self) -> tuple[Book, ...]:
         """Return the books that supply subvaults and Lua helpers to the vault in the editor."""
-        return tuple(each.book for each in self.listed if each is not self.floor_maps or each.refs)
+        listed = (each for each in self.listed if not isinstance(each, FloorMaps) or each.refs)
+        return tuple(each.book for each in listed)
 
     @property
     def unsaved(self) -> list[Document[Any]]:
@@ -209,6 +238,8 @@ class OpenFiles:
 
     def bestiary_for(self, document: VaultDocument) -> Bestiary | None:
         """Return the sheet's monsters, if a vault file belongs with the sheet."""
+        if not self.has_dungeon:
+            return None
         sheet = self.sheet_document
         is_named = document is self.floor_maps or document in self.sheets_vault_files
         is_beside = not sheet.needs_new_path and is_same_path(

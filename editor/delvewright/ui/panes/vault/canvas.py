@@ -85,13 +85,13 @@ class Canvas(Grid):
         if analysis and self.shows_reach:
             for square, is_reached in analysis.reached.items():
                 marks[square] = None, _REACHED if is_reached else _CUT_OFF
-        sheet = self._workspace.files.sheet_document.sheet
         factions = [pack.faction for pack in packs_of(editor.vault) if pack.faction]
         for index, pack in enumerate(packs_of(editor.vault)):
             for leg in pairwise((pack.at, *pack.route)):
                 if all(map(editor.bounds.holds, leg)):
                     marks |= dict.fromkeys(line(*leg), (None, _ROUTE))
             marks |= dict.fromkeys(pack.route, ("•", _ROUTE))
+            sheet = self._workspace.files.sheet_document.sheet
             letter = pack.role[0].upper() if pack.role and pack.role[0].isascii() else "M"
             colour = sheet.colours(*factions).get(pack.faction or "", NO_FACTION)
             style = text_style(NIGHT, colour, bold=True, underline=index == editor.pack)

@@ -18,8 +18,6 @@ from delvewright.ui.commands import COMMANDS, Command, bindings
 from delvewright.ui.panes.pane import Pane
 from delvewright.ui.panes.vault.canvas import Canvas
 from delvewright.ui.panes.vault.findings import FindingList, describe_counts, message_of
-from delvewright.ui.panes.vault.parents import show_parents
-from delvewright.ui.panes.vault.review import review_changes
 from delvewright.ui.panes.vault.rolls import RollPanel
 from delvewright.ui.panes.vault.sidebar import Sidebar
 from delvewright.ui.panes.vault.status import describe_square, describe_tool, tool_hint
@@ -34,6 +32,7 @@ from delvewright.ui.widgets.labels import Chip, ChoiceLabel, TextLabel, set_show
 from delvewright.ui.widgets.virtual_list import VirtualList
 from delvewright.vault.turning import mirrored, turned
 from delvewright.workspace import events
+from delvewright.workspace.documents.floor_maps import FloorMaps
 from delvewright.workspace.documents.vault import VaultDocument
 from delvewright.workspace.editors.repairs import fix_findings
 from delvewright.workspace.editors.vault_editor import Tool
@@ -181,7 +180,7 @@ class VaultPane(Pane):
         if command.action == "roll('choose_level')":
             return not analysis or bool(analysis.levels)
         if command.action in ("prompt('duplicate')", "prompt('rename')", "prompt('delete')"):
-            is_floor = self._editor.ref.document is self.workspace.files.floor_maps
+            is_floor = isinstance(self._editor.ref.document, FloorMaps)
             return not (dialect.holds_one_vault or dialect.read_only_reason or is_floor)
         return True
 
@@ -293,9 +292,13 @@ class VaultPane(Pane):
         self._edit(edit_outside, self.workspace, *self._place[:2], self.app.suspend)
 
     def action_show_parents(self) -> None:
+        from delvewright.ui.panes.vault.parents import show_parents  # The app starts sooner.
+
         show_parents(self.workspace, self._prompter)
 
     def action_review(self) -> None:
+        from delvewright.ui.panes.vault.review import review_changes  # As above.
+
         review_changes(self.workspace, self._prompter)
 
     def _go_to_text(self) -> None:
