@@ -106,6 +106,7 @@ class WorkbenchApp(OrderedInputApp, SparingRestyler):
         self.first_line: tuple[VaultDocument, int] | None = None
         """The line of a vault file that the user asked to start on."""
         self._has_all_panes = False
+        self._has_key_since_poll = False
         self._shares: tuple[str | None, str | None] = None, None
         self._toasts = Toasts(self.notify, self.clear_notifications)
         self._heading = TextLabel("heading")
@@ -200,6 +201,7 @@ class WorkbenchApp(OrderedInputApp, SparingRestyler):
                 return
         if isinstance(event, events.Key) and not event.is_forwarded:
             self._pause_workers(_SECONDS_FOR_A_KEY)
+            self._has_key_since_poll = True
         await super().on_event(event)
 
     def _pause_workers(self, seconds: float) -> None:
@@ -253,7 +255,9 @@ class WorkbenchApp(OrderedInputApp, SparingRestyler):
     def _poll(self) -> None:
         self.flush_editors()  # Or a reload could replace keys that are still in the queue.
         self.workspace.autosave()
-        if len(self.screen_stack) == 1:
+        is_typing = self._has_key_since_poll  # Looking at many files would hold up the next key.
+        self._has_key_since_poll = False
+        if len(self.screen_stack) == 1 and not is_typing:
             self.workspace.check_files()
             self._ask_about_new_generators()
 
