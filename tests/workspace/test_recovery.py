@@ -34,6 +34,18 @@ def test_work_is_offered_only_once_its_run_has_ended_and_until_it_is_saved(write
     assert list(recovery_files()) == []
 
 
+def test_work_that_undid_a_reload_is_not_saved_over_the_other_programs_unasked(write):
+    files = OpenFiles([path := write("nook.txt", samples.KHARNE)])
+    document = files.refs[0].document
+    path.write_text("+.+\n")
+    document.reload()
+    document.undo()
+    autosave = Autosave()
+    autosave.keep(files.unsaved)
+    autosave.close()
+    assert restore(OpenFiles([path]), *recovery_files()).changed_on_disk()
+
+
 def test_work_on_a_file_that_has_changed_since_is_not_saved_over_it_unasked(write):
     left_unsaved(path := write("nook.txt", samples.KHARNE)).close()
     path.write_text("+.+\n")

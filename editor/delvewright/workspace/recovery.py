@@ -167,11 +167,13 @@ def _path(text: str) -> Path:
 
 
 def _encode(document: Document[Any], sheet: Path | None) -> bytes:
+    # No digest is empty, so a save of this work will ask before it replaces the file.
+    overrules_file = document.is_contested or document.has_undone_a_reload
     saved = {
         "format": _FORMAT,
         "path": str(document.path.absolute()),
         "dialect": document.format_name,
-        "beganFrom": "" if document.is_contested else digest(document.began_from()),
+        "beganFrom": "" if overrules_file else digest(document.began_from()),
         "example": document.needs_new_path,
         "encoding": document.encoding,
         "sheet": str(sheet.absolute()) if sheet else None,
