@@ -6,6 +6,7 @@ import pytest
 
 from delvewright.analysis.recipe import load_recipe
 from delvewright.core import shipped
+from delvewright.workspace.events import Notice
 from tests import samples
 from tests.screens import shown, until
 
@@ -178,3 +179,15 @@ async def test_an_ordinary_save_leaves_no_copy(opened, write, tmp_path):
         await pilot.press("ctrl+z", "ctrl+y", "%", "ctrl+s")
     assert path.read_text()[0] == "%"
     assert list(tmp_path.glob("*~")) == []
+
+
+async def test_a_save_of_two_files_names_both(opened, write):
+    async with opened(sheet_with(write, "file"), size=(200, 55)) as (app, pilot):
+        notices = []
+        app.workspace.events.subscribe(Notice, notices.append)
+        app.workspace.dungeon.edit_sheet(lambda text: text.set_top({"name": "Keep"}))
+        app.workspace.dungeon.set_values({"feudSight": 10})
+        await pilot.press("ctrl+s")
+        assert not app.workspace.files.unsaved
+        assert "a.toml" in notices[-1].text
+        assert "own.constants" in notices[-1].text

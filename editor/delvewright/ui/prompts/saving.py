@@ -20,6 +20,7 @@ from delvewright.workspace.workspace import Workspace
 
 Then = Callable[[], object]
 Files = Iterable[tuple[Path, bytes]]
+_MOST_PATHS = 4
 _ELSEWHERE = "To save it elsewhere: ctrl+p, Save as."
 
 
@@ -32,19 +33,25 @@ class SavePrompts:
         self._notify = workspace.notify
         self._kept_apart: set[tuple[Document[Any], Document[Any]]] = set()
         """Each sheet and constants file that the user has chosen not to join."""
+        self._saved: list[backups.WrittenFile] = []
+        """What this save has written. Each notice replaces the last, so it names them all."""
 
     def save(self, documents: Sequence[Document[Any]], then: Then = lambda: None) -> None:
         """Save those that have changes, one after another."""
+        self._saved = []
+        self._save_each(documents, then)
+
+    def _save_each(self, documents: Sequence[Document[Any]], then: Then) -> None:
         for done, document in enumerate(documents, 1):
             if not document.is_dirty:
                 continue
-            save_again = partial(self.save, documents[done - 1 :], then)
+            save_again = partial(self._save_each, documents[done - 1 :], then)
             if ask_about_drafts(self._workspace, self._prompter, document, save_again):
                 return
             if self._needs_no_question(document):
                 self._write(document, document.path)
             else:
-                self._save_one(document, partial(self.save, documents[done:], then))
+                self._save_one(document, partial(self._save_each, documents[done:], then))
                 return
         then()
 
@@ -75,6 +82,7 @@ class SavePrompts:
         self._save_one(constants.sheet_document, then)
 
     def save_as(self, document: Document[Any], then: Then = lambda: None) -> None:
+        self._saved = []
         save_again = partial(self.save_as, document, then)
         if ask_about_drafts(self._workspace, self._prompter, document, save_again):
             return
@@ -138,7 +146,8 @@ class SavePrompts:
             written = self._workspace.save(document, path, even_if_read_only)
         except InputError as error:
             raise InputError(f"{error}. {_ELSEWHERE}") from None
-        self._announce("Saved", [written])
+        self._saved.append(written)
+        self._announce("Saved", self._saved)
         if isinstance(document, ConstantsDocument) and document.errors:
             text = f"Line {document.errors[0].line} is bad, so commands will refuse {path.name}."
             self._notify(text, "warning")
@@ -182,7 +191,8 @@ class SavePrompts:
             self._prompter.ask(Question(question, "Use it", "Leave the sheet"), obey)
 
     def _announce(self, verb: str, written: Sequence[backups.WrittenFile]) -> None:
-        names = " and ".join(str(file.path) for file in written)
+        paths = list(dict.fromkeys(str(file.path) for file in written))
+        names = " and ".join(paths) if len(paths) <= _MOST_PATHS else f"{len(paths)} files"
         self._notify("; ".join([f"{verb} {names}", *backups.backup_notes(written)]))
 
     def before_closing(self, then: Then) -> None:
