@@ -1,5 +1,7 @@
 """The layout of caverns and wilderness, which a cellular automaton smooths out of noise."""
 
+from itertools import chain
+
 from delvewright.core import terrain
 from delvewright.core.cancellation import raise_if_cancelled
 from delvewright.core.constants.table import Constant, Stage, register_constants
@@ -33,7 +35,7 @@ def lay_out(site: Site) -> None:
         ground = (ground | given).crowded(10 - constants.caveWallCrowd) & free
         show(ground, f"Round {number}: a square among {constants.caveWallCrowd} walls is wall")
     caves = [area for area in ground.areas() if len(area) >= constants.smallestCave]
-    ground = free.only(index for cave in caves for index in cave)
+    ground = free.only(chain.from_iterable(caves))
     show(ground, "The smallest caves are filled")
     ground |= _tunnels(site, caves, free - ground)
     show(ground, "Tunnels join the caves")

@@ -195,7 +195,7 @@ class ConstantsPane(Pane):
         if not self.workspace.dungeon.is_building:
             has_errors = only_errors(self._document.problems)
             self._outcome = _KEPT if has_errors else ("Nothing changed: same values", MUTED)
-        self._show_state()
+        self.call_later(self._show_state)  # Now, it would take the interpreter from the build.
 
     def set_values(self, values: Mapping[str, table.Value]) -> None:
         self.flush()

@@ -14,12 +14,12 @@ from delvewright.core.text import pluralise
 from delvewright.ui.theme import colours
 from delvewright.ui.widgets.labels import StyledText
 from delvewright.ui.widgets.virtual_list import TextRun, VirtualList
-from delvewright.vault.lint.findings import Finding, Unchecked
 from delvewright.workspace.analyser import VaultAnalyser
 from delvewright.workspace.documents.vault import VaultRef
 
 if TYPE_CHECKING:
     from delvewright.analysis.vault_analysis import PlacedFinding, VaultAnalysis
+    from delvewright.vault.lint.findings import Finding, Unchecked
 
 _LEAST_ROWS = 2
 _SHARE_OF_SCREEN = 6
@@ -85,7 +85,7 @@ class FindingList(VirtualList[_Line]):
                 self.styles.height = height
 
 
-def _in_the_apps_words(unchecked: Unchecked) -> str:
+def _in_the_apps_words(unchecked: "Unchecked") -> str:
     reason = re.sub(
         r"( to take [^;]*)?; give --game", "; name yours with ctrl+n g", unchecked.reason
     )
@@ -103,7 +103,7 @@ def describe_counts(findings: Sequence["PlacedFinding"]) -> StyledText:
     ]
 
 
-def message_of(finding: Finding) -> str:
+def message_of(finding: "Finding") -> str:
     return finding.message.replace("check --fix", "F9")
 
 

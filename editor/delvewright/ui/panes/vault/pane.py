@@ -34,7 +34,6 @@ from delvewright.vault.turning import mirrored, turned
 from delvewright.workspace import events
 from delvewright.workspace.documents.floor_maps import FloorMaps
 from delvewright.workspace.documents.vault import VaultDocument
-from delvewright.workspace.editors.repairs import fix_findings
 from delvewright.workspace.editors.vault_editor import Tool
 from delvewright.workspace.places import FilePlace, ref_at
 from delvewright.workspace.workspace import Workspace
@@ -368,6 +367,8 @@ class VaultPane(Pane):
             self.action_show_panel("roll")
 
     def action_fix(self) -> None:
+        from delvewright.workspace.editors.repairs import fix_findings  # The app starts sooner.
+
         self._edit(fix_findings, self._editor, self.workspace.analyser.result)
 
     def action_play(self) -> None:
