@@ -68,7 +68,7 @@ def test_monsters_that_wait_act_as_they_would_if_they_never_did(monkeypatch, see
     assert waiting == history(seed, 14)
 
 
-@pytest.mark.parametrize("seed", [15, 18, 36])
+@pytest.mark.parametrize("seed", [15, 33, 39])
 def test_a_feud_in_which_nothing_is_new_goes_as_the_full_rules_would_have_it(monkeypatch, seed):
     def play():
         world = crowded_floor(seed)
