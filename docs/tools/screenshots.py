@@ -116,7 +116,8 @@ async def still(font, size, paths, keys):
 
 async def wait_until_idle(pilot):
     await pilot.pause(1)
-    while getattr(pilot.app.screen, "is_busy", False) or pilot.app.workspace.gallery.is_busy:
+    gallery = pilot.app.workspace.dungeon.gallery
+    while getattr(pilot.app.screen, "is_busy", False) or gallery.is_busy:
         await pilot.pause(1)
 
 
