@@ -151,9 +151,8 @@ class Mask:
 
     def _with_squares(self, squares: Iterable[Square], value: int) -> Mask:
         result = self.like(self.open)
-        first = self.index((0, 0))
-        for column, row in squares:
-            result.open[first + row * self.stride + column] = value
+        for square in squares:
+            result.open[self.index(square)] = value
         return result
 
     def _flood(self, starts: Iterable[Square], marks: MutableSequence[int]) -> Iterator[list[int]]:

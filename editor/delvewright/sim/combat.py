@@ -21,8 +21,7 @@ class Attack(NamedTuple):
 
 
 def _blow_range(attacker: Creature, defender: Creature) -> float:
-    reach: float = attacker.level.constants.reach
-    return attacker.radius + reach + defender.radius
+    return float(attacker.radius + attacker.level.constants.reach + defender.radius)
 
 
 def attack_range(attacker: Creature, defender: Creature) -> float:
@@ -31,11 +30,7 @@ def attack_range(attacker: Creature, defender: Creature) -> float:
 
 
 def can_attack(attacker: Creature, defender: Creature) -> bool:
-    distance = math.dist(attacker.at, defender.at)
-    is_near = (
-        distance <= attacker.species.range + _ROUNDING
-        or distance <= _blow_range(attacker, defender) + _ROUNDING
-    )
+    is_near = attacker.distance_to(defender) <= attack_range(attacker, defender) + _ROUNDING
     # A simple mind keeps to the middles of squares, which are more than a blow apart.
     if not is_near and (attacker.is_simple or defender.is_simple):
         is_near = _squares_apart(attacker, defender) <= 1

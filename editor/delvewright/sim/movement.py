@@ -13,15 +13,13 @@ from delvewright.sim.combat import attack_range, can_attack
 from delvewright.sim.state.creature import Creature, Monster, Pursuit
 
 _SLACK = 0.01  # Metres too few to move for.
-LEAST_GAP = _SLACK / 2
-"""A monster that is no farther than this from where it would stop has arrived."""
 _TURNS = tuple(eighths * math.pi / 4 for eighths in (0, 1, -1, 2, -2))
 
 
 def stride_toward(walker: Creature, goal: Point, length: float) -> Point | None:
     """Return where a step takes it: straight on, or else along the wall. None if it is blocked."""
     straight = toward(walker.at, goal, length)
-    if fits(walker.ground, straight[0], straight[1], walker.radius):
+    if fits(walker.ground, *straight, walker.radius):
         return straight
     x, y = walker.at
     lane_x, lane_y = centre(square_at(x, y, walker.size), walker.size)
@@ -61,11 +59,11 @@ def close_in(monster: Monster, pursuit: Pursuit) -> Point | None:
         return _along_way(monster, pursuit)
     if not pursuit.in_sight:
         return _search(monster, pursuit)
-    if math.isinf(pursuit.near_enough):
+    if pursuit.near_enough is None:
         # It goes a stride nearer than it must, or a quarry that walks away would stay out of reach.
         pursuit.near_enough = attack_range(monster, quarry) - quarry.stride - _SLACK
     gap = math.dist(monster.at, quarry.at) - pursuit.near_enough
-    if gap < LEAST_GAP:
+    if gap < _SLACK / 2:
         return None
     return stride_toward(monster, quarry.at, min(monster.stride, gap))
 
@@ -134,17 +132,17 @@ def spread_out(monster: Monster, pursuit: Pursuit) -> Point | None:
     foe = pursuit.quarry
     if len(attackers := monster.level.attackers.get(foe, ())) < 2:
         return None
-    angle = None
+    angle = _angle(foe, monster)
     push = 0.0
+    is_crowded = False
     for other in attackers:
-        if other is monster:
-            continue
-        if (overlap := monster.radius + other.radius - math.dist(monster.at, other.at)) > _SLACK:
-            angle = _angle(foe, monster)
+        overlap = monster.radius + other.radius - math.dist(monster.at, other.at)
+        if overlap > _SLACK and other is not monster:
             apart = math.remainder(angle - _angle(foe, other), math.tau)
             is_clockwise = apart > 0 if abs(apart) > 1e-9 else monster.id > other.id
             push += overlap if is_clockwise else -overlap
-    if angle is None:
+            is_crowded = True
+    if not is_crowded:
         return None
     ring = max(monster.distance_to(foe), monster.radius + foe.radius - foe.stride - 2 * _SLACK)
     angle += max(-monster.stride, min(monster.stride, push / 4)) / max(ring, monster.radius)

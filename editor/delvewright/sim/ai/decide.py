@@ -77,10 +77,11 @@ def _fights_on(world: World, monster: Monster, feud: Pursuit) -> bool:
     if not senses.sees_foe(world, monster, feud):
         return False
     feud.update_sight(True, world.clock)
-    if (gap := distance - feud.near_enough) >= movement.LEAST_GAP:
-        if not (step := movement.stride_toward(monster, foe.at, min(monster.stride, gap))):
-            return False
-    elif not (step := movement.spread_out(monster, feud)):
+    step = movement.close_in(monster, feud)
+    if not step and distance > attack_range(monster, foe):
+        return False  # Something is in its way.
+    step = step or movement.spread_out(monster, feud)
+    if not step:
         _stand_off(monster, feud)
     monster.next_at = step or monster.at
     monster.face(foe.at)
@@ -129,7 +130,7 @@ def _pursue(world: World, monster: Monster, pursuit: Pursuit) -> bool:
         elif is_bold and not is_afraid:
             _stand_off(monster, pursuit)
     role.on_chase()
-    goes_straight = is_bold and pursuit.near_enough < math.inf and not pursuit.way
+    goes_straight = is_bold and not monster.is_simple
     pursuit.is_plain = goes_straight and role.closes_in and role.leaves_feuds_alone
     monster.target = quarry
     monster.next_at = step or monster.at

@@ -174,7 +174,7 @@ class Pursuit:
         self.in_sight = True
         self.seen_at = quarry.at
         self.seen_step = step
-        self.near_enough = math.inf  # The distance at which it stops, once worked out.
+        self.near_enough: float | None = None  # The distance at which it stops, once worked out.
         self.clear_box: tuple[float, ...] = (0, 0, 0, 0)  # Left, top, right and bottom, in metres.
         self.is_standoff = False  # Whether it waits in reach for its next blow.
         self.way: list[Point] = []  # The points ahead, while it answers a call.
