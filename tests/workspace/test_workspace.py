@@ -116,13 +116,13 @@ def test_no_edit_is_built_on_the_thread_that_made_it(write, monkeypatch):
     write("a.des", crawl_file("alpha"))
     workspace = Workspace([write("a.toml", SHEET)])
     threads = []
-    build = rebuild.build_floors
+    build = rebuild.prepare_floors
 
     def spy(*arguments):
         threads.append(threading.current_thread())
         return build(*arguments)
 
-    monkeypatch.setattr(rebuild, "build_floors", spy)
+    monkeypatch.setattr(rebuild, "prepare_floors", spy)
     for edit in (
         lambda: workspace.dungeon.set_seed(2),
         lambda: workspace.editor.apply("c"),

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
 
+from delvewright.core.errors import format_error
 from delvewright.workspace.documents.document import Document
 
 if TYPE_CHECKING:
@@ -26,6 +27,12 @@ class EventBus:
     def publish(self, event: object) -> None:
         for handler in self._handlers[type(event)]:
             handler(event)
+
+    def notify(self, text: str, severity: Severity = "information") -> None:
+        self.publish(Notice(text, severity))
+
+    def report(self, error: Exception) -> None:
+        self.notify(format_error(error), "error")
 
 
 class Notice(NamedTuple):

@@ -62,7 +62,7 @@ class LiveDungeon:
         self._rebuilder = Rebuilder(
             workers.new(), self._cache, self._show_floors, self._show_build, self._fail
         )
-        self.gallery = SeedGallery(workers.new(), bus, self._report)
+        self.gallery = SeedGallery(workers.new(), bus, bus.report)
         self.wants = FloorWants(workers.new(), bus)
         self.open(files, first)
 
@@ -125,9 +125,6 @@ class LiveDungeon:
         finally:
             self._is_saving = False
             self._rebuilder.note_rewriting(before, self.recipe.sheet)
-
-    def _report(self, error: Exception) -> None:
-        self.events.publish(events.Notice(format_error(error), "error"))
 
     # Building
 
@@ -247,7 +244,7 @@ class LiveDungeon:
         else:
             self._build_error = error
             self.events.publish(events.BuildFailed())
-            self._report(error)
+            self.events.report(error)
 
     # Edits
 

@@ -76,7 +76,9 @@ def build(recipe: Recipe, cache: FloorCache) -> BuildResult:
     return BuildResult(recipe, timeline, floors)
 
 
-def build_floors(recipe: Recipe, cache: FloorCache, number: int, earlier: BuildResult) -> NewFloors:
+def prepare_floors(
+    recipe: Recipe, cache: FloorCache, number: int, earlier: BuildResult
+) -> NewFloors:
     """Do what is slow about drawing floor `number` of a recipe. Raises InputError."""
     dungeon = recipe.build(cache)
     in_view = BuiltFloor(recipe, dungeon.floors[min(number, len(dungeon.floors)) - 1])
@@ -216,7 +218,7 @@ class Rebuilder:
             self.worker.submit(rest, self._receive, self.on_error)
 
         self._seconds = 0.0
-        floors = partial(self._timed, build_floors, recipe, self.cache, number, baseline)
+        floors = partial(self._timed, prepare_floors, recipe, self.cache, number, baseline)
         self.worker.submit(floors, go_on, self.on_error, delay)
         return moment is not None
 

@@ -14,7 +14,7 @@ from delvewright.workspace.documents.document import Document, names_of
 from delvewright.workspace.documents.open_files import OpenFiles
 from delvewright.workspace.documents.vault import VaultDocument
 from delvewright.workspace.editors.vault_editor import VaultEditor
-from delvewright.workspace.events import EventBus, FileConflict, Notice, Severity
+from delvewright.workspace.events import EventBus, FileConflict
 
 _FEW_FILES = 40
 _POLLS_TO_SEE_ALL = 4
@@ -36,9 +36,6 @@ class FileWatcher:
         self._stamps: dict[Document[Any], list[Stamp | None]] = {}
         self._absent: list[Document[Any]] = []
         """Those whose files the last poll did not find. An editor may be replacing them."""
-
-    def _notify(self, text: str, severity: Severity = "information") -> None:
-        self._events.publish(Notice(text, severity))
 
     @property
     def _watched(self) -> list[Document[Any]]:
@@ -79,7 +76,7 @@ class FileWatcher:
             text = f"{gone[0].name} was renamed to {new_path.name}. ctrl+s writes it back."
         else:
             text = f"{gone[0].name} was deleted or renamed. ctrl+s writes it back."
-        self._notify(text, "warning")
+        self._events.notify(text, "warning")
 
     def _new_name_of(self, document: Document[Any]) -> Path | None:
         """Find the file under another name in its folder."""
@@ -123,11 +120,11 @@ class FileWatcher:
         text = f"Reloaded {names_of(reloaded)}, which another program changed."
         errors = [each.errors for each in reloaded if isinstance(each, ConstantsDocument)]
         if not shown.exists:
-            self._notify(f"{text} It no longer holds {name}.", "warning")
+            self._events.notify(f"{text} It no longer holds {name}.", "warning")
         elif bad := next(filter(None, errors), None):
-            self._notify(f"{text} Line {bad[0].line} is bad: {bad[0].message}", "warning")
+            self._events.notify(f"{text} Line {bad[0].line} is bad: {bad[0].message}", "warning")
         else:
-            self._notify(text)
+            self._events.notify(text)
 
     def _try_to_reload(self, document: Document[Any]) -> bool:
         try:
@@ -136,7 +133,9 @@ class FileWatcher:
             if stamp_of(document.path) and str(error) != str(document.read_error):
                 document.read_error = error
                 self._follow()
-                self._notify(f"Changed by another program, and not reloaded: {error}", "error")
+                self._events.notify(
+                    f"Changed by another program, and not reloaded: {error}", "error"
+                )
             return False
         return True
 
@@ -146,7 +145,7 @@ class FileWatcher:
         if self._files.poll_paths():
             self._follow()
         if opened := [each for each in self._files.documents if each not in before]:
-            self._notify(f"Opened {names_of(opened)}, which another program added.")
+            self._events.notify(f"Opened {names_of(opened)}, which another program added.")
 
 
 def _stamps_of(document: Document[Any]) -> list[Stamp | None]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from delvewright.core.backups import WrittenFile
 from delvewright.core.constants.generator import Generator, given_generator
-from delvewright.core.errors import InputError, format_error
+from delvewright.core.errors import InputError
 from delvewright.dungeon.stamping.trial import TriedRoll
 from delvewright.vault.rolling.context import lua_enabled
 from delvewright.workspace import events, restoring, saving
@@ -56,6 +56,7 @@ class Workspace:
         """Open the paths. Raises InputError, also for a dungeon that cannot be built."""
         self._generators = Generators()
         self.events = events.EventBus()
+        self.notify = self.events.notify
         self.workers = WorkerGroup()
         self.run_lua = run_lua and lua_enabled()
         self._encoding = encoding
@@ -148,18 +149,12 @@ class Workspace:
         self.events.publish(events.DocumentsChanged())
         self._follow_editor()
 
-    def notify(self, text: str, severity: events.Severity = "information") -> None:
-        self.events.publish(events.Notice(text, severity))
-
-    def report(self, error: Exception) -> None:
-        self.notify(format_error(error), "error")
-
     def attempt(self, action: Callable[..., object], *arguments: object) -> None:
         """Do something for the user, and tell them if it is refused."""
         try:
             action(*arguments)
         except InputError as error:
-            self.report(error)
+            self.events.report(error)
 
     def add_vaults(self, path: Path) -> None:
         """Open more vault files, and show the first vault. Raises InputError."""
